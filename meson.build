@@ -1,5 +1,5 @@
 project('weft', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
@@ -43,7 +43,7 @@ run_path = ':'.join(outside_folders)
 
 # These stand together as in the source, so that the manual's links hold.
 data_folder = get_option('datadir') / 'weft'
-install_data('README.md', 'LICENSE', install_dir: data_folder)
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: data_folder)
 foreach folder : ['docs', 'examples', 'topologies']
   install_subdir(folder, install_dir: data_folder, exclude_files: 'meson.build')
 endforeach

@@ -22,7 +22,7 @@ libweft = shared_library('weft',
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'weft.map',
   link_depends: 'weft.map',
   version: meson.project_version(),
-  soversion: 0,
+  soversion: 1,
   install: true,
   install_rpath: run_path)
 

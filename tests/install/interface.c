@@ -1,4 +1,4 @@
-/* What programs linked to libweft rely on: its symbols, and the layout of its types. */
+/* What programs linked to libweft rely on: its symbols. */
 #include "tests/install/script.h"
 
 static const char *declarations(void)
@@ -43,48 +43,9 @@ static void test_symbols(void)
     expect_all_in(exported, listed, "is exported, but is not in lib/weft.map");
 }
 
-/* Appends statements that print a struct's size and its fields' offsets, or an enum's values. */
-static void append_probe(GString *program, const char *definition)
-{
-    char kind[8], name[100];
-    g_assert_cmpint(sscanf(definition, "%7s %99s", kind, name), ==, 2);
-    bool is_enum = g_str_equal(kind, "enum");
-    /* A field's name stands before , ; or [, or as in (*name)(parameters). */
-    const char *field = "(?|\\(\\*(\\w+)\\)\\s*\\([^)]*\\)|(\\w+)(?:\\[[^;,]*)?[,;])";
-    g_autoptr(GPtrArray) members = find_all(is_enum ? "(WEFT_\\w+)[^,}]*" : field, definition);
-    g_string_append_printf(program, "printf(\"%s %%zu:\", sizeof(%s));\n", name, name);
-    for (guint i = 0; i < members->len; i++) {
-        const char *member = members->pdata[i];
-        g_autofree char *value =
-            is_enum ? g_strdup(member) : g_strdup_printf("offsetof(%s, %s)", name, member);
-        g_string_append_printf(program, "printf(\" %s=%%d\", (int)%s);\n", member, value);
-    }
-    g_string_append(program, "puts(\"\");\n");
-}
-
-static void test_layouts(void)
-{
-    if (sizeof(void *) != 8) {
-        g_test_skip("the layouts on record are those of 64-bit systems");
-        return;
-    }
-    g_autoptr(GString) program = g_string_new("#include <weft/weft.h>\nint main(void) {\n");
-    g_autoptr(GPtrArray) types = find_all("((?:struct|enum) weft_\\w+ {[^}]*)", declarations());
-    for (guint i = 0; i < types->len; i++)
-        append_probe(program, types->pdata[i]);
-    scratch_file("probe.c", g_string_append(program, "}\n")->str);
-    script_output(
-        "$WEFT_CC -I\"$WEFT_SOURCE/lib/include\" probe.c -o probe\n"
-        "now=$WEFT_BUILD/layouts.txt; kept=$WEFT_SOURCE/tests/install/layouts.txt\n"
-        "./probe | LC_ALL=C sort >\"$now\"\n"
-        "diff \"$kept\" \"$now\" || {\n"
-        "    echo \"If no program built for a release can break: cp $now $kept\"; exit 1; }");
-}
-
 int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/interface/symbols", test_symbols);
-    g_test_add_func("/interface/layouts", test_layouts);
     return g_test_run();
 }

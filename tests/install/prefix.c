@@ -30,7 +30,7 @@ static void check_files(void)
 {
     run_script("diff -r \"$WEFT_SOURCE/lib/include/weft\" \"$prefix/include/weft\"\n"
                "[ -z \"$(find \"$prefix\" -name '*.a' -o -name meson.build -o -xtype l)\" ]\n"
-               "readelf -d \"$libdir/libweft.so.0\" | grep 'SONAME.*libweft.so.0]'\n"
+               "readelf -d \"$libdir/libweft.so.1\" | grep 'SONAME.*libweft.so.1]'\n"
                "cd \"$prefix/share\"\n"
                "diff -r \"$WEFT_SOURCE/docs\" weft/docs\n"
                "diff -r -x meson.build \"$WEFT_SOURCE/examples\" weft/examples\n"
@@ -59,7 +59,7 @@ static void check_pkg_config(void)
                "    export LD_LIBRARY_PATH=$libdir\n"
                "fi\n"
                "eval \"$WEFT_CC examples/main_job.c $flags -o main_job\"\n"
-               "ldd main_job | grep -F \"libweft.so.0 => $prefix\"\n"
+               "ldd main_job | grep -F \"libweft.so.1 => $prefix\"\n"
                "./main_job 'torus(4, 4)' routes.csv torus.svg\n"
                "weft verify 'torus(4, 4)' routes.csv\n"
                "echo '#include <weft/weft.h>\n"
