@@ -30,6 +30,7 @@ program_sources = files(
   'hardware_options.c',
   'json.c',
   'link_options.c',
+  'load_options.c',
   'main.c',
   'members.c',
   'multicast_options.c',

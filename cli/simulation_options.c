@@ -1,13 +1,6 @@
 #include "simulation_options.h"
 
-#include "multicast_traffic.h"
-
 #include <math.h>
-#include <string.h>
-
-enum {
-    MOST_LOADS = 1000
-};
 
 const struct option router_options[] = {
     {"router", OPTION_TEXT, "NAME", "The routers' design; simulate takes a list, as in a,b",
@@ -31,27 +24,7 @@ const struct option router_options[] = {
     {0},
 };
 
-const struct option load_options[] = {
-    {"load", OPTION_TEXT, "LIST",
-     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (default: five loads)"},
-    {"traffic", OPTION_TEXT, "PATTERN|FILE", "A CSV matrix or trace, graph:FILE, or",
-     .choices = weft_traffic_info},
-    {"self-traffic", OPTION_FLAG, NULL, "Let an endpoint send to itself"},
-    {"senders", OPTION_INTEGER, "N", "Only the first N endpoints send", 1, 0x1p32 - 1},
-    {"burst", OPTION_REAL, "PACKETS", "Send in bursts of this mean length", 1, 1e6},
-    {"warmup", OPTION_INTEGER, "CYCLES", "Cycles before measuring (default 5000)", 0, 1e12},
-    {"cycles", OPTION_INTEGER, "CYCLES", "Cycles to measure (default 15000)", 1, 1e12},
-    {0},
-};
-
-/* A unit, and how many of it make the one that the value is kept in. */
-struct suffix {
-    const char *symbol;
-    double divisor;
-};
-
-/* NAN unless the text is a number with one of these after it, in any letter case. */
-static double parse_quantity(const char *text, const struct suffix *suffixes)
+double parse_quantity(const char *text, const struct suffix *suffixes)
 {
     char *end;
     double amount = g_ascii_strtod(text, &end);
@@ -132,89 +105,4 @@ weft_status read_router_options(const struct invocation *call, weft_simulator_op
     options->unsafe = option_flag(call, "unsafe");
     const char *clock = option_text(call, "clock");
     return clock ? parse_clock(clock, &options->clock_ghz, error) : WEFT_OK;
-}
-
-static double parse_load(const char *text)
-{
-    static const struct suffix shares[] = {{"", 1}, {"%", 100}, {0}};
-    double load = parse_quantity(text, shares);
-    return load >= 0 && load <= 1 ? load : NAN;
-}
-
-/* Rounded, so that 0.1 + 2 * 0.1 is the load that 0.3 is. */
-static weft_status add_load(GArray *loads, double load, weft_error *error)
-{
-    if (loads->len == MOST_LOADS)
-        return command_fail(error, WEFT_LIMIT, "--load lists more than %d loads; take longer steps",
-                            MOST_LOADS);
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    load = g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", load), NULL);
-    g_array_append_val(loads, load);
-    return WEFT_OK;
-}
-
-static weft_status add_range(GArray *loads, const char *range, bool from_zero, weft_error *error)
-{
-    g_auto(GStrv) parts = g_strsplit(range, ":", -1);
-    bool whole = g_strv_length(parts) == 3;
-    double first = whole ? parse_load(parts[0]) : NAN, last = whole ? parse_load(parts[1]) : NAN;
-    double step = whole ? parse_load(parts[2]) : NAN;
-    if (!(step > 0 && first <= last && last > 0))
-        return command_fail(error, WEFT_INVALID,
-                            "a range of loads is FIRST:LAST:STEP, rising to at most 1, as in "
-                            "0.1:0.5:0.05; not '%s'",
-                            range);
-    /* FIRST:STEP:LAST is common elsewhere, and would pass here for a range of one load. */
-    if (first + step > last * (1 + 1e-12))
-        return command_fail(error, WEFT_INVALID,
-                            "the step of '%s' is longer than the range; the order is "
-                            "FIRST:LAST:STEP",
-                            range);
-    for (unsigned i = first == 0 && !from_zero; first + i * step <= last * (1 + 1e-12); i++)
-        TRY(add_load(loads, MIN(first + i * step, last), error));
-    return WEFT_OK;
-}
-
-weft_status parse_loads(const char *list, bool from_zero, GArray *loads, weft_error *error)
-{
-    g_auto(GStrv) items = g_strsplit(*list ? list : " ", ",", -1);
-    for (char **item = items; *item; item++) {
-        double load = parse_load(*item);
-        if (strchr(*item, ':'))
-            TRY(add_range(loads, *item, from_zero, error));
-        else if (load > 0 || (load == 0 && from_zero))
-            TRY(add_load(loads, load, error));
-        else
-            return command_fail(error, WEFT_INVALID,
-                                "--load takes flits a cycle, above 0 and at most 1, as in 0.1,0.2 "
-                                "or 0.1:0.5:0.05; not '%s'",
-                                g_strstrip(*item));
-    }
-    return WEFT_OK;
-}
-
-weft_status read_load_options(const struct invocation *call, GArray *loads,
-                              weft_simulation_options *options, weft_error *error)
-{
-    if (option_text(call, "load"))
-        TRY(parse_loads(option_text(call, "load"), has_multicasts(call), loads, error));
-    *options = (weft_simulation_options)WEFT_SIMULATION_OPTIONS_INIT;
-    options->context = &call->context;
-    options->loads = (const double *)(void *)loads->data;
-    options->load_count = loads->len;
-    options->warmup = option_integer(call, "warmup", options->warmup);
-    options->cycles = option_integer(call, "cycles", options->cycles);
-    options->senders = option_integer(call, "senders", 0);
-    options->burst = option_real(call, "burst", 0);
-    options->self_traffic = option_flag(call, "self-traffic");
-    return WEFT_OK;
-}
-
-weft_status open_traffic(const struct invocation *call, const weft_network *network,
-                         weft_traffic **traffic, weft_error *error)
-{
-    const char *name = option_text(call, "traffic");
-    weft_traffic_options options = WEFT_TRAFFIC_OPTIONS_INIT;
-    options.context = &call->context;
-    return weft_traffic_open(network, name ? name : "uniform", &options, traffic, error);
 }

@@ -2,9 +2,9 @@
 #include "commands.h"
 #include "destination.h"
 #include "json.h"
+#include "load_options.h"
 #include "multicast_traffic.h"
 #include "sheet.h"
-#include "simulation_options.h"
 #include "sweep/cells.h"
 #include "sweep/lists.h"
 

@@ -2,6 +2,7 @@
 #include "destination.h"
 #include "json.h"
 #include "link_options.h"
+#include "load_options.h"
 #include "multicast_options.h"
 #include "multicast_traffic.h"
 #include "plots.h"

@@ -1,8 +1,8 @@
 #include "sweep/plan.h"
 
 #include "json.h"
+#include "load_options.h"
 #include "sheet.h"
-#include "simulation_options.h"
 #include "sweep/cells.h"
 #include "terminal.h"
 
