@@ -15,6 +15,7 @@ library_sources += files(
   'budget/boards.c',
   'budget/budget.c',
   'cost/catalogue.c',
+  'cost/chip.c',
   'cost/cost.c',
   'cost/examples.c',
   'diff/diff.c',

@@ -28,9 +28,10 @@ struct option {
 };
 
 /** Options that several commands take. */
-extern const struct option network_options[]; /* --from, -D, --partial, --fail, --fail-links */
-extern const struct option engine_options[];  /* --engine, --route */
-extern const struct option table_options[];   /* --tables */
+extern const struct option network_options[];   /* --from, -D, --technology, --fail, ... */
+extern const struct option bandwidth_options[]; /* --link-gbps, where it is one number */
+extern const struct option engine_options[];    /* --engine, --route */
+extern const struct option table_options[];     /* --tables */
 
 struct invocation;
 
@@ -40,7 +41,7 @@ struct command {
     int least_arguments, most_arguments;
     const char *summary;
     const char *example;              /* the arguments of a real call */
-    const struct option *options[12]; /* besides those that every command takes */
+    const struct option *options[16]; /* besides those that every command takes */
     /** Further options, until NULL, whose values are taken unchecked and may be repeated. Optional.
      */
     const struct option *(*listed_options)(size_t index);
@@ -86,6 +87,9 @@ void command_print_help(const struct command *command);
 
 /** Every `struct option` that the command takes, in the order of its help. The caller's to free. */
 GPtrArray *command_options(const struct command *command);
+
+/** Whether this group of options is among the command's. */
+bool command_takes(const struct command *command, const struct option *group);
 
 /** Whether the command line would take `word` as this option's value. */
 weft_status option_check(const struct option *option, const char *word, weft_error *error);

@@ -1,7 +1,7 @@
 #include "load_options.h"
 
 #include "multicast_traffic.h"
-#include "simulation_options.h"
+#include "router_options.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "multicast_options.h"
 #include "reports/multicast.h"
-#include "simulation_options.h"
+#include "router_options.h"
 
 enum {
     MOST_DEFAULT_GROUPS = 1024
@@ -20,8 +20,10 @@ const struct option multicast_traffic_options[] = {
 };
 
 const struct option multicast_cost_options[] = {
-    {"startup", OPTION_TEXT, "TIME", "Software's time to start a worm: cycles, or 500ns (default)"},
-    {"receive", OPTION_TEXT, "TIME", "A relay's time to receive a message (default 500ns)"},
+    {"startup", OPTION_TEXT, "TIME",
+     "Software's time to start a worm, in cycles or as 2us (default 500ns; on a chip, 4)"},
+    {"receive", OPTION_TEXT, "TIME",
+     "A relay's time to receive a message (default 500ns; on a chip, 4)"},
     {"header", OPTION_INTEGER, "FLITS", "Flits added to a worm (default: what its header needs)", 0,
      1 << 20},
     {0},

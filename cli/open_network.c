@@ -5,8 +5,15 @@ const struct option network_options[] = {
     {"define", OPTION_LIST, "NAME=VALUE", "Set a parameter of the description", .letter = 'D'},
     {"from", OPTION_TEXT, "FORMAT", "Read the file as this format", .choices = weft_reader_info},
     {"partial", OPTION_FLAG, NULL, "Accept a fabric dump that was cut short"},
+    {"technology", OPTION_TEXT, "NAME", "What it is made of (default: as stated, or by its cables)",
+     .choices = weft_technology_info},
     {"fail", OPTION_LIST, "NAME", "Fail a vertex, or a link as VERTEX:PORT"},
     {"fail-links", OPTION_TEXT, "N|N%", "Fail router-to-router links at random"},
+    {0},
+};
+
+const struct option bandwidth_options[] = {
+    {"link-gbps", OPTION_REAL, "GBPS", "Give every cable this bandwidth", 1e-6, 1e6},
     {0},
 };
 
@@ -18,6 +25,9 @@ weft_status open_network(const struct invocation *call, const char *name, weft_n
     options.format = option_text(call, "from");
     options.parameters = option_list(call, "define");
     options.partial = option_flag(call, "partial");
+    options.technology = option_text(call, "technology");
+    if (command_takes(call->command, bandwidth_options))
+        options.link_gbps = option_real(call, "link-gbps", 0);
     weft_fault_options faults = WEFT_FAULT_OPTIONS_INIT;
     faults.context = &call->context;
     faults.names = option_list(call, "fail");

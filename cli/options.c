@@ -91,6 +91,15 @@ GPtrArray *command_options(const struct command *command)
     return options;
 }
 
+bool command_takes(const struct command *command, const struct option *group)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(command->options); i++) {
+        if (command->options[i] == group)
+            return true;
+    }
+    return false;
+}
+
 void command_print_help(const struct command *command)
 {
     g_autoptr(GPtrArray) options = command_options(command);

@@ -1,5 +1,6 @@
 /* Sorts a network's parts into items, and adds up their prices and powers. */
 #include "analysis/cost/catalogue.h"
+#include "analysis/cost/chip.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "network/network.h"
@@ -11,7 +12,9 @@
 typedef struct bill {
     weft_cost cost; /* first, so that the caller's pointer is the bill's */
     weft_cost_total price, watts;
+    weft_chip_cost chip;
     VECTOR(weft_cost_item) items;
+    VECTOR(double) chip_watts; /* of all the parts of each item, were they on a chip */
     pool memory;
 } bill;
 
@@ -19,6 +22,7 @@ typedef struct bill {
 struct design {
     uint32_t numbers[4];
     double gbps;
+    uint32_t vertex;
 };
 
 enum {
@@ -44,7 +48,8 @@ static void find_designs(const weft_network *network, struct design *designs)
         const struct vertex *vertex = &network->vertices[v];
         uint32_t radix = network->models[vertex->model].radix;
         designs[v] = (struct design){
-            {vertex->kind, vertex->array, vertex->model, radix ? radix : vertex->ports}};
+            {vertex->kind, vertex->array, vertex->model, radix ? radix : vertex->ports},
+            .vertex = v};
     }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
@@ -70,7 +75,13 @@ static weft_cost_item vertex_item(const weft_network *network, const struct desi
     };
 }
 
-static bool list_vertices(const weft_network *network, bill *made)
+static bool add_item(bill *made, weft_cost_item item, double chip_watts)
+{
+    return vector_push(&made->items, item) && vector_push(&made->chip_watts, chip_watts);
+}
+
+/* `router_watts` is by vertex, and NULL unless the network is a chip. */
+static bool list_vertices(const weft_network *network, const double *router_watts, bill *made)
 {
     g_autofree struct design *designs = g_try_new(struct design, network->vertex_count);
     if (!designs)
@@ -79,9 +90,11 @@ static bool list_vertices(const weft_network *network, bill *made)
     qsort(designs, network->vertex_count, sizeof *designs, compare_designs);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         bool is_new = v == 0 || compare_designs(&designs[v - 1], &designs[v]) != 0;
-        if (is_new && !vector_push(&made->items, vertex_item(network, &designs[v])))
+        if (is_new && !add_item(made, vertex_item(network, &designs[v]), 0))
             return false;
         made->items.items[made->items.count - 1].count++;
+        if (router_watts)
+            made->chip_watts.items[made->items.count - 1] += router_watts[designs[v].vertex];
         made->cost.switches += designs[v].numbers[KIND] == WEFT_SWITCH;
     }
     return true;
@@ -96,9 +109,9 @@ static bool is_cable(const weft_network *network, const struct channel *channel)
 }
 
 /* Then a two-way link draws twice what a one-way link does, and they are listed apart. */
-static bool is_powered_by_bit(const struct cable *cable)
+static bool is_powered_by_bit(const bill *made, const struct cable *cable)
 {
-    return isnan(cable->watts) && !isnan(cable->pj_per_bit);
+    return isnan(cable->watts) && (made->cost.chip || !isnan(cable->pj_per_bit));
 }
 
 static bool list_cables(const weft_network *network, bill *made)
@@ -108,24 +121,27 @@ static bool list_cables(const weft_network *network, bill *made)
         return false;
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
-        bool apart = channel->one_way && is_powered_by_bit(&network->cables[channel->cable]);
+        bool apart = channel->one_way && is_powered_by_bit(made, &network->cables[channel->cable]);
         if (is_cable(network, channel))
             halves[2 * channel->cable + apart] += channel->one_way ? 2 : 1;
     }
     for (uint32_t i = 0; i < 2 * network->cable_count; i++) {
         const struct cable *cable = &network->cables[i / 2];
-        double milliwatts = cable->pj_per_bit * cable->gbps * (i % 2 ? 1 : 2);
+        double gbps =
+            made->cost.chip && !cable->gbps_stated ? made->chip.unstated_gbps : cable->gbps;
+        double watts_per_pj = gbps * (i % 2 ? 1 : 2) / 1000;
         weft_cost_item item = {
             .kind = "cable",
             .name = cable->name,
             .count = halves[i] / 2,
-            .gbps = cable->gbps,
+            .gbps = gbps,
             .medium = cable->medium,
             .length_m = cable->length_m,
             .price = cable->price,
-            .watts = is_powered_by_bit(cable) ? milliwatts / 1000 : cable->watts,
+            .watts = isnan(cable->watts) ? cable->pj_per_bit * watts_per_pj : cable->watts,
         };
-        if (item.count && !vector_push(&made->items, item))
+        if (item.count &&
+            !add_item(made, item, item.count * chip_wire_pj_per_bit(cable) * watts_per_pj))
             return false;
         made->cost.cables += item.count;
     }
@@ -159,34 +175,52 @@ static void add_to_total(weft_cost_total *total, const weft_cost_item *item, dou
         total->from_examples += figure * item->count;
 }
 
-static void price_item(bill *made, weft_cost_item *item, const weft_catalogue *catalogue)
+/* `catalogue` is NULL for a chip that was given none. */
+static void price_item(bill *made, size_t index, const weft_catalogue *catalogue)
 {
-    const struct catalogue_row *row = catalogue_find(catalogue, item);
+    weft_cost_item *item = &made->items.items[index];
+    const struct catalogue_row *row = catalogue ? catalogue_find(catalogue, item) : NULL;
     double price = row ? with_ports(row->price, row->port_price, item->ports) : NAN;
     double watts = row ? with_ports(row->watts, row->port_watts, item->ports) : NAN;
+    bool from_process = made->cost.chip && isnan(watts) && !g_str_equal(item->kind, "host");
+    if (from_process)
+        watts = made->chip_watts.items[index] / item->count;
     item->price_source = settle(&item->price, price, row && row->example);
-    item->watts_source = settle(&item->watts, watts, row && row->example);
+    item->watts_source = settle(&item->watts, watts, from_process || (row && row->example));
     add_to_total(&made->price, item, item->price, item->price_source);
     add_to_total(&made->watts, item, item->watts, item->watts_source);
 }
 
-static bool fill_bill(bill *made, const weft_network *network, const weft_catalogue *catalogue)
+static weft_status fill_bill(bill *made, const weft_network *network,
+                             const weft_cost_options *options, weft_error *error)
 {
-    if (!list_vertices(network, made) || !list_cables(network, made))
-        return false;
+    double *router_watts = NULL;
+    if (network->technology == WEFT_CHIP) {
+        made->cost.chip = &made->chip;
+        router_watts = pool_new(&made->memory, double, network->vertex_count);
+        if (!router_watts)
+            return weft_out_of_memory(error);
+        TRY(chip_price_routers(network, options->routers, &made->chip, router_watts, error));
+    }
+    if (!list_vertices(network, router_watts, made) || !list_cables(network, made))
+        return weft_out_of_memory(error);
     const weft_cost_item **items =
         pool_new(&made->memory, const weft_cost_item *, made->items.count);
     if (!items)
-        return false;
+        return weft_out_of_memory(error);
+    bool has_price = !made->cost.chip;
     for (size_t i = 0; i < made->items.count; i++) {
-        price_item(made, &made->items.items[i], catalogue);
+        price_item(made, i, options->catalogue);
         items[i] = &made->items.items[i];
+        has_price |= items[i]->price_source != WEFT_COST_UNKNOWN;
     }
+    if (!has_price)
+        made->price = (weft_cost_total){.total = NAN};
     made->cost.price = &made->price;
     made->cost.watts = &made->watts;
     made->cost.item_count = made->items.count;
     made->cost.items = items;
-    return true;
+    return WEFT_OK;
 }
 
 weft_status weft_estimate_cost(const weft_network *network, const weft_cost_options *options,
@@ -196,14 +230,13 @@ weft_status weft_estimate_cost(const weft_network *network, const weft_cost_opti
     options_merge(&settings, sizeof settings, options);
     *cost = NULL;
     g_autoptr(weft_catalogue) examples = NULL;
-    if (!settings.catalogue)
+    if (!settings.catalogue && network->technology != WEFT_CHIP) {
         TRY(catalogue_of_examples(&examples, error));
-    bill *made = g_new0(bill, 1);
-    if (!fill_bill(made, network, examples ? examples : settings.catalogue)) {
-        weft_cost_destroy(&made->cost);
-        return weft_out_of_memory(error);
+        settings.catalogue = examples;
     }
-    *cost = &made->cost;
+    g_autoptr(weft_cost) made = (weft_cost *)g_new0(bill, 1);
+    TRY(fill_bill((bill *)made, network, &settings, error));
+    *cost = g_steal_pointer(&made);
     return WEFT_OK;
 }
 
@@ -213,6 +246,7 @@ void weft_cost_destroy(weft_cost *cost)
     if (!made)
         return;
     g_free(made->items.items);
+    g_free(made->chip_watts.items);
     pool_clear(&made->memory);
     g_free(made);
 }

@@ -1,5 +1,6 @@
 /* One task of a search: build a design and measure it. The task is "MEASUREMENTS NETWORK". The
  * result is JSON: the figures as an array, or a string that says why it cannot be built. */
+#include "analysis/cost/catalogue.h"
 #include "analysis/distance/distance.h"
 #include "analysis/explore/explore.h"
 #include "base/context.h"
@@ -27,7 +28,11 @@ static weft_status count_parts(struct subject *subject, weft_error *error)
 {
     weft_cost_options options = WEFT_COST_OPTIONS_INIT;
     options.context = subject->options->context;
-    options.catalogue = subject->options->catalogue;
+    /* The search ranks by price, so it needs one even for a chip. */
+    g_autoptr(weft_catalogue) examples = NULL;
+    if (!subject->options->catalogue)
+        TRY(catalogue_of_examples(&examples, error));
+    options.catalogue = examples ? examples : subject->options->catalogue;
     weft_cost *cost;
     TRY(weft_estimate_cost(subject->network, &options, &cost, error));
     double *figures = subject->figures;

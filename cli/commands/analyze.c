@@ -25,6 +25,6 @@ const struct command analyze_command = {
     .summary = "Measure a network's distances, bisection, throughput, resilience and cost",
     .example = "'torus(8, 8)' --only distance",
     .options = {analysis_options, bisection_options, throughput_options, trial_and_cost_options,
-                plot_options, network_options},
+                plot_options, bandwidth_options, network_options},
     .run = run_analyze,
 };

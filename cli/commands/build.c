@@ -1,6 +1,5 @@
 /* The main job: every stage in turn, and a file for each. */
 #include "commands.h"
-#include "hardware_options.h"
 #include "json.h"
 #include "multicast_options.h"
 #include "page/page.h"
@@ -10,6 +9,7 @@
 #include "reports/gates.h"
 #include "reports/multicast.h"
 #include "reports/routing.h"
+#include "router_options.h"
 #include "sheet.h"
 
 static const struct option build_options[] = {
@@ -115,14 +115,14 @@ static weft_status plan_groups(job *j, weft_error *error)
 /* The router priced is the one that the multicast proof assumes. */
 static weft_status count_gates(job *j, weft_error *error)
 {
-    weft_hardware_options options = read_hardware_options(j->call);
-    options.multicast_groups = weft_multicast_get_verdict(j->plan)->groups;
-    options.multicast_vcs = weft_multicast_get_verdict(j->plan)->vcs;
+    weft_router_options options;
+    TRY(read_hardware_options(j->call, &options, error));
+    options.multicast = j->plan;
     g_autoptr(weft_gates) gates = NULL;
     TRY(weft_estimate_gates(j->table, &options, &gates, error));
     json_t *section = add_section(j, "gates");
-    gates_to_json(gates, &options, section);
-    gates_to_text(gates, &options, j->call->text);
+    gates_to_json(gates, section);
+    gates_to_text(gates, j->call->text);
     FILE *stream;
     TRY(add_file(j, "gates.json", &stream, error));
     json_print(section, stream);
@@ -209,7 +209,8 @@ const struct command build_command = {
     .most_arguments = 1,
     .summary = "Analyse, route, price and draw a network, and write it all to a folder",
     .example = "'fat_tree(8)' -o out",
-    .options = {build_options, group_options, hardware_options, engine_options, table_options,
-                network_options, throughput_options, trial_and_cost_options},
+    .options = {build_options, group_options, router_options, vc_options, circuit_options,
+                engine_options, table_options, bandwidth_options, network_options,
+                throughput_options, trial_and_cost_options},
     .run = run_build,
 };

@@ -7,7 +7,7 @@
 #include "members.h"
 #include "multicast_options.h"
 #include "reports/multicast.h"
-#include "simulation_options.h"
+#include "router_options.h"
 
 #include <limits.h>
 
@@ -30,11 +30,16 @@ static const struct option timing_options[] = {
     {"flits", OPTION_INTEGER, "N", "Payload of a broadcast or an allreduce (default 1)", 1, 65536},
     {"repeat", OPTION_INTEGER, "N", "Operations, back to back (default 1)", 1, 100000},
     {"skew", OPTION_TEXT, "TIME", "Members enter at random within this: cycles, or as 2us"},
-    {"call-cost", OPTION_TEXT, "TIME", "To enter, in hardware and software (default 50ns)"},
-    {"write-cost", OPTION_TEXT, "TIME", "Hardware's time to write to the unit (default 200ns)"},
-    {"poll-cost", OPTION_TEXT, "TIME", "Hardware's time to see the result (default 300ns)"},
-    {"startup", OPTION_TEXT, "TIME", "Software's time to start a message (default 500ns)"},
-    {"receive", OPTION_TEXT, "TIME", "Software's time to receive one (default 500ns)"},
+    {"call-cost", OPTION_TEXT, "TIME",
+     "To enter, in hardware and software (default 50ns; on a chip, 1)"},
+    {"write-cost", OPTION_TEXT, "TIME",
+     "Hardware's time to write to the unit (default 200ns; on a chip, 2)"},
+    {"poll-cost", OPTION_TEXT, "TIME",
+     "Hardware's time to see the result (default 300ns; on a chip, 2)"},
+    {"startup", OPTION_TEXT, "TIME",
+     "Software's time to start a message (default 500ns; on a chip, 4)"},
+    {"receive", OPTION_TEXT, "TIME",
+     "Software's time to receive one (default 500ns; on a chip, 4)"},
     {0},
 };
 
@@ -145,6 +150,7 @@ static weft_status simulate(struct invocation *call, const weft_network *network
         .timing = timing,
         .fan_in_limited = option_integer(call, "fan-in", 0) != 0,
     };
+    TRY(weft_check_clock(table, &routers, &report.reached_ghz, error));
     if (option_flag(call, "json"))
         collective_fill_json(call->json, &report);
     collective_append_text(call->text, &report);
@@ -177,7 +183,7 @@ const struct command collective_command = {
     .most_arguments = INT_MAX,
     .summary = "Combine a barrier, broadcast or allreduce in the routers, and time it",
     .example = "barrier 'mesh(8, 8)'",
-    .options = {tree_options, timing_options, router_options, link_options, engine_options,
-                table_options, network_options},
+    .options = {tree_options, timing_options, router_options, vc_options, delay_options,
+                pipeline_options, link_options, engine_options, table_options, network_options},
     .run = run,
 };

@@ -1,7 +1,6 @@
 /* Each network becomes a JSON object, and the tables are views of those objects. */
 #include "commands.h"
 #include "ending.h"
-#include "hardware_options.h"
 #include "json.h"
 #include "page/page.h"
 #include "plots.h"
@@ -11,6 +10,7 @@
 #include "reports/drawing.h"
 #include "reports/gates.h"
 #include "reports/routing.h"
+#include "router_options.h"
 
 #include <limits.h>
 
@@ -53,13 +53,14 @@ static weft_status add_routing_and_gates(const struct invocation *call, entry *e
                         json_load_histogram(results->network, weft_table_verdict(table)));
     routing_append_text(e->facts, results->network, table, results->distances);
 
-    weft_hardware_options options = read_hardware_options(call);
+    weft_router_options options;
+    TRY(read_hardware_options(call, &options, error));
     g_autoptr(weft_gates) gates = NULL;
     TRY(weft_estimate_gates(table, &options, &gates, error));
     json_t *estimate = json_object();
     json_object_set_new(object, "gates", estimate);
-    gates_to_json(gates, &options, estimate);
-    gates_to_text(gates, &options, e->facts);
+    gates_to_json(gates, estimate);
+    gates_to_text(gates, e->facts);
     return WEFT_OK;
 }
 
@@ -152,6 +153,7 @@ const struct command compare_command = {
     .summary = "Show networks side by side: their analyses, routing and gate counts",
     .example = "'mesh(8, 8)' 'torus(8, 8)' 'hypercube(6)'",
     .options = {compare_options, analysis_options, throughput_options, trial_and_cost_options,
-                engine_options, hardware_options, plot_options, network_options},
+                engine_options, router_options, vc_options, circuit_options, plot_options,
+                bandwidth_options, network_options},
     .run = run_compare,
 };

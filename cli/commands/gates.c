@@ -1,8 +1,8 @@
 #include "reports/gates.h"
 #include "commands.h"
-#include "design_options.h"
-#include "hardware_options.h"
 #include "json.h"
+#include "reports/technology.h"
+#include "router_options.h"
 #include "sheet.h"
 
 static const struct option gates_options[] = {
@@ -26,9 +26,6 @@ static weft_status read_multicast(const struct invocation *call, weft_hardware_o
         return command_fail(error, WEFT_INVALID,
                             "--ejection goes with --replication forward-and-absorb");
     options->multicast_groups = option_integer(call, "multicast-groups", 0);
-    if (option_text(call, "packet") && !design && !option_text(call, "multicast-groups"))
-        return command_fail(error, WEFT_INVALID,
-                            "--packet goes with --multicast-groups or --replication");
     options->ejection = option_integer(call, "ejection", options->ejection);
     return WEFT_OK;
 }
@@ -55,6 +52,7 @@ static weft_status price(const struct invocation *call, const weft_table *table,
 static void start_result(const weft_network *network, json_t *result)
 {
     json_object_set_new(result, "network", json_text(weft_network_name(network)));
+    technology_fill_json(result, weft_network_technology(network));
     json_object_set_new(result, "engine", json_null());
     json_object_set_new(result, "safe", json_null());
     json_object_set_new(result, "network_gates", json_null());
@@ -70,10 +68,10 @@ static weft_status run_gates(struct invocation *call, weft_error *error)
     start_result(network, call->json);
     g_autoptr(weft_table) table = NULL;
     TRY(open_table(call, network, 0, &table, error));
-    weft_hardware_options options = read_hardware_options(call);
+    weft_router_options options;
+    TRY(read_hardware_options(call, &options, error));
     options.barrier = option_flag(call, "barrier");
     TRY(read_multicast(call, &options, error));
-    TRY(read_design_options(call, &options, error));
     g_autoptr(weft_gates) gates = NULL;
     TRY(price(call, table, options, &gates, error));
 
@@ -81,12 +79,13 @@ static weft_status run_gates(struct invocation *call, weft_error *error)
     call->answer_is_no = !safe;
     json_object_set_new(call->json, "engine", json_text(weft_table_engine(table)));
     json_object_set_new(call->json, "safe", json_boolean(safe));
-    gates_to_json(gates, &options, call->json);
+    gates_to_json(gates, call->json);
     text_fact(call->text, "Network", "%s", weft_network_name(network));
+    technology_append_text(call->text, gates->spec->technology);
     text_fact(call->text, "Routing", "%s, %u VC class%s%s", weft_table_engine(table),
               gates->classes, gates->classes == 1 ? "" : "es",
               safe ? "" : "; NOT SAFE: 'weft route' or 'weft verify' says why");
-    gates_to_text(gates, &options, call->text);
+    gates_to_text(gates, call->text);
     gate_parts_to_text(gates, call->text);
     return WEFT_OK;
 }
@@ -98,7 +97,7 @@ const struct command gates_command = {
     .most_arguments = 1,
     .summary = "Estimate the routers' gate counts",
     .example = "'mesh(8, 8)' --vcs 2 --buffer 4 --flit-bits 32",
-    .options = {hardware_options, design_options, gates_options, engine_options, table_options,
-                network_options},
+    .options = {router_options, vc_options, circuit_options, shuffle_options, gates_options,
+                engine_options, table_options, bandwidth_options, network_options},
     .run = run_gates,
 };

@@ -8,6 +8,7 @@
 #include "multicast_options.h"
 #include "multicast_traffic.h"
 #include "reports/schemes.h"
+#include "router_options.h"
 #include "sheet.h"
 
 #include <limits.h>
@@ -218,6 +219,7 @@ const struct command multicast_command = {
     .summary = "Plan multicast and prove it deadlock-free together with unicast",
     .example = "'mesh(6, 6)' --source 'n[3,2]' --to 'n[0,0]' 'n[4,5]' 'n[5,1]'",
     .options = {options, scheme_options, proof_options, group_options, multicast_cost_options,
-                timing_options, network_options, engine_options, table_options},
+                router_options, delay_options, bandwidth_options, network_options, engine_options,
+                table_options},
     .run = run,
 };

@@ -1,13 +1,13 @@
 /* weft rtl: the network as Verilog. */
 #include "barrier_options.h"
 #include "commands.h"
-#include "design_options.h"
 #include "destination.h"
-#include "hardware_options.h"
 #include "json.h"
 #include "multicast_options.h"
 #include "reports/gates.h"
 #include "reports/multicast.h"
+#include "reports/technology.h"
+#include "router_options.h"
 #include "sheet.h"
 
 #include <limits.h>
@@ -20,7 +20,7 @@ static const struct option rtl_options[] = {
 };
 
 static void report(struct invocation *call, const weft_network *network, const weft_table *table,
-                   const weft_rtl_options *options)
+                   const weft_rtl_options *options, const weft_router_spec *spec)
 {
     const char *folder = option_text(call, "output");
     bool safe = weft_table_verdict(table)->safe;
@@ -32,6 +32,10 @@ static void report(struct invocation *call, const weft_network *network, const w
     json_object_set_new(call->json, "folder", json_text(folder));
     json_object_set_new(call->json, "top", json_text(top));
     text_fact(call->text, "Network", "%s", weft_network_name(network));
+    technology_append_text(call->text, spec->technology);
+    spec_fill_json(call->json, spec);
+    if (!option_flag(call, "synthesize"))
+        spec_append_text(call->text, spec);
     text_fact(call->text, "Routing", "%s, %s", weft_table_engine(table),
               safe ? "proven deadlock-free" : "NOT SAFE");
     text_fact(call->text, "Verilog", "in %s, with top module %s", folder, top);
@@ -45,9 +49,9 @@ static weft_status add_multicast(struct invocation *call, const weft_network *ne
 {
     if (!option_text(call, "groups")) {
         if (option_text(call, "scheme") || option_integer(call, "ejection", 0) ||
-            option_flag(call, "tokens") || option_text(call, "packet"))
+            option_flag(call, "tokens"))
             return command_fail(error, WEFT_INVALID,
-                                "--packet, --scheme, --ejection and --tokens are for multicast; "
+                                "--scheme, --ejection and --tokens are for multicast; "
                                 "name its groups with --groups FILE");
         return WEFT_OK;
     }
@@ -75,9 +79,9 @@ static weft_status synthesize(struct invocation *call, const weft_table *table,
     g_autoptr(weft_gates) gates = NULL;
     TRY(weft_synthesize_gates(table, options->hardware, NULL, &gates, error));
     json_t *object = json_object();
-    gates_to_json(gates, options->hardware, object);
+    gates_to_json(gates, object);
     json_object_set_new(call->json, "gates", object);
-    gates_to_text(gates, options->hardware, call->text);
+    gates_to_text(gates, call->text);
     gate_parts_to_text(gates, call->text);
     return WEFT_OK;
 }
@@ -92,8 +96,9 @@ static weft_status run(struct invocation *call, weft_error *error)
     g_autoptr(weft_collective) barrier = NULL;
     TRY(open_network(call, call->arguments[0], &network, error));
     json_object_set_new(call->json, "network", json_text(weft_network_name(network)));
-    weft_hardware_options hardware = read_hardware_options(call);
-    TRY(read_design_options(call, &hardware, error));
+    technology_fill_json(call->json, weft_network_technology(network));
+    weft_router_options hardware;
+    TRY(read_hardware_options(call, &hardware, error));
     weft_rtl_options options = WEFT_RTL_OPTIONS_INIT;
     options.context = &call->context;
     options.hardware = &hardware;
@@ -108,7 +113,9 @@ static weft_status run(struct invocation *call, weft_error *error)
     TRY(add_multicast(call, network, table, &groups, &plan, error));
     options.multicast = plan;
     TRY(weft_rtl_write(table, &options, folder, call->output, error));
-    report(call, network, table, &options);
+    weft_router_spec spec;
+    TRY(weft_rtl_get_spec(table, &options, &spec, error));
+    report(call, network, table, &options, &spec);
     if (plan)
         report_multicast(call, network, table, plan);
     if (barrier)
@@ -123,7 +130,8 @@ const struct command rtl_command = {
     .most_arguments = INT_MAX,
     .summary = "Write the network as Verilog, with a test bench",
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
-    .options = {hardware_options, design_options, rtl_options, group_options, scheme_options,
-                barrier_options, engine_options, table_options, network_options},
+    .options = {router_options, vc_options, circuit_options, shuffle_options, rtl_options,
+                group_options, scheme_options, barrier_options, engine_options, table_options,
+                bandwidth_options, network_options},
     .run = run,
 };

@@ -11,8 +11,8 @@
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
 #include "reports/simulation.h"
+#include "router_options.h"
 #include "sheet.h"
-#include "simulation_options.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -193,21 +193,23 @@ static weft_status create_simulator(struct invocation *call, struct variant *var
     return status;
 }
 
-/* Loads and cycles mean the same in every variant only under one clock: the highest default. */
-static weft_status share_clock(struct invocation *call, const experiment *all, weft_error *error)
+/* Loads mean the same in every variant only if all take their defaults from the fastest channel. */
+static weft_status share_port_rate(struct invocation *call, const experiment *all,
+                                   weft_error *error)
 {
     weft_context quiet = call->context;
     quiet.warn = NULL;
-    double clock_ghz = 0;
+    double fastest_gbps = 0;
     for (guint i = 0; i < all->variants->len; i++) {
         struct variant *variant = variant_at(all, i);
         weft_simulator_options options = variant->options;
         options.context = &quiet;
         TRY(create_simulator(call, variant, &options, error));
-        clock_ghz = MAX(clock_ghz, weft_simulator_get_setup(variant->simulator)->clock_ghz);
+        fastest_gbps =
+            MAX(fastest_gbps, weft_simulator_get_setup(variant->simulator)->fastest_gbps);
     }
     for (guint i = 0; i < all->variants->len; i++)
-        variant_at(all, i)->options.clock_ghz = clock_ghz;
+        variant_at(all, i)->options.fastest_gbps = fastest_gbps;
     return WEFT_OK;
 }
 
@@ -281,7 +283,8 @@ static weft_status simulate(struct invocation *call, const struct variant *varia
         .plan = subject->plan,
     };
     g_autoptr(weft_gates) gates = NULL;
-    TRY(price_routers(&report, &gates, error));
+    TRY(price_routers(subject->table, &variant->options, &gates, error));
+    TRY(weft_check_clock(subject->table, &variant->options, &report.reached_ghz, error));
     report.gates = gates;
     simulation_to_json(&report, object);
     g_string_append(call->text, call->text->len ? "\n" : "");
@@ -336,8 +339,8 @@ static weft_status run_simulate(struct invocation *call, weft_error *error)
 
     TRY(open_subjects(call, (void *)all.subjects->data, error));
     TRY(list_variants(call, &all, &common, error));
-    if (all.variants->len > 1 && !option_text(call, "clock"))
-        TRY(share_clock(call, &all, error));
+    if (all.variants->len > 1)
+        TRY(share_port_rate(call, &all, error));
     for (guint i = 0; i < all.variants->len; i++)
         TRY(create_simulator(call, variant_at(&all, i), &variant_at(&all, i)->options, error));
     return simulate_all(call, &all, &options, error);
@@ -350,8 +353,9 @@ const struct command simulate_command = {
     .most_arguments = INT_MAX,
     .summary = "Measure latency and throughput under load, flit by flit",
     .example = "'mesh(8, 8)' --load 0.1,0.2,0.3",
-    .options = {load_options, simulate_options, router_options, link_options, group_options,
-                multicast_traffic_options, scheme_options, multicast_cost_options, engine_options,
-                table_options, plot_options, network_options},
+    .options = {load_options, simulate_options, router_options, vc_options, delay_options,
+                pipeline_options, link_options, group_options, multicast_traffic_options,
+                scheme_options, multicast_cost_options, engine_options, table_options, plot_options,
+                network_options},
     .run = run_simulate,
 };

@@ -1,6 +1,7 @@
 #include "reports/collective.h"
 
 #include "json.h"
+#include "reports/technology.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -79,10 +80,11 @@ void collective_fill_json(json_t *object, const struct collective_report *report
         json_array_append_new(assumes, json_text(*condition));
     json_t *source =
         summary->source == WEFT_NONE ? json_null() : json_vertex(report->network, summary->source);
-    json_t *costs =
-        json_pack("{so so so so so}", "call", json_figure(options->call_ns), "write",
-                  json_figure(options->write_ns), "poll", json_figure(options->poll_ns), "startup",
-                  json_figure(options->send_ns), "receive", json_figure(options->receive_ns));
+    json_t *costs = json_pack("{so so so so so}", "call", json_figure(report->timing->call_ns),
+                              "write", json_figure(report->timing->write_ns), "poll",
+                              json_figure(report->timing->poll_ns), "startup",
+                              json_figure(report->timing->send_ns), "receive",
+                              json_figure(report->timing->receive_ns));
     json_object_update_new(
         object,
         json_pack("{so ss si so so so si si so so so so sb ss so so so}", "network",
@@ -95,6 +97,9 @@ void collective_fill_json(json_t *object, const struct collective_report *report
                   summary->deadlock_free == WEFT_PROVEN, "method", summary->method, "assumes",
                   assumes, "inward", tree_json(report, WEFT_INWARD), "outward",
                   tree_json(report, WEFT_OUTWARD)));
+    technology_fill_json(object, report->setup->technology);
+    json_object_set_new(object, "flit_bits", json_integer(report->setup->flit_bits));
+    json_object_set_new(object, "clock_above_ghz", json_figure(report->reached_ghz));
 }
 
 static void append_time(sheet *table, const struct collective_report *report,
@@ -119,6 +124,7 @@ static void append_plan(GString *text, const struct collective_report *report)
 {
     const weft_collective_summary *summary = weft_collective_get_summary(report->plan);
     text_fact(text, "Network", "%s", weft_network_name(report->network));
+    technology_append_text(text, report->setup->technology);
     text_fact(text, "Operation", "%s among %zu endpoint%s", summary->operation, summary->members,
               plural(summary->members));
     if (summary->source != WEFT_NONE)
@@ -143,12 +149,14 @@ void collective_append_text(GString *text, const struct collective_report *repor
     append_plan(text, report);
     text_fact(text, "Costs",
               "call %g ns; write %g and poll %g; each message %g to start, %g to receive",
-              options->call_ns, options->write_ns, options->poll_ns, options->send_ns,
-              options->receive_ns);
+              report->timing->call_ns, report->timing->write_ns, report->timing->poll_ns,
+              report->timing->send_ns, report->timing->receive_ns);
     text_fact(text, "Simulated",
-              "%zu time%s, %zu flit%s, skew up to %g ns, at %g GHz, routed by %s", options->repeat,
-              plural(options->repeat), options->flits, plural(options->flits), options->skew_ns,
-              report->setup->clock_ghz, weft_table_engine(report->table));
+              "%zu time%s, %zu flit%s of %u bits, skew up to %g ns, at %g GHz, routed by %s",
+              options->repeat, plural(options->repeat), options->flits, plural(options->flits),
+              report->setup->flit_bits, options->skew_ns, report->setup->clock_ghz,
+              weft_table_engine(report->table));
+    clock_check_append_text(text, report->reached_ghz);
     g_string_append(text, "\nFrom the last entry to the last exit:\n");
     g_autoptr(sheet) table = sheet_create("lrrrrl");
     sheet_row(table, "Method\tCycles\tLongest\tns\tMessages");

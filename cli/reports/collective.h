@@ -12,6 +12,7 @@ struct collective_report {
     const weft_collective_timing_options *options;
     const weft_collective_timing *timing;
     bool fan_in_limited;
+    double reached_ghz; /* from weft_check_clock() */
 };
 
 void collective_fill_json(json_t *object, const struct collective_report *report);

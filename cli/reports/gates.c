@@ -1,6 +1,7 @@
 #include "gates.h"
 
 #include "json.h"
+#include "reports/technology.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -73,17 +74,45 @@ static const char *standing(const weft_gates *gates)
     return gates->calibrated ? "calibrated estimate" : "extrapolated estimate";
 }
 
-static const char *design_name(const weft_hardware_options *options)
+static bool is_design(const weft_router_spec *spec, const char *name)
 {
-    return options->router ? options->router : weft_hardware_router_info(0).name;
+    return g_str_equal(spec->router, name);
 }
 
-static bool is_design(const weft_hardware_options *options, const char *name)
+void spec_fill_json(json_t *object, const weft_router_spec *spec)
 {
-    return !g_ascii_strcasecmp(design_name(options), name);
+    technology_fill_json(object, spec->technology);
+    json_object_set_new(object, "router", json_string(spec->router));
+    if (spec->queue_unit)
+        set_figure(object, "queue", spec->queue_depth);
+    set_figure(object, "vcs", spec->vcs);
+    set_figure(object, "classes", spec->classes);
+    set_figure(object, "buffer", spec->buffer_flits);
+    set_figure(object, "least_buffer", spec->least_buffer_flits);
+    set_figure(object, "flit_bits", spec->flit_bits);
+    set_figure(object, "packet", spec->packet_flits);
+    set_figure(object, "clock_ghz", spec->clock_ghz);
+    json_object_set_new(object, "replication", json_text(spec->replication));
 }
 
-void gates_to_json(const weft_gates *gates, const weft_hardware_options *options, json_t *object)
+void spec_append_text(GString *text, const weft_router_spec *spec)
+{
+    if (is_design(spec, "shuffle")) {
+        text_fact(text, "Router", "shuffle, tuples of %u bits, lanes with queues of %u",
+                  spec->flit_bits, spec->queue_depth);
+        return;
+    }
+    g_autofree char *buffers = describe_buffers(spec);
+    text_fact(text, "Router", "%s, %s, %u bits wide%s%s", spec->router, buffers, spec->flit_bits,
+              spec->replication ? ", multicast by " : "",
+              spec->replication ? spec->replication : "");
+    design_reason_append_text(text, spec);
+    if (is_design(spec, "fully-buffered"))
+        text_fact(text, "Crosspoints", "a buffer of %u flit%s for each input, output and VC",
+                  spec->queue_depth, plural(spec->queue_depth));
+}
+
+void gates_to_json(const weft_gates *gates, json_t *object)
 {
     set_figure(object, "network_gates", gates->network_gates);
     json_object_set_new(object, "unit", json_string("NAND2 equivalents"));
@@ -94,18 +123,9 @@ void gates_to_json(const weft_gates *gates, const weft_hardware_options *options
     set_figure(object, "plain_gates", gates->plain_gates);
     set_figure(object, "buffer_bits", gates->buffer_bits);
     set_figure(object, "delay_ns", gates->delay_ns);
-    json_object_set_new(object, "router", json_text(design_name(options)));
-    if (is_design(options, "fully-buffered"))
-        set_figure(object, "queue", options->crosspoint_flits);
-    else if (is_design(options, "shuffle"))
-        set_figure(object, "queue", options->lane_batches);
-    set_figure(object, "vcs", gates->vcs);
-    set_figure(object, "classes", gates->classes);
-    set_figure(object, "buffer", options->buffer_flits);
-    set_figure(object, "flit_bits", options->flit_bits);
-    set_figure(object, "packet", options->packet_flits);
-    set_figure(object, "multicast_groups", options->multicast_groups);
-    json_object_set_new(object, "replication", json_text(gates->replication));
+    set_figure(object, "sram_bits", gates->sram_bits);
+    spec_fill_json(object, gates->spec);
+    set_figure(object, "multicast_groups", gates->multicast_groups);
     set_figure(object, "multicast_gates", gates->multicast_gates);
     json_t *routers = json_array();
     for (size_t i = 0; i < gates->kind_count; i++)
@@ -114,7 +134,7 @@ void gates_to_json(const weft_gates *gates, const weft_hardware_options *options
     json_object_set_new(object, "routing", routing_json(gates->routing));
 }
 
-void gates_to_text(const weft_gates *gates, const weft_hardware_options *options, GString *text)
+void gates_to_text(const weft_gates *gates, GString *text)
 {
     text_fact(text, "Gates", "%" PRIu64 " NAND2 equivalents (%s)", gates->network_gates,
               standing(gates));
@@ -124,24 +144,17 @@ void gates_to_text(const weft_gates *gates, const weft_hardware_options *options
                       "%" PRIu64 "; the rest are registers that stand for the cables' delays",
                       gates->network_gates - gates->parts[i].gates);
     }
+    if (gates->sram_bits)
+        text_fact(text, "  and SRAM", "%.3g %s in all, for the buffers; it is not among the gates",
+                  (double)gates->sram_bits / (gates->sram_bits < 8e9 ? 8e6 : 8e9),
+                  gates->sram_bits < 8e9 ? "MB" : "GB");
     if (gates->outside)
         text_fact(text, "  outside range", "%s", gates->outside);
     if (gates->plain_gates != gates->network_gates)
         text_fact(text, "  extra cost",
                   "%+.1f%% over the %" PRIu64 " of plain input-queued routers",
                   percent_over(gates->network_gates, gates->plain_gates), gates->plain_gates);
-    if (is_design(options, "shuffle")) {
-        text_fact(text, "Router", "shuffle, tuples of %zu bits, lanes with queues of %zu",
-                  options->flit_bits, options->lane_batches);
-        return;
-    }
-    text_fact(text, "Router", "%s, %u VC%s of %zu flit%s, %zu bits wide%s%s", design_name(options),
-              gates->vcs, plural(gates->vcs), options->buffer_flits, plural(options->buffer_flits),
-              options->flit_bits, gates->replication ? ", multicast by " : "",
-              gates->replication ? gates->replication : "");
-    if (is_design(options, "fully-buffered"))
-        text_fact(text, "Crosspoints", "a buffer of %zu flit%s for each input, output and VC",
-                  options->crosspoint_flits, plural(options->crosspoint_flits));
+    spec_append_text(text, gates->spec);
 }
 
 double percent_over(double estimated, double measured)

@@ -7,24 +7,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-weft_status price_routers(const struct simulation_report *report, weft_gates **gates,
-                          weft_error *error)
+weft_status price_routers(const weft_table *table, const weft_router_options *routers,
+                          weft_gates **gates, weft_error *error)
 {
-    const weft_simulator_setup *setup = report->setup;
-    if (!report->plan || (!setup->replication && setup->queue_unit))
-        return WEFT_OK;
-    const weft_multicast_verdict *verdict = weft_multicast_get_verdict(report->plan);
-    weft_hardware_options options = WEFT_HARDWARE_OPTIONS_INIT;
-    options.vcs = setup->vcs;
-    options.buffer_flits = setup->buffer_flits;
-    options.flit_bits = setup->flit_bits;
-    options.packet_flits = setup->packet_flits + report->simulation->header_flits;
-    options.replication = setup->replication;
-    options.multicast_groups = setup->replication ? verdict->groups : 0;
-    options.multicast_vcs = verdict->vcs;
-    options.ejection = verdict->ejection;
-    options.central_flits = setup->queue_depth;
-    return weft_estimate_gates(report->table, &options, gates, error);
+    weft_router_options quiet = *routers;
+    quiet.context = NULL;
+    weft_status status =
+        routers->multicast ? weft_estimate_gates(table, &quiet, gates, error) : WEFT_OK;
+    return status == WEFT_UNSUPPORTED ? WEFT_OK : status;
 }
 
 static void set_figure(json_t *object, const char *key, double value)

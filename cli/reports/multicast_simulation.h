@@ -5,8 +5,8 @@
 #include "reports/simulation.h"
 
 /** Estimates the simulator's routers. Leaves `gates` NULL if the model has no such design. */
-weft_status price_routers(const struct simulation_report *report, weft_gates **gates,
-                          weft_error *error);
+weft_status price_routers(const weft_table *table, const weft_router_options *routers,
+                          weft_gates **gates, weft_error *error);
 
 /** The estimate in brief; null for NULL. */
 json_t *json_router_price(const weft_gates *gates);

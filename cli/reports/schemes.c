@@ -5,6 +5,8 @@
 #include "multicast_traffic.h"
 #include "reports/multicast.h"
 #include "reports/multicast_simulation.h"
+#include "reports/technology.h"
+#include "router_options.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -15,22 +17,14 @@ enum {
     CHEAP_CHANNELS = 10000
 };
 
-const struct option timing_options[] = {
-    {"packet", OPTION_INTEGER, "FLITS", "Length of the message, for its latency (default 4)", 1,
-     1 << 20},
-    {"buffer", OPTION_INTEGER, "FLITS", "Depth of each VC's buffer (default 8)", 1, 1 << 20},
-    {"flit-bits", OPTION_INTEGER, "N", "Data bits in a flit (default 64)", 1, 1 << 16},
-    {"router-delay", OPTION_INTEGER, "CYCLES", "Further cycles in every router", 0, 1 << 16},
-    {0},
-};
-
 /* Every group sends once, together, in an otherwise empty network. */
 typedef struct trial {
+    weft_router_options routers;
     weft_simulator *simulator;
     weft_simulation *simulation; /* NULL if it was not run, and then `refusal` says why */
     weft_gates *gates;
     weft_error refusal;
-    bool unfit; /* the --buffer and --packet given break what the proof assumes */
+    bool unfit; /* the routers that the options ask for break what the proof assumes */
 } trial;
 
 static void trial_clear(trial *run)
@@ -44,7 +38,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, trial_clear)
 
 static bool is_asked_for(const struct invocation *call)
 {
-    const struct option *lists[] = {timing_options, multicast_cost_options};
+    const struct option *lists[] = {router_options, delay_options, multicast_cost_options};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (const struct option *option = lists[i]; option->name; option++) {
             if (option_text(call, option->name))
@@ -69,16 +63,14 @@ static weft_status run_trial(const struct invocation *call, const weft_table *ta
     /* The warnings are of steady loads, and there is none. */
     weft_context quiet = call->context;
     quiet.warn = NULL;
-    weft_simulator_options routers = WEFT_SIMULATOR_OPTIONS_INIT;
+    TRY(read_router_options(call, &run->routers, error));
+    run->routers.multicast = plan;
+    weft_router_options routers = run->routers;
     routers.context = &quiet;
-    routers.multicast = plan;
-    routers.packet_flits = option_integer(call, "packet", routers.packet_flits);
-    routers.buffer_flits = option_integer(call, "buffer", routers.buffer_flits);
-    routers.flit_bits = option_integer(call, "flit-bits", routers.flit_bits);
-    routers.router_delay = option_integer(call, "router-delay", 0);
     weft_status status = weft_simulator_create(table, &routers, &run->simulator, &run->refusal);
-    bool sized = option_text(call, "buffer") || option_text(call, "packet");
-    run->unfit = sized && status == WEFT_INVALID;
+    bool sized = routers.buffer_flits || routers.packet_flits || routers.router ||
+                 routers.queue_depth != SIZE_MAX;
+    run->unfit = sized && (status == WEFT_INVALID || status == WEFT_UNSUPPORTED);
     if (status != WEFT_OK)
         return note_refusal(run, status, error);
 
@@ -149,8 +141,10 @@ weft_status report_latency(struct invocation *call, const weft_network *network,
         MAX(channels, weft_network_counts(network)->channels) <= CHEAP_CHANNELS)
         TRY(run_trial(call, table, plan, &run, error));
     TRY(require_fit(&run, error));
+    technology_fill_json(call->json, weft_network_technology(network));
     trial_fill_json(&run, call->json);
     GString *text = call->text;
+    technology_append_text(text, weft_network_technology(network));
     if (!run.simulation) {
         text_fact(text, "Latency", "not simulated: %s", run.refusal.message);
         return WEFT_OK;
@@ -183,7 +177,7 @@ static void add_row(sheet *rows, const weft_multicast_verdict *verdict, const tr
     double cycles = run->simulation->points[0]->multicast_latency->mean;
     sheet_cell(rows, "%.0f", cycles);
     sheet_cell(rows, "%.1f", cycles / setup->clock_ghz);
-    sheet_cell(rows, "%" PRIu64, run->gates->multicast_gates);
+    sheet_cell(rows, "%" PRIu64, run->gates ? run->gates->multicast_gates : 0);
     sheet_cell(rows, "%s", setup->replication ? setup->replication : "software");
 }
 
@@ -203,11 +197,7 @@ static weft_status add_plan(struct comparison *all, const weft_multicast *plan, 
     if (run.unfit)
         return skip(all, verdict->scheme, run.refusal.message);
     if (run.simulation) {
-        struct simulation_report report = {.table = all->table,
-                                           .setup = weft_simulator_get_setup(run.simulator),
-                                           .simulation = run.simulation,
-                                           .plan = plan};
-        TRY(price_routers(&report, &run.gates, error));
+        TRY(price_routers(all->table, &run.routers, &run.gates, error));
         append_costs(&run, "Costs", g_string_truncate(all->costs, 0));
     } else {
         text_fact(all->notes, verdict->scheme, "not simulated: %s", run.refusal.message);
@@ -257,6 +247,8 @@ weft_status compare_schemes(struct invocation *call, const weft_network *network
         TRY(add_scheme(&all, weft_scheme_info(i).name, error));
 
     call->answer_is_no = !json_array_size(all.schemes);
+    technology_fill_json(call->json, weft_network_technology(network));
+    technology_append_text(call->text, weft_network_technology(network));
     text_fact(call->text, "Unicast engine", "%s", weft_table_engine(table));
     if (!call->answer_is_no) {
         g_string_append_printf(call->text, "%s\n", costs->str);

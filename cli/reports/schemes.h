@@ -4,8 +4,6 @@
 
 #include "command.h"
 
-extern const struct option timing_options[]; /* --packet, --buffer, --flit-bits, --router-delay */
-
 /** Adds a safe plan's latency to the call's result. A large plan
  * is simulated only if an option asks for it. */
 weft_status report_latency(struct invocation *call, const weft_network *network,

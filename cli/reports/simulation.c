@@ -4,6 +4,7 @@
 #include "reports/links.h"
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
+#include "reports/technology.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -155,6 +156,7 @@ static json_t *json_setup(const weft_simulator_setup *setup)
                                setup->lookahead, "speculative", setup->speculative);
     set_figure(object, "vcs", setup->vcs);
     set_figure(object, "buffer", setup->buffer_flits);
+    set_figure(object, "least_buffer", setup->least_buffer_flits);
     set_figure(object, "queue", setup->queue_unit ? (double)setup->queue_depth : NAN);
     set_figure(object, "packet", setup->packet_flits);
     set_figure(object, "flit_bits", setup->flit_bits);
@@ -213,9 +215,11 @@ void simulation_to_json(const struct simulation_report *report, json_t *object)
 {
     const weft_simulation *simulation = report->simulation;
     json_object_set_new(object, "network", json_text(weft_network_name(report->network)));
+    technology_fill_json(object, report->setup->technology);
     set_figure(object, "endpoints", weft_network_counts(report->network)->endpoints);
     json_object_set_new(object, "routing", json_routing(report));
     json_object_set_new(object, "setup", json_setup(report->setup));
+    set_figure(object, "clock_above_ghz", report->reached_ghz);
     links_fill_json(report, object);
     json_object_set_new(object, "traffic", json_traffic(report));
     multicasts_fill_json(report, object);

@@ -15,6 +15,7 @@ struct simulation_report {
     const weft_simulation *simulation;
     const weft_multicast *plan; /* NULL without multicasts */
     const weft_gates *gates;    /* of their routers, or NULL */
+    double reached_ghz;         /* from weft_check_clock() */
 };
 
 enum {

@@ -3,6 +3,7 @@
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
 #include "reports/simulation.h"
+#include "reports/technology.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -28,8 +29,9 @@ static void append_routers(const weft_simulator_setup *setup, GString *text)
     text_fact(text, "Routers", "%s, %s, %u cycle%s%s%s", setup->router, setup->switching,
               setup->router_cycles, plural(setup->router_cycles),
               setup->lookahead ? ", lookahead" : "", setup->speculative ? ", speculative" : "");
-    text_fact(text, "  buffers", "%u VC%s of %u flit%s at each input", setup->vcs,
-              plural(setup->vcs), setup->buffer_flits, plural(setup->buffer_flits));
+    design_reason_append_text(text, setup);
+    g_autofree char *buffers = describe_buffers(setup);
+    text_fact(text, "  buffers", "%s at each input", buffers);
     if (setup->queue_unit)
         text_fact(text, "  queues", "%u %s", setup->queue_depth, setup->queue_unit);
     text_fact(text, "  storage", "%" PRIu64 " buffer bits, %" PRIu64 " routing-state bits",
@@ -240,8 +242,10 @@ void simulation_to_text(const struct simulation_report *report, GString *text)
     uint32_t endpoints = weft_network_counts(report->network)->endpoints;
     text_fact(text, "Network", "%s, %u endpoint%s", weft_network_name(report->network), endpoints,
               plural(endpoints));
+    technology_append_text(text, report->setup->technology);
     append_routing(report, text);
     append_routers(report->setup, text);
+    clock_check_append_text(text, report->reached_ghz);
     links_append_text(report, text);
     append_traffic(report, text);
     if (!report->simulation->is_trace)

@@ -1,3 +1,4 @@
+#include "router_options.h"
 #include "sections/section.h"
 
 #include <math.h>
@@ -15,6 +16,9 @@ static weft_status run_cost(const struct invocation *call, analysis *results, vo
     weft_cost_options options = WEFT_COST_OPTIONS_INIT;
     options.context = &call->context;
     options.catalogue = catalogue;
+    weft_router_options routers;
+    TRY(read_router_options(call, &routers, error));
+    options.routers = &routers;
     weft_cost *cost;
     TRY(weft_estimate_cost(results->network, &options, &cost, error));
     *result = cost;
@@ -59,12 +63,26 @@ static json_t *item_json(const weft_cost_item *item)
     return entry;
 }
 
+static json_t *chip_json(const weft_chip_cost *chip)
+{
+    json_t *entry = json_object();
+    set_figure(entry, "gates", (double)chip->gates);
+    set_figure(entry, "clock_ghz", chip->clock_ghz);
+    set_figure(entry, "router_mm2", chip->router_mm2);
+    set_figure(entry, "wire_mm2", chip->wire_mm2);
+    return entry;
+}
+
 static void cost_to_json(G_GNUC_UNUSED const analysis *results, const void *result, json_t *object)
 {
     const weft_cost *cost = result;
     json_t *entry = json_object(), *items = json_array();
     set_figure(object, "price", cost->price->total);
     set_figure(object, "watts", cost->watts->total);
+    if (cost->chip) {
+        set_figure(object, "area_mm2", cost->chip->router_mm2 + cost->chip->wire_mm2);
+        json_object_set_new(entry, "chip", chip_json(cost->chip));
+    }
     json_object_set_new(object, "cost", entry);
     set_figure(entry, "switches", cost->switches);
     set_figure(entry, "cables", cost->cables);
@@ -77,15 +95,21 @@ static void cost_to_json(G_GNUC_UNUSED const analysis *results, const void *resu
     json_object_set_new(entry, "items", items);
 }
 
+/* A chip's figures are rough products of examples, and the others sums of what was given. */
+static int digits_of(const weft_cost *cost)
+{
+    return cost->chip && cost->watts->total < 1000 ? 3 : 12;
+}
+
 static void total_to_text(GString *text, const char *label, const weft_cost_total *total,
-                          const char *unit)
+                          const char *unit, int digits)
 {
     g_autoptr(GString) line = g_string_new(total->unknown ? "at least " : "");
-    g_string_append_printf(line, "%.12g%s", total->total, unit);
+    g_string_append_printf(line, "%.*g%s", digits, total->total, unit);
     if (total->from_examples > 0 && total->from_examples == total->total)
         g_string_append(line, ", all of it from example figures");
     else if (total->from_examples > 0)
-        g_string_append_printf(line, ", of which %.12g%s from example figures",
+        g_string_append_printf(line, ", of which %.*g%s from example figures", digits,
                                total->from_examples, unit);
     if (total->unknown)
         g_string_append_printf(line, "; no figure for %u part%s", total->unknown,
@@ -93,17 +117,17 @@ static void total_to_text(GString *text, const char *label, const weft_cost_tota
     text_fact(text, label, "%s", line->str);
 }
 
-static void append_figure(GString *line, double figure, const char *unit, weft_cost_source source,
-                          const char *otherwise)
+static void append_figure(GString *line, double figure, const char *unit, int digits,
+                          weft_cost_source source, const char *otherwise)
 {
     if (source == WEFT_COST_UNKNOWN)
         g_string_append(line, otherwise);
     else
-        g_string_append_printf(line, "%.12g%s%s", figure, unit,
+        g_string_append_printf(line, "%.*g%s%s", digits, figure, unit,
                                source == WEFT_COST_EXAMPLE ? " (example)" : "");
 }
 
-static void item_to_text(const weft_cost_item *item, GString *text)
+static void item_to_text(const weft_cost *cost, const weft_cost_item *item, GString *text)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     if (item->name)
@@ -116,9 +140,11 @@ static void item_to_text(const weft_cost_item *item, GString *text)
     if (!isnan(item->length_m))
         g_string_append_printf(line, ", %g m", item->length_m);
     g_string_append(line, ": each ");
-    append_figure(line, item->price, "", item->price_source, "no price");
-    g_string_append(line, ", ");
-    append_figure(line, item->watts, " W", item->watts_source, "no power figure");
+    if (!isnan(cost->price->total)) {
+        append_figure(line, item->price, "", 12, item->price_source, "no price");
+        g_string_append(line, ", ");
+    }
+    append_figure(line, item->watts, " W", digits_of(cost), item->watts_source, "no power figure");
     bool takes_es = item->count != 1 && g_str_equal(item->kind, "switch");
     g_autofree char *label = g_strdup_printf("  %u %s%s", item->count, item->kind,
                                              takes_es ? "es" : plural(item->count));
@@ -128,18 +154,27 @@ static void item_to_text(const weft_cost_item *item, GString *text)
 static void cost_to_text(G_GNUC_UNUSED const analysis *results, const void *result, GString *text)
 {
     const weft_cost *cost = result;
-    total_to_text(text, "Price", cost->price, "");
-    total_to_text(text, "Power", cost->watts, " W");
+    const weft_chip_cost *chip = cost->chip;
+    if (!isnan(cost->price->total))
+        total_to_text(text, "Price", cost->price, "", 12);
+    if (chip)
+        text_fact(text, "Area",
+                  "%.3g mm² of routers and %.3g mm² of wires, estimated for an example 45 nm "
+                  "process",
+                  chip->router_mm2, chip->wire_mm2);
+    total_to_text(text, "Power", cost->watts, " W", digits_of(cost));
+    if (chip)
+        text_fact(text, "", "an estimate at full load and %.4g GHz", chip->clock_ghz);
     size_t listed = 0;
     for (size_t i = 0; i < cost->item_count; i++) {
         const weft_cost_item *item = cost->items[i];
         bool counts = !g_str_equal(item->kind, "host") || item->price_source || item->watts_source;
         if (counts && listed++ < MOST_ITEMS_SHOWN)
-            item_to_text(item, text);
+            item_to_text(cost, item, text);
     }
     if (listed > MOST_ITEMS_SHOWN)
         text_fact(text, "", "and %zu more, which --json lists", listed - MOST_ITEMS_SHOWN);
-    if (cost->price->from_examples > 0 || cost->watts->from_examples > 0)
+    if (cost->price->from_examples > 0 || (!chip && cost->watts->from_examples > 0))
         text_fact(text, "",
                   "to use your own figures, edit what 'weft catalogue' prints and give it "
                   "to --catalogue");
@@ -152,7 +187,7 @@ static void destroy_cost(void *result)
 
 const struct section cost_section = {
     .name = "cost",
-    .summary = "Switches and cables, with their price and power",
+    .summary = "Switches and cables, with their price and power, or a chip's area and power",
     .whole_only = true,
     .runs_first = true,
     .run = run_cost,

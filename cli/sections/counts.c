@@ -1,3 +1,4 @@
+#include "reports/technology.h"
 #include "sections/section.h"
 
 static void counts_to_json(const analysis *results, const void *result, json_t *object)
@@ -5,6 +6,7 @@ static void counts_to_json(const analysis *results, const void *result, json_t *
     (void)result;
     const weft_counts *counts = weft_network_counts(results->network);
     json_object_set_new(object, "network", json_text(weft_network_name(results->network)));
+    technology_fill_json(object, weft_network_technology(results->network));
     set_figure(object, "endpoints", counts->endpoints);
     set_figure(object, "routers", counts->routers);
     set_figure(object, "channels", counts->channels);
@@ -23,6 +25,7 @@ static void counts_to_text(const analysis *results, const void *result, GString 
     (void)result;
     const weft_counts *counts = weft_network_counts(results->network);
     text_fact(text, "Network", "%s", weft_network_name(results->network));
+    technology_append_text(text, weft_network_technology(results->network));
     if (counts->service_hosts)
         text_fact(text, "Endpoints", "%u, and %u service host%s", counts->endpoints,
                   counts->service_hosts, plural(counts->service_hosts));

@@ -154,6 +154,7 @@ static weft_status add_cables(struct maker *maker, weft_error *error)
         struct cable cable = CABLE_INIT;
         cable.name = link_speed_name(speed, name);
         cable.gbps = link_speed_gbps(speed);
+        cable.gbps_stated = true;
         if (uses[speed])
             TRY(builder_add_cable(maker->builder, &cable, &maker->cable_of[speed], error));
     }

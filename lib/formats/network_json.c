@@ -1,6 +1,7 @@
 /* Reading network.json: its outline, and the lists that vertices and channels refer to. */
 #include "formats/network_json.h"
 #include "network/cable.h"
+#include "network/technology.h"
 
 #include <string.h>
 
@@ -8,6 +9,8 @@ enum section {
     FORMAT,
     VERSION,
     NAME,
+    TECHNOLOGY,
+    TECHNOLOGY_STATED,
     CABLES,
     MODELS,
     ARRAYS,
@@ -20,8 +23,9 @@ enum section {
 };
 
 static const char *const section_keys[SECTION_COUNT + 1] = {
-    "format",   "version",  "name",      "cables", "models",      "arrays",
-    "vertices", "channels", "addresses", "failed", "description",
+    "format",    "version", "name",        "technology", "technology_stated",
+    "cables",    "models",  "arrays",      "vertices",   "channels",
+    "addresses", "failed",  "description",
 };
 
 static void json_reader_clear(json_reader *reader)
@@ -72,7 +76,7 @@ static weft_status find_sections(const text_file *file, const char **sections, w
 static bool is_default_cable(const struct cable *cable)
 {
     return g_str_equal(cable->name, ((struct cable)CABLE_INIT).name) && !cable->medium &&
-           cable->gbps == DEFAULT_GBPS && isnan(cable->latency_ns) && isnan(cable->length_m) &&
+           !cable->gbps_stated && isnan(cable->latency_ns) && isnan(cable->length_m) &&
            isnan(cable->price) && isnan(cable->watts) && isnan(cable->conversion_ns) &&
            isnan(cable->pj_per_bit) && !cable->lanes;
 }
@@ -86,6 +90,10 @@ static weft_status read_cable(void *data, const json_item *item, weft_error *err
     TRY(item_string(item, "name", &cable->name, error));
     TRY(item_string(item, "medium", &cable->medium, error));
     TRY(item_figure(item, "gbps", &cable->gbps, error));
+    cable->gbps_stated =
+        item_member(item, "gbps") && !g_str_equal(cable->name, ((struct cable)CABLE_INIT).name);
+    TRY(item_flag(item, "gbps_stated", &cable->gbps_stated, error));
+    cable->gbps_stated |= cable->gbps != DEFAULT_GBPS;
     TRY(item_figure(item, "latency_ns", &cable->latency_ns, error));
     TRY(item_figure(item, "length_m", &cable->length_m, error));
     TRY(item_figure(item, "price", &cable->price, error));
@@ -175,6 +183,24 @@ static weft_status read_graph(const text_file *file, const char *const *sections
                       error);
 }
 
+/* One that the cables do not imply has been stated, if only by an edit of the file. */
+static weft_status read_technology(const text_file *file, const char *const *sections,
+                                   weft_network *network, weft_error *error)
+{
+    g_auto(json_item) name = {0}, stated = {0};
+    weft_technology technology;
+    TRY(json_parse_item(file, sections[TECHNOLOGY], &name, error));
+    if (!json_is_string(name.value))
+        return item_fail(&name, error, "\"technology\" must be a string");
+    TRY(file_blame(file, name.at,
+                   technology_find(json_string_value(name.value), &technology, error), error));
+    if (sections[TECHNOLOGY_STATED])
+        TRY(json_parse_item(file, sections[TECHNOLOGY_STATED], &stated, error));
+    if (json_is_true(stated.value) || technology != network->technology)
+        technology_state(network, technology);
+    return WEFT_OK;
+}
+
 static weft_status read_network(const text_file *file, const weft_open_options *options,
                                 weft_network **network, weft_error *error)
 {
@@ -186,8 +212,11 @@ static weft_status read_network(const text_file *file, const weft_open_options *
                          file->path, options->parameters[0]);
     g_autoptr(weft_network) made = NULL;
     TRY(read_graph(file, sections, options->context, &made, error));
+    if (sections[TECHNOLOGY])
+        TRY(read_technology(file, sections, made, error));
     if (sections[DESCRIPTION])
-        TRY(json_restore_description(file, sections[DESCRIPTION], options, &made, error));
+        TRY(json_restore_description(file, sections[DESCRIPTION], !sections[TECHNOLOGY], options,
+                                     &made, error));
     *network = g_steal_pointer(&made);
     return WEFT_OK;
 }

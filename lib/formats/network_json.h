@@ -58,8 +58,9 @@ weft_status json_read_channels(json_reader *reader, const char *working, const c
                                weft_error *error);
 
 /** Compiles the description stored at `at`, and gives `network` its routes if the two still match.
- * With parameters in `options`, replaces `network` by what the description makes of them. */
-weft_status json_restore_description(const text_file *file, const char *at,
+ * With parameters in `options`, replaces `network` by what the description makes of them. A file
+ * `from_0_1` does not say which bandwidths were stated, so the description does. */
+weft_status json_restore_description(const text_file *file, const char *at, bool from_0_1,
                                      const weft_open_options *options, weft_network **network,
                                      weft_error *error);
 

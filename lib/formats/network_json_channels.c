@@ -53,6 +53,7 @@ static weft_status read_cable(channel_list *list, const json_item *item, uint32_
     if (cable.gbps == listed->cable.gbps)
         return WEFT_OK;
 
+    cable.gbps_stated = true;
     char key[64];
     g_snprintf(key, sizeof key, "%u %a", index, cable.gbps);
     size_t known = list->variants.offsets.count;

@@ -106,7 +106,15 @@ static weft_status recompile(const json_item *item, const struct description *de
                                    network, error);
 }
 
-weft_status json_restore_description(const text_file *file, const char *at,
+static void recall_stated_bandwidths(weft_network *read, const weft_network *compiled)
+{
+    for (uint32_t i = 0; read->cable_count == compiled->cable_count && i < read->cable_count; i++) {
+        if (read->cables[i].gbps == compiled->cables[i].gbps)
+            read->cables[i].gbps_stated = compiled->cables[i].gbps_stated;
+    }
+}
+
+weft_status json_restore_description(const text_file *file, const char *at, bool from_0_1,
                                      const weft_open_options *options, weft_network **network,
                                      weft_error *error)
 {
@@ -129,6 +137,8 @@ weft_status json_restore_description(const text_file *file, const char *at,
     }
     if (status != WEFT_OK)
         return file_blame(file, at, weft_fail(error, status, "%s", failure.message), error);
+    if (from_0_1)
+        recall_stated_bandwidths(*network, compiled);
     if (same_wiring(*network, compiled))
         network_share_attachments(*network, compiled);
     else if (!has_parameters)

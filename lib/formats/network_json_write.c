@@ -50,6 +50,7 @@ static void write_cable(FILE *stream, const weft_network *network, uint32_t inde
     const struct cable *cable = &network->cables[index];
     write_string(stream, "\"name\": ", cable->name);
     write_number(stream, ", \"gbps\": ", cable->gbps);
+    fprintf(stream, ", \"gbps_stated\": %s", cable->gbps_stated ? "true" : "false");
     write_figure(stream, ", \"latency_ns\": ", cable->latency_ns);
     write_figure(stream, ", \"length_m\": ", cable->length_m);
     if (cable->medium)
@@ -249,6 +250,9 @@ weft_status network_json_write(const weft_network *network, const weft_write_opt
     fprintf(stream, "{\n  \"format\": \"%s\",\n  \"version\": %d", NETWORK_JSON_FORMAT,
             NETWORK_JSON_VERSION);
     write_string(stream, ",\n  \"name\": ", network->name);
+    write_string(stream, ",\n  \"technology\": ", weft_technology_info(network->technology).name);
+    if (network->technology_stated)
+        fputs(",\n  \"technology_stated\": true", stream);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         fputc(',', stream);
         write_list(stream, network, 2, lists[i]);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "formats/formats.h"
 #include "language/language.h"
+#include "network/cable.h"
+#include "network/technology.h"
 
 #include <string.h>
 
@@ -69,25 +71,43 @@ static weft_status refuse_unknown(const char *name, const weft_open_options *opt
     return status;
 }
 
+static weft_status open_named(const char *name, const weft_open_options *options,
+                              weft_network **network, weft_error *error)
+{
+    if (g_str_equal(name, "-"))
+        return open_file("/dev/stdin", options, network, error);
+    bool folder = g_file_test(name, G_FILE_TEST_IS_DIR);
+    if (!folder && g_file_test(name, G_FILE_TEST_EXISTS))
+        return open_file(name, options, network, error);
+    const char *call = language_call_in_file(name);
+    if (call)
+        return open_call_in_file(name, call, options, network, error);
+    if (looks_like_call(name))
+        return language_compile_call(name, options->parameters, options->context, network, error);
+    if (folder)
+        return refuse_folder(name, error);
+    /* Trying a path gives the system's reason, which may be a folder that cannot be entered. */
+    return strchr(name, '/') ? open_file(name, options, network, error)
+                             : refuse_unknown(name, options, network, error);
+}
+
 weft_status weft_network_open(const char *name, const weft_open_options *options,
                               weft_network **network, weft_error *error)
 {
     weft_open_options given = WEFT_OPEN_OPTIONS_INIT;
     options_merge(&given, sizeof given, options);
     *network = NULL;
-    if (g_str_equal(name, "-"))
-        return open_file("/dev/stdin", &given, network, error);
-    bool folder = g_file_test(name, G_FILE_TEST_IS_DIR);
-    if (!folder && g_file_test(name, G_FILE_TEST_EXISTS))
-        return open_file(name, &given, network, error);
-    const char *call = language_call_in_file(name);
-    if (call)
-        return open_call_in_file(name, call, &given, network, error);
-    if (looks_like_call(name))
-        return language_compile_call(name, given.parameters, given.context, network, error);
-    if (folder)
-        return refuse_folder(name, error);
-    /* Trying a path gives the system's reason, which may be a folder that cannot be entered. */
-    return strchr(name, '/') ? open_file(name, &given, network, error)
-                             : refuse_unknown(name, &given, network, error);
+    weft_technology technology = WEFT_IDEAL;
+    if (given.technology)
+        TRY(technology_find(given.technology, &technology, error));
+    if (given.link_gbps != 0)
+        TRY(cable_check_gbps(given.link_gbps, error));
+    TRY(open_named(name, &given, network, error));
+    if (given.technology)
+        technology_state(*network, technology);
+    for (uint32_t i = 0; given.link_gbps != 0 && i < (*network)->cable_count; i++) {
+        (*network)->cables[i].gbps = given.link_gbps;
+        (*network)->cables[i].gbps_stated = true;
+    }
+    return WEFT_OK;
 }

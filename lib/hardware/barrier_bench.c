@@ -76,7 +76,7 @@ weft_status barrier_write_bench(const struct verilog *job, const struct barrier_
             "module weft_barrier_tb;\n"
             "    localparam ENDPOINTS = %u, WIDTH = %u, MASK_ADDRESS_BITS = %u;\n"
             "    localparam ROUND_TRIP = %" PRIu64 ";  // no barrier takes more cycles\n",
-            network->endpoint_limit, (unsigned)job->circuit.options.flit_bits,
+            network->endpoint_limit, (unsigned)job->circuit.spec.flit_bits,
             barrier_address_bits(network),
             MAX(round_trip(masks->plan, stages), round_trip(plan, stages)));
     for (const struct barrier_name *word = barrier_registers; word->name; word++)

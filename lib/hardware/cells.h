@@ -3,6 +3,7 @@
 #define WEFT_HARDWARE_CELLS_H
 
 #include <math.h>
+#include <stdbool.h>
 
 /* Each cell's area in the OSU 0.18 µm library, over that of its NAND2X1. */
 #define INVERTER (16 / 24.0)
@@ -80,17 +81,36 @@ static inline double credit_flip_flops(double depth)
     return ceil_log2(depth + 1) + 1;
 }
 
-/** weft_fifo: words that load, a tree of two-way multiplexers to read one, two pointers, and a
- * count of the words. */
-static inline double queue_gates(double depth, double bits)
+/** A weft_fifo. Where there is SRAM, a queue of more bits than this keeps its words there. That is
+ * twice the largest buffer that the model was fitted to. */
+#define MOST_REGISTER_BITS 4096
+
+struct queue_size {
+    double depth, bits;
+    bool has_sram;
+};
+
+static inline double queue_sram_bits(struct queue_size queue)
 {
+    double bits = queue.depth * queue.bits;
+    return queue.has_sram && bits > MOST_REGISTER_BITS ? bits : 0;
+}
+
+/** Words that load and a tree of two-way multiplexers to read one, unless they are in SRAM; two
+ * pointers; and a count of the words. */
+static inline double queue_gates(struct queue_size queue)
+{
+    double depth = queue.depth, bits = queue.bits;
+    if (queue_sram_bits(queue))
+        return 2 * counter_gates(depth) + credit_gates(depth);
     return register_gates(depth * bits) + (depth - 1) * bits * AOI22 + 2 * counter_gates(depth) +
            decoder_gates(depth) + credit_gates(depth);
 }
 
-static inline double queue_flip_flops(double depth, double bits)
+static inline double queue_flip_flops(struct queue_size queue)
 {
-    return depth * bits + 2 * ceil_log2(depth) + credit_flip_flops(depth);
+    return queue.depth * queue.bits - queue_sram_bits(queue) + 2 * ceil_log2(queue.depth) +
+           credit_flip_flops(queue.depth);
 }
 
 #endif

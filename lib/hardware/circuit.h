@@ -6,15 +6,17 @@
 #define WEFT_HARDWARE_CIRCUIT_H
 
 #include "hardware/designs.h"
+#include "router/links.h"
 #include "routing/table.h"
 
 #include <weft/hardware.h>
 
 struct circuit {
-    const weft_table *table;
+    const weft_table *table; /* NULL where only sizes are wanted */
     const weft_network *network;
-    weft_hardware_options options; /* with `vcs` resolved */
-    unsigned classes;
+    weft_router_options options; /* with a plan's groups and ejection channels filled in */
+    weft_router_spec spec;
+    const struct replication *replication; /* NULL without multicast; see router.h */
     /* A head flit carries its destination's endpoint number in this many of its lowest bits. */
     unsigned address_bits;
     const struct weft_multicast *plan; /* or NULL; see worm_circuit.h */
@@ -25,6 +27,14 @@ struct circuit {
 /** Fails as weft_estimate_gates() does. */
 weft_status circuit_init(struct circuit *circuit, const weft_table *table,
                          const weft_hardware_options *options, weft_error *error);
+
+/** The same for Verilog, which has multicast only in the input-queued router. */
+weft_status circuit_init_for_verilog(struct circuit *circuit, const weft_table *table,
+                                     const weft_hardware_options *options, weft_error *error);
+
+/** For a network without routes, which are taken to need one VC class. */
+weft_status circuit_init_unrouted(struct circuit *circuit, const weft_network *network,
+                                  const weft_hardware_options *options, weft_error *error);
 
 /** The width of a number below `count`, which Verilog does not let be 0. */
 static inline unsigned index_bits(uint64_t count)
@@ -74,11 +84,13 @@ static inline uint32_t circuit_output_at(const weft_network *network, uint32_t v
            has_own_endpoint(network, vertex);
 }
 
-/** The rate at which the fastest channel carries a flit a cycle. O(channels). */
-double circuit_clock_ghz(const struct circuit *circuit);
+/** The flits in each VC's buffer at the far end of one of a router's inputs or outputs. With
+ * `endpoint`, of an endpoint's, of which a node has one each way. */
+unsigned circuit_buffer(const struct circuit *circuit, uint32_t vertex, bool endpoint, bool inward,
+                        uint32_t index);
 
 /** The register stages on a channel, beyond the one in the router or source that drives it: its
- * delay at the default clock, less one. Credits pass through as many. O(channels) to make; free it
+ * delay in cycles, less one. Credits pass through as many. O(channels) to make; free it
  * with g_free(). */
 weft_status circuit_link_stages(const struct circuit *circuit, uint32_t **stages,
                                 weft_error *error);

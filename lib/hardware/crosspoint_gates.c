@@ -23,22 +23,36 @@ static double buffer_bits(const struct router_sizes *router)
                                   crosspoint_buffers(router) * router->queue_depth);
 }
 
+static struct queue_size input_queue(const struct router_sizes *router)
+{
+    return (struct queue_size){router->buffer_flits, stored_bits(router), router->has_sram};
+}
+
+static struct queue_size crosspoint_queue(const struct router_sizes *router)
+{
+    return (struct queue_size){router->queue_depth, row_bits(router), router->has_sram};
+}
+
+static double sram_bits(const struct router_sizes *router)
+{
+    return router->inputs * router->vcs * queue_sram_bits(input_queue(router)) +
+           crosspoint_buffers(router) * queue_sram_bits(crosspoint_queue(router));
+}
+
 static double buffer_flip_flops(const struct router_sizes *router)
 {
-    return router->inputs * router->vcs *
-           (queue_flip_flops(router->buffer_flits, stored_bits(router)) + 1);
+    return router->inputs * router->vcs * (queue_flip_flops(input_queue(router)) + 1);
 }
 
 /* A queue for each input VC, and the register that returns its credit. */
 static double buffer_gates(const struct router_sizes *router)
 {
-    return router->inputs * router->vcs *
-           (queue_gates(router->buffer_flits, stored_bits(router)) + FLIP_FLOP + AND2);
+    return router->inputs * router->vcs * (queue_gates(input_queue(router)) + FLIP_FLOP + AND2);
 }
 
 static double crosspoint_flip_flops(const struct router_sizes *router)
 {
-    return crosspoint_buffers(router) * (queue_flip_flops(router->queue_depth, row_bits(router)) +
+    return crosspoint_buffers(router) * (queue_flip_flops(crosspoint_queue(router)) +
                                          credit_flip_flops(router->queue_depth) + 2);
 }
 
@@ -46,7 +60,7 @@ static double crosspoint_flip_flops(const struct router_sizes *router)
 static double crosspoint_gates(const struct router_sizes *router)
 {
     return crosspoint_buffers(router) *
-           (queue_gates(router->queue_depth, row_bits(router)) + credit_gates(router->queue_depth) +
+           (queue_gates(crosspoint_queue(router)) + credit_gates(router->queue_depth) +
             2 * (FLIP_FLOP + AND2));
 }
 
@@ -56,11 +70,14 @@ static double crossbar_flip_flops(const struct router_sizes *router)
            router->outputs * 2 * (stored_bits(router) + router->vcs);
 }
 
-/* A row selects among its input's VCs, and a column among all its buffers. */
+/* A row selects among its input's VCs, and a column among all its buffers. In SRAM, a
+ * crosspoint's VCs share one memory, since the row writes one flit a cycle and the column reads
+ * one. */
 static double crossbar_gates(const struct router_sizes *router)
 {
+    double buffers = router->inputs * (queue_sram_bits(crosspoint_queue(router)) ? 1 : router->vcs);
     return router->inputs * select_gates(router->vcs, row_bits(router)) +
-           router->outputs * select_gates(router->inputs * router->vcs, stored_bits(router)) +
+           router->outputs * select_gates(buffers, stored_bits(router)) +
            crossbar_flip_flops(router) * FLIP_FLOP;
 }
 
@@ -113,5 +130,6 @@ const struct design_formulas crosspoint_formulas = {
     .parts = parts,
     .part_count = G_N_ELEMENTS(parts),
     .buffer_bits = buffer_bits,
+    .sram_bits = sram_bits,
     .delay_ns = delay_ns,
 };

@@ -1,17 +1,8 @@
 #include "hardware/designs.h"
 
 #include "base/error.h"
-#include "base/lookup.h"
 #include "hardware/circuit.h"
 #include "hardware/router.h"
-
-static weft_status check_crosspoints(const struct circuit *circuit, weft_error *error)
-{
-    if (!circuit->options.crosspoint_flits)
-        return weft_fail(error, WEFT_INVALID,
-                         "a crosspoint buffer cannot be empty. Give --queue 1 or more");
-    return WEFT_OK;
-}
 
 static bool is_one_switch(const weft_network *network)
 {
@@ -45,7 +36,6 @@ static weft_status check_shuffle(const struct circuit *circuit, weft_error *erro
 }
 
 const struct hardware_design input_queued_hardware = {
-    .info = {"input-queued", "A buffer for each input VC, and separable allocators"},
     .module = "weft_router",
     .files = (const char *const[]){"weft_router.v", "weft_input_port.v", "weft_input_vc.v",
                                    "weft_flit_buffer.v", "weft_output_port.v", "weft_arbiter.v",
@@ -53,17 +43,14 @@ const struct hardware_design input_queued_hardware = {
 };
 
 const struct hardware_design crosspoint_hardware = {
-    .info = {"fully-buffered", "A further buffer for each input, output and VC"},
     .module = "weft_crosspoint_router",
     .files = (const char *const[]){"weft_crosspoint_router.v", "weft_crosspoint_row.v",
                                    "weft_crosspoint_column.v", "weft_fifo.v", "weft_arbiter.v",
                                    "weft_select.v", "weft_credits.v", "weft_pointer.v", NULL},
     .formulas = &crosspoint_formulas,
-    .check = check_crosspoints,
 };
 
 const struct hardware_design shuffle_hardware = {
-    .info = {"shuffle", "One switch that validates, decodes and filters batches of tuples"},
     .module = "weft_shuffle",
     .files = (const char *const[]){"weft_shuffle.v", "weft_shuffle_lane.v", "weft_fifo.v",
                                    "weft_select.v", "weft_credits.v", "weft_pointer.v", NULL},
@@ -71,35 +58,32 @@ const struct hardware_design shuffle_hardware = {
     .check = check_shuffle,
 };
 
-static const struct hardware_design *const designs[] = {
-    &input_queued_hardware,
-    &crosspoint_hardware,
-    &shuffle_hardware,
+static const struct hardware_design *const designs[DESIGN_COUNT] = {
+    [INPUT_QUEUED] = &input_queued_hardware,
+    [FULLY_BUFFERED] = &crosspoint_hardware,
+    [SHUFFLE] = &shuffle_hardware,
 };
 
 weft_info weft_hardware_router_info(size_t index)
 {
-    return index < G_N_ELEMENTS(designs) ? designs[index]->info : (weft_info){0};
+    for (size_t design = 0; design < DESIGN_COUNT; design++) {
+        if (designs[design] && !index--)
+            return weft_router_info(design);
+    }
+    return (weft_info){0};
 }
 
-weft_status check_design_copies(const struct circuit *circuit, weft_error *error)
-{
-    if (circuit->design != &input_queued_hardware)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "a %s router does not copy multicast packets; use --router input-queued",
-                         circuit->design->info.name);
-    return WEFT_OK;
-}
-
+/* A central buffer is priced as a way of copying in the input-queued router. */
 weft_status choose_hardware_design(struct circuit *circuit, weft_error *error)
 {
-    const weft_hardware_options *options = &circuit->options;
-    size_t index = 0;
-    if (options->router)
-        TRY(info_find(weft_hardware_router_info, "router", options->router, &index, error));
-    circuit->design = designs[index];
-    if (options->replication || options->multicast_groups)
-        TRY(check_design_copies(circuit, error));
+    const weft_router_spec *spec = &circuit->spec;
+    bool central = spec->design == CENTRAL_BUFFER && spec->replication;
+    circuit->design = designs[central ? INPUT_QUEUED : spec->design];
+    if (!circuit->design)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "%s routers can only be simulated; choose input-queued, fully-buffered "
+                         "or shuffle ones",
+                         spec->router);
     return circuit->design->check ? circuit->design->check(circuit, error) : WEFT_OK;
 }
 

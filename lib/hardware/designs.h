@@ -1,4 +1,4 @@
-/* The designs of router that can be built. */
+/* The circuits of those designs of router that can be built. */
 #ifndef WEFT_HARDWARE_DESIGNS_H
 #define WEFT_HARDWARE_DESIGNS_H
 
@@ -7,7 +7,6 @@
 struct circuit;
 
 struct hardware_design {
-    weft_info info;
     const char *module;                     /* in rtl/ */
     const char *const *files;               /* that module's and those it needs, up to a NULL */
     const struct design_formulas *formulas; /* see router.h */
@@ -17,13 +16,10 @@ struct hardware_design {
 
 extern const struct hardware_design input_queued_hardware, crosspoint_hardware, shuffle_hardware;
 
-/** Sets the circuit's design, by the name in its options. */
+/** Sets the circuit's design, by its spec. */
 weft_status choose_hardware_design(struct circuit *circuit, weft_error *error);
 
 size_t shuffle_inputs(const struct circuit *circuit);
-
-/** Fails unless the design can be built with multicast. */
-weft_status check_design_copies(const struct circuit *circuit, weft_error *error);
 
 weft_status check_design_takes_barrier(const struct circuit *circuit, weft_error *error);
 

@@ -3,11 +3,10 @@
 
 #include "base/context.h"
 #include "base/error.h"
-#include "hardware/cells.h"
-#include "hardware/circuit.h"
 #include "hardware/fitted_range.h"
 #include "hardware/routing_logic.h"
 #include "hardware/surroundings.h"
+#include "router/technologies.h"
 
 #include <stdlib.h>
 
@@ -16,6 +15,7 @@
 
 typedef struct estimate {
     weft_gates gates;
+    weft_router_spec spec;
     pool memory;
     const weft_gate_model *model; /* only while it is being made */
 } estimate;
@@ -34,14 +34,22 @@ static void estimate_destroy(estimate *made)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(estimate, estimate_destroy)
 
-static void warn_of_narrow_flits(const weft_network *network, const weft_hardware_options *options)
+static void warn_of_narrow_flits(const struct circuit *circuit)
 {
-    double address_bits = ceil_log2(network->address_count);
-    if (options->flit_bits < address_bits)
-        context_warn(options->context,
-                     "an address of %.0f bits does not fit in a flit of %zu; the estimate has no "
+    double address_bits = ceil_log2(circuit->network->address_count);
+    if (circuit->spec.flit_bits < address_bits)
+        context_warn(circuit->options.context,
+                     "an address of %.0f bits does not fit in a flit of %u; the estimate has no "
                      "logic for longer headers",
-                     address_bits, options->flit_bits);
+                     address_bits, circuit->spec.flit_bits);
+}
+
+static uint64_t input_flits(const struct circuit *circuit, uint32_t vertex)
+{
+    uint64_t flits = 0;
+    for (uint32_t input = 0; input < circuit_inputs(circuit->network, vertex); input++)
+        flits += circuit_buffer(circuit, vertex, false, true, input);
+    return flits;
 }
 
 static void count_ports(const weft_network *network, struct port_count *ports)
@@ -56,6 +64,7 @@ struct router {
     struct port_count ports;
     const weft_routing_logic *logic;
     const struct surroundings *surroundings;
+    uint64_t input_flits; /* in one VC of every input */
 };
 
 /* Kinds from the most ports down, each with its largest routing logic first. */
@@ -69,11 +78,11 @@ static int compare_routers(const void *left, const void *right)
     return (a->vertex > b->vertex) - (a->vertex < b->vertex);
 }
 
-static weft_status sort_routers(const struct circuit *circuit, pool *scratch,
-                                struct router **routers, size_t *count, weft_error *error)
+static weft_status sort_routers(const struct circuit *circuit, bool has_routing, bool has_sram,
+                                pool *scratch, struct router **routers, size_t *count,
+                                weft_error *error)
 {
-    const weft_table *table = circuit->table;
-    const weft_network *network = table->network;
+    const weft_network *network = circuit->network;
     struct port_count *ports = pool_new(scratch, struct port_count, network->vertex_count);
     weft_routing_logic *logic = pool_new(scratch, weft_routing_logic, network->vertex_count);
     struct surroundings *shares = pool_new(scratch, struct surroundings, network->vertex_count);
@@ -81,8 +90,9 @@ static weft_status sort_routers(const struct circuit *circuit, pool *scratch,
     if (scratch->failed)
         return weft_out_of_memory(error);
     count_ports(network, ports);
-    TRY(price_routing_logic(table, circuit->options.routing, logic, error));
-    price_surroundings(circuit, logic, shares);
+    if (has_routing)
+        TRY(price_routing_logic(circuit->table, circuit->options.routing, logic, error));
+    price_surroundings(circuit, logic, has_sram, shares);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         uint64_t in = ports[v].inputs, out = ports[v].outputs;
         if (circuit->design == &shuffle_hardware) {
@@ -91,14 +101,18 @@ static weft_status sort_routers(const struct circuit *circuit, pool *scratch,
                                             .not_compiled = "this design has no routing circuit"};
         }
         if (circuit_has_router(network, v))
-            (*routers)[(*count)++] = (struct router){MAX(in, out) << 40 | in << 20 | out, v,
-                                                     ports[v], &logic[v], &shares[v]};
+            (*routers)[(*count)++] = (struct router){MAX(in, out) << 40 | in << 20 | out,
+                                                     v,
+                                                     ports[v],
+                                                     &logic[v],
+                                                     &shares[v],
+                                                     input_flits(circuit, v)};
     }
     qsort(*routers, *count, sizeof **routers, compare_routers);
     return WEFT_OK;
 }
 
-/* Routers of a kind differ in their routing logic and surroundings, which are averaged. */
+/* Routers of a kind differ in their buffers, routing logic and surroundings, which are averaged. */
 static void average_routers(const struct router *routers, struct priced_kind *priced)
 {
     weft_router_kind *kind = &priced->kind;
@@ -107,13 +121,17 @@ static void average_routers(const struct router *routers, struct priced_kind *pr
     sizes->outputs = kind->outputs = routers->ports.outputs;
     kind->ports = MAX(kind->inputs, kind->outputs);
     struct surroundings *mean = &sizes->surroundings;
+    uint64_t flits = 0;
     for (const struct router *router = routers; router < routers + kind->count; router++) {
+        flits += router->input_flits;
+        mean->port_sram_bits += router->surroundings->port_sram_bits / kind->count;
         sizes->routing_gates += (double)router->logic->gates / kind->count;
         sizes->routing_ns = fmax(sizes->routing_ns, router->logic->delay_ns);
         mean->port_gates += router->surroundings->port_gates / kind->count;
         mean->port_flip_flops += router->surroundings->port_flip_flops / kind->count;
         mean->link_stages += router->surroundings->link_stages / kind->count;
     }
+    sizes->buffer_flits = (double)flits / ((double)kind->count * kind->inputs);
     double nearest = INFINITY;
     for (const struct router *router = routers; router < routers + kind->count; router++) {
         double gap = fabs(router->logic->gates - sizes->routing_gates);
@@ -150,7 +168,7 @@ static weft_status price_kind(estimate *made, const struct router *first,
         if (g_str_equal(part->name, "multicast"))
             made->gates.multicast_gates += parts[i].gates * kind->count;
     }
-    kind->buffer_bits = (uint64_t)router_buffer_bits(sizes);
+    kind->buffer_bits = (uint64_t)round(router_buffer_bits(sizes));
     kind->delay_ns = round(router_delay_ns(sizes, made->model) * 100) / 100;
     if (!made->gates.kind_count || kind->routing->gates > made->gates.routing->gates)
         made->gates.routing = kind->routing;
@@ -210,7 +228,8 @@ static weft_status add_totals(estimate *made, weft_error *error)
             parts[i].gates += kind->parts[i].gates * kind->count;
         }
         gates->plain_gates += plain_gates(kind, made->model) * kind->count;
-        gates->buffer_bits += kind->buffer_bits * kind->count;
+        gates->buffer_bits += (uint64_t)round(router_buffer_bits(kind_sizes(kind)) * kind->count);
+        gates->sram_bits += (uint64_t)round(router_sram_bits(kind_sizes(kind)) * kind->count);
         gates->delay_ns = fmax(gates->delay_ns, kind->delay_ns);
     }
     return WEFT_OK;
@@ -229,25 +248,48 @@ static weft_status check_range(estimate *made, weft_error *error)
 }
 
 /* Those that all the routers of a network have alike. */
-static struct router_sizes common_sizes(const struct circuit *circuit,
-                                        const struct replication *replication)
+static struct router_sizes common_sizes(const struct circuit *circuit, unsigned without)
 {
-    const weft_hardware_options *options = &circuit->options;
+    const weft_router_spec *spec = &circuit->spec;
     return (struct router_sizes){
-        .vcs = options->vcs,
-        .classes = circuit->classes,
-        .buffer_flits = options->buffer_flits,
-        .flit_bits = options->flit_bits,
-        .replication = replication,
-        .groups = options->multicast_groups,
+        .vcs = spec->vcs,
+        .classes = spec->classes,
+        .flit_bits = spec->flit_bits,
+        .has_sram = technology_of(spec)->separate_chips && !(without & WITHOUT_SRAM),
+        .replication = circuit->replication,
+        .groups = circuit->options.multicast_groups,
         .address_bits = circuit->address_bits,
-        .ejection = options->ejection,
-        .central_flits = options->central_flits,
-        .barrier = options->barrier,
+        .ejection = circuit->options.ejection,
+        .barrier = circuit->options.barrier,
         .formulas = circuit->design->formulas,
-        .queue_depth = circuit->design == &shuffle_hardware ? options->lane_batches
-                                                            : options->crosspoint_flits,
+        .queue_depth = spec->queue_depth,
     };
+}
+
+weft_status gates_estimate(const struct circuit *circuit, unsigned without, weft_gates **gates,
+                           weft_error *error)
+{
+    if (circuit->options.barrier)
+        TRY(check_design_takes_barrier(circuit, error));
+    g_autoptr(estimate) made = g_new0(estimate, 1);
+    made->model = model_or_default(circuit->options.model);
+    made->spec = circuit->spec;
+    made->gates = (weft_gates){.spec = &made->spec,
+                               .vcs = made->spec.vcs,
+                               .classes = made->spec.classes,
+                               .replication = made->spec.replication,
+                               .multicast_groups = circuit->options.multicast_groups};
+    g_auto(pool) scratch = {0};
+    struct router *routers;
+    size_t count = 0;
+    struct router_sizes sizes = common_sizes(circuit, without);
+    TRY(sort_routers(circuit, !(without & WITHOUT_ROUTING), sizes.has_sram, &scratch, &routers,
+                     &count, error));
+    TRY(price_kinds(made, &sizes, routers, count, error));
+    TRY(add_totals(made, error));
+    TRY(check_range(made, error));
+    *gates = (weft_gates *)g_steal_pointer(&made);
+    return WEFT_OK;
 }
 
 weft_status weft_estimate_gates(const weft_table *table, const weft_hardware_options *options,
@@ -255,25 +297,22 @@ weft_status weft_estimate_gates(const weft_table *table, const weft_hardware_opt
 {
     struct circuit circuit;
     TRY(circuit_init(&circuit, table, options, error));
-    weft_hardware_options settings = circuit.options;
-    g_autoptr(estimate) made = g_new0(estimate, 1);
-    made->model = model_or_default(settings.model);
-    const struct replication *replication = NULL;
-    TRY(choose_replication(&settings, &replication, error));
-    if (settings.barrier)
-        TRY(check_design_takes_barrier(&circuit, error));
-    made->gates.replication = replication ? replication->info.name : NULL;
-    made->gates.vcs = settings.vcs;
-    made->gates.classes = circuit.classes;
-    warn_of_narrow_flits(table->network, &settings);
-    g_auto(pool) scratch = {0};
-    struct router *routers;
-    size_t count = 0;
-    TRY(sort_routers(&circuit, &scratch, &routers, &count, error));
-    struct router_sizes sizes = common_sizes(&circuit, replication);
-    TRY(price_kinds(made, &sizes, routers, count, error));
-    TRY(add_totals(made, error));
-    TRY(check_range(made, error));
-    *gates = (weft_gates *)g_steal_pointer(&made);
-    return WEFT_OK;
+    warn_of_narrow_flits(&circuit);
+    return gates_estimate(&circuit, 0, gates, error);
+}
+
+/* The allocators are quick to price, and mostly settle the matter. */
+weft_status weft_check_clock(const weft_table *table, const weft_hardware_options *options,
+                             double *ghz, weft_error *error)
+{
+    struct circuit circuit;
+    *ghz = NAN;
+    weft_status status = circuit_init(&circuit, table, options, error);
+    for (int pass = 0; status == WEFT_OK && pass < 2 && isnan(*ghz); pass++) {
+        g_autoptr(weft_gates) gates = NULL;
+        status = gates_estimate(&circuit, pass ? 0 : WITHOUT_ROUTING, &gates, error);
+        if (status == WEFT_OK && circuit.spec.clock_ghz * gates->delay_ns > 1)
+            *ghz = 1 / gates->delay_ns;
+    }
+    return status == WEFT_SYSTEM ? status : WEFT_OK;
 }

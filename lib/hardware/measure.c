@@ -2,7 +2,6 @@
 
 #include "base/context.h"
 #include "base/error.h"
-#include "hardware/circuit.h"
 #include "hardware/gates.h"
 
 #include <math.h>
@@ -35,8 +34,10 @@ weft_status weft_synthesize_gates(const weft_table *table, const weft_hardware_o
 {
     weft_hardware_options settings = WEFT_HARDWARE_OPTIONS_INIT;
     options_merge(&settings, sizeof settings, options);
+    struct circuit circuit;
     g_autoptr(weft_gates) made = NULL;
-    TRY(weft_estimate_gates(table, &settings, &made, error));
+    TRY(circuit_init(&circuit, table, &settings, error));
+    TRY(gates_estimate(&circuit, WITHOUT_SRAM, &made, error));
     if (made->replication)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "a multicast router's logic depends on its groups; write it with 'weft "

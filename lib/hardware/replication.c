@@ -70,7 +70,7 @@ static double group_table_gates(const struct router_sizes *router)
  * the next, and counts the outputs that have yet to read it. */
 static double central_buffer_gates(const struct router_sizes *router)
 {
-    double slots = router->central_flits, link = ceil_log2(slots),
+    double slots = router->queue_depth, link = ceil_log2(slots),
            bits = router->flit_bits + 1 + link;
     double slot = register_gates(bits) + select_gates(router->inputs, bits) +
                   up_down_counter_gates(router->outputs + 1);
@@ -78,6 +78,15 @@ static double central_buffer_gates(const struct router_sizes *router)
     return group_table_gates(router) + room_test_gates(router) + slots * slot +
            (router->inputs + router->outputs) * port + router->outputs * select_gates(slots, bits) +
            arbiter_gates(router->inputs) + up_down_counter_gates(slots + 1);
+}
+
+/* An input VC keeps its packet's outputs and classes, and each crosspoint tests for room. */
+static double crosspoint_replication_gates(const struct router_sizes *router)
+{
+    double room = tree_gates(ceil_log2(router->queue_depth + 1)) + AND2;
+    double input_vc = register_gates(entry_bits(router)) + router->outputs * (room + NAND2);
+    return group_table_gates(router) + room_test_gates(router) +
+           router->inputs * router->vcs * input_vc;
 }
 
 /* A VC holds a VC on each of several outputs, and notes which have had its first flit. */
@@ -109,13 +118,19 @@ static const struct replication replications[] = {
      central_buffer_gates,
      .has_table = true,
      .holds_packets = true,
-     .is_central = true},
+     .design = CENTRAL_BUFFER},
     {{"token-serialised", "Wormhole branching, by one worm at a time in a group of switches"},
      token_gates,
      .has_table = true},
     {{"unprotected-wormhole", "Wormhole branching, which can deadlock"},
      branching_gates,
      .has_table = true},
+    {{"crosspoint-replication",
+      "Cut-through: a row writes a packet to several crosspoints at once"},
+     crosspoint_replication_gates,
+     .has_table = true,
+     .holds_packets = true,
+     .design = FULLY_BUFFERED},
 };
 
 weft_info weft_replication_info(size_t index)
@@ -123,30 +138,33 @@ weft_info weft_replication_info(size_t index)
     return index < G_N_ELEMENTS(replications) ? replications[index].info : (weft_info){0};
 }
 
-weft_status choose_replication(const weft_hardware_options *options,
-                               const struct replication **chosen, weft_error *error)
+weft_status replication_find(const char *name, const struct replication **found, weft_error *error)
 {
-    size_t index = 0;
-    if (options->replication)
-        TRY(info_find(weft_replication_info, "replication design", options->replication, &index,
-                      error));
-    else if (!options->multicast_groups)
-        return WEFT_OK;
-    const struct replication *design = *chosen = &replications[index];
-    if (design->has_table && !options->multicast_groups)
+    size_t index;
+    TRY(info_find(weft_replication_info, "replication design", name, &index, error));
+    *found = &replications[index];
+    return WEFT_OK;
+}
+
+weft_status replication_check(const struct replication *replication,
+                              const weft_router_options *options, const weft_router_spec *spec,
+                              weft_error *error)
+{
+    if (replication->has_table && !options->multicast_groups)
         return weft_fail(error, WEFT_INVALID, "%s needs a table of groups; give --multicast-groups",
-                         design->info.name);
-    if (!design->has_table && !options->ejection)
+                         replication->info.name);
+    if (!replication->has_table && !options->ejection)
         return weft_fail(error, WEFT_INVALID, "a router needs an ejection channel");
-    if (design->is_central && options->central_flits < options->packet_flits)
+    if (spec->queue_unit && spec->queue_depth < spec->packet_flits)
         return weft_fail(error, WEFT_INFEASIBLE,
-                         "a central buffer of %zu flits cannot hold a packet of %zu. Raise --queue",
-                         options->central_flits, options->packet_flits);
-    if (design->holds_packets && options->buffer_flits < options->packet_flits)
+                         "a %s buffer of %u flits cannot hold a packet of %u. Raise --queue",
+                         spec->design == CENTRAL_BUFFER ? "central" : "crosspoint",
+                         spec->queue_depth, spec->packet_flits);
+    if (replication->holds_packets && spec->least_buffer_flits < spec->packet_flits)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "multicast trees are deadlock-free only if a buffer holds a whole packet, "
-                         "but a buffer has %zu flits and a packet %zu. Raise --buffer or lower "
+                         "but a buffer has %u flits and a packet %u. Raise --buffer or lower "
                          "--packet",
-                         options->buffer_flits, options->packet_flits);
+                         spec->least_buffer_flits, spec->packet_flits);
     return WEFT_OK;
 }

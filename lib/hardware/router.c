@@ -12,9 +12,9 @@ double router_buffer_bits(const struct router_sizes *router)
 {
     if (router->formulas)
         return router->formulas->buffer_bits(router);
-    bool central = router->replication && router->replication->is_central;
+    bool central = router->replication && router->replication->design == CENTRAL_BUFFER;
     double flits = router->inputs * router->vcs * router->buffer_flits;
-    return (flits + (central ? router->central_flits : 0)) * stored_bits(router);
+    return (flits + (central ? router->queue_depth : 0)) * stored_bits(router);
 }
 
 static double route_bits(const struct router_sizes *router)
@@ -22,11 +22,27 @@ static double route_bits(const struct router_sizes *router)
     return ceil_log2(router->outputs) + ceil_log2(router->classes);
 }
 
+static struct queue_size input_queue(const struct router_sizes *router)
+{
+    return (struct queue_size){router->buffer_flits, stored_bits(router) + route_bits(router),
+                               router->has_sram};
+}
+
+double router_sram_bits(const struct router_sizes *router)
+{
+    const struct design_formulas *own = router->formulas;
+    if (own && !own->sram_bits)
+        return 0;
+    return router->surroundings.port_sram_bits +
+           (own ? own->sram_bits(router)
+                : router->inputs * router->vcs * queue_sram_bits(input_queue(router)));
+}
+
 /* weft_flit_buffer for each VC, whose slots also hold a route, and at each input the register that
  * feeds the routing logic. */
 static double buffer_flip_flops(const struct router_sizes *router)
 {
-    double queue = queue_flip_flops(router->buffer_flits, stored_bits(router) + route_bits(router));
+    double queue = queue_flip_flops(input_queue(router));
     return router->inputs * (router->vcs * (queue + 2) + router->address_bits);
 }
 
@@ -34,7 +50,7 @@ static double buffer_gates(const struct router_sizes *router)
 {
     double depth = router->buffer_flits, route = route_bits(router);
     double bypass = route * MUX2 + ceil_log2(depth) * XOR2 + decoder_gates(depth);
-    double queue = queue_gates(depth, stored_bits(router) + route) + bypass;
+    double queue = queue_gates(input_queue(router)) + bypass;
     return router->inputs *
            (router->vcs * (queue + 2 * (FLIP_FLOP + AND2)) + router->address_bits * FLIP_FLOP);
 }

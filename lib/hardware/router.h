@@ -2,11 +2,13 @@
 #ifndef WEFT_HARDWARE_ROUTER_H
 #define WEFT_HARDWARE_ROUTER_H
 
+#include "hardware/cells.h"
 #include "hardware/model.h"
+#include "router/designs.h"
 
 /** A router's share of the hardware between the routers. */
 struct surroundings {
-    double port_gates, port_flip_flops; /* of endpoints' ports */
+    double port_gates, port_flip_flops, port_sram_bits; /* of endpoints' ports */
     double link_stages;
 };
 
@@ -14,14 +16,16 @@ struct surroundings {
 struct router_sizes {
     double inputs, outputs;
     double vcs, classes;
-    double buffer_flits, flit_bits;
+    double buffer_flits; /* the mean over the inputs */
+    double flit_bits;
+    bool has_sram;
     const struct replication *replication; /* NULL without multicast */
-    double groups, address_bits, ejection, central_flits;
+    double groups, address_bits, ejection;
     double routing_gates; /* see routing_logic.h */
     double routing_ns;
     struct surroundings surroundings;
     const struct design_formulas *formulas; /* NULL for an input-queued router */
-    double queue_depth;                     /* at a crosspoint, or in a lane */
+    double queue_depth;                     /* at a crosspoint, in a lane or a central buffer */
     bool barrier;
 };
 
@@ -37,13 +41,16 @@ struct replication {
     double (*gates)(const struct router_sizes *router);
     bool has_table;     /* of groups */
     bool holds_packets; /* an input buffer must have room for a whole one */
-    bool is_central;
-    bool has_verilog; /* against which the formula has been checked */
+    enum design design; /* the one that it is for */
+    bool has_verilog;   /* against which the formula has been checked */
 };
 
-/** The design that the options ask for, if they suit it. Leaves `*chosen` without multicast. */
-weft_status choose_replication(const weft_hardware_options *options,
-                               const struct replication **chosen, weft_error *error);
+weft_status replication_find(const char *name, const struct replication **found, weft_error *error);
+
+/** Fails unless the sizes suit it. */
+weft_status replication_check(const struct replication *replication,
+                              const weft_router_options *options, const weft_router_spec *spec,
+                              weft_error *error);
 
 struct router_part {
     const char *name;
@@ -62,7 +69,8 @@ struct design_formulas {
     const struct router_part *parts;
     size_t part_count;
     double (*buffer_bits)(const struct router_sizes *router);
-    double (*delay_ns)(const struct router_sizes *router); /* in the default library */
+    double (*sram_bits)(const struct router_sizes *router); /* NULL if it has none */
+    double (*delay_ns)(const struct router_sizes *router);  /* in the default library */
     bool stands_alone; /* it has no routing logic, endpoint ports or links either */
 };
 
@@ -85,5 +93,8 @@ void router_delay_terms(const struct router_sizes *router, double *terms);
 double router_delay_ns(const struct router_sizes *router, const weft_gate_model *model);
 
 double router_buffer_bits(const struct router_sizes *router);
+
+/** Those of its queues and of its endpoints' that are SRAM. */
+double router_sram_bits(const struct router_sizes *router);
 
 #endif

@@ -65,9 +65,9 @@ static void follow_route(struct survey *s, uint32_t source, uint32_t address)
             arrived ? (weft_hop){WEFT_NONE, 0} : walk_hop_after(&s->walk, vertex, in, address);
         if (vertex == s->vertex && (arrived || out.channel != WEFT_NONE))
             note_turn(s, in, address, out);
-        if (out.channel == WEFT_NONE || out.vc >= circuit->classes)
+        if (out.channel == WEFT_NONE || out.vc >= circuit->spec.classes)
             return;
-        uint32_t *seen = &s->seen[(size_t)out.channel * circuit->classes + out.vc];
+        uint32_t *seen = &s->seen[(size_t)out.channel * circuit->spec.classes + out.vc];
         if (*seen == address + 1)
             return;
         *seen = address + 1;
@@ -123,7 +123,7 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
     const struct circuit *circuit = s->walk.circuit;
     fprintf(stream,
             "module weft_network_tb;\n"
-            "    localparam INPUTS = %u, OUTPUTS = %u, VCS = %zu, WIDTH = %zu;\n"
+            "    localparam INPUTS = %u, OUTPUTS = %u, VCS = %u, WIDTH = %u;\n"
             "    localparam CAPACITY = 256 + %zu * VCS + %" PRIu64 ";\n\n"
             "    wire clock, reset;\n"
             "    wire [INPUTS*VCS-1:0] in_valid, in_credit;\n"
@@ -134,11 +134,16 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
             "    wire [OUTPUTS*WIDTH-1:0] out_data;\n\n"
             "    weft_router_%u router (\n%s"
             "    weft_router_bench #(\n"
-            "        .INPUTS(INPUTS), .OUTPUTS(OUTPUTS), .LOCAL(%d), .VCS(VCS), .CLASSES(%u),\n",
+            "        .INPUTS(INPUTS), .OUTPUTS(OUTPUTS), .LOCAL(%d), .VCS(VCS), .CLASSES(%u)",
             circuit_inputs(circuit->network, s->vertex),
-            circuit_outputs(circuit->network, s->vertex), circuit->options.vcs,
-            circuit->options.flit_bits, s->turns.count, worm_bench_copies(job), s->vertex, ports,
-            has_own_endpoint(circuit->network, s->vertex), circuit->classes);
+            circuit_outputs(circuit->network, s->vertex), circuit->spec.vcs,
+            circuit->spec.flit_bits, s->turns.count, worm_bench_copies(job), s->vertex, ports,
+            has_own_endpoint(circuit->network, s->vertex), circuit->spec.classes);
+    verilog_write_depths(circuit, "IN_DEPTHS", s->vertex, false, true,
+                         circuit_inputs(circuit->network, s->vertex), stream);
+    verilog_write_depths(circuit, "OUT_DEPTHS", s->vertex, false, false,
+                         circuit_outputs(circuit->network, s->vertex), stream);
+    fputs(",\n", stream);
     bench_write_sizes(stream, circuit);
     fprintf(stream, "    ) bench (\n%s", ports);
     write_turns(stream, job, s);
@@ -153,7 +158,7 @@ weft_status verilog_write_router_bench(const struct verilog *job, weft_error *er
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
     };
     TRY(walk_init(&s.walk, &job->circuit, error));
-    s.seen = pool_new(&s.walk.memory, uint32_t, channels * job->circuit.classes);
+    s.seen = pool_new(&s.walk.memory, uint32_t, channels * job->circuit.spec.classes);
     s.input_of = pool_new(&s.walk.memory, uint32_t, channels);
     if (s.walk.memory.failed)
         return weft_out_of_memory(error);

@@ -56,7 +56,7 @@ static bool formula_delivers(const compiled_route *route, uint32_t vertex, struc
 {
     if (route->circuit->table->program->traits.reads_port)
         return false;
-    for (unsigned vc = 0; vc < route->circuit->classes; vc++) {
+    for (unsigned vc = 0; vc < route->circuit->spec.classes; vc++) {
         weft_choice way = ask_formula(route, (struct question){vertex, delivery.address, 0, vc});
         if (way.port != delivery.output || way.vc != vc)
             return false;
@@ -104,7 +104,7 @@ static void make_room_for_turns(compiled_route *route)
         uint32_t vertex =
             i < network->channel_count ? network->channels[i].to : i - network->channel_count;
         route->first_turn[i] = count;
-        count += (size_t)route->circuit->classes * circuit_outputs(network, vertex);
+        count += (size_t)route->circuit->spec.classes * circuit_outputs(network, vertex);
     }
     route->turns = pool_new(&route->memory, uint16_t, count);
 }
@@ -165,9 +165,9 @@ static bool agrees_on_path(compiled_route *route, struct question asked, uint32_
         const struct channel *next = &network->channels[c];
         size_t input = tells_ports_apart(route) ? c : input_number(network, next->to, 0);
         if (!is_router(network, next->to) ||
-            seen[input * circuit->classes + way.vc] > asked.address)
+            seen[input * circuit->spec.classes + way.vc] > asked.address)
             return true;
-        seen[input * circuit->classes + way.vc] = asked.address + 1;
+        seen[input * circuit->spec.classes + way.vc] = asked.address + 1;
         asked = (struct question){next->to, asked.address, next->to_port, way.vc};
     }
     return true;
@@ -199,7 +199,7 @@ static weft_status compare_with_table(compiled_route *route, uint64_t inputs, bo
     g_auto(sources) from = {0};
     TRY(sources_find(route->circuit->table, &from, error));
     size_t input_count = (size_t)network->channel_count + network->vertex_count;
-    uint32_t *seen = pool_new(&scratch, uint32_t, input_count * route->circuit->classes);
+    uint32_t *seen = pool_new(&scratch, uint32_t, input_count * route->circuit->spec.classes);
     if (scratch.failed)
         return weft_out_of_memory(error);
     uint64_t steps = 0;

@@ -33,7 +33,7 @@ static void write_turns(FILE *stream, const compiled_route *route, uint32_t vert
                         unsigned in_port)
 {
     unsigned outputs = circuit_outputs(route->circuit->network, vertex), written = 0;
-    unsigned classes = route->circuit->classes, bits = index_bits(classes);
+    unsigned classes = route->circuit->spec.classes, bits = index_bits(classes);
     const uint16_t *turns = turns_from(route, vertex, in_port);
     for (unsigned i = 0; outputs && i < classes * outputs; i++) {
         if (!turns[i] || turns[i] - 1U == i / outputs)
@@ -54,7 +54,7 @@ static void write_vertex(FILE *stream, const compiled_route *route, uint32_t ver
     const weft_network *network = circuit->network;
     const struct formula *formula = formula_at(route, vertex);
     unsigned bits = index_bits(circuit_outputs(network, vertex));
-    unsigned class_bits = index_bits(circuit->classes);
+    unsigned class_bits = index_bits(circuit->spec.classes);
     write_circuit_header(stream, circuit, "compiled", vertex);
     if (formula) {
         fprintf(stream, "    wire [%u:0] port;\n    wire [%u:0] vc;\n",

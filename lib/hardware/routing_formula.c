@@ -377,10 +377,10 @@ static weft_status lower(const struct circuit *circuit, struct formula *formula,
     if (scratch.failed)
         return weft_out_of_memory(error);
     l.address = input(&l, OPERATION_TO, 0, (struct bounds){0, MAX(limit, 1) - 1});
-    l.in_class = input(&l, OPERATION_VC, 0, (struct bounds){0, circuit->classes - 1});
+    l.in_class = input(&l, OPERATION_VC, 0, (struct bounds){0, circuit->spec.classes - 1});
     struct way way = lower_bodies(&l);
     formula->port = clip(&l, way.port, MAX_PORT + 1);
-    formula->vc = clip(&l, way.vc, circuit->classes);
+    formula->vc = clip(&l, way.vc, circuit->spec.classes);
     if (formula->maker.failed)
         return weft_out_of_memory(error);
     bool answers = formula->port != WEFT_NONE && formula->vc != WEFT_NONE;

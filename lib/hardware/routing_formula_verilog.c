@@ -187,7 +187,8 @@ void formula_write(FILE *stream, const struct formula *formula, const struct cir
         if (is_parameter(term) && term->operation != OPERATION_FROM)
             fprintf(stream, "    parameter [%u:0] %s = 0,\n", term_bits(formula, t) - 1, name);
     }
-    unsigned port_bits = term_bits(formula, formula->port), vc_bits = index_bits(circuit->classes);
+    unsigned port_bits = term_bits(formula, formula->port),
+             vc_bits = index_bits(circuit->spec.classes);
     fprintf(stream,
             "    parameter IN_PORT = 0\n"
             ") (\n"

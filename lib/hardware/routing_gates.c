@@ -19,7 +19,7 @@ struct copy {
 
 void start_routing_graph(logic_graph *graph, const struct circuit *circuit)
 {
-    unsigned inputs = circuit->address_bits + index_bits(circuit->classes);
+    unsigned inputs = circuit->address_bits + index_bits(circuit->spec.classes);
     logic_graph_init(graph, inputs,
                      circuit->address_bits <= TRUTH_ADDRESS_BITS && inputs <= TRUTH_BITS);
 }
@@ -27,7 +27,7 @@ void start_routing_graph(logic_graph *graph, const struct circuit *circuit)
 static struct copy copy_at(logic_graph *graph, const struct circuit *circuit, uint32_t vertex,
                            unsigned in_port)
 {
-    unsigned class_bits = index_bits(circuit->classes);
+    unsigned class_bits = index_bits(circuit->spec.classes);
     return (struct copy){graph,
                          circuit,
                          vertex,
@@ -118,7 +118,7 @@ static word entry_way(const struct copy *copy, uint32_t entry)
     const weft_table *table = copy->circuit->table;
     struct entry_ways usual = entry_ways(table, copy->vertex, entry, copy->in_port, WEFT_ANY);
     AUTO_VECTOR branches list = {0};
-    for (unsigned vc = 0; vc < copy->circuit->classes; vc++) {
+    for (unsigned vc = 0; vc < copy->circuit->spec.classes; vc++) {
         struct entry_ways ways = entry_ways(table, copy->vertex, entry, copy->in_port, vc);
         if (ways.cases != usual.cases)
             add_branch(copy->graph, &list, equals(copy->graph, &copy->in_class, vc),
@@ -302,7 +302,7 @@ struct logic_size measure_compiled(logic_graph *graph, const compiled_route *rou
     word turn = word_cut(way, copy.way_bits, false);
     for (unsigned i = 0; i < copy.class_bits; i++)
         turn.bits[i] = copy.in_class.bits[i];
-    for (unsigned i = 0; turns && i < route->circuit->classes * outputs; i++) {
+    for (unsigned i = 0; turns && i < route->circuit->spec.classes * outputs; i++) {
         if (turns[i] && turns[i] - 1U != i / outputs)
             add_branch(graph, &list,
                        equals(graph, &turn, i % outputs << copy.class_bits | i / outputs),

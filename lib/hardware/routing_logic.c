@@ -133,7 +133,7 @@ static weft_status price_forms(const weft_table *table, uint32_t only, weft_rout
     struct pricing pricing = {
         .circuit = {.table = table,
                     .network = network,
-                    .classes = MAX(table->verdict.vcs, 1),
+                    .spec.classes = MAX(table->verdict.vcs, 1),
                     .address_bits = index_bits(network->endpoint_limit)},
         .logic = logic,
     };

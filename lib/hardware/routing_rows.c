@@ -150,7 +150,7 @@ weft_choice way_for(const struct circuit *circuit, uint32_t vertex, struct entry
                                  : (weft_choice){ways.port, WEFT_ANY};
     bool leads_on = way.port && channel_from_port(circuit->network, vertex, way.port) != WEFT_NONE;
     way.port = leads_on ? circuit_output_at(circuit->network, vertex, way.port) : 0;
-    if (way.vc != WEFT_ANY && way.vc >= circuit->classes)
+    if (way.vc != WEFT_ANY && way.vc >= circuit->spec.classes)
         way.vc = 0;
     return way;
 }

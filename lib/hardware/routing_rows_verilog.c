@@ -16,7 +16,7 @@ static void write_way(FILE *stream, const struct cover *cover, struct entry_ways
     if (way.vc == WEFT_ANY)
         fputs("in_class};\n", stream);
     else
-        fprintf(stream, "%u'd%u};\n", index_bits(circuit->classes), way.vc);
+        fprintf(stream, "%u'd%u};\n", index_bits(circuit->spec.classes), way.vc);
 }
 
 static void write_ways(FILE *stream, const struct cover *cover, struct entry_ways ways)
@@ -47,14 +47,14 @@ static void write_entry(FILE *stream, const struct cover *cover, uint32_t entry)
     for (uint32_t i = 0; rule && i < rule->count; i++) {
         const struct rule_case *one = &rule->cases[i];
         bool by_port = one->in_port != WEFT_ANY, by_class = one->in_vc != WEFT_ANY;
-        if ((!by_port && !by_class) || (by_class && one->in_vc >= circuit->classes) ||
+        if ((!by_port && !by_class) || (by_class && one->in_vc >= circuit->spec.classes) ||
             (i && one[-1].in_port == one->in_port && one[-1].in_vc == one->in_vc))
             continue;
         fputs("if (", stream);
         if (by_port)
             fprintf(stream, "IN_PORT == %u%s", one->in_port, by_class ? " && " : "");
         if (by_class)
-            fprintf(stream, "in_class == %u'd%u", index_bits(circuit->classes), one->in_vc);
+            fprintf(stream, "in_class == %u'd%u", index_bits(circuit->spec.classes), one->in_vc);
         fputs(") ", stream);
         write_ways(stream, cover,
                    entry_ways(circuit->table, cover->vertex, entry, one->in_port, one->in_vc));
@@ -112,7 +112,7 @@ static void write_progression(FILE *stream, const struct cover *cover, struct pr
 void write_circuit_header(FILE *stream, const struct circuit *circuit, const char *form,
                           uint32_t vertex)
 {
-    unsigned class_bits = index_bits(circuit->classes);
+    unsigned class_bits = index_bits(circuit->spec.classes);
     fputs("\n// The way on from ", stream);
     verilog_quote(stream, weft_vertex_name(circuit->network, vertex));
     fprintf(stream,

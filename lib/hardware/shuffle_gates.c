@@ -63,13 +63,17 @@ static double filter_gates(const struct router_sizes *unit)
 static double lane_flip_flops(const struct router_sizes *unit)
 {
     double depth = unit->queue_depth, bits = batch_bits(unit) + unit->inputs;
-    return depth ? unit->outputs * (queue_flip_flops(depth, bits) + credit_flip_flops(depth)) : 0;
+    return depth ? unit->outputs * (queue_flip_flops((struct queue_size){depth, bits}) +
+                                    credit_flip_flops(depth))
+                 : 0;
 }
 
 static double lane_gates(const struct router_sizes *unit)
 {
     double depth = unit->queue_depth, bits = batch_bits(unit) + unit->inputs;
-    return depth ? unit->outputs * (queue_gates(depth, bits) + credit_gates(depth)) : 0;
+    return depth ? unit->outputs *
+                       (queue_gates((struct queue_size){depth, bits}) + credit_gates(depth))
+                 : 0;
 }
 
 /* A lane reads its queue and finds that an entry is finished; without queues, all the lanes'

@@ -1,29 +1,36 @@
 #include "hardware/surroundings.h"
 
-#include "hardware/cells.h"
-#include "network/cable.h"
+#include "router/technologies.h"
 
 /* Each link has an output register, and each of its VCs a count of credits and a turn. */
-static void add_source(const weft_hardware_options *options, double links,
+static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t links,
                        struct surroundings *share)
 {
     if (!links)
         return;
-    double vcs = links * options->vcs, depth = options->buffer_flits;
-    double flit = options->flit_bits + 1.0;
-    share->port_gates += flit * FLIP_FLOP + register_gates(1) + arbiter_gates(vcs) +
-                         vcs * (credit_gates(depth) + register_gates(1) + FLIP_FLOP + 3 * AND2);
-    share->port_flip_flops += flit + vcs * (credit_flip_flops(depth) + 3);
+    double vcs = circuit->spec.vcs, flit = circuit->spec.flit_bits + 1.0;
+    share->port_gates += flit * FLIP_FLOP + register_gates(1) + arbiter_gates(links * vcs);
+    share->port_flip_flops += flit;
+    for (uint32_t link = 0; link < links; link++) {
+        double depth = circuit_buffer(circuit, vertex, true, false, link);
+        share->port_gates += vcs * (credit_gates(depth) + register_gates(1) + FLIP_FLOP + 3 * AND2);
+        share->port_flip_flops += vcs * (credit_flip_flops(depth) + 3);
+    }
 }
 
 /* Each link has one queue, with room for all its VCs' flits. */
-static void add_sink(const weft_hardware_options *options, double links, struct surroundings *share)
+static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t links, bool has_sram,
+                     struct surroundings *share)
 {
-    double vcs = links * options->vcs, depth = (double)options->vcs * options->buffer_flits;
-    double bits = options->flit_bits + 1.0 + ceil_log2(vcs);
-    share->port_gates += links * queue_gates(depth, bits) + vcs * (FLIP_FLOP + 2 * AND2) +
-                         arbiter_gates(links) + select_gates(links, bits);
-    share->port_flip_flops += links * queue_flip_flops(depth, bits) + vcs;
+    double vcs = circuit->spec.vcs, bits = circuit->spec.flit_bits + 1.0 + ceil_log2(links * vcs);
+    share->port_gates += arbiter_gates(links) + select_gates(links, bits);
+    for (uint32_t link = 0; link < links; link++) {
+        struct queue_size queue = {vcs * circuit_buffer(circuit, vertex, true, true, link), bits,
+                                   has_sram};
+        share->port_gates += queue_gates(queue) + vcs * (FLIP_FLOP + 2 * AND2);
+        share->port_flip_flops += queue_flip_flops(queue) + vcs;
+        share->port_sram_bits += queue_sram_bits(queue);
+    }
 }
 
 /* The router that a vertex's hardware is counted with, or `otherwise`. */
@@ -44,24 +51,24 @@ static uint32_t owner_of(const weft_network *network, uint32_t vertex, uint32_t 
 }
 
 void price_surroundings(const struct circuit *circuit, const weft_routing_logic *logic,
-                        struct surroundings *shares)
+                        bool has_sram, struct surroundings *shares)
 {
     const weft_network *network = circuit->network;
-    const weft_hardware_options *options = &circuit->options;
-    double ghz = circuit_clock_ghz(circuit);
+    bool delay_is_registers = !technology_of(&circuit->spec)->separate_chips;
     uint32_t first = 0;
     while (first < network->vertex_count && !circuit_has_router(network, first))
         first++;
     for (uint32_t v = 0; first < network->vertex_count && v < network->vertex_count; v++) {
         struct surroundings *share = &shares[owner_of(network, v, first)];
         FOR_EACH_OUTPUT (channel, network, v)
-            share->link_stages +=
-                cable_delay_cycles(&network->cables[network->channels[channel].cable], ghz) - 1;
+            share->link_stages += delay_is_registers
+                                      ? link_of_channel(network, &circuit->spec, channel).delay - 1
+                                      : 0;
         if (!is_endpoint(network, v))
             continue;
         bool host = !is_router(network, v);
-        add_source(options, host ? out_degree(network, v) : 1, share);
-        add_sink(options, host ? in_degree(network, v) : 1, share);
+        add_source(circuit, v, host ? out_degree(network, v) : 1, share);
+        add_sink(circuit, v, host ? in_degree(network, v) : 1, has_sram, share);
         share->port_gates += host ? logic[v].gates : 0;
     }
 }

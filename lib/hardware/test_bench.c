@@ -11,8 +11,8 @@ void bench_write_sizes(FILE *stream, const struct circuit *circuit)
 {
     if (circuit->room)
         fprintf(stream, "        .LONGEST(%zu),\n", circuit->room);
-    fprintf(stream, "        .WIDTH(%zu), .ADDRESS_BITS(%u), .DEPTH(%zu), .CAPACITY(CAPACITY)\n",
-            circuit->options.flit_bits, circuit->address_bits, circuit->options.buffer_flits);
+    fprintf(stream, "        .WIDTH(%u), .ADDRESS_BITS(%u), .DEPTH(%u), .CAPACITY(CAPACITY)\n",
+            circuit->spec.flit_bits, circuit->address_bits, circuit->spec.buffer_flits);
 }
 
 weft_status walk_init(struct walk *walk, const struct circuit *circuit, weft_error *error)
@@ -20,7 +20,7 @@ weft_status walk_init(struct walk *walk, const struct circuit *circuit, weft_err
     *walk = (struct walk){.circuit = circuit};
     for (uint32_t v = 0; v < circuit->network->vertex_count; v++)
         walk->capacity = MAX(walk->capacity, circuit->network->vertices[v].ports);
-    walk->capacity = (walk->capacity + 1) * (circuit->classes + 1);
+    walk->capacity = (walk->capacity + 1) * (circuit->spec.classes + 1);
     walk->choices = pool_new(&walk->memory, weft_choice, walk->capacity);
     return walk->choices ? WEFT_OK : weft_out_of_memory(error);
 }

@@ -10,13 +10,14 @@
 /* Verilog works out widths and indices in 32-bit signed integers. */
 static weft_status check_size(const struct circuit *circuit, weft_error *error)
 {
-    const weft_hardware_options *options = &circuit->options;
+    const weft_router_spec *spec = &circuit->spec;
     const weft_network *network = circuit->network;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        double outputs = circuit_outputs(network, v), flits = options->buffer_flits;
-        if (circuit->design == &crosspoint_hardware)
-            flits += outputs * options->crosspoint_flits;
-        double bits = flits * circuit_inputs(network, v) * options->vcs * options->flit_bits;
+        double flits = 0, crosspoints = spec->design == FULLY_BUFFERED ? spec->queue_depth : 0;
+        for (uint32_t input = 0; input < circuit_inputs(network, v); input++)
+            flits += circuit_buffer(circuit, v, false, true, input) +
+                     crosspoints * circuit_outputs(network, v);
+        double bits = flits * spec->vcs * spec->flit_bits;
         if (circuit_has_router(network, v) && bits > INT32_MAX)
             return weft_fail(error, WEFT_LIMIT,
                              "the router of %s would buffer %.3g bits, and the limit is 2^31. Ask "
@@ -35,7 +36,7 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the routing is not proven safe; 'weft route' or 'weft verify' says why. "
                          "--unsafe writes the Verilog all the same");
-    if (circuit->options.flit_bits < circuit->address_bits)
+    if (circuit->spec.flit_bits < circuit->address_bits)
         return weft_fail(error, WEFT_INVALID,
                          "a head flit must hold an address of %u bits. Give --flit-bits %u or more",
                          circuit->address_bits, circuit->address_bits);
@@ -88,15 +89,37 @@ static weft_status write_routers(const struct verilog *job, weft_error *error)
     return WEFT_OK;
 }
 
+static weft_status start_job(struct verilog *job, const weft_table *table,
+                             const weft_rtl_options *options, weft_error *error)
+{
+    job->options = (weft_rtl_options)WEFT_RTL_OPTIONS_INIT;
+    options_merge(&job->options, sizeof job->options, options);
+    weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;
+    options_merge(&routers, sizeof routers, job->options.hardware);
+    if (job->options.multicast)
+        routers.multicast = job->options.multicast;
+    if (routers.multicast)
+        TRY(check_plan_has_verilog(routers.multicast, error));
+    TRY(circuit_init_for_verilog(&job->circuit, table, &routers, error));
+    return routers.multicast ? circuit_add_plan(&job->circuit, error) : WEFT_OK;
+}
+
+weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *options,
+                              weft_router_spec *spec, weft_error *error)
+{
+    struct verilog job = {0};
+    TRY(start_job(&job, table, options, error));
+    *spec = job.circuit.spec;
+    return WEFT_OK;
+}
+
 weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *options,
                            const char *folder, weft_output *output, weft_error *error)
 {
-    struct verilog job = {.options = WEFT_RTL_OPTIONS_INIT, .folder = folder, .output = output};
-    options_merge(&job.options, sizeof job.options, options);
-    TRY(circuit_init(&job.circuit, table, job.options.hardware, error));
+    struct verilog job = {.folder = folder, .output = output};
+    TRY(start_job(&job, table, options, error));
     g_autoptr(worm_circuits) worms = NULL;
-    if (job.options.multicast) {
-        TRY(circuit_add_plan(&job.circuit, job.options.multicast, job.options.hardware, error));
+    if (job.circuit.plan) {
         TRY(worm_circuits_create(&job.circuit, &worms, error));
         job.worms = worms;
     }

@@ -41,6 +41,11 @@ void verilog_quote(FILE *stream, const char *text);
 /** The width of each endpoint's `rx_stream` on the top module. */
 unsigned verilog_stream_bits(const struct circuit *circuit);
 
+/** Where buffers differ, writes a further parameter with the depths of a vertex's first `links`, as
+ * circuit_buffer() gives them. */
+void verilog_write_depths(const struct circuit *circuit, const char *name, uint32_t vertex,
+                          bool endpoint, bool inward, uint32_t links, FILE *stream);
+
 /** A module `weft_router_V` for a router V: the router with its routing circuits. */
 void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stream);
 

@@ -8,11 +8,11 @@ static void write_ports(const struct circuit *circuit, const char *side, uint32_
 {
     bool in = g_str_equal(side, "in");
     const char *forward = in ? "input " : "output", *back = in ? "output" : "input ";
-    size_t vcs = count * circuit->options.vcs;
+    size_t vcs = count * circuit->spec.vcs;
     fprintf(stream, "    %s wire [%zu:0] %s_valid,\n", forward, vcs - 1, side);
     fprintf(stream, "    %s wire [%u:0] %s_tail,\n", forward, count - 1, side);
-    fprintf(stream, "    %s wire [%zu:0] %s_data,\n", forward,
-            count * circuit->options.flit_bits - 1, side);
+    fprintf(stream, "    %s wire [%u:0] %s_data,\n", forward, count * circuit->spec.flit_bits - 1,
+            side);
     fprintf(stream, "    %s wire [%zu:0] %s_credit%s\n", back, vcs - 1, side, in ? "," : "");
 }
 
@@ -40,7 +40,7 @@ static void write_routing(const struct verilog *job, uint32_t vertex, FILE *stre
     const struct circuit *circuit = &job->circuit;
     uint32_t inputs = circuit_inputs(circuit->network, vertex);
     unsigned port_bits = index_bits(circuit_outputs(circuit->network, vertex));
-    unsigned class_bits = index_bits(circuit->classes);
+    unsigned class_bits = index_bits(circuit->spec.classes);
     fprintf(stream,
             "    wire [%u:0] route_address;\n    wire [%u:0] route_class, route_next_class;\n"
             "    wire [%u:0] route_output;\n\n",
@@ -59,6 +59,17 @@ static void write_routing(const struct verilog *job, uint32_t vertex, FILE *stre
     }
 }
 
+void verilog_write_depths(const struct circuit *circuit, const char *name, uint32_t vertex,
+                          bool endpoint, bool inward, uint32_t links, FILE *stream)
+{
+    if (circuit->spec.least_buffer_flits == circuit->spec.buffer_flits)
+        return;
+    fprintf(stream, ",\n        .%s({", name);
+    while (links-- > 0)
+        fprintf(stream, "32'd%u%s", circuit_buffer(circuit, vertex, endpoint, inward, links),
+                links ? ", " : "})");
+}
+
 void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stream)
 {
     const struct circuit *circuit = &job->circuit;
@@ -75,18 +86,19 @@ void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stre
     write_routing(job, vertex, stream);
     if (job->worms)
         worm_circuits_write_tables(job->worms, vertex, stream);
-    fprintf(
-        stream,
-        "\n    %s #(\n"
-        "        .INPUTS(%u), .OUTPUTS(%u), .VCS(%zu), .CLASSES(%u), .DEPTH(%zu), .WIDTH(%zu),\n"
-        "        .ADDRESS_BITS(%u), .LOCAL(%d)",
-        job->worms ? "weft_multicast_router" : circuit->design->module, inputs, outputs,
-        circuit->options.vcs, circuit->classes, circuit->options.buffer_flits,
-        circuit->options.flit_bits, circuit->address_bits, has_own_endpoint(network, vertex));
+    fprintf(stream,
+            "\n    %s #(\n"
+            "        .INPUTS(%u), .OUTPUTS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%u),\n"
+            "        .ADDRESS_BITS(%u), .LOCAL(%d)",
+            job->worms ? "weft_multicast_router" : circuit->design->module, inputs, outputs,
+            circuit->spec.vcs, circuit->spec.classes, circuit->spec.buffer_flits,
+            circuit->spec.flit_bits, circuit->address_bits, has_own_endpoint(network, vertex));
+    verilog_write_depths(circuit, "IN_DEPTHS", vertex, false, true, inputs, stream);
+    verilog_write_depths(circuit, "OUT_DEPTHS", vertex, false, false, outputs, stream);
     if (job->worms)
         worm_circuits_write_parameters(job->worms, vertex, stream);
     if (circuit->design == &crosspoint_hardware)
-        fprintf(stream, ", .CROSSPOINT_DEPTH(%zu)", circuit->options.crosspoint_flits);
+        fprintf(stream, ", .CROSSPOINT_DEPTH(%u)", circuit->spec.queue_depth);
     fputs("\n    ) router (\n", stream);
     if (job->worms)
         fputs("        .worm_outputs(worm_outputs), .worm_classes(worm_classes),\n", stream);

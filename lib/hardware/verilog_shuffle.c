@@ -5,16 +5,16 @@
 static void write_sizes(const struct circuit *circuit, FILE *stream)
 {
     fprintf(stream,
-            "        .INPUTS(%zu), .LANES(%u), .DEPTH(%zu), .WIDTH(%zu),\n"
+            "        .INPUTS(%zu), .LANES(%u), .DEPTH(%u), .WIDTH(%u),\n"
             "        .DESTINATION_BITS(DESTINATION_BITS)\n",
-            shuffle_inputs(circuit), circuit->network->endpoint_limit,
-            circuit->options.lane_batches, circuit->options.flit_bits);
+            shuffle_inputs(circuit), circuit->network->endpoint_limit, circuit->spec.queue_depth,
+            circuit->spec.flit_bits);
 }
 
 static void write_top(const struct circuit *circuit, FILE *stream)
 {
     size_t inputs = shuffle_inputs(circuit), lanes = circuit->network->endpoint_limit;
-    size_t width = circuit->options.flit_bits;
+    size_t width = circuit->spec.flit_bits;
     fprintf(stream,
             "// Input or lane e has bit e of each flag, and bits [e*%zu +: %zu] of the data. A "
             "tuple moves when\n// valid and ready are both high, to the lane that is its lowest "

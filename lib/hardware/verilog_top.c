@@ -11,7 +11,7 @@
 struct top {
     const struct verilog *job;
     const weft_network *network;
-    const weft_hardware_options *options;
+    const weft_router_spec *spec;
     const uint32_t *stages; /* by channel */
     unsigned stream_bits;
     FILE *stream;
@@ -40,7 +40,7 @@ unsigned verilog_stream_bits(const struct circuit *circuit)
         if (is_endpoint(network, v) && !is_router(network, v))
             links = MAX(links, in_degree(network, v));
     }
-    return index_bits(links * circuit->options.vcs);
+    return index_bits(links * circuit->spec.vcs);
 }
 
 static uint32_t side_count(const struct top *top, struct side side)
@@ -65,8 +65,8 @@ static void declare(const struct top *top, struct link link)
     const char *name = link.prefix;
     uint32_t n = link.number;
     fprintf(top->stream,
-            "    wire [%zu:0] %s%u_valid, %s%u_credit; wire %s%u_tail; wire [%zu:0] %s%u_data;\n",
-            top->options->vcs - 1, name, n, name, n, name, n, top->options->flit_bits - 1, name, n);
+            "    wire [%u:0] %s%u_valid, %s%u_credit; wire %s%u_tail; wire [%u:0] %s%u_data;\n",
+            top->spec->vcs - 1, name, n, name, n, name, n, top->spec->flit_bits - 1, name, n);
 }
 
 static void connect(const struct top *top, struct side side)
@@ -107,9 +107,9 @@ static void write_channel(const struct top *top, uint32_t c)
         return;
     declare(top, (struct link){"delayed", c});
     fprintf(top->stream,
-            "    weft_link #(.STAGES(%u), .VCS(%zu), .WIDTH(%zu)) link%u (.clock(clock), "
+            "    weft_link #(.STAGES(%u), .VCS(%u), .WIDTH(%u)) link%u (.clock(clock), "
             ".reset(reset)",
-            top->stages[c], top->options->vcs, top->options->flit_bits, c);
+            top->stages[c], top->spec->vcs, top->spec->flit_bits, c);
     for (size_t s = 0; s < G_N_ELEMENTS(signals); s++)
         fprintf(top->stream, ",\n        .in_%s(channel%u_%s), .out_%s(delayed%u_%s)", signals[s],
                 c, signals[s], signals[s], c, signals[s]);
@@ -121,8 +121,8 @@ static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t 
     const struct circuit *circuit = &top->job->circuit;
     g_autofree char *name = g_strdup_printf("route%u", endpoint);
     g_autofree char *address = g_strdup_printf(
-        "tx_data[%zu +: %u]", endpoint * top->options->flit_bits, endpoint_bits(top->network));
-    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->classes));
+        "tx_data[%zu +: %u]", (size_t)endpoint * top->spec->flit_bits, endpoint_bits(top->network));
+    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->spec.classes));
     g_autofree char *output = g_strconcat(name, "_output", NULL);
     g_autofree char *out_class = g_strconcat(name, "_class", NULL);
     routing_circuit_instantiate(top->job->routing, vertex, 0,
@@ -132,7 +132,7 @@ static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t 
 
 static void write_source(const struct top *top, uint32_t e, struct side side)
 {
-    size_t width = top->options->flit_bits;
+    size_t width = top->spec->flit_bits;
     uint32_t links = side_count(top, side);
     if (!links) {
         fprintf(top->stream,
@@ -141,7 +141,7 @@ static void write_source(const struct top *top, uint32_t e, struct side side)
                 e, e, e, e, e * width, width);
         return;
     }
-    unsigned classes = side.own ? 1 : top->job->circuit.classes;
+    unsigned classes = side.own ? 1 : top->job->circuit.spec.classes;
     bool routes = !side.own && top->job->circuit.table->slot_of[side.vertex] != WEFT_NONE;
     const char *value = routes ? "" : " = 0";
     fprintf(top->stream, "    wire [%u:0] route%u_output%s; wire [%u:0] route%u_class%s;\n",
@@ -152,22 +152,26 @@ static void write_source(const struct top *top, uint32_t e, struct side side)
     if (worms)
         worm_circuits_write_host(top->job->worms, side.vertex, top->stream);
     const char *way = worms ? "way" : "route";
+    fprintf(top->stream,
+            "    weft_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%zu), "
+            ".PACKET(%zu)",
+            links, top->spec->vcs, classes, top->spec->buffer_flits, width, top->job->circuit.room);
+    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, false, links,
+                         top->stream);
     fprintf(
         top->stream,
-        "    weft_source #(.LINKS(%u), .VCS(%zu), .CLASSES(%u), .DEPTH(%zu), .WIDTH(%zu), "
-        ".PACKET(%zu)) source%u (\n"
+        ") source%u (\n"
         "        .clock(clock), .reset(reset), .tx_valid(tx_valid[%u]), .tx_last(tx_last[%u]),\n"
         "        .tx_data(tx_data[%zu +: %zu]), .tx_ready(tx_ready[%u]),\n"
         "        .route_output(%s%u_output), .route_next_class(%s%u_class)",
-        links, top->options->vcs, classes, top->options->buffer_flits, width,
-        top->job->circuit.room, e, e, e, e * width, width, e, way, e, way, e);
+        e, e, e, e * width, width, e, way, e, way, e);
     connect(top, side);
     fputs(");\n", top->stream);
 }
 
 static void write_sink(const struct top *top, uint32_t e, struct side side)
 {
-    size_t width = top->options->flit_bits;
+    size_t width = top->spec->flit_bits;
     unsigned bits = top->stream_bits;
     uint32_t links = side_count(top, side);
     if (!links) {
@@ -178,15 +182,17 @@ static void write_sink(const struct top *top, uint32_t e, struct side side)
             e, e, e * width, width, e * bits, bits, e, e);
         return;
     }
+    fprintf(top->stream,
+            "    weft_sink #(.LINKS(%u), .VCS(%u), .DEPTH(%u), .WIDTH(%zu), .STREAM_BITS(%u)",
+            links, top->spec->vcs, top->spec->buffer_flits, width, bits);
+    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, true, links, top->stream);
     fprintf(
         top->stream,
-        "    weft_sink #(.LINKS(%u), .VCS(%zu), .DEPTH(%zu), .WIDTH(%zu), .STREAM_BITS(%u)) "
-        "sink%u (\n"
+        ") sink%u (\n"
         "        .clock(clock), .reset(reset), .rx_valid(rx_valid[%u]), .rx_last(rx_last[%u]),\n"
         "        .rx_data(rx_data[%zu +: %zu]), .rx_stream(rx_stream[%u +: %u]), "
         ".rx_ready(rx_ready[%u])",
-        links, top->options->vcs, top->options->buffer_flits, width, bits, e, e, e, e * width,
-        width, e * bits, bits, e);
+        e, e, e, e * width, width, e * bits, bits, e);
     connect(top, side);
     fputs(");\n", top->stream);
 }
@@ -225,7 +231,7 @@ static void write_vertex(const struct top *top, uint32_t v)
 
 static void write_ports(const struct top *top)
 {
-    size_t count = top->network->endpoint_limit, width = top->options->flit_bits;
+    size_t count = top->network->endpoint_limit, width = top->spec->flit_bits;
     fprintf(
         top->stream,
         "// Endpoint e has bit e of each flag, and bits [e*%zu +: %zu] of the data. A flit moves "
@@ -249,8 +255,8 @@ weft_status verilog_write_top(const struct verilog *job, FILE *stream, weft_erro
     const struct circuit *circuit = &job->circuit;
     g_autofree uint32_t *stages = NULL;
     TRY(circuit_link_stages(circuit, &stages, error));
-    struct top top = {
-        job, circuit->network, &circuit->options, stages, verilog_stream_bits(circuit), stream};
+    struct top top = {job,   circuit->network, &circuit->spec, stages, verilog_stream_bits(circuit),
+                      stream};
     write_ports(&top);
     bool delays = false;
     for (uint32_t c = 0; c < top.network->channel_count; c++) {

@@ -17,7 +17,7 @@ uint64_t worm_bench_copies(const struct verilog *job)
     size_t rows = 0;
     if (plan && job->options.only != WEFT_NONE) {
         worm_circuits_rows(job->worms, job->options.only, &rows);
-        return rows * job->circuit.options.vcs;
+        return rows * job->circuit.spec.vcs;
     }
     uint64_t copies = 0;
     for (size_t w = 0; plan && w < plan->worms.count; w++) {

@@ -6,12 +6,8 @@
 
 /* What the hardware can honour. */
 
-static weft_status check_plan(const struct circuit *circuit, const weft_multicast *plan,
-                              weft_error *error)
+static weft_status check_plan(const weft_multicast *plan, weft_error *error)
 {
-    const weft_hardware_options *options = &circuit->options;
-    if (plan->table != circuit->table)
-        return weft_fail(error, WEFT_INVALID, "the multicast plan was proven with another table");
     if (plan->scheme->kind == UNICAST_WORMS)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "the %s scheme sends ordinary packets and needs no hardware of its own; "
@@ -26,12 +22,6 @@ static weft_status check_plan(const struct circuit *circuit, const weft_multicas
     if (!plan->worms.count)
         return weft_fail(error, WEFT_INVALID,
                          "no group has a member besides its source; leave out --groups");
-    if (plan->cut_through && options->buffer_flits < options->packet_flits)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "cut-through multicast is deadlock-free only if a buffer holds a whole "
-                         "packet, but a buffer has %zu flits and a packet %zu. Raise --buffer or "
-                         "lower --packet",
-                         options->buffer_flits, options->packet_flits);
     return WEFT_OK;
 }
 
@@ -52,24 +42,24 @@ static weft_status check_members(const weft_multicast *plan, weft_error *error)
     return WEFT_OK;
 }
 
-weft_status circuit_add_plan(struct circuit *circuit, const weft_multicast *plan,
-                             const weft_hardware_options *options, weft_error *error)
+weft_status check_plan_has_verilog(const weft_multicast *plan, weft_error *error)
 {
-    TRY(check_design_copies(circuit, error));
-    TRY(check_plan(circuit, plan, error));
-    TRY(check_members(plan, error));
-    unsigned classes = plan->verdict.vcs, ejection = plan->ejection_of ? plan->verdict.ejection : 0;
-    unsigned vcs = MAX(classes, ejection);
-    if (options && options->vcs && options->vcs < vcs)
-        return weft_fail(error, WEFT_INFEASIBLE, "the multicast plan has %u %s. Give --vcs %u", vcs,
-                         ejection > classes ? "ejection channels, each a VC of a node's own port"
-                                            : "VC classes",
-                         vcs);
-    circuit->plan = plan;
-    circuit->options.vcs = MAX(circuit->options.vcs, vcs);
-    circuit->classes = MAX(circuit->classes, classes);
+    TRY(check_plan(plan, error));
+    return check_members(plan, error);
+}
+
+weft_status circuit_add_plan(struct circuit *circuit, weft_error *error)
+{
+    const weft_multicast *plan = circuit->plan = circuit->options.multicast;
+    unsigned ejection = plan->ejection_of ? plan->verdict.ejection : 0;
+    if (circuit->options.vcs && circuit->options.vcs < ejection)
+        return weft_fail(error, WEFT_INFEASIBLE,
+                         "the multicast plan has %u ejection channels, each a VC of a node's own "
+                         "port. Give --vcs %u",
+                         ejection, ejection);
+    circuit->spec.vcs = MAX(circuit->spec.vcs, ejection);
     circuit->address_bits = index_bits(circuit->network->endpoint_limit + plan->worms.count);
-    circuit->room = plan->cut_through ? circuit->options.packet_flits : 0;
+    circuit->room = plan->cut_through ? circuit->spec.packet_flits : 0;
     return WEFT_OK;
 }
 

@@ -17,10 +17,11 @@ static inline size_t worm_address(const weft_multicast *plan, const weft_worm *w
     return plan->network->endpoint_limit + (size_t)(worm - plan->worms.items);
 }
 
-/** Gives a circuit the plan's classes, ejection channels and addresses. `options` are as the caller
- * gave them. Fails if the hardware could not keep to the conditions of the plan's proof. */
-weft_status circuit_add_plan(struct circuit *circuit, const weft_multicast *plan,
-                             const weft_hardware_options *options, weft_error *error);
+/** Fails if the Verilog could not keep to the conditions of the plan's proof. */
+weft_status check_plan_has_verilog(const weft_multicast *plan, weft_error *error);
+
+/** Gives a circuit the ejection channels and addresses of the plan in its options. */
+weft_status circuit_add_plan(struct circuit *circuit, weft_error *error);
 
 /** Sorts the plan's rows by vertex. Borrows the circuit. */
 weft_status worm_circuits_create(const struct circuit *circuit, worm_circuits **circuits,

@@ -7,7 +7,7 @@ static const weft_multicast_row *write_case(const struct circuit *circuit,
                                             const weft_multicast_row *row,
                                             const weft_multicast_row *end, FILE *stream)
 {
-    unsigned class_bits = index_bits(circuit->classes);
+    unsigned class_bits = index_bits(circuit->spec.classes);
     uint32_t outputs = circuit_outputs(circuit->network, row->vertex);
     g_autofree char *mask = g_strnfill(outputs, '0');
     g_autofree char *classes = g_strnfill((size_t)outputs * class_bits, '0');
@@ -31,7 +31,7 @@ void worm_circuits_write_tables(const worm_circuits *circuits, uint32_t vertex, 
     const weft_multicast_row *end = circuits->rows.items + circuits->first[vertex + 1];
     size_t inputs = circuit_inputs(circuit->network, vertex);
     size_t outputs = circuit_outputs(circuit->network, vertex);
-    size_t address = circuit->address_bits, class = index_bits(circuit->classes);
+    size_t address = circuit->address_bits, class = index_bits(circuit->spec.classes);
     fprintf(stream,
             "\n    // By port: from a worm's address and class to its outputs, and the class on "
             "each.\n    wire [%zu:0] worm_outputs;\n    wire [%zu:0] worm_classes;\n",
@@ -63,8 +63,8 @@ static void write_ejection(const struct circuit *circuit, uint32_t vertex, uint3
         size_t channel = network->in_channels[network->in_first[vertex] + input - 1];
         class = plan->ejection_of[channel * plan->verdict.vcs + vc % plan->verdict.vcs];
     }
-    fprintf(stream, "%zu'b", circuit->options.vcs);
-    for (size_t i = circuit->options.vcs; i-- > 0;)
+    fprintf(stream, "%u'b", circuit->spec.vcs);
+    for (size_t i = circuit->spec.vcs; i-- > 0;)
         putc(i < plan->verdict.ejection && i % plan->ejection_classes == class ? '1' : '0', stream);
 }
 
@@ -79,7 +79,7 @@ void worm_circuits_write_parameters(const worm_circuits *circuits, uint32_t vert
     fputs(", .EJECTION({", stream);
     for (uint32_t input = circuit_inputs(circuit->network, vertex); input-- > 0;) {
         fputs("\n            ", stream);
-        for (unsigned vc = circuit->options.vcs; vc-- > 0;) {
+        for (unsigned vc = circuit->spec.vcs; vc-- > 0;) {
             write_ejection(circuit, vertex, input, vc, stream);
             fputs(vc ? ", " : input ? "," : "})", stream);
         }
@@ -90,7 +90,7 @@ void worm_circuits_write_host(const worm_circuits *circuits, uint32_t vertex, FI
 {
     const struct circuit *circuit = circuits->circuit;
     uint32_t e = circuit->network->vertices[vertex].endpoint;
-    unsigned address = circuit->address_bits, class = index_bits(circuit->classes);
+    unsigned address = circuit->address_bits, class = index_bits(circuit->spec.classes);
     unsigned output = index_bits(out_degree(circuit->network, vertex));
     fprintf(stream,
             "    wire [%u:0] way%u_output; wire [%u:0] way%u_class;\n"
@@ -99,7 +99,7 @@ void worm_circuits_write_host(const worm_circuits *circuits, uint32_t vertex, FI
     for (size_t i = circuits->first[vertex]; i < circuits->first[vertex + 1]; i++) {
         const weft_multicast_row *row = &circuits->rows.items[i];
         fprintf(stream, "        tx_data[%zu +: %u] == %u'd%zu ? {%u'd%u, %u'd%u} :\n",
-                e * circuit->options.flit_bits, address, address,
+                (size_t)e * circuit->spec.flit_bits, address, address,
                 worm_address(circuit->plan, row->worm), output,
                 circuit_output_at(circuit->network, vertex, row->out_port), class, row->out_vc);
     }

@@ -21,14 +21,18 @@ static void fail_unknown(const struct reading *reading, const struct node *item)
          nearest.best ? did_you_mean(reading->c, nearest.best) : known->str);
 }
 
-/* A medium may be a bare word. */
+struct value evaluate_word(compiler *c, const struct node *node, struct scope *scope)
+{
+    if (node->kind != NODE_NAME)
+        return evaluate(c, node, scope);
+    const struct binding *binding = scope_find(c, scope, node, VALUE_STRING);
+    return binding ? binding->value : (struct value){VALUE_STRING, .text = node->name};
+}
+
 static struct value evaluate_attribute(const struct reading *reading, const struct node *item)
 {
-    if (item->left->kind != NODE_NAME || !g_str_equal(item->name, "medium"))
-        return evaluate(reading->c, item->left, reading->scope);
-    const struct binding *binding =
-        scope_find(reading->c, reading->scope, item->left, VALUE_STRING);
-    return binding ? binding->value : (struct value){VALUE_STRING, .text = item->left->name};
+    return (g_str_equal(item->name, "medium") ? evaluate_word : evaluate)(reading->c, item->left,
+                                                                          reading->scope);
 }
 
 static void read_item(const struct reading *reading, const struct node *item)

@@ -30,16 +30,28 @@ void instantiate(compiler *c, const struct closure *network, const struct value 
     c->frame = call ? &frame : c->frame;
     for (const struct node *node = network->definition->body->list; node; node = node->next)
         execute(c, node, instance->scope);
+    gather_technology(c, instance);
     c->frame = frame.outer;
     c->instance = outer;
 }
 
-/* Copies would lie on top of one another, so their hints count only if each has a position. */
-static struct position read_origin(compiler *c, const struct node *use, struct scope *scope)
+/* Sets a copy's origin and cable. Copies would lie on top of one another, so their hints count only
+ * if each has a position. */
+static void read_placing(compiler *c, const struct node *use, struct scope *scope,
+                         struct instance *copy)
 {
-    struct attribute position;
-    read_attributes(c, use->body, scope, (const char *[]){"position", NULL}, &position, NULL);
-    return position.node || use->name ? attribute_position(c, position) : c->instance->origin;
+    struct attribute given[2];
+    read_attributes(c, use->body, scope, (const char *[]){"position", "cable", NULL}, given, NULL);
+    struct attribute position = given[0], cable = given[1];
+    copy->origin =
+        position.node || use->name ? attribute_position(c, position) : c->instance->origin;
+    if (use->right && cable.node)
+        fail(c, cable.node, "the cable is given twice");
+    else if (use->right)
+        cable = (struct attribute){use->right, evaluate(c, use->right, scope)};
+    if (cable.node && cable.value.kind != VALUE_CABLE)
+        fail_type(c, cable.node, "a cable", cable.value);
+    copy->cable = cable.node ? cable.value : c->instance->cable;
 }
 
 static const char *followed_by_dot(compiler *c, const char *prefix, const char *name)
@@ -66,8 +78,8 @@ static void place_copy(compiler *c, struct member *member, void *data)
         .index = memcpy(index, member->index, rank * sizeof *index),
         .rank = rank,
         .depth = c->instance->depth + 1,
-        .origin = read_origin(c, use, member->scope),
     };
+    read_placing(c, use, member->scope, copy);
     instantiate(c, placing->network, arguments, copy, use->left);
 
     /* Where the copies are alike, the first tells whether all will fit. */
@@ -84,7 +96,7 @@ static void merge_network(compiler *c, const struct node *use, const struct clos
 {
     struct instance part = *c->instance;
     part.depth++;
-    part.origin = read_origin(c, use, scope);
+    read_placing(c, use, scope, &part);
     const struct value *arguments = read_arguments(c, network, use->left->list, scope);
     if (arguments)
         instantiate(c, network, arguments, &part, use->left);

@@ -44,6 +44,7 @@ struct instance {
     const int32_t *index;
     uint32_t rank, depth;
     struct position origin; /* NAN if its position hints are dropped */
+    struct value cable;     /* for its links that name none; VALUE_NOTHING for the default */
 };
 
 struct declared_route {
@@ -60,6 +61,8 @@ struct elaboration {
     VECTOR(uint32_t) models;                       /* by vertex */
     VECTOR(struct port_group) groups;              /* of the vertex being declared */
     VECTOR(struct declared_route) routes;
+    /* A bit for each weft_technology that is stated: by the whole network, and by its copies. */
+    unsigned technology, technologies_of_copies;
 };
 
 /* shapes.c */
@@ -98,6 +101,9 @@ void read_attributes(compiler *c, const struct node *block, struct scope *scope,
                      const char *const *names, struct attribute *attributes,
                      void (*add_port)(compiler *, const struct node *, struct scope *));
 
+/** A bare word stands for itself, unless it names a string. */
+struct value evaluate_word(compiler *c, const struct node *node, struct scope *scope);
+
 /** A quantity that is not negative, or `otherwise`. */
 double attribute_figure(compiler *c, struct attribute attribute, enum dimension dimension,
                         double otherwise);
@@ -119,6 +125,16 @@ const struct port_group *find_ports(compiler *c, const struct layout *layout, co
 
 void declare_cable(compiler *c, const struct node *node, struct scope *scope);
 void declare_link(compiler *c, const struct node *node, struct scope *scope);
+
+/* technology.c */
+
+void declare_technology(compiler *c, const struct node *node, struct scope *scope);
+
+/** Notes the technology that a finished instance or its file states. */
+void gather_technology(compiler *c, const struct instance *instance);
+
+/** Gives the frozen network the technology that was stated, if any. */
+void settle_technology(compiler *c, const struct node *blamed, weft_network *network);
 
 /* arguments.c. Arguments are a value for each parameter, VALUE_NOTHING where none was given. */
 

@@ -54,6 +54,8 @@ static weft_status build(compilation *work, const struct closure *root, const st
                    builder_freeze(work->made.builder, &frozen, &c->error)))
         return compiler_status(c, error);
     g_clear_pointer(&work->made.builder, builder_destroy);
+    settle_technology(c, call ? call : root->definition, frozen);
+    TRY(compiler_status(c, error));
 
     g_autofree char *text = format_arguments(root, arguments);
     attach_description(c, frozen, root->definition->name, text);

@@ -46,9 +46,9 @@ static const char *read_medium(compiler *c, struct attribute attribute, const ch
 static uint32_t intern_cable(compiler *c, const struct node *node, const struct cable *cable)
 {
     g_autofree char *key = g_strdup_printf(
-        "%s %a %a %a %a %a %a %a %u %s", cable->name, cable->gbps, cable->latency_ns,
-        cable->length_m, cable->price, cable->watts, cable->conversion_ns, cable->pj_per_bit,
-        cable->lanes, cable->medium ? cable->medium : "");
+        "%s %a %d %a %a %a %a %a %a %u %s", cable->name, cable->gbps, cable->gbps_stated,
+        cable->latency_ns, cable->length_m, cable->price, cable->watts, cable->conversion_ns,
+        cable->pj_per_bit, cable->lanes, cable->medium ? cable->medium : "");
     size_t known = c->made->cable_keys.offsets.count;
     uint32_t number = names_add(&c->made->cable_keys, key), added;
     if (number == WEFT_NONE)
@@ -117,6 +117,8 @@ static uint32_t cable_of_link(compiler *c, const struct node *link, struct scope
     struct value cable = {VALUE_CABLE, .cable = &default_cable};
     if (link->list)
         cable = evaluate(c, link->list, scope);
+    else if (c->instance->cable.kind == VALUE_CABLE)
+        cable = c->instance->cable;
     if (link->list && cable.kind != VALUE_CABLE)
         return fail_type(c, link->list, "a cable", cable).count;
     return link->body ? make_cable(c, link, scope, *cable.cable).count : cable.count;

@@ -28,6 +28,7 @@ library_sources += files(
   'statements.c',
   'steps.c',
   'subscripts.c',
+  'technology.c',
   'values.c',
   'vertices.c',
 )

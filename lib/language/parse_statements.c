@@ -287,6 +287,16 @@ static struct node *parse_cable(struct parser *p)
     return node;
 }
 
+static struct node *parse_technology(struct parser *p)
+{
+    struct node *node = new_node(p, NODE_TECHNOLOGY);
+    node->flag = p->setting == IN_FILE;
+    advance(p);
+    expect(p, "=");
+    node->left = parse_expression(p);
+    return node;
+}
+
 static struct node *parse_extent(struct parser *p)
 {
     struct node *node = new_node(p, NODE_ITEM);
@@ -324,6 +334,8 @@ static struct node *parse_use(struct parser *p)
         expect(p, "=");
     }
     node->left = parse_call(p);
+    if (take(p, ":"))
+        node->right = parse_expression(p);
     node->body = parse_attributes(p);
     return node;
 }
@@ -375,6 +387,7 @@ static const struct statement {
     {"import", parse_import, IN_FILE, "outside any network"},
     {"network", parse_network, IN_FILE, "outside any other network; is a '}' missing?"},
     {"cable", parse_cable, IN_FILE | IN_NETWORK | IN_LOOP, "outside routes and explore blocks"},
+    {"technology", parse_technology, IN_FILE | IN_NETWORK, "outside loops and routes"},
     {"node", parse_vertices, IN_NETWORK, IN_NETWORK_ONLY},
     {"switch", parse_vertices, IN_NETWORK, IN_NETWORK_ONLY},
     {"host", parse_vertices, IN_NETWORK, IN_NETWORK_ONLY},
@@ -391,7 +404,8 @@ static bool may_start_link(const struct parser *p)
 {
     bool links_allowed = p->setting == IN_NETWORK || p->setting == IN_LOOP;
     bool two_words = p->ahead.kind == TOKEN_WORD || p->ahead.kind == TOKEN_STRING;
-    return links_allowed && (looking_at(p, "(") || (is_name(&p->token) && !two_words));
+    bool setting = looking_at(p, "technology") && token_is(&p->ahead, "=");
+    return links_allowed && !setting && (looking_at(p, "(") || (is_name(&p->token) && !two_words));
 }
 
 static struct node *parse_statement(struct parser *p)

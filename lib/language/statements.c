@@ -142,6 +142,7 @@ static const struct {
     [NODE_YIELD] = {.plain = execute_yield},
     [NODE_IMPORT] = {.plain = execute_import},
     [NODE_CABLE] = {.plain = declare_cable},
+    [NODE_TECHNOLOGY] = {.plain = declare_technology},
     [NODE_VERTICES] = {.plain = declare_vertices},
     [NODE_USE] = {.plain = declare_copies},
     [NODE_LINK] = {.plain = declare_link},

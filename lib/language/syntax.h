@@ -47,25 +47,26 @@ enum node_kind {
     NODE_PARAMETER, /* name: type = left; `text` is the default as written */
     NODE_PORT,      /* port name[left] */
 
-    NODE_BLOCK,    /* { list }; `flag` if it defines names of its own */
-    NODE_LET,      /* let name = left */
-    NODE_FUNCTION, /* fn name(list) = body */
-    NODE_REQUIRE,  /* require left, list */
-    NODE_IF,       /* if left body else right */
-    NODE_FOR,      /* for name in left body */
-    NODE_FILTER,   /* if left, within a comprehension: body */
-    NODE_YIELD,    /* left */
-    NODE_IMPORT,   /* import "text", or import name */
-    NODE_NETWORK,  /* network name(list) body */
-    NODE_CABLE,    /* cable name body; `flag` if it stands in a loop */
-    NODE_VERTICES, /* integer (a weft_kind) name[list] body */
-    NODE_USE,      /* use name[list] = left body */
-    NODE_LINK,     /* left -- right : list body; `flag` if it is one-way */
-    NODE_ROUTE,    /* route name(list) body; a parameter's `text` is its array */
-    NODE_OFFER,    /* offer left on right; `flag` if it is an escape */
-    NODE_SEND,     /* likewise */
-    NODE_EXPLORE,  /* explore(list) body */
-    NODE_TRY,      /* try(list) */
+    NODE_BLOCK,      /* { list }; `flag` if it defines names of its own */
+    NODE_LET,        /* let name = left */
+    NODE_FUNCTION,   /* fn name(list) = body */
+    NODE_REQUIRE,    /* require left, list */
+    NODE_IF,         /* if left body else right */
+    NODE_FOR,        /* for name in left body */
+    NODE_FILTER,     /* if left, within a comprehension: body */
+    NODE_YIELD,      /* left */
+    NODE_IMPORT,     /* import "text", or import name */
+    NODE_NETWORK,    /* network name(list) body */
+    NODE_CABLE,      /* cable name body; `flag` if it stands in a loop */
+    NODE_TECHNOLOGY, /* technology = left; `flag` if it stands outside any network */
+    NODE_VERTICES,   /* integer (a weft_kind) name[list] body */
+    NODE_USE,        /* use name[list] = left : right body */
+    NODE_LINK,       /* left -- right : list body; `flag` if it is one-way */
+    NODE_ROUTE,      /* route name(list) body; a parameter's `text` is its array */
+    NODE_OFFER,      /* offer left on right; `flag` if it is an escape */
+    NODE_SEND,       /* likewise */
+    NODE_EXPLORE,    /* explore(list) body */
+    NODE_TRY,        /* try(list) */
 };
 
 /** The type of a network's parameter. */

@@ -67,6 +67,7 @@ struct scope {
     struct binding *last;
     uint32_t count, slot_count;
     struct binding **slots; /* a hash table, once there are too many names to go through */
+    unsigned technology;    /* a bit for the one that it states; else 0 */
 };
 
 #define NOTHING ((struct value){VALUE_NOTHING})

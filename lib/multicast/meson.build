@@ -16,6 +16,7 @@ library_sources += files(
   'least_tree.c',
   'levels.c',
   'mesh.c',
+  'needs.c',
   'path_proof.c',
   'paths.c',
   'plan.c',

@@ -60,6 +60,7 @@ weft_status cable_set_width(struct cable *cable, struct cable_width given, weft_
                          "Gb/s; change the lanes or their rate, or leave the bandwidth out",
                          given.gbps, given.lanes, given.lane_gbps, product);
     cable->gbps = has_total ? given.gbps : product;
+    cable->gbps_stated = true;
     cable->lanes = given.lanes;
     return WEFT_OK;
 }
@@ -68,10 +69,4 @@ double cable_delay_ns(const struct cable *cable)
 {
     double flight = isnan(cable->latency_ns) ? cable->length_m * NS_PER_METRE : cable->latency_ns;
     return (isnan(flight) ? 0 : flight) + (isnan(cable->conversion_ns) ? 0 : cable->conversion_ns);
-}
-
-/* An error in the last digits of the product must not add a cycle. */
-double cable_delay_cycles(const struct cable *cable, double clock_ghz)
-{
-    return fmax(ceil(cable_delay_ns(cable) * clock_ghz * (1 - 1e-12)), 1);
 }

@@ -27,7 +27,4 @@ weft_status cable_set_width(struct cable *cable, struct cable_width given, weft_
 /** The latency, else 5 ns a metre, else 0; plus the conversion at both ends together. */
 double cable_delay_ns(const struct cable *cable);
 
-/** That in whole cycles, at least one. */
-double cable_delay_cycles(const struct cable *cable, double clock_ghz);
-
 #endif

@@ -1,11 +1,16 @@
 /* Putting a frozen network back into a builder. */
 #include "base/error.h"
-#include "network/builder.h"
+#include "network/parts.h"
 
 static weft_status add_kinds(network_builder *builder, const weft_network *network,
                              weft_error *error)
 {
     uint32_t number;
+    builder->is_copy = true;
+    builder->network->technology = network->technology;
+    builder->network->technology_stated = network->technology_stated;
+    builder->cables.items[0].gbps = network->cables[0].gbps;
+    builder->cables.items[0].gbps_stated = network->cables[0].gbps_stated;
     for (uint32_t i = 1; i < network->cable_count; i++)
         TRY(builder_add_cable(builder, &network->cables[i], &number, error));
     for (uint32_t i = 1; i < network->model_count; i++)

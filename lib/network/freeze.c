@@ -1,6 +1,7 @@
 /* Ordering and indexing what a builder gathered. */
 #include "base/error.h"
 #include "network/parts.h"
+#include "network/technology.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -173,6 +174,8 @@ weft_status builder_freeze(network_builder *builder, weft_network **network, wef
     qsort(made->fabric_ports, made->fabric_port_count, sizeof(struct fabric_port),
           compare_fabric_ports);
     count_parts(made);
+    if (!builder->is_copy)
+        made->technology = technology_implied(made);
     TRY(assign_addresses(made, error));
     *network = g_steal_pointer(&builder->network);
     return WEFT_OK;

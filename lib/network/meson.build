@@ -14,5 +14,6 @@ library_sources += files(
   'network.c',
   'pairing.c',
   'permutations.c',
+  'technology.c',
   'traffic.c',
 )

@@ -22,7 +22,8 @@ struct cable {
     double price, watts;
     double conversion_ns; /* to light and back: once for a channel, both ends together */
     double pj_per_bit;
-    uint32_t lanes; /* in each direction, sharing `gbps` evenly; 0 if not given */
+    uint32_t lanes;   /* in each direction, sharing `gbps` evenly; 0 if not given */
+    bool gbps_stated; /* else `gbps` is DEFAULT_GBPS */
 };
 
 /** A kind of vertex: what the members of an array have in common. */
@@ -99,6 +100,8 @@ struct attachment {
 struct weft_network {
     const char *name;
     weft_counts counts;
+    weft_technology technology;
+    bool technology_stated; /* else the cables imply it */
 
     uint32_t vertex_count;
     struct vertex *vertices;

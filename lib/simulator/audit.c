@@ -31,7 +31,7 @@ weft_status run_audit(const struct run *run, weft_error *error)
     if (!slots)
         return weft_out_of_memory(error);
     uint64_t found =
-        run->flits_delivered + count_in_flight(run, slots) + simulator->design->buffered(run);
+        run->flits_delivered + count_in_flight(run, slots) + simulator->model->buffered(run);
     if (found != run->flits_sent + run->flits_copied)
         return weft_fail(error, WEFT_SYSTEM,
                          "the simulator sent %" G_GUINT64_FORMAT
@@ -44,8 +44,8 @@ weft_status run_audit(const struct run *run, weft_error *error)
             uint32_t at = output << simulator->vc_bits | vc;
             uint64_t total = (uint64_t)slots[at] + run->credits[at];
             if (link->kind == ROUTER_FLITS)
-                total += simulator->design->unpaid(run, link->target_vc | vc);
-            if (total != simulator->setup.buffer_flits)
+                total += simulator->model->unpaid(run, link->target_vc | vc);
+            if (total != simulator->outputs[output].timing.buffer)
                 return weft_fail(
                     error, WEFT_SYSTEM,
                     "the simulator's credits at %s do not add up, which is a fault in Weft",
@@ -60,7 +60,7 @@ static uint32_t first_blocked_vc(const struct run *run)
     const weft_simulator *simulator = run->simulator;
     for (uint32_t input = 0; input < simulator->router_inputs; input++) {
         for (unsigned vc = 0; vc < simulator->setup.vcs; vc++) {
-            if (simulator->design->unpaid(run, input << simulator->vc_bits | vc))
+            if (simulator->model->unpaid(run, input << simulator->vc_bits | vc))
                 return input << simulator->vc_bits | vc;
         }
     }
@@ -71,7 +71,7 @@ static weft_wait describe_wait(const struct run *run, uint32_t vc)
 {
     const weft_simulator *simulator = run->simulator;
     const struct address *addresses = simulator->network->addresses;
-    const struct packet *packet = &run->packets.items[simulator->design->blockage(run, vc).packet];
+    const struct packet *packet = &run->packets.items[simulator->model->blockage(run, vc).packet];
     uint32_t feeder = simulator->inputs[vc >> simulator->vc_bits].feeder;
     return (weft_wait){{simulator->outputs[feeder].channel, vc_in_port(simulator, vc)},
                        addresses[packet->source].vertex,
@@ -91,12 +91,12 @@ weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *
     if (!seen)
         return weft_out_of_memory(error);
     uint32_t start = first_blocked_vc(run);
-    for (; start != WEFT_NONE && !seen[start]; start = simulator->design->blockage(run, start).vc)
+    for (; start != WEFT_NONE && !seen[start]; start = simulator->model->blockage(run, start).vc)
         seen[start] = true;
     AUTO_VECTOR VECTOR(weft_wait) waits = {0};
     for (uint32_t vc = start; start != WEFT_NONE && seen[vc];) {
         seen[vc] = false;
-        uint32_t next = simulator->design->blockage(run, vc).vc;
+        uint32_t next = simulator->model->blockage(run, vc).vc;
         const struct output_port *feeder =
             &simulator->outputs[simulator->inputs[next >> bits].feeder];
         bool onward = feeder->channel != WEFT_NONE &&

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/lookup.h"
+#include "router/technologies.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,6 +17,8 @@ enum {
      * named, unless those are no more than a tree could take. */
     MOST_UNASKED_STEPS = 1 << 22,
     MOST_TREE_STEPS = 64,
+    /* A member's own copy of each word of the payload, and one in a message. */
+    BYTES_FOR_A_WORD = 16,
 };
 
 /* With these the clock, in ticks, fits in 64 bits. */
@@ -68,7 +71,7 @@ bool episodes_progress(const struct episodes *episodes)
 static weft_status to_cycles(const struct episodes *episodes, const char *what, double ns,
                              uint64_t *cycles, weft_error *error)
 {
-    double ghz = episodes->simulator->setup.clock_ghz, whole = ceil(ns * ghz * (1 - 1e-12));
+    double ghz = episodes->simulator->setup.clock_ghz, whole = whole_cycles(ns, ghz);
     if (!(ns >= 0 && whole <= MOST_COST_CYCLES))
         return weft_fail(error, WEFT_INVALID,
                          "the %s must be from 0 to %g ns at this clock, not %g", what,
@@ -103,9 +106,31 @@ static weft_status read_options(struct episodes *episodes,
         return weft_fail(error, WEFT_LIMIT,
                          "that could take more than %g cycles; lower the costs or --repeat",
                          MOST_TOTAL_CYCLES);
-    return limit_check(options->context, LIMIT_TABLE_BYTES,
-                       ((uint64_t)episodes->members + episodes->repeat) * episodes->flits * 16,
-                       error);
+    uint64_t words = ((uint64_t)episodes->members + episodes->repeat) * episodes->flits;
+    if (words > limit_value(options->context, LIMIT_TABLE_BYTES) / BYTES_FOR_A_WORD)
+        return weft_fail(error, WEFT_LIMIT,
+                         "a payload of %u flits at each of %u members takes %.3g GiB to simulate, "
+                         "which is over the limit; give fewer --flits or --members, or "
+                         "--limit-scale N to raise the limit N times",
+                         episodes->flits, episodes->members,
+                         (double)words * BYTES_FOR_A_WORD / (1 << 30));
+    return WEFT_OK;
+}
+
+static void fill_in_costs(const weft_simulator *simulator, weft_collective_timing_options *options)
+{
+    struct software_costs usual = software_costs_ns(&simulator->setup);
+    const struct {
+        double *cost, usual;
+    } costs[] = {{&options->call_ns, usual.call},
+                 {&options->write_ns, usual.write},
+                 {&options->poll_ns, usual.poll},
+                 {&options->send_ns, usual.send},
+                 {&options->receive_ns, usual.receive}};
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+        if (*costs[i].cost == WEFT_DEFAULT_NS)
+            *costs[i].cost = costs[i].usual;
+    }
 }
 
 static weft_status prepare(struct episodes *episodes, pool *scratch, weft_error *error)
@@ -220,6 +245,7 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
 {
     weft_collective_timing_options merged = WEFT_COLLECTIVE_TIMING_OPTIONS_INIT;
     options_merge(&merged, sizeof merged, options);
+    fill_in_costs(simulator, &merged);
     const struct software_algorithm *named = NULL;
     if (merged.algorithm)
         TRY(find_algorithm(plan, merged.algorithm, &named, error));
@@ -234,7 +260,12 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
     if (!hardware)
         return weft_out_of_memory(error);
     hardware->algorithm = "hardware";
-    made->hardware = hardware;
+    *made = (weft_collective_timing){hardware,
+                                     .call_ns = merged.call_ns,
+                                     .write_ns = merged.write_ns,
+                                     .poll_ns = merged.poll_ns,
+                                     .send_ns = merged.send_ns,
+                                     .receive_ns = merged.receive_ns};
     TRY(measure(&episodes, NULL, hardware, error));
     TRY(measure_software(&episodes, named, whole, error));
     *timing = g_steal_pointer(&made);

@@ -77,8 +77,9 @@ static void post(hardware *all, uint64_t cycle, enum event kind, uint32_t subjec
 static void add_wire(hardware *all, uint32_t from, uint32_t to, uint32_t link)
 {
     uint32_t wire = ++all->wire_count;
+    uint32_t credits = MIN(all->episodes->simulator->outputs[link].timing.buffer, all->depth);
     all->wires[wire] = (struct wire){
-        from, to, all->units[to].first_input, all->units[from].first_output, link, all->depth};
+        from, to, all->units[to].first_input, all->units[from].first_output, link, credits};
     all->units[to].first_input = all->units[from].first_output = wire;
     all->units[to].lacking++;
 }

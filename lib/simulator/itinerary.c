@@ -1,14 +1,13 @@
 #include "simulator/itinerary.h"
 
 #include "base/error.h"
+#include "router/technologies.h"
 #include "simulator/worms.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    STARTUP_NS = 500,
-    RECEIVE_NS = 500,
     GROUP_ID_BITS = 16,
     MOST_SOFTWARE_CYCLES = 1000000000,
 };
@@ -34,12 +33,15 @@ static weft_status choose_costs(itinerary *made, const weft_simulation_options *
                                 weft_error *error)
 {
     double ghz = made->simulator->setup.clock_ghz;
+    struct software_costs costs = software_costs_ns(&made->simulator->setup);
     uint32_t endpoints = made->simulator->network->counts.endpoints;
     made->rate = options->multicast_rate;
-    made->startup = options->startup != WEFT_DEFAULT_CYCLES ? options->startup
-                                                            : (uint64_t)ceil(STARTUP_NS * ghz);
-    made->receive = options->receive != WEFT_DEFAULT_CYCLES ? options->receive
-                                                            : (uint64_t)ceil(RECEIVE_NS * ghz);
+    made->startup = options->startup != WEFT_DEFAULT_CYCLES
+                        ? options->startup
+                        : (uint64_t)whole_cycles(costs.send, ghz);
+    made->receive = options->receive != WEFT_DEFAULT_CYCLES
+                        ? options->receive
+                        : (uint64_t)whole_cycles(costs.receive, ghz);
     if (!(made->rate >= 0 && made->rate <= endpoints))
         return weft_fail(error, WEFT_INVALID,
                          "%u endpoints can start at most as many multicasts a cycle, not %g",

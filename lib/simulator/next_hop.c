@@ -90,7 +90,7 @@ struct way ways_choose_open(struct run *run, const struct ways *ways, uint32_t r
         bool only_if_empty =
             has_escape && !way.escape && run->transmitters[way.output].kind == ROUTER_FLITS;
         way.vcs = run_open_vcs(run, way.output, class_vcs,
-                               only_if_empty ? simulator->setup.buffer_flits : room);
+                               only_if_empty ? simulator->outputs[way.output].timing.buffer : room);
         if (way.vcs)
             enter(run, &contest, way, class_vcs, !way.escape);
     }

@@ -1,5 +1,6 @@
 /* Numbering a simulator's ports, and joining them by links. */
 #include "base/error.h"
+#include "network/cable.h"
 #include "simulator/simulator.h"
 
 static bool is_node(const weft_network *network, uint32_t vertex)
@@ -47,8 +48,9 @@ static struct port_range channel_ports(const weft_simulator *simulator, uint32_t
 }
 
 static void join(weft_simulator *simulator, uint32_t output, uint32_t input,
-                 const struct channel *ends, uint32_t channel, struct link_timing timing)
+                 const struct channel *ends, uint32_t channel, struct link_figures link)
 {
+    struct link_timing timing = {(uint32_t)link.delay, (uint32_t)link.period, link.buffer};
     simulator->outputs[output] = (struct output_port){ends->from, input, channel, timing};
     simulator->inputs[input] = (struct input_port){ends->to, output, ends->to_port};
     simulator->longest_flight =
@@ -57,8 +59,28 @@ static void join(weft_simulator *simulator, uint32_t output, uint32_t input,
                                            (timing.period - 1) / CYCLE_TICKS + 1);
 }
 
-static void join_inputs(weft_simulator *simulator, uint32_t vertex,
-                        const struct link_timing *timings)
+static weft_status check_channel(const weft_simulator *simulator, uint32_t channel,
+                                 struct link_figures link, weft_error *error)
+{
+    const weft_router_spec *spec = &simulator->setup;
+    if (link.delay <= MAX_LINK_DELAY && link.period / CYCLE_TICKS <= MAX_LINK_PERIOD)
+        return WEFT_OK;
+    struct cable cable = link_cable(simulator->network, spec, channel);
+    weft_status status =
+        link.delay > MAX_LINK_DELAY
+            ? weft_fail(error, WEFT_LIMIT,
+                        "takes %g ns, which is %g cycles at %g GHz, and the limit is %d. Shorten "
+                        "it, or slow the clock and widen the flits",
+                        cable_delay_ns(&cable), link.delay, spec->clock_ghz, MAX_LINK_DELAY)
+            : weft_fail(error, WEFT_LIMIT,
+                        "has %g Gb/s, so a flit of %u bits takes %g cycles at %g GHz, and the "
+                        "limit is %d. Give it more bandwidth, or slow the clock",
+                        cable.gbps, spec->flit_bits, link.period / CYCLE_TICKS, spec->clock_ghz,
+                        MAX_LINK_PERIOD);
+    return blame_channel(simulator->network, channel, status, error);
+}
+
+static weft_status join_inputs(weft_simulator *simulator, uint32_t vertex, weft_error *error)
 {
     const weft_network *network = simulator->network;
     uint32_t input = channel_ports(simulator, vertex).first_input;
@@ -67,10 +89,13 @@ static void join_inputs(weft_simulator *simulator, uint32_t vertex,
         const struct channel *channel = &network->channels[c];
         uint32_t output = channel_ports(simulator, channel->from).first_output + c -
                           network->out_first[channel->from];
-        join(simulator, output, input++, channel, c, timings[c]);
+        struct link_figures link = link_of_channel(network, &simulator->setup, c);
+        TRY(check_channel(simulator, c, link, error));
+        join(simulator, output, input++, channel, c, link);
         simulator->channel_outputs[c] = output;
         simulator->port_outputs[network->port_first[channel->from] + channel->from_port] = output;
     }
+    return WEFT_OK;
 }
 
 static void join_own_endpoint(weft_simulator *simulator, uint32_t vertex)
@@ -78,14 +103,14 @@ static void join_own_endpoint(weft_simulator *simulator, uint32_t vertex)
     const struct port_range *router = &simulator->routers[vertex];
     const struct port_range *endpoint = &simulator->endpoints[vertex];
     const struct channel ends = {.from = vertex, .to = vertex};
-    const struct link_timing timing = {1, CYCLE_TICKS};
-    join(simulator, endpoint->first_output, router->first_input, &ends, WEFT_NONE, timing);
-    join(simulator, router->first_output, endpoint->first_input, &ends, WEFT_NONE, timing);
+    join(simulator, endpoint->first_output, router->first_input, &ends, WEFT_NONE,
+         link_of_injection(&simulator->setup));
+    join(simulator, router->first_output, endpoint->first_input, &ends, WEFT_NONE,
+         link_of_ejection(&simulator->setup));
     simulator->port_outputs[simulator->network->port_first[vertex]] = router->first_output;
 }
 
-weft_status simulator_wire(weft_simulator *simulator, const struct link_timing *timings,
-                           weft_error *error)
+weft_status simulator_wire(weft_simulator *simulator, weft_error *error)
 {
     const weft_network *network = simulator->network;
     uint64_t links = network->channel_count;
@@ -111,7 +136,7 @@ weft_status simulator_wire(weft_simulator *simulator, const struct link_timing *
         return weft_out_of_memory(error);
     number_ports(simulator);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        join_inputs(simulator, v, timings);
+        TRY(join_inputs(simulator, v, error));
         if (is_node(network, v))
             join_own_endpoint(simulator, v);
     }
@@ -126,12 +151,4 @@ uint32_t loopback_channel(const weft_network *network, uint32_t host)
             return c;
     }
     return WEFT_NONE;
-}
-
-unsigned simulator_round_trip(const weft_simulator *simulator, uint32_t output)
-{
-    uint64_t period = simulator->outputs[output].timing.period;
-    uint64_t cycles = 2 * simulator_flight(simulator, output) +
-                      simulator_extra_delay(simulator, output) + (period - 1) / CYCLE_TICKS;
-    return (cycles * CYCLE_TICKS + period - 1) / period;
 }

@@ -1,5 +1,6 @@
-/* The interface of a router design. One design serves every router of a run at once, so that it can
- * keep lists of what is busy across the whole network. */
+/* The interface of a design's model. One model serves every router of a run at once, so that it can
+ * keep lists of what is busy across the whole network. The last of a design's cycles is the switch
+ * traversal, which follows run_send_flit(). */
 #ifndef WEFT_SIMULATOR_ROUTER_H
 #define WEFT_SIMULATOR_ROUTER_H
 
@@ -13,19 +14,7 @@ struct blockage {
     uint32_t vc;
 };
 
-struct router_design {
-    weft_info info;
-    unsigned packet_flits; /* the default */
-    /* NULL if the design has no queues of its own. */
-    const char *queue_unit;
-    unsigned default_queue, least_queue;
-    /* Whether it takes `lookahead` and `speculative`, and tables that are proven by escapes. */
-    bool shortens_pipeline, keeps_escapes;
-    bool copies_worms;
-    /* Cycles that a head spends in an empty router, before any shortening. The last is the switch
-     * traversal, which follows run_send_flit(). */
-    unsigned cycles;
-
+struct router_model {
     /** Fails if the network is too large for this design. May be NULL. */
     weft_status (*check_size)(const weft_simulator *simulator, weft_error *error);
     /** Sets run->routers, with memory from the run's pool where it can. False if memory ran out. */
@@ -43,14 +32,14 @@ struct router_design {
     uint64_t (*buffered)(const struct run *run);
     /** In a deadlock, for an input VC with unpaid flits or one that another blockage names. */
     struct blockage (*blockage)(const struct run *run, uint32_t input_vc);
-    /** Of one router. */
-    weft_storage (*storage)(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs);
+    /** Of one router, without its input buffers. */
+    weft_storage (*storage)(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs);
 };
 
-extern const struct router_design input_queued_router, fully_buffered_router, output_queued_router,
-    shuffle_router, central_buffer_router;
+extern const struct router_model input_queued_router, fully_buffered_router, output_queued_router,
+    shuffle_router;
 
-/** Takes the input-queued router's place where there are worms to copy. */
-extern const struct router_design replicating_router;
+/** The input-queued router where there are worms to copy, with or without a central buffer. */
+extern const struct router_model replicating_router;
 
 #endif

@@ -23,7 +23,7 @@ static void open_link(struct run *run, uint32_t output)
     };
     for (unsigned vc = 0; vc < simulator_vcs(simulator, output); vc++) {
         run->transmitters[output].free_vcs |= (uint64_t)1 << vc;
-        run->credits[output << simulator->vc_bits | vc] = simulator->setup.buffer_flits;
+        run->credits[output << simulator->vc_bits | vc] = port->timing.buffer;
     }
 }
 
@@ -51,7 +51,7 @@ weft_status run_create(const weft_simulator *simulator, struct workload *workloa
         return weft_out_of_memory(error);
     for (uint32_t output = 0; output < links; output++)
         open_link(made, output);
-    if (!endpoints_create(made) || !simulator->design->create(made))
+    if (!endpoints_create(made) || !simulator->model->create(made))
         return weft_out_of_memory(error);
     *run = g_steal_pointer(&made);
     return WEFT_OK;
@@ -61,8 +61,8 @@ void run_destroy(struct run *run)
 {
     if (!run)
         return;
-    if (run->routers && run->simulator->design->destroy)
-        run->simulator->design->destroy(run);
+    if (run->routers && run->simulator->model->destroy)
+        run->simulator->model->destroy(run);
     endpoints_destroy(run);
     for (uint32_t slot = 0; run->wheel && slot <= run->wheel_mask; slot++) {
         for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++)
@@ -93,7 +93,7 @@ static void simulate_cycle(struct run *run)
     endpoints_step(run, &due[SINK_FLITS], &due[SOURCE_CREDITS]);
     if (run->routers_busy || due[ROUTER_FLITS].count || due[ROUTER_CREDITS].count)
         run->routers_busy =
-            run->simulator->design->step(run, &due[ROUTER_FLITS], &due[ROUTER_CREDITS]);
+            run->simulator->model->step(run, &due[ROUTER_FLITS], &due[ROUTER_CREDITS]);
     for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++) {
         run->in_flight -= due[kind].count;
         due[kind].count = 0;

@@ -1,139 +1,80 @@
-/* A simulator's options: their defaults, and which of them go together. */
+/* Making a simulator from a router spec, and refusing what it cannot run. */
 #include "base/context.h"
 #include "base/error.h"
-#include "base/lookup.h"
-#include "multicast/plan.h"
-#include "routing/switching.h"
-#include "simulator/replication.h"
+#include "multicast/needs.h"
 #include "simulator/router.h"
+#include "simulator/worms.h"
 
-enum {
-    DEFAULT_VCS = 4,
-    MAX_ROUTER_DELAY = 1 << 16,
-    MAX_FLIT_BITS = 1 << 16,
+static const struct router_model *const models[DESIGN_COUNT] = {
+    [INPUT_QUEUED] = &input_queued_router,   [FULLY_BUFFERED] = &fully_buffered_router,
+    [OUTPUT_QUEUED] = &output_queued_router, [SHUFFLE] = &shuffle_router,
+    [CENTRAL_BUFFER] = &replicating_router,
 };
-
-static const struct router_design *const designs[] = {
-    &input_queued_router, &fully_buffered_router, &output_queued_router,
-    &shuffle_router,      &central_buffer_router,
-};
-
-static const weft_info selections[] = {
-    [SELECT_RANDOM] = {"random", "Any alternative, at random"},
-    [SELECT_CREDITS] = {"credits", "The alternative with the most free buffer space"},
-};
-
-weft_info weft_router_info(size_t index)
-{
-    return index < G_N_ELEMENTS(designs) ? designs[index]->info : (weft_info){0};
-}
-
-weft_info weft_selection_info(size_t index)
-{
-    return index < G_N_ELEMENTS(selections) ? selections[index] : (weft_info){0};
-}
-
-/* A NULL name is the first. */
-static weft_status find_named(weft_info (*list)(size_t), const char *kind, const char *name,
-                              size_t *index, weft_error *error)
-{
-    return info_find(list, kind, name ? name : list(0).name, index, error);
-}
-
-static weft_status check_range(const char *what, size_t value, size_t least, size_t most,
-                               weft_error *error)
-{
-    if (value < least || value > most)
-        return weft_fail(error, WEFT_INVALID, "%s must be from %zu to %zu, not %zu", what, least,
-                         most, value);
-    return WEFT_OK;
-}
-
-static weft_status choose_design(weft_simulator *simulator, const weft_simulator_options *options,
-                                 weft_error *error)
-{
-    size_t router, switching, selection;
-    TRY(find_named(weft_router_info, "router", options->router, &router, error));
-    TRY(find_named(weft_switching_info, "switching mode", options->switching, &switching, error));
-    TRY(find_named(weft_selection_info, "selection rule", options->selection, &selection, error));
-    const struct router_design *design = simulator->design = designs[router];
-    simulator->cut_through = switching == CUT_THROUGH;
-    simulator->selection = selection;
-    if ((options->lookahead || options->speculative) && !design->shortens_pipeline)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "--lookahead and --speculative do not apply to %s routers",
-                         design->info.name);
-    if (options->queue_depth != SIZE_MAX && !design->queue_unit)
-        return weft_fail(
-            error, WEFT_UNSUPPORTED,
-            "%s routers have no queue for --queue to size; --buffer sizes their inputs",
-            design->info.name);
-    simulator->setup = (weft_simulator_setup){
-        .router = design->info.name,
-        .switching = weft_switching_info(switching).name,
-        .selection = selections[selection].name,
-        .queue_unit = design->queue_unit,
-        .clock_ghz = options->clock_ghz,
-        .link_scale = options->link_scale,
-        .link_gbps = options->link_gbps,
-        .link_length_m = options->link_length_m,
-        .link_conversion_ns = options->link_conversion_ns,
-        .link_pj_per_bit = options->link_pj_per_bit,
-        .lookahead = options->lookahead,
-        .speculative = options->speculative,
-        .router_cycles =
-            design->cycles - options->lookahead - options->speculative + options->router_delay,
-        .router_delay = options->router_delay,
-        .storage = &simulator->storage,
-        .baseline_storage = &simulator->baseline_storage,
-    };
-    return WEFT_OK;
-}
-
-static weft_status choose_sizes(weft_simulator *simulator, const weft_simulator_options *options,
-                                weft_error *error)
-{
-    const struct router_design *design = simulator->design;
-    size_t packet = options->packet_flits ? options->packet_flits : design->packet_flits;
-    size_t queue = options->queue_depth == SIZE_MAX ? design->default_queue : options->queue_depth;
-    TRY(check_range("the flits in a buffer", options->buffer_flits, 1, MAX_FLITS, error));
-    TRY(check_range("the flits in a packet", packet, 1, MAX_FLITS, error));
-    TRY(check_range("the bits in a flit", options->flit_bits, 1, MAX_FLIT_BITS, error));
-    TRY(check_range("the depth of a queue", queue, design->least_queue, MAX_FLITS, error));
-    TRY(check_range("a router's further delay", options->router_delay, 0, MAX_ROUTER_DELAY, error));
-    simulator->setup.buffer_flits = options->buffer_flits;
-    simulator->setup.packet_flits = packet;
-    simulator->setup.flit_bits = options->flit_bits;
-    simulator->setup.queue_depth = queue;
-    return simulator_check_packet(simulator, packet, error);
-}
 
 weft_status simulator_check_packet(const weft_simulator *simulator, uint32_t flits,
                                    weft_error *error)
 {
-    if (simulator->cut_through && flits > simulator->setup.buffer_flits)
+    const weft_router_spec *spec = &simulator->setup;
+    if (simulator->cut_through && flits > spec->least_buffer_flits)
         return weft_fail(error, WEFT_INVALID,
                          "cut-through switching needs room for a whole packet of %u flits, but a "
                          "buffer holds %u. Give --buffer %u",
-                         flits, simulator->setup.buffer_flits, flits);
+                         flits, spec->least_buffer_flits, MAX(flits, spec->buffer_flits));
+    if (spec->design == FULLY_BUFFERED && spec->replication && flits > spec->queue_depth)
+        return weft_fail(error, WEFT_INVALID,
+                         "a packet is copied only to crosspoints with room for all its %u flits, "
+                         "but they hold %u. Give --queue %u",
+                         flits, spec->queue_depth, flits);
     return WEFT_OK;
 }
 
-static weft_status share_vcs(weft_simulator *simulator, size_t asked, weft_error *error)
+static weft_status accept_plan(const weft_simulator *simulator, bool unsafe, weft_error *error)
+{
+    const weft_multicast_verdict *verdict = &simulator->plan->verdict;
+    if (verdict->unreachable || simulator->table->verdict.deadlock_free != WEFT_PROVEN)
+        return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
+    if (!verdict->safe && !unsafe)
+        return weft_fail(error, WEFT_INFEASIBLE, "%s. --unsafe simulates it all the same",
+                         verdict->problem);
+    return WEFT_OK;
+}
+
+static weft_status choose_routers(weft_simulator *simulator, const weft_router_options *options,
+                                  weft_error *error)
+{
+    weft_router_spec *spec = &simulator->setup;
+    struct router_needs needs;
+    TRY(router_needs_of(simulator->table, simulator->plan, &needs, error));
+    if (simulator->plan)
+        TRY(accept_plan(simulator, options->unsafe, error));
+    TRY(router_spec_fill(simulator->network, options, &needs, spec, error));
+    spec->storage = &simulator->storage;
+    spec->baseline_storage = &simulator->baseline_storage;
+    simulator->model = spec->design == INPUT_QUEUED && spec->replication ? &replicating_router
+                                                                         : models[spec->design];
+    simulator->cut_through = spec_is_cut_through(spec);
+    simulator->selection = spec->selection == weft_selection_info(SELECT_CREDITS).name
+                               ? SELECT_CREDITS
+                               : SELECT_RANDOM;
+    if (spec->replication)
+        TRY(worms_index(simulator, error));
+    return simulator_check_packet(simulator, spec->packet_flits, error);
+}
+
+static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
-    unsigned classes = plan ? plan->verdict.vcs : unicast_vcs(simulator->table);
-    size_t vcs = asked ? asked : MAX(DEFAULT_VCS, classes);
+    unsigned vcs = simulator->setup.vcs, classes = simulator->setup.classes;
     simulator->ejection = plan && plan->ejection_of ? plan->verdict.ejection : 0;
-    TRY(check_range("the ejection channels", simulator->ejection, 0, MAX_PHYSICAL_VCS, error));
-    TRY(check_range("the VCs on a port", vcs, 1, MAX_PHYSICAL_VCS, error));
+    if (MAX(vcs, simulator->ejection) > MAX_PHYSICAL_VCS)
+        return weft_fail(error, WEFT_INVALID, "the %s must be from 1 to %d, not %u",
+                         vcs > MAX_PHYSICAL_VCS ? "VCs on a port" : "ejection channels",
+                         MAX_PHYSICAL_VCS, MAX(vcs, simulator->ejection));
     TRY(table_check_vcs(simulator->table, vcs, error));
     if (vcs < classes)
         return weft_fail(error, WEFT_INFEASIBLE,
-                         "the multicast plan has %u VC classes, more than --vcs %zu. Give --vcs %u",
+                         "the multicast plan has %u VC classes, more than --vcs %u. Give --vcs %u",
                          classes, vcs, classes);
-    simulator->setup.vcs = vcs;
-    simulator->setup.classes = classes;
     simulator->vc_bits = bits_for(MAX(vcs, simulator->ejection));
     for (unsigned vc = 0; vc < vcs; vc++) {
         simulator->class_of[vc] = vc % classes;
@@ -159,96 +100,86 @@ static weft_status accept_table(weft_simulator *simulator, bool unsafe, weft_err
                          verdict->deadlock_free == WEFT_REFUTED ? "can deadlock"
                                                                 : "is not proven free of deadlock");
     bool by_escapes = simulator->table->escape_ranks;
-    simulator->escapes = by_escapes && simulator->design->keeps_escapes;
+    simulator->escapes = by_escapes && design_of(&simulator->setup)->keeps_escapes;
     if (by_escapes && !simulator->escapes && !unsafe)
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "the routing's proof needs a blocked packet to keep asking for its escape, "
             "but %s routers commit to an output first. Choose another route or "
             "--router input-queued, or give --unsafe",
-            simulator->design->info.name);
+            simulator->setup.router);
     return WEFT_OK;
 }
 
 static weft_storage add_up_storage(const weft_simulator *simulator,
-                                   const struct router_design *design)
+                                   const struct router_model *model)
 {
+    const weft_router_spec *spec = &simulator->setup;
     weft_storage total = {0};
+    for (uint32_t input = 0; input < simulator->router_inputs; input++)
+        total.buffer_bits += simulator->outputs[simulator->inputs[input].feeder].timing.buffer;
+    total.buffer_bits *= (uint64_t)spec->vcs * spec->flit_bits;
     for (uint32_t v = 0; v < simulator->network->vertex_count; v++) {
         if (!is_router(simulator->network, v))
             continue;
         const struct port_range *ports = &simulator->routers[v];
-        weft_storage one = design->storage(&simulator->setup, ports->inputs, ports->outputs);
+        weft_storage one = model->storage(spec, ports->inputs, ports->outputs);
         total.buffer_bits += one.buffer_bits;
         total.routing_bits += one.routing_bits;
     }
     return total;
 }
 
-static unsigned longest_round_trip(const weft_simulator *simulator)
+/* Both need an option to come about: the defaults suit the channels. */
+static void warn_of_throttled_channels(const weft_simulator *simulator, const weft_context *context)
 {
-    unsigned longest = 0;
-    for (uint32_t output = 0; output < simulator->link_count; output++)
-        longest = MAX(longest, simulator_round_trip(simulator, output));
-    return longest;
-}
-
-static void warn_of_short_buffers(const weft_simulator *simulator, const weft_context *context)
-{
-    uint32_t short_of = 0, worst = 0;
-    unsigned longest = 0, buffer = simulator->setup.buffer_flits;
-    for (uint32_t output = 0; output < simulator->link_count; output++) {
-        unsigned trip = simulator_round_trip(simulator, output);
-        if (trip <= buffer || simulator->outputs[output].channel == WEFT_NONE)
-            continue;
-        short_of++;
-        if (trip > longest) {
-            longest = trip;
-            worst = output;
-        }
-    }
-    if (!short_of)
-        return;
     const weft_network *network = simulator->network;
-    const struct output_port *from = &simulator->outputs[worst];
-    context_warn(
-        context,
-        "a buffer of %u flit%s is smaller than the credit round trip on %u of %u channels. "
-        "From %s to %s that is %u flits, so one VC can use only %.3g%% of the channel; "
-        "--buffer %u covers it",
-        buffer, buffer == 1 ? "" : "s", short_of, network->channel_count,
-        weft_vertex_name(network, from->vertex),
-        weft_vertex_name(network, simulator->inputs[from->target].vertex), longest,
-        100.0 * buffer / longest, longest);
+    const weft_router_spec *spec = &simulator->setup;
+    double port_gbps = spec->clock_ghz * spec->flit_bits;
+    uint32_t too_fast = 0, too_long = 0, worst = 0;
+    unsigned longest = 0, buffer = spec->buffer_flits;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        unsigned trip = link_of_channel(network, spec, c).round_trip;
+        too_fast += weft_simulator_channel_gbps(simulator, c) > port_gbps * (1 + 1e-12);
+        too_long += trip > buffer;
+        worst = trip > longest ? c : worst;
+        longest = MAX(longest, trip);
+    }
+    if (too_fast)
+        context_warn(context,
+                     "%u of %u channels are faster than a port, which moves one flit of %u bits a "
+                     "cycle at %g GHz, so they carry only %g Gb/s. The fastest has %g Gb/s; a "
+                     "faster clock or wider flits would use it",
+                     too_fast, network->channel_count, spec->flit_bits, spec->clock_ghz, port_gbps,
+                     spec->fastest_gbps);
+    if (too_long)
+        context_warn(
+            context,
+            "a buffer of %u flit%s is smaller than the credit round trip on %u of %u channels. "
+            "From %s to %s that is %u flits, so one VC can use only %.3g%% of the channel; "
+            "without --buffer, each channel gets what it needs",
+            buffer, buffer == 1 ? "" : "s", too_long, network->channel_count,
+            weft_vertex_name(network, network->channels[worst].from),
+            weft_vertex_name(network, network->channels[worst].to), longest,
+            100.0 * buffer / longest);
 }
 
 weft_status weft_simulator_create(const weft_table *table, const weft_simulator_options *given,
                                   weft_simulator **simulator, weft_error *error)
 {
-    weft_simulator_options options = WEFT_SIMULATOR_OPTIONS_INIT;
+    weft_router_options options = WEFT_ROUTER_OPTIONS_INIT;
     options_merge(&options, sizeof options, given);
-    const weft_network *network = table->network;
     g_autoptr(weft_simulator) made = g_new(weft_simulator, 1);
-    *made = (weft_simulator){.network = network, .table = table};
-    TRY(choose_design(made, &options, error));
-    if (options.multicast)
-        TRY(replication_choose(made, &options, error));
-    TRY(choose_sizes(made, &options, error));
-    TRY(share_vcs(made, options.vcs, error));
+    *made = (weft_simulator){.network = table->network, .table = table, .plan = options.multicast};
+    TRY(choose_routers(made, &options, error));
+    TRY(share_vcs(made, error));
     TRY(accept_table(made, options.unsafe, error));
-
-    g_autofree struct link_timing *timings =
-        g_try_new(struct link_timing, network->channel_count + 1);
-    if (!timings)
-        return weft_out_of_memory(error);
-    TRY(links_time(network, &made->setup, options.context, timings, error));
-    TRY(simulator_wire(made, timings, error));
-    if (made->design->check_size)
-        TRY(made->design->check_size(made, error));
-    made->storage = add_up_storage(made, made->design);
+    TRY(simulator_wire(made, error));
+    if (made->model->check_size)
+        TRY(made->model->check_size(made, error));
+    made->storage = add_up_storage(made, made->model);
     made->baseline_storage = add_up_storage(made, &input_queued_router);
-    made->setup.round_trip_flits = longest_round_trip(made);
-    warn_of_short_buffers(made, options.context);
+    warn_of_throttled_channels(made, options.context);
     *simulator = g_steal_pointer(&made);
     return WEFT_OK;
 }
@@ -264,4 +195,14 @@ void weft_simulator_destroy(weft_simulator *simulator)
 const weft_simulator_setup *weft_simulator_get_setup(const weft_simulator *simulator)
 {
     return &simulator->setup;
+}
+
+double weft_simulator_channel_gbps(const weft_simulator *simulator, uint32_t channel)
+{
+    return link_cable(simulator->network, &simulator->setup, channel).gbps;
+}
+
+double weft_simulator_channel_pj_per_bit(const weft_simulator *simulator, uint32_t channel)
+{
+    return link_cable(simulator->network, &simulator->setup, channel).pj_per_bit;
 }

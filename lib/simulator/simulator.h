@@ -7,13 +7,22 @@
 #ifndef WEFT_SIMULATOR_SIMULATOR_H
 #define WEFT_SIMULATOR_SIMULATOR_H
 
+#include "router/links.h"
 #include "routing/table.h"
-#include "simulator/links.h"
+
+#include <weft/simulator.h>
 
 enum {
     MAX_PHYSICAL_VCS = 64,       /* a port's VCs are the bits of a word */
     MAX_SIMULATED_VCS = 1 << 26, /* on all links together */
-    MAX_FLITS = 1 << 20,         /* in a buffer or a packet */
+    /* In cycles. */
+    MAX_LINK_DELAY = 1 << 18,
+    MAX_LINK_PERIOD = 1 << 14,
+};
+
+/** A link's figures, within the limits above. */
+struct link_timing {
+    uint32_t delay, period, buffer;
 };
 
 struct input_port {
@@ -35,18 +44,13 @@ struct port_range {
     uint32_t first_output, outputs;
 };
 
-enum selection {
-    SELECT_RANDOM,
-    SELECT_CREDITS,
-};
-
 struct weft_simulator {
     const weft_network *network;
     const weft_table *table;
     const weft_multicast *plan; /* NULL without multicast */
     const struct worms *worms;  /* NULL unless the routers copy its worms */
-    const struct router_design *design;
-    weft_simulator_setup setup;
+    const struct router_model *model;
+    weft_router_spec setup;
     weft_storage storage, baseline_storage;
     enum selection selection;
     bool cut_through;
@@ -71,9 +75,8 @@ struct weft_simulator {
     pool memory;
 };
 
-/** Numbers the ports and joins them. `timings` is by channel. */
-weft_status simulator_wire(weft_simulator *simulator, const struct link_timing *timings,
-                           weft_error *error);
+/** Numbers the ports and joins them. Fails if a link is too long or too slow to simulate. */
+weft_status simulator_wire(weft_simulator *simulator, weft_error *error);
 
 /** Fails if the switching mode cannot carry a packet of this length. */
 weft_status simulator_check_packet(const weft_simulator *simulator, uint32_t flits,
@@ -95,9 +98,6 @@ static inline uint32_t simulator_extra_delay(const weft_simulator *simulator, ui
 /** The channel on which a host sends to itself, to be turned back by the router at its end.
  * WEFT_NONE if it has none. */
 uint32_t loopback_channel(const weft_network *network, uint32_t host);
-
-/** The most flits that an output could send before the first one's credit is back. */
-unsigned simulator_round_trip(const weft_simulator *simulator, uint32_t output);
 
 static inline unsigned simulator_vcs(const weft_simulator *simulator, uint32_t output)
 {

@@ -17,7 +17,10 @@ module weft_crosspoint_router #(
     parameter OUTPUTS = 5,
     parameter VCS = 2,
     parameter CLASSES = 1,
-    parameter DEPTH = 4,             // flits for each VC at each input, here and downstream
+    parameter DEPTH = 4,             // flits for each VC, where all buffers are alike
+    // Each input's flits for a VC, and those at the far end of each output; 32 bits each.
+    parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
+    parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
     parameter CROSSPOINT_DEPTH = 4,  // flits for each VC at each crosspoint
     parameter WIDTH = 32,
     parameter ADDRESS_BITS = 4,
@@ -54,7 +57,7 @@ module weft_crosspoint_router #(
         for (i = 0; i < INPUTS; i = i + 1) begin : rows
             weft_crosspoint_row #(
                 .OUTPUTS(OUTPUTS), .VCS(VCS), .CLASSES(LOCAL != 0 && i == 0 ? 1 : CLASSES),
-                .DEPTH(DEPTH), .CROSSPOINT_DEPTH(CROSSPOINT_DEPTH), .WIDTH(WIDTH),
+                .DEPTH(IN_DEPTHS[32*i +: 32]), .CROSSPOINT_DEPTH(CROSSPOINT_DEPTH), .WIDTH(WIDTH),
                 .ADDRESS_BITS(ADDRESS_BITS), .PORT_BITS(PORT_BITS), .CLASS_BITS(CLASS_BITS)
             ) row (
                 .clock(clock), .reset(reset),
@@ -77,7 +80,7 @@ module weft_crosspoint_router #(
         for (o = 0; o < OUTPUTS; o = o + 1) begin : columns
             weft_crosspoint_column #(
                 .INPUTS(INPUTS), .VCS(VCS), .CLASSES(LOCAL != 0 && o == 0 ? 1 : CLASSES),
-                .DEPTH(DEPTH), .CROSSPOINT_DEPTH(CROSSPOINT_DEPTH), .WIDTH(WIDTH),
+                .DEPTH(OUT_DEPTHS[32*o +: 32]), .CROSSPOINT_DEPTH(CROSSPOINT_DEPTH), .WIDTH(WIDTH),
                 .CLASS_BITS(CLASS_BITS)
             ) column (
                 .clock(clock), .reset(reset),

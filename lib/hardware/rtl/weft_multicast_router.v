@@ -4,7 +4,7 @@
 // An input-queued router that also copies worms: packets whose address is FIRST_WORM or more. Its
 // links are those of weft_router. It has two modes, one for each kind of proof:
 //
-//   Trees       PACKET is the longest packet, at most DEPTH. An output VC is granted only with room
+//   Trees       PACKET is the longest packet, which fits any buffer. An output VC is granted only with room
 //               for that many flits. A worm is sent to one output after another, so it never holds
 //               one while it waits for the next.
 //   Path worms  ABSORB is 1. A worm takes a VC of output 0, its ejection channel, before it asks to
@@ -15,6 +15,9 @@ module weft_multicast_router #(
     parameter VCS = 4,
     parameter CLASSES = 1,
     parameter DEPTH = 8,
+    // Each input's flits for a VC, and those at the far end of each output; 32 bits each.
+    parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
+    parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
     parameter WIDTH = 64,
     parameter ADDRESS_BITS = 6,
     parameter PORT_BITS = OUTPUTS > 1 ? $clog2(OUTPUTS) : 1,
@@ -64,7 +67,8 @@ module weft_multicast_router #(
             wire [OUTPUTS-1:0]     switch_request, switch_grants;
 
             weft_multicast_input #(
-                .OUTPUTS(OUTPUTS), .VCS(VCS), .CLASSES(CLASSES), .DEPTH(DEPTH), .WIDTH(WIDTH),
+                .OUTPUTS(OUTPUTS), .VCS(VCS), .CLASSES(CLASSES),
+                .DEPTH(IN_DEPTHS[32*i +: 32]), .WIDTH(WIDTH),
                 .ADDRESS_BITS(ADDRESS_BITS), .PORT_BITS(PORT_BITS), .CLASS_BITS(CLASS_BITS),
                 .LOCAL(LOCAL), .INJECTION(i == 0 ? LOCAL : 0), .FIRST_WORM(FIRST_WORM),
                 .ABSORB(ABSORB), .EJECTION(EJECTION[i*VCS*VCS +: VCS*VCS])
@@ -90,7 +94,8 @@ module weft_multicast_router #(
             wire [INPUTS-1:0]    switch_request, switch_grant;
 
             weft_output_port #(
-                .INPUTS(INPUTS), .VCS(VCS), .DEPTH(DEPTH), .WIDTH(WIDTH), .PACKET(PACKET)
+                .INPUTS(INPUTS), .VCS(VCS), .DEPTH(OUT_DEPTHS[32*o +: 32]), .WIDTH(WIDTH),
+                .PACKET(PACKET)
             ) port (
                 .clock(clock), .reset(reset),
                 .vc_free(vc_free[o*VCS +: VCS]), .vc_has_credit(vc_has_credit[o*VCS +: VCS]),

@@ -14,6 +14,9 @@ module weft_router #(
     parameter VCS = 4,
     parameter CLASSES = 1,
     parameter DEPTH = 8,
+    // Each input's flits for a VC, and those at the far end of each output; 32 bits each.
+    parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
+    parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
     parameter WIDTH = 64,
     parameter ADDRESS_BITS = 6,
     parameter PORT_BITS = OUTPUTS > 1 ? $clog2(OUTPUTS) : 1,
@@ -56,7 +59,7 @@ module weft_router #(
             wire [OUTPUTS-1:0]     switch_request, switch_grants;
 
             weft_input_port #(
-                .OUTPUTS(OUTPUTS), .VCS(VCS), .CLASSES(CLASSES), .DEPTH(DEPTH), .WIDTH(WIDTH),
+                .OUTPUTS(OUTPUTS), .VCS(VCS), .CLASSES(CLASSES), .DEPTH(IN_DEPTHS[32*i +: 32]), .WIDTH(WIDTH),
                 .ADDRESS_BITS(ADDRESS_BITS), .PORT_BITS(PORT_BITS), .CLASS_BITS(CLASS_BITS),
                 .LOCAL(LOCAL), .INJECTION(i == 0 ? LOCAL : 0)
             ) port (
@@ -78,7 +81,7 @@ module weft_router #(
             wire [INPUT_VCS-1:0] bidders;
             wire [INPUTS-1:0]    switch_request, switch_grant;
 
-            weft_output_port #(.INPUTS(INPUTS), .VCS(VCS), .DEPTH(DEPTH), .WIDTH(WIDTH)) port (
+            weft_output_port #(.INPUTS(INPUTS), .VCS(VCS), .DEPTH(OUT_DEPTHS[32*o +: 32]), .WIDTH(WIDTH)) port (
                 .clock(clock), .reset(reset),
                 .vc_free(vc_free[o*VCS +: VCS]), .vc_has_credit(vc_has_credit[o*VCS +: VCS]),
                 .vc_request({VCS{bidders}} & vc_bidders),

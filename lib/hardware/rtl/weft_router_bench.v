@@ -11,6 +11,9 @@ module weft_router_bench #(
     parameter WIDTH = 8,
     parameter ADDRESS_BITS = 1,
     parameter DEPTH = 1,
+    // Each input's flits for a VC, and those at the far end of each output; 32 bits each.
+    parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
+    parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
     parameter LONGEST = 0,
     parameter CAPACITY = 1
 ) (
@@ -61,7 +64,7 @@ module weft_router_bench #(
                     credits[at] = credits[at] - 1;
                 end
                 if (in_credit[at]) credits[at] = credits[at] + 1;
-                if (credits[at] > DEPTH) board.fail("an input gave a credit too many");
+                if (credits[at] > IN_DEPTHS[32*port+:32]) board.fail("an input gave a credit too many");
             end
         end
     endtask
@@ -71,7 +74,8 @@ module weft_router_bench #(
             rx_valid[at] = held[at] != 0;
             if (rx_valid[at]) {rx_last[at], rx_data[at*WIDTH+:WIDTH]} = buffer[at*DEPTH+oldest[at]];
             if (out_valid[at]) begin
-                if (held[at] == DEPTH) board.fail("an output sent a flit without a credit");
+                if (held[at] == OUT_DEPTHS[32*(at/VCS)+:32])
+                    board.fail("an output sent a flit without a credit");
                 if (out_valid[at/VCS*VCS+:VCS] != 1'b1 << at % VCS)
                     board.fail("an output used two VCs at once");
                 buffer[at*DEPTH+(oldest[at]+held[at])%DEPTH] =
@@ -102,7 +106,7 @@ module weft_router_bench #(
         begin
             board.clear;
             {in_valid, in_tail, in_data, out_credit, tx_ready, rx_valid, rx_last, rx_data} = 0;
-            for (i = 0; i < SOURCES; i = i + 1) credits[i] = DEPTH;
+            for (i = 0; i < SOURCES; i = i + 1) credits[i] = IN_DEPTHS[32*(i/VCS)+:32];
             for (i = 0; i < SINKS; i = i + 1) begin
                 oldest[i] = 0;
                 held[i] = 0;

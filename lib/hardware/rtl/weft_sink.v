@@ -7,6 +7,7 @@ module weft_sink #(
     parameter LINKS = 1,
     parameter VCS = 4,
     parameter DEPTH = 8,
+    parameter [32*LINKS-1:0] DEPTHS = {LINKS{32'd0 + DEPTH}},  // for each link, 32 bits each
     parameter WIDTH = 64,
     parameter STREAM_BITS = LINKS * VCS > 1 ? $clog2(LINKS * VCS) : 1
 ) (
@@ -44,7 +45,7 @@ module weft_sink #(
     generate
         for (l = 0; l < LINKS; l = l + 1) begin : links
             wire [VCS-1:0] valid = in_valid[l*VCS +: VCS];
-            weft_fifo #(.DEPTH(VCS * DEPTH), .WIDTH(WORD)) queue (
+            weft_fifo #(.DEPTH(VCS * DEPTHS[32*l +: 32]), .WIDTH(WORD)) queue (
                 .clock(clock), .reset(reset),
                 .push(|valid), .in({stream_of(l, valid), in_tail[l], in_data[l*WIDTH +: WIDTH]}),
                 .pop(shown[l] && rx_ready), .out(fronts[l*WORD +: WORD]), .filled(filled[l]));

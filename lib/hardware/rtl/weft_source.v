@@ -8,6 +8,7 @@ module weft_source #(
     parameter VCS = 4,
     parameter CLASSES = 1,  // 1 lets a packet take any VC
     parameter DEPTH = 8,
+    parameter [32*LINKS-1:0] DEPTHS = {LINKS{32'd0 + DEPTH}},  // for each link, 32 bits each
     parameter WIDTH = 64,
     parameter PACKET = 0,   // for cut-through: a packet starts only with room for this many flits
     parameter PORT_BITS = LINKS > 1 ? $clog2(LINKS) : 1,
@@ -45,11 +46,11 @@ module weft_source #(
                                 route_next_class == CLASS[CLASS_BITS-1:0];
             if (PACKET == 0) begin : wormhole
                 assign room[n] = has_credit[n];
-                weft_credits #(.DEPTH(DEPTH)) credits (
+                weft_credits #(.DEPTH(DEPTHS[32*LINK +: 32])) credits (
                     .clock(clock), .reset(reset), .spend(sent[n]), .refund(out_credit[n]),
                     .available(has_credit[n]));
             end else begin : cut_through
-                weft_room #(.DEPTH(DEPTH), .PACKET(PACKET)) credits (
+                weft_room #(.DEPTH(DEPTHS[32*LINK +: 32]), .PACKET(PACKET)) credits (
                     .clock(clock), .reset(reset), .spend(sent[n]), .refund(out_credit[n]),
                     .available(has_credit[n]), .room(room[n]));
             end

@@ -111,7 +111,8 @@ typedef struct weft_collective_timing_options {
     size_t repeat;
     /** Before each, a member computes for a random time of up to this long. */
     double skew_ns;
-    /** What a member pays to enter, in hardware and in software alike. */
+    /** What a member pays to enter, in hardware and in software alike. For each cost,
+     * WEFT_DEFAULT_NS is the technology's. */
     double call_ns;
     /** In hardware: to write to its unit, and to see the result. */
     double write_ns, poll_ns;
@@ -119,10 +120,13 @@ typedef struct weft_collective_timing_options {
     double send_ns, receive_ns;
 } weft_collective_timing_options;
 
+#define WEFT_DEFAULT_NS (-1e300)
+
 #define WEFT_COLLECTIVE_TIMING_OPTIONS_INIT                                                        \
     {                                                                                              \
-        .size = sizeof(weft_collective_timing_options), .flits = 1, .repeat = 1, .call_ns = 50,    \
-        .write_ns = 200, .poll_ns = 300, .send_ns = 500, .receive_ns = 500                         \
+        .size = sizeof(weft_collective_timing_options), .flits = 1, .repeat = 1,                   \
+        .call_ns = WEFT_DEFAULT_NS, .write_ns = WEFT_DEFAULT_NS, .poll_ns = WEFT_DEFAULT_NS,       \
+        .send_ns = WEFT_DEFAULT_NS, .receive_ns = WEFT_DEFAULT_NS                                  \
     }
 
 WEFT_API weft_info weft_collective_algorithm_info(size_t index);
@@ -144,6 +148,8 @@ typedef struct weft_collective_timing {
     /** The fastest software, and all that applies, ending with NULL. */
     const weft_collective_time *software;
     const weft_collective_time *const *algorithms;
+    /** The costs in force, before they are rounded up to whole cycles. */
+    double call_ns, write_ns, poll_ns, send_ns, receive_ns;
 } weft_collective_timing;
 
 /** Simulates the operation in the routers and in software, each on an otherwise idle network and

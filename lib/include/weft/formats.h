@@ -14,6 +14,10 @@ typedef struct weft_open_options {
     const char *const *parameters;
     /** Accepts a fabric dump that was cut short. */
     bool partial;
+    /** One of weft_technology_info(), whatever the network itself says; or NULL. */
+    const char *technology;
+    /** Unless 0, the bandwidth of every cable. */
+    double link_gbps;
 } weft_open_options;
 
 #define WEFT_OPEN_OPTIONS_INIT                                                                     \

@@ -3,57 +3,13 @@
 #define WEFT_HARDWARE_H
 
 #include <stdio.h>
-#include <weft/routing.h>
+#include <weft/router.h>
 
 /** The constants that fit the estimates to one library of cells. */
 typedef struct weft_gate_model weft_gate_model;
 
-/** The router to be built. */
-typedef struct weft_hardware_options {
-    size_t size;
-    const weft_context *context;
-    /** NULL is the model of the OSU 0.18 µm library. */
-    const weft_gate_model *model;
-    /** Physical VCs on a port. 0 is the larger of 4 and the number of VC classes. */
-    size_t vcs;
-    /** Flits in the buffer of each VC. */
-    size_t buffer_flits;
-    /** Data bits in a flit. */
-    size_t flit_bits;
-    /** Flits in the longest packet. Only multicast needs a buffer to hold one. */
-    size_t packet_flits;
-    /** Groups that a router can replicate. 0 leaves multicast out. */
-    size_t multicast_groups;
-    /** VC classes that those groups use. */
-    size_t multicast_vcs;
-    /** One of weft_replication_info(). NULL is "input-replication" if there are groups. Only
-     * "forward-and-absorb" needs none. */
-    const char *replication;
-    /** For forward-and-absorb, the channels from a router to its own endpoint. */
-    size_t ejection;
-    /** Flits in a central buffer. */
-    size_t central_flits;
-    /** One of weft_hardware_router_info(). NULL is "input-queued". */
-    const char *router;
-    /** Flits in each buffer of a fully buffered router's crosspoints. */
-    size_t crosspoint_flits;
-    /** A shuffle unit's inputs, or 0 for as many as it has lanes. */
-    size_t senders;
-    /** Batches in the queue of each of its lanes, which may be 0. */
-    size_t lane_batches;
-    /** How routers find the way: "table", or "compiled" from the description's route. NULL takes
-     * the smaller of those that apply. */
-    const char *routing;
-    /** An estimate counts a barrier unit beside each router. */
-    bool barrier;
-} weft_hardware_options;
-
-#define WEFT_HARDWARE_OPTIONS_INIT                                                                 \
-    {                                                                                              \
-        .size = sizeof(weft_hardware_options), .buffer_flits = 8, .flit_bits = 64,                 \
-        .packet_flits = 4, .ejection = 2, .central_flits = 256, .crosspoint_flits = 8,             \
-        .lane_batches = 128                                                                        \
-    }
+typedef weft_router_options weft_hardware_options;
+#define WEFT_HARDWARE_OPTIONS_INIT WEFT_ROUTER_OPTIONS_INIT
 
 /** The designs of router that can be built. */
 WEFT_API weft_info weft_hardware_router_info(size_t index);
@@ -139,6 +95,11 @@ typedef struct weft_gates {
     double delay_ns;
     /** `network_gates` with input-queued routers and neither multicast nor barrier units. */
     uint64_t plain_gates;
+    /** The routers that were priced, and the multicast groups that they have room for. */
+    const weft_router_spec *spec;
+    size_t multicast_groups;
+    /** In a cluster, the bits of the buffers that are SRAM, which `network_gates` leaves out. */
+    uint64_t sram_bits;
 } weft_gates;
 
 /** Estimates what synthesis makes of weft_rtl_write()'s network, from a structural model. Fewer VCs
@@ -155,6 +116,12 @@ WEFT_API weft_status weft_synthesize_gates(const weft_table *table,
                                            const weft_hardware_options *options,
                                            const char *liberty, weft_gates **gates,
                                            weft_error *error);
+
+/** If the spec's clock is above what weft_estimate_gates() says these routers reach, sets `ghz` to
+ * a clock that they do not exceed. Otherwise, and for a design that it cannot price, NAN.
+ * O(channels) unless the clock is slow enough for the routing logic to decide. */
+WEFT_API weft_status weft_check_clock(const weft_table *table, const weft_hardware_options *options,
+                                      double *ghz, weft_error *error);
 
 WEFT_API void weft_gates_destroy(weft_gates *gates);
 

@@ -13,6 +13,13 @@ typedef enum weft_kind {
     WEFT_NODE,   /**< Does both. */
 } weft_kind;
 
+/** What a network is made of, which decides the defaults of its routers and costs. */
+typedef enum weft_technology {
+    WEFT_IDEAL,
+    WEFT_CHIP,
+    WEFT_CLUSTER,
+} weft_technology;
+
 typedef struct weft_channel {
     uint32_t from, to;
     uint32_t from_port, to_port;
@@ -38,6 +45,14 @@ WEFT_API void weft_network_destroy(weft_network *network);
 WEFT_API const char *weft_network_name(const weft_network *network);
 
 WEFT_API const weft_counts *weft_network_counts(const weft_network *network);
+
+/** The one stated in the open options or the description. Otherwise a fabric dump or any cable of
+ * 10 cm or more makes a cluster, any shorter length a chip, and no length at all an ideal network.
+ */
+WEFT_API weft_technology weft_network_technology(const weft_network *network);
+
+/** Indexed by weft_technology. */
+WEFT_API weft_info weft_technology_info(size_t index);
 
 /** Channel `index`, below the count `channels`. They are in order of vertex, then port. */
 WEFT_API weft_channel weft_network_channel(const weft_network *network, uint32_t index);

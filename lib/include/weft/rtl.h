@@ -34,4 +34,8 @@ typedef struct weft_rtl_options {
 WEFT_API weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *options,
                                     const char *folder, weft_output *output, weft_error *error);
 
+/** The routers that weft_rtl_write() makes of these options. Fails as it does. O(channels). */
+WEFT_API weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *options,
+                                       weft_router_spec *spec, weft_error *error);
+
 #endif

@@ -19,6 +19,7 @@
 #include <weft/network.h>
 #include <weft/output.h>
 #include <weft/resilience.h>
+#include <weft/router.h>
 #include <weft/routing.h>
 #include <weft/rtl.h>
 #include <weft/simulation.h>

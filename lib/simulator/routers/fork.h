@@ -75,7 +75,7 @@ bool forks_settle(struct run *run, uint32_t vertex);
 /** Gives out the tokens that have come free. */
 void forks_grant_tokens(struct run *run);
 
-/* These are members of a struct router_design. */
+/* These are members of a struct router_model. */
 bool forks_create(struct run *run);
 void forks_destroy(struct run *run);
 uint32_t forks_unpaid(const struct run *run, uint32_t input_vc);

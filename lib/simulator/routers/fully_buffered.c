@@ -3,9 +3,13 @@
  *
  * Its five stages are routing, input arbitration, the row to the crosspoint, output arbitration
  * with the choice of a VC, and the column. A crosspoint buffer takes flits from one input VC only,
- * in order, so for deadlock it is just more of that VC's buffer. */
+ * in order, so for deadlock it is just more of that VC's buffer.
+ *
+ * A multicast packet crosses the row once, and each of its branches' crosspoints keeps a copy. It
+ * starts only when all of them have room for the whole of it, so no branch waits for another. */
 #include "base/error.h"
 #include "simulator/routers/passage.h"
+#include "simulator/worms.h"
 
 #include <inttypes.h>
 
@@ -42,11 +46,15 @@ struct row_traffic {
     VECTOR(struct row_credit) credits;
 };
 
+/** The passages of a multicast packet at the front of an input VC; else empty. */
+typedef VECTOR(uint32_t) branch_list;
+
 struct fully_buffered {
     struct passages passages;
     struct crosspoint *crosspoints;
     struct row *rows;                       /* by input */
     struct row_traffic traffic[ROW_CYCLES]; /* by cycle */
+    branch_list *branches;                  /* by input VC; NULL without multicast */
 };
 
 static weft_status check_size(const weft_simulator *simulator, weft_error *error)
@@ -81,7 +89,10 @@ static bool create(struct run *run)
         count += ports->outputs * vcs;
     }
     routers->crosspoints = pool_new(&run->memory, struct crosspoint, count);
-    return routers->crosspoints;
+    if (simulator->worms)
+        routers->branches =
+            pool_new(&run->memory, branch_list, simulator->router_inputs << simulator->vc_bits);
+    return !run->memory.failed;
 }
 
 static void destroy(struct run *run)
@@ -91,6 +102,10 @@ static void destroy(struct run *run)
         vector_clear(&routers->traffic[i].flits);
         vector_clear(&routers->traffic[i].credits);
     }
+    for (uint32_t vc = 0; routers && routers->branches &&
+                          vc < run->simulator->router_inputs << run->simulator->vc_bits;
+         vc++)
+        vector_clear(&routers->branches[vc]);
     passages_destroy(run);
 }
 
@@ -104,23 +119,92 @@ static struct crosspoint *crosspoint_of(const struct run *run, const struct pass
                                  (size_t)passage->output * simulator->setup.vcs + vc];
 }
 
-/* Routes the heads that have come to the front. Returns the other VCs whose crosspoint has room. */
+/* The packet itself takes the last branch, so that it outlasts the making of its copies. */
+static void begin_branches(struct run *run, uint32_t input_vc)
+{
+    struct fully_buffered *routers = run->routers;
+    struct input_buffer *buffer = &routers->passages.buffers[input_vc];
+    branch_list *branches = &routers->branches[input_vc];
+    uint32_t original = buffer->queue.front, count;
+    const struct worm_row *rows =
+        worm_rows(run->simulator, input_vc, &run->packets.items[original], &count);
+    run->out_of_memory |= !vector_reserve(branches, count) ||
+                          !vector_reserve(&routers->passages.all, count + MAX_PHYSICAL_VCS);
+    run_count_hop(run, input_vc >> run->simulator->vc_bits, original);
+    for (uint32_t i = 0; i < count && !run->out_of_memory; i++) {
+        uint32_t copy =
+            i + 1 < count ? run_add_packet(run, run->packets.items[original]) : original;
+        if (copy != WEFT_NONE)
+            branches->items[branches->count++] = buffer->passage =
+                passage_open(run, input_vc, copy, worm_way(run->simulator, &rows[i]));
+    }
+}
+
+static inline bool is_multicast(const struct fully_buffered *routers, uint32_t input_vc)
+{
+    return G_UNLIKELY(routers->branches) && routers->branches[input_vc].count;
+}
+
+/* The passage of the front packet whose crosspoint lacks room for it; or NULL. */
+static inline const struct passage *find_stalled(const struct run *run, uint32_t input_vc)
+{
+    const struct fully_buffered *routers = run->routers;
+    uint32_t depth = run->simulator->setup.queue_depth;
+    const struct passage *passage = front_passage(run, input_vc);
+    if (!is_multicast(routers, input_vc))
+        return crosspoint_of(run, passage)->unpaid < depth ? NULL : passage;
+    const branch_list *branches = &routers->branches[input_vc];
+    for (size_t i = 0; !passage->admitted && i < branches->count; i++) {
+        const struct passage *branch = passage_at(&routers->passages, branches->items[i]);
+        if (crosspoint_of(run, branch)->unpaid + branch->left > depth)
+            return branch;
+    }
+    return NULL;
+}
+
+/* Routes the heads that have come to the front. Returns the other VCs whose crosspoints have room.
+ */
 static uint64_t find_bidders(struct run *run, uint32_t input)
 {
-    struct passages *passages = run->routers;
+    struct fully_buffered *routers = run->routers;
     uint64_t bidders = 0;
-    FOR_EACH_VC (vc, passages->awake[input]) {
+    FOR_EACH_VC (vc, routers->passages.awake[input]) {
         uint32_t input_vc = input << run->simulator->vc_bits | vc;
-        uint32_t number = passages->buffers[input_vc].passage;
-        if (!number)
-            passage_begin(run, input_vc);
-        else if (crosspoint_of(run, passage_at(passages, number))->unpaid <
-                 run->simulator->setup.queue_depth)
+        const struct input_buffer *buffer = &routers->passages.buffers[input_vc];
+        if (buffer->passage && find_stalled(run, input_vc))
+            passages_sleep(&routers->passages, input, vc);
+        else if (buffer->passage)
             bidders |= UINT64_C(1) << vc;
+        else if (routers->branches && run->packets.items[buffer->queue.front].message.worm)
+            begin_branches(run, input_vc);
         else
-            passages_sleep(passages, input, vc);
+            passage_begin(run, input_vc);
     }
     return bidders;
+}
+
+static inline void put_on_row(struct run *run, uint32_t number)
+{
+    struct fully_buffered *routers = run->routers;
+    struct passage *passage = passage_at(&routers->passages, number);
+    struct row_traffic *traffic = &routers->traffic[run->now % ROW_CYCLES];
+    if (!vector_push(&traffic->flits, (struct row_flit){number, !passage->admitted}))
+        run->out_of_memory = true;
+    passage->admitted = true;
+    crosspoint_of(run, passage)->unpaid++;
+}
+
+/* The flit goes to the last branch as any packet's does; these are the others. */
+static void put_copies_on_row(struct run *run, uint32_t input_vc)
+{
+    struct fully_buffered *routers = run->routers;
+    branch_list *branches = &routers->branches[input_vc];
+    for (size_t i = 0; i + 1 < branches->count; i++)
+        put_on_row(run, branches->items[i]);
+    routers->passages.flits += branches->count - 1;
+    run->flits_copied += branches->count - 1;
+    if (routers->passages.buffers[input_vc].queue.left == 1)
+        branches->count = 0;
 }
 
 /* A row carries a flit a cycle. A packet keeps it until it ends or stalls. */
@@ -132,13 +216,9 @@ static void serve_input(struct run *run, uint32_t input)
         return;
     unsigned vc = round_robin(bidders, routers->rows[input].sending);
     uint32_t input_vc = input << run->simulator->vc_bits | vc;
-    uint32_t number = routers->passages.buffers[input_vc].passage;
-    struct passage *passage = passage_at(&routers->passages, number);
-    struct row_traffic *traffic = &routers->traffic[run->now % ROW_CYCLES];
-    if (!vector_push(&traffic->flits, (struct row_flit){number, !passage->admitted}))
-        run->out_of_memory = true;
-    passage->admitted = true;
-    crosspoint_of(run, passage)->unpaid++;
+    if (is_multicast(routers, input_vc))
+        put_copies_on_row(run, input_vc);
+    put_on_row(run, routers->passages.buffers[input_vc].passage);
     bool ended = passage_take_flit(run, input_vc);
     routers->rows[input].sending = (vc + ended) % MAX_PHYSICAL_VCS;
 }
@@ -172,6 +252,7 @@ static void flit_left(struct run *run, const struct passage *passage)
 
 static void finish_crossing(struct run *run, struct row_traffic *traffic)
 {
+    const struct fully_buffered *routers = run->routers;
     for (size_t i = 0; i < traffic->flits.count; i++) {
         struct row_flit flit = traffic->flits.items[i];
         passage_put_flit(run->routers, flit.passage);
@@ -180,7 +261,8 @@ static void finish_crossing(struct run *run, struct row_traffic *traffic)
     }
     for (size_t i = 0; i < traffic->credits.count; i++) {
         struct row_credit credit = traffic->credits.items[i];
-        if (credit.crosspoint->unpaid-- == run->simulator->setup.queue_depth)
+        if (credit.crosspoint->unpaid-- == run->simulator->setup.queue_depth ||
+            is_multicast(routers, credit.input_vc))
             passages_wake(run, credit.input_vc);
     }
     traffic->flits.count = traffic->credits.count = 0;
@@ -220,11 +302,12 @@ static const struct passage *find_leader(const struct run *run, const struct pas
 
 static struct blockage blockage(const struct run *run, uint32_t input_vc)
 {
-    const struct passage *passage = front_passage(run, input_vc);
+    const struct passage *stalled = find_stalled(run, input_vc);
+    const struct passage *passage = stalled ? stalled : front_passage(run, input_vc);
     return (struct blockage){passage->packet, passage_obstacle(run, find_leader(run, passage))};
 }
 
-static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs)
+static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs)
 {
     weft_storage storage = passages_storage(setup, inputs, outputs);
     uint64_t crosspoints = (uint64_t)inputs * outputs * setup->vcs;
@@ -232,13 +315,7 @@ static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, 
     return storage;
 }
 
-const struct router_design fully_buffered_router = {
-    .info = {"fully-buffered", "Five stages, with a buffer for each VC at each crosspoint"},
-    .packet_flits = 4,
-    .queue_unit = "flits for each VC at each crosspoint",
-    .default_queue = 8,
-    .least_queue = 1,
-    .cycles = 5,
+const struct router_model fully_buffered_router = {
     .check_size = check_size,
     .create = create,
     .destroy = destroy,

@@ -383,19 +383,13 @@ static struct blockage blockage(const struct run *run, uint32_t input_vc)
 }
 
 /* Each input VC keeps its packet's output port and output VC. */
-static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs)
+static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs)
 {
     uint64_t vcs = (uint64_t)inputs * setup->vcs;
-    return (weft_storage){vcs * setup->buffer_flits * setup->flit_bits,
-                          vcs * (bits_for(outputs) + bits_for(setup->vcs))};
+    return (weft_storage){.routing_bits = vcs * (bits_for(outputs) + bits_for(setup->vcs))};
 }
 
-const struct router_design input_queued_router = {
-    .info = {"input-queued", "A buffer for each input VC, and separable allocators"},
-    .packet_flits = 4,
-    .shortens_pipeline = true,
-    .keeps_escapes = true,
-    .cycles = 4,
+const struct router_model input_queued_router = {
     .create = create,
     .step = step,
     .unpaid = unpaid,

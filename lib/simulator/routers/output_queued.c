@@ -106,7 +106,7 @@ static struct blockage blockage(const struct run *run, uint32_t input_vc)
     return (struct blockage){passage->packet, passage_obstacle(run, passage)};
 }
 
-static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs)
+static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs)
 {
     weft_storage storage = passages_storage(setup, inputs, outputs);
     uint64_t queues = (uint64_t)outputs * setup->classes;
@@ -114,13 +114,7 @@ static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, 
     return storage;
 }
 
-const struct router_design output_queued_router = {
-    .info = {"output-queued", "The ideal, in which packets contend only for links"},
-    .packet_flits = 4,
-    .queue_unit = "flits for each VC class at each output",
-    .default_queue = 512,
-    .least_queue = 1,
-    .cycles = 4,
+const struct router_model output_queued_router = {
     .create = create,
     .destroy = passages_destroy,
     .step = step,

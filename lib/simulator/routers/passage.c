@@ -1,7 +1,5 @@
 #include "simulator/routers/passage.h"
 
-#include "simulator/next_hop.h"
-
 static uint64_t bit(unsigned index)
 {
     return UINT64_C(1) << index;
@@ -81,27 +79,31 @@ void passages_serve_inputs(struct run *run, serve_input_function *serve)
     }
 }
 
-uint32_t passage_begin(struct run *run, uint32_t input_vc)
+uint32_t passage_open(struct run *run, uint32_t input_vc, uint32_t packet, struct way way)
 {
     struct passages *passages = run->routers;
-    struct input_buffer *buffer = &passages->buffers[input_vc];
-    const struct packet *packet = &run->packets.items[buffer->queue.front];
-    struct ways ways = ways_from_input(run->simulator, input_vc, packet);
-    struct way way = ways_choose(run, &ways);
-    run_count_hop(run, input_vc >> run->simulator->vc_bits, buffer->queue.front);
-
     uint32_t number = passages->spare ? passages->spare : passages->all.count++;
     struct passage *passage = passage_at(passages, number);
     if (passages->spare)
         passages->spare = passage->next;
     *passage = (struct passage){.since = run->now,
-                                .packet = buffer->queue.front,
+                                .packet = packet,
                                 .input_vc = input_vc,
                                 .output = way.output,
-                                .left = packet->message.flits,
+                                .left = run->packets.items[packet].message.flits,
                                 .class = way.class};
     passages->lines[line_number(run, passage)].vcs = way.vcs;
-    return buffer->passage = number;
+    return number;
+}
+
+uint32_t passage_begin(struct run *run, uint32_t input_vc)
+{
+    struct passages *passages = run->routers;
+    struct input_buffer *buffer = &passages->buffers[input_vc];
+    uint32_t packet = buffer->queue.front;
+    struct ways ways = ways_from_input(run->simulator, input_vc, &run->packets.items[packet]);
+    run_count_hop(run, input_vc >> run->simulator->vc_bits, packet);
+    return buffer->passage = passage_open(run, input_vc, packet, ways_choose(run, &ways));
 }
 
 bool passage_take_flit(struct run *run, uint32_t input_vc)
@@ -282,11 +284,10 @@ uint64_t passages_buffered(const struct run *run)
     return passages->flits;
 }
 
-weft_storage passages_storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs)
+weft_storage passages_storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs)
 {
     uint64_t input_vcs = (uint64_t)inputs * setup->vcs, output_vcs = (uint64_t)outputs * setup->vcs;
     return (weft_storage){
-        .buffer_bits = input_vcs * setup->buffer_flits * setup->flit_bits,
         .routing_bits = input_vcs * bits_for(outputs) + output_vcs * bits_for(input_vcs),
     };
 }

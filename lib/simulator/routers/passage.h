@@ -8,6 +8,7 @@
 #ifndef WEFT_SIMULATOR_ROUTERS_PASSAGE_H
 #define WEFT_SIMULATOR_ROUTERS_PASSAGE_H
 
+#include "simulator/next_hop.h"
 #include "simulator/queue.h"
 #include "simulator/router.h"
 #include "simulator/routers/agenda.h"
@@ -93,6 +94,9 @@ void passages_serve_outputs(struct run *run, flit_left_function *flit_left);
 /** Commits the packet at the front of an input VC to an output, and returns its passage. */
 uint32_t passage_begin(struct run *run, uint32_t input_vc);
 
+/** The passage of a packet, or of a copy of it, along a way. There must be room for it in `all`. */
+uint32_t passage_open(struct run *run, uint32_t input_vc, uint32_t packet, struct way way);
+
 /** Takes a flit from an input buffer and returns its credit. Returns whether it was a tail. */
 bool passage_take_flit(struct run *run, uint32_t input_vc);
 
@@ -108,14 +112,14 @@ void passages_wake(struct run *run, uint32_t input_vc);
 /** In a deadlock, the input VC further on for which a passage's line waits. */
 uint32_t passage_obstacle(const struct run *run, const struct passage *passage);
 
-/* These are members of a struct router_design. */
+/* These are members of a struct router_model. */
 void passages_destroy(struct run *run);
 uint32_t passages_unpaid(const struct run *run, uint32_t input_vc);
 uint64_t passages_buffered(const struct run *run);
 
-/** The input buffers, an output port for each, and for each output VC the input VC whose packet
+/** An output port for each input VC, and for each output VC the input VC whose packet
  * holds it. */
-weft_storage passages_storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs);
+weft_storage passages_storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs);
 
 static inline bool passages_are_busy(const struct passages *passages)
 {

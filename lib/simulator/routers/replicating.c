@@ -195,29 +195,19 @@ static bool step(struct run *run, const arrivals *flits, const arrivals *credits
 }
 
 /* Each input VC keeps, for every output, whether it is owed the packet and on which VC. */
-static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs)
+static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs)
 {
     uint64_t vcs = (uint64_t)inputs * setup->vcs;
-    return (weft_storage){(vcs * setup->buffer_flits + setup->queue_depth) * setup->flit_bits,
+    return (weft_storage){(uint64_t)setup->queue_depth * setup->flit_bits,
                           vcs * outputs * (1 + bits_for(setup->vcs))};
 }
 
-#define REPLICATING_ROUTER                                                                         \
-    .packet_flits = 4, .shortens_pipeline = true, .keeps_escapes = true, .copies_worms = true,     \
-    .cycles = 4, .create = forks_create, .destroy = forks_destroy, .step = step,                   \
-    .unpaid = forks_unpaid, .buffered = forks_buffered, .blockage = forks_blockage,                \
-    .storage = storage
-
-const struct router_design replicating_router = {
-    .info = {"input-queued"},
-    REPLICATING_ROUTER,
-};
-
-const struct router_design central_buffer_router = {
-    .info = {"central-buffer",
-             "Input-queued, with one shared buffer for the packets that it copies"},
-    .queue_unit = "flits in the central buffer",
-    .default_queue = 256,
-    .least_queue = 1,
-    REPLICATING_ROUTER,
+const struct router_model replicating_router = {
+    .create = forks_create,
+    .destroy = forks_destroy,
+    .step = step,
+    .unpaid = forks_unpaid,
+    .buffered = forks_buffered,
+    .blockage = forks_blockage,
+    .storage = storage,
 };

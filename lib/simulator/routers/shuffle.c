@@ -11,7 +11,7 @@
 
 enum {
     /* To validate and decode a head. These are pipelined, so they count from its arrival. */
-    DECODE_CYCLES = 2,
+    DECODE_CYCLES = 2, /* of the design's four */
 };
 
 /** The queue of one lane for one class. */
@@ -279,7 +279,7 @@ static struct blockage blockage(const struct run *run, uint32_t input_vc)
                              passage_obstacle(run, find_culprit(run, input_vc))};
 }
 
-static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, uint32_t outputs)
+static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint32_t outputs)
 {
     weft_storage storage = passages_storage(setup, inputs, outputs);
     uint64_t entries = (uint64_t)outputs * setup->classes * setup->queue_depth;
@@ -288,13 +288,7 @@ static weft_storage storage(const weft_simulator_setup *setup, uint32_t inputs, 
     return storage;
 }
 
-const struct router_design shuffle_router = {
-    .info = {"shuffle", "Validates, decodes and filters, so an output takes many packets at once"},
-    .packet_flits = 1,
-    .queue_unit = "batches for each VC class in each lane",
-    .default_queue = 128,
-    .least_queue = 0,
-    .cycles = DECODE_CYCLES + 2,
+const struct router_model shuffle_router = {
     .create = create,
     .destroy = destroy,
     .step = step,

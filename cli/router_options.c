@@ -1,26 +1,55 @@
-#include "simulation_options.h"
+#include "router_options.h"
 
 #include <math.h>
 
 const struct option router_options[] = {
-    {"router", OPTION_TEXT, "NAME", "The routers' design; simulate takes a list, as in a,b",
+    {"router", OPTION_TEXT, "NAME",
+     "The routers' design (default: the technology's); simulate takes a list, as in a,b",
      .choices = weft_router_info},
+    {"buffer", OPTION_INTEGER, "FLITS",
+     "Depth of each VC's buffer (default: 8, or its channel's credit round trip if more)", 1,
+     1 << 20},
+    {"queue", OPTION_INTEGER, "N", "Depth of the queues inside a router that has any", 0, 1 << 20},
+    {"packet", OPTION_INTEGER, "FLITS", "Length of a packet (default: 4, or 4 KiB in a cluster)", 1,
+     1 << 20},
+    {"flit-bits", OPTION_INTEGER, "N", "Data bits in a flit (default: 64, or 2048 in a cluster)", 1,
+     1 << 16},
+    {"clock", OPTION_TEXT, "RATE",
+     "Such as 2GHz or 800MHz (default: a flit a cycle on the fastest channel)"},
+    {0},
+};
+
+const struct option vc_options[] = {
+    {"vcs", OPTION_INTEGER, "N",
+     "Physical VCs on a port (default: 4 or the classes if more; in a cluster, 2 for each class)",
+     1, 256},
+    {0},
+};
+
+const struct option delay_options[] = {
+    {"router-delay", OPTION_INTEGER, "CYCLES",
+     "Further cycles in every router (default: 0, or the rest of a cluster's 130 ns)", 0, 1 << 16},
+    {0},
+};
+
+const struct option pipeline_options[] = {
     {"switching", OPTION_TEXT, "NAME", "When a packet may move on", .choices = weft_switching_info},
     {"select", OPTION_TEXT, "RULE", "How to choose among adaptive routes",
      .choices = weft_selection_info},
-    {"vcs", OPTION_INTEGER, "N", "Physical VCs on a port (default: 4, or the classes if more)", 1,
-     64},
-    {"buffer", OPTION_INTEGER, "FLITS", "Depth of each VC's buffer (default 8)", 1, 1 << 20},
-    {"queue", OPTION_INTEGER, "N", "Depth of the queues inside a router that has any", 0, 1 << 20},
-    {"packet", OPTION_INTEGER, "FLITS", "Length of a packet (default: 4, or the router's own)", 1,
-     1 << 20},
     {"lookahead", OPTION_FLAG, NULL, "Route a hop ahead, which saves a cycle"},
     {"speculative", OPTION_FLAG, NULL, "Bid for a VC and the switch at once, which saves a cycle"},
-    {"router-delay", OPTION_INTEGER, "CYCLES", "Further cycles in every router", 0, 1 << 16},
-    {"flit-bits", OPTION_INTEGER, "N", "Data bits in a flit (default 64)", 1, 1 << 16},
-    {"clock", OPTION_TEXT, "RATE",
-     "Such as 2GHz or 800MHz (default: a flit a cycle on the fastest channel)"},
     {"unsafe", OPTION_FLAG, NULL, "Accept tables that are not proven free of deadlock"},
+    {0},
+};
+
+const struct option circuit_options[] = {
+    {"routing", OPTION_TEXT, "FORM", "Routing circuits: table or compiled (default: the smaller)"},
+    {0},
+};
+
+const struct option shuffle_options[] = {
+    {"senders", OPTION_INTEGER, "N", "Inputs of a shuffle unit (default: one for each lane)", 1,
+     1 << 20},
     {0},
 };
 
@@ -86,23 +115,47 @@ weft_status read_cycles(const struct invocation *call, const char *name, double 
     return WEFT_OK;
 }
 
-weft_status read_router_options(const struct invocation *call, weft_simulator_options *options,
+/* Some commands have a --vcs, a --switching or a --senders that means something else. */
+weft_status read_router_options(const struct invocation *call, weft_router_options *options,
                                 weft_error *error)
 {
-    *options = (weft_simulator_options)WEFT_SIMULATOR_OPTIONS_INIT;
+    *options = (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
     options->context = &call->context;
     options->router = option_text(call, "router");
-    options->switching = option_text(call, "switching");
-    options->selection = option_text(call, "select");
-    options->vcs = option_integer(call, "vcs", options->vcs);
     options->buffer_flits = option_integer(call, "buffer", options->buffer_flits);
     options->queue_depth = option_integer(call, "queue", options->queue_depth);
     options->packet_flits = option_integer(call, "packet", options->packet_flits);
     options->flit_bits = option_integer(call, "flit-bits", options->flit_bits);
-    options->router_delay = option_integer(call, "router-delay", 0);
-    options->lookahead = option_flag(call, "lookahead");
-    options->speculative = option_flag(call, "speculative");
-    options->unsafe = option_flag(call, "unsafe");
+    options->router_delay = option_integer(call, "router-delay", options->router_delay);
+    options->routing = option_text(call, "routing");
+    if (command_takes(call->command, vc_options))
+        options->vcs = option_integer(call, "vcs", options->vcs);
+    if (command_takes(call->command, shuffle_options))
+        options->senders = option_integer(call, "senders", options->senders);
+    if (command_takes(call->command, pipeline_options)) {
+        options->switching = option_text(call, "switching");
+        options->selection = option_text(call, "select");
+        options->lookahead = option_flag(call, "lookahead");
+        options->speculative = option_flag(call, "speculative");
+        options->unsafe = option_flag(call, "unsafe");
+    }
     const char *clock = option_text(call, "clock");
     return clock ? parse_clock(clock, &options->clock_ghz, error) : WEFT_OK;
+}
+
+weft_status read_hardware_options(const struct invocation *call, weft_router_options *options,
+                                  weft_error *error)
+{
+    TRY(read_router_options(call, options, error));
+    bool shuffle = options->router && !g_ascii_strcasecmp(options->router, "shuffle");
+    if (options->senders && !shuffle)
+        return command_fail(error, WEFT_INVALID, "--senders goes with --router shuffle");
+    if (shuffle && options->routing)
+        return command_fail(error, WEFT_INVALID,
+                            "the shuffle unit has no routing circuit; leave out --routing");
+    if (shuffle && (options->vcs || options->buffer_flits))
+        return command_fail(error, WEFT_INVALID,
+                            "the shuffle unit has no VCs or input buffers; --queue sets the depth "
+                            "of its lanes");
+    return WEFT_OK;
 }

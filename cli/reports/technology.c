@@ -1,0 +1,42 @@
+#include "reports/technology.h"
+
+#include "sheet.h"
+
+#include <math.h>
+
+void technology_fill_json(json_t *object, weft_technology technology)
+{
+    json_object_set_new(object, "technology", json_string(weft_technology_info(technology).name));
+}
+
+void technology_append_text(GString *text, weft_technology technology)
+{
+    weft_info info = weft_technology_info(technology);
+    text_fact(text, "Technology", "%s: %c%s", info.name, g_ascii_tolower(*info.summary),
+              info.summary + 1);
+}
+
+void design_reason_append_text(GString *text, const weft_router_spec *spec)
+{
+    if (spec->design_reason)
+        text_fact(text, "", "in place of a %s's usual switch, since %s",
+                  weft_technology_info(spec->technology).name, spec->design_reason);
+}
+
+char *describe_buffers(const weft_router_spec *spec)
+{
+    if (spec->least_buffer_flits == spec->buffer_flits)
+        return g_strdup_printf("%u VC%s of %u flit%s", spec->vcs, plural(spec->vcs),
+                               spec->buffer_flits, plural(spec->buffer_flits));
+    return g_strdup_printf("%u VC%s of %u to %u flits", spec->vcs, plural(spec->vcs),
+                           spec->least_buffer_flits, spec->buffer_flits);
+}
+
+void clock_check_append_text(GString *text, double reached_ghz)
+{
+    if (!isnan(reached_ghz))
+        text_fact(text, "",
+                  "that clock is above the %.3g GHz that 'weft gates' estimates these routers "
+                  "reach in 0.18 µm",
+                  reached_ghz);
+}

@@ -1,0 +1,39 @@
+/* The options of the router spec. Each command takes the groups that apply to it. */
+#ifndef WEFT_CLI_ROUTER_OPTIONS_H
+#define WEFT_CLI_ROUTER_OPTIONS_H
+
+#include "command.h"
+
+extern const struct option router_options[];   /* --router, --buffer, --flit-bits, --clock, ... */
+extern const struct option vc_options[];       /* --vcs, where it counts physical VCs */
+extern const struct option delay_options[];    /* --router-delay */
+extern const struct option pipeline_options[]; /* --switching, --lookahead, --unsafe, ... */
+extern const struct option circuit_options[];  /* --routing */
+extern const struct option shuffle_options[];  /* --senders, where it counts a unit's inputs */
+
+/** Reads whichever of those the command takes. */
+weft_status read_router_options(const struct invocation *call, weft_router_options *options,
+                                weft_error *error);
+
+/** Also refuses the options that the design's hardware has no use for. */
+weft_status read_hardware_options(const struct invocation *call, weft_router_options *options,
+                                  weft_error *error);
+
+/** A unit, and how many of it make the one that the value is kept in. */
+struct suffix {
+    const char *symbol;
+    double divisor;
+};
+
+/** NAN unless the text is a number with one of these after it, in any letter case. */
+double parse_quantity(const char *text, const struct suffix *suffixes);
+
+/** Reads a time, as cycles or with a unit. Leaves `ns` alone if the option was not given. */
+weft_status read_nanoseconds(const struct invocation *call, const char *name, double clock_ghz,
+                             double *ns, weft_error *error);
+
+/** The same, rounded up to whole cycles. */
+weft_status read_cycles(const struct invocation *call, const char *name, double clock_ghz,
+                        uint64_t *cycles, weft_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* What a network is made of: nothing in particular, wires on a chip, or cables in a machine room.
+ */
+#ifndef WEFT_NETWORK_TECHNOLOGY_H
+#define WEFT_NETWORK_TECHNOLOGY_H
+
+#include "network/network.h"
+
+weft_status technology_find(const char *name, weft_technology *technology, weft_error *error);
+
+/** What the network's GUIDs and the lengths of its cables imply. O(E). */
+weft_technology technology_implied(const weft_network *network);
+
+/** The network's technology, were all its cables of this length. */
+weft_technology technology_at_length(const weft_network *network, double length_m);
+
+/** Overrules what the cables imply. Only for whoever made the network, before it is shared. */
+void technology_state(weft_network *network, weft_technology technology);
+
+#endif

@@ -1,0 +1,6 @@
+library_sources += files(
+  'designs.c',
+  'links.c',
+  'spec.c',
+  'technologies.c',
+)
