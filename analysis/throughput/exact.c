@@ -53,14 +53,18 @@ static void formulate(struct flow_search *search, linear_program *program)
         linear_add_term(program, row_of(graph, a), congestion, -graph->capacity[a] / fastest);
 }
 
-/* What the flows fail to deliver could take any path, so it is charged to every arc. */
+/* What the flows fail to deliver is sent along fast paths, since even a rounding error can be more
+ * than a slow arc carries. */
 static void recount(struct flow_search *search, const double *flows)
 {
     const struct flow_graph *graph = &search->graph;
-    double *missing = search->paths.wanted, shortfall = 0;
+    double *missing = search->paths.wanted;
+    for (uint32_t a = 0; a < graph->arc_count; a++)
+        search->weights[a] = 1 / graph->capacity[a];
     memset(search->load, 0, graph->arc_count * sizeof *search->load);
     for (uint32_t i = 0; i < graph->source_count; i++) {
         uint32_t source = graph->sources[i];
+        paths_by_weight(&search->paths, source, search->weights);
         flow_graph_demands(graph, source, missing);
         for (uint32_t a = 0; a < graph->arc_count; a++) {
             double flow = may_use(graph, source, a) ? fmax(flows[i * graph->arc_count + a], 0) : 0;
@@ -69,10 +73,9 @@ static void recount(struct flow_search *search, const double *flows)
             missing[graph->tail[a]] += flow;
         }
         for (uint32_t v = 0; v < graph->vertex_count; v++)
-            shortfall += v == source ? 0 : fmax(missing[v], 0);
+            missing[v] = v == source ? 0 : fmax(missing[v], 0);
+        paths_carry(&search->paths, search->load);
     }
-    for (uint32_t a = 0; a < graph->arc_count; a++)
-        search->load[a] += shortfall;
     flow_graph_average(graph, search->load);
     search_offer_routing(search, search->load, &solver_flows);
 }
@@ -83,15 +86,9 @@ static bool may_continue(void *data, uint64_t steps)
     return search_continues(search, (double)steps / MOST_STEPS) && steps < MOST_STEPS;
 }
 
-weft_status solve_flow_program(struct flow_search *search, weft_error *error)
+static weft_status solve(struct flow_search *search, bool rational, weft_error *error)
 {
     const struct flow_graph *graph = &search->graph;
-    if ((double)graph->source_count * MAX(graph->arc_count, graph->vertex_count) > MOST_COLUMNS)
-        return WEFT_OK;
-    for (uint32_t i = 0; i < graph->source_count; i++) {
-        if (search_check_stranded(search, graph->sources[i]))
-            return WEFT_OK;
-    }
     g_auto(linear_program) program = {0};
     formulate(search, &program);
     g_auto(pool) memory = {0};
@@ -100,6 +97,7 @@ weft_status solve_flow_program(struct flow_search *search, weft_error *error)
         .data = search,
         .values = pool_new(&memory, double, program.columns.count),
         .prices = pool_new(&memory, double, program.rows.count),
+        .rational = rational,
     };
     if (memory.failed)
         return weft_out_of_memory(error);
@@ -110,5 +108,22 @@ weft_status solve_flow_program(struct flow_search *search, weft_error *error)
         search->weights[a] = fmax(-solution.prices[row_of(graph, a)], 0);
     TRY(search_offer_weights(search, search->weights, &solver_prices, error));
     recount(search, solution.values);
+    return WEFT_OK;
+}
+
+/* Where bandwidths span many decades, the solver's tolerances hide whole links. Rational arithmetic
+ * then closes the gap. */
+weft_status solve_flow_program(struct flow_search *search, weft_error *error)
+{
+    const struct flow_graph *graph = &search->graph;
+    if ((double)graph->source_count * MAX(graph->arc_count, graph->vertex_count) > MOST_COLUMNS)
+        return WEFT_OK;
+    for (uint32_t i = 0; i < graph->source_count; i++) {
+        if (search_check_stranded(search, graph->sources[i]))
+            return WEFT_OK;
+    }
+    TRY(solve(search, false, error));
+    if (search_gap(search) > EXACT_GAP / 2 && search_continues(search, 0))
+        TRY(solve(search, true, error));
     return WEFT_OK;
 }

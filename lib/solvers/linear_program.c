@@ -151,17 +151,28 @@ static void branch_and_bound(struct solver *solver, glp_prob *problem)
 }
 
 /* The simplex method has no callback, so it is stopped and resumed. */
-static void solve_with_prices(struct solver *solver, glp_prob *problem)
+static int run_simplex(const struct linear_search *search, glp_prob *problem,
+                       int (*method)(glp_prob *, const glp_smcp *), int stride)
 {
-    struct linear_search *search = solver->search;
     glp_smcp simplex;
     glp_init_smcp(&simplex);
     simplex.msg_lev = GLP_MSG_OFF;
     simplex.meth = GLP_DUALP;
-    simplex.it_lim = 500;
+    simplex.it_lim = stride;
     int code = GLP_EITLIM;
     while (code == GLP_EITLIM && search->may_continue(search->data, glp_get_it_cnt(problem)))
-        code = glp_simplex(problem, &simplex);
+        code = method(problem, &simplex);
+    return code;
+}
+
+static void solve_with_prices(struct solver *solver, glp_prob *problem)
+{
+    struct linear_search *search = solver->search;
+    if (search->rational)
+        glp_scale_prob(problem, GLP_SF_AUTO);
+    int code = run_simplex(search, problem, glp_simplex, 500);
+    if (search->rational)
+        code = run_simplex(search, problem, glp_exact, 20);
     search->found = code == 0 && glp_get_status(problem) == GLP_OPT;
     search->complete = search->found || (code == 0 && glp_get_status(problem) == GLP_NOFEAS);
     for (size_t i = 0; search->found && i < solver->program->columns.count; i++)

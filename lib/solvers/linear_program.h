@@ -51,6 +51,9 @@ struct linear_search {
     /** Asks for the simplex method alone, which ignores `integer`. The caller's, by row: how fast
      * the least cost rises with the row's bound. */
     double *prices;
+    /** With `prices`: finishes in rational arithmetic, which is slow but has no tolerances. Each
+     * number of the program is read to about nine digits. */
+    bool rational;
 };
 
 /** Solves in floating point, with GLPK's tolerances. Sorts the program's terms. */

@@ -336,11 +336,47 @@ static void test_command(void)
         json_is_null(json_at(WEFT_JSON(0, "analyze", "mesh(1)"), "throughput.lower_gbps")));
 }
 
+static weft_network *wide_range_network(struct random *random, uint32_t count)
+{
+    static const double speeds[] = {0.001, 0.25, 10000, 10000.001};
+    network_builder *builder = builder_create("wide", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(speeds); i++) {
+        struct cable cable = CABLE_INIT;
+        uint32_t number;
+        cable.gbps = speeds[i];
+        assert_ok(builder_add_cable(builder, &cable, &number, &error));
+    }
+    for (uint32_t v = 0; v < count; v++)
+        add_vertex(builder, v > 1 && !random_below(random, 3) ? WEFT_SWITCH : WEFT_NODE);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        uint32_t from = i % count, step = i < count ? 1 : 1 + random_below(random, count - 1);
+        struct link_spec link = {.from = from, .to = (from + step) % count};
+        link.cable = 1 + random_below(random, G_N_ELEMENTS(speeds));
+        assert_ok(builder_add_link(builder, &link, &error));
+    }
+    return finish_network(builder);
+}
+
+static void test_wide_range(void)
+{
+    struct random random = {7};
+    for (int trial = 0; trial < 60; trial++) {
+        g_autoptr(weft_network) network = wide_range_network(&random, 4 + trial % 5);
+        rate_matrix rates;
+        double peak = draw_rates(network, &random, NULL, rates);
+        double truth = exact_rate(network, rates) * peak;
+        g_autoptr(weft_throughput) result = measure(network, NULL, NULL, NULL);
+        g_assert_true(result->exact);
+        g_assert_cmpfloat_with_epsilon(result->lower_gbps / truth, 1, 2e-7);
+    }
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/throughput/against-the-program", test_against_the_program);
     g_test_add_func("/throughput/symmetry", test_symmetry_against_the_program);
+    g_test_add_func("/throughput/wide-range", test_wide_range);
     g_test_add_func("/throughput/grids", test_grids);
     g_test_add_func("/throughput/grids-as-plain-graphs", test_grids_as_plain_graphs);
     g_test_add_func("/throughput/trees", test_trees);
