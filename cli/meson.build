@@ -65,6 +65,7 @@ program_sources = files(
   'reports/comparison_rows.c',
   'reports/drawing.c',
   'reports/exploration.c',
+  'reports/faults.c',
   'reports/gates.c',
   'reports/links.c',
   'reports/multicast.c',

@@ -25,8 +25,8 @@ static struct address port_address(const weft_network *network, uint32_t p, unsi
                             cut_off || network->vertices[port->vertex].failed};
 }
 
-/* A host's own number goes to its first port that works. If none does, the address stays alive, so
- * that the host is reported as unreachable. */
+/* A host's own number goes to its first port that works. If none does and the host has not failed,
+ * the address stays alive, so that the host is reported as unreachable. */
 static void add_host_ports(weft_network *network)
 {
     for (uint32_t p = 0; p < network->fabric_port_count; p++) {

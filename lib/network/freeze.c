@@ -145,6 +145,8 @@ static void count_parts(weft_network *network)
             counts->service_hosts++;
         else
             ++*of_kind[vertex->kind];
+        counts->failed_endpoints +=
+            vertex->failed && vertex->kind != WEFT_SWITCH && !vertex->service;
         if (is_router(network, v))
             counts->radix = MAX(counts->radix, connected_ports(network, v));
     }

@@ -4,6 +4,7 @@ library_sources += files(
   'cable.c',
   'components.c',
   'copy.c',
+  'cut_off.c',
   'fabric.c',
   'faults.c',
   'freeze.c',

@@ -30,6 +30,7 @@ typedef struct weft_counts {
     uint32_t router_channels; /**< Those between two routers. */
     uint32_t radix;           /**< The most connected ports on one router, port 0 aside. */
     uint32_t failed_vertices, failed_channels;
+    uint32_t failed_endpoints; /**< The hosts and nodes among `failed_vertices`. */
 } weft_counts;
 
 WEFT_API void weft_network_destroy(weft_network *network);
@@ -70,7 +71,7 @@ typedef struct weft_fault_options {
     }
 
 /** Copies a network with some of it failed. Vertices, endpoints and ports keep their numbers.
- * O(V + E). */
+ * A host or node that is left with no working link fails too, and a warning names it. O(V + E). */
 WEFT_API weft_status weft_network_fail(const weft_network *network,
                                        const weft_fault_options *options, weft_network **damaged,
                                        weft_error *error);
