@@ -2,6 +2,7 @@
 #include "analysis/resilience/resilience.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "network/faults.h"
 
 #include <math.h>
 #include <weft/bisection.h>
@@ -15,13 +16,14 @@ struct campaign {
     size_t level_count;
 };
 
+/* An endpoint that is cut off must count against the network, not leave the count. */
 static weft_status damage(const weft_network *network, const char *failures,
                           const weft_context *context, weft_network **damaged, weft_error *error)
 {
     weft_fault_options faults = WEFT_FAULT_OPTIONS_INIT;
     faults.context = context;
     faults.random_links = failures;
-    return weft_network_fail(network, &faults, damaged, error);
+    return network_fail_keeping_endpoints(network, &faults, damaged, error);
 }
 
 weft_status check_failure_levels(const weft_network *network, const char *const *failures,
@@ -49,29 +51,41 @@ static uint32_t count_router_links(const weft_network *network)
     return halves / 2;
 }
 
-/* The level's means hold sums until finish_level(). */
+/* Until finish_level(), the level's means hold sums, and their errors sums of squares. */
 static void add_trial(weft_failure_level *level, const weft_distances *distances,
                       const weft_bisection *bisection)
 {
     level->trials++;
-    level->reachable_share += 1 - (double)distances->unreachable / (double)distances->pairs;
+    double share = 1 - (double)distances->unreachable / (double)distances->pairs;
+    level->reachable_share += share;
+    level->reachable_share_error += share * share;
+    level->bisection_lower_error += bisection->lower_gbps * bisection->lower_gbps;
+    level->bisection_upper_error += bisection->upper_gbps * bisection->upper_gbps;
     level->bisection_lower_gbps += bisection->lower_gbps;
     level->bisection_upper_gbps += bisection->upper_gbps;
     if (distances->unreachable)
         return;
     level->connected_trials++;
     level->mean_diameter += distances->diameter;
+    level->mean_diameter_error += (double)distances->diameter * distances->diameter;
     level->mean_distance += distances->mean;
     level->worst_diameter = MAX(level->worst_diameter, distances->diameter);
+}
+
+/* From a sum and a sum of squares to a mean and its standard error. */
+static void finish_mean(double *mean, double *error, double count)
+{
+    *mean /= count;
+    *error = count > 1 ? sqrt(fmax(*error / count - *mean * *mean, 0) / (count - 1)) : NAN;
 }
 
 static void finish_level(weft_failure_level *level)
 {
     double connected = level->connected_trials ? (double)level->connected_trials : NAN;
-    level->reachable_share /= level->trials;
-    level->bisection_lower_gbps /= level->trials;
-    level->bisection_upper_gbps /= level->trials;
-    level->mean_diameter /= connected;
+    finish_mean(&level->reachable_share, &level->reachable_share_error, level->trials);
+    finish_mean(&level->bisection_lower_gbps, &level->bisection_lower_error, level->trials);
+    finish_mean(&level->bisection_upper_gbps, &level->bisection_upper_error, level->trials);
+    finish_mean(&level->mean_diameter, &level->mean_diameter_error, connected);
     level->mean_distance /= connected;
 }
 

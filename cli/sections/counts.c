@@ -1,3 +1,4 @@
+#include "reports/faults.h"
 #include "sections/section.h"
 
 static void counts_to_json(const analysis *results, const void *result, json_t *object)
@@ -16,6 +17,7 @@ static void counts_to_json(const analysis *results, const void *result, json_t *
     set_figure(object, "service_hosts", counts->service_hosts);
     set_figure(object, "failed_vertices", counts->failed_vertices);
     set_figure(object, "failed_channels", counts->failed_channels);
+    failed_endpoints_fill_json(object, results->network);
 }
 
 static void counts_to_text(const analysis *results, const void *result, GString *text)
@@ -38,6 +40,7 @@ static void counts_to_text(const analysis *results, const void *result, GString 
         text_fact(text, "Failed", "%u %s, %u channel%s", counts->failed_vertices,
                   counts->failed_vertices == 1 ? "vertex" : "vertices", counts->failed_channels,
                   plural(counts->failed_channels));
+    failed_endpoints_append_text(text, results->network);
 }
 
 const struct section counts_section = {

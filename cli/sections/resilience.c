@@ -81,12 +81,16 @@ static json_t *level_json(const weft_failure_level *level)
     set_figure(entry, "trials", level->trials);
     set_figure(entry, "connected_trials", level->connected_trials);
     set_figure(entry, "reachable_share", level->reachable_share);
+    set_figure(entry, "reachable_share_error", level->reachable_share_error);
     set_figure(entry, "mean_diameter", level->mean_diameter);
+    set_figure(entry, "mean_diameter_error", level->mean_diameter_error);
     set_figure(entry, "max_diameter",
                level->connected_trials ? (double)level->worst_diameter : NAN);
     set_figure(entry, "mean_distance", level->mean_distance);
     set_figure(bisection, "lower_gbps", level->bisection_lower_gbps);
     set_figure(bisection, "upper_gbps", level->bisection_upper_gbps);
+    set_figure(bisection, "lower_error", level->bisection_lower_error);
+    set_figure(bisection, "upper_error", level->bisection_upper_error);
     json_object_set_new(entry, "mean_bisection", bisection);
     return entry;
 }

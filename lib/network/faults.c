@@ -1,8 +1,10 @@
 /* Failing vertices and links, by name or at random. */
+#include "network/faults.h"
+
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
-#include "network/builder.h"
+#include "network/parts.h"
 
 #include <string.h>
 
@@ -125,8 +127,8 @@ static weft_status fail_at_random(struct faults *faults, const char *amount, uin
     return WEFT_OK;
 }
 
-weft_status weft_network_fail(const weft_network *network, const weft_fault_options *options,
-                              weft_network **damaged, weft_error *error)
+static weft_status copy_with_faults(const weft_network *network, const weft_fault_options *options,
+                                    bool fail_cut_off, weft_network **damaged, weft_error *error)
 {
     weft_fault_options given = WEFT_FAULT_OPTIONS_INIT;
     options_merge(&given, sizeof given, options);
@@ -142,7 +144,39 @@ weft_status weft_network_fail(const weft_network *network, const weft_fault_opti
 
     g_autoptr(network_builder) builder = builder_create(network->name, given.context);
     TRY(builder_add_network(builder, network, faults.vertices, faults.channels, error));
+    if (fail_cut_off)
+        TRY(builder_fail_cut_off(builder, error));
     TRY(builder_freeze(builder, damaged, error));
     network_share_attachments(*damaged, network);
+    return WEFT_OK;
+}
+
+weft_status weft_network_fail(const weft_network *network, const weft_fault_options *options,
+                              weft_network **damaged, weft_error *error)
+{
+    return copy_with_faults(network, options, true, damaged, error);
+}
+
+weft_status network_fail_keeping_endpoints(const weft_network *network,
+                                           const weft_fault_options *options,
+                                           weft_network **damaged, weft_error *error)
+{
+    return copy_with_faults(network, options, false, damaged, error);
+}
+
+weft_status network_without_faults(const weft_network *network, const weft_context *context,
+                                   weft_network **intact, weft_error *error)
+{
+    g_autoptr(network_builder) builder = builder_create(network->name, context);
+    TRY(builder_add_network(builder, network, NULL, NULL, error));
+    for (size_t v = 0; v < builder->vertices.count; v++)
+        builder->vertices.items[v].failed = false;
+    for (size_t c = 0; c < builder->failed_channels.count; c++) {
+        if (!vector_push(&builder->channels, builder->failed_channels.items[c]))
+            return weft_out_of_memory(error);
+    }
+    builder->failed_channels.count = 0;
+    TRY(builder_freeze(builder, intact, error));
+    network_share_attachments(*intact, network);
     return WEFT_OK;
 }

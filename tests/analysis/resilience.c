@@ -322,7 +322,7 @@ static void test_names_and_seeds_can_be_reused(void)
     g_assert_cmpstr(string_at(line, "resilience.critical_routers.0"), ==, "n[1]");
     json_t *cut = WEFT_JSON(0, "analyze", "mesh(3)", "--only", "distance", "--fail",
                             string_at(line, "resilience.critical_links.0"));
-    g_assert_cmpfloat(number_at(cut, "unreachable"), ==, 4);
+    g_assert_cmpfloat(number_at(cut, "failed_endpoint_count"), ==, 1);
 
     json_t *trial = WEFT_JSON(0, "analyze", "torus(6, 6)", "--only", "resilience", "--trials", "1",
                               "--failures", "1, 15%", "--seed", "7");

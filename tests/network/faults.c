@@ -1,3 +1,5 @@
+#include "network/faults.h"
+
 #include "tests/support/support.h"
 
 static weft_status fail(const weft_network *network, const char *name, const char *links,
@@ -54,6 +56,50 @@ static void test_random_links_are_pinned(void)
         g_assert_cmpuint(out_degree(damaged, v), ==, v > 7 ? 0 : v % 7 ? 2 : 1);
 }
 
+static uint32_t endpoints_lost(const char *description, const char *name)
+{
+    g_autoptr(weft_network) network = compile_network(description);
+    g_autoptr(weft_network) damaged = NULL;
+    assert_ok(fail(network, name, NULL, &damaged, &error));
+    return damaged->counts.failed_endpoints;
+}
+
+static void test_cut_off_endpoints_fail(void)
+{
+    const char *rails = "network t() { switch s  switch t  host a  host b  host idle  "
+                        "a -- s  a -- t  b -- s  s -- t }";
+    g_assert_cmpuint(endpoints_lost(rails, "t"), ==, 0);
+    g_assert_cmpuint(endpoints_lost(rails, "s"), ==, 1);
+    g_assert_cmpuint(endpoints_lost(rails, "b:1"), ==, 1);
+    const char *stages = "network t() { switch s  switch t  host a  host b  "
+                         "a -> s  b -> s  s -> t  t -> a  t -> b }";
+    g_assert_cmpuint(endpoints_lost(stages, "a:1"), ==, 1);
+    const char *loop = "network t() { node n[4]  for i in 0..<4 { n[i] -> n[(i + 1) % 4] } }";
+    g_assert_cmpuint(endpoints_lost(loop, "n[0]:1"), ==, 0);
+    g_assert_cmpuint(endpoints_lost("network t() { use mesh(4) }", "n[1]"), ==, 2);
+}
+
+/* The first release saved a failed leaf's hosts as working. */
+static void test_saved_cut_off_endpoints_fail(void)
+{
+    g_autoptr(weft_network) tree = open_network("leaf_spine(4, 2, 3)");
+    g_autoptr(weft_network) damaged = NULL;
+    weft_fault_options options = WEFT_FAULT_OPTIONS_INIT;
+    options.names = (const char *[]){"leaf[1]", NULL};
+    assert_ok(network_fail_keeping_endpoints(tree, &options, &damaged, &error));
+    g_assert_cmpuint(damaged->counts.endpoints, ==, 12);
+    FILE *stream = fopen(scratch_path("network.json"), "w");
+    assert_ok(weft_network_write(damaged, NULL, stream, &error));
+    g_assert_cmpint(fclose(stream), ==, 0);
+    g_autoptr(weft_network) read = open_network(scratch_path("network.json"));
+    g_assert_cmpuint(read->counts.endpoints, ==, 9);
+    g_assert_nonnull(read->routes.data);
+
+    g_autoptr(weft_network) intact = NULL;
+    assert_ok(network_without_faults(read, NULL, &intact, &error));
+    g_assert_cmpmem(&intact->counts, sizeof intact->counts, &tree->counts, sizeof tree->counts);
+}
+
 static void test_bad_faults(void)
 {
     g_autoptr(weft_network) mesh = open_network("mesh(4, 4)");
@@ -71,6 +117,8 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/faults/renumber-nothing", test_faults_renumber_nothing);
     g_test_add_func("/faults/pinned", test_random_links_are_pinned);
+    g_test_add_func("/faults/cut-off", test_cut_off_endpoints_fail);
+    g_test_add_func("/faults/saved-cut-off", test_saved_cut_off_endpoints_fail);
     g_test_add_func("/faults/bad", test_bad_faults);
     return g_test_run();
 }

@@ -55,7 +55,7 @@ typedef struct weft_connectivity {
 } weft_connectivity;
 
 /** The trials at one level. Trial i, from 0, fails the links that weft_network_fail() does with the
- * context's seed plus i. */
+ * context's seed plus i. Endpoints that it cuts off count as having no path, not as failed. */
 typedef struct weft_failure_level {
     const char *failures;
     uint32_t failed_links, trials;
@@ -68,6 +68,8 @@ typedef struct weft_failure_level {
     uint32_t worst_diameter;
     /** Bounds on the mean bisection bandwidth of all the trials, from a quick search. */
     double bisection_lower_gbps, bisection_upper_gbps;
+    /** The standard errors of those means; NAN from fewer than two trials. */
+    double reachable_share_error, mean_diameter_error, bisection_lower_error, bisection_upper_error;
 } weft_failure_level;
 
 typedef struct weft_resilience {
