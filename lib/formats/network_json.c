@@ -1,6 +1,7 @@
 /* Reading network.json: its outline, and the lists that vertices and channels refer to. */
 #include "formats/network_json.h"
 #include "network/cable.h"
+#include "network/faults.h"
 
 #include <string.h>
 
@@ -171,6 +172,7 @@ static weft_status read_graph(const text_file *file, const char *const *sections
     TRY(read_kinds(&reader, sections, error));
     TRY(json_read_vertices(&reader, sections[VERTICES], failed[0], error));
     TRY(json_read_channels(&reader, sections[CHANNELS], failed[1], error));
+    TRY(builder_fail_cut_off(reader.builder, error));
     return file_blame(file, sections[VERTICES], builder_freeze(reader.builder, network, error),
                       error);
 }
