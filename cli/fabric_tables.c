@@ -129,6 +129,7 @@ weft_status plan_fabric_groups(struct invocation *call, const weft_network *netw
     weft_route_options options = WEFT_ROUTE_OPTIONS_INIT;
     options.context = &call->context;
     options.engine = "general";
+    options.advise = true;
     options.vcs = MIN(option_integer(call, "vcs", 0), DATA_LANES);
     g_clear_pointer(plan, weft_multicast_destroy);
     g_clear_pointer(table, weft_table_destroy);

@@ -19,6 +19,8 @@ static weft_route_options route_options(const struct invocation *call, size_t vc
     options.engine = option_text(call, "engine");
     options.route = option_text(call, "route");
     options.vcs = vcs;
+    options.physical_vcs = option_integer(call, "vcs", 0);
+    options.advise = true;
     return options;
 }
 

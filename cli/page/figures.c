@@ -203,6 +203,9 @@ static void routes_card(const struct cards *c, const json_t *routing)
     add_details(c, "Arrival");
     add_fact(c, "Hops");
     add_fact(c, "Worst channel");
+    add_fact(c, "Failed endpoints");
+    add_fact(c, "More classes");
+    add_details(c, "More classes");
     close_card(c);
 }
 

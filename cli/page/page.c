@@ -79,6 +79,10 @@ static void append_counts(GString *html, const weft_network *network)
                            grouped(counts->endpoints).text, plural(counts->endpoints),
                            grouped(counts->routers).text, plural(counts->routers), counts->radix,
                            grouped(counts->channels).text, plural(counts->channels));
+    if (counts->failed_endpoints)
+        g_string_append_printf(html, " <span><b>%s</b> failed endpoint%s</span>",
+                               grouped(counts->failed_endpoints).text,
+                               plural(counts->failed_endpoints));
     if (counts->failed_channels)
         g_string_append_printf(html, " <span><b>%s</b> failed channel%s</span>",
                                grouped(counts->failed_channels).text,

@@ -1,6 +1,7 @@
 #include "reports/audit.h"
 
 #include "json.h"
+#include "reports/faults.h"
 #include "reports/routing.h"
 #include "sheet.h"
 
@@ -131,10 +132,15 @@ weft_status audit_table(struct invocation *call, const weft_network *network,
     g_autoptr(weft_distances) distances = NULL;
     TRY(weft_measure_distances(network, &distance_options, &distances, error));
     text_fact(call->text, "Network", "%s", weft_network_name(network));
+    report_failed_endpoints(call, network);
     routing_append_text(call->text, network, table, distances);
     routing_fill_json(call->json, network, table, distances);
     report_loads(call, network, weft_table_verdict(table));
     TRY(report_shifts(call, network, table, &shift_options, error));
-    call->answer_is_no = !weft_table_verdict(table)->safe;
+    const weft_counts *counts = weft_network_counts(network);
+    bool none_left = counts->failed_endpoints && !counts->endpoints;
+    if (none_left)
+        g_string_append(call->text, "\nThe faults leave no working endpoint.\n");
+    call->answer_is_no = !weft_table_verdict(table)->safe || none_left;
     return write_certificate(call, table, error);
 }

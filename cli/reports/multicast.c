@@ -1,6 +1,7 @@
 #include "multicast.h"
 
 #include "json.h"
+#include "reports/routing.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -32,9 +33,6 @@ void multicast_fill_json(json_t *object, const weft_multicast *plan, const weft_
                          const weft_table *table)
 {
     const weft_multicast_verdict *verdict = weft_multicast_get_verdict(plan);
-    json_t *assumes = json_array();
-    for (const char *const *condition = verdict->assumes; *condition; condition++)
-        json_array_append_new(assumes, json_string(*condition));
     json_object_set_new(object, "scheme", json_string(verdict->scheme));
     json_object_set_new(object, "engine", json_text(weft_table_engine(table)));
     json_object_set_new(object, "switching", json_string(verdict->switching));
@@ -55,7 +53,7 @@ void multicast_fill_json(json_t *object, const weft_multicast *plan, const weft_
                             ? json_null()
                             : json_boolean(verdict->deadlock_free == WEFT_PROVEN));
     json_object_set_new(object, "method", json_text(verdict->method));
-    json_object_set_new(object, "assumes", assumes);
+    json_object_set_new(object, "assumes", json_conditions(verdict->assumes));
     json_object_set_new(object, "cycle", cycle_json(network, verdict));
 }
 
@@ -71,6 +69,7 @@ void multicast_append_text(GString *text, const weft_multicast *plan)
               plural(verdict->channels), verdict->longest);
     text_fact(text, "", "proven deadlock-free with unicast on %u VC%s, under %s switching",
               verdict->vcs, plural(verdict->vcs), verdict->switching);
+    text_conditions(text, verdict->assumes);
 }
 
 void multicast_append_cycle(GString *text, const weft_multicast *plan, const weft_network *network)

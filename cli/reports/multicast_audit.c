@@ -49,10 +49,7 @@ static json_t *json_resource(const weft_network *network, const weft_resource *r
 static void cover_union(json_t *object, const weft_network *network,
                         const weft_multicast_audit *audit)
 {
-    json_t *assumes = json_array();
-    for (const char *const *condition = audit->assumes; *condition; condition++)
-        json_array_append_new(assumes, json_string(*condition));
-    json_object_set_new(object, "assumes", assumes);
+    json_object_set_new(object, "assumes", json_conditions(audit->assumes));
     json_object_set_new(object, "method", json_text(audit->method));
     json_object_set_new(object, "deadlock_free",
                         audit->deadlock_free == WEFT_UNPROVEN
@@ -141,6 +138,8 @@ static void append_verdict(GString *text, const weft_multicast_audit *audit, con
     text_fact(text, "With unicast", "%s under %s switching:", answers[audit->deadlock_free],
               audit->switching);
     text_fact(text, "", "%s", audit->method);
+    if (audit->deadlock_free == WEFT_PROVEN)
+        text_conditions(text, audit->assumes);
 }
 
 void report_multicast_audit(struct invocation *call, const weft_network *network,

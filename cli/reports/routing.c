@@ -77,13 +77,58 @@ static json_t *json_losses(const weft_network *network, const weft_verdict *verd
     return losses;
 }
 
+json_t *json_conditions(const char *const *conditions)
+{
+    json_t *list = json_array();
+    for (; *conditions; conditions++)
+        json_array_append_new(list, json_text(*conditions));
+    return list;
+}
+
+void text_conditions(GString *text, const char *const *conditions)
+{
+    for (const char *const *condition = conditions; *condition; condition++)
+        text_fact(text, condition == conditions ? "Assumes" : "", "%s", *condition);
+}
+
+void vc_advice_fill_json(json_t *object, const weft_table *table)
+{
+    const weft_vc_advice *advice = weft_table_vc_advice(table);
+    json_t *more = json_null();
+    if (advice->vcs)
+        more = json_pack("{si so so so}", "vcs", (int)advice->vcs, "throughput_gbps",
+                         json_figure(advice->advised_gbps), "current_gbps",
+                         json_figure(advice->current_gbps), "gain",
+                         json_figure(advice->advised_gbps / advice->current_gbps));
+    json_object_set_new(object, "more_vcs", more);
+    json_object_set_new(object, "more_vcs_skipped", json_boolean(advice->skipped));
+}
+
+void vc_advice_append_text(GString *text, const weft_table *table)
+{
+    const weft_vc_advice *advice = weft_table_vc_advice(table);
+    if (advice->skipped)
+        text_fact(text, "More classes", "not tried at this size; 'weft route --vcs N' tries N");
+    if (!advice->vcs)
+        return;
+    text_fact(text, "More classes",
+              "%u VC classes would carry %.1f times as much: %.4g Gb/s an endpoint, not %.4g",
+              advice->vcs, advice->advised_gbps / advice->current_gbps, advice->advised_gbps,
+              advice->current_gbps);
+    text_fact(text, "", "of uniform traffic, on new tables from 'weft route --vcs %u'",
+              advice->vcs);
+}
+
+void report_vc_advice(struct invocation *call, const weft_table *table)
+{
+    vc_advice_fill_json(call->json, table);
+    vc_advice_append_text(call->text, table);
+}
+
 void routing_fill_json(json_t *object, const weft_network *network, const weft_table *table,
                        const weft_distances *distances)
 {
     const weft_verdict *verdict = weft_table_verdict(table);
-    json_t *assumes = json_array();
-    for (const char *const *condition = verdict->assumes; *condition; condition++)
-        json_array_append_new(assumes, json_string(*condition));
     json_object_set_new(object, "engine", json_string(weft_table_engine(table)));
     json_object_set_new(object, "reason", json_text(weft_table_reason(table)));
     json_object_set_new(object, "vcs", json_integer(verdict->vcs));
@@ -92,7 +137,7 @@ void routing_fill_json(json_t *object, const weft_network *network, const weft_t
     json_object_set_new(object, "deadlock_free", json_proof(verdict->deadlock_free));
     json_object_set_new(object, "all_deadlock_free", json_proof(verdict->all_deadlock_free));
     json_object_set_new(object, "method", json_string(verdict->method));
-    json_object_set_new(object, "assumes", assumes);
+    json_object_set_new(object, "assumes", json_conditions(verdict->assumes));
     json_object_set_new(object, "cycle",
                         json_cycle(network, verdict->cycle, verdict->cycle_length));
     json_object_set_new(object, "pairs", json_figure((double)verdict->pairs));
@@ -105,6 +150,7 @@ void routing_fill_json(json_t *object, const weft_network *network, const weft_t
     json_object_set_new(object, "mean_hops", json_figure(verdict->mean_hops));
     json_object_set_new(object, "max_hops", json_integer(verdict->max_hops));
     json_object_set_new(object, "max_load", json_figure(verdict->max_load));
+    vc_advice_fill_json(object, table);
     if (!distances)
         return;
     json_object_set_new(object, "load_bound", json_figure(load_bound(network, distances)));
@@ -160,6 +206,8 @@ static void append_proof(GString *text, const weft_network *network, const weft_
         text_fact(text, "", "routes among switches and service hosts are not covered");
     else if (verdict->deadlock_free == WEFT_PROVEN && weft_network_counts(network)->service_hosts)
         text_fact(text, "", "routes among switches and service hosts are covered too");
+    if (verdict->deadlock_free == WEFT_PROVEN)
+        text_conditions(text, verdict->assumes);
     if (verdict->unreachable)
         text_fact(text, "Arrival", "%" PRIu64 " of %" PRIu64 " pairs do NOT arrive",
                   verdict->unreachable, verdict->pairs);
@@ -189,6 +237,7 @@ void routing_append_text(GString *text, const weft_network *network, const weft_
     if (distances && !verdict->unreachable)
         text_fact(text, "Worst channel", "%.10g pairs (lower bound %.1f)", verdict->max_load,
                   load_bound(network, distances));
+    vc_advice_append_text(text, table);
     append_losses(text, network, verdict);
     text_cycle(text, network, verdict->cycle, verdict->cycle_length);
 }

@@ -58,6 +58,7 @@ struct weft_table {
     /* By vertex, an order of the routers in which every route on VC 0 goes up and then down, with
      * an earlier neighbour for all but the first of each island. NULL if the engine has none. */
     const uint32_t *ranks;
+    weft_vc_advice advice;
 
     /* What table_check() found. */
     weft_verdict verdict;

@@ -3,6 +3,7 @@ programs = {
   'checker': files('checker.c', 'compare.c'),
   'described': files('described.c', 'compare.c'),
   'fat-tree': files('fat_tree.c', 'compare.c'),
+  'faults': files('faults.c'),
   'general': files('general.c', 'compare.c'),
   'reroute': files('reroute.c', 'compare.c'),
 }

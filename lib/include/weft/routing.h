@@ -17,8 +17,14 @@ typedef struct weft_route_options {
     const char *engine;
     /** One of the description's routes. NULL is its first. */
     const char *route;
-    /** The most VC classes to use. 0 asks for the fewest that the engine can manage. */
+    /** The most VC classes to use. 0 asks for the fewest that the engine can manage; but with
+     * faults it may use as many as the same options give the intact network. */
     size_t vcs;
+    /** The VCs that the routers have, or 0. Faults raise the default budget no further. */
+    size_t physical_vcs;
+    /** With faults, also route with more classes, for weft_table_vc_advice(). That takes a fixed
+     * amount of work at most. */
+    bool advise;
 } weft_route_options;
 
 #define WEFT_ROUTE_OPTIONS_INIT                                                                    \
@@ -43,6 +49,20 @@ WEFT_API const char *weft_table_engine(const weft_table *table);
 
 /** Why that engine was used, as a phrase. */
 WEFT_API const char *weft_table_reason(const weft_table *table);
+
+/** What a larger budget of VC classes would carry. */
+typedef struct weft_vc_advice {
+    /** The network was too large to try one. */
+    bool skipped;
+    /** The fewest classes tried that carry nearly the most; 0 unless that is a quarter more. */
+    unsigned vcs;
+    /** The rate at which every endpoint can send uniform traffic, on this table and on the one
+     * that weft_route() makes with that budget. */
+    double current_gbps, advised_gbps;
+} weft_vc_advice;
+
+/** All zero unless the table was made with `advise`, for a network with faults. */
+WEFT_API const weft_vc_advice *weft_table_vc_advice(const weft_table *table);
 
 /** A way out of a vertex. */
 typedef struct weft_choice {

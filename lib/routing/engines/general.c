@@ -14,5 +14,6 @@ const struct engine general_engine = {
     .name = "general",
     .summary = "Balances any network, and cannot deadlock",
     .automatic = true,
+    .spends_vcs = true,
     .route = route_general,
 };

@@ -3,6 +3,7 @@
  */
 #include "base/context.h"
 #include "base/error.h"
+#include "network/faults.h"
 #include "routing/engines/balance.h"
 #include "routing/engines/general.h"
 #include "routing/engines/phases.h"
@@ -78,8 +79,9 @@ static weft_status route_by_phases(const weft_network *network, const weft_route
         TRY(plan_phases(network, vcs, seed, phases, error));
     struct balance_job job = {{vcs * PHASES_IN_A_VC, phases}, .store = store_phases};
     TRY(balance_routes(network, &job, options->context, table, error));
-    (*table)->reason = g_strdup("balances routes that lead toward a root, then away from it "
-                                "(a larger --vcs gives shorter and more even ones)");
+    (*table)->reason = g_strdup_printf(
+        "balances routes that lead toward a root, then away from it%s",
+        has_faults(network) ? "" : " (a larger --vcs gives shorter and more even ones)");
     return WEFT_OK;
 }
 

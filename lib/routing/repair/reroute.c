@@ -5,6 +5,7 @@
 #include "routing/repair/entries.h"
 #include "routing/repair/repair.h"
 #include "routing/survey.h"
+#include "routing/vc_advice.h"
 
 enum {
     MOST_RESTARTS = 8
@@ -140,6 +141,7 @@ static weft_status route_afresh(const rerouter *r, size_t vcs, weft_table **fres
 {
     weft_route_options options = r->options;
     options.vcs = vcs;
+    options.advise = false;
     TRY(weft_route(r->previous->network, &options, fresh, error));
     if (options.engine || options.route || !g_str_equal((*fresh)->engine, described_engine.name))
         return WEFT_OK;
@@ -207,6 +209,7 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
     g_auto(rerouter) r = {previous, WEFT_ROUTE_OPTIONS_INIT};
     options_merge(&r.options, sizeof r.options, options);
     TRY(engine_check_options(previous->network, &r.options, error));
+    TRY(engine_check_endpoints(previous->network, error));
     const weft_verdict *verdict = &previous->verdict;
     r.plan = (struct repair_plan){
         .vcs = r.options.vcs ? MIN(r.options.vcs, MAX_VCS) : previous->vc_limit,
@@ -224,6 +227,7 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
     if (!r.best->engine)
         r.best->engine = "repair";
     r.best->design = previous->design;
+    TRY(advise_on_vcs(r.best, &r.options, true, error));
     *table = g_steal_pointer(&r.best);
     return WEFT_OK;
 }
