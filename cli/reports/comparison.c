@@ -43,7 +43,7 @@ static bool any_has(const struct comparison *table, enum standing standing)
 }
 
 static const char overlap_meaning[] =
-    "may be the best: bounds overlap, or a figure is from a sample";
+    "may be the best: bounds overlap, or a figure is a sample or an estimate";
 
 static void write_text(const struct comparison *table, GString *text)
 {

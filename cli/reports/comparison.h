@@ -7,14 +7,17 @@
 enum standing {
     STANDING_NONE,
     STANDING_BEST,       /* no other can be better, and some other is worse or may be */
-    STANDING_MAYBE_BEST, /* no other is proven better, but bounds or samples leave it open */
+    STANDING_MAYBE_BEST, /* no other is proven better, but bounds, samples or estimates leave it
+                            open */
 };
 
 struct comparison_cell {
     char *text; /* NULL where the network has no value */
     /* Equal unless the value is an interval; NAN for words. */
     double lower, upper;
-    bool sampled;
+    /* From a sample or an estimate: the truth may lie this far beyond each end, or further. */
+    bool uncertain;
+    double below, above;
     enum standing standing;
 };
 

@@ -4,6 +4,11 @@
 #include "reports/comparison.h"
 
 #include <math.h>
+#include <string.h>
+
+enum {
+    FEWEST_TRIALS = 5 /* whose standard error says anything */
+};
 
 enum better {
     NEITHER,
@@ -22,6 +27,10 @@ struct measure {
     const char *examples_path;
     /* A routing that drops pairs or can deadlock would win by what it leaves undone. */
     bool needs_safe_routing;
+    /* For a mean over random trials: their number, and the standard errors of its two ends. */
+    const char *trials_path, *lower_error_path, *upper_error_path;
+    /* For an estimate: the share by which it may be off. */
+    double tolerance;
 };
 
 static const json_t *value_at(const json_t *value, const char *path)
@@ -103,9 +112,13 @@ static void as_paths(const json_t *value, struct comparison_cell *cell)
 {
     if (!value_at(value, "mean"))
         return;
-    cell->sampled = json_is_true(value_at(value, "sampled"));
+    cell->uncertain = json_is_true(value_at(value, "sampled"));
     cell->lower = cell->upper = number_at(value, "mean");
-    cell->text = g_strdup_printf("%.4g%s", cell->lower, cell->sampled ? " (sample)" : "");
+    if (cell->uncertain) {
+        cell->below = cell->lower - number_at(value, "min");
+        cell->above = value_at(value, "max") ? number_at(value, "max") - cell->upper : INFINITY;
+    }
+    cell->text = g_strdup_printf("%.4g%s", cell->lower, cell->uncertain ? " (sample)" : "");
 }
 
 static const struct measure analysis_measures[] = {
@@ -129,9 +142,13 @@ static const struct measure analysis_measures[] = {
 
 /* Of the last level of random failures. */
 static const struct measure failure_measures[] = {
-    {"Share of pairs joined", "reachable_share", MORE, as_mean},
-    {"Mean diameter", "mean_diameter", LESS, as_load},
-    {"Mean bisection", "mean_bisection", MORE, as_bandwidth, "Gb/s"},
+    {"Share of pairs joined", "reachable_share", MORE, as_mean, .trials_path = "trials",
+     .lower_error_path = "reachable_share_error", .upper_error_path = "reachable_share_error"},
+    {"Mean diameter", "mean_diameter", LESS, as_load, .trials_path = "connected_trials",
+     .lower_error_path = "mean_diameter_error", .upper_error_path = "mean_diameter_error"},
+    {"Mean bisection", "mean_bisection", MORE, as_bandwidth, "Gb/s", .trials_path = "trials",
+     .lower_error_path = "mean_bisection.lower_error",
+     .upper_error_path = "mean_bisection.upper_error"},
 };
 
 static const struct measure building_measures[] = {
@@ -147,8 +164,29 @@ static const struct measure building_measures[] = {
     {"Max hops", "routing.max_hops", LESS, as_count, .needs_safe_routing = true},
     {"Max load", "routing.max_load", LESS, as_load, .needs_safe_routing = true},
     {"Load bound", "routing.load_bound", LESS, as_load, .needs_safe_routing = true},
-    {"Gates (estimate)", "gates.network_gates", LESS, as_count},
+    {"Gates (estimate)", "gates.network_gates", LESS, as_count, .tolerance = 0.1},
 };
+
+/* Three standard errors. Trials that all agree can still miss a rare outcome: the rule of three
+ * allows it a chance of 3 in `trials`, and it is taken to move the figure by a tenth. */
+static double margin_of(double mean, double standard_error, double trials)
+{
+    return trials < FEWEST_TRIALS ? INFINITY : MAX(3 * standard_error, 3 / trials * 0.1 * mean);
+}
+
+static void read_margins(const struct measure *measure, const json_t *object,
+                         struct comparison_cell *cell)
+{
+    if (measure->trials_path) {
+        double trials = number_at(object, measure->trials_path);
+        cell->below = margin_of(cell->lower, number_at(object, measure->lower_error_path), trials);
+        cell->above = margin_of(cell->upper, number_at(object, measure->upper_error_path), trials);
+    } else if (measure->tolerance) {
+        cell->below = cell->above = measure->tolerance * cell->lower;
+    }
+    cell->uncertain |=
+        measure->trials_path || measure->tolerance || number_at(object, measure->examples_path) > 0;
+}
 
 static struct comparison_cell read_cell(const struct measure *measure, const json_t *object)
 {
@@ -159,6 +197,7 @@ static struct comparison_cell read_cell(const struct measure *measure, const jso
         measure->read(value_at(object, measure->path), &cell);
     if (!cell.text)
         return cell;
+    read_margins(measure, object, &cell);
     const json_t *gaps = value_at(object, measure->gaps_path);
     if (json_is_false(gaps) || json_number_value(gaps) > 0)
         cell.upper = INFINITY;
@@ -172,12 +211,12 @@ static struct comparison_cell read_cell(const struct measure *measure, const jso
 /** The best and the worst that a value may be, signed so that more is better. */
 static double at_best(const struct comparison_cell *cell, enum better better)
 {
-    return better == MORE ? cell->upper : -cell->lower;
+    return better == MORE ? cell->upper + cell->above : cell->below - cell->lower;
 }
 
 static double at_worst(const struct comparison_cell *cell, enum better better)
 {
-    return better == MORE ? cell->lower : -cell->upper;
+    return better == MORE ? cell->lower - cell->below : -cell->upper - cell->above;
 }
 
 /* Figures that differ only by rounding are a tie. */
@@ -189,13 +228,13 @@ static bool exceeds(double a, double b)
 static enum standing standing_of(const struct comparison_row *row, size_t index, enum better better)
 {
     const struct comparison_cell *own = &row->cells[index];
-    bool may_lose = own->sampled;
+    bool may_lose = own->uncertain;
     for (size_t i = 0; i < row->cell_count; i++) {
         if (i == index || !row->cells[i].text)
             continue;
         if (exceeds(at_worst(&row->cells[i], better), at_best(own, better)))
             return STANDING_NONE;
-        may_lose |= row->cells[i].sampled ||
+        may_lose |= row->cells[i].uncertain ||
                     exceeds(at_best(&row->cells[i], better), at_worst(own, better));
     }
     return may_lose ? STANDING_MAYBE_BEST : STANDING_BEST;
@@ -297,6 +336,47 @@ static void add_note(json_t *notes, const json_t *network, const char *format, .
         notes, json_sprintf("%s: %s", json_string_value(value_at(network, "network")), note));
 }
 
+static void add_advice_note(json_t *notes, const json_t *network)
+{
+    const json_t *advice = value_at(network, "routing.more_vcs");
+    if (advice)
+        add_note(notes, network, "%.0f VC classes would carry %.1f times as much",
+                 number_at(advice, "vcs"), number_at(advice, "gain"));
+}
+
+static void add_failed_note(json_t *notes, const json_t *network)
+{
+    double count = number_at(network, "failed_endpoint_count");
+    const json_t *names = value_at(network, "failed_endpoints");
+    g_autoptr(GString) list = g_string_new(NULL);
+    size_t shown = MIN(json_array_size(names), 4);
+    for (size_t i = 0; i < shown; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "",
+                               json_string_value(json_array_get(names, i)));
+    if (count > (double)shown)
+        g_string_append_printf(list, " and %.0f more", count - (double)shown);
+    if (shown)
+        add_note(notes, network, "the figures leave out its failed endpoints: %s", list->str);
+}
+
+/* Each condition of any network's proof, once. */
+static void add_conditions_note(json_t *notes, const json_t *networks)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(networks); i++) {
+        const json_t *routing = value_at(json_array_get(networks, i), "routing");
+        const json_t *assumes = value_at(routing, "assumes");
+        bool proven = json_is_true(value_at(routing, "safe"));
+        for (size_t k = 0; proven && k < json_array_size(assumes); k++) {
+            const char *condition = json_string_value(json_array_get(assumes, k));
+            if (!strstr(all->str, condition))
+                g_string_append_printf(all, "%s%s", all->len ? "; " : "", condition);
+        }
+    }
+    if (all->len)
+        json_array_append_new(notes, json_sprintf("The proofs assume that %s.", all->str));
+}
+
 static void add_network_notes(json_t *notes, const json_t *network)
 {
     bool interrupted = value_at(network, "interrupted");
@@ -314,6 +394,8 @@ static void add_network_notes(json_t *notes, const json_t *network)
     double examples = number_at(network, "cost.price_from_examples");
     if (examples < price && examples > 0)
         add_note(notes, network, "%.12g of its price comes from example figures", examples);
+    add_failed_note(notes, network);
+    add_advice_note(notes, network);
     if (value_at(network, "error"))
         add_note(notes, network, "%s", json_string_value(value_at(network, "error")));
 }
@@ -340,5 +422,6 @@ json_t *comparison_notes(const json_t *networks)
             !number_at(network, "cost.price_from_examples"))
             add_note(notes, network, "none of its price comes from example figures");
     }
+    add_conditions_note(notes, networks);
     return notes;
 }

@@ -45,8 +45,10 @@ static void test_disconnected(void)
     g_assert_cmpstr(string_at(result, "components.1.first_vertex"), ==, "n[3]");
     g_assert_cmpfloat(number_at(result, "components.1.diameter"), ==, 1);
     g_assert_cmpfloat(number_at(result, "components.1.bisection.lower_gbps"), ==, 100);
-    json_t *dust = WEFT_JSON(0, "analyze", "ring(30)", "--fail-links", "100%");
+    json_t *dust = WEFT_JSON(0, "analyze", "torus(30, hosts = 1)", "--fail-links", "100%");
     g_assert_cmpuint(json_array_size(json_at(dust, "components")), ==, 30);
+    json_t *none = WEFT_JSON(0, "analyze", "ring(30)", "--fail-links", "100%");
+    g_assert_cmpfloat(number_at(none, "failed_endpoint_count"), ==, 30);
 }
 
 static void test_one_endpoint(void)
@@ -140,6 +142,29 @@ static void test_compare_overlap(void)
     g_assert_true(g_regex_match_simple("\nRadix +2 +2\n", text, 0, 0));
 }
 
+/* Both keep nearly all their pairs joined, and ten trials cannot tell which keeps more. */
+static void test_compare_samples(void)
+{
+    for (char seed[] = "1"; *seed <= '5'; *seed += 2) {
+        json_t *result = WEFT_JSON(0, "compare", "fat_tree(4)", "mesh(4, 4)", "--seed", seed);
+        unsigned uncertain = 0;
+        for (size_t r = 0; r < json_array_size(json_at(result, "rows")); r++) {
+            json_t *row = json_array_get(json_at(result, "rows"), r);
+            const char *label = string_at(row, "label");
+            if (!g_regex_match_simple("failed|estimate|example", label, 0, 0))
+                continue;
+            uncertain++;
+            g_assert_cmpuint(json_array_size(json_at(row, "best")), ==, 0);
+            g_assert_cmpuint(json_array_size(json_at(row, "maybe_best")), >=,
+                             g_str_has_prefix(label, "Share") ? 2 : 1);
+        }
+        g_assert_cmpuint(uncertain, >=, 4);
+    }
+    /* A ring that loses a fifth of its links falls apart, which no sampling error explains. */
+    const char *text = WEFT("compare", "ring(32)", "hypercube(5)", "--only", "resilience").out;
+    g_assert_true(g_regex_match_simple("\nShare of pairs.* 0\\.\\d+ +1\\.000 \\?\n", text, 0, 0));
+}
+
 /* The warning about the first network shows that the work has begun; the trials would take hours.
  */
 static void test_ctrl_c(void)
@@ -185,6 +210,7 @@ int main(int count, char **words)
     g_test_add_func("/analyze/compare-unsafe-routing", test_compare_unsafe_routing);
     g_test_add_func("/compare/formats", test_compare_formats);
     g_test_add_func("/compare/overlap", test_compare_overlap);
+    g_test_add_func("/compare/samples", test_compare_samples);
     g_test_add_func("/compare/ctrl-c", test_ctrl_c);
     return g_test_run();
 }
