@@ -3,6 +3,8 @@
 #include "design_options.h"
 #include "hardware_options.h"
 #include "json.h"
+#include "reports/faults.h"
+#include "reports/routing.h"
 #include "sheet.h"
 
 static const struct option gates_options[] = {
@@ -86,6 +88,8 @@ static weft_status run_gates(struct invocation *call, weft_error *error)
     text_fact(call->text, "Routing", "%s, %u VC class%s%s", weft_table_engine(table),
               gates->classes, gates->classes == 1 ? "" : "es",
               safe ? "" : "; NOT SAFE: 'weft route' or 'weft verify' says why");
+    report_failed_endpoints(call, network);
+    report_vc_advice(call, table);
     gates_to_text(gates, &options, call->text);
     gate_parts_to_text(gates, call->text);
     return WEFT_OK;

@@ -7,6 +7,8 @@
 #include "members.h"
 #include "multicast_options.h"
 #include "multicast_traffic.h"
+#include "reports/faults.h"
+#include "reports/routing.h"
 #include "reports/schemes.h"
 #include "sheet.h"
 
@@ -147,8 +149,8 @@ static void append_details(const weft_network *network, const weft_table *table,
                   verdict->shared_vc < MAX(weft_table_verdict(table)->vcs, 1)
                       ? "which unicast uses too"
                       : "a further class, since they could deadlock with unicast on its own");
-    for (const char *const *condition = verdict->assumes; *condition; condition++)
-        text_fact(text, condition == verdict->assumes ? "Assumes" : "", "%s", *condition);
+    failed_endpoints_append_text(text, network);
+    vc_advice_append_text(text, table);
     g_string_append_c(text, '\n');
     if (verdict->groups == 1 && verdict->worms == 1 && verdict->channels <= MOST_LINES)
         append_hops(network, weft_multicast_worm(plan, 0), text);
@@ -164,6 +166,8 @@ static weft_status report(struct invocation *call, const weft_network *network,
     if (option_flag(call, "json")) {
         multicast_fill_json(call->json, plan, network, table);
         json_object_set_new(call->json, "worms", worms_json(network, groups, plan));
+        failed_endpoints_fill_json(call->json, network);
+        vc_advice_fill_json(call->json, table);
     }
     if (!verdict->safe) {
         if (!tables_are_printed(call))

@@ -12,8 +12,8 @@
 #include <string.h>
 
 static const struct option route_options[] = {
-    {"vcs", OPTION_INTEGER, "MAX", "Use at most this many VC classes (default: the fewest)", 1,
-     256},
+    {"vcs", OPTION_INTEGER, "MAX",
+     "Use at most this many VC classes (default: the fewest, before any faults)", 1, 256},
     {"previous", OPTION_TEXT, "TABLES", "Repair these tables, changing as few entries as it can"},
     {"format", OPTION_TEXT, "FORMAT", "Write the tables (default: by the ending of -o)",
      .choices = weft_table_writer_info},

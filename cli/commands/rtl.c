@@ -6,8 +6,10 @@
 #include "hardware_options.h"
 #include "json.h"
 #include "multicast_options.h"
+#include "reports/faults.h"
 #include "reports/gates.h"
 #include "reports/multicast.h"
+#include "reports/routing.h"
 #include "sheet.h"
 
 #include <limits.h>
@@ -34,6 +36,11 @@ static void report(struct invocation *call, const weft_network *network, const w
     text_fact(call->text, "Network", "%s", weft_network_name(network));
     text_fact(call->text, "Routing", "%s, %s", weft_table_engine(table),
               safe ? "proven deadlock-free" : "NOT SAFE");
+    if (safe)
+        text_conditions(call->text, weft_table_verdict(table)->assumes);
+    json_object_set_new(call->json, "assumes", json_conditions(weft_table_verdict(table)->assumes));
+    report_failed_endpoints(call, network);
+    report_vc_advice(call, table);
     text_fact(call->text, "Verilog", "in %s, with top module %s", folder, top);
     text_fact(call->text, "Test it",
               "there, with: iverilog -g2005 -o sim *.v test/weft_network_tb.v && vvp sim");

@@ -1,6 +1,8 @@
 #include "reports/collective.h"
 
 #include "json.h"
+#include "reports/faults.h"
+#include "reports/routing.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -71,12 +73,10 @@ void collective_fill_json(json_t *object, const struct collective_report *report
     const weft_collective_summary *summary = weft_collective_get_summary(report->plan);
     const weft_collective_timing_options *options = report->options;
     json_t *software = time_json(report, report->timing->software);
-    json_t *algorithms = json_array(), *assumes = json_array();
+    json_t *algorithms = json_array(), *assumes = json_conditions(summary->assumes);
     for (const weft_collective_time *const *time = report->timing->algorithms; *time; time++)
         json_array_append_new(algorithms, time_json(report, *time));
     json_object_set_new(software, "algorithms", algorithms);
-    for (const char *const *condition = summary->assumes; *condition; condition++)
-        json_array_append_new(assumes, json_text(*condition));
     json_t *source =
         summary->source == WEFT_NONE ? json_null() : json_vertex(report->network, summary->source);
     json_t *costs =
@@ -95,6 +95,8 @@ void collective_fill_json(json_t *object, const struct collective_report *report
                   summary->deadlock_free == WEFT_PROVEN, "method", summary->method, "assumes",
                   assumes, "inward", tree_json(report, WEFT_INWARD), "outward",
                   tree_json(report, WEFT_OUTWARD)));
+    failed_endpoints_fill_json(object, report->network);
+    vc_advice_fill_json(object, report->table);
 }
 
 static void append_time(sheet *table, const struct collective_report *report,
@@ -133,8 +135,9 @@ static void append_plan(GString *text, const struct collective_report *report)
     text_fact(text, "Deadlock-free", "%s, with %u VC%s beside unicast's",
               summary->deadlock_free == WEFT_PROVEN ? "proven" : "no", summary->vcs,
               plural(summary->vcs));
-    for (const char *const *condition = summary->assumes; *condition; condition++)
-        text_fact(text, condition == summary->assumes ? "Assumes" : "", "%s", *condition);
+    text_conditions(text, summary->assumes);
+    failed_endpoints_append_text(text, report->network);
+    vc_advice_append_text(text, report->table);
 }
 
 void collective_append_text(GString *text, const struct collective_report *report)

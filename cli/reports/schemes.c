@@ -3,8 +3,10 @@
 #include "json.h"
 #include "multicast_options.h"
 #include "multicast_traffic.h"
+#include "reports/faults.h"
 #include "reports/multicast.h"
 #include "reports/multicast_simulation.h"
+#include "reports/routing.h"
 #include "sheet.h"
 
 #include <inttypes.h>
@@ -258,13 +260,17 @@ weft_status compare_schemes(struct invocation *call, const weft_network *network
 
     call->answer_is_no = !json_array_size(all.schemes);
     text_fact(call->text, "Unicast engine", "%s", weft_table_engine(table));
+    report_failed_endpoints(call, network);
+    report_vc_advice(call, table);
     if (!call->answer_is_no) {
         g_string_append_printf(call->text, "%s\n", costs->str);
         sheet_append_to(rows, call->text);
         g_string_append(call->text,
                         "\nEach is proven deadlock-free with unicast. Latency is simulated: the "
                         "mean cycles to the last member,\nall groups sending at once. Gates is an "
-                        "estimate of what multicast adds to all the routers.\n");
+                        "estimate of what multicast adds to all the routers.\n"
+                        "Every proof assumes that endpoints always consume what arrives. --scheme "
+                        "NAME lists that scheme's\nother conditions.\n");
     }
     g_string_append_printf(call->text, "%s%s", notes->len ? "\n" : "", notes->str);
     return WEFT_OK;

@@ -1,6 +1,7 @@
 #include "reports/simulation.h"
 
 #include "json.h"
+#include "reports/faults.h"
 #include "reports/links.h"
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
@@ -214,6 +215,7 @@ void simulation_to_json(const struct simulation_report *report, json_t *object)
     const weft_simulation *simulation = report->simulation;
     json_object_set_new(object, "network", json_text(weft_network_name(report->network)));
     set_figure(object, "endpoints", weft_network_counts(report->network)->endpoints);
+    failed_endpoints_fill_json(object, report->network);
     json_object_set_new(object, "routing", json_routing(report));
     json_object_set_new(object, "setup", json_setup(report->setup));
     links_fill_json(report, object);

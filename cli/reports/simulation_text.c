@@ -1,4 +1,5 @@
 /* A simulation, for people. */
+#include "reports/faults.h"
 #include "reports/links.h"
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
@@ -240,7 +241,9 @@ void simulation_to_text(const struct simulation_report *report, GString *text)
     uint32_t endpoints = weft_network_counts(report->network)->endpoints;
     text_fact(text, "Network", "%s, %u endpoint%s", weft_network_name(report->network), endpoints,
               plural(endpoints));
+    failed_endpoints_append_text(text, report->network);
     append_routing(report, text);
+    vc_advice_append_text(text, report->table);
     append_routers(report->setup, text);
     links_append_text(report, text);
     append_traffic(report, text);

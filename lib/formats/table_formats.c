@@ -144,6 +144,8 @@ weft_status weft_table_open(const weft_network *network, const char *path,
 
 const char *table_standing(const weft_table *table)
 {
-    return table->verdict.safe ? "Every route arrives, and the table is proven free of deadlock."
+    return table->verdict.safe ? "Every route arrives, and the table is proven free of deadlock "
+                                 "if endpoints always consume what arrives; 'weft verify' lists "
+                                 "the other conditions."
                                : "UNSAFE: this table failed its check.";
 }
