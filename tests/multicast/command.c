@@ -108,7 +108,7 @@ static void test_answer_is_no(void)
     assert_contains(string_at(result, "error"), "'n[1,1]', a member of group '0', has failed");
     g_assert_cmpstr(file_text(scratch_path("m.csv")), ==, "earlier");
 
-    result = WEFT_JSON(1, "multicast", "mesh(3)", "--fail", "n[1]", "--source", "0", "--to", "2");
+    result = WEFT_JSON(1, "multicast", "mesh(5)", "--fail", "n[2]", "--source", "0", "--to", "4");
     assert_contains(string_at(result, "error"), "cannot be reached from 'n[0]'");
 }
 
