@@ -1,6 +1,8 @@
 #include "reports/gates.h"
 #include "commands.h"
 #include "json.h"
+#include "reports/faults.h"
+#include "reports/routing.h"
 #include "reports/technology.h"
 #include "router_options.h"
 #include "sheet.h"
@@ -85,6 +87,8 @@ static weft_status run_gates(struct invocation *call, weft_error *error)
     text_fact(call->text, "Routing", "%s, %u VC class%s%s", weft_table_engine(table),
               gates->classes, gates->classes == 1 ? "" : "es",
               safe ? "" : "; NOT SAFE: 'weft route' or 'weft verify' says why");
+    report_failed_endpoints(call, network);
+    report_vc_advice(call, table);
     gates_to_text(gates, call->text);
     gate_parts_to_text(gates, call->text);
     return WEFT_OK;

@@ -1,6 +1,7 @@
 #include "reports/simulation.h"
 
 #include "json.h"
+#include "reports/faults.h"
 #include "reports/links.h"
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
@@ -217,6 +218,7 @@ void simulation_to_json(const struct simulation_report *report, json_t *object)
     json_object_set_new(object, "network", json_text(weft_network_name(report->network)));
     technology_fill_json(object, report->setup->technology);
     set_figure(object, "endpoints", weft_network_counts(report->network)->endpoints);
+    failed_endpoints_fill_json(object, report->network);
     json_object_set_new(object, "routing", json_routing(report));
     json_object_set_new(object, "setup", json_setup(report->setup));
     set_figure(object, "clock_above_ghz", report->reached_ghz);

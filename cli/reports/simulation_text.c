@@ -1,4 +1,5 @@
 /* A simulation, for people. */
+#include "reports/faults.h"
 #include "reports/links.h"
 #include "reports/multicast_simulation.h"
 #include "reports/routing.h"
@@ -243,7 +244,9 @@ void simulation_to_text(const struct simulation_report *report, GString *text)
     text_fact(text, "Network", "%s, %u endpoint%s", weft_network_name(report->network), endpoints,
               plural(endpoints));
     technology_append_text(text, report->setup->technology);
+    failed_endpoints_append_text(text, report->network);
     append_routing(report, text);
+    vc_advice_append_text(text, report->table);
     append_routers(report->setup, text);
     clock_check_append_text(text, report->reached_ghz);
     links_append_text(report, text);
