@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "hardware/gates.h"
+#include "network/faults.h"
 
 /* Round examples for a 45 nm process; docs/technology.md says what they rest on. */
 #define GATE_UM2 0.8
@@ -35,6 +36,11 @@ static double gates_of_router(const weft_gates *gates, const weft_network *netwo
 weft_status chip_price_routers(const weft_network *network, const weft_router_options *routers,
                                weft_chip_cost *chip, double *watts, weft_error *error)
 {
+    g_autoptr(weft_network) intact = NULL;
+    if (has_faults(network)) {
+        TRY(network_without_faults(network, routers ? routers->context : NULL, &intact, error));
+        network = intact;
+    }
     struct circuit circuit;
     g_autoptr(weft_gates) gates = NULL;
     TRY(circuit_init_unrouted(&circuit, network, routers, error));

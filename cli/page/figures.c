@@ -159,9 +159,17 @@ static void price_card(const struct cards *c)
     const json_t *cost = json_object_get(c->result, "cost");
     if (!cost)
         return;
-    open_card(c, "Price", figure_in(cost, "parts_without_price") > 0 ? AT_LEAST : ESTIMATE,
-              grouped(figure_in(c->result, "price")).text, "");
-    add_line(c, "total", fact_value(c, "Price"));
+    if (json_object_get(cost, "chip")) {
+        g_autofree char *area = g_strdup_printf("%.3g", figure_in(c->result, "area_mm2"));
+        open_card(c, "Area", ESTIMATE, area, "mm²");
+        add_line(c, "total", fact_value(c, "Area"));
+        add_fact(c, "Price");
+    } else {
+        open_card(c, "Price", figure_in(cost, "parts_without_price") > 0 ? AT_LEAST : ESTIMATE,
+                  grouped(figure_in(c->result, "price")).text, "");
+        add_line(c, "total", fact_value(c, "Price"));
+    }
+    add_fact(c, "Technology");
     add_fact(c, "Power");
     add_details(c, "Power");
     close_card(c);

@@ -69,7 +69,12 @@ static void as_load(const json_t *value, struct comparison_cell *cell)
 
 static void as_amount(const json_t *value, struct comparison_cell *cell)
 {
-    read_number(value, "%.12g", cell);
+    read_number(value, json_number_value(value) < 100 ? "%.4g" : "%.12g", cell);
+}
+
+static void as_estimate(const json_t *value, struct comparison_cell *cell)
+{
+    read_number(value, "%.3g", cell);
 }
 
 static void as_length(const json_t *value, struct comparison_cell *cell)
@@ -152,11 +157,13 @@ static const struct measure failure_measures[] = {
 };
 
 static const struct measure building_measures[] = {
+    {"Technology", "technology", NEITHER, as_word},
     {"Cables", "cost.cables", LESS, as_count},
     {"Price", "price", LESS, as_amount, NULL, "cost.parts_without_price",
      "cost.price_from_examples"},
     {"Power", "watts", LESS, as_amount, "W", "cost.parts_without_watts",
      "cost.watts_from_examples"},
+    {"Area (estimate)", "area_mm2", LESS, as_estimate, "mm²", .tolerance = 0.1},
     {"Routing engine", "routing.engine", NEITHER, as_word},
     {"Proven safe", "routing.safe", NEITHER, as_word},
     {"VC classes", "routing.vcs", LESS, as_count, .needs_safe_routing = true},
@@ -403,13 +410,19 @@ static void add_network_notes(json_t *notes, const json_t *network)
 json_t *comparison_notes(const json_t *networks)
 {
     json_t *notes = json_array();
-    bool nodes = false, hosts = false, examples = false;
+    bool nodes = false, hosts = false, examples = false, mixed = false;
     for (size_t i = 0; i < json_array_size(networks); i++) {
         const json_t *network = json_array_get(networks, i);
         nodes |= number_at(network, "nodes") > 0;
         hosts |= number_at(network, "hosts") > 0;
         examples |= number_at(network, "cost.price_from_examples") > 0;
+        mixed |= !json_equal(value_at(network, "technology"),
+                             value_at(json_array_get(networks, 0), "technology"));
     }
+    if (mixed)
+        json_array_append_new(notes, json_string("These networks are of different technologies, so "
+                                                 "their routers and costs are not alike; "
+                                                 "--technology gives them all one."));
     if (nodes && hosts)
         json_array_append_new(notes,
                               json_string("These networks mix nodes with hosts. A node's own "

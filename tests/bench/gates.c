@@ -7,13 +7,13 @@
 
 #include <math.h>
 
-struct design {
+struct trial {
     const char *call;
     size_t vcs, buffer_flits, flit_bits;
 };
 
 /* Of each network, the router with the most ports. */
-static const struct design routers[] = {
+static const struct trial routers[] = {
     {"crossbar(3)", 2, 16, 16}, {"crossbar(3)", 3, 2, 128},
     {"crossbar(4)", 1, 5, 96},  {"mesh(4, 4)", 1, 4, 32},
     {"mesh(4, 4)", 2, 4, 32},   {"torus(4, 4)", 4, 3, 16},
@@ -23,13 +23,13 @@ static const struct design routers[] = {
     {"crossbar(16)", 2, 2, 32}, {0},
 };
 
-static const struct design networks[] = {
+static const struct trial networks[] = {
     {"crossbar(3)", 1, 2, 16}, {"crossbar(4)", 2, 4, 32},     {"crossbar(8)", 1, 4, 32},
     {"mesh(2, 2)", 1, 4, 32},  {"mesh(2, 2)", 2, 2, 16},      {"ring(5)", 2, 2, 16},
     {"mesh(3, 3)", 1, 2, 16},  {"kary_tree(2, 2)", 1, 3, 24}, {0},
 };
 
-static bool measure_design(synthesiser *tool, const struct design *design, bool whole)
+static bool measure_design(synthesiser *tool, const struct trial *design, bool whole)
 {
     g_autoptr(weft_network) network = open_network(design->call);
     g_autoptr(weft_table) table = NULL;
@@ -55,7 +55,7 @@ static bool measure_design(synthesiser *tool, const struct design *design, bool 
     return fabs(area_error) <= 0.1 && fabs(delay_error) <= 0.2;
 }
 
-static bool measure_designs(const struct design *designs, bool whole)
+static bool measure_designs(const struct trial *designs, bool whole)
 {
     g_autoptr(synthesiser) tool = NULL;
     assert_ok(synthesiser_create(NULL, NULL, &tool, &error));

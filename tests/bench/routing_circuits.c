@@ -24,9 +24,9 @@ static void write_copies(const struct circuit *circuit, uint32_t vertex, FILE *s
     assert_ok(routing_circuits_create(circuit, &circuits, &error));
     assert_ok(routing_circuits_write(circuits, vertex, stream, &error));
     uint32_t copies = circuit_copies(circuit->network, vertex);
-    unsigned widths[] = {circuit->address_bits, index_bits(circuit->classes),
+    unsigned widths[] = {circuit->address_bits, index_bits(circuit->spec.classes),
                          index_bits(circuit_outputs(circuit->network, vertex)),
-                         index_bits(circuit->classes)};
+                         index_bits(circuit->spec.classes)};
     fputs("module top(", stream);
     for (unsigned w = 0; w < 4; w++)
         fprintf(stream, "%s [%u:0] w%u%s", w < 2 ? "input" : "output", copies * widths[w] - 1, w,

@@ -75,7 +75,8 @@ struct bench {
 static void write_probe(struct bench *b, const routing_circuits *circuits, FILE *probe,
                         FILE *driver)
 {
-    unsigned class_bits = index_bits(b->circuit.classes), address_bits = b->circuit.address_bits;
+    unsigned class_bits = index_bits(b->circuit.spec.classes),
+             address_bits = b->circuit.address_bits;
     fprintf(probe, "module probe(input [%u:0] address, input [%u:0] in_class);\n", address_bits - 1,
             class_bits - 1);
     fprintf(driver,
@@ -166,7 +167,7 @@ static void check_form(const weft_table *table, const char *form)
     struct bench b = {.network = table->network};
     assert_ok(circuit_init(&b.circuit, table, &options, &error));
     b.addresses = 1U << b.circuit.address_bits;
-    b.classes = 1U << index_bits(b.circuit.classes);
+    b.classes = 1U << index_bits(b.circuit.spec.classes);
     b.first_copy = g_new(uint32_t, b.network->vertex_count);
     run_circuits(&b);
     b.seen = g_new(bool, (size_t)b.classes *b.copies);

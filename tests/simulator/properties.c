@@ -94,7 +94,7 @@ static const struct router_design *design_named(const char *router)
     weft_simulator_options options = WEFT_SIMULATOR_OPTIONS_INIT;
     options.router = router;
     assert_ok(weft_simulator_create(table, &options, &simulator, &error));
-    return simulator->design;
+    return design_of(&simulator->setup);
 }
 
 static uint32_t draw(struct random *random, uint32_t least, uint32_t most)

@@ -65,7 +65,7 @@ typedef struct weft_cost_total {
     uint32_t unknown;
 } weft_cost_total;
 
-/** The working routers and wires of a chip, in an example process, at full load. */
+/** The routers and wires of a chip, in an example process, at full load. */
 typedef struct weft_chip_cost {
     /** As weft_estimate_gates() counts them with one VC class, less the routing logic. */
     uint64_t gates;
