@@ -1,8 +1,19 @@
 #include "destination.h"
 
+#include <internal/output.h>
+
 bool is_standard_output(const char *path)
 {
-    return !path || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
+    return weft_is_standard_output(path);
+}
+
+weft_status reserve_outputs(struct invocation *call, weft_error *error)
+{
+    static const char *const names[] = {"output", "certificate", "channels", "packets", "plot"};
+    call->context.output = call->output;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        TRY(weft_output_reserve(call->output, option_text(call, names[i]), error));
+    return WEFT_OK;
 }
 
 const char *table_format(const struct invocation *call)

@@ -1,5 +1,6 @@
 /* Finds the command, runs it, and turns its result into output and an exit status. */
 #include "commands.h"
+#include "destination.h"
 #include "ending.h"
 #include "farm.h"
 #include "json.h"
@@ -52,16 +53,10 @@ static weft_status deliver(struct invocation *call, const char *path, weft_error
     return weft_output_commit(call->output, error);
 }
 
-static void drop_files(struct invocation *call)
-{
-    weft_output_destroy(call->output);
-    call->output = weft_output_create();
-}
-
 /* A refusal is an answer too: its result is printed, but its files are dropped. */
 static weft_status deliver_refusal(struct invocation *call, weft_error *error)
 {
-    drop_files(call);
+    weft_output_discard(call->output);
     json_object_set_new(call->json, "error", json_text(error->message));
     TRY(deliver(call, report_path(call), error));
     return WEFT_INFEASIBLE;
@@ -70,7 +65,7 @@ static weft_status deliver_refusal(struct invocation *call, weft_error *error)
 /* What was reached before Ctrl-C is worth showing, but not worth an earlier file. */
 static weft_status deliver_part(struct invocation *call, weft_error *error)
 {
-    drop_files(call);
+    weft_output_discard(call->output);
     const char *path = report_path(call);
     bool taken = path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if (call->report_to_output)
@@ -118,6 +113,7 @@ static weft_status run(struct invocation *call, char **words, weft_error *error)
         return WEFT_OK;
     }
     TRY(check_destination(option_text(call, "output"), error));
+    TRY(reserve_outputs(call, error));
     terminal_attach(&call->context);
     weft_status status = call->command->run(call, error);
     terminal_clear();

@@ -8,6 +8,7 @@
 #include "sweep/results.h"
 #include "sweep/run.h"
 
+#include <internal/output.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,11 +33,31 @@ struct tally {
     GHashTable *warnings; /* those shown */
 };
 
+/* The runs may be done in other processes, or not at all if they were saved, and the results are
+ * written while they go on. So the files that the plan names are protected before any run starts.
+ */
+static weft_status protect_named_files(const struct invocation *call, const plan *planned,
+                                       weft_error *error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint r = 0; r < planned->runs->len; r++) {
+        g_autoptr(json_t) words =
+            json_loads(((struct run *)planned->runs->pdata[r])->words, 0, NULL);
+        for (size_t i = 0; i < json_array_size(words); i++) {
+            const char *word = json_string_value(json_array_get(words, i));
+            const char *value = g_str_has_prefix(word, "--") ? strchr(word, '=') : NULL;
+            if (g_hash_table_add(seen, g_strdup(word)))
+                TRY(weft_output_protect(call->output, value ? value + 1 : word, error));
+        }
+    }
+    return WEFT_OK;
+}
+
 static weft_status open_results(const struct invocation *call, struct sweep *sweep,
                                 weft_error *error)
 {
     const char *path = sweep->path;
-    struct stat results, source;
+    struct stat results;
     bool exists = path && stat(path, &results) == 0;
     if (path && (!*path || g_str_has_suffix(path, "/") || (exists && S_ISDIR(results.st_mode))))
         return command_fail(error, WEFT_INVALID, "cannot write '%s': give a file's name", path);
@@ -45,9 +66,6 @@ static weft_status open_results(const struct invocation *call, struct sweep *swe
                            "without -o FILE nothing is saved, and the sweep cannot be resumed");
         return WEFT_OK;
     }
-    if (exists && stat(sweep->planned->path, &source) == 0 && source.st_dev == results.st_dev &&
-        source.st_ino == results.st_ino)
-        return command_fail(error, WEFT_INVALID, "%s is the plan itself; choose another -o", path);
     TRY(results_check_path(path, error));
     /* Every name for the results must lead to one journal, whose lock guards them. */
     g_autofree char *target =
@@ -171,7 +189,9 @@ static weft_status check_plot(const struct invocation *call, weft_error *error)
 static weft_status plot_results(struct invocation *call, const char *results, weft_error *error)
 {
     weft_csv_options options = WEFT_CSV_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_context context = call->context;
+    context.output = NULL; /* The results are this run's own output. */
+    options.context = &context;
     g_autoptr(weft_csv) csv = NULL;
     TRY(weft_csv_open(results, &options, &csv, error));
     return table_plot_write(call, csv, results, option_text(call, "plot"), error);
@@ -187,6 +207,7 @@ static weft_status run_sweep(struct invocation *call, weft_error *error)
         TRY(refuse_json_beside(call, "the results", error));
     TRY(check_plot(call, error));
     TRY(plan_read(call, &planned, error));
+    TRY(protect_named_files(call, &planned, error));
     TRY(open_results(call, &sweep, error));
     for (guint i = 0; i < planned.rows->len; i++) {
         const struct plan_row *row = planned.rows->pdata[i];

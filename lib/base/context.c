@@ -17,6 +17,15 @@ void options_merge(void *defaults, size_t size, const void *given)
         memcpy(defaults, given, MIN(size, *(const size_t *)given));
 }
 
+weft_context context_aside(const weft_context *context)
+{
+    weft_context aside = WEFT_CONTEXT_INIT;
+    options_merge(&aside, sizeof aside, context);
+    aside.warn = NULL;
+    aside.output = NULL;
+    return aside;
+}
+
 uint64_t context_seed(const weft_context *context)
 {
     return context ? context->seed : 1;

@@ -8,6 +8,9 @@
 /** Lays a caller's options, which may be NULL or from an older header, over the defaults. */
 void options_merge(void *defaults, size_t size, const void *given);
 
+/** A copy for reading a file that is only looked at: it gives no warning, and is no input. */
+weft_context context_aside(const weft_context *context);
+
 uint64_t context_seed(const weft_context *context);
 
 /** How many threads to give an OpenMP region. */

@@ -2,6 +2,8 @@ library_sources += files(
   'c_string.c',
   'context.c',
   'error.c',
+  'file_identity.c',
+  'folder_lock.c',
   'helper.c',
   'limits.c',
   'litter.c',

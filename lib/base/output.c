@@ -3,31 +3,36 @@
 #include "base/output.h"
 
 #include "base/error.h"
+#include "base/file_identity.h"
+#include "base/folder_lock.h"
 #include "base/litter.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <internal/output.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 struct staged_file {
     char *target;
-    litter *temporary; /* NULL when written to directly */
+    file_identity *identity; /* NULL when written to directly */
+    litter *temporary;       /* likewise */
     FILE *stream;
 };
 
-struct retired_file {
-    ino_t inode; /* tells it from a replacement */
-    char path[];
+struct folder_rule {
+    char *folder;
+    weft_folder_rule *apply;
+    void *data;
 };
 
 struct weft_output {
     GPtrArray *files;
-    GPtrArray *retired;
+    GPtrArray *rules;
+    GPtrArray *inputs, *reserved, *watched, *retired; /* of file_identity */
     GSList *folders; /* the litter made for the files, newest first */
+    GMutex mutex;    /* of `inputs`, since any thread may read a file */
 };
 
 static void discard(void *data)
@@ -36,26 +41,191 @@ static void discard(void *data)
     if (file->stream && file->stream != stdout)
         fclose(file->stream);
     litter_remove(file->temporary);
+    g_clear_pointer(&file->identity, file_identity_destroy);
     g_free(file->target);
     g_free(file);
+}
+
+static void destroy_rule(void *data)
+{
+    struct folder_rule *rule = data;
+    g_free(rule->folder);
+    g_free(rule->data);
+    g_free(rule);
 }
 
 weft_output *weft_output_create(void)
 {
     weft_output *output = g_new0(weft_output, 1);
     output->files = g_ptr_array_new_with_free_func(discard);
-    output->retired = g_ptr_array_new_with_free_func(g_free);
+    output->rules = g_ptr_array_new_with_free_func(destroy_rule);
+    output->inputs = g_ptr_array_new_with_free_func(file_identity_destroy);
+    output->reserved = g_ptr_array_new_with_free_func(file_identity_destroy);
+    output->watched = g_ptr_array_new_with_free_func(file_identity_destroy);
+    output->retired = g_ptr_array_new_with_free_func(file_identity_destroy);
+    g_mutex_init(&output->mutex);
     return output;
+}
+
+void weft_output_discard(weft_output *output)
+{
+    g_ptr_array_set_size(output->files, 0);
+    g_ptr_array_set_size(output->rules, 0);
+    g_ptr_array_set_size(output->watched, 0);
+    g_ptr_array_set_size(output->retired, 0);
+    g_slist_free_full(g_steal_pointer(&output->folders), (GDestroyNotify)litter_remove);
 }
 
 void weft_output_destroy(weft_output *output)
 {
     if (!output)
         return;
+    weft_output_discard(output);
     g_ptr_array_unref(output->files);
+    g_ptr_array_unref(output->rules);
+    g_ptr_array_unref(output->inputs);
+    g_ptr_array_unref(output->reserved);
+    g_ptr_array_unref(output->watched);
     g_ptr_array_unref(output->retired);
-    g_slist_free_full(output->folders, (GDestroyNotify)litter_remove);
+    g_mutex_clear(&output->mutex);
     g_free(output);
+}
+
+static const file_identity *find_listed(const GPtrArray *list, const file_identity *wanted)
+{
+    for (guint i = 0; i < list->len; i++) {
+        if (is_same_file(list->pdata[i], wanted))
+            return list->pdata[i];
+    }
+    return NULL;
+}
+
+static const file_identity *find_input(weft_output *output, const file_identity *wanted)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->mutex);
+    return find_listed(output->inputs, wanted);
+}
+
+static struct staged_file *find_staged(const weft_output *output, const file_identity *wanted)
+{
+    for (guint i = 0; i < output->files->len; i++) {
+        struct staged_file *file = output->files->pdata[i];
+        if (file->identity && is_same_file(file->identity, wanted))
+            return file;
+    }
+    return NULL;
+}
+
+static weft_status refuse_input(const file_identity *target, const file_identity *input,
+                                weft_error *error)
+{
+    bool alike = g_str_equal(target->path, input->path);
+    return weft_fail(error, WEFT_INVALID,
+                     "writing %s would replace an input of this run%s%s; write to another place",
+                     target->path, alike ? "" : ", ", alike ? "" : input->path);
+}
+
+static weft_status refuse_pair(const file_identity *first, const file_identity *second,
+                               weft_error *error)
+{
+    return weft_fail(error, WEFT_INVALID,
+                     "cannot write both %s and %s: the outputs each need a file of their own",
+                     first->path, second->path);
+}
+
+weft_status weft_output_protect(weft_output *output, const char *path, weft_error *error)
+{
+    g_autoptr(file_identity) input = file_identity_create(path);
+    if (!S_ISREG(input->status.st_mode))
+        return WEFT_OK;
+    const struct staged_file *staged = find_staged(output, input);
+    const file_identity *target = staged ? staged->identity : find_listed(output->reserved, input);
+    if (target)
+        return refuse_input(target, input, error);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->mutex);
+    if (!find_listed(output->inputs, input))
+        g_ptr_array_add(output->inputs, g_steal_pointer(&input));
+    return WEFT_OK;
+}
+
+bool weft_output_protects(weft_output *output, const char *path)
+{
+    g_autoptr(file_identity) file = file_identity_create(path);
+    return find_input(output, file);
+}
+
+bool weft_is_standard_output(const char *path)
+{
+    return !path || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
+}
+
+weft_status weft_output_reserve(weft_output *output, const char *path, weft_error *error)
+{
+    if (weft_is_standard_output(path) || !*path)
+        return WEFT_OK;
+    g_autoptr(file_identity) target = file_identity_create(path);
+    if (target->status.st_mode && !S_ISREG(target->status.st_mode))
+        return WEFT_OK;
+    const file_identity *other = find_listed(output->reserved, target);
+    if (other)
+        return refuse_pair(other, target, error);
+    g_ptr_array_add(output->reserved, g_steal_pointer(&target));
+    return WEFT_OK;
+}
+
+static weft_status check_target(weft_output *output, const file_identity *target, weft_error *error)
+{
+    const file_identity *input = find_input(output, target);
+    if (input)
+        return refuse_input(target, input, error);
+    for (guint i = 0; i < output->files->len; i++) {
+        const file_identity *other = ((struct staged_file *)output->files->pdata[i])->identity;
+        if (other && (is_same_file(other, target) || file_lies_in(other, target) ||
+                      file_lies_in(target, other)))
+            return refuse_pair(other, target, error);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_output_check_path(weft_output *output, const char *path, weft_error *error)
+{
+    g_autoptr(file_identity) target = file_identity_create(path);
+    return check_target(output, target, error);
+}
+
+bool output_has(const weft_output *output, const char *path)
+{
+    g_autoptr(file_identity) file = file_identity_create(path);
+    return find_staged(output, file);
+}
+
+void output_withdraw(weft_output *output, const char *path)
+{
+    g_autoptr(file_identity) file = file_identity_create(path);
+    g_ptr_array_remove(output->files, find_staged(output, file));
+}
+
+void weft_output_watch(weft_output *output, const char *path)
+{
+    g_ptr_array_add(output->watched, file_identity_create(path));
+}
+
+void weft_output_add_rule(weft_output *output, const char *folder, weft_folder_rule *apply,
+                          void *data)
+{
+    struct folder_rule *rule = g_new(struct folder_rule, 1);
+    *rule = (struct folder_rule){g_strdup(folder), apply, data};
+    g_ptr_array_add(output->rules, rule);
+}
+
+weft_status weft_output_try_rule(weft_output *output, const char *folder, weft_folder_rule *apply,
+                                 void *data, weft_error *error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_add(paths, (char *)folder);
+    g_auto(folder_locks) locks = {0};
+    TRY(folder_locks_take(&locks, paths, error));
+    return apply(output, folder, data, error);
 }
 
 static weft_status cannot_write(const struct staged_file *file, weft_error *error)
@@ -129,9 +299,11 @@ static FILE *open_target(weft_output *output, struct staged_file *file)
 weft_status weft_output_open(weft_output *output, const char *path, FILE **stream,
                              weft_error *error)
 {
-    bool standard = !path || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
+    bool standard = weft_is_standard_output(path);
     if (!standard && (!*path || g_str_has_suffix(path, "/")))
         return weft_fail(error, WEFT_INVALID, "cannot write '%s': give a file's name", path);
+    if (!standard)
+        TRY(weft_output_check_path(output, path, error));
     struct staged_file *file = g_new0(struct staged_file, 1);
     file->target = g_strdup(standard ? "standard output" : path);
     *stream = file->stream = standard ? stdout : open_target(output, file);
@@ -140,6 +312,8 @@ weft_status weft_output_open(weft_output *output, const char *path, FILE **strea
         discard(file);
         return status;
     }
+    if (file->temporary)
+        file->identity = file_identity_create(path);
     g_ptr_array_add(output->files, file);
     return WEFT_OK;
 }
@@ -173,28 +347,50 @@ static weft_status finish(struct staged_file *file, weft_error *error)
 
 void output_retire(weft_output *output, const char *path)
 {
-    GStatBuf status;
-    if (g_lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    size_t size = strlen(path) + 1;
-    struct retired_file *file = g_malloc(sizeof *file + size);
-    file->inode = status.st_ino;
-    memcpy(file->path, path, size);
-    g_ptr_array_add(output->retired, file);
+    g_autoptr(file_identity) file = file_identity_create(path);
+    if (S_ISREG(file->status.st_mode) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+        !find_staged(output, file) && !find_input(output, file))
+        g_ptr_array_add(output->retired, g_steal_pointer(&file));
 }
 
-static weft_status remove_retired(weft_output *output, weft_error *error)
+static weft_status remove_retired(const weft_output *output, weft_error *error)
 {
     for (guint i = 0; i < output->retired->len; i++) {
-        const struct retired_file *file = output->retired->pdata[i];
-        GStatBuf status;
-        if (g_lstat(file->path, &status) != 0 || status.st_ino != file->inode)
-            continue;
-        if (g_unlink(file->path) != 0)
-            return weft_fail(error, WEFT_SYSTEM, "cannot remove %s: %s", file->path,
-                             g_strerror(errno));
+        const char *path = ((file_identity *)output->retired->pdata[i])->path;
+        if (g_unlink(path) != 0 && errno != ENOENT)
+            return weft_fail(error, WEFT_SYSTEM, "cannot remove %s: %s", path, g_strerror(errno));
     }
-    g_ptr_array_set_size(output->retired, 0);
+    return WEFT_OK;
+}
+
+/* A file on its own is replaced in one step, and needs no lock. */
+static weft_status lock_folders(const weft_output *output, folder_locks *locks, weft_error *error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < output->files->len; i++) {
+        const struct staged_file *file = output->files->pdata[i];
+        if (file->temporary)
+            g_ptr_array_add(paths, g_path_get_dirname(file->target));
+    }
+    for (guint i = 0; i < output->rules->len; i++)
+        g_ptr_array_add(paths, g_strdup(((struct folder_rule *)output->rules->pdata[i])->folder));
+    return paths->len > 1 ? folder_locks_take(locks, paths, error) : WEFT_OK;
+}
+
+static weft_status check_folders(weft_output *output, weft_error *error)
+{
+    for (guint i = 0; i < output->watched->len; i++) {
+        const file_identity *file = output->watched->pdata[i];
+        if (file_has_changed(file))
+            return weft_fail(error, WEFT_INVALID,
+                             "%s changed during this run, so nothing was written beside it; run "
+                             "the command again, or choose another folder",
+                             file->path);
+    }
+    for (guint i = 0; i < output->rules->len; i++) {
+        const struct folder_rule *rule = output->rules->pdata[i];
+        TRY(rule->apply(output, rule->folder, rule->data, error));
+    }
     return WEFT_OK;
 }
 
@@ -216,12 +412,16 @@ weft_status weft_output_commit(weft_output *output, weft_error *error)
 {
     for (guint i = 0; i < output->files->len; i++)
         TRY(finish(output->files->pdata[i], error));
+    g_auto(folder_locks) locks = {0};
+    TRY(lock_folders(output, &locks, error));
+    TRY(check_folders(output, error));
     TRY(move_into_place(output, error));
     for (guint i = 0; i < output->files->len; i++) {
         struct staged_file *file = output->files->pdata[i];
         g_clear_pointer(&file->temporary, litter_keep);
     }
-    g_ptr_array_set_size(output->files, 0);
     g_slist_free_full(g_steal_pointer(&output->folders), (GDestroyNotify)litter_keep);
-    return remove_retired(output, error);
+    weft_status status = remove_retired(output, error);
+    weft_output_discard(output);
+    return status;
 }

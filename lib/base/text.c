@@ -5,9 +5,14 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <internal/output.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum {
+    PEEK_BYTES = 1 << 16
+};
 
 /* A file that is missing or forbidden is the user's to mend; a failing machine is not. */
 static weft_status cannot_read(weft_error *error)
@@ -72,6 +77,8 @@ static weft_status read_within(enum limit limit, const char *path, const weft_co
                                text_file *file, weft_error *error)
 {
     *file = (text_file){.path = path};
+    if (context && context->size > offsetof(weft_context, output) && context->output)
+        TRY(weft_output_protect(context->output, path, error));
     weft_status status = read_bytes(context, limit, file, error);
     if (status != WEFT_OK) {
         error_prefix(error, "%s: ", path);
@@ -101,6 +108,22 @@ weft_status text_file_read_tables(const char *path, const weft_context *context,
 {
     return read_within(g_str_has_suffix(path, ".csv") ? LIMIT_FILE_BYTES : LIMIT_DUMP_BYTES,
                        g_str_equal(path, "-") ? "/dev/stdin" : path, context, file, error);
+}
+
+bool text_file_peek(const char *path, text_file *file)
+{
+    *file = (text_file){.path = path};
+    g_autoptr(FILE) stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return false;
+    file->text = g_malloc0(PEEK_BYTES + 1);
+    file->length = fread(file->text, 1, PEEK_BYTES, stream);
+    normalise(file);
+    const char *end;
+    g_utf8_validate_len(file->text, file->length, &end);
+    file->length = end - file->text;
+    file->text[file->length] = '\0';
+    return true;
 }
 
 void text_locate(const char *text, const char *at, size_t *line, size_t *column)

@@ -21,6 +21,10 @@ weft_status text_file_read(const char *path, const weft_context *context, text_f
 weft_status text_file_read_tables(const char *path, const weft_context *context, text_file *file,
                                   weft_error *error);
 
+/** Reads the start of a regular file, as far as it is text, to tell what the file is. That does not
+ * make it an input. False if it cannot be read. */
+bool text_file_peek(const char *path, text_file *file);
+
 /** The line and column, both from 1, of a byte of `text`. Columns count characters. */
 void text_locate(const char *text, const char *at, size_t *line, size_t *column);
 

@@ -1,7 +1,11 @@
 /* Reading text, and replacing files. */
+#include "base/error.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "tests/support/support.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -91,6 +95,53 @@ static void test_commit_keeps_permissions_and_new_links(void)
     g_assert_cmpstr(file_text(scratch_path("absent")), ==, "text");
 }
 
+static void test_context_protects_what_it_reads(void)
+{
+    const char *path = scratch_file("input", "mine");
+    g_autoptr(weft_output) output = weft_output_create();
+    weft_context context = WEFT_CONTEXT_INIT;
+    context.output = output;
+    g_auto(text_file) file = {0};
+    assert_ok(text_file_read(path, &context, &file, &error));
+    FILE *stream;
+    assert_fails(weft_output_open(output, scratch_path("new/../input"), &stream, &error),
+                 WEFT_INVALID, "an input of this run");
+    write_to(output, scratch_file("result", "earlier"), "later");
+    text_file_clear(&file);
+    assert_fails(text_file_read(scratch_path("result"), &context, &file, &error), WEFT_INVALID,
+                 "an input of this run");
+
+    g_autoptr(weft_output) other = weft_output_create();
+    write_to(other, path, "edited");
+    assert_ok(weft_output_commit(other, &error));
+}
+
+static weft_status try_lock(weft_output *output G_GNUC_UNUSED, const char *folder,
+                            void *data G_GNUC_UNUSED, weft_error *error)
+{
+    int descriptor = open(folder, O_RDONLY);
+    bool locked = flock(descriptor, LOCK_EX | LOCK_NB) != 0;
+    close(descriptor);
+    return locked ? weft_fail(error, WEFT_INVALID, "it is locked") : WEFT_OK;
+}
+
+static void test_commit_locks_and_checks_the_folder(void)
+{
+    const char *path = scratch_file("out/a", "earlier");
+    g_autoptr(weft_output) output = weft_output_create();
+    write_to(output, path, "later");
+    weft_output_add_rule(output, scratch_path("out"), try_lock, NULL);
+    assert_fails(weft_output_commit(output, &error), WEFT_INVALID, "it is locked");
+    assert_ok(try_lock(NULL, scratch_path("out"), NULL, &error));
+    weft_output_discard(output);
+
+    write_to(output, path, "later");
+    weft_output_watch(output, scratch_path("out/b"));
+    scratch_file("out/b", "another run's");
+    assert_fails(weft_output_commit(output, &error), WEFT_INVALID, "changed during this run");
+    g_assert_cmpstr(file_text(path), ==, "earlier");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -99,5 +150,7 @@ int main(int count, char **words)
     g_test_add_func("/output/failure", test_one_failure_keeps_every_earlier_file);
     g_test_add_func("/output/commit", test_commit_makes_folders_and_keeps_links);
     g_test_add_func("/output/permissions", test_commit_keeps_permissions_and_new_links);
+    g_test_add_func("/output/inputs", test_context_protects_what_it_reads);
+    g_test_add_func("/output/lock", test_commit_locks_and_checks_the_folder);
     return g_test_run();
 }

@@ -91,7 +91,7 @@ static void test_refusals_lose_nothing(void)
     const char *plan = "network,load\nring(4),0.1\n";
     scratch_file("plan.csv", plan);
     scratch_file("thesis.csv", "years,of,work\n");
-    assert_exits(WEFT("sweep", "plan.csv", "-o", "./plan.csv"), 2, "the plan itself");
+    assert_exits(WEFT("sweep", "plan.csv", "-o", "./plan.csv"), 2, "an input of this run");
     assert_exits(WEFT("sweep", "plan.csv", "-o", "thesis.csv"), 2, "left alone");
     assert_exits(RUN("flock", "out.csv.journal", g_getenv("WEFT_PROGRAM"), "sweep", "plan.csv",
                      "-o", "out.csv"),

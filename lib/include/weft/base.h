@@ -58,6 +58,8 @@ typedef struct weft_context {
     /** Is shown each input file's bytes as they were read, so that a caller that keeps results can
      * tell what they depend on. */
     void (*read)(void *data, const char *path, const void *bytes, size_t size);
+    /** If not NULL, this output refuses to replace any file that is read with this context. */
+    struct weft_output *output;
 } weft_context;
 
 #define WEFT_CONTEXT_INIT                                                                          \
