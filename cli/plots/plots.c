@@ -92,30 +92,14 @@ static weft_status check_kind(const struct invocation *call, weft_error *error)
                         option_text(call, "plot-kind"), offered->str);
 }
 
-static weft_status check_file_is_own(const struct invocation *call, const char *path,
-                                     weft_error *error)
-{
-    static const char *const others[] = {"output", "channels", "packets", "certificate"};
-    if (is_standard_output(path))
-        return command_fail(error, WEFT_INVALID, "--plot needs a file, such as plot.svg");
-    g_autofree char *own = g_canonicalize_filename(path, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
-        const char *given = option_text(call, others[i]);
-        g_autofree char *other = given ? g_canonicalize_filename(given, NULL) : NULL;
-        if (g_strcmp0(own, other) == 0)
-            return command_fail(error, WEFT_INVALID,
-                                "--plot and --%s each need a file of their own", others[i]);
-    }
-    return WEFT_OK;
-}
-
 /* It writes an empty plot, and discards it. */
 weft_status plot_check_file(const struct invocation *call, weft_error *error)
 {
     const char *path = option_text(call, "plot"), *format;
     if (!path)
         return WEFT_OK;
-    TRY(check_file_is_own(call, path, error));
+    if (is_standard_output(path))
+        return command_fail(error, WEFT_INVALID, "--plot needs a file, such as plot.svg");
     TRY(plot_format(path, &format, error));
     g_autoptr(weft_output) trial = weft_output_create();
     g_autoptr(weft_plot) empty = weft_plot_create(NULL);

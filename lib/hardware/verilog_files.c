@@ -50,8 +50,9 @@ weft_status verilog_copy(const struct verilog *job, const char *const *names, we
 {
     for (const struct embedded_file *file = embedded_verilog; file->name; file++) {
         g_autofree char *name = g_strconcat(file->name, ".v", NULL);
+        g_autofree char *path = g_build_filename(job->folder, name, NULL);
         FILE *stream;
-        if (!g_strv_contains(names, name))
+        if (!g_strv_contains(names, name) || output_has(job->output, path))
             continue;
         TRY(open_file(job, name, &stream, error));
         fputs((const char *)file->text, stream);
@@ -60,9 +61,10 @@ weft_status verilog_copy(const struct verilog *job, const char *const *names, we
 }
 
 /* Retires a file that starts with `text`, and if `whole` holds nothing else. */
-static void retire_file(const struct verilog *job, const char *name, const char *text, bool whole)
+static void retire_file(weft_output *output, const char *folder, const char *name, const char *text,
+                        bool whole)
 {
-    g_autofree char *path = g_build_filename(job->folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     FILE *stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
     if (!stream)
         return;
@@ -71,21 +73,28 @@ static void retire_file(const struct verilog *job, const char *name, const char 
     size_t found = fread(start, 1, length + whole, stream);
     fclose(stream);
     if (found == length && memcmp(start, text, length) == 0)
-        output_retire(job->output, path);
+        output_retire(output, path);
 }
 
 /* An earlier design's modules would be further tops, or would name modules that are gone. */
-void verilog_retire_earlier(const struct verilog *job)
+static weft_status retire_files(weft_output *output, const char *folder, void *data G_GNUC_UNUSED,
+                                weft_error *error G_GNUC_UNUSED)
 {
     static const char *const generated[] = {
         "weft_network.v", "weft_routers.v",         "weft_routing.v",
         "weft_worms.vh",  "weft_barrier_network.v", "test/weft_barrier_tb.v",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(generated); i++)
-        retire_file(job, generated[i], GENERATED_MARK, false);
-    retire_file(job, "weft_barrier.h", BARRIER_DRIVER_MARK, false);
+        retire_file(output, folder, generated[i], GENERATED_MARK, false);
+    retire_file(output, folder, "weft_barrier.h", BARRIER_DRIVER_MARK, false);
     for (const struct embedded_file *file = embedded_verilog; file->name; file++) {
         g_autofree char *name = g_strconcat(file->name, ".v", NULL);
-        retire_file(job, name, (const char *)file->text, true);
+        retire_file(output, folder, name, (const char *)file->text, true);
     }
+    return WEFT_OK;
+}
+
+void verilog_retire_earlier(const struct verilog *job)
+{
+    weft_output_add_rule(job->output, job->folder, retire_files, NULL);
 }
