@@ -8,7 +8,6 @@
 #include "reports/change.h"
 #include "reports/multicast.h"
 
-#include <internal/tables.h>
 #include <string.h>
 
 static const struct option route_options[] = {
@@ -113,8 +112,6 @@ static weft_status run_route(struct invocation *call, weft_error *error)
         TRY(check_repair_fits(table, writing.format, error));
     if (writing.format)
         TRY(write_with_advice(call, table, writing, path, error));
-    if (writing.format && !tables_printed && g_ascii_strcasecmp(writing.format, "csv") == 0)
-        weft_warn_of_neighbour(network, path, &call->context);
     return plot_loads(call, network, error);
 }
 

@@ -1,8 +1,12 @@
 #include "commands.h"
+#include "json.h"
 #include "multicast_options.h"
 #include "reports/audit.h"
 #include "reports/multicast.h"
 #include "reports/multicast_audit.h"
+#include "sheet.h"
+
+#include <internal/tables.h>
 
 static const struct option verify_options[] = {
     {"ignore-switch-routes", OPTION_FLAG, NULL,
@@ -30,36 +34,26 @@ static void judge_switch_routes(struct invocation *call, const weft_verdict *ver
                     call->answer_is_no ? " --ignore-switch-routes accepts that.\n" : "\n");
 }
 
-/* The first of the names that the folder has, or NULL. */
-static char *find_in_folder(const char *folder, const char *const *names)
+/* Leaves `paths` empty if there are no multicast tables to check. */
+static weft_status find_multicast(const struct invocation *call, GPtrArray *paths,
+                                  weft_error *error)
 {
-    for (; *names; names++) {
-        g_autofree char *path = g_build_filename(folder, *names, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&path);
-    }
-    return NULL;
-}
-
-/* Leaves `path` NULL if there are no multicast tables to check. */
-static weft_status find_multicast(const struct invocation *call, char **path, weft_error *error)
-{
-    static const char *const names[] = {"multicast.csv", "mcfdbs", "opensm.mcfdbs", NULL};
     const char *named = option_text(call, "multicast");
     if (named && call->arguments[2])
         return command_fail(error, WEFT_INVALID,
                             "name the multicast tables once: as an argument, or with --multicast");
     named = named ? named : call->arguments[2];
-    if (named && !g_file_test(named, G_FILE_TEST_IS_DIR))
-        *path = g_strdup(named);
-    else
-        *path = find_in_folder(named ? named : call->arguments[1], names);
-    if (!*path && named)
+    const char *place = named ? named : call->arguments[1];
+    if (g_file_test(place, G_FILE_TEST_IS_DIR))
+        TRY(weft_tables_find(place, true, paths, error));
+    else if (named)
+        g_ptr_array_add(paths, g_strdup(named));
+    if (!paths->len && named)
         return command_fail(error, WEFT_INVALID,
                             "%s has no multicast.csv, mcfdbs or opensm.mcfdbs; name the file",
                             named);
-    if (!*path && (option_text(call, "groups") || option_text(call, "switching") ||
-                   option_integer(call, "ejection", 0)))
+    if (!paths->len && (option_text(call, "groups") || option_text(call, "switching") ||
+                        option_integer(call, "ejection", 0)))
         return command_fail(error, WEFT_INVALID,
                             "--groups, --switching and --ejection concern multicast tables; name "
                             "those with --multicast");
@@ -72,7 +66,8 @@ static char *find_groups(const struct invocation *call, const char *path)
     g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
     if (option_text(call, "groups") || !g_str_equal(name, "multicast.csv"))
         return g_strdup(option_text(call, "groups"));
-    return find_in_folder(folder, (const char *[]){"groups.csv", NULL});
+    g_autofree char *beside = g_build_filename(folder, "groups.csv", NULL);
+    return g_file_test(beside, G_FILE_TEST_EXISTS) ? g_steal_pointer(&beside) : NULL;
 }
 
 static weft_status verify_multicast(struct invocation *call, const weft_network *network,
@@ -93,19 +88,129 @@ static weft_status verify_multicast(struct invocation *call, const weft_network 
     return WEFT_OK;
 }
 
-static weft_status run_verify(struct invocation *call, weft_error *error)
+/* One report is given in full: that of the first check to fail, or else that of the first. */
+typedef struct verification {
+    struct invocation *call;
+    weft_network *network;
+    GPtrArray *unicast, *multicast; /* paths */
+    json_t *checks;
+    GString *summary;
+} verification;
+
+static void verification_clear(verification *v)
 {
-    g_autoptr(weft_network) network = NULL;
-    g_autoptr(weft_table) table = NULL;
-    g_autofree char *multicast = NULL;
-    call->report_to_output = true;
-    TRY(find_multicast(call, &multicast, error));
-    TRY(open_network(call, call->arguments[0], &network, error));
-    TRY(weft_table_open(network, call->arguments[1], &call->context, &table, error));
+    weft_network_destroy(v->network);
+    g_ptr_array_unref(v->unicast);
+    g_ptr_array_unref(v->multicast);
+    json_decref(v->checks);
+    g_string_free(v->summary, true);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(verification, verification_clear)
+
+/* Multicast tables go with the unicast tables that are written with them, or failing those with
+ * all. So do tables that the user named. */
+static bool go_together(const verification *v, const char *unicast, const char *multicast)
+{
+    static const char *const partners[][2] = {
+        {"multicast.csv", "routes.csv"}, {"mcfdbs", "fdbs"}, {"opensm.mcfdbs", "opensm-lfts.dump"}};
+    if (option_text(v->call, "multicast") || v->call->arguments[2])
+        return true;
+    g_autofree char *name = g_path_get_basename(multicast);
+    for (size_t i = 0; i < G_N_ELEMENTS(partners); i++) {
+        g_autofree char *partner = g_build_filename(v->call->arguments[1], partners[i][1], NULL);
+        if (g_str_equal(name, partners[i][0]) && g_file_test(partner, G_FILE_TEST_EXISTS))
+            return g_str_equal(unicast, partner);
+    }
+    return true;
+}
+
+static weft_status audit(struct invocation *call, const weft_network *network,
+                         const weft_table *table, const char *multicast, weft_error *error)
+{
     TRY(audit_table(call, network, table, error));
     judge_switch_routes(call, weft_table_verdict(table));
     json_object_set_new(call->json, "multicast", json_null());
     return multicast ? verify_multicast(call, network, table, multicast, error) : WEFT_OK;
+}
+
+static void list_check(verification *v, const char *unicast, const char *multicast, bool passed)
+{
+    text_fact(v->summary, json_array_size(v->checks) ? "" : "Tables", "%s%s%s: %s", unicast,
+              multicast ? " with " : "", multicast ? multicast : "", passed ? "passed" : "FAILED");
+    json_array_append_new(v->checks,
+                          json_pack("{so so sb}", "file", json_text(unicast), "multicast_file",
+                                    json_text(multicast), "passed", passed));
+}
+
+/* Only the first check's certificate is kept. */
+static weft_status check_pair(verification *v, const weft_table *table, const char *unicast,
+                              const char *multicast, weft_error *error)
+{
+    bool first = !json_array_size(v->checks);
+    g_autoptr(json_t) json = json_object();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(weft_output) dropped = weft_output_create();
+    struct invocation part = *v->call;
+    part.answer_is_no = false;
+    part.json = json;
+    part.text = text;
+    part.output = first ? v->call->output : dropped;
+    weft_status status = audit(&part, v->network, table, multicast, error);
+    bool passed = status == WEFT_OK && !part.answer_is_no;
+    list_check(v, unicast, multicast, passed);
+    if (first || (!passed && !v->call->answer_is_no)) {
+        json_object_clear(v->call->json);
+        json_object_update(v->call->json, json);
+        g_string_assign(v->call->text, text->str);
+    }
+    v->call->answer_is_no |= !passed;
+    return status;
+}
+
+static weft_status check_table(verification *v, const weft_table *table, const char *path,
+                               weft_error *error)
+{
+    size_t before = json_array_size(v->checks);
+    for (guint i = 0; i < v->multicast->len; i++) {
+        if (go_together(v, path, v->multicast->pdata[i]))
+            TRY(check_pair(v, table, path, v->multicast->pdata[i], error));
+    }
+    return json_array_size(v->checks) > before ? WEFT_OK : check_pair(v, table, path, NULL, error);
+}
+
+/* For a folder without tables, opening it says what was looked for. */
+static weft_status check_tables(verification *v, weft_error *error)
+{
+    const weft_context *context = &v->call->context;
+    for (guint i = 0; i < MAX(v->unicast->len, 1); i++) {
+        const char *path = v->unicast->len ? v->unicast->pdata[i] : v->call->arguments[1];
+        g_autoptr(weft_table) table = NULL;
+        TRY((v->unicast->len ? weft_table_open_found : weft_table_open)(v->network, path, context,
+                                                                        &table, error));
+        TRY(check_table(v, table, path, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status run_verify(struct invocation *call, weft_error *error)
+{
+    g_auto(verification) v = {call,
+                              NULL,
+                              g_ptr_array_new_with_free_func(g_free),
+                              g_ptr_array_new_with_free_func(g_free),
+                              json_array(),
+                              g_string_new(NULL)};
+    call->report_to_output = true;
+    if (g_file_test(call->arguments[1], G_FILE_TEST_IS_DIR))
+        TRY(weft_tables_find(call->arguments[1], false, v.unicast, error));
+    TRY(find_multicast(call, v.multicast, error));
+    TRY(open_network(call, call->arguments[0], &v.network, error));
+    weft_status status = check_tables(&v, error);
+    json_object_set(call->json, "tables", v.checks);
+    if (json_array_size(v.checks) > 1)
+        g_string_append_printf(call->text, "\n%s", v.summary->str);
+    return status;
 }
 
 const struct command verify_command = {

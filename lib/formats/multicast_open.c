@@ -2,6 +2,8 @@
 #include "base/context.h"
 #include "formats/csv.h"
 #include "formats/mcfdbs.h"
+#include "formats/network_mark.h"
+#include "formats/table_formats.h"
 
 #include <weft/formats.h>
 
@@ -56,11 +58,31 @@ static weft_status read_row(const csv_reader *reader, const weft_network *networ
     return WEFT_OK;
 }
 
+bool is_multicast_csv(const text_file *file)
+{
+    return csv_find_header(file, columns, COLUMN_COUNT);
+}
+
+/* Rows name their vertices and have no addresses, so they mean the same in any network. */
+static weft_status check_mark(const text_file *file, const weft_network *network,
+                              const weft_context *context, weft_error *error)
+{
+    network_mark mark;
+    TRY(network_mark_find(file, &mark, error));
+    if (mark.present && network_mark_fit(&mark, network) != FIT_EXACT)
+        context_warn(context,
+                     "%s was made for another network than %s, or for another wiring of it; its "
+                     "rows are checked on this one",
+                     file->path, network->name);
+    return WEFT_OK;
+}
+
 static weft_status read_csv(const text_file *file, const weft_network *network,
                             const weft_context *context, copy_table *copies, weft_error *error)
 {
     g_autoptr(csv_reader) reader = NULL;
     TRY(csv_reader_create(file, columns, COLUMN_COUNT, &reader, error));
+    TRY(check_mark(file, network, context, error));
     for (bool found;;) {
         TRY(csv_next(reader, &found, error));
         if (!found)
@@ -93,7 +115,7 @@ weft_status weft_multicast_audit_file(const weft_table *table, const char *path,
     g_auto(text_file) file = {0};
     g_auto(copy_table) copies = {0};
     TRY(text_file_read_tables(path, given.context, &file, error));
-    if (!csv_find_header(&file, columns, COLUMN_COUNT) && is_mcfdbs_text(file.text))
+    if (!is_multicast_csv(&file) && is_mcfdbs_text(file.text))
         TRY(read_masks(&file, table->network, given.context, &copies, error));
     else
         TRY(read_csv(&file, table->network, given.context, &copies, error));

@@ -3,6 +3,7 @@
 #include "base/context.h"
 #include "base/lookup.h"
 #include "formats/csv.h"
+#include "formats/network_mark.h"
 #include "formats/table_formats.h"
 #include "multicast/plan.h"
 
@@ -10,6 +11,7 @@ struct writing {
     const weft_multicast *plan;
     FILE *stream;
     size_t rows;
+    bool marked; /* whether a row has said which network this is for */
 };
 
 struct multicast_writer {
@@ -21,16 +23,23 @@ struct multicast_writer {
 
 static void start_csv(const struct writing *out)
 {
-    fputs("group,step,worm,router,in_port,in_vc,out_port,out_vc\n", out->stream);
+    fputs("group,step,worm,router,in_port,in_vc,out_port,out_vc," MARK_COLUMN "\n", out->stream);
 }
 
 static void write_csv_row(void *writing, const weft_multicast_row *row)
 {
-    const struct writing *out = writing;
+    struct writing *out = writing;
     csv_write_text(out->stream, worm_group(out->plan, row->worm)->name);
     fprintf(out->stream, ",%u,%u,", row->worm->step, row->worm->number);
     csv_write_text(out->stream, weft_vertex_name(out->plan->network, row->vertex));
-    fprintf(out->stream, ",%u,%u,%u,%u\n", row->in_port, row->in_vc, row->out_port, row->out_vc);
+    fprintf(out->stream, ",%u,%u,%u,%u,", row->in_port, row->in_vc, row->out_port, row->out_vc);
+    if (!out->marked) {
+        const weft_table *table = out->plan->table;
+        network_mark mark = network_mark_of(table->design ? table->design : table->network);
+        network_mark_write(&mark, out->stream);
+        out->marked = true;
+    }
+    fputc('\n', out->stream);
 }
 
 static void count_row(void *count, const weft_multicast_row *row G_GNUC_UNUSED)

@@ -1,6 +1,7 @@
 /* routes.csv. docs/formats.md says what a row means. */
 #include "base/context.h"
 #include "formats/csv.h"
+#include "formats/network_mark.h"
 #include "formats/table_formats.h"
 #include "formats/table_match.h"
 
@@ -14,12 +15,13 @@ enum column {
     OUT_PORT,
     OUT_VC,
     ESCAPE,
+    MADE_FOR,
     COLUMN_COUNT,
 };
 
 static const struct csv_column columns[COLUMN_COUNT] = {
     {"router"}, {"in_port"},  {"in_vc"},  {"first"},        {"last"},
-    {"stride"}, {"out_port"}, {"out_vc"}, {"escape", true},
+    {"stride"}, {"out_port"}, {"out_vc"}, {"escape", true}, {MARK_COLUMN, true},
 };
 
 static weft_status read_or_any(const csv_reader *reader, enum column column, unsigned most,
@@ -77,13 +79,19 @@ static weft_status read_row(const csv_reader *reader, const network_match *match
     return read_escape(reader, &row->out.escape, error);
 }
 
+bool is_table_csv(const text_file *file)
+{
+    return csv_find_header(file, columns, COLUMN_COUNT);
+}
+
 weft_status table_read_csv(const text_file *file, const weft_network *network,
                            const weft_context *context, weft_table **table, weft_error *error)
 {
     g_autoptr(csv_reader) reader = NULL;
     g_auto(network_match) match = {0};
     TRY(csv_reader_create(file, columns, COLUMN_COUNT, &reader, error));
-    TRY(network_match_beside(file->path, network, context, &match, error));
+    TRY(network_match_table(file, csv_has_column(reader, MADE_FOR), network, context, &match,
+                            error));
     AUTO_VECTOR VECTOR(weft_row) rows = {0};
     for (size_t count = 1;; count++) {
         bool found;
@@ -105,6 +113,7 @@ weft_status table_read_csv(const text_file *file, const weft_network *network,
 
 struct writer {
     const weft_network *network;
+    network_mark mark; /* until the first row has taken it */
     FILE *stream;
 };
 
@@ -127,7 +136,7 @@ static char *put_or_any(char *at, unsigned number)
 
 static void write_row(void *data, const weft_row *row)
 {
-    const struct writer *writer = data;
+    struct writer *writer = data;
     char line[COLUMN_COUNT * sizeof ",4294967295"];
     char *at = put_or_any(line, row->in_port);
     at = put_or_any(at, row->in_vc);
@@ -137,16 +146,20 @@ static void write_row(void *data, const weft_row *row)
     at = put_number(at, row->out.port);
     at = put_or_any(at, row->out.vc);
     at = put_number(at, row->out.escape);
-    *at++ = '\n';
+    *at++ = ',';
     csv_write_text(writer->stream, weft_vertex_name(writer->network, row->vertex));
     fwrite(line, 1, at - line, writer->stream);
+    if (writer->mark.present)
+        network_mark_write(&writer->mark, writer->stream);
+    writer->mark.present = false;
+    putc_unlocked('\n', writer->stream);
 }
 
 static weft_status write_table(const weft_table *table, const weft_context *context,
                                weft_output *output, const char *path, weft_error *error)
 {
     (void)context;
-    struct writer writer = {table->network};
+    struct writer writer = {table->network, network_mark_of(table->network)};
     TRY(weft_output_open(output, path, &writer.stream, error));
     for (size_t c = 0; c < COLUMN_COUNT; c++)
         fprintf(writer.stream, "%s%c", columns[c].name, c + 1 < COLUMN_COUNT ? ',' : '\n');

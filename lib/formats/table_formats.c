@@ -7,6 +7,7 @@
 #include "multicast/plan.h"
 #include "routing/repair/entries.h"
 
+#include <internal/tables.h>
 #include <string.h>
 
 /* The first is the default. */
@@ -89,6 +90,8 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
                          flaw(&table->verdict));
     TRY(weft_table_fits_format(table, given.format, error));
     TRY(format->write(table, given.context, output, path, error));
+    if (format->needs_fabric)
+        TRY(weft_table_claim_folder(table, format->name, path, given.context, output, error));
     if (format->write_groups)
         TRY(format->write_groups(given.multicast, output, path, error));
     if (given.advice && format->advise)
@@ -96,33 +99,9 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     return WEFT_OK;
 }
 
-static weft_status find_in_folder(const char *folder, char **path, weft_error *error)
-{
-    static const char *const names[] = {"routes.csv", "lfts", "opensm-lfts.dump", "fdbs",
-                                        "opensm.fdbs"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        *path = g_build_filename(folder, names[i], NULL);
-        if (g_file_test(*path, G_FILE_TEST_EXISTS))
-            return WEFT_OK;
-        g_clear_pointer(path, g_free);
-    }
-    return weft_fail(error, WEFT_INVALID,
-                     "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs; name the "
-                     "tables' file",
-                     folder);
-}
-
-weft_status weft_table_open(const weft_network *network, const char *path,
+weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
                             const weft_context *context, weft_table **table, weft_error *error)
 {
-    *table = NULL;
-    const char *folder = NULL;
-    g_autofree char *inside = NULL;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        folder = path;
-        TRY(find_in_folder(folder, &inside, error));
-        path = inside;
-    }
     g_auto(text_file) file = {0};
     TRY(text_file_read_tables(path, context, &file, error));
     g_autoptr(weft_table) made = NULL;
@@ -140,6 +119,17 @@ weft_status weft_table_open(const weft_network *network, const char *path,
     made->context = NULL;
     *table = g_steal_pointer(&made);
     return WEFT_OK;
+}
+
+weft_status weft_table_open(const weft_network *network, const char *path,
+                            const weft_context *context, weft_table **table, weft_error *error)
+{
+    *table = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return table_open_file(network, path, NULL, context, table, error);
+    g_autofree char *inside = NULL;
+    TRY(table_first_in_folder(path, &inside, error));
+    return table_open_file(network, inside, path, context, table, error);
 }
 
 const char *table_standing(const weft_table *table)

@@ -30,6 +30,17 @@ extern const struct table_format ibdmchk_table_format;
 extern const struct table_format memh_table_format;
 extern const struct table_format opensm_table_format;
 
+/** weft_table_open() for a file. `folder`, which may be NULL, has its LIDs and service levels. */
+weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
+                            const weft_context *context, weft_table **table, weft_error *error);
+
+/** The table that a folder stands for where one table is needed. */
+weft_status table_first_in_folder(const char *folder, char **path, weft_error *error);
+
+/** Whether the text has the header of routes.csv, or that of multicast.csv. */
+bool is_table_csv(const text_file *file);
+bool is_multicast_csv(const text_file *file);
+
 /** Fills a table from routes.csv, without checking it. */
 weft_status table_read_csv(const text_file *file, const weft_network *network,
                            const weft_context *context, weft_table **table, weft_error *error);

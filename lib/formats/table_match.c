@@ -2,9 +2,8 @@
 
 #include "base/context.h"
 #include "formats/network_json.h"
+#include "formats/network_mark.h"
 #include "network/pairing.h"
-
-#include <internal/tables.h>
 
 static weft_status pair_vertices(struct pairing *pairing, weft_error *error)
 {
@@ -106,20 +105,19 @@ static weft_status match_itself(const weft_network *network, network_match *matc
     return WEFT_OK;
 }
 
-weft_status network_match_beside(const char *path, const weft_network *network,
-                                 const weft_context *context, network_match *match,
-                                 weft_error *error)
+static weft_status read_recorded(const char *beside, const weft_context *context,
+                                 network_match *match, address_list *listed, weft_error *error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *beside = g_build_filename(folder, "network.json", NULL);
-    if (!g_file_test(beside, G_FILE_TEST_EXISTS))
-        return match_itself(network, match, error);
-
     g_auto(text_file) file = {0};
-    AUTO_VECTOR address_list listed = {0};
     TRY(text_file_read(beside, context, &file, error));
-    TRY(network_json_read_addresses(&file, context, &match->recorded, &listed, error));
-    TRY(allocate_maps(match, match->recorded, listed.count, error));
+    return network_json_read_addresses(&file, context, &match->recorded, listed, error);
+}
+
+static weft_status match_recorded(const char *path, const char *beside, const address_list *listed,
+                                  const weft_network *network, const weft_context *context,
+                                  network_match *match, weft_error *error)
+{
+    TRY(allocate_maps(match, match->recorded, listed->count, error));
     struct pairing pairing = {match->recorded, network, match->vertices,
                               pool_new(&match->memory, uint32_t, network->vertex_count)};
     if (!pairing.back)
@@ -127,36 +125,69 @@ weft_status network_match_beside(const char *path, const weft_network *network,
     TRY(pair_vertices(&pairing, error));
     uint32_t gone;
     if (check_vertices(&pairing, &gone, error) != WEFT_OK) {
-        error_prefix(error,
-                     "%s does not match %s; route again, or move %s away if it is not this "
-                     "table's\n  by that file the table is for %s, and ",
+        error_prefix(error, "%s does not match %s; route again\n  by %s the table is for %s, and ",
                      path, network->name, beside, match->recorded->name);
         return WEFT_INVALID;
     }
     if (gone)
-        context_warn(context,
-                     "%u of the vertices in %s %s gone; their rows are left out. If the table was "
-                     "not made for %s, move that file away",
-                     gone, beside, gone == 1 ? "is" : "are", match->recorded->name);
+        context_warn(context, "%u of the vertices of %s in %s %s gone; their rows are left out",
+                     gone, match->recorded->name, beside, gone == 1 ? "is" : "are");
     warn_of_moved_links(&pairing, beside, context);
-    return map_addresses(match, network, listed.items, error);
+    return map_addresses(match, network, listed->items, error);
 }
 
-void weft_warn_of_neighbour(const weft_network *network, const char *path,
-                            const weft_context *context)
+/* A network.json that cannot be read is nobody's, and so not this table's. */
+static weft_status find_fit_beside(const network_mark *mark, const char *beside,
+                                   const weft_context *context, mark_fit *fit, weft_error *error)
 {
-    weft_context quiet = context ? *context : (weft_context)WEFT_CONTEXT_INIT;
-    quiet.warn = NULL;
-    g_auto(network_match) match = {0};
-    bool same = network_match_beside(path, network, &quiet, &match, NULL) == WEFT_OK &&
-                match.address_count == network->address_count;
-    for (uint32_t a = 0; same && a < match.address_count; a++)
-        same = match.addresses[a] == a;
-    if (!same)
-        context_warn(context,
-                     "the network.json beside %s is not this network's, and the table would be "
-                     "read through it; replace it with 'weft export', or use another folder",
-                     path);
+    const weft_context aside = context_aside(context);
+    g_auto(network_match) trial = {0};
+    AUTO_VECTOR address_list listed = {0};
+    weft_status status = read_recorded(beside, &aside, &trial, &listed, error);
+    *fit = status == WEFT_OK ? network_mark_fit(mark, trial.recorded) : FIT_NONE;
+    return status == WEFT_INVALID ? WEFT_OK : status;
+}
+
+/* The file beside the table counts only if it fits the mark better than the named network does. */
+static weft_status follow_mark(const text_file *file, const char *beside,
+                               const weft_network *network, const weft_context *context,
+                               bool *use_beside, weft_error *error)
+{
+    network_mark mark;
+    TRY(network_mark_find(file, &mark, error));
+    mark_fit named = mark.present ? network_mark_fit(&mark, network) : FIT_EXACT, other = FIT_NONE;
+    if (named != FIT_EXACT)
+        TRY(find_fit_beside(&mark, beside, context, &other, error));
+    *use_beside = other > named;
+    if (named == FIT_NONE && other == FIT_NONE)
+        return weft_fail(error, WEFT_INVALID,
+                         "%s does not match %s: it was made for another network, whose addresses "
+                         "stand for other vertices\n  route again, or export that network to %s; "
+                         "to take the addresses as they are, empty the table's " MARK_COLUMN
+                         " cell",
+                         file->path, network->name, beside);
+    return WEFT_OK;
+}
+
+weft_status network_match_table(const text_file *file, bool has_mark_column,
+                                const weft_network *network, const weft_context *context,
+                                network_match *match, weft_error *error)
+{
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    g_autofree char *beside = g_build_filename(folder, "network.json", NULL);
+    bool use_beside = g_file_test(beside, G_FILE_TEST_EXISTS);
+    if (has_mark_column)
+        TRY(follow_mark(file, beside, network, context, &use_beside, error));
+    if (!use_beside)
+        return match_itself(network, match, error);
+    AUTO_VECTOR address_list listed = {0};
+    TRY(read_recorded(beside, context, match, &listed, error));
+    weft_status status =
+        match_recorded(file->path, beside, &listed, network, context, match, error);
+    if (status == WEFT_INVALID && !has_mark_column && error)
+        g_strlcat(error->message, "\n  if that file is not this table's, move it away",
+                  sizeof error->message);
+    return status;
 }
 
 void network_match_clear(network_match *match)

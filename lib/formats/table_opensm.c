@@ -2,10 +2,14 @@
  * lanes, a QoS policy that gives each path its service level. */
 #include "base/context.h"
 #include "base/error.h"
+#include "base/output.h"
 #include "formats/fabric_routes.h"
 #include "formats/forwarding.h"
 
 #include <string.h>
+
+#define OPTIONS_FILE "qos-options.conf"
+#define FIRST_LEVEL "qos-levels\n  qos-level\n    name: DEFAULT\n    sl: 0\n  end-qos-level\n"
 
 enum {
     /* OpenSM folds the lanes that a port lacks onto those it has, without a word. */
@@ -212,7 +216,7 @@ static weft_status write_port_groups(struct policy *policy, const weft_context *
 static void write_levels_and_rules(const struct policy *policy)
 {
     FILE *stream = policy->stream;
-    fputs("qos-levels\n  qos-level\n    name: DEFAULT\n    sl: 0\n  end-qos-level\n", stream);
+    fputs(FIRST_LEVEL, stream);
     for (unsigned level = 1; level < policy->table->verdict.vcs; level++)
         fprintf(stream, "  qos-level\n    name: lane%u\n    sl: %u\n  end-qos-level\n", level,
                 level);
@@ -262,6 +266,35 @@ static void write_options(unsigned vls, FILE *stream)
         fprintf(stream, "%u%c", level < vls ? level : 0, level + 1 < SL_COUNT ? ',' : '\n');
 }
 
+static bool is_own_policy(const char *path)
+{
+    g_auto(text_file) file = {0};
+    return text_file_peek(path, &file) &&
+           (g_str_has_prefix(file.text, FIRST_LEVEL) ||
+            g_regex_match_simple("^port-groups\n(  port-group\n    name: to0_\\d+\n|end-)",
+                                 file.text, 0, 0));
+}
+
+/* A policy left by an earlier table would give this one's packets the wrong lanes, so a table on
+ * one lane replaces it. Where there is none, that table needs none. */
+static weft_status settle_policy(weft_output *output, const char *folder, void *needed,
+                                 weft_error *error)
+{
+    g_autofree char *policy = g_build_filename(folder, POLICY_FILE, NULL);
+    g_autofree char *options = g_build_filename(folder, OPTIONS_FILE, NULL);
+    bool present = g_file_test(policy, G_FILE_TEST_EXISTS);
+    if (present && !is_own_policy(policy))
+        return weft_fail(error, WEFT_INVALID,
+                         "%s is not a policy that Weft wrote, and the tables cannot be used with "
+                         "it; move it away, or choose another folder",
+                         policy);
+    if (!present && !*(bool *)needed) {
+        output_withdraw(output, policy);
+        output_withdraw(output, options);
+    }
+    return WEFT_OK;
+}
+
 static weft_status write_table(const weft_table *table, const weft_context *context,
                                weft_output *output, const char *path, weft_error *error)
 {
@@ -270,11 +303,9 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     TRY(write_lfts(table, context, stream, error));
     TRY(open_in_folder(output, path, "guid2lid", &stream, error));
     write_guid2lid(table->network, stream);
-    /* A policy left by an earlier table would give this one's packets the wrong lanes. */
-    g_autofree char *earlier = g_build_filename(path, POLICY_FILE, NULL);
-    if (table->verdict.vcs == 1 && !g_file_test(earlier, G_FILE_TEST_EXISTS))
-        return WEFT_OK;
-    TRY(open_in_folder(output, path, "qos-options.conf", &stream, error));
+    bool needed = table->verdict.vcs > 1;
+    weft_output_add_rule(output, path, settle_policy, g_memdup2(&needed, sizeof needed));
+    TRY(open_in_folder(output, path, OPTIONS_FILE, &stream, error));
     write_options(table->verdict.vcs, stream);
     TRY(open_in_folder(output, path, POLICY_FILE, &stream, error));
     return write_policy(table, context, stream, error);
@@ -283,7 +314,7 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
 static void advise(const weft_table *table, const char *path, FILE *stream)
 {
     g_autofree char *folder = shell_path(path, NULL), *lfts = shell_path(path, "lfts");
-    g_autofree char *options = shell_path(path, "qos-options.conf");
+    g_autofree char *options = shell_path(path, OPTIONS_FILE);
     g_autofree char *policy = shell_path(path, POLICY_FILE);
     unsigned lmc = highest_lmc(table->network), vls = table->verdict.vcs;
     fprintf(stream, "Load the tables with\n  OSM_CACHE_DIR=%s opensm", folder);

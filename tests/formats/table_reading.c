@@ -130,12 +130,102 @@ static void test_changed_design(void)
     }
 }
 
-static void test_saving_beside_another_network(void)
+#define STAR(first, second)                                                                        \
+    "network t() { switch s  host " first "  host " second "  host c  a -- s  b -- s  c -- s }"
+
+/* The two networks have the same wiring, and number their hosts differently. */
+static void write_stars(void)
 {
-    WEFT_JSON(0, "export", "mesh(4, 4)", "-o", "network.json");
-    g_assert_cmpstr(WEFT("route", "mesh(4, 4)", "--fail-links", "2", "-o", "a.csv").err, ==, "");
-    assert_contains(WEFT("route", "mesh(4, 3)", "-o", "b.csv").err, "is not this network's");
-    assert_contains(WEFT("route", "ring(9)", "-o", "c.csv").err, "is not this network's");
+    scratch_file("one.weft", STAR("a", "b"));
+    scratch_file("other.weft", STAR("b", "a"));
+    WEFT_JSON(0, "route", "one.weft", "-o", "one.csv");
+}
+
+static void test_stray_neighbours_are_ignored(void)
+{
+    write_stars();
+    const char *const strays[] = {"other.weft", "mesh(4, 4)", "crossbar(3)"};
+    for (size_t i = 0; i <= G_N_ELEMENTS(strays); i++) {
+        if (i < G_N_ELEMENTS(strays))
+            WEFT_JSON(0, "export", strays[i], "-o", "network.json");
+        else
+            scratch_file("network.json", "{\"some\": \"other program's\"");
+        struct outcome outcome = WEFT("verify", "one.weft", "one.csv");
+        g_assert_cmpint(outcome.status, ==, 0);
+        g_assert_cmpstr(outcome.err, ==, "");
+        g_assert_cmpint(
+            number_at(WEFT_JSON(0, "verify", "one.weft", "one.csv", "--fail", "a"), "unreachable"),
+            ==, 0);
+        /* A further host leaves the first three addresses alone, and has no route to it. */
+        scratch_file("more.weft", replaced(STAR("a", "b"), "c -- s", "c -- s  host d  d -- s"));
+        g_assert_cmpint(number_at(WEFT_JSON(1, "verify", "more.weft", "one.csv"), "unreachable"),
+                        ==, 3);
+    }
+}
+
+static void test_other_addresses_need_the_own_network(void)
+{
+    write_stars();
+    assert_exits(WEFT("verify", "other.weft", "one.csv"), 2, "made for another network");
+    WEFT_JSON(0, "export", "other.weft", "-o", "network.json");
+    assert_exits(WEFT("verify", "other.weft", "one.csv"), 2, "made for another network");
+    WEFT_JSON(0, "export", "one.weft", "-o", "network.json");
+    WEFT_JSON(0, "verify", "other.weft", "one.csv");
+
+    /* With the cell emptied, a's packets go to b and b's to a. */
+    scratch_file("bare.csv", without_lines(file_text(scratch_path("one.csv")), "weft-network.*"));
+    g_assert_cmpint(number_at(WEFT_JSON(1, "verify", "other.weft", "bare.csv"), "unreachable"), ==,
+                    4);
+    /* Without the column, as Weft 0.1 wrote tables, the file beside it decides. */
+    scratch_file("old.csv", without_lines(file_text(scratch_path("one.csv")), "(?m),[^,\n]*$"));
+    WEFT_JSON(0, "verify", "other.weft", "old.csv");
+}
+
+static void test_mark_survives_a_spreadsheet(void)
+{
+    write_stars();
+    g_auto(GStrv) lines = g_strsplit(file_text(scratch_path("one.csv")), "\n", -1);
+    g_autoptr(GString) saved = g_string_new("\xef\xbb\xbfOur routes;;\r\n");
+    guint count = g_strv_length(lines) - 1;
+    for (guint i = 0; i < count; i++) {
+        g_auto(GStrv) cells = g_strsplit(lines[i ? count - i : 0], ",", -1);
+        for (guint c = g_strv_length(cells); c-- > 0;)
+            g_string_append_printf(saved, "\"%s\"%s", cells[c], c ? ";" : ";;\r\n");
+    }
+    scratch_file("saved.csv", saved->str);
+    WEFT_JSON(0, "export", "other.weft", "-o", "network.json");
+    WEFT_JSON(0, "verify", "one.weft", "saved.csv");
+    assert_exits(WEFT("verify", "other.weft", "saved.csv"), 2, "made for another network");
+
+    WEFT_JSON(0, "route", "other.weft", "-o", "other.csv");
+    scratch_file("joined.csv", RUN("cat", "one.csv", "other.csv").out);
+    assert_exits(WEFT("verify", "one.weft", "joined.csv"), 2, "than the rows above");
+}
+
+static void test_marks_allow_for_upkeep(void)
+{
+    scratch_file("fabric.net", SMALL_DUMP);
+    WEFT_JSON(0, "route", "fabric.net", "-o", "fabric.csv");
+    scratch_file("new-card.net", replaced(SMALL_DUMP, "00000000003", "00000000004"));
+    WEFT_JSON(0, "verify", "new-card.net", "fabric.csv");
+    scratch_file("renamed.net", replaced(SMALL_DUMP, "twin", "pair"));
+    WEFT_JSON(0, "verify", "renamed.net", "fabric.csv");
+
+    WEFT_JSON(0, "route", "fat_tree(4)", "-o", "design.csv");
+    WEFT_JSON(0, "export", "fat_tree(4)", "--format", "ibnetdiscover", "-o", "dump.net");
+    g_assert_cmpint(number_at(WEFT_JSON(1, "verify", "dump.net", "design.csv"), "unreachable"), ==,
+                    0);
+    WEFT_JSON(0, "export", "fat_tree(4)", "--fail-links", "2", "-o", "worn.graphml");
+    WEFT_JSON(0, "route", "worn.graphml", "--previous", "design.csv", "-o", "repaired.csv");
+}
+
+static void test_multicast_tables_are_marked(void)
+{
+    WEFT_JSON(0, "build", "mesh(3, 3)", "-o", "out");
+    g_assert_cmpstr(WEFT("verify", "mesh(3, 3)", "out").err, ==, "");
+    WEFT_JSON(0, "route", "torus(3, 3)", "-o", "torus.csv");
+    assert_contains(WEFT("verify", "torus(3, 3)", "torus.csv", "out/multicast.csv").err,
+                    "out/multicast.csv was made for another network");
 }
 
 int main(int count, char **words)
@@ -146,6 +236,10 @@ int main(int count, char **words)
     g_test_add_func("/table-reading/bad-tables-are-results", test_bad_tables_are_results);
     g_test_add_func("/table-reading/changed-fabric", test_changed_fabric);
     g_test_add_func("/table-reading/changed-design", test_changed_design);
-    g_test_add_func("/table-reading/beside-another-network", test_saving_beside_another_network);
+    g_test_add_func("/table-reading/stray-neighbours", test_stray_neighbours_are_ignored);
+    g_test_add_func("/table-reading/other-addresses", test_other_addresses_need_the_own_network);
+    g_test_add_func("/table-reading/spreadsheet", test_mark_survives_a_spreadsheet);
+    g_test_add_func("/table-reading/upkeep", test_marks_allow_for_upkeep);
+    g_test_add_func("/table-reading/multicast-mark", test_multicast_tables_are_marked);
     return g_test_run();
 }

@@ -2,10 +2,23 @@
 #ifndef WEFT_INTERNAL_TABLES_H
 #define WEFT_INTERNAL_TABLES_H
 
+#include <glib.h>
 #include <weft/tables.h>
 
-/** Warns if a network.json beside `path` would change the meaning of a CSV table saved there. */
-void weft_warn_of_neighbour(const weft_network *network, const char *path,
-                            const weft_context *context);
+/** Adds to `paths`, which owns them, every file of a folder that holds unicast tables, or else
+ * multicast tables. Those with the usual names come first, and the rest are known by their text. */
+weft_status weft_tables_find(const char *folder, bool multicast, GPtrArray *paths,
+                             weft_error *error);
+
+/** Opens one of those unicast tables, with the LIDs and service levels that its folder gives. */
+weft_status weft_table_open_found(const weft_network *network, const char *path,
+                                  const weft_context *context, weft_table **table,
+                                  weft_error *error);
+
+/** Refuses a folder in which a run has left another network's tables that writing `format` would
+ * not replace. The commit of `output` fails if such tables arrive in the meantime. */
+weft_status weft_table_claim_folder(const weft_table *table, const char *format, const char *folder,
+                                    const weft_context *context, weft_output *output,
+                                    weft_error *error);
 
 #endif

@@ -6,11 +6,13 @@
 #include <weft/routing.h>
 
 /** Reads and checks a table for `network`: routes.csv, or InfiniBand forwarding tables as OpenSM,
- * dump_fts and ibroute print them. If a network.json lies beside a routes.csv, the table is taken
- * to be that network's and is matched to this one by name or GUID. Forwarding tables are matched by
- * GUID, and have the addresses of weft_network_as_fabric() if `network` is not a fabric. A folder
- * stands for the table in it, with any service levels that weft_table_write() put there. Reading is
- * linear in the entries that the file covers. */
+ * dump_fts and ibroute print them. A routes.csv says which network it was made for. If that is not
+ * `network` but the network.json beside the table, the two are matched by name or GUID; if its
+ * addresses are those of neither, the result is WEFT_INVALID. A routes.csv that does not say is
+ * taken to be for any network.json beside it. Forwarding tables are matched by GUID, and have the
+ * addresses of weft_network_as_fabric() if `network` is not a fabric. A folder stands for the table
+ * in it, with any service levels that weft_table_write() put there. Reading is linear in the
+ * entries that the file covers. */
 WEFT_API weft_status weft_table_open(const weft_network *network, const char *path,
                                      const weft_context *context, weft_table **table,
                                      weft_error *error);
@@ -35,7 +37,8 @@ typedef struct weft_table_write_options {
     }
 
 /** Adds the table to `output` at `path`, which for InfiniBand's formats is a folder.
- * WEFT_INFEASIBLE if it is not safe or does not fit the format. O(addresses * routers), or
+ * WEFT_INVALID if that holds another network's tables in another format, which would stay.
+ * WEFT_INFEASIBLE if the table is not safe or does not fit the format. O(addresses * routers), or
  * O(addresses^2) where service levels are written. */
 WEFT_API weft_status weft_table_write(const weft_table *table,
                                       const weft_table_write_options *options, weft_output *output,
