@@ -1,5 +1,6 @@
 program_sources = files(
   'barrier_options.c',
+  'build_folder.c',
   'commands.c',
   'commands/analyze.c',
   'commands/build.c',

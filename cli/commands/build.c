@@ -1,4 +1,5 @@
 /* The main job: every stage in turn, and a file for each. */
+#include "build_folder.h"
 #include "commands.h"
 #include "json.h"
 #include "multicast_options.h"
@@ -11,6 +12,8 @@
 #include "reports/routing.h"
 #include "router_options.h"
 #include "sheet.h"
+
+#include <internal/tables.h>
 
 static const struct option build_options[] = {
     {"unsafe", OPTION_FLAG, NULL, "Write the files even if the routing fails its check"},
@@ -30,6 +33,7 @@ typedef struct job {
     weft_drawing *drawing;
     size_t summary_length; /* of the analysis's part of the text */
     GPtrArray *paths;
+    build_folder files;
 } job;
 
 static void job_clear(job *j)
@@ -42,6 +46,7 @@ static void job_clear(job *j)
     weft_groups_destroy(j->groups);
     weft_network_destroy(j->network);
     g_ptr_array_unref(j->paths);
+    build_folder_clear(&j->files);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
@@ -70,7 +75,8 @@ static json_t *add_section(job *j, const char *key)
 static weft_status read_input(job *j, weft_error *error)
 {
     TRY(open_network(j->call, j->call->arguments[0], &j->network, error));
-    return open_groups(j->call, j->network, &j->groups, error);
+    TRY(open_groups(j->call, j->network, &j->groups, error));
+    return build_folder_open(j->call, j->folder, j->network, j->groups, &j->files, error);
 }
 
 static weft_status analyse(job *j, weft_error *error)
@@ -85,14 +91,19 @@ static weft_status analyse(job *j, weft_error *error)
 static weft_status route(job *j, weft_error *error)
 {
     TRY(open_table(j->call, j->network, 0, &j->table, error));
+    TRY(build_folder_keep_inputs(j->call, &j->files, j->network, error));
+    TRY(weft_table_claim_folder(j->table, "csv", j->folder, &j->call->context, j->call->output,
+                                error));
     json_t *section = add_section(j, "routing");
     routing_fill_json(section, j->network, j->table, j->figures.distances);
     json_object_set_new(section, "load_histogram",
                         json_load_histogram(j->network, weft_table_verdict(j->table)));
     routing_append_text(j->call->text, j->network, j->table, j->figures.distances);
     j->call->answer_is_no |= !weft_table_verdict(j->table)->safe;
-    return weft_table_write(j->table, &j->writing, j->call->output, add_path(j, "routes.csv"),
-                            error);
+    const char *path = add_path(j, "routes.csv");
+    if (j->files.keeps_routes && (weft_table_verdict(j->table)->safe || j->writing.unsafe))
+        return WEFT_OK;
+    return weft_table_write(j->table, &j->writing, j->call->output, path, error);
 }
 
 static weft_status plan_groups(job *j, weft_error *error)
@@ -106,8 +117,7 @@ static weft_status plan_groups(job *j, weft_error *error)
     multicast_fill_json(add_section(j, "multicast"), j->plan, j->network, j->table);
     multicast_append_text(j->call->text, j->plan);
     j->call->answer_is_no |= !weft_multicast_get_verdict(j->plan)->safe;
-    TRY(add_file(j, "groups.csv", &stream, error));
-    TRY(weft_groups_write(j->groups, stream, error));
+    TRY(build_folder_write_groups(j->call, &j->files, add_path(j, "groups.csv"), error));
     TRY(add_file(j, "multicast.csv", &stream, error));
     return weft_multicast_write(j->plan, &j->writing, stream, error);
 }
@@ -167,8 +177,12 @@ static weft_status write_page(job *j, weft_error *error)
 static weft_status write_records(job *j, weft_error *error)
 {
     FILE *stream;
-    TRY(add_file(j, "network.json", &stream, error));
-    TRY(weft_network_write(j->network, NULL, stream, error));
+    if (j->files.keeps_network) {
+        add_path(j, "network.json");
+    } else {
+        TRY(add_file(j, "network.json", &stream, error));
+        TRY(weft_network_write(j->network, NULL, stream, error));
+    }
     TRY(add_file(j, "report.json", &stream, error));
     json_print(j->call->json, stream);
 

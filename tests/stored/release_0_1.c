@@ -216,6 +216,26 @@ static void test_marks_in_spreadsheets(void)
     assert_too_new(WEFT("verify", "loop.weft", "routes.csv"), "routes.csv:1:1", "version 10 ");
 }
 
+static void test_folder_is_rebuilt(void)
+{
+    copy_files();
+    g_assert_cmpint(RUN("cp", "-R", source_path("tests/stored/0.1"), "edited").status, ==, 0);
+    const char *groups = file_text(scratch_path("groups.csv"));
+    const char *fewer = replaced(groups, "broadcast,\"h[0]\",\"h[2]\"\n", "");
+    scratch_file("edited/groups.csv", fewer);
+    assert_exits(WEFT("build", "ring(5)", "-o", "edited"), 2, "left alone");
+    g_assert_cmpstr(file_text(scratch_path("edited/groups.csv")), ==, fewer);
+
+    g_assert_cmpint(RUN("cp", "-R", source_path("tests/stored/0.1"), "same").status, ==, 0);
+    WEFT_JSON(0, "build", "same/network.json", "--tables", "same", "-o", "same");
+    g_assert_cmpstr(file_text(scratch_path("same/network.json")), ==,
+                    file_text(scratch_path("network.json")));
+    assert_goes_one_way(WEFT_JSON(0, "verify", "loop.weft", "same"));
+
+    WEFT_JSON(0, "build", "ring(5)", "-o", ".");
+    WEFT_JSON(0, "verify", "ring(5)", ".");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -228,5 +248,6 @@ int main(int count, char **words)
     g_test_add_func("/stored/sweep", test_sweep);
     g_test_add_func("/stored/newer-versions", test_newer_versions);
     g_test_add_func("/stored/marks-in-spreadsheets", test_marks_in_spreadsheets);
+    g_test_add_func("/stored/0.1/rebuild", test_folder_is_rebuilt);
     return g_test_run();
 }
