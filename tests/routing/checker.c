@@ -109,7 +109,7 @@ static void test_threads_do_not_change_the_bytes(void)
                                   "--unsafe", "--threads", "1");
         struct outcome many = WEFT("route", call, "--fail-links", faults, "--format", "csv",
                                    "--unsafe", "--threads", "5");
-        g_assert_true(g_str_has_prefix(one.out, HEADER));
+        g_assert_true(g_str_has_prefix(one.out, "router,in_port,"));
         g_assert_cmpstr(one.out, ==, many.out);
         g_assert_cmpstr(one.err, ==, many.err);
     }

@@ -80,6 +80,7 @@ static void read_network(struct walker *w, const json_t *network)
 static void read_row(struct walker *w, char *line)
 {
     long fields[8];
+    *strrchr(line, ',') = '\0'; /* made_for */
     for (int i = 7; i >= 0; i--) {
         char *comma = strrchr(line, ',');
         fields[i] = comma[1] == '*' ? ANY : strtol(comma + 1, NULL, 10);
@@ -192,7 +193,8 @@ struct walk walk_files(const char *network_json, const char *routes_csv)
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(routes_csv, &text, NULL, NULL));
     char *rest, *line = strtok_r(text, "\n", &rest);
-    g_assert_cmpstr(line, ==, "router,in_port,in_vc,first,last,stride,out_port,out_vc,escape");
+    g_assert_cmpstr(line, ==,
+                    "router,in_port,in_vc,first,last,stride,out_port,out_vc,escape,made_for");
     while ((line = strtok_r(NULL, "\n", &rest)))
         read_row(&w, line);
 
