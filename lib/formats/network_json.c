@@ -11,7 +11,6 @@ enum section {
     VERSION,
     NAME,
     TECHNOLOGY,
-    TECHNOLOGY_STATED,
     CABLES,
     MODELS,
     ARRAYS,
@@ -24,9 +23,8 @@ enum section {
 };
 
 static const char *const section_keys[SECTION_COUNT + 1] = {
-    "format",    "version", "name",        "technology", "technology_stated",
-    "cables",    "models",  "arrays",      "vertices",   "channels",
-    "addresses", "failed",  "description",
+    "format", "version",  "name",     "technology", "cables", "models",
+    "arrays", "vertices", "channels", "addresses",  "failed", "description",
 };
 
 static void json_reader_clear(json_reader *reader)
@@ -185,22 +183,16 @@ static weft_status read_graph(const text_file *file, const char *const *sections
                       error);
 }
 
-/* One that the cables do not imply has been stated, if only by an edit of the file. */
-static weft_status read_technology(const text_file *file, const char *const *sections,
-                                   weft_network *network, weft_error *error)
+static weft_status read_technology(const text_file *file, const char *at, weft_network *network,
+                                   weft_error *error)
 {
-    g_auto(json_item) name = {0}, stated = {0};
-    weft_technology technology;
-    TRY(json_parse_item(file, sections[TECHNOLOGY], &name, error));
+    g_auto(json_item) name = {0};
+    TRY(json_parse_item(file, at, &name, error));
     if (!json_is_string(name.value))
         return item_fail(&name, error, "\"technology\" must be a string");
-    TRY(file_blame(file, name.at,
-                   technology_find(json_string_value(name.value), &technology, error), error));
-    if (sections[TECHNOLOGY_STATED])
-        TRY(json_parse_item(file, sections[TECHNOLOGY_STATED], &stated, error));
-    if (json_is_true(stated.value) || technology != network->technology)
-        technology_state(network, technology);
-    return WEFT_OK;
+    return file_blame(file, at,
+                      technology_find(json_string_value(name.value), &network->technology, error),
+                      error);
 }
 
 static weft_status read_network(const text_file *file, const weft_open_options *options,
@@ -215,7 +207,7 @@ static weft_status read_network(const text_file *file, const weft_open_options *
     g_autoptr(weft_network) made = NULL;
     TRY(read_graph(file, sections, options->context, &made, error));
     if (sections[TECHNOLOGY])
-        TRY(read_technology(file, sections, made, error));
+        TRY(read_technology(file, sections[TECHNOLOGY], made, error));
     if (sections[DESCRIPTION])
         TRY(json_restore_description(file, sections[DESCRIPTION], !sections[TECHNOLOGY], options,
                                      &made, error));

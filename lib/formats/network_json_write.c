@@ -251,8 +251,6 @@ weft_status network_json_write(const weft_network *network, const weft_write_opt
             NETWORK_JSON_VERSION);
     write_string(stream, ",\n  \"name\": ", network->name);
     write_string(stream, ",\n  \"technology\": ", weft_technology_info(network->technology).name);
-    if (network->technology_stated)
-        fputs(",\n  \"technology_stated\": true", stream);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         fputc(',', stream);
         write_list(stream, network, 2, lists[i]);

@@ -104,7 +104,7 @@ weft_status weft_network_open(const char *name, const weft_open_options *options
         TRY(cable_check_gbps(given.link_gbps, error));
     TRY(open_named(name, &given, network, error));
     if (given.technology)
-        technology_state(*network, technology);
+        (*network)->technology = technology;
     for (uint32_t i = 0; given.link_gbps != 0 && i < (*network)->cable_count; i++) {
         (*network)->cables[i].gbps = given.link_gbps;
         (*network)->cables[i].gbps_stated = true;

@@ -60,19 +60,36 @@ weft_status verilog_copy(const struct verilog *job, const char *const *names, we
     return WEFT_OK;
 }
 
-/* Retires a file that starts with `text`, and if `whole` holds nothing else. */
-static void retire_file(weft_output *output, const char *folder, const char *name, const char *text,
-                        bool whole)
+static void retire_generated(weft_output *output, const char *folder, const char *name,
+                             const char *mark)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    FILE *stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
-    if (!stream)
+    g_autoptr(FILE) stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    size_t length = strlen(mark);
+    g_autofree char *start = g_malloc(length);
+    if (stream && fread(start, 1, length, stream) == length && memcmp(start, mark, length) == 0)
+        output_retire(output, path);
+}
+
+/* Only as some release wrote it: an edited module is the user's. */
+static void retire_module(weft_output *output, const char *folder, const struct embedded_file *file)
+{
+    static const char *const earlier_sha1[] = {
+        "2035913405369ec5616ba974a29e8cd0398fb97a", /* 0.1 weft_crosspoint_router */
+        "4147b720b5e551ab141dabea71543831e6dc62aa", /* 0.1 weft_multicast_router */
+        "65ffd39fad2d02ccb077515a6b01b4e0be2407c8", /* 0.1 weft_router */
+        "86fb805687ef60b4649ca0ce1b16f23145cf1731", /* 0.1 weft_sink */
+        "d3cae54961d95331ead17f7e4c6883be228afcec", /* 0.1 weft_source */
+        NULL,
+    };
+    g_autofree char *path = g_strconcat(folder, "/", file->name, ".v", NULL), *text = NULL;
+    gsize length;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &text, &length, NULL))
         return;
-    size_t length = strlen(text);
-    g_autofree char *start = g_malloc(length + 1);
-    size_t found = fread(start, 1, length + whole, stream);
-    fclose(stream);
-    if (found == length && memcmp(start, text, length) == 0)
+    g_autofree char *sha1 = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, (gssize)length);
+    if ((length == strlen(text) && g_str_equal(text, file->text)) ||
+        g_strv_contains(earlier_sha1, sha1))
         output_retire(output, path);
 }
 
@@ -85,12 +102,10 @@ static weft_status retire_files(weft_output *output, const char *folder, void *d
         "weft_worms.vh",  "weft_barrier_network.v", "test/weft_barrier_tb.v",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(generated); i++)
-        retire_file(output, folder, generated[i], GENERATED_MARK, false);
-    retire_file(output, folder, "weft_barrier.h", BARRIER_DRIVER_MARK, false);
-    for (const struct embedded_file *file = embedded_verilog; file->name; file++) {
-        g_autofree char *name = g_strconcat(file->name, ".v", NULL);
-        retire_file(output, folder, name, (const char *)file->text, true);
-    }
+        retire_generated(output, folder, generated[i], GENERATED_MARK);
+    retire_generated(output, folder, "weft_barrier.h", BARRIER_DRIVER_MARK);
+    for (const struct embedded_file *file = embedded_verilog; file->name; file++)
+        retire_module(output, folder, file);
     return WEFT_OK;
 }
 

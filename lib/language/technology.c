@@ -39,5 +39,5 @@ void settle_technology(compiler *c, const struct node *blamed, weft_network *net
              "the copies are of different technologies; state one for the whole network, as in "
              "technology = cluster");
     else if (stated)
-        technology_state(network, __builtin_ctz(stated));
+        network->technology = __builtin_ctz(stated);
 }

@@ -8,7 +8,6 @@ static weft_status add_kinds(network_builder *builder, const weft_network *netwo
     uint32_t number;
     builder->is_copy = true;
     builder->network->technology = network->technology;
-    builder->network->technology_stated = network->technology_stated;
     builder->cables.items[0].gbps = network->cables[0].gbps;
     builder->cables.items[0].gbps_stated = network->cables[0].gbps_stated;
     for (uint32_t i = 1; i < network->cable_count; i++)

@@ -101,7 +101,6 @@ struct weft_network {
     const char *name;
     weft_counts counts;
     weft_technology technology;
-    bool technology_stated; /* else the cables imply it */
 
     uint32_t vertex_count;
     struct vertex *vertices;

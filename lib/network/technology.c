@@ -32,28 +32,12 @@ weft_status technology_find(const char *name, weft_technology *technology, weft_
     return WEFT_OK;
 }
 
-static weft_technology implied_by(const weft_network *network, double longest_m)
-{
-    if (network->fabric_nodes || longest_m >= LEAST_CLUSTER_METRES)
-        return WEFT_CLUSTER;
-    return isnan(longest_m) ? WEFT_IDEAL : WEFT_CHIP;
-}
-
 weft_technology technology_implied(const weft_network *network)
 {
     double longest_m = NAN;
     for (uint32_t c = 0; network->cable_count > 1 && c < built_channel_count(network); c++)
         longest_m = fmax(longest_m, network->cables[built_channel(network, c)->cable].length_m);
-    return implied_by(network, longest_m);
-}
-
-weft_technology technology_at_length(const weft_network *network, double length_m)
-{
-    return network->technology_stated ? network->technology : implied_by(network, length_m);
-}
-
-void technology_state(weft_network *network, weft_technology technology)
-{
-    network->technology = technology;
-    network->technology_stated = true;
+    if (network->fabric_nodes || longest_m >= LEAST_CLUSTER_METRES)
+        return WEFT_CLUSTER;
+    return isnan(longest_m) ? WEFT_IDEAL : WEFT_CHIP;
 }

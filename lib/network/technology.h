@@ -10,10 +10,4 @@ weft_status technology_find(const char *name, weft_technology *technology, weft_
 /** What the network's GUIDs and the lengths of its cables imply. O(E). */
 weft_technology technology_implied(const weft_network *network);
 
-/** The network's technology, were all its cables of this length. */
-weft_technology technology_at_length(const weft_network *network, double length_m);
-
-/** Overrules what the cables imply. Only for whoever made the network, before it is shared. */
-void technology_state(weft_network *network, weft_technology technology);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/lookup.h"
-#include "network/technology.h"
 #include "router/links.h"
 #include "router/technologies.h"
 #include "routing/switching.h"
@@ -209,9 +208,7 @@ weft_status router_spec_fill(const weft_network *network, const weft_router_opti
 {
     TRY(links_check_options(options, error));
     *spec = (weft_router_spec){
-        .technology = options->link_length_m >= 0
-                          ? technology_at_length(network, options->link_length_m)
-                          : network->technology,
+        .technology = network->technology,
         .classes = MAX(needs->classes, 1),
         .clock_ghz = options->clock_ghz,
         .link_gbps = options->link_gbps,

@@ -157,11 +157,11 @@ static void warn_of_throttled_channels(const weft_simulator *simulator, const we
             context,
             "a buffer of %u flit%s is smaller than the credit round trip on %u of %u channels. "
             "From %s to %s that is %u flits, so one VC can use only %.3g%% of the channel; "
-            "without --buffer, each channel gets what it needs",
+            "--buffer %u covers it, as the default does",
             buffer, buffer == 1 ? "" : "s", too_long, network->channel_count,
             weft_vertex_name(network, network->channels[worst].from),
             weft_vertex_name(network, network->channels[worst].to), longest,
-            100.0 * buffer / longest);
+            100.0 * buffer / longest, longest);
 }
 
 weft_status weft_simulator_create(const weft_table *table, const weft_simulator_options *given,

@@ -94,15 +94,16 @@ static void test_refusals(void)
 {
     assert_exits(WEFT("rtl", "ring(4)", "--router", "output-queued", "-o", "rtl"), 2,
                  "fully-buffered");
-    assert_exits(WEFT("rtl", "ring(4)", "--queue", "4", "-o", "rtl"), 2, "--queue goes with");
+    assert_exits(WEFT("rtl", "ring(4)", "--queue", "4", "-o", "rtl"), 2, "no queue for --queue");
     assert_exits(WEFT("gates", "ring(4)", "--router", "fully-buffered", "--queue", "0"), 2,
-                 "cannot be empty");
-    assert_exits(WEFT("gates", "ring(4)", "--router", "fully-buffered", "--multicast-groups", "4"),
-                 2, "does not copy multicast");
+                 "depth of a queue must be from 1");
+    assert_exits(WEFT("gates", "ring(4)", "--router", "fully-buffered", "--replication",
+                      "forward-and-absorb"),
+                 2, "is a design for input-queued routers");
     scratch_file("groups.csv", "group,source,member\ng,0,1\ng,0,3\n");
     assert_exits(WEFT("rtl", "mesh(2, 2)", "--router", "fully-buffered", "--groups", "groups.csv",
                       "-o", "rtl"),
-                 2, "does not copy multicast");
+                 2, "have no Verilog for that");
 }
 
 int main(int count, char **words)

@@ -121,7 +121,7 @@ static void test_parts_scale(void)
     g_assert_cmpfloat_with_epsilon(part_of(wider, "buffers") / part_of(base, "buffers"), 2, 0.05);
     g_assert_cmpfloat(part_of(wider, "crossbar") / part_of(base, "crossbar"), >, 3.5);
 
-    options.buffer_flits *= 2;
+    options.buffer_flits = 2 * (size_t)base->spec->buffer_flits;
     g_autoptr(weft_gates) deeper = estimate("crossbar(32)", &options);
     g_assert_cmpfloat_with_epsilon(part_of(deeper, "buffers") / part_of(base, "buffers"), 2, 0.1);
     g_assert_cmpfloat(part_of(deeper, "crossbar"), ==, part_of(base, "crossbar"));

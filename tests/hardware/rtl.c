@@ -239,8 +239,7 @@ static void test_folder_reused(void)
 
 static void test_idle_options(void)
 {
-    assert_contains(WEFT("rtl", "mesh(2, 2)", "--packet=3", "-o", "rtl").err, "--groups");
-    assert_contains(WEFT("gates", "mesh(2, 2)", "--packet=3").err, "--multicast-groups");
+    assert_contains(WEFT("rtl", "mesh(2, 2)", "--ejection=3", "-o", "rtl").err, "--groups");
     assert_contains(WEFT("gates", "crossbar(4)", "--router=shuffle", "--routing=table").err,
                     "no routing circuit");
     assert_contains(WEFT("rtl", "mesh(2, 2)", "--synthesize", "--barrier", "-o", "rtl").err,

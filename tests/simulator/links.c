@@ -38,7 +38,9 @@ static weft_network *row_of(const char *const *links)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     guint count = g_strv_length((char **)links);
-    g_string_printf(text, "cable c {}\nnetwork row() {\nnode n[%u]\n", count + 1);
+    g_string_printf(
+        text, "technology = ideal\ncable c { bandwidth = 100 Gb/s }\nnetwork row() {\nnode n[%u]\n",
+        count + 1);
     for (guint i = 0; i < count; i++)
         g_string_append_printf(text, "n[%u] -- n[%u] : c { %s }\n", i, i + 1, links[i]);
     return compile_network(g_string_append(text, "}\n")->str);

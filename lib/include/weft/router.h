@@ -32,8 +32,7 @@ typedef struct weft_router_options {
     /** Unless 0, multiplies the bandwidth of every channel between two routers. Every bandwidth
      * then counts as stated. */
     double link_scale;
-    /** Unless -1, these stand for the figures of every cable. A length also displaces a latency,
-     * and decides the technology of a network that states none. */
+    /** Unless -1, these stand for the figures of every cable. A length also displaces a latency. */
     double link_length_m, link_conversion_ns, link_pj_per_bit;
 
     /** A plan for the same table, which must outlive whatever is made from these options; or NULL.
