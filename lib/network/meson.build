@@ -16,5 +16,6 @@ library_sources += files(
   'pairing.c',
   'permutations.c',
   'technology.c',
+  'port_addresses.c',
   'traffic.c',
 )

@@ -171,6 +171,21 @@ static inline uint32_t in_degree(const weft_network *network, uint32_t vertex)
     return network->in_first[vertex + 1] - network->in_first[vertex];
 }
 
+/** A working host, and not a service host, that has more than one way in or out. */
+static inline bool has_several_ports(const weft_network *network, uint32_t vertex)
+{
+    return is_endpoint(network, vertex) && !is_router(network, vertex) &&
+           (in_degree(network, vertex) > 1 || out_degree(network, vertex) > 1);
+}
+
+/** Whether hosts have an address on each port. They may then send from any port, whatever their
+ * rows in a table say. */
+static inline bool hosts_pick_ports(const weft_network *network)
+{
+    return network->fabric_nodes ||
+           (network->address_count && network->addresses[network->address_count - 1].port);
+}
+
 static inline double channel_gbps(const weft_network *network, uint32_t channel)
 {
     return network->cables[network->channels[channel].cable].gbps;

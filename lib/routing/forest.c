@@ -71,7 +71,7 @@ static void map_group(forest_map *map, const sources *from, uint32_t g)
     map->supply[slot] = group->count;
     for (uint32_t i = 0; i < group->count; i++)
         map->start_of[from->senders[group->first + i].vertex] = slot;
-    if (!network->fabric_nodes || is_router(network, group->vertex))
+    if (!hosts_pick_ports(network) || is_router(network, group->vertex))
         return;
     FOR_EACH_OUTPUT (c, network, group->vertex) {
         if (is_router(network, network->channels[c].to))

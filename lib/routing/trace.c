@@ -184,8 +184,8 @@ static void add_groups(trace *routes, uint32_t first, uint32_t end)
     }
 }
 
-/* An InfiniBand host sends from whichever port it likes, whatever its rows say. Its other ports'
- * routes count as no pair, but their dependencies must be proven. */
+/* A host with an address on each port sends from whichever it likes, whatever its rows say. Its
+ * other ports' routes count as no pair, but their dependencies must be proven. */
 static void add_other_ports(trace *routes)
 {
     const weft_network *network = routes->table->network;
@@ -210,7 +210,7 @@ weft_status trace_address(trace *routes, uint32_t address, weft_error *error)
     routes->address = address;
 
     add_groups(routes, 0, routes->sources->endpoint_groups);
-    if (routes->table->network->fabric_nodes)
+    if (hosts_pick_ports(routes->table->network))
         add_other_ports(routes);
     routes->endpoint_starts = routes->starts.count;
     routes->endpoint_states = routes->states.count;

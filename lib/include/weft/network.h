@@ -91,6 +91,13 @@ WEFT_API weft_status weft_network_fail(const weft_network *network,
                                        const weft_fault_options *options, weft_network **damaged,
                                        weft_error *error);
 
+/** Copies a network, with a further address for each port of every host that has several. Tables
+ * for the copy have a route to each port, so that a simulation can load them all. Sets `addressed`
+ * to NULL if no host has several ports, if they have addresses already, as in a fabric, or if the
+ * network's description has routes of its own, which then choose the ports. O(V + E). */
+WEFT_API weft_status weft_network_address_ports(const weft_network *network,
+                                                weft_network **addressed, weft_error *error);
+
 typedef struct weft_fabric_options {
     size_t size;
     const weft_context *context;

@@ -91,6 +91,15 @@ static uint32_t list_targets(struct tree_routing *tree, uint32_t *anchors)
     return count;
 }
 
+/* The lowest digit of a turn chooses the sending host's port. Traffic to a port of a designed host
+ * comes from all of a sender's ports, so the switches above need that digit as well. */
+static uint32_t widen_turn(const weft_network *network, const struct tree_target *target)
+{
+    const struct address *to = &network->addresses[target->address];
+    uint32_t ports = to->port && !network->fabric_nodes ? in_degree(network, to->vertex) : 1;
+    return target->turn * ports + target->turn % ports;
+}
+
 /* Endpoints' own addresses take turns among themselves, so that the others cannot unbalance them.
  * Each further LID of a port starts one turn later, and so takes another way. */
 static void deal_turns(struct tree_routing *tree, uint32_t count)
@@ -102,6 +111,7 @@ static void deal_turns(struct tree_routing *tree, uint32_t count)
         unsigned offset = network->addresses[target->address].offset;
         target->turn =
             target->address < network->endpoint_limit ? endpoints++ : others[offset]++ + offset;
+        target->turn = widen_turn(network, target);
         if (!i || target->last_slot == WEFT_NONE || target->last_slot != target[-1].last_slot)
             tree->first_target[tree->group_count++] = i;
     }

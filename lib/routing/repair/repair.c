@@ -76,7 +76,7 @@ static void add_group(repair *r, const sources *from, uint32_t index)
                                     alike == 1 ? from->senders[s].vertex : WEFT_NONE,
                                     endpoints ? alike : 0,
                                     endpoints});
-    if (!network->fabric_nodes || !endpoints || is_router(network, group->vertex))
+    if (!hosts_pick_ports(network) || !endpoints || is_router(network, group->vertex))
         return;
     FOR_EACH_OUTPUT (c, network, group->vertex) {
         if (is_router(network, network->channels[c].to))
