@@ -118,12 +118,27 @@ static void start_refusal(struct invocation *call, const weft_network *network)
     text_fact(call->text, "Network", "%s", weft_network_name(network));
 }
 
+/* Tables from a file have the addresses that they were made with. */
+static weft_status address_ports(const struct invocation *call, struct subject *subject,
+                                 weft_error *error)
+{
+    weft_network *addressed = NULL;
+    if (!option_text(call, "tables"))
+        TRY(weft_network_address_ports(subject->network, &addressed, error));
+    if (addressed) {
+        weft_network_destroy(subject->network);
+        subject->network = addressed;
+    }
+    return WEFT_OK;
+}
+
 /* All are opened first, so that a mistake in the last does not wait for work on the others. */
 static weft_status open_subjects(struct invocation *call, struct subject *subjects,
                                  weft_error *error)
 {
     for (int i = 0; i < call->argument_count; i++) {
         TRY(open_network(call, call->arguments[i], &subjects[i].network, error));
+        TRY(address_ports(call, &subjects[i], error));
         TRY(open_traffic(call, subjects[i].network, &subjects[i].traffic, error));
         if (has_multicasts(call))
             TRY(open_traffic_groups(call, subjects[i].network, &subjects[i].groups, error));
@@ -170,14 +185,13 @@ static weft_status list_variants(const struct invocation *call, experiment *all,
 }
 
 /* A refusal shows the routing's verdict, which is the evidence for it. */
-static weft_status create_simulator(struct invocation *call, struct variant *variant,
-                                    const weft_simulator_options *options, weft_error *error)
+static weft_status explain_refusal(struct invocation *call, const struct subject *subject,
+                                   weft_status status)
 {
-    const struct subject *subject = variant->subject;
-    g_clear_pointer(&variant->simulator, weft_simulator_destroy);
-    weft_status status = weft_simulator_create(subject->table, options, &variant->simulator, error);
     if (status != WEFT_INFEASIBLE)
         return status;
+    json_object_clear(call->json);
+    g_string_truncate(call->text, 0);
     start_refusal(call, subject->network);
     json_t *routing = json_object();
     routing_fill_json(routing, subject->network, subject->table, NULL);
@@ -191,6 +205,15 @@ static weft_status create_simulator(struct invocation *call, struct variant *var
         multicast_append_cycle(call->text, subject->plan, subject->network);
     }
     return status;
+}
+
+static weft_status create_simulator(struct invocation *call, struct variant *variant,
+                                    const weft_simulator_options *options, weft_error *error)
+{
+    const struct subject *subject = variant->subject;
+    g_clear_pointer(&variant->simulator, weft_simulator_destroy);
+    return explain_refusal(
+        call, subject, weft_simulator_create(subject->table, options, &variant->simulator, error));
 }
 
 /* Loads mean the same in every variant only if all take their defaults from the fastest channel. */
@@ -265,7 +288,8 @@ static weft_status simulate(struct invocation *call, const struct variant *varia
     if (subject->plan)
         TRY(read_multicast_costs(call, variant->simulator, &options, error));
     g_autoptr(weft_simulation) simulation = NULL;
-    TRY(weft_simulate(variant->simulator, &options, &simulation, error));
+    TRY(explain_refusal(call, subject,
+                        weft_simulate(variant->simulator, &options, &simulation, error)));
 
     weft_distance_options measuring = WEFT_DISTANCE_OPTIONS_INIT;
     measuring.context = &call->context;

@@ -133,10 +133,11 @@ static void respect_status(const table_columns *chosen, size_t row, size_t y, st
 {
     g_autofree char *heading = g_ascii_strdown(table_heading(chosen, y), -1);
     bool deadlock = has_status(chosen, row, "deadlock");
+    bool undecided = has_status(chosen, row, "undecided");
     if (g_str_has_prefix(heading, "saturation") ||
-        (!deadlock && !has_status(chosen, row, "saturated")))
+        (!deadlock && !undecided && !has_status(chosen, row, "saturated")))
         return;
-    point->flag = deadlock ? "deadlock" : "saturated";
+    point->flag = deadlock ? "deadlock" : undecided ? "undecided" : "saturated";
     if (deadlock || strstr(heading, "latency"))
         point->y = NAN;
 }

@@ -84,7 +84,13 @@ static void refuse_unsafe_unicast(weft_multicast *plan)
     else if (unicast->deadlock_free == WEFT_UNPROVEN)
         plan_refuse(plan,
                     "the unicast routes are not proven free of deadlock; try another --engine");
-    else if (!unicast->safe)
+}
+
+static void refuse_lost_unicast(weft_multicast *plan)
+{
+    const weft_verdict *unicast = &plan->table->verdict;
+    plan->safe_in_itself = !plan->problem;
+    if (!unicast->safe)
         plan_refuse(plan, "%" PRIu64 " of the unicast routes do not arrive",
                     unicast->unreachable + unicast->other_unreachable);
 }
@@ -218,6 +224,7 @@ weft_status weft_multicast_plan(const weft_table *table, const weft_groups *grou
     TRY(assume_routers(made, error));
     refuse_unsafe_unicast(made);
     refuse_excess_classes(made);
+    refuse_lost_unicast(made);
     made->verdict.problem = made->problem;
     made->verdict.safe = !made->problem;
     *plan = g_steal_pointer(&made);

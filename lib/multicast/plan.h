@@ -62,6 +62,7 @@ struct weft_multicast {
     unsigned ejection_classes;
     struct tokens *tokens; /* NULL unless branching is serialised */
     char *problem;
+    bool safe_in_itself; /* it has no problem, unless that some unicast routes do not arrive */
     pool memory;
 };
 

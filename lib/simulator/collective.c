@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/lookup.h"
 #include "router/technologies.h"
+#include "simulator/arrival.h"
 
 #include <math.h>
 #include <string.h>
@@ -252,6 +253,7 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
     g_auto(pool) scratch = {0};
     struct episodes episodes = {plan, simulator, merged.context, listener};
     TRY(read_options(&episodes, &merged, error));
+    TRY(require_all_arrive(simulator, plan->members, episodes.members, episodes.members, error));
     TRY(prepare(&episodes, &scratch, error));
 
     struct timing *whole = g_new0(struct timing, 1);

@@ -33,7 +33,7 @@ static weft_status accept_plan(const weft_simulator *simulator, bool unsafe, wef
     const weft_multicast_verdict *verdict = &simulator->plan->verdict;
     if (verdict->unreachable || simulator->table->verdict.deadlock_free != WEFT_PROVEN)
         return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
-    if (!verdict->safe && !unsafe)
+    if (!simulator->plan->safe_in_itself && !unsafe)
         return weft_fail(error, WEFT_INFEASIBLE, "%s. --unsafe simulates it all the same",
                          verdict->problem);
     return WEFT_OK;
@@ -87,13 +87,6 @@ static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
 static weft_status accept_table(weft_simulator *simulator, bool unsafe, weft_error *error)
 {
     const weft_verdict *verdict = &simulator->table->verdict;
-    if (verdict->unreachable)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                         " pairs of endpoints have no "
-                         "route, so their packets would be lost. `weft route` shows which; --fail "
-                         "leaves an endpoint out",
-                         verdict->unreachable, verdict->pairs);
     if (verdict->deadlock_free != WEFT_PROVEN && !unsafe)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the routing %s. --unsafe simulates it all the same",
