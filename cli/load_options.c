@@ -27,7 +27,7 @@ static double parse_load(const char *text)
 {
     static const struct suffix shares[] = {{"", 1}, {"%", 100}, {0}};
     double load = parse_quantity(text, shares);
-    return load >= 0 && load <= 1 ? load : NAN;
+    return load >= 0 && isfinite(load) ? load : NAN;
 }
 
 /* Rounded, so that 0.1 + 2 * 0.1 is the load that 0.3 is. */
@@ -50,7 +50,7 @@ static weft_status add_range(GArray *loads, const char *range, bool from_zero, w
     double step = whole ? parse_load(parts[2]) : NAN;
     if (!(step > 0 && first <= last && last > 0))
         return command_fail(error, WEFT_INVALID,
-                            "a range of loads is FIRST:LAST:STEP, rising to at most 1, as in "
+                            "a range of loads is FIRST:LAST:STEP, rising, as in "
                             "0.1:0.5:0.05; not '%s'",
                             range);
     /* FIRST:STEP:LAST is common elsewhere, and would pass here for a range of one load. */
@@ -75,7 +75,7 @@ weft_status parse_loads(const char *list, bool from_zero, GArray *loads, weft_er
             TRY(add_load(loads, load, error));
         else
             return command_fail(error, WEFT_INVALID,
-                                "--load takes flits a cycle, above 0 and at most 1, as in 0.1,0.2 "
+                                "--load takes flits a cycle, above 0, as in 0.1,0.2 "
                                 "or 0.1:0.5:0.05; not '%s'",
                                 g_strstrip(*item));
     }

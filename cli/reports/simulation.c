@@ -11,14 +11,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A hierarchy's minimal routes cross one link between groups even where a path over two is shorter,
- * so they are a little longer than the shortest. Detours through a random router double them. */
-#define MINIMAL_STRETCH 1.25
-
 const char *load_status_name(weft_load_status status)
 {
-    static const char *const names[] = {
-        [WEFT_STABLE] = "stable", [WEFT_SATURATED] = "saturated", [WEFT_DEADLOCK] = "deadlock"};
+    static const char *const names[] = {[WEFT_STABLE] = "stable",
+                                        [WEFT_UNDECIDED] = "undecided",
+                                        [WEFT_SATURATED] = "saturated",
+                                        [WEFT_DEADLOCK] = "deadlock"};
     return names[status];
 }
 
@@ -39,24 +37,31 @@ size_t find_busiest_channels(const weft_network *network, const weft_load_point 
     return count;
 }
 
-static double stretch(const struct simulation_report *report)
+/* Whether the table's mean and the mean distance are over the same pairs. */
+static bool lengths_compare(const struct simulation_report *report)
 {
-    double shortest = report->distances->mean;
-    return shortest > 0 ? weft_table_verdict(report->table)->mean_hops / shortest : 1;
+    return weft_table_verdict(report->table)->unreachable == report->distances->unreachable;
+}
+
+/* No route is shorter than the shortest, so the means are equal only if every route is one. The
+ * margin is for rounding, and stays below one hop in all for up to 10^12 hops. */
+static bool routes_are_minimal(const struct simulation_report *report)
+{
+    double mean = weft_table_verdict(report->table)->mean_hops;
+    return lengths_compare(report) && !(mean > report->distances->mean * (1 + 1e-12));
 }
 
 char *describe_routes(const struct simulation_report *report)
 {
-    double times = stretch(report);
-    if (times < 1 + 1e-9)
+    if (routes_are_minimal(report))
         return g_strdup("only minimal routes were used, with no Valiant or UGAL detours");
-    if (times <= MINIMAL_STRETCH)
-        return g_strdup_printf("only minimal or nearly minimal routes were used (%.3f times the "
-                               "shortest), with no Valiant or UGAL detours",
-                               times);
-    return g_strdup_printf("only the table's routes were used (%.3f times the shortest); no "
-                           "Valiant or UGAL detours were added",
-                           times);
+    double times = weft_table_verdict(report->table)->mean_hops / report->distances->mean;
+    g_autofree char *length =
+        !lengths_compare(report) ? g_strdup("not compared with the shortest, as some are missing")
+        : times >= 1.0005 && isfinite(times) ? g_strdup_printf("%.3f times the shortest", times)
+                                             : g_strdup("some are longer than the shortest");
+    return g_strdup_printf(
+        "only the table's routes were used (%s); no Valiant or UGAL detours were added", length);
 }
 
 static void set_figure(json_t *object, const char *key, double value)
@@ -125,6 +130,7 @@ static json_t *json_load_point(const struct simulation_report *report, const wef
     set_figure(object, "accepted", point->accepted);
     set_figure(object, "latency", point->latency->mean);
     json_object_set_new(object, "status", json_string(load_status_name(point->status)));
+    set_figure(object, "resolution", point->resolution);
     latency_fill_json(object, point->latency, report->setup->clock_ghz);
     set_figure(object, "accepted_gbps", point->accepted * flit_gbps);
     set_figure(object, "total_accepted", point->total_accepted);
@@ -137,6 +143,7 @@ static json_t *json_load_point(const struct simulation_report *report, const wef
     set_figure(object, "mean_hops", point->mean_hops);
     set_figure(object, "packets", (double)point->latency->packets);
     set_figure(object, "cycles", (double)point->cycles);
+    set_figure(object, "judged_cycles", point->judged_cycles ? (double)point->judged_cycles : NAN);
     set_channel_use(object, network, point);
     energy_fill_json(report, point, object);
     multicast_point_fill_json(report, point, object);
@@ -176,7 +183,8 @@ static json_t *json_routing(const struct simulation_report *report)
     json_t *object = json_object();
     routing_fill_json(object, report->network, report->table, report->distances);
     g_autofree char *note = describe_routes(report);
-    json_object_set_new(object, "minimal", json_boolean(stretch(report) <= MINIMAL_STRETCH));
+    json_object_set_new(object, "minimal", json_boolean(routes_are_minimal(report)));
+    json_object_set_new(object, "ports_spread", json_boolean(report->simulation->ports_spread));
     json_object_set_new(object, "note", json_string(note));
     return object;
 }
@@ -184,10 +192,15 @@ static json_t *json_routing(const struct simulation_report *report)
 static json_t *json_traffic(const struct simulation_report *report)
 {
     const weft_simulation_options *options = report->options;
-    return json_pack("{so sb sb so so}", "name", json_text(weft_traffic_name(options->traffic)),
-                     "trace", report->simulation->is_trace, "self_traffic", options->self_traffic,
-                     "senders", json_figure(report->simulation->senders), "burst",
-                     json_figure(report->simulation->burst > 0 ? report->simulation->burst : NAN));
+    json_t *object =
+        json_pack("{so sb sb so so}", "name", json_text(weft_traffic_name(options->traffic)),
+                  "trace", report->simulation->is_trace, "self_traffic", options->self_traffic,
+                  "senders", json_figure(report->simulation->senders), "burst",
+                  json_figure(report->simulation->burst > 0 ? report->simulation->burst : NAN));
+    set_figure(object, "least_flits", report->simulation->least_flits);
+    set_figure(object, "most_flits", report->simulation->most_flits);
+    set_figure(object, "full_load", report->simulation->full_load);
+    return object;
 }
 
 static json_t *json_bound(const weft_network *network, const weft_simulation *simulation)
@@ -207,6 +220,7 @@ static json_t *json_saturation(const weft_simulation *simulation)
     json_t *object = json_object();
     set_figure(object, "load", found->stable ? found->stable->offered : NAN);
     set_figure(object, "unstable_load", found->unstable ? found->unstable->offered : NAN);
+    set_figure(object, "precision", found->precision);
     set_figure(object, "bound", simulation->bound);
     set_figure(object, "accepted_at_full_load", found->full->accepted);
     return object;

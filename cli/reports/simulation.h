@@ -32,7 +32,7 @@ void latency_fill_json(json_t *object, const weft_latency *latency, double clock
 void write_channel_header(FILE *stream);
 void write_channel_rows(const struct simulation_report *report, FILE *stream);
 
-/** "stable", "saturated" or "deadlock". */
+/** "stable", "undecided", "saturated" or "deadlock". */
 const char *load_status_name(weft_load_status status);
 
 /** Finds the channels in most use, the busiest first, and returns how many there are. */

@@ -22,6 +22,9 @@ static void append_routing(const struct simulation_report *report, GString *text
               verdict->adaptive ? report->setup->selection : "",
               verdict->deadlock_free == WEFT_PROVEN ? "" : "; NOT proven free of deadlock");
     text_fact(text, "", "%s", routes);
+    if (report->simulation->ports_spread)
+        text_fact(text, "",
+                  "hosts spread their packets over their ports, each with its own address");
 }
 
 static void append_routers(const weft_simulator_setup *setup, GString *text)
@@ -54,9 +57,10 @@ static void append_traffic(const struct simulation_report *report, GString *text
                   simulation->points[0]->cycles);
         return;
     }
-    g_string_append_printf(line, "%s, %u-flit packets",
-                           options->self_traffic ? " with self-traffic" : "",
-                           report->setup->packet_flits);
+    g_string_append(line, options->self_traffic ? " with self-traffic, " : ", ");
+    if (simulation->least_flits < simulation->most_flits)
+        g_string_append_printf(line, "%u- to ", simulation->least_flits);
+    g_string_append_printf(line, "%u-flit packets", simulation->most_flits);
     if (simulation->burst > 0)
         g_string_append_printf(line, " in bursts of %g", simulation->burst);
     if (simulation->senders != weft_network_counts(report->network)->endpoints)
@@ -104,7 +108,13 @@ static void append_saturation(const weft_simulation *simulation, GString *text)
                   found->stable->offered, 100 * found->stable->offered / simulation->bound,
                   simulation->bound_is_estimate ? "estimate" : "bound",
                   load_status_name(found->unstable->status), found->unstable->offered);
-    text_fact(text, "", "%.4g is accepted when 1 is offered", found->full->accepted);
+    if (found->precision > 0)
+        text_fact(text, "",
+                  "that load held for %" PRIu64 " cycles, and the knee is within %.1f%% of it%s",
+                  found->stable->judged_cycles, ceil(1000 * found->precision) / 10,
+                  found->precision > 0.01 ? "; more --cycles would narrow this" : "");
+    text_fact(text, "", "%.4g is accepted when %.4g is offered", found->full->accepted,
+              found->full->offered);
 }
 
 static void add_figure(sheet *table, int decimals, double figure)
@@ -142,6 +152,23 @@ static int load_decimals(const weft_simulation *simulation)
     return (int)(2 - floor(log10(MAX(lowest, LEAST_PLAIN_LOAD))));
 }
 
+static void append_doubts(const weft_simulation *simulation, GString *text)
+{
+    bool undecided = false;
+    for (size_t i = 0; i < simulation->point_count; i++) {
+        const weft_load_point *point = simulation->points[i];
+        undecided |= point->status == WEFT_UNDECIDED;
+        if (point->resolution > 0.01)
+            g_string_append_printf(text,
+                                   "At %.4g no backlog grew, but the run could miss an overload of "
+                                   "up to %.0f%%.\n",
+                                   point->offered, ceil(100 * point->resolution));
+    }
+    if (undecided)
+        g_string_append(text, "Undecided: so near saturation that the backlog neither settled nor "
+                              "grew. More --cycles may tell.\n");
+}
+
 static void append_loads(const struct simulation_report *report, GString *text)
 {
     const weft_simulation *simulation = report->simulation;
@@ -162,6 +189,7 @@ static void append_loads(const struct simulation_report *report, GString *text)
     }
     g_string_append(text, "\nLoad, in flits a cycle from an endpoint:\n");
     sheet_append_to(table, text);
+    append_doubts(simulation, text);
 }
 
 static void append_latencies(const struct simulation_report *report, GString *text)

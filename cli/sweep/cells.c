@@ -69,8 +69,8 @@ static weft_status read_number(const weft_csv *csv, size_t row, size_t column,
     return WEFT_OK;
 }
 
-/* 1,500MHz may be thousands, and where commas part the cells 5,10% may be a list. No load is above
- * 1, so a load has only one reading. */
+/* 1,500MHz may be thousands, and where commas part the cells 5,10% may be a list. A load of 0,1
+ * is one load, and read_number() refuses a doubtful one such as 1,2. */
 static bool has_doubtful_comma(const weft_csv *csv, size_t row, size_t column,
                                const struct option *option)
 {

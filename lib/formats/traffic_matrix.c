@@ -1,6 +1,7 @@
-/* A traffic matrix as CSV: a list with the columns source, destination and rate, or a table with a
- * row for each source and a column for each destination. */
+/* A traffic matrix as CSV: a list with the columns source, destination, rate and perhaps flits, or
+ * a table with a row for each source and a column for each destination. */
 #include "base/context.h"
+#include "formats/formats.h"
 #include "formats/traffic_files.h"
 
 #include <math.h>
@@ -9,10 +10,12 @@
 enum {
     SOURCE,
     DESTINATION,
-    RATE
+    RATE,
+    FLITS
 };
 
-static const struct csv_column list_columns[] = {{"source"}, {"destination"}, {"rate"}};
+static const struct csv_column list_columns[] = {
+    {"source"}, {"destination"}, {"rate"}, {"flits", .optional = true}};
 
 #define FORMS                                                                                      \
     "a list starts with the header source,destination,rate; a table has a row and a column "       \
@@ -103,8 +106,27 @@ static weft_status next_row(matrix_reader *reader, bool *found, weft_error *erro
     return csv_next(reader->csv, found, error);
 }
 
-static weft_status read_list(matrix_reader *reader, weft_error *error)
+/** Adds a row of a list, and keeps it apart too if the list gives lengths. */
+static weft_status add_row(matrix_reader *reader, struct demand demand, weft_error *error)
 {
+    weft_traffic *traffic = reader->traffic;
+    size_t before = traffic->demands.count;
+    uint64_t flits = 0;
+    if (demand.rate > 0 && *csv_text(reader->csv, FLITS))
+        TRY(csv_integer(reader->csv, FLITS, 1, MAX_TRACE_FLITS, &flits, error));
+    TRY(add_demand(reader, demand, error));
+    if (csv_has_column(reader->csv, FLITS) && traffic->demands.count > before &&
+        !vector_push(&traffic->sized, (struct sized_demand){demand, flits}))
+        return weft_out_of_memory(error);
+    return WEFT_OK;
+}
+
+static weft_status read_list(matrix_reader *reader, const text_file *file, weft_error *error)
+{
+    g_autofree char *extra = csv_extra_headings(reader->csv);
+    if (*extra)
+        file_warn(file, csv_place(reader->csv), reader->context,
+                  "ignoring %s; a matrix has source, destination, rate and flits", extra);
     for (;;) {
         bool found;
         TRY(next_row(reader, &found, error));
@@ -115,7 +137,7 @@ static weft_status read_list(matrix_reader *reader, weft_error *error)
         TRY(csv_endpoint(reader->csv, DESTINATION, reader->traffic->network, &demand.destination,
                          error));
         TRY(read_rate(reader, RATE, &demand.rate, error));
-        TRY(add_demand(reader, demand, error));
+        TRY(add_row(reader, demand, error));
     }
 }
 
@@ -234,7 +256,7 @@ weft_status traffic_read_matrix(const text_file *file, weft_traffic *traffic,
     g_auto(matrix_reader) reader = {.traffic = traffic, .context = context};
     if (has_column(file, DESTINATION) || has_column(file, RATE)) {
         TRY(csv_reader_create(file, list_columns, G_N_ELEMENTS(list_columns), &reader.csv, error));
-        TRY(read_list(&reader, error));
+        TRY(read_list(&reader, file, error));
     } else {
         reader.csv = csv_reader_create_plain(file);
         TRY(read_table(&reader, error));

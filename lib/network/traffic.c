@@ -56,12 +56,22 @@ static int compare_demands(const void *left, const void *right)
     return (a->rate > b->rate) - (a->rate < b->rate);
 }
 
+static int compare_sized(const void *left, const void *right)
+{
+    const struct sized_demand *a = left, *b = right;
+    int order = compare_demands(&a->demand, &b->demand);
+    return order ? order : (a->flits > b->flits) - (a->flits < b->flits);
+}
+
 double traffic_normalise(weft_traffic *traffic)
 {
     struct demand *demands = traffic->demands.items;
     if (!demands)
         return 0;
     qsort(demands, traffic->demands.count, sizeof *demands, compare_demands);
+    if (traffic->sized.count)
+        qsort(traffic->sized.items, traffic->sized.count, sizeof *traffic->sized.items,
+              compare_sized);
     size_t kept = 0;
     double peak = 0, sent = 0;
     for (size_t i = 0; i < traffic->demands.count; i++) {
@@ -157,6 +167,7 @@ void weft_traffic_destroy(weft_traffic *traffic)
     if (!traffic)
         return;
     g_free(traffic->demands.items);
+    g_free(traffic->sized.items);
     g_free(traffic->trace.items);
     g_free(traffic->updates.items);
     g_free(traffic->name);

@@ -13,6 +13,12 @@ struct demand {
 
 typedef VECTOR(struct demand) demand_list;
 
+/** A row of a matrix that gives its packets a length. */
+struct sized_demand {
+    struct demand demand; /* its rate counts flits, in the file's own unit */
+    uint32_t flits;       /* 0 if the row gives none */
+};
+
 /** No packet is created later. A simulator counts parts of a cycle in 64 bits. */
 #define LAST_CYCLE UINT64_C(100000000000000)
 
@@ -41,6 +47,7 @@ struct weft_traffic {
 
     /* The rest is timing and order, which only a simulation sees. */
     double burst;                      /* the mean packets in a burst; 0 if there are no bursts */
+    VECTOR(struct sized_demand) sized; /* in order of source; empty without a column of lengths */
     VECTOR(struct timed_packet) trace; /* in order of source, cycle and row */
     VECTOR(uint32_t) updates;          /* by edge of a graph: its destination's working owner */
 };
@@ -86,8 +93,8 @@ bool demands_add(demand_list *demands, struct demand demand, size_t *latest);
  * each then has for each owner. False if memory ran out. O(V + updates). */
 bool traffic_deal_updates(const weft_traffic *traffic, size_t senders, demand_list *demands);
 
-/** Sorts the demands, adds up those of one pair and scales them. Returns the divisor, which is 0 if
- * no endpoint sends to another. */
+/** Sorts the demands and the sized rows, adds up those of one pair and scales them. Returns the
+ * divisor, which is 0 if no endpoint sends to another. */
 double traffic_normalise(weft_traffic *traffic);
 
 #endif

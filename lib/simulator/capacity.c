@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "routing/forest.h"
 #include "routing/trace.h"
+#include "simulator/host_ports.h"
 #include "simulator/offer_plan.h"
 
 typedef struct loading {
@@ -18,11 +19,19 @@ typedef struct loading {
     double *rates;                   /* by chosen sender: what it sends to the address */
     trace routes;
     VECTOR(double) flows; /* by state of the trace */
+
+    /* Where hosts spread their packets over their ports: the flow into each tail of a route to the
+     * current destination, and one route for each tail that has any. */
+    host_ports ports;
+    double *tail_flows;
+    struct port_route *tails;
+    size_t tail_count;
     pool memory;
 } loading;
 
 static void loading_clear(loading *work)
 {
+    host_ports_clear(&work->ports);
     sources_clear(&work->all);
     trace_clear(&work->routes);
     g_free(work->flows.items);
@@ -36,6 +45,11 @@ static weft_status loading_init(loading *work, weft_error *error)
     uint32_t vertices = work->network->vertex_count;
     TRY(sources_find(simulator->table, &work->all, error));
     TRY(trace_prepare(&work->routes, simulator->table, &work->chosen, error));
+    if (!host_ports_prepare(&work->ports, simulator))
+        return weft_out_of_memory(error);
+    work->ports.as_listed = work->plan->offer.ports_as_listed;
+    work->tail_flows = pool_new(&work->memory, double, work->ports.tail_count);
+    work->tails = pool_new(&work->memory, struct port_route, work->ports.tail_count);
     work->loads = pool_new(&work->memory, double, simulator->link_count);
     work->sender_of = pool_new(&work->memory, const struct sender *, vertices);
     work->chosen.groups = pool_new(&work->memory, struct source_group, vertices);
@@ -67,7 +81,8 @@ static weft_status load_by_trace(loading *work, uint32_t address, weft_error *er
     double *flows = memset(work->flows.items, 0, routes->states.count * sizeof *flows);
     for (size_t i = 0; i < routes->starts.count; i++) {
         const struct trace_start *start = &routes->starts.items[i];
-        flows[start->state] += start->weight * work->rates[start->first_sender];
+        if (routes->states.items[start->state].lost_at == WEFT_NONE)
+            flows[start->state] += start->weight * work->rates[start->first_sender];
     }
     for (size_t i = routes->order.count; i-- > 0;) {
         uint32_t state = routes->order.items[i];
@@ -77,6 +92,53 @@ static weft_status load_by_trace(loading *work, uint32_t address, weft_error *er
             if (arc->next != WEFT_NONE)
                 flows[arc->next] += share;
         }
+    }
+    return WEFT_OK;
+}
+
+static void load_tail(loading *work, const struct port_route *route, double rate)
+{
+    for (weft_hop hop = route->first; host_ports_step(&work->ports, route->address, &hop);)
+        load_channel(work, hop.channel, rate);
+}
+
+/** Between two endpoints, over all their ports. Tails that are shared wait for load_tails(). */
+static void load_pair(loading *work, uint32_t source, uint32_t destination, double rate)
+{
+    size_t count = host_ports_find(&work->ports, source, destination);
+    for (const struct port_route *route = work->ports.routes; count--; route++) {
+        load_channel(work, route->first.channel, rate * route->share);
+        if (route->tail == WEFT_NONE) {
+            load_tail(work, route, rate * route->share);
+            continue;
+        }
+        if (work->tail_flows[route->tail] == 0)
+            work->tails[work->tail_count++] = *route;
+        work->tail_flows[route->tail] += rate * route->share;
+    }
+}
+
+/** Ends the pairs of one destination. */
+static void load_tails(loading *work)
+{
+    while (work->tail_count) {
+        const struct port_route *route = &work->tails[--work->tail_count];
+        load_tail(work, route, work->tail_flows[route->tail]);
+        work->tail_flows[route->tail] = 0;
+    }
+}
+
+static weft_status spread_over_ports(loading *work, double rate, weft_error *error)
+{
+    const struct offer_plan *plan = work->plan;
+    for (uint32_t to = 0; to < plan->working_count; to++) {
+        if (!context_progress(work->context, "loading channels", (double)to / plan->working_count))
+            return weft_interrupted(error);
+        for (uint32_t from = 0; from < plan->senders; from++) {
+            if (from != to)
+                load_pair(work, plan->working[from], plan->working[to], rate);
+        }
+        load_tails(work);
     }
     return WEFT_OK;
 }
@@ -141,7 +203,7 @@ static void load_ends(loading *work, uint32_t vertex, double sends, double recei
         work->loads[simulator_output(simulator, vertex, 0)] += receives + keeps;
         return;
     }
-    if (work->sender_of[vertex]->in_port)
+    if (work->sender_of[vertex]->in_port && !work->ports.spread)
         load_channel(work, network->out_first[vertex], sends);
     if (keeps > 0) {
         uint32_t channel = loopback_channel(network, vertex);
@@ -161,6 +223,8 @@ static weft_status load_spread(loading *work, weft_error *error)
                   own * (plan->working_count - 1), rate * plan->senders - own,
                   plan->self_traffic ? own : 0);
     }
+    if (work->ports.spread)
+        return spread_over_ports(work, rate, error);
     if (plan->senders < plan->working_count)
         return spread_from_some(work, rate, error);
     for (uint32_t c = 0; c < network->channel_count; c++) {
@@ -208,10 +272,18 @@ static weft_status load_demands(loading *work, weft_error *error)
         if (!context_progress(work->context, "loading channels", (double)v / vertices))
             return weft_interrupted(error);
         work->chosen.group_count = 0;
-        for (size_t i = latest[v]; i; i = earlier[i - 1])
-            choose_sender(work, &demands->items[i - 1]);
-        if (latest[v])
-            TRY(load_by_trace(work, work->network->vertices[v].endpoint, error));
+        uint32_t destination = work->network->vertices[v].endpoint;
+        for (size_t i = latest[v]; i; i = earlier[i - 1]) {
+            const struct demand *demand = &demands->items[i - 1];
+            if (work->ports.spread)
+                load_pair(work, work->network->vertices[demand->source].endpoint, destination,
+                          demand->rate);
+            else
+                choose_sender(work, demand);
+        }
+        load_tails(work);
+        if (work->chosen.group_count)
+            TRY(load_by_trace(work, destination, error));
     }
     return WEFT_OK;
 }
@@ -227,6 +299,7 @@ weft_status offer_capacity(const struct offer *offer, const weft_context *contex
         TRY(load_spread(&work, error));
     TRY(load_demands(&work, error));
     double busiest = 0;
+    *output = 0;
     for (uint32_t o = 0; o < simulator->link_count; o++) {
         double use = work.loads[o] * simulator->outputs[o].timing.period / CYCLE_TICKS;
         /* Rounding must not choose among links that are equally busy. */
@@ -236,5 +309,18 @@ weft_status offer_capacity(const struct offer *offer, const weft_context *contex
         }
     }
     *load = 1 / busiest;
+    return WEFT_OK;
+}
+
+weft_status offer_choose_ports(struct offer *offer, const weft_context *context, weft_error *error)
+{
+    if (!host_ports_spread(plan_of(offer)->simulator->table))
+        return WEFT_OK;
+    double from_all, as_listed;
+    offer->ports_as_listed = false;
+    TRY(offer_capacity(offer, context, &from_all, &(uint32_t){0}, error));
+    offer->ports_as_listed = true;
+    TRY(offer_capacity(offer, context, &as_listed, &(uint32_t){0}, error));
+    offer->ports_as_listed = as_listed > from_all * (1 + 1e-9);
     return WEFT_OK;
 }

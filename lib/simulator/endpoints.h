@@ -1,5 +1,6 @@
 /* The endpoints of a run. A source sends one packet at a time on each of its links, in the order in
- * which the workload hands them over. A sink consumes every flit as it arrives. */
+ * which the workload hands them over. A host that needs several ports at once has a queue for each.
+ * A sink consumes every flit as it arrives. */
 #ifndef WEFT_SIMULATOR_ENDPOINTS_H
 #define WEFT_SIMULATOR_ENDPOINTS_H
 

@@ -52,10 +52,15 @@ static double trace_load(const struct measurement *m)
     return (double)flits / ((double)last + 1) / m->experiment->senders;
 }
 
+static bool window_arrived(weft_load_status status)
+{
+    return status == WEFT_STABLE || status == WEFT_UNDECIDED;
+}
+
 static void report_multicasts(const struct multicaster *caster, struct load_point *point)
 {
     bool has_rate = caster->itinerary->rate > 0, stable = point->result.status == WEFT_STABLE;
-    bool by_finish = has_rate && !stable && caster->finished.count;
+    bool by_finish = has_rate && !window_arrived(point->result.status) && caster->finished.count;
     point->multicast_latency = tally_summarise(by_finish ? &caster->finished : &caster->created);
     if (!stable || !has_rate)
         point->multicast_latency.margin = NAN;
@@ -70,7 +75,7 @@ void measurement_report(const struct measurement *m, weft_load_status status,
 {
     const struct meter *meter = &m->meter;
     bool is_trace = m->experiment->offer->is_trace;
-    bool by_delivery = status != WEFT_STABLE && meter->delivered.latencies.count;
+    bool by_delivery = !window_arrived(status) && meter->delivered.latencies.count;
     const struct sample *sample = by_delivery ? &meter->delivered : &meter->created;
     point->latency = tally_summarise(&sample->latencies);
     if (status != WEFT_STABLE || is_trace)
@@ -80,6 +85,8 @@ void measurement_report(const struct measurement *m, weft_load_status status,
     point->result = (weft_load_point){
         .status = status,
         .offered = is_trace ? trace_load(m) : m->load,
+        .resolution = status == WEFT_STABLE && !is_trace ? m->resolution : NAN,
+        .judged_cycles = m->span,
         .worst_sender = WEFT_NONE,
         .worst_offered = NAN,
         .worst_accepted = NAN,

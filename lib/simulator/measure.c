@@ -3,16 +3,26 @@
  */
 #include "base/context.h"
 #include "base/error.h"
+#include "network/traffic.h"
 #include "simulator/measurement.h"
 
 #include <math.h>
 
 enum {
     WATCHED_MESSAGES = 1 << 16,
-    MOST_DOUBLINGS = 5,
+    /* A span whose backlog has not settled doubles while the run's work stays within a limit, which
+     * is about a second's. If it is in doubt, it doubles a few times whatever that costs. */
+    MOST_WORK = 3 << 23,
+    LEAST_DOUBLINGS = 2,
+    /* Nor does it grow beyond so many windows, each counted as at least some crossings. */
+    MOST_WINDOWS = 128,
+    THOROUGH_WINDOWS = 64,
+    WINDOW_CROSSINGS = 8,
     FILLING_CROSSINGS = 4,
     CHEAP_PACKETS = 20000,
 };
+
+#define ROUNDING 1e-9
 
 static void measurement_clear(struct measurement *measurement)
 {
@@ -61,7 +71,9 @@ static weft_status start(struct measurement *m, struct load_point *point, weft_e
     m->meter.start = offer->is_trace ? 0 : experiment->warmup;
     m->meter.stop = offer->is_trace ? NEVER : experiment->warmup + experiment->cycles;
     m->schedule = offer_workload(offer, m->load, seed);
-    m->accounts = pool_new(&m->meter.memory, struct account, 2 * (size_t)endpoint_count(m));
+    bool steady_multicasts = experiment->itinerary && experiment->itinerary->rate > 0;
+    m->account_count = (size_t)endpoint_count(m) * (1 + steady_multicasts);
+    m->accounts = pool_new(&m->meter.memory, struct account, m->account_count);
     m->delivered = pool_new(&m->meter.memory, uint64_t, endpoint_count(m));
     m->channel_flits = pool_new(&point->memory, uint64_t, channels);
     m->channel_use = pool_new(&point->memory, double, channels);
@@ -88,7 +100,7 @@ static void read_counters(struct measurement *m)
 
 /* Runs up to a cycle, and counts the backlog there. Deep buffers can hide a backlog from the
  * sources for a whole run, so flits in the network count too; but not if it is still filling. */
-static weft_status count_backlog(struct measurement *m, enum moment moment, uint64_t cycle,
+static weft_status count_backlog(struct measurement *m, unsigned step, uint64_t cycle,
                                  weft_error *error)
 {
     const struct experiment *experiment = m->experiment;
@@ -97,8 +109,7 @@ static weft_status count_backlog(struct measurement *m, enum moment moment, uint
     const uint64_t *cleared = m->filled ? meter_delivered_from(meter) : meter->taken_flits;
     for (uint32_t e = 0; cycle && e < endpoint_count(m); e++) {
         struct account *account = &m->accounts[e];
-        uint64_t flits = MAX(account->created[AT_START],
-                             MAX(account->created[AT_MIDDLE], account->created[AT_END]));
+        uint64_t flits = account->created[AT_END];
         struct message message;
         while (experiment->offer->shares[e] > 0 &&
                m->schedule->take(m->schedule, e, cycle - 1, &message)) {
@@ -107,61 +118,114 @@ static weft_status count_backlog(struct measurement *m, enum moment moment, uint
                 !meter->watcher->watch(meter->watcher, cycle))
                 return weft_interrupted(error);
         }
-        account->created[moment] = flits;
-        account->cleared[moment] = cleared[e];
+        account->created[AT_END] = flits;
+        account->cleared[AT_END] = cleared[e];
     }
-    if (meter->caster && experiment->itinerary->rate > 0)
-        m->multicasts = multicaster_count(meter->caster, m->accounts + endpoint_count(m), moment,
+    if (m->account_count > endpoint_count(m))
+        m->multicasts = multicaster_count(meter->caster, m->accounts + endpoint_count(m), AT_END,
                                           cycle, m->filled);
+    for (size_t i = 0; i < m->account_count; i++)
+        account_record(&m->accounts[i], step);
     return WEFT_OK;
 }
 
-static void copy_moment(struct measurement *m, enum moment from, enum moment to)
+/* Runs to the end of a span, from one of its steps. */
+static weft_status count_span(struct measurement *m, uint64_t start, uint64_t span,
+                              unsigned first_step, weft_error *error)
 {
-    for (struct account *a = m->accounts; a < m->accounts + 2 * (size_t)endpoint_count(m); a++) {
-        a->created[to] = a->created[from];
-        a->cleared[to] = a->cleared[from];
-    }
+    m->span = span;
+    for (unsigned step = first_step; step <= SPAN_STEPS; step++)
+        TRY(count_backlog(m, step, start + span * step / SPAN_STEPS, error));
+    return WEFT_OK;
 }
 
-static enum trend worst_trend(const struct measurement *m)
+static struct ledger ledger_of(const struct measurement *m, bool multicasts)
 {
+    const struct experiment *experiment = m->experiment;
+    double crossings = (double)m->span / (double)experiment->crossing;
+    if (multicasts)
+        return (struct ledger){m->accounts + endpoint_count(m), endpoint_count(m), 1, crossings};
     /* Bursts of geometric length b multiply the variance of a count by up to 2b - 1. */
-    double clump = m->experiment->offer->longest * MAX(2 * m->experiment->burst - 1, 1);
-    enum trend unicast = backlog_trend(m->accounts, endpoint_count(m), clump);
-    enum trend multicast = backlog_trend(m->accounts + endpoint_count(m), endpoint_count(m), 1);
-    return MAX(unicast, multicast);
+    double clump = experiment->offer->clump * MAX(2 * experiment->burst - 1, 1);
+    return (struct ledger){m->accounts, endpoint_count(m), clump, crossings};
 }
 
-/* While the trend is in doubt, the span doubles. The window and its figures stay as they were. */
-static weft_status follow_trend(struct measurement *m, uint64_t start, uint64_t span, bool *growing,
+static enum trend worst_trend(struct measurement *m)
+{
+    enum trend worst = TREND_STEADY;
+    m->resolution = 0;
+    for (size_t kind = 0; kind < m->account_count / endpoint_count(m); kind++) {
+        enum trend trend = backlog_trend(ledger_of(m, kind));
+        worst = MAX(worst, trend);
+        m->resolution = fmax(m->resolution, backlog_resolution(ledger_of(m, kind)));
+    }
+    return worst;
+}
+
+/* The flits sent over links and the cycles that were not idle, which the run's time follows. */
+static double work_done(const struct run *run)
+{
+    double flits = 0;
+    for (uint32_t output = 0; output < run->simulator->link_count; output++)
+        flits += (double)run->transmitters[output].flits;
+    return flits + fmin((double)run->now, flits * run->simulator->longest_flight);
+}
+
+static bool may_double(const struct measurement *m, enum trend trend, unsigned doublings)
+{
+    const struct experiment *experiment = m->experiment;
+    uint64_t window = MAX(experiment->cycles, WINDOW_CROSSINGS * experiment->crossing);
+    uint64_t windows = trend != TREND_STEADY  ? MOST_WINDOWS
+                       : experiment->thorough ? THOROUGH_WINDOWS
+                                              : 0;
+    if (trend == TREND_GROWING || 2 * m->span > MIN(windows * window, LAST_CYCLE / 2))
+        return false;
+    return (trend == TREND_DOUBTFUL && doublings < LEAST_DOUBLINGS) ||
+           2 * work_done(m->meter.run) <= MOST_WORK;
+}
+
+/* Until the backlog has settled or grown, the span doubles. The window and its figures stay as they
+ * were. A full channel leaves no room to recover, so at the ceiling a backlog that strays at all
+ * strays for ever. */
+static weft_status follow_trend(struct measurement *m, uint64_t start, weft_load_status *status,
                                 weft_error *error)
 {
+    bool full = m->load >= m->experiment->ceiling * (1 - ROUNDING);
     enum trend trend = worst_trend(m);
-    for (unsigned i = 1; i <= MOST_DOUBLINGS && trend == TREND_DOUBTFUL; i++) {
-        copy_moment(m, AT_END, AT_MIDDLE);
-        TRY(count_backlog(m, AT_END, start + (span << i), error));
+    for (unsigned i = 0; may_double(m, trend, i); i++) {
+        if (full && m->span >= m->experiment->patience)
+            break;
+        for (size_t a = 0; a < m->account_count; a++)
+            account_double_span(&m->accounts[a]);
+        TRY(count_span(m, start, 2 * m->span, SPAN_STEPS / 2 + 1, error));
         trend = worst_trend(m);
     }
-    *growing = trend == TREND_GROWING;
+    if (trend == TREND_GROWING || (full && trend != TREND_STEADY))
+        *status = WEFT_SATURATED;
+    else
+        *status = trend == TREND_DOUBTFUL ? WEFT_UNDECIDED : WEFT_STABLE;
     return WEFT_OK;
 }
 
 /* After too short a warm-up the window shows only the sources' backlog, which is slow to appear.
  * Where it costs little, a span after the network has filled is judged instead. */
-static weft_status judge_backlog(struct measurement *m, bool *growing, weft_error *error)
+static weft_status judge_backlog(struct measurement *m, weft_load_status *status, weft_error *error)
 {
     const struct experiment *experiment = m->experiment;
     uint64_t span = MAX(m->meter.stop, FILLING_CROSSINGS * experiment->crossing);
-    double packets = experiment->senders * m->load * (double)span / experiment->offer->longest;
+    double packets = experiment->senders * m->load * (double)span / experiment->offer->clump;
     if (m->filled || packets > CHEAP_PACKETS)
-        return follow_trend(m, experiment->warmup, experiment->cycles, growing, error);
+        return follow_trend(m, experiment->warmup, status, error);
     m->filled = true;
-    TRY(count_backlog(m, AT_END, span, error));
-    copy_moment(m, AT_END, AT_START);
-    TRY(count_backlog(m, AT_MIDDLE, span + span / 2, error));
-    TRY(count_backlog(m, AT_END, 2 * span, error));
-    return follow_trend(m, span, span, growing, error);
+    TRY(count_span(m, span, span, 0, error));
+    return follow_trend(m, span, status, error);
+}
+
+/* Packets that come at random overflow a channel that they would just fill. Only at a flit a cycle
+ * can they come like clockwork. */
+static bool must_saturate(const struct measurement *m)
+{
+    return m->load > m->experiment->ceiling * (m->load < 1 ? 1 - ROUNDING : 1 + ROUNDING);
 }
 
 /* Groups that send at once may all have to wait for one another. Being finite, they never saturate
@@ -179,27 +243,29 @@ static weft_status await_multicasts(struct measurement *m, uint64_t count, bool 
     return WEFT_OK;
 }
 
-static weft_status run_load(struct measurement *m, bool *saturated, weft_error *error)
+static weft_status run_load(struct measurement *m, weft_load_status *status, weft_error *error)
 {
     struct meter *meter = &m->meter;
     m->filled = meter->start >= FILLING_CROSSINGS * m->experiment->crossing;
-    TRY(count_backlog(m, AT_START, meter->start, error));
+    TRY(count_backlog(m, 0, meter->start, error));
     read_counters(m);
     uint64_t earlier = m->scheduled, earlier_multicasts = m->multicasts;
-    TRY(count_backlog(m, AT_MIDDLE, meter->start + (meter->stop - meter->start) / 2, error));
-    TRY(count_backlog(m, AT_END, meter->stop, error));
+    TRY(count_span(m, meter->start, meter->stop - meter->start, 1, error));
     read_counters(m);
     uint64_t packets = m->scheduled - earlier, multicasts = m->multicasts - earlier_multicasts;
 
-    *saturated = m->load > m->experiment->ceiling * (1 + 1e-9);
-    if (!*saturated)
-        TRY(judge_backlog(m, saturated, error));
-    if (*saturated)
+    *status = WEFT_SATURATED;
+    if (!must_saturate(m))
+        TRY(judge_backlog(m, status, error));
+    if (*status == WEFT_SATURATED)
         return WEFT_OK;
     TRY(meter_await(meter, packets, meter->stop + m->experiment->patience, error));
-    *saturated = meter->created.latencies.count < packets;
-    return meter->caster && !*saturated ? await_multicasts(m, multicasts, saturated, error)
-                                        : WEFT_OK;
+    bool missing = meter->created.latencies.count < packets;
+    if (meter->caster && !missing)
+        TRY(await_multicasts(m, multicasts, &missing, error));
+    if (missing)
+        *status = WEFT_SATURATED;
+    return WEFT_OK;
 }
 
 static weft_status run_trace(struct measurement *m, weft_error *error)
@@ -217,12 +283,12 @@ static weft_status measure_run(const struct experiment *experiment, double load,
         m.meter.listen = pass_on;
         m.meter.listener = &m;
     }
-    bool saturated = false;
+    weft_load_status status = WEFT_STABLE;
     TRY(start(&m, point, error));
-    TRY(experiment->offer->is_trace ? run_trace(&m, error) : run_load(&m, &saturated, error));
+    TRY(experiment->offer->is_trace ? run_trace(&m, error) : run_load(&m, &status, error));
     TRY(meter_drain(&m.meter, error));
     if (m.meter.end != RUN_DEADLOCK) {
-        measurement_report(&m, saturated ? WEFT_SATURATED : WEFT_STABLE, point);
+        measurement_report(&m, status, point);
         return WEFT_OK;
     }
     measurement_report(&m, WEFT_DEADLOCK, point);
@@ -236,10 +302,12 @@ weft_status measure_point(const struct experiment *experiment, double load, bool
                           struct watcher *watcher, struct load_point *point, weft_error *error)
 {
     TRY(measure_run(experiment, load, listed, watcher, point, error));
+    point->thorough = experiment->thorough;
     if (!experiment->itinerary || load == 0)
         return WEFT_OK;
     struct experiment unicast = *experiment;
     unicast.itinerary = NULL;
+    unicast.thorough = false;
     point->without_multicast = g_new0(struct load_point, 1);
     point->result.without_multicast = &point->without_multicast->result;
     return measure_run(&unicast, load, false, watcher, point->without_multicast, error);

@@ -15,7 +15,10 @@ struct experiment {
     uint64_t warmup, cycles;
     uint64_t crossing; /* about the most cycles that a packet takes through the empty network */
     uint64_t patience; /* the most cycles to wait, after the window, for its packets */
-    double ceiling;    /* no higher load can be stable; at most 1 */
+    double ceiling;    /* no higher load can be stable */
+    /* A run goes on even though its backlog has settled, since some networks carry a load for a
+     * long time and then collapse. */
+    bool thorough;
     const itinerary *itinerary; /* NULL without multicasts */
 };
 
@@ -23,6 +26,7 @@ struct load_point {
     weft_load_point result;
     weft_latency latency, multicast_latency;
     struct load_point *without_multicast;
+    bool thorough;
     pool memory;
 };
 

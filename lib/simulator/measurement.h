@@ -14,9 +14,12 @@ struct measurement {
      * backlog, so only this copy can say how much has been created. */
     struct workload *schedule;
     struct account *accounts; /* by endpoint; then again, for its multicasts if they have a rate */
-    uint64_t multicasts;      /* created so far */
-    uint64_t scheduled;       /* packets drawn from it */
-    uint64_t *delivered;      /* by endpoint, its flits that arrived in the window */
+    size_t account_count;
+    uint64_t span;       /* the cycles that they cover */
+    double resolution;   /* as in the point */
+    uint64_t multicasts; /* created so far */
+    uint64_t scheduled;  /* packets drawn from it */
+    uint64_t *delivered; /* by endpoint, its flits that arrived in the window */
     uint64_t *channel_flits;
     double *channel_use;
 };

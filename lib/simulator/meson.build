@@ -1,4 +1,5 @@
 library_sources += files(
+  'arrival.c',
   'audit.c',
   'backlog.c',
   'capacity.c',
@@ -8,6 +9,7 @@ library_sources += files(
   'collective_software.c',
   'endpoints.c',
   'figures.c',
+  'host_ports.c',
   'injection.c',
   'itinerary.c',
   'loads.c',

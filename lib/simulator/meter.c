@@ -99,6 +99,8 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
     }
     if (!meter->source || meter->memory.failed)
         return weft_out_of_memory(error);
+    meter->workload.load = meter->source->load;
+    meter->workload.ports_as_listed = meter->source->ports_as_listed;
     return run_create(simulator, &meter->workload, longest, seed, &meter->run, error);
 }
 

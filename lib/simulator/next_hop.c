@@ -18,7 +18,7 @@ struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
 {
     const struct input_port *input = &simulator->inputs[input_vc >> simulator->vc_bits];
     unsigned class = simulator_class(simulator, input_vc);
-    uint32_t address = packet->message.destination;
+    uint32_t address = packet->address;
     if (simulator->network->addresses[address].vertex == input->vertex)
         return (struct ways){NULL, 1, input->vertex, 0, 0};
     if (address == packet->source)
@@ -95,6 +95,21 @@ struct way ways_choose_open(struct run *run, const struct ways *ways, uint32_t r
             enter(run, &contest, way, class_vcs, !way.escape);
     }
     return contest.best;
+}
+
+struct way way_from_ports(struct run *run, host_ports *ports, struct packet *packet)
+{
+    const weft_simulator *simulator = run->simulator;
+    size_t count = host_ports_find(ports, packet->source, packet->message.destination);
+    const struct port_route *route = ports->routes;
+    double mark = count > 1 ? draw_fraction(&run->random) : 0;
+    for (; route + 1 < ports->routes + count && mark >= route->share; route++)
+        mark -= route->share;
+    packet->address = route->address;
+    if (is_router(simulator->network, simulator->network->addresses[packet->source].vertex))
+        return way_from_source(run, packet);
+    return (struct way){simulator->channel_outputs[route->first.channel], route->first.vc,
+                        .vcs = simulator->class_vcs[route->first.vc]};
 }
 
 struct way way_from_source(struct run *run, const struct packet *packet)

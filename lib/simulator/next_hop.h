@@ -2,6 +2,7 @@
 #ifndef WEFT_SIMULATOR_NEXT_HOP_H
 #define WEFT_SIMULATOR_NEXT_HOP_H
 
+#include "simulator/host_ports.h"
 #include "simulator/run.h"
 
 struct way {
@@ -20,7 +21,7 @@ struct ways {
     uint8_t class; /* that the packet came in */
 };
 
-/** For a packet in an input VC of a router. There is at least one, since every route arrives. */
+/** For a packet in an input VC of a router. There is at least one, since its route arrives. */
 struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
                             const struct packet *packet);
 
@@ -42,6 +43,9 @@ static inline bool ways_stay_open(const weft_simulator *simulator, const struct 
 
 /** The way out of a packet's source. */
 struct way way_from_source(struct run *run, const struct packet *packet);
+
+/** The same where hosts spread their packets over their ports. Sets the packet's address. */
+struct way way_from_ports(struct run *run, host_ports *ports, struct packet *packet);
 
 /** The credits that a packet needs before it may take an output VC of a router. */
 static inline uint32_t room_needed(const weft_simulator *simulator, const struct packet *packet)

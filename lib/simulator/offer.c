@@ -1,6 +1,8 @@
 /* Fitting traffic to a simulation: who sends, how much, and the lists that they send from. */
 #include "base/context.h"
 #include "base/error.h"
+#include "simulator/arrival.h"
+#include "simulator/host_ports.h"
 #include "simulator/offer_plan.h"
 
 #define MOST_BURST 1e9
@@ -165,7 +167,7 @@ static void pair_aliases(struct draw *draws, size_t count)
                 heavy++;
             if (heavy == count)
                 return;
-            draws[light].alias = draws[heavy].destination;
+            draws[light].alias = draws[heavy].own;
             draws[heavy].keep -= 1 - draws[light].keep;
         }
     }
@@ -179,7 +181,8 @@ static void fill_draws(struct offer_plan *plan, uint32_t endpoint, const struct 
         bool listed = i + (plan->spread > 0) < count;
         uint32_t to = listed ? endpoint_at(plan, demands[i].destination) : SPREAD;
         double rate = listed ? demands[i].rate : plan->spread;
-        draws[i] = (struct draw){rate / plan->offer.shares[endpoint] * (double)count, to, to};
+        struct packet_kind kind = {to, plan->offer.longest};
+        draws[i] = (struct draw){rate / plan->offer.shares[endpoint] * (double)count, kind, kind};
     }
     pair_aliases(draws, count);
 }
@@ -199,6 +202,52 @@ static void list_draws(struct offer_plan *plan)
     }
 }
 
+/** A rate counts flits, so a row's chance of the next packet is its rate over its length. `keep`
+ * starts as the rate. */
+static void weigh_sized_draws(struct offer_plan *plan, uint32_t endpoint)
+{
+    struct draw *draws = plan->draws + plan->first[endpoint];
+    size_t count = plan->first[endpoint + 1] - plan->first[endpoint];
+    double flits = 0, packets = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        flits += draws[i].keep;
+        squares += draws[i].keep * draws[i].own.flits;
+        packets += draws[i].keep /= draws[i].own.flits;
+        plan->offer.shortest = MIN(plan->offer.shortest, draws[i].own.flits);
+        plan->offer.longest = MAX(plan->offer.longest, draws[i].own.flits);
+    }
+    if (!count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        draws[i].keep *= (double)count / packets;
+    pair_aliases(draws, count);
+    plan->mean_flits[endpoint] = flits / packets;
+    plan->offer.clump = MAX(plan->offer.clump, squares / flits);
+}
+
+static void list_sized_draws(struct offer_plan *plan, const weft_traffic *traffic)
+{
+    plan->draws = pool_new(&plan->memory, struct draw, traffic->sized.count);
+    if (!plan->draws)
+        return;
+    for (size_t i = 0, count = 0; i < traffic->sized.count; i++) {
+        struct demand demand = traffic->sized.items[i].demand;
+        uint32_t flits = traffic->sized.items[i].flits;
+        if (!plan_may_send(plan, demand.source) ||
+            (demand.source == demand.destination && !plan->self_traffic))
+            continue;
+        struct packet_kind kind = {endpoint_at(plan, demand.destination),
+                                   flits ? flits : plan->simulator->setup.packet_flits};
+        plan->draws[count++] = (struct draw){demand.rate, kind, kind};
+        plan->first[endpoint_at(plan, demand.source) + 1]++;
+    }
+    add_up_counts(plan);
+    plan->offer.shortest = MAX_FLITS;
+    plan->offer.clump = plan->offer.longest = 0;
+    for (uint32_t e = 0; e < plan->simulator->network->endpoint_limit; e++)
+        weigh_sized_draws(plan, e);
+}
+
 static void list_updates(struct offer_plan *plan, const weft_traffic *traffic)
 {
     plan->updates = pool_new(&plan->memory, uint32_t, traffic->updates.count);
@@ -216,18 +265,36 @@ static void list_updates(struct offer_plan *plan, const weft_traffic *traffic)
 
 static void list_trace(struct offer_plan *plan, const weft_traffic *traffic)
 {
-    uint32_t longest = 0;
+    uint32_t shortest = MAX_FLITS, longest = 0;
     for (size_t i = 0; i < traffic->trace.count; i++) {
         const struct timed_packet *packet = &traffic->trace.items[i];
         if (!plan_may_send(plan, packet->source))
             break;
         plan->first[endpoint_at(plan, packet->source) + 1]++;
+        shortest = MIN(shortest, packet->flits);
         longest = MAX(longest, packet->flits);
     }
     size_t count = add_up_counts(plan);
     plan->trace = pool_copy(&plan->memory, traffic->trace.items, count, sizeof *plan->trace);
-    if (longest)
+    if (longest) {
+        plan->offer.shortest = shortest;
         plan->offer.longest = longest;
+    }
+}
+
+static double find_full_load(const struct offer_plan *plan)
+{
+    const weft_simulator *simulator = plan->simulator;
+    double most = 1;
+    for (uint32_t e = 0; e < simulator->network->endpoint_limit; e++) {
+        const struct port_range *ports =
+            &simulator->endpoints[simulator->network->addresses[e].vertex];
+        double rate = 0;
+        for (uint32_t i = 0; plan->offer.shares[e] > 1 - 1e-9 && i < ports->outputs; i++)
+            rate += output_rate(simulator, ports->first_output + i);
+        most = MAX(most, rate);
+    }
+    return most;
 }
 
 static weft_status fill_plan(struct offer_plan *plan, const weft_traffic *traffic, size_t senders,
@@ -239,19 +306,46 @@ static weft_status fill_plan(struct offer_plan *plan, const weft_traffic *traffi
     plan->working = pool_new(&plan->memory, uint32_t, endpoints);
     plan->seat_of = pool_new(&plan->memory, uint32_t, endpoints);
     plan->first = pool_new(&plan->memory, size_t, endpoints + 1);
+    plan->mean_flits = pool_new(&plan->memory, double, endpoints);
     if (plan->memory.failed)
         return weft_out_of_memory(error);
+    for (uint32_t e = 0; e < endpoints; e++)
+        plan->mean_flits[e] = plan->offer.longest;
     seat_endpoints(plan, senders);
     TRY(choose_demands(plan, traffic, context, error));
     TRY(check_loopbacks(plan, error));
     share_out(plan, shares);
+    plan->offer.full_load = find_full_load(plan);
     if (traffic->trace.count)
         list_trace(plan, traffic);
     else if (traffic->updates.count)
         list_updates(plan, traffic);
+    else if (traffic->sized.count)
+        list_sized_draws(plan, traffic);
     else
         list_draws(plan);
     return plan->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+}
+
+weft_status offer_check_arrival(const struct offer *offer, weft_error *error)
+{
+    const struct offer_plan *plan = plan_of(offer);
+    const weft_simulator *simulator = plan->simulator;
+    if (!simulator->table->verdict.unreachable)
+        return WEFT_OK;
+    AUTO_VECTOR pair_list pairs = {0};
+    AUTO_VECTOR VECTOR(uint32_t) vertices = {0};
+    if (!vector_reserve(&pairs, plan->demands.count) ||
+        !vector_reserve(&vertices, plan->working_count))
+        return weft_out_of_memory(error);
+    for (; pairs.count < plan->demands.count; pairs.count++) {
+        const struct demand *demand = &plan->demands.items[pairs.count];
+        pairs.items[pairs.count] = (struct endpoint_pair){demand->source, demand->destination};
+    }
+    for (uint32_t i = 0; plan->spread > 0 && i < plan->working_count; i++)
+        vertices.items[vertices.count++] = simulator->network->addresses[plan->working[i]].vertex;
+    TRY(require_all_arrive(simulator, vertices.items, vertices.count, plan->senders, error));
+    return require_pairs_arrive(simulator, &pairs, error);
 }
 
 weft_status offer_create(const weft_simulator *simulator, const struct offer_settings *settings,
@@ -262,8 +356,12 @@ weft_status offer_create(const weft_simulator *simulator, const struct offer_set
     *offer = NULL;
     TRY(check_settings(simulator->table, traffic, settings, error));
     struct offer_plan *plan = g_new(struct offer_plan, 1);
+    uint32_t flits = simulator->setup.packet_flits;
     *plan = (struct offer_plan){
-        .offer = {.longest = simulator->setup.packet_flits, .is_trace = traffic->trace.count},
+        .offer = {.shortest = flits,
+                  .longest = flits,
+                  .clump = flits,
+                  .is_trace = traffic->trace.count},
         .simulator = simulator,
         .self_traffic = settings->self_traffic || traffic->trace.count,
         .burst = settings->burst != 0 ? settings->burst : traffic->burst,

@@ -6,11 +6,14 @@
 #include "network/traffic.h"
 #include "simulator/offer.h"
 
-/** One of a sender's equally likely draws, by Walker's alias method: it is `destination` with the
- * chance `keep`, and otherwise `alias`. Either may be SPREAD. */
+/** One of a sender's equally likely draws, by Walker's alias method: it is `own` with the
+ * chance `keep`, and otherwise `alias`. Either's destination may be SPREAD. */
 struct draw {
     double keep;
-    uint32_t destination, alias; /* endpoints */
+    struct packet_kind {
+        uint32_t destination; /* an endpoint */
+        uint32_t flits;
+    } own, alias;
 };
 
 /** Stands for a destination that is drawn evenly. */
@@ -31,6 +34,7 @@ struct offer_plan {
      * sender's demands are together. */
     double spread;
     demand_list demands;
+    double *mean_flits; /* by endpoint, in one of its packets */
 
     /* An endpoint has items first[e]..<first[e + 1] of the one list here that is not NULL. */
     size_t *first;

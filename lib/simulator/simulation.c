@@ -1,6 +1,8 @@
 /* Planning a simulation: its traffic, its bound, its length and its loads. */
 #include "base/context.h"
 #include "base/error.h"
+#include "simulator/arrival.h"
+#include "simulator/host_ports.h"
 #include "simulator/measure.h"
 #include "simulator/offer_plan.h"
 
@@ -39,15 +41,25 @@ void weft_simulation_destroy(weft_simulation *simulation)
 typedef struct offer traffic_offer;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(traffic_offer, offer_destroy)
 
-static weft_status check_options(const weft_simulation_options *options, weft_error *error)
+/* A slow channel's period is rounded up to whole ticks, so its rate may read a little low. */
+static weft_status check_loads(const weft_simulation_options *options, double most,
+                               weft_error *error)
 {
     for (size_t i = 0; i < options->load_count; i++) {
-        bool idle = options->multicast && options->loads[i] == 0;
-        if (!idle && !(options->loads[i] > 0 && options->loads[i] <= 1))
-            return weft_fail(error, WEFT_INVALID,
-                             "a load is above 0 and at most 1 flit a cycle, not %g",
-                             options->loads[i]);
+        double load = options->loads[i];
+        if ((options->multicast && load == 0) ||
+            (load > 0 && load <= most * (most > 1 ? 1 + 1e-4 : 1)))
+            continue;
+        return weft_fail(error, WEFT_INVALID,
+                         "a load is above 0 and at most %.5g flit%s a cycle, which is all that a "
+                         "sender's ports carry here; not '%g'",
+                         most, most > 1 ? "s" : "", load);
     }
+    return WEFT_OK;
+}
+
+static weft_status check_options(const weft_simulation_options *options, weft_error *error)
+{
     if (options->cycles == 0)
         return weft_fail(error, WEFT_INVALID, "the measured window needs at least one cycle");
     if ((options->warmup != WEFT_DEFAULT_CYCLES && options->warmup > MOST_CYCLES) ||
@@ -71,7 +83,8 @@ static struct pace estimate_pace(const weft_simulator *simulator, uint32_t flits
             continue;
         struct link_timing timing = simulator->outputs[simulator->channel_outputs[c]].timing;
         double period = (double)timing.period / CYCLE_TICKS;
-        flight += verdict->loads[c] / (double)verdict->pairs * (timing.delay + period - 1);
+        flight += verdict->loads[c] / (double)(verdict->pairs - verdict->unreachable) *
+                  (timing.delay + period - 1);
         longest = MAX(longest, timing.delay);
         slowest = MAX(slowest, period);
     }
@@ -118,7 +131,8 @@ static weft_status find_bound(struct experiment *experiment, weft_simulation *re
     result->bound_is_estimate = weft_table_verdict(simulator->table)->adaptive;
     result->bound_channel = simulator->outputs[output].channel;
     result->bound_vertex = simulator->outputs[output].vertex;
-    experiment->ceiling = result->bound_is_estimate ? 1 : MIN(result->bound, 1);
+    experiment->ceiling =
+        fmin(result->bound_is_estimate ? INFINITY : result->bound, result->full_load);
     return WEFT_OK;
 }
 
@@ -159,7 +173,8 @@ static weft_status run_loads(struct experiment *experiment, struct simulation *s
         return WEFT_OK;
     double loads[] = {0, 0.1, 0.3, 0.5, 0.7, 0.9};
     for (size_t i = 1; i < G_N_ELEMENTS(loads); i++)
-        loads[i] = round_load(loads[i] * MIN(simulation->result.bound, 1), 2);
+        loads[i] =
+            round_load(loads[i] * MIN(simulation->result.bound, simulation->result.full_load), 2);
     if (experiment->itinerary)
         return run_listed(experiment, loads, 3, simulation, error);
     return run_listed(experiment, loads + 1, G_N_ELEMENTS(loads) - 1, simulation, error);
@@ -176,6 +191,10 @@ static weft_status run_experiment(struct experiment *experiment, struct simulati
     *result = (weft_simulation){
         .is_trace = experiment->offer->is_trace,
         .senders = experiment->senders,
+        .full_load = experiment->offer->full_load,
+        .least_flits = experiment->offer->shortest,
+        .most_flits = experiment->offer->longest,
+        .ports_spread = host_ports_spread(experiment->simulator->table),
         .burst = experiment->burst,
         .bound = NAN,
         .bound_channel = WEFT_NONE,
@@ -213,6 +232,30 @@ static weft_status add_multicasts(struct experiment *experiment, itinerary *all,
     return itinerary_build(all, experiment->simulator, options, error);
 }
 
+static bool sends_unicast(const weft_simulation_options *options)
+{
+    for (size_t i = 0; i < options->load_count; i++) {
+        if (options->loads[i] > 0)
+            return true;
+    }
+    return !options->load_count || options->find_saturation;
+}
+
+/* Multicasts that are sent as unicast packets take the table's routes. */
+static weft_status check_worms_arrive(const weft_simulator *simulator, weft_error *error)
+{
+    const weft_multicast *plan = simulator->plan;
+    AUTO_VECTOR pair_list pairs = {0};
+    for (size_t w = 0; plan->scheme->kind == UNICAST_WORMS && w < plan->worms.count; w++) {
+        const weft_worm *worm = &plan->worms.items[w];
+        uint32_t last = worm->hops[worm->hop_count - 1].hop.channel;
+        if (!vector_push(&pairs,
+                         (struct endpoint_pair){worm->source, plan->network->channels[last].to}))
+            return weft_out_of_memory(error);
+    }
+    return require_pairs_arrive(simulator, &pairs, error);
+}
+
 weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation_options *options,
                           weft_simulation **simulation, weft_error *error)
 {
@@ -227,10 +270,16 @@ weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation
     };
     g_autoptr(traffic_offer) offer = NULL;
     TRY(offer_create(simulator, &settings, merged.context, &offer, error));
+    TRY(check_loads(&merged, offer->full_load, error));
+    if (sends_unicast(&merged))
+        TRY(offer_check_arrival(offer, error));
+    TRY(offer_choose_ports(offer, merged.context, error));
     struct experiment experiment = {simulator, &merged, offer, .burst = plan_of(offer)->burst};
     g_auto(itinerary) all = {0};
-    if (merged.multicast)
+    if (merged.multicast) {
         TRY(add_multicasts(&experiment, &all, error));
+        TRY(check_worms_arrive(simulator, error));
+    }
     g_autoptr(weft_simulation) result = (weft_simulation *)g_new0(struct simulation, 1);
     TRY(run_experiment(&experiment, (struct simulation *)result, error));
     *simulation = g_steal_pointer(&result);

@@ -28,8 +28,9 @@ struct message {
 struct packet {
     struct message message;
     uint32_t source;
-    uint32_t hops; /* router-to-router channels so far */
-    uint32_t next; /* in the queue where its head waits behind another packet */
+    uint32_t address; /* that it is routed to: its destination's own, or that of one of its ports */
+    uint32_t hops;    /* router-to-router channels so far */
+    uint32_t next;    /* in the queue where its head waits behind another packet */
     bool has_token;
 };
 
@@ -42,6 +43,9 @@ struct workload {
                  struct message *message);
     /** Called in the cycle in which a packet's tail arrives. May be NULL. */
     void (*deliver)(struct workload *workload, const struct packet *packet, uint64_t now);
+    bool ports_as_listed; /* see host_ports.h */
+    double load; /* the most flits a cycle that an endpoint offers steadily; 0 if there is no such
+                    rate */
 };
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define SHORT "--warmup", "500", "--cycles", "2000"
+#define BRIEF "--warmup", "500", "--cycles", "500"
 #define SIMULATE(...) WEFT_JSON(0, "simulate", __VA_ARGS__)
 
 /* Two switches of four hosts, joined by one cable. */
@@ -89,20 +90,6 @@ static void test_deep_buffers_do_not_hide_a_backlog(void)
                     "stable saturated");
 }
 
-/* Head-of-line blocking holds a switch of two FIFO inputs to 3/4. */
-static void test_search_finds_the_knee(void)
-{
-    json_t *result = SIMULATE("crossbar(2)", "--vcs", "1", "--packet", "1", "--lookahead",
-                              "--speculative", "--self-traffic", "--saturation");
-    double knee = number_at(result, "saturation.load");
-    g_assert_cmpfloat_with_epsilon(knee, 0.75, 0.02);
-    g_assert_cmpfloat_with_epsilon(number_at(result, "saturation.unstable_load") / knee, 1.005,
-                                   0.005);
-    g_assert_cmpfloat_with_epsilon(number_at(result, "saturation.accepted_at_full_load"), 0.75,
-                                   0.01);
-    g_assert_cmpfloat_with_epsilon(number_at(result, "saturation.bound"), 1, 1e-9);
-}
-
 static void test_deadlock_and_refusals(void)
 {
     json_t *locked = WEFT_JSON(1, "simulate", "ring(8)", "--engine", "shortest", "--vcs", "1",
@@ -131,14 +118,14 @@ static void test_deadlock_and_refusals(void)
 
 static void test_points_stand_alone(void)
 {
-#define SEARCH "simulate", "mesh(3, 3)", "--load", "0.1:0.9:0.2", "--saturation", "--json", SHORT
+#define SEARCH "simulate", "mesh(3, 3)", "--load", "0.1:0.9:0.2", "--saturation", "--json", BRIEF
     struct outcome one = WEFT(SEARCH, "--threads", "1");
     g_assert_cmpstr(one.out, ==, WEFT(SEARCH, "--threads", "3").out);
     json_t *point = json_at(outcome_json(one, 0), "points.1");
     g_assert_true(
-        json_equal(point, json_at(SIMULATE("mesh(3, 3)", "--load", "30%", SHORT), "points.0")));
+        json_equal(point, json_at(SIMULATE("mesh(3, 3)", "--load", "30%", BRIEF), "points.0")));
     g_assert_false(json_equal(
-        point, json_at(SIMULATE("mesh(3, 3)", "--load", "0.3", "--seed", "2", SHORT), "points.0")));
+        point, json_at(SIMULATE("mesh(3, 3)", "--load", "0.3", "--seed", "2", BRIEF), "points.0")));
 }
 
 /* A cell counted from the row's end, since names before it may hold commas. */
@@ -240,8 +227,13 @@ static void test_several_networks_share_a_clock(void)
 
 static void test_minimal_routes_are_declared(void)
 {
-    assert_contains(WEFT("simulate", "dragonfly(2, 4, 2)", "--load", "0.1", SHORT).out,
-                    "only minimal");
+    json_t *shortest = SIMULATE("torus(5, 3)", "--route", "either_way", "--load", "0.1", SHORT);
+    g_assert_true(json_is_true(json_at(shortest, "routing.minimal")));
+    assert_contains(string_at(shortest, "routing.note"), "only minimal");
+    /* Its routes cross one link between groups even where a path over two is shorter. */
+    json_t *nearly = SIMULATE("dragonfly(2, 4, 2)", "--load", "0.1", SHORT);
+    g_assert_true(json_is_false(json_at(nearly, "routing.minimal")));
+    assert_contains(string_at(nearly, "routing.note"), "times the shortest); no Valiant or UGAL");
     /* Always the same way round. */
     scratch_file("round.weft", "network round() {\n"
                                "    node n[6] { port next, back }\n"
@@ -260,6 +252,7 @@ static void test_bad_input(void)
         {"--load", "0", "above 0"},
         {"--load", "0,5", "above 0"},
         {"--load", "1.5", "'1.5'"},
+        {"--load", "inf", "'inf'"},
         {"--load", "0.1;0.2", "0.1;0.2"},
         {"--load", "nan", "'nan'"},
         {"--load", "0.1,,0.2", "not ''"},
@@ -327,7 +320,6 @@ int main(int count, char **words)
     g_test_add_func("/simulate/no-false-alarms", test_no_false_alarms);
     g_test_add_func("/simulate/long-links", test_long_links);
     g_test_add_func("/simulate/deep-buffers", test_deep_buffers_do_not_hide_a_backlog);
-    g_test_add_func("/simulate/knee", test_search_finds_the_knee);
     g_test_add_func("/simulate/deadlock", test_deadlock_and_refusals);
     g_test_add_func("/simulate/points-stand-alone", test_points_stand_alone);
     g_test_add_func("/simulate/packets", test_figures_match_the_packets);

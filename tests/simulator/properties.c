@@ -1,5 +1,6 @@
 /* What holds for every router design, network and setting: nothing is lost, duplicated, misrouted
  * or reordered, and only unproven routes deadlock. */
+#include "simulator/host_ports.h"
 #include "simulator/router.h"
 #include "tests/simulator/script.h"
 
@@ -157,6 +158,11 @@ static enum run_end advance_with_audits(struct run *run, struct random *random)
     return end;
 }
 
+static bool has_one_path(const weft_table *table)
+{
+    return !table->verdict.adaptive && !host_ports_spread(table);
+}
+
 /* The adaptive routes here are all minimal, so any of a pair's paths is as long as the first. */
 static void check_paths(const struct script *script, const struct run *run)
 {
@@ -172,7 +178,7 @@ static void check_paths(const struct script *script, const struct run *run)
         for (size_t h = 0; h < path.length; h++)
             flits[path.hops[h].channel] += entry->message.flits;
     }
-    for (uint32_t c = 0; c < network->channel_count && !table->verdict.adaptive; c++)
+    for (uint32_t c = 0; c < network->channel_count && has_one_path(table); c++)
         g_assert_cmpuint(run->transmitters[run->simulator->channel_outputs[c]].flits, ==, flits[c]);
 }
 
@@ -209,7 +215,7 @@ static void check_balance(const struct script *script, const struct run *run)
 /* Between a node and its own endpoint a packet may take any VC, whatever its class. */
 static bool pairs_keep_to_one_vc(const weft_simulator *simulator)
 {
-    return !simulator->table->verdict.adaptive &&
+    return has_one_path(simulator->table) &&
            simulator->setup.vcs ==
                (simulator->network->counts.nodes ? 1 : simulator->setup.classes);
 }

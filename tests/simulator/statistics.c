@@ -94,19 +94,39 @@ static void test_interval_covers_a_correlated_mean(void)
     g_assert_cmpuint(covered, <=, trials * 98 / 100);
 }
 
+/* It warms up for half as long as it is then watched. */
 static struct account run_queue(GRand *random, double arrival, double service, unsigned half)
 {
-    struct account account;
-    uint64_t created = 0, cleared = 0;
-    for (unsigned moment = 0; moment < MOMENTS; moment++) {
-        for (unsigned cycle = 0; cycle < half; cycle++) {
-            created += g_rand_double(random) < arrival;
-            cleared += cleared < created && g_rand_double(random) < service;
+    struct account account = {0};
+    uint64_t *created = &account.created[AT_END], *cleared = &account.cleared[AT_END];
+    for (unsigned step = 0; step <= SPAN_STEPS; step++) {
+        for (unsigned cycle = 0; cycle < (step ? 2 * half / SPAN_STEPS : half); cycle++) {
+            *created += g_rand_double(random) < arrival;
+            *cleared += *cleared < *created && g_rand_double(random) < service;
         }
-        account.created[moment] = created;
-        account.cleared[moment] = cleared;
+        account_record(&account, step);
     }
     return account;
+}
+
+static enum trend trend_of(const struct account *accounts, size_t count)
+{
+    return backlog_trend((struct ledger){accounts, count, .clump = 1, .crossings = 1e9});
+}
+
+/* Served exactly as fast as it fills, a queue hardly ever grows by more than chance explains. */
+static void test_only_a_stable_queue_settles(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    unsigned stable = 0, critical = 0;
+    for (unsigned trial = 0; trial < 100; trial++) {
+        struct account easy = run_queue(random, 0.35, 0.5, 8000);
+        struct account full = run_queue(random, 0.5, 0.5, 8000);
+        stable += trend_of(&easy, 1) == TREND_STEADY;
+        critical += trend_of(&full, 1) == TREND_STEADY;
+    }
+    g_assert_cmpuint(stable, >=, 99);
+    g_assert_cmpuint(critical, <=, 2);
 }
 
 static void test_one_overloaded_queue_is_found_among_many(void)
@@ -115,9 +135,9 @@ static void test_one_overloaded_queue_is_found_among_many(void)
     struct account accounts[512];
     for (size_t i = 0; i < G_N_ELEMENTS(accounts); i++)
         accounts[i] = run_queue(random, 0.45, 0.5, 1500);
-    g_assert_cmpint(backlog_trend(accounts, G_N_ELEMENTS(accounts), 1), ==, TREND_STEADY);
+    g_assert_cmpint(trend_of(accounts, G_N_ELEMENTS(accounts)), <=, TREND_WANDERING);
     accounts[300] = run_queue(random, 0.45, 0.35, 1500);
-    g_assert_cmpint(backlog_trend(accounts, G_N_ELEMENTS(accounts), 1), ==, TREND_GROWING);
+    g_assert_cmpint(trend_of(accounts, G_N_ELEMENTS(accounts)), ==, TREND_GROWING);
 }
 
 static void test_kinds_of_growth(void)
@@ -125,11 +145,11 @@ static void test_kinds_of_growth(void)
     struct account slight[100], settled = {{0, 5000, 10000}, {0, 4000, 9000}};
     for (size_t i = 0; i < G_N_ELEMENTS(slight); i++)
         slight[i] = (struct account){{0, 500, 1000}, {0, 485, 970}};
-    g_assert_cmpint(backlog_trend(slight, 1, 1), ==, TREND_DOUBTFUL);
-    g_assert_cmpint(backlog_trend(slight, G_N_ELEMENTS(slight), 1), ==, TREND_GROWING);
-    g_assert_cmpint(backlog_trend(&settled, 1, 1), ==, TREND_STEADY);
+    g_assert_cmpint(trend_of(slight, 1), ==, TREND_DOUBTFUL);
+    g_assert_cmpint(trend_of(slight, G_N_ELEMENTS(slight)), ==, TREND_GROWING);
+    g_assert_cmpint(trend_of(&settled, 1), ==, TREND_STEADY);
     struct account slowed = {{0, 5000, 10000}, {0, 4200, 9000}};
-    g_assert_cmpint(backlog_trend(&slowed, 1, 1), ==, TREND_DOUBTFUL);
+    g_assert_cmpint(trend_of(&slowed, 1), ==, TREND_DOUBTFUL);
 }
 
 int main(int count, char **words)
@@ -140,6 +160,7 @@ int main(int count, char **words)
     g_test_add_func("/statistics/students-interval", test_interval_is_students);
     g_test_add_func("/statistics/coverage", test_interval_covers_a_correlated_mean);
     g_test_add_func("/statistics/one-overloaded", test_one_overloaded_queue_is_found_among_many);
+    g_test_add_func("/statistics/settling", test_only_a_stable_queue_settles);
     g_test_add_func("/statistics/kinds-of-growth", test_kinds_of_growth);
     return g_test_run();
 }

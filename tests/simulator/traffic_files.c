@@ -209,6 +209,38 @@ static void test_bad_graphs(void)
     }
 }
 
+/* Rates count flits, so endpoint 0 sends 1 + 3 of them to 1 for every 4 to 2, and endpoint 1 half
+ * as many as that in all. An empty cell is a packet of the usual length. */
+static void test_matrix_sizes(void)
+{
+    const char *path = scratch_file("sized.csv", "source,destination,flits,rate,class\n"
+                                                 "0,1,1,1,a\n0,1,5,3,b\n0,2,,4,c\n1,2,9,4,d\n");
+    const double expected[2][10] = {{[1] = 0.05, [5] = 0.15, [2] = 0.2}, {[9] = 0.2}};
+    for (unsigned burst = 0; burst <= 3; burst += 3) {
+        g_auto(scene) s = {"crossbar(3)", path, .flits = 2, .settings.burst = burst};
+        assert_ok(scene_open(&s, &error));
+        assert_contains(s.warnings, "ignoring 'class'");
+        g_assert_cmpuint(s.offer->longest, ==, 9);
+        double bound;
+        assert_ok(offer_capacity(s.offer, NULL, &bound, &(uint32_t){0}, &error));
+        g_assert_cmpfloat_with_epsilon(bound, 1, 1e-12);
+        g_autofree struct workload *workload = offer_workload(s.offer, 0.4, 1);
+        for (uint32_t source = 0; source < 2; source++) {
+            double rates[10] = {0};
+            for (struct message message; workload->take(workload, source, 999999, &message);) {
+                g_assert_cmpuint(message.destination, ==,
+                                 message.flits % 4 == 1 && !source ? 1 : 2);
+                rates[message.flits] += message.flits / 1e6;
+            }
+            for (size_t flits = 0; flits < G_N_ELEMENTS(rates); flits++)
+                g_assert_cmpfloat_with_epsilon(rates[flits], expected[source][flits], 0.007);
+        }
+    }
+    g_auto(scene) bad = {"crossbar(3)",
+                         scratch_file("bad.csv", "source,destination,rate,flits\n0,1,1,0\n")};
+    assert_fails(scene_open(&bad, &error), WEFT_INVALID, "bad.csv:2:7");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -221,5 +253,6 @@ int main(int count, char **words)
     g_test_add_func("/graph/local-updates", test_graph_of_local_updates);
     g_test_add_func("/graph/forms", test_graph_forms);
     g_test_add_func("/graph/refusals", test_bad_graphs);
+    g_test_add_func("/traffic-files/matrix-sizes", test_matrix_sizes);
     return g_test_run();
 }

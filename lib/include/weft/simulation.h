@@ -23,7 +23,8 @@ typedef struct weft_simulation_options {
     const weft_context *context;
     /** NULL is uniform. A trace runs to its end as one point, whatever the loads and lengths. */
     const weft_traffic *traffic;
-    /** Each is above 0 and at most 1. With none, and no search, five are spread below the bound. */
+    /** Each is above 0, and at most 1 or what the busiest sender's ports carry. With none, and no
+     * search, five are spread below the bound. */
     const double *loads;
     size_t load_count;
     /** Cycles before the measured window, and in it. WEFT_DEFAULT_CYCLES is 5,000 and 15,000, or a
@@ -65,6 +66,7 @@ typedef struct weft_simulation_options {
 
 typedef enum weft_load_status {
     WEFT_STABLE,
+    WEFT_UNDECIDED, /**< So near saturation that the longest run showed neither. */
     WEFT_SATURATED, /**< Packets move, but a backlog grows without limit. */
     WEFT_DEADLOCK,  /**< Some packets can never move again. */
 } weft_load_status;
@@ -84,6 +86,11 @@ typedef struct weft_latency {
 /** One run. */
 typedef struct weft_load_point {
     weft_load_status status;
+    /** Of a stable load: 0 if every backlog was seen to settle, and otherwise an estimate of the
+     * overload that the run could have missed, as a share of the load. Else NAN. */
+    double resolution;
+    /** The span on which the status was judged: the window, or a longer one. 0 for a trace. */
+    uint64_t judged_cycles;
     /** `accepted` is `total_accepted` over the simulation's `senders`. A trace offers its flits
      * until the last is created, and they are accepted until the last arrives. */
     double offered, accepted;
@@ -92,8 +99,8 @@ typedef struct weft_load_point {
     /** The vertex that fell furthest short of the load it was to send. WEFT_NONE for a trace. */
     uint32_t worst_sender;
     double worst_offered, worst_accepted;
-    /** Of the packets created in the window if the point is stable, else of those delivered in it.
-     */
+    /** Of the packets created in the window if the point is stable or undecided, else of those
+     * delivered in it.     */
     const weft_latency *latency;
     /** Router-to-router channels that those packets crossed. */
     double mean_hops;
@@ -119,10 +126,14 @@ typedef struct weft_load_point {
 typedef struct weft_saturation {
     /** The highest load found stable; NULL if none was. */
     const weft_load_point *stable;
-    /** The next load tried above it, within 1%. NULL if it is 1, or the bound. */
+    /** The lowest load found to saturate or deadlock; NULL if none did. Any that were tried between
+     * the two are undecided, or lie above one that is. */
     const weft_load_point *unstable;
-    /** The run at an offered load of 1. */
+    /** The run at the simulation's `full_load`. */
     const weft_load_point *full;
+    /** How far the knee may lie from the stable load, as a share of it: the distance to the
+     * unstable load, or the stable one's resolution if that is more. NAN without a stable load. */
+    double precision;
 } weft_saturation;
 
 typedef struct weft_simulation {
@@ -137,6 +148,13 @@ typedef struct weft_simulation {
     bool is_trace;
     /** The endpoints that send, each counted as the part of the load that it offers. */
     double senders;
+    /** The highest load that may be offered: 1, or more if the busiest sender's ports carry more.
+     */
+    double full_load;
+    /** The flits in the shortest and the longest unicast packet. */
+    uint32_t least_flits, most_flits;
+    /** Hosts chose a port at each end for every packet; see weft_network_address_ports(). */
+    bool ports_spread;
     /** The mean packets in a burst, from the options or the traffic; 0 if there are none. */
     double burst;
     /** The load at which the table's routes fill a channel; NAN for a trace. It is only an estimate
@@ -152,7 +170,8 @@ typedef struct weft_simulation {
 } weft_simulation;
 
 /** Runs each load from an empty network, on threads. A point depends on the seed and its own load,
- * not on the other loads. Saturation and deadlock are results, not failures. Time follows the flits
+ * not on the other loads. Saturation and deadlock are results, not failures, but traffic between
+ * endpoints that have no route is WEFT_INFEASIBLE. Time follows the flits
  * that move, and memory does not grow with a backlog. */
 WEFT_API weft_status weft_simulate(const weft_simulator *simulator,
                                    const weft_simulation_options *options,

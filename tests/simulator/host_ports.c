@@ -1,0 +1,134 @@
+/* Hosts with several ports, loaded beyond what one of them carries. */
+#include "tests/support/support.h"
+
+#define SHORT "--warmup", "1000", "--cycles", "6000"
+#define SIMULATE(...) WEFT_JSON(0, "simulate", __VA_ARGS__)
+
+static void write_networks(void)
+{
+    scratch_file("n.weft",
+                 "cable slow { bandwidth = 25 Gb/s }\n"
+                 "network planes() {\n"
+                 "    switch s[2]\n"
+                 "    host h[6]\n"
+                 "    for i in 0..<6, j in 0..<2 { h[i] -- s[j] }\n"
+                 "}\n"
+                 "network bonded() {\n"
+                 "    switch s\n"
+                 "    host h[6]\n"
+                 "    for i in 0..<6, j in 0..<2 { h[i] -- s }\n"
+                 "}\n"
+                 "network paired() {\n"
+                 "    switch leaf[4]\n"
+                 "    switch spine[4]\n"
+                 "    host h[2, 4]\n"
+                 "    for i in 0..<2, j in 0..<4, k in 0..<2 { h[i, j] -- leaf[2 * i + k] }\n"
+                 "    for i in 0..<4, j in 0..<4 { leaf[i] -- spine[j] }\n"
+                 "}\n"
+                 "network unequal() {\n"
+                 "    switch s\n"
+                 "    host h[6]\n"
+                 "    for i in 0..<6 { h[i] -- s }\n"
+                 "    for i in 0..<6 { h[i] -- s : slow }\n"
+                 "}\n");
+}
+
+/* Every channel to or from a host is busy for this share of the time. */
+static void assert_host_channels(const char *path, double use, unsigned expected)
+{
+    g_auto(GStrv) rows = g_strsplit(file_text(scratch_path(path)), "\n", -1);
+    unsigned count = 0;
+    for (char **row = rows + 1; **row; row++) {
+        if (!strstr(*row, "h["))
+            continue;
+        count++;
+        g_assert_cmpfloat_with_epsilon(g_ascii_strtod(strrchr(*row, ',') + 1, NULL), use, 0.12);
+    }
+    g_assert_cmpuint(count, ==, expected);
+}
+
+static void check_both_ports(const char *network, const char *traffic, unsigned hosts)
+{
+    json_t *result = SIMULATE(network, "--traffic", traffic, "--load", "1.2", "--packet", "2",
+                              "--flit-bits", "64", "--channels", "use.csv", SHORT);
+    g_assert_cmpstr(string_at(result, "points.0.status"), ==, "stable");
+    g_assert_cmpstr(string_at(result, "routing.engine"), ==, "fat-tree");
+    g_assert_cmpfloat_with_epsilon(number_at(result, "points.0.accepted"), 1.2, 0.03);
+    g_assert_cmpfloat(number_at(result, "bound.load"), >,
+                      g_str_has_suffix(network, ".net") ? 1.7 : 1.999);
+    g_assert_cmpfloat(number_at(result, "bound.load"), <, 2 + 1e-9);
+    assert_host_channels("use.csv", 0.6, 4 * hosts);
+}
+
+static void test_all_ports_carry_traffic(void)
+{
+    write_networks();
+    const char *networks[] = {"n.weft:planes()", "n.weft:bonded()", "n.weft:paired()"};
+    for (size_t i = 0; i < G_N_ELEMENTS(networks); i++) {
+        unsigned hosts = i == 2 ? 8 : 6;
+        g_autofree char *dump = g_strdup_printf("%zu.net", i);
+        assert_exits(WEFT("export", networks[i], "--format", "ibnetdiscover", "-o", dump), 0, "");
+        check_both_ports(networks[i], "uniform", hosts);
+        check_both_ports(networks[i], "neighbour", hosts);
+        check_both_ports(dump, "uniform", hosts);
+    }
+}
+
+static void test_ports_share_by_their_rates(void)
+{
+    write_networks();
+    json_t *result = SIMULATE("n.weft:unequal()", "--load", "0.625", "--channels", "use.csv");
+    g_assert_cmpfloat_with_epsilon(number_at(result, "bound.load"), 1.25, 1e-9);
+    g_assert_cmpfloat_with_epsilon(number_at(result, "traffic.full_load"), 1.25, 1e-9);
+    assert_host_channels("use.csv", 0.5, 24);
+}
+
+static void test_loads_follow_the_ports(void)
+{
+    write_networks();
+    json_t *defaults = SIMULATE("n.weft:planes()", "--cycles", "300");
+    g_assert_cmpfloat(number_at(defaults, "points.4.offered"), ==, 1.8);
+    json_t *search =
+        SIMULATE("n.weft:planes()", "--saturation", "--warmup", "200", "--cycles", "400");
+    g_assert_cmpfloat(number_at(search, "saturation.load"), >, 1.2);
+    g_assert_cmpfloat(number_at(search, "saturation.accepted_at_full_load"), >, 1.2);
+    assert_exits(WEFT("simulate", "n.weft:planes()", "--load", "2.1"), 2, "at most 2 flits");
+    assert_exits(WEFT("simulate", "n.weft:planes()", "--load", "1.1", "--fail", "s[0]"), 2,
+                 "at most 1 flit");
+}
+
+/* Its own route deals each host's destinations out over the rails. */
+static void test_a_route_may_choose_the_ports(void)
+{
+    const char *ways[][2] = {{"--packet", "1"}, {"--packet", "4"}, {"--burst", "2"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        json_t *result =
+            SIMULATE("rail_cluster(1, 17, 4, 0)", "--load", "2.1", ways[i][0], ways[i][1], SHORT);
+        g_assert_cmpstr(string_at(result, "points.0.status"), ==, "stable");
+        g_assert_cmpfloat_with_epsilon(number_at(result, "points.0.accepted"), 2.1, 0.05);
+        g_assert_true(json_is_false(json_at(result, "routing.ports_spread")));
+    }
+}
+
+static void test_sweeps(void)
+{
+    write_networks();
+    assert_exits(WEFT("plan", "n.weft:planes()", "--load", "0.6:1.2:0.6", "--cycles", "2000", "-o",
+                      "plan.csv"),
+                 0, "");
+    assert_exits(WEFT("sweep", "plan.csv", "-o", "results.csv"), 0, "");
+    assert_contains(file_text(scratch_path("results.csv")), ",1.2,1.");
+    scratch_file("doubt.csv", "network,load\nn.weft:planes(),\"1,2\"\n");
+    g_assert_cmpint(WEFT("sweep", "doubt.csv", "-o", "none.csv").status, ==, 2);
+}
+
+int main(int count, char **words)
+{
+    test_init(&count, &words);
+    g_test_add_func("/host-ports/all-carry-traffic", test_all_ports_carry_traffic);
+    g_test_add_func("/host-ports/rates", test_ports_share_by_their_rates);
+    g_test_add_func("/host-ports/loads", test_loads_follow_the_ports);
+    g_test_add_func("/host-ports/own-route", test_a_route_may_choose_the_ports);
+    g_test_add_func("/host-ports/sweeps", test_sweeps);
+    return g_test_run();
+}
