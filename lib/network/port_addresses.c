@@ -1,6 +1,6 @@
 /* Giving a designed network's hosts an address on each port, as those of a fabric have. */
 #include "base/error.h"
-#include "network/network.h"
+#include "network/faults.h"
 
 static size_t count_ports(const weft_network *network)
 {
@@ -18,7 +18,7 @@ weft_status weft_network_address_ports(const weft_network *network, weft_network
     if (!count)
         return WEFT_OK;
     g_autoptr(weft_network) copy = NULL;
-    TRY(weft_network_fail(network, NULL, &copy, error));
+    TRY(network_fail_keeping_endpoints(network, NULL, &copy, error));
     struct address *addresses =
         pool_new(&copy->memory, struct address, copy->address_count + count);
     if (!addresses)

@@ -77,7 +77,7 @@ struct pace {
 static struct pace estimate_pace(const weft_simulator *simulator, uint32_t flits)
 {
     const weft_verdict *verdict = weft_table_verdict(simulator->table);
-    double flight = 0, longest = 1, slowest = 1;
+    double flight = 0, longest = 1, slowest = 1, stalls = 0;
     for (uint32_t c = 0; c < simulator->network->channel_count; c++) {
         if (verdict->loads[c] == 0)
             continue;
@@ -87,11 +87,12 @@ static struct pace estimate_pace(const weft_simulator *simulator, uint32_t flits
                   (timing.delay + period - 1);
         longest = MAX(longest, timing.delay);
         slowest = MAX(slowest, period);
+        uint32_t refills = (flits - 1) / timing.buffer;
+        stalls = MAX(stalls, 2.0 * refills * timing.delay);
     }
     double route = flight + (fmax(verdict->mean_hops, 0) + 1) * simulator->setup.router_cycles;
-    uint32_t refills = (flits - 1) / simulator->setup.buffer_flits;
     double packet = flits * slowest;
-    return (struct pace){2 * route + longest + MAX(packet, refills * 2 * longest), packet};
+    return (struct pace){2 * route + longest + MAX(packet, stalls), packet};
 }
 
 static void choose_lengths(struct experiment *experiment, weft_simulation *result)

@@ -71,8 +71,8 @@ static void test_multicasts(void)
 
 static void test_collectives(void)
 {
-    assert_exits(WEFT("collective", "barrier", islands(), "--members", "0,1,2"), 0, "");
-    g_assert_cmpint(WEFT("collective", "barrier", islands(), "--members", "0,1,3").status, ==, 1);
+    assert_exits(WEFT("collective", "barrier", islands(), "--members", "0-2"), 0, "");
+    g_assert_cmpint(WEFT("collective", "barrier", islands(), "--members", "1-3").status, ==, 1);
 }
 
 int main(int count, char **words)
