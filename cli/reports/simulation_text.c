@@ -112,7 +112,7 @@ static void append_saturation(const weft_simulation *simulation, GString *text)
         text_fact(text, "",
                   "that load held for %" PRIu64 " cycles, and the knee is within %.1f%% of it%s",
                   found->stable->judged_cycles, ceil(1000 * found->precision) / 10,
-                  found->precision > 0.01 ? "; more --cycles would narrow this" : "");
+                  found->precision > 0.03 ? "; more --cycles would narrow this" : "");
     text_fact(text, "", "%.4g is accepted when %.4g is offered", found->full->accepted,
               found->full->offered);
 }

@@ -312,15 +312,22 @@ weft_status offer_capacity(const struct offer *offer, const weft_context *contex
     return WEFT_OK;
 }
 
-weft_status offer_choose_ports(struct offer *offer, const weft_context *context, weft_error *error)
+weft_status offer_find_bound(struct offer *offer, const weft_context *context, weft_error *error)
 {
-    if (!host_ports_spread(plan_of(offer)->simulator->table))
+    const weft_simulator *simulator = plan_of(offer)->simulator;
+    TRY(offer_capacity(offer, context, &offer->bound, &offer->bound_output, error));
+    /* The sending port makes no difference to the channels into the endpoints. */
+    if (!host_ports_spread(simulator->table) ||
+        simulator->outputs[offer->bound_output].target >= simulator->router_inputs)
         return WEFT_OK;
-    double from_all, as_listed;
-    offer->ports_as_listed = false;
-    TRY(offer_capacity(offer, context, &from_all, &(uint32_t){0}, error));
+    double bound;
+    uint32_t output;
     offer->ports_as_listed = true;
-    TRY(offer_capacity(offer, context, &as_listed, &(uint32_t){0}, error));
-    offer->ports_as_listed = as_listed > from_all * (1 + 1e-9);
+    TRY(offer_capacity(offer, context, &bound, &output, error));
+    offer->ports_as_listed = bound > offer->bound * (1 + 1e-9);
+    if (offer->ports_as_listed) {
+        offer->bound = bound;
+        offer->bound_output = output;
+    }
     return WEFT_OK;
 }

@@ -15,8 +15,7 @@ enum {
     MOST_WORK = 3 << 23,
     LEAST_DOUBLINGS = 2,
     /* Nor does it grow beyond so many windows, each counted as at least some crossings. */
-    MOST_WINDOWS = 128,
-    THOROUGH_WINDOWS = 64,
+    MOST_WINDOWS = 256,
     WINDOW_CROSSINGS = 8,
     FILLING_CROSSINGS = 4,
     CHEAP_PACKETS = 20000,
@@ -175,10 +174,8 @@ static bool may_double(const struct measurement *m, enum trend trend, unsigned d
 {
     const struct experiment *experiment = m->experiment;
     uint64_t window = MAX(experiment->cycles, WINDOW_CROSSINGS * experiment->crossing);
-    uint64_t windows = trend != TREND_STEADY  ? MOST_WINDOWS
-                       : experiment->thorough ? THOROUGH_WINDOWS
-                                              : 0;
-    if (trend == TREND_GROWING || 2 * m->span > MIN(windows * window, LAST_CYCLE / 2))
+    if (trend == TREND_GROWING || (trend == TREND_STEADY && !experiment->thorough) ||
+        2 * m->span > MIN(MOST_WINDOWS * window, LAST_CYCLE / 2))
         return false;
     return (trend == TREND_DOUBTFUL && doublings < LEAST_DOUBLINGS) ||
            2 * work_done(m->meter.run) <= MOST_WORK;

@@ -26,7 +26,11 @@ struct offer {
     /* A trace has its own times, whatever the load, and ends. The tag of each of its messages is
      * that message's place in the file, from 0. */
     bool is_trace;
+
+    /* From offer_find_bound(). */
     bool ports_as_listed; /* see host_ports.h */
+    double bound;
+    uint32_t bound_output;
 };
 
 weft_status offer_create(const weft_simulator *simulator, const struct offer_settings *settings,
@@ -48,9 +52,9 @@ struct workload *offer_workload(const struct offer *offer, double load, uint64_t
 weft_status offer_capacity(const struct offer *offer, const weft_context *context, double *load,
                            uint32_t *output, weft_error *error);
 
-/** Where hosts spread their packets over their ports, sets `ports_as_listed` if the routes then
- * carry more. An engine balances only the ports that it lists, but may list one for all of a
- * pair's addresses. */
-weft_status offer_choose_ports(struct offer *offer, const weft_context *context, weft_error *error);
+/** Sets the offer's bound to its capacity. Where hosts spread their packets over their ports, it
+ * sets `ports_as_listed` too if the routes then carry more. An engine balances only the ports that
+ * it lists, but may list one for all of a pair's addresses. */
+weft_status offer_find_bound(struct offer *offer, const weft_context *context, weft_error *error);
 
 #endif

@@ -14,6 +14,9 @@ enum {
 };
 
 #define TOLERANCE 0.01
+/* A network that accepts less when it is overloaded stays congested once chance has made it so. Its
+ * knee then moves by about this much with the seed and the length of the run. */
+#define COLLAPSE_TOLERANCE 0.03
 /* Runs are thorough once the interval is down to this share of its top. */
 #define THOROUGH_INTERVAL 0.125
 
@@ -112,9 +115,9 @@ static double precision_of(const weft_saturation *found)
 {
     if (!found->stable)
         return NAN;
-    double above = found->unstable
-                       ? fmax(found->unstable->offered / found->stable->offered - 1, TOLERANCE)
-                       : 0;
+    double load = found->stable->offered;
+    double least = found->full->accepted < load * (1 - TOLERANCE) ? COLLAPSE_TOLERANCE : TOLERANCE;
+    double above = found->unstable ? fmax(found->unstable->offered / load - 1, least) : 0;
     return fmax(above, found->stable->resolution);
 }
 

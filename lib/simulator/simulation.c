@@ -122,19 +122,16 @@ static void choose_lengths(struct experiment *experiment, weft_simulation *resul
                      pace.crossing);
 }
 
-static weft_status find_bound(struct experiment *experiment, weft_simulation *result,
-                              weft_error *error)
+static void report_bound(struct experiment *experiment, weft_simulation *result)
 {
     const weft_simulator *simulator = experiment->simulator;
-    uint32_t output;
-    TRY(offer_capacity(experiment->offer, experiment->options->context, &result->bound, &output,
-                       error));
+    uint32_t output = experiment->offer->bound_output;
+    result->bound = experiment->offer->bound;
     result->bound_is_estimate = weft_table_verdict(simulator->table)->adaptive;
     result->bound_channel = simulator->outputs[output].channel;
     result->bound_vertex = simulator->outputs[output].vertex;
     experiment->ceiling =
         fmin(result->bound_is_estimate ? INFINITY : result->bound, result->full_load);
-    return WEFT_OK;
 }
 
 static weft_status run_listed(const struct experiment *experiment, const double *loads,
@@ -163,7 +160,7 @@ static weft_status run_loads(struct experiment *experiment, struct simulation *s
                              weft_error *error)
 {
     const weft_simulation_options *options = experiment->options;
-    TRY(find_bound(experiment, &simulation->result, error));
+    report_bound(experiment, &simulation->result);
     if (options->load_count)
         TRY(run_listed(experiment, options->loads, options->load_count, simulation, error));
     if (options->find_saturation) {
@@ -274,7 +271,8 @@ weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation
     TRY(check_loads(&merged, offer->full_load, error));
     if (sends_unicast(&merged))
         TRY(offer_check_arrival(offer, error));
-    TRY(offer_choose_ports(offer, merged.context, error));
+    if (!offer->is_trace)
+        TRY(offer_find_bound(offer, merged.context, error));
     struct experiment experiment = {simulator, &merged, offer, .burst = plan_of(offer)->burst};
     g_auto(itinerary) all = {0};
     if (merged.multicast) {

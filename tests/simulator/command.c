@@ -71,7 +71,7 @@ static void test_no_false_alarms(void)
 static void test_long_links(void)
 {
     const char *network = dumbbell("long.weft", "bandwidth = 100 Gb/s, latency = 1 us");
-    json_t *result = SIMULATE(network, "--load", "0.002,0.005");
+    json_t *result = SIMULATE(network, "--load", "0.002,0.005", "--buffer", "8");
     assert_statuses(result, "stable saturated");
     g_assert_true(json_is_true(json_at(result, "lengthened")));
     g_assert_cmpfloat(number_at(result, "warmup"), >, 5 * 1563);

@@ -31,13 +31,14 @@ static void assert_knee(json_t *result, double knee)
 
 static void test_search_is_as_exact_as_it_says(void)
 {
-    assert_knee(SIMULATE(FIFO_SWITCH, "--saturation", "--cycles", "3000"), 0.75);
+    assert_knee(SIMULATE(FIFO_SWITCH, "--saturation", "--cycles", "1500"), 0.75);
 }
 
 /* Few packets cross a slow cable in a window, so one window cannot tell an overload from chance. */
 static void test_search_on_a_slow_link(void)
 {
-    json_t *found = json_at(SIMULATE(slow_dumbbell(), "--saturation"), "saturation");
+    json_t *found =
+        json_at(SIMULATE(slow_dumbbell(), "--saturation", "--cycles", "8000"), "saturation");
     double load = number_at(found, "load"), precision = number_at(found, "precision");
     g_assert_cmpfloat(load, <, 7.0 / 128);
     g_assert_cmpfloat(precision, <, 0.04);
