@@ -108,7 +108,7 @@ static void append_saturation(const weft_simulation *simulation, GString *text)
                   found->stable->offered, 100 * found->stable->offered / simulation->bound,
                   simulation->bound_is_estimate ? "estimate" : "bound",
                   load_status_name(found->unstable->status), found->unstable->offered);
-    if (found->precision > 0)
+    if (found->stable && found->precision > 0)
         text_fact(text, "",
                   "that load held for %" PRIu64 " cycles, and the knee is within %.1f%% of it%s",
                   found->stable->judged_cycles, ceil(1000 * found->precision) / 10,

@@ -52,7 +52,7 @@ static weft_status check_loads(const weft_simulation_options *options, double mo
             continue;
         return weft_fail(error, WEFT_INVALID,
                          "a load is above 0 and at most %.5g flit%s a cycle, which is all that a "
-                         "sender's ports carry here; not '%g'",
+                         "sender's ports carry here, not %g",
                          most, most > 1 ? "s" : "", load);
     }
     return WEFT_OK;

@@ -251,7 +251,7 @@ static void test_bad_input(void)
         {"--load", "", "above 0"},
         {"--load", "0", "above 0"},
         {"--load", "0,5", "above 0"},
-        {"--load", "1.5", "'1.5'"},
+        {"--load", "1.5", "not 1.5"},
         {"--load", "inf", "'inf'"},
         {"--load", "0.1;0.2", "0.1;0.2"},
         {"--load", "nan", "'nan'"},
