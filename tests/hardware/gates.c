@@ -78,8 +78,9 @@ static void test_link_stages(void)
     g_assert_cmpfloat(gates, <, 4.3 * flip_flops);
     g_assert_cmpfloat(number_at(WEFT_JSON(0, "gates", "mesh(2)"), "parts.links"), ==, 0);
     /* Too long to be written as Verilog, but `build` and `compare` still need a figure. */
-    const char *far = scratch_file("far.weft", "cable far { length = 100000 m }\n"
-                                               "network pair() { node p[2]\n p[0] -- p[1] : far }");
+    const char *far =
+        scratch_file("far.weft", "technology = ideal\ncable far { length = 100000 m }\n"
+                                 "network pair() { node p[2]\n p[0] -- p[1] : far }");
     g_assert_cmpfloat(number_at(WEFT_JSON(0, "gates", far), "parts.links"), >, 1e5 * gates);
 }
 

@@ -79,7 +79,9 @@ static const struct design {
     {"fabric", "fabric.txt --vcs 1" SMALL, 4},
     {"adaptive", "'mesh(2, 2)' --route adaptive --vcs 2" SMALL, 16},
     {"one-way", "circle.weft --vcs 3 --buffer 3 --flit-bits 2", 9, true},
-    {"long-cables", "uneven.weft --vcs 1 --buffer 16", 16},
+    {"long-cables", "uneven.weft --technology ideal --vcs 1 --buffer 16", 16},
+    {"buffers-by-channel", "uneven.weft --technology ideal --vcs 1 --flit-bits 256", 16, true},
+    {"cluster", "uneven.weft --flit-bits 256 --packet 2", 16, true},
     {"hostile-names", "hostile.edges --vcs 1" SMALL, 16, true},
     {"one-endpoint", "alone.weft --vcs 1 --buffer 1 --flit-bits 1", 1},
     {"host-to-host", "back_to_back.weft --vcs 2" SMALL, 2, true},
@@ -206,7 +208,8 @@ static const struct race {
     {"mesh-one-vc", "'mesh(3)' --vcs 1 --buffer 1", 3},
     {"ring", "'ring(4)' --vcs 3 --buffer 3", 4},
     {"crossbar", "'crossbar(4)' --vcs 4 --buffer 8", 4},
-    {"long-cables", "uneven.weft --vcs 2 --buffer 16", 4},
+    {"long-cables", "uneven.weft --technology ideal --vcs 2 --buffer 16", 4},
+    {"buffers-by-channel", "uneven.weft --technology ideal --vcs 1", 4},
 };
 
 static void test_same_cycles(const void *data)

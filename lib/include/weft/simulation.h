@@ -66,9 +66,9 @@ typedef struct weft_simulation_options {
 
 typedef enum weft_load_status {
     WEFT_STABLE,
-    WEFT_UNDECIDED, /**< So near saturation that the longest run showed neither. */
     WEFT_SATURATED, /**< Packets move, but a backlog grows without limit. */
     WEFT_DEADLOCK,  /**< Some packets can never move again. */
+    WEFT_UNDECIDED, /**< So near saturation that the longest run showed neither. */
 } weft_load_status;
 
 /** From a packet's creation to its tail's arrival. The figures are NAN without packets. */
@@ -100,7 +100,7 @@ typedef struct weft_load_point {
     uint32_t worst_sender;
     double worst_offered, worst_accepted;
     /** Of the packets created in the window if the point is stable or undecided, else of those
-     * delivered in it.     */
+     * delivered in it. */
     const weft_latency *latency;
     /** Router-to-router channels that those packets crossed. */
     double mean_hops;

@@ -30,6 +30,13 @@ struct row {
     uint8_t sending; /* the VC whose turn it is */
 };
 
+/** The packet at the front of an input VC. Inputs are served in order, so these are read in order,
+ * which passages are not. */
+struct row_packet {
+    struct crosspoint *crosspoint; /* of its passage */
+    bool has_started;
+};
+
 struct row_flit {
     uint32_t passage;
     bool is_head;
@@ -53,6 +60,7 @@ struct fully_buffered {
     struct passages passages;
     struct crosspoint *crosspoints;
     struct row *rows;                       /* by input */
+    struct row_packet *packets;             /* by input VC */
     struct row_traffic traffic[ROW_CYCLES]; /* by cycle */
     branch_list *branches;                  /* by input VC; NULL without multicast */
 };
@@ -89,6 +97,8 @@ static bool create(struct run *run)
         count += ports->outputs * vcs;
     }
     routers->crosspoints = pool_new(&run->memory, struct crosspoint, count);
+    routers->packets =
+        pool_new(&run->memory, struct row_packet, simulator->router_inputs << simulator->vc_bits);
     if (simulator->worms)
         routers->branches =
             pool_new(&run->memory, branch_list, simulator->router_inputs << simulator->vc_bits);
@@ -145,21 +155,40 @@ static inline bool is_multicast(const struct fully_buffered *routers, uint32_t i
     return G_UNLIKELY(routers->branches) && routers->branches[input_vc].count;
 }
 
-/* The passage of the front packet whose crosspoint lacks room for it; or NULL. */
-static inline const struct passage *find_stalled(const struct run *run, uint32_t input_vc)
+/* The branch of the front packet whose crosspoint lacks room for it; or NULL. */
+static const struct passage *find_stalled_branch(const struct run *run, uint32_t input_vc)
 {
     const struct fully_buffered *routers = run->routers;
-    uint32_t depth = run->simulator->setup.queue_depth;
-    const struct passage *passage = front_passage(run, input_vc);
-    if (!is_multicast(routers, input_vc))
-        return crosspoint_of(run, passage)->unpaid < depth ? NULL : passage;
     const branch_list *branches = &routers->branches[input_vc];
-    for (size_t i = 0; !passage->admitted && i < branches->count; i++) {
+    for (size_t i = 0; !routers->packets[input_vc].has_started && i < branches->count; i++) {
         const struct passage *branch = passage_at(&routers->passages, branches->items[i]);
-        if (crosspoint_of(run, branch)->unpaid + branch->left > depth)
+        if (crosspoint_of(run, branch)->unpaid + branch->left > run->simulator->setup.queue_depth)
             return branch;
     }
     return NULL;
+}
+
+static inline bool has_room(const struct run *run, uint32_t input_vc)
+{
+    const struct fully_buffered *routers = run->routers;
+    return is_multicast(routers, input_vc)
+               ? !find_stalled_branch(run, input_vc)
+               : routers->packets[input_vc].crosspoint->unpaid < run->simulator->setup.queue_depth;
+}
+
+static void route_head(struct run *run, uint32_t input_vc)
+{
+    struct fully_buffered *routers = run->routers;
+    uint32_t packet = routers->passages.buffers[input_vc].queue.front;
+    if (routers->branches && run->packets.items[packet].message.worm)
+        begin_branches(run, input_vc);
+    else
+        passage_begin(run, input_vc);
+    if (run->out_of_memory)
+        return;
+    struct crosspoint *crosspoint = crosspoint_of(run, front_passage(run, input_vc));
+    routers->packets[input_vc] = (struct row_packet){crosspoint};
+    __builtin_prefetch(crosspoint);
 }
 
 /* Routes the heads that have come to the front. Returns the other VCs whose crosspoints have room.
@@ -170,28 +199,24 @@ static uint64_t find_bidders(struct run *run, uint32_t input)
     uint64_t bidders = 0;
     FOR_EACH_VC (vc, routers->passages.awake[input]) {
         uint32_t input_vc = input << run->simulator->vc_bits | vc;
-        const struct input_buffer *buffer = &routers->passages.buffers[input_vc];
-        if (buffer->passage && find_stalled(run, input_vc))
-            passages_sleep(&routers->passages, input, vc);
-        else if (buffer->passage)
+        if (!routers->passages.buffers[input_vc].passage)
+            route_head(run, input_vc);
+        else if (has_room(run, input_vc))
             bidders |= UINT64_C(1) << vc;
-        else if (routers->branches && run->packets.items[buffer->queue.front].message.worm)
-            begin_branches(run, input_vc);
         else
-            passage_begin(run, input_vc);
+            passages_sleep(&routers->passages, input, vc);
     }
     return bidders;
 }
 
-static inline void put_on_row(struct run *run, uint32_t number)
+static inline void put_on_row(struct run *run, uint32_t input_vc, uint32_t number,
+                              struct crosspoint *crosspoint)
 {
     struct fully_buffered *routers = run->routers;
-    struct passage *passage = passage_at(&routers->passages, number);
-    struct row_traffic *traffic = &routers->traffic[run->now % ROW_CYCLES];
-    if (!vector_push(&traffic->flits, (struct row_flit){number, !passage->admitted}))
+    struct row_flit flit = {number, !routers->packets[input_vc].has_started};
+    if (!vector_push(&routers->traffic[run->now % ROW_CYCLES].flits, flit))
         run->out_of_memory = true;
-    passage->admitted = true;
-    crosspoint_of(run, passage)->unpaid++;
+    crosspoint->unpaid++;
 }
 
 /* The flit goes to the last branch as any packet's does; these are the others. */
@@ -200,7 +225,8 @@ static void put_copies_on_row(struct run *run, uint32_t input_vc)
     struct fully_buffered *routers = run->routers;
     branch_list *branches = &routers->branches[input_vc];
     for (size_t i = 0; i + 1 < branches->count; i++)
-        put_on_row(run, branches->items[i]);
+        put_on_row(run, input_vc, branches->items[i],
+                   crosspoint_of(run, passage_at(&routers->passages, branches->items[i])));
     routers->passages.flits += branches->count - 1;
     run->flits_copied += branches->count - 1;
     if (routers->passages.buffers[input_vc].queue.left == 1)
@@ -212,13 +238,15 @@ static void serve_input(struct run *run, uint32_t input)
 {
     struct fully_buffered *routers = run->routers;
     uint64_t bidders = find_bidders(run, input);
-    if (!bidders)
+    if (!bidders || run->out_of_memory)
         return;
     unsigned vc = round_robin(bidders, routers->rows[input].sending);
     uint32_t input_vc = input << run->simulator->vc_bits | vc;
     if (is_multicast(routers, input_vc))
         put_copies_on_row(run, input_vc);
-    put_on_row(run, routers->passages.buffers[input_vc].passage);
+    struct row_packet *packet = &routers->packets[input_vc];
+    put_on_row(run, input_vc, routers->passages.buffers[input_vc].passage, packet->crosspoint);
+    packet->has_started = true;
     bool ended = passage_take_flit(run, input_vc);
     routers->rows[input].sending = (vc + ended) % MAX_PHYSICAL_VCS;
 }
@@ -302,7 +330,8 @@ static const struct passage *find_leader(const struct run *run, const struct pas
 
 static struct blockage blockage(const struct run *run, uint32_t input_vc)
 {
-    const struct passage *stalled = find_stalled(run, input_vc);
+    const struct passage *stalled =
+        is_multicast(run->routers, input_vc) ? find_stalled_branch(run, input_vc) : NULL;
     const struct passage *passage = stalled ? stalled : front_passage(run, input_vc);
     return (struct blockage){passage->packet, passage_obstacle(run, find_leader(run, passage))};
 }
