@@ -228,7 +228,7 @@ static void test_refusals(void)
 {
     weft_simulator_options options = at_one_ghz(8);
     assert_fails(try_to_create(ROW("latency = 1 ms"), options, NULL, &error), WEFT_LIMIT,
-                 "from n[0] to n[1] takes 1e+06 ns");
+                 "from n[1] to n[0] takes 1e+06 ns");
     assert_fails(try_to_create(ROW("bandwidth = 1 Mb/s"), options, NULL, &error), WEFT_LIMIT,
                  "takes 64000 cycles");
     double *figures[] = {&options.clock_ghz,          &options.link_scale,
