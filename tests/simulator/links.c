@@ -244,7 +244,7 @@ static void test_refusals(void)
         }
     }
     options = at_one_ghz(8);
-    options.link_scale = 0;
+    options.link_scale = 1e-13;
     assert_fails(try_to_create(ROW("price = 1"), options, NULL, &error), WEFT_INVALID,
                  "link scale");
     options.link_scale = 1e9;
@@ -256,7 +256,7 @@ static void test_refusals(void)
 static void test_energy(void)
 {
     json_t *result = WEFT_JSON(0, "simulate", source_path("examples/photonic.weft"), "-Dhosts=1",
-                               "-Dreach=1m", "--buffer", "256", "--load", "0.25");
+                               "-Dreach=1m", "--technology=ideal", "--load", "0.25");
     g_assert_cmpfloat(number_at(result, "links.channels_with_energy"), ==, 2 * 8 * 4);
     g_assert_cmpfloat_with_epsilon(number_at(result, "points.0.link_pj_per_bit"), 10, 0.05);
     g_assert_cmpfloat_with_epsilon(number_at(result, "points.0.link_watts"),

@@ -254,6 +254,8 @@ static void test_proven_plans_drain(void)
         const struct design designs[] = {
             {networks[n], "tree", .vcs = SIZE_MAX, .buffer = 4},
             {networks[n], "tree", "central-buffer", .vcs = SIZE_MAX, .buffer = 4},
+            {networks[n], "tree", "fully-buffered", .vcs = SIZE_MAX, .buffer = 4},
+            {networks[n], "tree", "fully-buffered", .packet = 8},
             {networks[n], "unicast", .vcs = SIZE_MAX, .buffer = 2},
             {networks[n], "binomial", .vcs = SIZE_MAX, .buffer = 2},
         };

@@ -1,0 +1,4 @@
+programs = {
+  'technology': files('technology.c'),
+  'defaults': files('defaults.c'),
+}
