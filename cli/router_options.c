@@ -159,3 +159,15 @@ weft_status read_hardware_options(const struct invocation *call, weft_router_opt
                             "of its lanes");
     return WEFT_OK;
 }
+
+weft_status open_clocked_network(const struct invocation *call, const char *name,
+                                 weft_network **network, weft_error *error)
+{
+    weft_router_options routers;
+    TRY(read_router_options(call, &routers, error));
+    if (routers.clock_ghz == 0)
+        return open_network(call, name, network, error);
+    g_autoptr(weft_network) as_written = NULL;
+    TRY(open_network(call, name, &as_written, error));
+    return weft_network_state_bandwidths(as_written, &routers, network, error);
+}

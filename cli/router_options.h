@@ -19,6 +19,10 @@ weft_status read_router_options(const struct invocation *call, weft_router_optio
 weft_status read_hardware_options(const struct invocation *call, weft_router_options *options,
                                   weft_error *error);
 
+/** As open_network(), but under --clock the links that state no bandwidth get a flit a cycle. */
+weft_status open_clocked_network(const struct invocation *call, const char *name,
+                                 weft_network **network, weft_error *error);
+
 /** A unit, and how many of it make the one that the value is kept in. */
 struct suffix {
     const char *symbol;

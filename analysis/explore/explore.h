@@ -14,6 +14,7 @@ enum figure {
     FIGURE_ROUTERS,
     FIGURE_NODES,
     FIGURE_PORTS,
+    FIGURE_TECHNOLOGY,
     FIGURE_PRICE,      /* of the parts that have one */
     FIGURE_FULL_PRICE, /* the same, if all have */
     FIGURE_EXAMPLE_PRICE,

@@ -127,6 +127,7 @@ weft_design candidate_design(const design_search *search, const struct candidate
         .family = search->sources.items[candidate->source].name,
         .has_nodes = candidate_league(candidate) & LEAGUE_HAS_NODES,
         .lacks_prices = candidate_league(candidate) & LEAGUE_LACKS_PRICES,
+        .technology = (weft_technology)figures[FIGURE_TECHNOLOGY],
         .pareto = pareto,
         .contested = pareto && is_beaten(search, dominates, upper, candidate, lower(candidate)),
         .family_best = is_family_best(search, candidate),

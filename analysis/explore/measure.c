@@ -39,6 +39,7 @@ static weft_status count_parts(struct subject *subject, weft_error *error)
     figures[FIGURE_ENDPOINTS] = subject->network->counts.endpoints;
     figures[FIGURE_ROUTERS] = subject->network->counts.routers;
     figures[FIGURE_NODES] = subject->network->counts.nodes;
+    figures[FIGURE_TECHNOLOGY] = subject->network->technology;
     figures[FIGURE_PORTS] = 0;
     for (size_t i = 0; i < cost->item_count; i++)
         figures[FIGURE_PORTS] = fmax(figures[FIGURE_PORTS], cost->items[i]->ports);

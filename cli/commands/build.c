@@ -74,7 +74,7 @@ static json_t *add_section(job *j, const char *key)
 /* Everything that the user gave is read before the long stages start. */
 static weft_status read_input(job *j, weft_error *error)
 {
-    TRY(open_network(j->call, j->call->arguments[0], &j->network, error));
+    TRY(open_clocked_network(j->call, j->call->arguments[0], &j->network, error));
     TRY(open_groups(j->call, j->network, &j->groups, error));
     return build_folder_open(j->call, j->folder, j->network, j->groups, &j->files, error);
 }

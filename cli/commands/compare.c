@@ -120,7 +120,7 @@ static weft_status run_compare(struct invocation *call, weft_error *error)
         g_ptr_array_new_with_free_func((GDestroyNotify)weft_network_destroy);
     for (char **name = call->arguments; *name; name++) {
         weft_network *network = NULL;
-        TRY(open_network(call, *name, &network, error));
+        TRY(open_clocked_network(call, *name, &network, error));
         g_ptr_array_add(networks, network);
     }
 

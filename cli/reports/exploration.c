@@ -14,6 +14,7 @@ static json_t *design_json(const weft_design *design)
                                design->has_nodes, "lacks_prices", design->lacks_prices);
     json_object_set_new(object, "throughput_ceiling_gbps",
                         json_figure(design->throughput_upper_gbps));
+    json_object_set_new(object, "ranking_price", json_figure(design->price));
     if (design->vcs)
         json_object_set_new(object, "vcs", json_integer(design->vcs));
     return object;
@@ -118,11 +119,13 @@ static bool are_comparable(const weft_design *a, const weft_design *b)
 
 static void append_notes(const weft_exploration *found, GString *text)
 {
-    bool contested = false, nodes = false, hosts = false, unpriced = false, examples = false;
+    bool contested = false, nodes = false, hosts = false, unpriced = false, examples = false,
+         chips = false;
     for (size_t i = 0; i < found->design_count; i++) {
         contested |= found->designs[i]->contested;
         nodes |= found->designs[i]->has_nodes;
         hosts |= !found->designs[i]->has_nodes;
+        chips |= found->designs[i]->technology == WEFT_CHIP;
         unpriced |= found->designs[i]->lacks_prices;
         examples |= found->designs[i]->price_from_examples > 0;
     }
@@ -139,6 +142,9 @@ static void append_notes(const weft_exploration *found, GString *text)
         text_fact(text, "Bisection", "is shown with --min-bisection, even of 0, and in --json");
     if (examples)
         text_fact(text, "Prices", "use example figures; give your own with --catalogue");
+    if (chips)
+        text_fact(text, "Technology",
+                  "a chip has no price; these rank it as if its parts were a cluster's");
 }
 
 static void append_omissions(const weft_exploration *found, bool undecided, GString *text)

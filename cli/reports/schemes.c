@@ -25,6 +25,7 @@ typedef struct trial {
     weft_simulator *simulator;
     weft_simulation *simulation; /* NULL if it was not run, and then `refusal` says why */
     weft_gates *gates;
+    double reached_ghz; /* from weft_check_clock() */
     weft_error refusal;
     bool unfit; /* the routers that the options ask for break what the proof assumes */
 } trial;
@@ -76,6 +77,7 @@ static weft_status run_trial(const struct invocation *call, const weft_table *ta
     if (status != WEFT_OK)
         return note_refusal(run, status, error);
 
+    TRY(weft_check_clock(table, &routers, &run->reached_ghz, error));
     static const double no_load = 0;
     weft_simulation_options options = WEFT_SIMULATION_OPTIONS_INIT;
     options.context = &quiet;
@@ -107,6 +109,7 @@ static void trial_fill_json(const trial *run, json_t *object)
     json_object_set_new(object, "latency_ns", json_figure(latency->mean / setup->clock_ghz));
     json_object_set_new(object, "latency_max", json_figure(latency->most));
     json_object_set_new(object, "costs", costs);
+    json_object_set_new(object, "clock_above_ghz", json_figure(run->reached_ghz));
 }
 
 static void append_costs(const trial *run, const char *label, GString *text)
@@ -117,6 +120,7 @@ static void append_costs(const trial *run, const char *label, GString *text)
               "GHz",
               run->simulation->startup, run->simulation->receive, setup->router_cycles,
               setup->packet_flits, setup->clock_ghz);
+    clock_check_append_text(text, run->reached_ghz);
 }
 
 static weft_status require_fit(const trial *run, weft_error *error)

@@ -56,8 +56,13 @@ static void write_headings(const plan *planned, json_t *keys, FILE *stream)
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t c = 0; c < weft_csv_columns(planned->csv); c++)
         text_csv_cell(line, weft_csv_cell(planned->csv, WEFT_CSV_HEADINGS, c), ',');
-    for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at))
+    for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at)) {
+        size_t column;
+        if (g_str_equal(json_object_iter_key(at), "technology") &&
+            weft_csv_find(planned->csv, "technology", &column, NULL) == WEFT_OK)
+            g_string_append(line, "measured_");
         text_csv_cell(line, json_object_iter_key(at), ',');
+    }
     end_line(line, stream);
 }
 

@@ -83,8 +83,11 @@ static weft_status simulate(struct invocation *row, const json_t *words, json_t 
         return command_fail(error, WEFT_INVALID,
                             "only load may be a list; give each other value a row of its own");
     json_t *saturation = json_object_get(row->json, "saturation");
-    for (size_t i = 0; i < MAX(json_array_size(found), 1); i++)
-        json_array_append_new(points, flatten_point(json_array_get(found, i), saturation));
+    for (size_t i = 0; i < MAX(json_array_size(found), 1); i++) {
+        json_t *point = flatten_point(json_array_get(found, i), saturation);
+        json_object_set(point, "technology", json_object_get(row->json, "technology"));
+        json_array_append_new(points, point);
+    }
     return WEFT_OK;
 }
 

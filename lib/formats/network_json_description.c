@@ -89,21 +89,28 @@ static weft_status read_description(const json_item *item, pool *memory,
 
 /* New parameters make a new graph, which would silently lose any faults and edits. */
 static weft_status recompile(const json_item *item, const struct description *description,
-                             const weft_network *compiled, const weft_open_options *options,
+                             weft_network *compiled, const weft_open_options *options,
                              weft_network **network, weft_error *error)
 {
+    weft_technology stored = (*network)->technology;
+    bool overruled = stored != compiled->technology;
+    compiled->technology = stored;
     g_autofree char *as_read = fingerprint(*network), *as_compiled = fingerprint(compiled);
     if (!as_read || !as_compiled)
         return weft_out_of_memory(error);
     if (!g_str_equal(as_read, as_compiled))
-        return item_fail(item, error,
-                         "the network has faults or edits that its description lacks, and -D "
-                         "would lose them; use -D on the description itself");
+        return item_fail(
+            item, error,
+            "the network has faults, bandwidths or edits that its description lacks, and -D "
+            "would lose them; use -D on the description itself");
     g_autofree char *changes = g_strjoinv(", ", (char **)options->parameters);
     g_autofree char *name = g_strdup_printf("%s with %s", compiled->name, changes);
     g_clear_pointer(network, weft_network_destroy);
-    return language_compile_stored(description, name, options->parameters, options->context,
-                                   network, error);
+    TRY(language_compile_stored(description, name, options->parameters, options->context, network,
+                                error));
+    if (overruled)
+        (*network)->technology = stored;
+    return WEFT_OK;
 }
 
 static void recall_stated_bandwidths(weft_network *read, const weft_network *compiled)

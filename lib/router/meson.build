@@ -1,4 +1,5 @@
 library_sources += files(
+  'bandwidths.c',
   'designs.c',
   'links.c',
   'spec.c',

@@ -120,6 +120,13 @@ static void test_links_keep_up_with_the_clock(void)
     g_assert_cmpfloat(number_at(fast, "points.0.latency"), ==,
                       number_at(plain, "points.0.latency"));
     g_assert_cmpfloat(number_at(fast, "links.least_gbps"), ==, 256);
+    json_t *built =
+        WEFT_JSON(0, "build", "ring(8)", "--flit-bits=128", "--clock=2GHz", "-o", "out");
+    json_t *compared =
+        WEFT_JSON(0, "compare", "ring(8)", tree(WIRE), "--flit-bits=128", "--clock=2GHz");
+    g_assert_cmpfloat(number_at(built, "bisection.upper_gbps"), ==, 2 * 256);
+    g_assert_cmpfloat(number_at(compared, "networks.0.bisection.upper_gbps"), ==, 2 * 256);
+    g_assert_cmpfloat(number_at(compared, "networks.1.bisection.upper_gbps"), ==, 8 * 128);
     /* A budget states the bandwidths, even where it leaves them as they were. */
     json_t *equal =
         WEFT_JSON(0, "simulate", "mesh(4, 4)", "--load=0.1", "--clock=4GHz", "--equal=bisection");
@@ -147,6 +154,8 @@ static void test_clock_is_checked(void)
     g_assert_true(json_is_null(json_at(result, "clock_above_ghz")));
     assert_contains(WEFT("simulate", "ring(3)", "--load=0.1", "--clock=2").out, "clock is above");
     assert_contains(WEFT("collective", "barrier", "ring(3)", "--clock=2").out, "clock is above");
+    assert_contains(WEFT("multicast", "ring(3)", "--source=0", "--broadcast").out,
+                    "clock is above");
 }
 
 static void test_software_costs(void)

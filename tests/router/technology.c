@@ -96,6 +96,18 @@ static void test_results_say_so(void)
     }
 }
 
+static void test_sweeps_say_so(void)
+{
+    scratch_file("a.csv", "network,load,cycles\nring(3),0.1,99\n");
+    scratch_file("b.csv", "network,load,cycles,technology\nring(3),0.1,99,chip\n");
+    WEFT_JSON(0, "sweep", "a.csv", "-o", "a.out.csv");
+    WEFT_JSON(0, "sweep", "b.csv", "-o", "b.out.csv");
+    assert_contains(file_text(scratch_path("a.out.csv")), ",technology\n");
+    assert_contains(file_text(scratch_path("a.out.csv")), ",ideal\n");
+    assert_contains(file_text(scratch_path("b.out.csv")), ",measured_technology\n");
+    assert_contains(file_text(scratch_path("b.out.csv")), ",chip\n");
+}
+
 static const char mixed[] = "cable plain { price = 1 }\ncable said { bandwidth = 100 Gb/s }\n"
                             "network t(k = 4) { node n[k]  n[0] -- n[1]  n[1] -- n[2] : plain\n"
                             "n[2] -- n[3] : said }";
@@ -117,6 +129,8 @@ static void test_json_keeps_both(void)
     assert_exits(WEFT("export", "t.weft", "--technology", "chip", "-o", "chip.json"), 0, "");
     assert_only_one_link_is_stated("chip.json");
     g_assert_cmpstr(technology_of("chip.json"), ==, "chip");
+    g_assert_cmpstr(string_at(WEFT_JSON(0, "gates", "chip.json", "-Dk=4"), "technology"), ==,
+                    "chip");
     assert_exits(WEFT("export", "chip.json", "--fail", "n[0]", "-o", "damaged.json"), 0, "");
     g_assert_cmpstr(technology_of("damaged.json"), ==, "chip");
     g_autoptr(weft_network) design = open_network("crossbar(2)"), fabric = NULL;
@@ -178,6 +192,7 @@ int main(int count, char **words)
     g_test_add_func("/technology/mistakes", test_mistakes);
     g_test_add_func("/technology/files", test_files);
     g_test_add_func("/technology/results-say-so", test_results_say_so);
+    g_test_add_func("/technology/sweeps-say-so", test_sweeps_say_so);
     g_test_add_func("/technology/json-keeps-both", test_json_keeps_both);
     g_test_add_func("/technology/json-without-the-keys", test_json_without_the_keys);
     g_test_add_func("/technology/link-gbps", test_link_gbps);

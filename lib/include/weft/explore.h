@@ -44,6 +44,8 @@ typedef struct weft_design {
     /** Designs are compared only if they agree in both of these: a node's own port is unlimited,
      * and a price with parts left out is only a lower bound. */
     bool has_nodes, lacks_prices;
+    /** A chip has no price, so the search prices its parts as a cluster's, to rank it. */
+    weft_technology technology;
     /** No design is proven to be at least as good in price, throughput and diameter, and better in
      * one. It is `contested` if the throughput intervals leave room for that all the same. */
     bool pareto, contested;

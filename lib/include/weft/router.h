@@ -126,4 +126,10 @@ typedef struct weft_router_spec {
     const weft_storage *storage, *baseline_storage;
 } weft_router_spec;
 
+/** Copies a network, with the bandwidth that these routers give its links that state none: under
+ * `clock_ghz`, a flit a cycle. Its analysis then agrees with its simulation. O(V + E). */
+WEFT_API weft_status weft_network_state_bandwidths(const weft_network *network,
+                                                   const weft_router_options *options,
+                                                   weft_network **stated, weft_error *error);
+
 #endif
