@@ -36,4 +36,11 @@ static inline bool delivers(const struct channel *channel, const struct address 
     return channel->to == address->vertex && (!address->port || address->port == channel->to_port);
 }
 
+/** Whether the address is the first on a port of an endpoint, and is not the endpoint's own. */
+static inline bool is_further_port(const weft_network *network, uint32_t address)
+{
+    const struct address *at = &network->addresses[address];
+    return address >= network->endpoint_limit && !at->offset && is_endpoint(network, at->vertex);
+}
+
 #endif

@@ -74,6 +74,36 @@ static void test_all_ports_carry_traffic(void)
     }
 }
 
+/* Each leaf has as many links up as down, so only the hosts' two ports limit the load. */
+static void test_trees_carry_all_ports(void)
+{
+    scratch_file("t.weft", "network tree(pair: int, planes: int, n: int) {\n"
+                           "    host h[6 * n]\n"
+                           "    switch leaf[6, pair]\n"
+                           "    switch spine[planes, 2 * n / pair]\n"
+                           "    for i in 0..<6 * n, p in 0..<2 { h[i] -- leaf[i / n, p % pair] }\n"
+                           "    for i in 0..<6, p in 0..<pair, k in 0..<2 * n / pair {\n"
+                           "        leaf[i, p] -- spine[p % planes, k]\n"
+                           "    }\n"
+                           "}\n");
+    const char *designs[] = {"t.weft:tree(1, 1, 4)", "t.weft:tree(2, 1, 4)",
+                             "t.weft:tree(2, 2, 4)", "t.weft:tree(1, 1, 3)",
+                             "t.weft:tree(2, 1, 6)", "t.weft:tree(2, 1, 5)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(designs); i++) {
+        assert_exits(WEFT("export", designs[i], "--format", "ibnetdiscover", "-o", "t.net"), 0, "");
+        const char *forms[] = {designs[i], "t.net"};
+        for (size_t k = 0; k < G_N_ELEMENTS(forms); k++) {
+            json_t *tree = SIMULATE(forms[k], "--load", "0.1", "--cycles", "10");
+            g_assert_cmpfloat_with_epsilon(number_at(tree, "bound.load"), 2, 1e-9);
+            json_t *general =
+                SIMULATE(forms[k], "--engine", "general", "--load", "0.1", "--cycles", "10");
+            g_test_message("%s: %g", forms[k], number_at(general, "bound.load"));
+            if (i == 1 || i == 4)
+                g_assert_cmpfloat(number_at(general, "bound.load"), >, 1.55);
+        }
+    }
+}
+
 static void test_ports_share_by_their_rates(void)
 {
     write_networks();
@@ -130,5 +160,6 @@ int main(int count, char **words)
     g_test_add_func("/host-ports/loads", test_loads_follow_the_ports);
     g_test_add_func("/host-ports/own-route", test_a_route_may_choose_the_ports);
     g_test_add_func("/host-ports/sweeps", test_sweeps);
+    g_test_add_func("/host-ports/trees", test_trees_carry_all_ports);
     return g_test_run();
 }

@@ -22,11 +22,12 @@ struct balancer {
     uint32_t *supply; /* by node: endpoints whose routes start there */
     uint32_t *flows;  /* by node; all 0 between uses */
     int64_t *loads;
+    int64_t *superseded_loads; /* the part of those that goes to addresses on no one port */
     double hop_cost, most_penalty;
     double fair_load; /* per Gb/s, were all channels used alike */
-    unsigned rounds;
-    uint32_t *turns; /* the endpoints, in the order in which they are routed */
-    uint32_t *trees; /* each tree's arcs, nearest the destination first, ending with WEFT_NONE */
+    uint32_t *turns;  /* the endpoints, then their further ports, in the order of routing */
+    uint32_t port_count;
+    uint32_t *tree; /* a tree's arcs, nearest the destination first, ending with WEFT_NONE */
     pool memory;
 };
 
@@ -48,8 +49,19 @@ static void record_tree(const struct balancer *b, uint32_t *tree)
     *tree = WEFT_NONE;
 }
 
-/* Adds a tree's pairs to the loads, `times` times. */
-static void load_tree(struct balancer *b, const uint32_t *tree, int times)
+static void add_load(struct balancer *b, uint32_t channel, int64_t pairs)
+{
+    set_load(b, channel, b->loads[channel] + pairs);
+}
+
+static void supersede_load(struct balancer *b, uint32_t channel, int64_t pairs)
+{
+    b->superseded_loads[channel] += pairs;
+}
+
+/* Hands `add` a tree's pairs on each of its channels, `times` times. */
+static inline void load_tree(struct balancer *b, const uint32_t *tree, int times,
+                             void (*add)(struct balancer *b, uint32_t channel, int64_t pairs))
 {
     size_t count = 0;
     while (tree[count] != WEFT_NONE)
@@ -59,7 +71,7 @@ static void load_tree(struct balancer *b, const uint32_t *tree, int times)
         uint32_t flow = b->flows[arc->from] + b->supply[arc->from];
         b->flows[arc->to] += flow;
         if (flow)
-            set_load(b, arc->channel, b->loads[arc->channel] + (int64_t)times * flow);
+            add(b, arc->channel, (int64_t)times * flow);
     }
     memset(b->flows, 0, b->graph.node_count * sizeof *b->flows);
 }
@@ -98,28 +110,46 @@ static weft_status count_supply(struct balancer *b, weft_error *error)
     return WEFT_OK;
 }
 
+static double work_of_round(const search *graph, size_t addresses)
+{
+    size_t nodes = graph->node_count;
+    return (double)addresses * (double)(graph->first_arc[nodes] + 8 * nodes + 1);
+}
+
+static unsigned count_rounds(const search *graph, size_t addresses)
+{
+    if ((double)addresses * graph->node_count > most_remembered)
+        return 1;
+    return (unsigned)MIN(1 + most_work / (work_of_round(graph, addresses) + 1), MOST_ROUNDS);
+}
+
 static weft_status prepare(struct balancer *b, const weft_context *context, weft_error *error)
 {
     const weft_network *network = b->table->network;
     TRY(search_prepare(&b->graph, b->table, b->job->rules, error));
     size_t nodes = b->graph.node_count, endpoints = network->endpoint_limit;
-    double round = (double)endpoints * (double)(b->graph.first_arc[nodes] + 8 * nodes + 1);
-    bool can_remember = (double)endpoints * (double)nodes <= most_remembered;
-    b->rounds = can_remember ? (unsigned)MIN(1 + most_work / (round + 1), MOST_ROUNDS) : 1;
     if (b->job->outcome)
-        b->job->outcome->has_work_to_spare = 2 * MOST_ROUNDS * round <= most_work;
+        b->job->outcome->has_work_to_spare =
+            2 * MOST_ROUNDS * work_of_round(&b->graph, endpoints) <= most_work;
     b->graph.least_cost = b->hop_cost = b->job->shortest ? 0x1p32 : 1;
     b->most_penalty = b->job->shortest ? b->hop_cost / (double)(nodes + 1) : INFINITY;
     b->supply = pool_new(&b->memory, uint32_t, nodes);
     b->flows = pool_new(&b->memory, uint32_t, nodes);
     b->loads = pool_new(&b->memory, int64_t, network->channel_count);
-    b->turns = pool_new(&b->memory, uint32_t, endpoints);
-    b->trees = pool_new(&b->memory, uint32_t, (nodes + 1) * (b->rounds > 1 ? endpoints + 1 : 1));
+    b->superseded_loads = pool_new(&b->memory, int64_t, network->channel_count);
+    b->turns = pool_new(&b->memory, uint32_t, network->address_count);
+    b->tree = pool_new(&b->memory, uint32_t, nodes + 1);
     if (b->memory.failed)
         return weft_out_of_memory(error);
     for (uint32_t e = 0; e < endpoints; e++)
         b->turns[e] = e;
     random_shuffle(&(struct random){context_seed(context)}, b->turns, endpoints, endpoints);
+    for (uint32_t a = endpoints; a < network->address_count; a++) {
+        if (is_further_port(network, a))
+            b->turns[endpoints + b->port_count++] = a;
+    }
+    random_shuffle(&(struct random){context_seed(context)}, b->turns + endpoints, b->port_count,
+                   b->port_count);
     TRY(count_supply(b, error));
     estimate_fair_load(b);
     return WEFT_OK;
@@ -134,6 +164,21 @@ static weft_status store(struct balancer *b, uint32_t address, weft_error *error
     return WEFT_OK;
 }
 
+/* Whether senders use the addresses of the host's ports in place of this one. */
+static bool is_superseded(const struct balancer *b, uint32_t address)
+{
+    const struct address *at = &b->table->network->addresses[address];
+    return b->port_count && !at->port && has_several_ports(b->table->network, at->vertex);
+}
+
+static weft_status settle(struct balancer *b, uint32_t address, const uint32_t *tree,
+                          weft_error *error)
+{
+    if (is_superseded(b, address))
+        load_tree(b, tree, 1, supersede_load);
+    return store(b, address, error);
+}
+
 static double worst_load(const struct balancer *b)
 {
     const weft_network *network = b->table->network;
@@ -145,27 +190,36 @@ static double worst_load(const struct balancer *b)
     return worst;
 }
 
+/* Routes the addresses, and then rips up and regrows each one's tree for as long as work allows. */
+static weft_status route_in_rounds(struct balancer *b, const uint32_t *addresses, size_t count,
+                                   const weft_context *context, weft_error *error)
+{
+    size_t steps = count * count_rounds(&b->graph, count), size = b->graph.node_count + 1;
+    g_autofree uint32_t *trees = steps > count ? g_try_new(uint32_t, count * size) : NULL;
+    if (steps > count && !trees)
+        return weft_out_of_memory(error);
+    for (size_t step = 0; step < steps; step++) {
+        uint32_t address = addresses[step % count];
+        uint32_t *tree = trees ? trees + step % count * size : b->tree;
+        if (!context_progress(context, "routing", (double)step / (double)steps))
+            return weft_interrupted(error);
+        if (b->table->network->addresses[address].failed)
+            continue;
+        if (step >= count)
+            load_tree(b, tree, -1, add_load);
+        search_tree(&b->graph, address);
+        record_tree(b, tree);
+        load_tree(b, tree, 1, add_load);
+        if (step + count >= steps)
+            TRY(settle(b, address, tree, error));
+    }
+    return WEFT_OK;
+}
+
 static weft_status route_endpoints(struct balancer *b, const weft_context *context,
                                    weft_error *error)
 {
-    const weft_network *network = b->table->network;
-    size_t endpoints = network->endpoint_limit, steps = endpoints * b->rounds;
-    for (size_t step = 0; step < steps; step++) {
-        uint32_t address = b->turns[step % endpoints];
-        uint32_t *tree =
-            b->trees + (b->rounds > 1 ? (size_t)address * (b->graph.node_count + 1) : 0);
-        if (!context_progress(context, "routing", (double)step / (double)steps))
-            return weft_interrupted(error);
-        if (network->addresses[address].failed)
-            continue;
-        if (step >= endpoints)
-            load_tree(b, tree, -1);
-        search_tree(&b->graph, address);
-        record_tree(b, tree);
-        load_tree(b, tree, 1);
-        if (step + endpoints >= steps)
-            TRY(store(b, address, error));
-    }
+    TRY(route_in_rounds(b, b->turns, b->table->network->endpoint_limit, context, error));
     if (b->job->outcome) {
         b->job->outcome->worst_load = worst_load(b);
         b->job->outcome->fair_load = b->fair_load;
@@ -173,7 +227,24 @@ static weft_status route_endpoints(struct balancer *b, const weft_context *conte
     return WEFT_OK;
 }
 
-/* A host's further addresses carry data and so add to the load; management traffic does not. */
+/* Packets that are spread over a host's ports go to the ports' addresses. An own address that is on
+ * no one port then carries nothing, so its load is taken off first. */
+static weft_status route_further_ports(struct balancer *b, const weft_context *context,
+                                       weft_error *error)
+{
+    const weft_network *network = b->table->network;
+    if (!b->port_count)
+        return WEFT_OK;
+    uint32_t endpoints = network->endpoint_limit, carrying = endpoints + b->port_count;
+    for (uint32_t e = 0; e < endpoints; e++)
+        carrying -= is_superseded(b, e);
+    b->fair_load *= (double)carrying / endpoints;
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        set_load(b, c, b->loads[c] - b->superseded_loads[c]);
+    return route_in_rounds(b, b->turns + endpoints, b->port_count, context, error);
+}
+
+/* A port's further LIDs carry data and so add to the load; management traffic does not. */
 static weft_status route_other_addresses(struct balancer *b, const weft_context *context,
                                          weft_error *error)
 {
@@ -181,12 +252,12 @@ static weft_status route_other_addresses(struct balancer *b, const weft_context 
     for (uint32_t address = network->endpoint_limit; address < network->address_count; address++) {
         if (!context_progress(context, "routing", 1))
             return weft_interrupted(error);
-        if (network->addresses[address].failed)
+        if (network->addresses[address].failed || is_further_port(network, address))
             continue;
         search_tree(&b->graph, address);
         if (is_endpoint(network, network->addresses[address].vertex)) {
-            record_tree(b, b->trees);
-            load_tree(b, b->trees, 1);
+            record_tree(b, b->tree);
+            load_tree(b, b->tree, 1, add_load);
         }
         TRY(store(b, address, error));
     }
@@ -201,6 +272,8 @@ weft_status balance_routes(const weft_network *network, const struct balance_job
     weft_status status = prepare(&b, context, error);
     if (status == WEFT_OK)
         status = route_endpoints(&b, context, error);
+    if (status == WEFT_OK)
+        status = route_further_ports(&b, context, error);
     if (status == WEFT_OK)
         status = route_other_addresses(&b, context, error);
     search_clear(&b.graph);

@@ -12,17 +12,23 @@
 
 struct filling {
     struct tree_routing *tree;
-    uint32_t *divisors; /* by slot: the place value of the digit that chooses its way */
+    /* By slot, the place value of the digit that chooses its way. Toward a whole host, the lowest
+     * digit chooses the sender's port. Traffic to one port of a host may come from all of a
+     * sender's ports, so there the leaves start again from the lowest digit. */
+    uint32_t *divisors, *port_divisors;
 };
 
 /* Each of a slot's parents sees one in so many of its destinations. */
-static void find_divisors(const struct tree_routing *tree, uint32_t *divisors, uint32_t *seen_from)
+static void find_divisors(const struct tree_routing *tree, uint32_t lowest_level,
+                          uint32_t *divisors, uint32_t *seen_from)
 {
     const weft_table *table = tree->table;
     const struct tree_graph *graph = &tree->graph;
-    for (uint32_t slot = 0; slot < table->slot_count; slot++)
+    for (uint32_t slot = 0; slot < table->slot_count; slot++) {
         divisors[slot] = 1;
-    for (uint32_t level = 0; level < tree->levels.height; level++) {
+        seen_from[slot] = 0;
+    }
+    for (uint32_t level = lowest_level; level < tree->levels.height; level++) {
         for (uint32_t slot = 0; slot < table->slot_count; slot++) {
             if (tree->levels.of[table->slots[slot].vertex] != level)
                 continue;
@@ -91,29 +97,28 @@ static uint32_t list_targets(struct tree_routing *tree, uint32_t *anchors)
     return count;
 }
 
-/* The lowest digit of a turn chooses the sending host's port. Traffic to a port of a designed host
- * comes from all of a sender's ports, so the switches above need that digit as well. */
-static uint32_t widen_turn(const weft_network *network, const struct tree_target *target)
-{
-    const struct address *to = &network->addresses[target->address];
-    uint32_t ports = to->port && !network->fabric_nodes ? in_degree(network, to->vertex) : 1;
-    return target->turn * ports + target->turn % ports;
-}
-
 /* Endpoints' own addresses take turns among themselves, so that the others cannot unbalance them.
- * Each further LID of a port starts one turn later, and so takes another way. */
+ * So do hosts' further ports, except that they carry on from any own addresses that are ports on
+ * the same leaf. Each further LID of a port starts one turn later, and so takes another way. */
 static void deal_turns(struct tree_routing *tree, uint32_t count)
 {
     const weft_network *network = tree->table->network;
-    uint32_t endpoints = 0, others[UINT8_MAX + 1] = {0};
+    uint32_t endpoints = 0, ports = 0, others[UINT8_MAX + 1] = {0}, after_own = 0;
     for (uint32_t i = 0; i < count; i++) {
         struct tree_target *target = &tree->targets[i];
-        unsigned offset = network->addresses[target->address].offset;
-        target->turn =
-            target->address < network->endpoint_limit ? endpoints++ : others[offset]++ + offset;
-        target->turn = widen_turn(network, target);
-        if (!i || target->last_slot == WEFT_NONE || target->last_slot != target[-1].last_slot)
+        const struct address *to = &network->addresses[target->address];
+        if (!i || target->last_slot == WEFT_NONE || target->last_slot != target[-1].last_slot) {
             tree->first_target[tree->group_count++] = i;
+            after_own = 0;
+        }
+        if (target->address < network->endpoint_limit) {
+            target->turn = endpoints++;
+            after_own = to->port ? endpoints : 0;
+        } else if (is_further_port(network, target->address)) {
+            target->turn = after_own ? after_own++ : ports++;
+        } else {
+            target->turn = others[to->offset]++ + to->offset;
+        }
     }
     tree->first_target[tree->group_count] = count;
 }
@@ -158,7 +163,8 @@ static void fill_target(const struct filling *filling, const tree_paths *paths,
 {
     weft_table table = *filling->tree->table; /* a copy that stores to the entries cannot change */
     const tree_paths found = *paths;
-    const uint32_t *divisors = filling->divisors;
+    const uint32_t *divisors =
+        table.network->addresses[target.address].port ? filling->port_divisors : filling->divisors;
     uint32_t divisor = 0, ways = 0, digit = 0;
     for (uint32_t k = 0; k < found.order_count; k++) {
         uint32_t slot = found.order[k];
@@ -207,7 +213,8 @@ static void finish_filler(void *data, void *worker)
 static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_error *error)
 {
     const weft_table *table = tree->table;
-    struct filling filling = {tree, pool_new(memory, uint32_t, table->slot_count)};
+    struct filling filling = {tree, pool_new(memory, uint32_t, table->slot_count),
+                              pool_new(memory, uint32_t, table->slot_count)};
     uint32_t *seen_from = pool_new(memory, uint32_t, table->slot_count);
     uint32_t *ranks = pool_new(&tree->table->memory, uint32_t, table->network->vertex_count);
     if (memory->failed)
@@ -216,7 +223,8 @@ static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_erro
     tree->table->ranks = ranks;
     TRY(tree_graph_create(table, ranks, memory, &tree->graph, error));
     TRY(line_up_targets(tree, memory, error));
-    find_divisors(tree, filling.divisors, seen_from);
+    find_divisors(tree, 0, filling.divisors, seen_from);
+    find_divisors(tree, 1, filling.port_divisors, seen_from);
     struct parallel_job job = {"routing",    tree->group_count, &filling,     sizeof(tree_paths),
                                start_filler, fill_group,        finish_filler};
     TRY(parallel_run(&job, tree->context, error));

@@ -6,6 +6,9 @@
 #include "base/random.h"
 #include "routing/engines/fat_tree.h"
 #include "routing/forest.h"
+#include "routing/sources.h"
+
+#include <math.h>
 
 enum {
     MOST_ROUNDS = 12,
@@ -58,6 +61,38 @@ static double find_floor(const struct tree_routing *tree)
             highest = MAX(highest, tiers[i / 2][i % 2].load / tiers[i / 2][i % 2].gbps);
     }
     return highest;
+}
+
+/* Only the endpoints' own addresses are counted here. In a fabric each is one port of its host, and
+ * the routes to the further ports fill the links that they leave free. Evening out the own
+ * addresses below the load of all ports together would spoil that. 0 if there are no further ports.
+ */
+static double find_floor_of_ports(const struct tree_routing *tree)
+{
+    const weft_network *network = tree->table->network;
+    double own = 0, beside_own = 0, further = 0, highest = 0;
+    for (uint32_t group = 0; network->fabric_nodes && group < tree->group_count; group++) {
+        uint32_t first = tree->first_target[group], owns = 0, ports = 0;
+        for (uint32_t t = first; t < tree->first_target[group + 1]; t++) {
+            owns += tree->targets[t].address < network->endpoint_limit;
+            ports += is_further_port(network, tree->targets[t].address);
+        }
+        own += owns;
+        further += ports;
+        if (!owns || tree->targets[first].last_slot == WEFT_NONE)
+            continue;
+        beside_own += ports;
+        uint32_t leaf = tree->table->slots[tree->targets[first].last_slot].vertex;
+        double load = 0, gbps = 0;
+        for (uint32_t i = network->in_first[leaf]; i < network->in_first[leaf + 1]; i++) {
+            uint32_t c = network->in_channels[i];
+            load += joins_routers(network, c) ? tree->table->verdict.loads[c] : 0;
+            gbps += joins_routers(network, c) ? channel_gbps(network, c) : 0;
+        }
+        if (tree->levels.of[leaf] == 1 && gbps > 0)
+            highest = MAX(highest, load / gbps);
+    }
+    return further > 0 && own > 0 ? highest * (own + beside_own) / own : 0;
 }
 
 static double strain(const struct reliever *r, uint32_t channel, double extra)
@@ -193,7 +228,7 @@ static weft_status run_rounds(struct reliever *r, weft_error *error)
 weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
 {
     const weft_network *network = tree->table->network;
-    double lowest = find_floor(tree);
+    double lowest = fmax(find_floor(tree), find_floor_of_ports(tree));
     if (lowest == 0)
         return WEFT_OK;
     g_auto(pool) scratch = {0};
