@@ -196,7 +196,13 @@ static weft_status explain_refusal(struct invocation *call, const struct subject
     json_t *routing = json_object();
     routing_fill_json(routing, subject->network, subject->table, NULL);
     json_object_set_new(call->json, "routing", routing);
-    routing_append_text(call->text, subject->network, subject->table, NULL);
+    /* If this fails, the lost routes are listed without their cause. */
+    weft_distance_options options = WEFT_DISTANCE_OPTIONS_INIT;
+    options.context = &call->context;
+    g_autoptr(weft_distances) distances = NULL;
+    if (weft_table_verdict(subject->table)->unreachable)
+        weft_measure_distances(subject->network, &options, &distances, NULL);
+    routing_append_text(call->text, subject->network, subject->table, distances);
     if (subject->plan) {
         json_t *multicast = json_object();
         multicast_fill_json(multicast, subject->plan, subject->network, subject->table);

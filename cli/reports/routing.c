@@ -196,6 +196,28 @@ void text_cycle(GString *text, const weft_network *network, const weft_wait *wai
     sheet_append_to(table, text);
 }
 
+/* Returns whether the wiring accounts for every route that does not arrive. */
+static bool append_missing_paths(GString *text, const weft_network *network,
+                                 const weft_verdict *verdict, const weft_distances *distances)
+{
+    if (!distances || !distances->unreachable)
+        return false;
+    bool all = distances->unreachable == verdict->unreachable;
+    g_autofree char *which =
+        all ? g_strdup("those") : g_strdup_printf("%" PRIu64 " of those", distances->unreachable);
+    text_fact(text, "Cause",
+              "the wiring has no path for %s, such as %s to %s, so no tables can help", which,
+              weft_vertex_name(network, distances->unreachable_from),
+              weft_vertex_name(network, distances->unreachable_to));
+    if (weft_network_counts(network)->hosts)
+        text_fact(text, "", "hosts do not forward packets; declare as 'node' any that should");
+    text_fact(text, "What to do",
+              "add or repair links, so that the parts are joined. To use the network as it is,");
+    text_fact(text, "",
+              "write its tables with --unsafe, and simulate a --traffic file of joined pairs");
+    return all && !verdict->other_unreachable;
+}
+
 static void append_proof(GString *text, const weft_network *network, const weft_verdict *verdict)
 {
     static const char *const answers[] = {[WEFT_UNPROVEN] = "UNPROVEN, so treated as unsafe",
@@ -229,6 +251,7 @@ void routing_append_text(GString *text, const weft_network *network, const weft_
         text_fact(text, "", "%s", *clause);
     text_fact(text, "VC classes", "%u%s", verdict->vcs, verdict->adaptive ? ", adaptive" : "");
     append_proof(text, network, verdict);
+    bool explained = append_missing_paths(text, network, verdict, distances);
     if (distances && !verdict->unreachable)
         text_fact(text, "Hops", "mean %.3f (%.3f times the shortest), at most %u",
                   verdict->mean_hops, stretch(verdict, distances), verdict->max_hops);
@@ -238,6 +261,7 @@ void routing_append_text(GString *text, const weft_network *network, const weft_
         text_fact(text, "Worst channel", "%.10g pairs (lower bound %.1f)", verdict->max_load,
                   load_bound(network, distances));
     vc_advice_append_text(text, table);
-    append_losses(text, network, verdict);
+    if (!explained)
+        append_losses(text, network, verdict);
     text_cycle(text, network, verdict->cycle, verdict->cycle_length);
 }

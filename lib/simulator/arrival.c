@@ -50,6 +50,27 @@ static weft_status find_losses(arrival_check *check, uint32_t destination, weft_
     return WEFT_OK;
 }
 
+/* Whether links and routers lead from one vertex to another, whatever the table says. */
+static weft_status find_path(const weft_network *network, struct endpoint_pair pair, bool *found,
+                             weft_error *error)
+{
+    g_autofree uint32_t *queue = g_try_new(uint32_t, network->vertex_count + 1);
+    g_autofree bool *reached = g_try_new0(bool, network->vertex_count);
+    if (!queue || !reached)
+        return weft_out_of_memory(error);
+    queue[0] = pair.source;
+    for (uint32_t head = 0, count = 1; head < count; head++) {
+        FOR_EACH_OUTPUT (c, network, queue[head]) {
+            uint32_t to = network->channels[c].to;
+            if (!reached[to] && is_router(network, to))
+                queue[count++] = to;
+            reached[to] = true;
+        }
+    }
+    *found = reached[pair.destination];
+    return WEFT_OK;
+}
+
 static weft_status require(arrival_check *check, struct endpoint_pair pair, weft_error *error)
 {
     const weft_network *network = check->simulator->network;
@@ -63,11 +84,19 @@ static weft_status require(arrival_check *check, struct endpoint_pair pair, weft
          host_ports_find(&check->ports, network->vertices[pair.source].endpoint,
                          network->vertices[pair.destination].endpoint)))
         return WEFT_OK;
+    bool joined = false;
+    TRY(find_path(network, pair, &joined, error));
+    if (!joined)
+        return weft_fail(
+            error, WEFT_INFEASIBLE,
+            "%s sends to %s, but has no route to it, because the wiring has no path "
+            "between them. Join them, or give --traffic a file of pairs that are joined",
+            weft_vertex_name(network, pair.source), weft_vertex_name(network, pair.destination));
     return weft_fail(error, WEFT_INFEASIBLE,
                      "%s sends to %s, but has no route to it, so its packets would be lost. In all "
                      "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
                      " pairs of endpoints have no route, and `weft route` shows which. Choose "
-                     "traffic that avoids them, or leave an endpoint out with --fail",
+                     "traffic that avoids them, or route afresh",
                      weft_vertex_name(network, pair.source),
                      weft_vertex_name(network, pair.destination), verdict->unreachable,
                      verdict->pairs);

@@ -38,6 +38,24 @@ static void test_patterns(void)
     assert_runs(SIMULATE(0, "--traffic", "hotspot:2:1", "--senders", "2"));
 }
 
+static void test_wiring_is_told_from_tables(void)
+{
+    struct outcome wiring[] = {WEFT("simulate", islands()), WEFT("build", islands(), "-o", "out"),
+                               WEFT("route", islands())};
+    for (size_t i = 0; i < G_N_ELEMENTS(wiring); i++) {
+        g_assert_cmpint(wiring[i].status, ==, 1);
+        assert_contains(wiring[i].out, "the wiring has no path for those");
+        g_assert_null(strstr(wiring[i].out, "Routes that do not arrive"));
+    }
+    assert_contains(wiring[0].err, "the wiring has no path");
+
+    assert_exits(WEFT("route", "ring(4)", "-o", "old.csv"), 0, "");
+    struct outcome tables = WEFT("simulate", "ring(4)", "--tables", "old.csv", "--fail-links", "1");
+    assert_exits(tables, 1, "route afresh");
+    assert_contains(tables.out, "Routes that do not arrive");
+    g_assert_null(strstr(tables.out, "wiring has no path"));
+}
+
 static void test_files(void)
 {
     scratch_file("matrix.csv", "source,destination,rate\n0,2,1\n1,2,1\n4,5,1\n0,5,0\n");
@@ -82,5 +100,6 @@ int main(int count, char **words)
     g_test_add_func("/arrival/files", test_files);
     g_test_add_func("/arrival/multicasts", test_multicasts);
     g_test_add_func("/arrival/collectives", test_collectives);
+    g_test_add_func("/arrival/wiring-or-tables", test_wiring_is_told_from_tables);
     return g_test_run();
 }
