@@ -73,6 +73,7 @@ static weft_status matches_tables(const char *folder, const struct groups_rule *
 {
     g_autofree char *path = g_build_filename(folder, "groups.csv", NULL), *text = NULL;
     g_autofree char *multicast = g_build_filename(folder, "multicast.csv", NULL);
+    g_autofree char *routes = g_build_filename(folder, "routes.csv", NULL);
     g_autoptr(weft_network) network = NULL;
     g_autoptr(weft_groups) groups = NULL;
     g_autoptr(weft_table) table = NULL;
@@ -80,7 +81,7 @@ static weft_status matches_tables(const char *folder, const struct groups_rule *
     TRY(open_recorded(folder, &rule->context, &network, error));
     TRY(weft_groups_open(network, path, &rule->context, &groups, error));
     TRY(write_text(network, groups, &text, error));
-    TRY(weft_table_open(network, folder, &rule->context, &table, error));
+    TRY(weft_table_open(network, routes, &rule->context, &table, error));
     weft_multicast_audit_options options = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
     options.context = &rule->context;
     options.groups = groups;

@@ -6,6 +6,7 @@
 #include "formats/table_formats.h"
 
 #include <internal/tables.h>
+#include <math.h>
 #include <string.h>
 #include <weft/formats.h>
 
@@ -79,26 +80,76 @@ weft_status weft_tables_find(const char *folder, bool multicast, GPtrArray *path
     return WEFT_OK;
 }
 
-weft_status table_first_in_folder(const char *folder, char **path, weft_error *error)
-{
-    for (const char *const *name = unicast_names; *name; name++) {
-        if (!has_file(folder, *name))
-            continue;
-        *path = g_build_filename(folder, *name, NULL);
-        return WEFT_OK;
-    }
-    return weft_fail(error, WEFT_INVALID,
-                     "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs; name the "
-                     "tables' file",
-                     folder);
-}
-
 weft_status weft_table_open_found(const weft_network *network, const char *path,
                                   const weft_context *context, weft_table **table,
                                   weft_error *error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     return table_open_file(network, path, folder, context, table, error);
+}
+
+static bool has_same_entries(const weft_table *a, const weft_table *b, uint32_t address)
+{
+    for (uint32_t v = 0; v < a->network->vertex_count; v++) {
+        weft_choice first = {0}, second = {0};
+        if (is_router(a->network, v) && weft_table_lookup(a, v, 0, 0, address, &first, 1) &&
+            weft_table_lookup(b, v, 0, 0, address, &second, 1) && first.port != second.port)
+            return false;
+    }
+    return true;
+}
+
+/* Formats differ in the addresses and unused entries that they hold, so this compares what all
+ * have: the ports toward the endpoints, and what the routes load and prove. */
+static bool route_alike(const weft_table *a, const weft_table *b)
+{
+    const weft_verdict *x = &a->verdict, *y = &b->verdict;
+    if (x->vcs != y->vcs || x->adaptive != y->adaptive || x->unreachable != y->unreachable ||
+        x->deadlock_free != y->deadlock_free)
+        return false;
+    for (uint32_t c = 0; c < a->network->channel_count; c++) {
+        if (joins_routers(a->network, c) && fabs(x->loads[c] - y->loads[c]) > 1e-9 * x->loads[c])
+            return false;
+    }
+    for (uint32_t e = 0; e < a->network->endpoint_limit; e++) {
+        if (!has_same_entries(a, b, e))
+            return false;
+    }
+    return true;
+}
+
+weft_status table_open_folder(const weft_network *network, const char *folder,
+                              const weft_context *context, weft_table **table, weft_error *error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    TRY(weft_tables_find(folder, false, paths, error));
+    g_autofree char *first = paths->len ? g_path_get_basename(paths->pdata[0]) : g_strdup("");
+    if (!is_usual_name(first))
+        return weft_fail(
+            error, WEFT_INVALID,
+            "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs; name the "
+            "tables' file",
+            folder);
+    g_autoptr(weft_table) chosen = NULL;
+    TRY(table_open_file(network, paths->pdata[0], folder, context, &chosen, error));
+    const weft_context aside = context_aside(context);
+    for (guint i = 1; i < paths->len; i++) {
+        g_autofree char *name = g_path_get_basename(paths->pdata[i]);
+        if (!is_usual_name(name)) {
+            context_warn(context, "using %s in %s, and not %s; name that file to use it", first,
+                         folder, name);
+            continue;
+        }
+        g_autoptr(weft_table) other = NULL;
+        TRY(table_open_file(network, paths->pdata[i], folder, &aside, &other, error));
+        if (!route_alike(chosen, other))
+            return weft_fail(error, WEFT_INVALID,
+                             "%s holds different tables in %s and %s; name the file that you mean, "
+                             "or move the other away",
+                             folder, first, name);
+    }
+    *table = g_steal_pointer(&chosen);
+    return WEFT_OK;
 }
 
 /* Forwarding tables do not name their network, so they count as its own if their routes arrive. */

@@ -127,9 +127,7 @@ weft_status weft_table_open(const weft_network *network, const char *path,
     *table = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return table_open_file(network, path, NULL, context, table, error);
-    g_autofree char *inside = NULL;
-    TRY(table_first_in_folder(path, &inside, error));
-    return table_open_file(network, inside, path, context, table, error);
+    return table_open_folder(network, path, context, table, error);
 }
 
 const char *table_standing(const weft_table *table)

@@ -34,8 +34,10 @@ extern const struct table_format opensm_table_format;
 weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
                             const weft_context *context, weft_table **table, weft_error *error);
 
-/** The table that a folder stands for where one table is needed. */
-weft_status table_first_in_folder(const char *folder, char **path, weft_error *error);
+/** The table that a folder stands for where one table is needed. WEFT_INVALID if the files with the
+ * usual names route differently. */
+weft_status table_open_folder(const weft_network *network, const char *folder,
+                              const weft_context *context, weft_table **table, weft_error *error);
 
 /** Whether the text has the header of routes.csv, or that of multicast.csv. */
 bool is_table_csv(const text_file *file);

@@ -266,6 +266,20 @@ static void test_verify_checks_every_table(void)
     assert_fails_on("multicast_file", "d/mcfdbs");
 }
 
+static void test_folder_of_different_tables(void)
+{
+    prepare("weft build " RING " --engine general -o d;"
+            "weft route " RING " --engine general --format opensm -o d;"
+            "weft route " RING " --engine general --format ibdmchk -o d;"
+            "weft gates " RING " --tables d; weft route " RING " --previous d;"
+            "cp d/routes.csv d/spare.csv");
+    assert_exits(shell("weft gates " RING " --tables d"), 0, "and not spare.csv");
+    assert_exits(shell("weft route " RING " --engine shortest --unsafe -o d/routes.csv"), 1, "");
+    assert_refused("weft gates " RING " --tables d", "different tables in routes.csv and lfts");
+    assert_refused("weft route " RING " --previous d", "different tables in routes.csv and lfts");
+    prepare("weft gates " RING " --tables d/lfts");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -279,5 +293,6 @@ int main(int count, char **words)
     g_test_add_func("/files/overtaken", test_run_that_is_overtaken);
     g_test_add_func("/files/other-networks", test_other_networks_tables_are_not_joined);
     g_test_add_func("/files/verify", test_verify_checks_every_table);
+    g_test_add_func("/files/different-tables", test_folder_of_different_tables);
     return g_test_run();
 }
