@@ -205,13 +205,12 @@ static void match_miscabled(struct links *links)
     }
 }
 
-/* A dump's links have the default cable where it does not give their speed. */
-static bool has_speed(const weft_network *found, const struct link *link)
+static bool has_speed(const weft_network *network, const struct link *link)
 {
-    return !found->fabric_nodes || found->channels[link->channel].cable != 0;
+    return network->cables[network->channels[link->channel].cable].gbps_stated;
 }
 
-/* The speed expected where the design names no cable: the default, unless the usual speed of those
+/* The speed expected where the design states none: the default, unless the usual speed of those
  * links, between routers or not, is lower. */
 static double expected_by_default(const struct comparison *comparison, const struct links *links,
                                   bool between_routers, size_t *uses)
@@ -222,9 +221,9 @@ static double expected_by_default(const struct comparison *comparison, const str
         const struct link *link = &links[FOUND].items[i];
         if (!link->exact || !has_speed(found, link))
             continue;
-        uint32_t channel = links[DESIGNED].items[link->match].channel;
-        if (!designed->channels[channel].cable &&
-            joins_routers(designed, channel) == between_routers)
+        const struct link *planned = &links[DESIGNED].items[link->match];
+        if (!has_speed(designed, planned) &&
+            joins_routers(designed, planned->channel) == between_routers)
             uses[found->channels[link->channel].cable]++;
     }
     double usual = designed->cables[0].gbps;
@@ -236,10 +235,11 @@ static double expected_by_default(const struct comparison *comparison, const str
     }
     double expected = MIN(usual, designed->cables[0].gbps);
     if (usual != designed->cables[0].gbps)
-        context_warn(comparison->context,
-                     "the design names no cable for links %s, and their usual speed is %g Gb/s; "
-                     "only those below %g Gb/s count as slow. Name a cable to check its speed",
-                     between_routers ? "between routers" : "to hosts", usual, expected);
+        context_warn(
+            comparison->context,
+            "the design states no bandwidth for links %s, and their usual speed is %g Gb/s; "
+            "only those below %g Gb/s count as slow. State a bandwidth to check it",
+            between_routers ? "between routers" : "to hosts", usual, expected);
     return expected;
 }
 
@@ -271,7 +271,7 @@ static bool list_differences(const struct comparison *comparison, struct links *
             continue;
         }
         const struct link *found = &links[FOUND].items[link->match];
-        if (link->exact && !designed->channels[link->channel].cable)
+        if (link->exact && !has_speed(designed, link))
             link->gbps = by_default[joins_routers(designed, link->channel)];
         if (!link->exact)
             stored &= add_difference(comparison, diff, WEFT_LINK_MISCABLED, link, found);

@@ -19,7 +19,7 @@ const struct attribute link_attributes[] = {
     {"gbps", "double"},          {"cable", "string"},      {"length_m", "double"},
     {"latency_ns", "double"},    {"medium", "string"},     {"price", "double"},
     {"watts", "double"},         {"lanes", "int"},         {"lane_gbps", "double"},
-    {"conversion_ns", "double"}, {"pj_per_bit", "double"},
+    {"conversion_ns", "double"}, {"pj_per_bit", "double"}, {"gbps_stated", "string"},
 };
 
 /* The first of each kind is the one written. */
@@ -111,6 +111,15 @@ static weft_status read_bandwidth(const char *text, double *gbps, weft_error *er
         return read_figure("the speed", text, DIMENSION_BANDWIDTH, gbps, error);
     *gbps = link_speed_gbps(speed);
     return WEFT_OK;
+}
+
+bool attribute_is_bandwidth(const char *text)
+{
+    char *unit;
+    double gbps = NAN;
+    g_ascii_strtod(text, &unit);
+    return unit[strspn(unit, "0123456789., ")] && read_bandwidth(text, &gbps, NULL) == WEFT_OK &&
+           gbps > 0;
 }
 
 weft_status attribute_whole(const char *key, const char *text, uint32_t least, uint32_t most,
@@ -212,6 +221,16 @@ static weft_status read_width(const char *const *values, struct cable *cable, si
     return cable_set_width(cable, width, error);
 }
 
+/* A bandwidth that has been edited away from the default is stated, whatever the mark says. */
+static weft_status read_stated(const char *text, struct cable *cable, weft_error *error)
+{
+    if (IS_ONE_OF(text, "false"))
+        cable->gbps_stated = cable->gbps != DEFAULT_GBPS;
+    else if (*text && !IS_ONE_OF(text, "true"))
+        return weft_fail(error, WEFT_INVALID, "gbps_stated must be true or false, not '%s'", text);
+    return WEFT_OK;
+}
+
 static weft_status read_cable(listing *list, const char *const *values, uint32_t *number,
                               size_t *culprit, weft_error *error)
 {
@@ -239,6 +258,7 @@ static weft_status read_cable(listing *list, const char *const *values, uint32_t
                         figures[i].value, error));
     }
     TRY(read_width(values, &cable, culprit, error));
+    TRY(read_stated(values[ *culprit = LINK_GBPS_STATED], &cable, error));
     char speed[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *by_speed =
         g_strconcat(g_ascii_formatd(speed, sizeof speed, "%g", cable.gbps), " Gb/s", NULL);
@@ -311,4 +331,5 @@ void attributes_of_link(const weft_network *network, const struct channel *chann
     put_figure(values, LINK_LANE_GBPS, cable->lanes ? cable->gbps / cable->lanes : NAN);
     put_figure(values, LINK_CONVERSION, cable->conversion_ns);
     put_figure(values, LINK_ENERGY, cable->pj_per_bit);
+    values->text[LINK_GBPS_STATED] = cable->gbps_stated ? "" : "false";
 }

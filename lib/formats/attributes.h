@@ -30,6 +30,7 @@ enum link_attribute {
     LINK_LANE_GBPS,
     LINK_CONVERSION,
     LINK_ENERGY,
+    LINK_GBPS_STATED,
     LINK_ATTRIBUTES,
 };
 
@@ -44,6 +45,9 @@ extern const struct attribute link_attributes[LINK_ATTRIBUTES];
 /** A whole number from `least` to `most`. Leaves `value` alone if `text` is empty. */
 weft_status attribute_whole(const char *key, const char *text, uint32_t least, uint32_t most,
                             uint32_t *value, weft_error *error);
+
+/** Whether the text is a bandwidth that gives its unit, such as 25G or HDR. */
+bool attribute_is_bandwidth(const char *text);
 
 /** These two store the attribute that was wrong in `culprit`, and leave locating to the caller. A
  * vertex may be described again, so long as its kind and number stay the same. */

@@ -261,7 +261,8 @@ static weft_status write_anynet(const weft_network *network, const weft_write_op
     for (uint32_t c = 0; c < network->channel_count; c++)
         writer.cycles_per_ns = MAX(writer.cycles_per_ns, channel_gbps(network, c) / FLIT_BITS);
     warn_of_losses(network, options,
-                   LOSES_SERVICE_HOSTS | LOSES_BANDWIDTHS | LOSES_COSTS | LOSES_GUIDS);
+                   LOSES_SERVICE_HOSTS | LOSES_BANDWIDTHS | LOSES_COSTS | LOSES_GUIDS |
+                       LOSES_TECHNOLOGY);
     for (uint32_t v = 0; v < count; v++) {
         if (is_router(network, v))
             write_router(stream, &writer, v);

@@ -53,6 +53,7 @@ static const struct csv_column columns[COLUMNS] = {
     [LINK_LANE_GBPS] = {"lane_gbps", true, "lane_rate lane_rate_gbps"},
     [LINK_CONVERSION] = {"conversion_ns", true, "conversion"},
     [LINK_ENERGY] = {"pj_per_bit", true, "energy_per_bit pj/b pj/bit"},
+    [LINK_GBPS_STATED] = {"gbps_stated", true},
     [TYPE] = {"type", true},
     [LABEL] = {"label", true},
 };
@@ -329,6 +330,7 @@ static const size_t written_columns[] = {
     LINK_LANE_GBPS,
     LINK_CONVERSION,
     LINK_ENERGY,
+    LINK_GBPS_STATED,
 };
 
 static void write_cells(FILE *stream, const char *const *cells)
@@ -364,7 +366,7 @@ static weft_status write_cables(const weft_network *network, const weft_write_op
                                 FILE *stream, weft_error *error)
 {
     (void)error;
-    warn_of_losses(network, options, LOSES_VERTEX_COSTS | LOSES_GUIDS);
+    warn_of_losses(network, options, LOSES_VERTEX_COSTS | LOSES_GUIDS | LOSES_TECHNOLOGY);
     const char *headings[COLUMNS];
     for (size_t c = 0; c < COLUMNS; c++)
         headings[c] = columns[c].name;

@@ -226,7 +226,7 @@ static weft_status write_dot(const weft_network *network, const weft_write_optio
                              FILE *stream, weft_error *error)
 {
     (void)error;
-    warn_of_losses(network, options, LOSES_GUIDS);
+    warn_of_losses(network, options, LOSES_GUIDS | LOSES_TECHNOLOGY);
     bool directed = has_one_way_cable(network);
     fputs(directed ? "digraph " : "graph ", stream);
     write_quoted(stream, network->name, false);

@@ -294,7 +294,8 @@ static weft_status write_edges(const weft_network *network, const weft_write_opt
                              weft_vertex_name(network, v));
     }
     warn_of_losses(network, options,
-                   LOSES_KINDS | LOSES_BANDWIDTHS | LOSES_DELAYS | LOSES_COSTS | LOSES_GUIDS);
+                   LOSES_KINDS | LOSES_BANDWIDTHS | LOSES_DELAYS | LOSES_COSTS | LOSES_GUIDS |
+                       LOSES_TECHNOLOGY);
     for (uint32_t c = 0; c < network->channel_count; c++) {
         const struct channel *channel = &network->channels[c];
         if (leaves_lower_end(channel))

@@ -143,6 +143,10 @@ static weft_status add_link(const graph_file *source, listing *list, size_t inde
     bool is_half = g_str_equal(values[LINK_DIRECTION], HALF_OF_LINK);
     if (is_half)
         values[LINK_DIRECTION] = "one-way";
+    for (size_t k = LINK_BANDWIDTH; k < LINK_KEYS && !*values[LINK_GBPS]; k++) {
+        if (attribute_is_bandwidth(values[k]))
+            values[LINK_GBPS] = values[k];
+    }
     size_t culprit;
     weft_status status = attributes_read_link(list, values, &link, &culprit, error);
     link.is_half = is_half;
@@ -203,8 +207,8 @@ static void warn_of_unread_bandwidths(const graph_file *source)
                 continue;
             file_warn(source->file, source->link_places ? source->link_places[i] : NULL,
                       source->context,
-                      "ignoring the attribute '%s' and taking 100 Gb/s; name it gbps if it is the "
-                      "link's bandwidth",
+                      "ignoring the attribute '%s' and taking 100 Gb/s; if it is the link's "
+                      "bandwidth, give it a unit or name it gbps",
                       source->link_keys[k]);
             return;
         }

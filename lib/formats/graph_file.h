@@ -11,7 +11,7 @@ enum {
     VERTEX_LABEL,
     VERTEX_KEYS,
     LINK_ARROWS = LINK_ATTRIBUTES, /* DOT's dir */
-    LINK_BANDWIDTH,                /* this and the rest have no agreed unit, and draw a warning */
+    LINK_BANDWIDTH,                /* this and the rest are read only if they give their unit */
     LINK_SPEED,
     LINK_CAPACITY,
     LINK_KEYS,

@@ -274,7 +274,7 @@ static weft_status write_graphml(const weft_network *network, const weft_write_o
                                  FILE *stream, weft_error *error)
 {
     (void)error;
-    warn_of_losses(network, options, LOSES_GUIDS);
+    warn_of_losses(network, options, LOSES_GUIDS | LOSES_TECHNOLOGY);
     bool directed = has_one_way_cable(network);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n",

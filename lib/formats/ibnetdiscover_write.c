@@ -184,7 +184,9 @@ weft_status dump_write(const weft_network *network, const weft_write_options *op
         writer.first_port[fabric->fabric_ports[p].vertex] = p;
     choose_speeds(&writer, options->context);
     warn_of_names(fabric, options->context);
-    warn_of_losses(fabric, options, LOSES_DELAYS | LOSES_COSTS);
+    warn_of_losses(fabric, options,
+                   LOSES_DELAYS | LOSES_COSTS |
+                       (network->technology == WEFT_CHIP ? LOSES_TECHNOLOGY : 0));
     fputs("#\n# Topology file: written by Weft\n#\n", stream);
     for (weft_kind kind = WEFT_SWITCH; kind <= WEFT_HOST; kind++) {
         for (uint32_t v = 0; v < fabric->vertex_count; v++) {

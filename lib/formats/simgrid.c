@@ -41,7 +41,8 @@ static void gather_bundles(struct platform *platform, uint32_t from, uint32_t *b
 static void warn_of_changes(const struct platform *platform, const weft_write_options *options)
 {
     const weft_network *network = platform->network;
-    warn_of_losses(network, options, LOSES_SERVICE_HOSTS | LOSES_COSTS | LOSES_GUIDS);
+    warn_of_losses(network, options,
+                   LOSES_SERVICE_HOSTS | LOSES_COSTS | LOSES_GUIDS | LOSES_TECHNOLOGY);
     if (platform->merged)
         context_warn(options->context,
                      "SimGrid has one link from a vertex to another, so parallel channels become "

@@ -1,15 +1,18 @@
 #include "formats/writing.h"
 
 #include "base/context.h"
+#include "network/technology.h"
 
 #include <math.h>
 
 static unsigned things_to_lose(const weft_network *network)
 {
     const weft_counts *counts = &network->counts;
-    unsigned present = (counts->switches || counts->hosts ? LOSES_KINDS : 0) |
-                       (counts->service_hosts ? LOSES_SERVICE_HOSTS : 0) |
-                       (network->fabric_nodes ? LOSES_GUIDS : 0);
+    unsigned present =
+        (counts->switches || counts->hosts ? LOSES_KINDS : 0) |
+        (counts->service_hosts ? LOSES_SERVICE_HOSTS : 0) |
+        (network->fabric_nodes ? LOSES_GUIDS : 0) |
+        (network->technology != technology_of_lengths(network) ? LOSES_TECHNOLOGY : 0);
     for (uint32_t c = 0; c < network->channel_count; c++) {
         const struct cable *cable = &network->cables[network->channels[c].cable];
         present |= (cable->gbps != DEFAULT_GBPS ? LOSES_BANDWIDTHS : 0) |
@@ -35,6 +38,7 @@ void warn_of_losses(const weft_network *network, const weft_write_options *optio
         "price and power of cables",
         "price and power of vertices",
         "GUIDs and LIDs",
+        "the technology",
     };
     losses &= things_to_lose(network);
     g_autoptr(GString) lost = g_string_new(NULL);

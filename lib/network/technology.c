@@ -32,12 +32,17 @@ weft_status technology_find(const char *name, weft_technology *technology, weft_
     return WEFT_OK;
 }
 
-weft_technology technology_implied(const weft_network *network)
+weft_technology technology_of_lengths(const weft_network *network)
 {
     double longest_m = NAN;
     for (uint32_t c = 0; network->cable_count > 1 && c < built_channel_count(network); c++)
         longest_m = fmax(longest_m, network->cables[built_channel(network, c)->cable].length_m);
-    if (network->fabric_nodes || longest_m >= LEAST_CLUSTER_METRES)
+    if (longest_m >= LEAST_CLUSTER_METRES)
         return WEFT_CLUSTER;
     return isnan(longest_m) ? WEFT_IDEAL : WEFT_CHIP;
+}
+
+weft_technology technology_implied(const weft_network *network)
+{
+    return network->fabric_nodes ? WEFT_CLUSTER : technology_of_lengths(network);
 }

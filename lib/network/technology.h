@@ -10,4 +10,7 @@ weft_status technology_find(const char *name, weft_technology *technology, weft_
 /** What the network's GUIDs and the lengths of its cables imply. O(E). */
 weft_technology technology_implied(const weft_network *network);
 
+/** The same from the lengths alone, as if the network were no fabric. */
+weft_technology technology_of_lengths(const weft_network *network);
+
 #endif

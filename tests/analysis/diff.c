@@ -201,8 +201,14 @@ static void test_default_cable(void)
     pick_link(&site, true)->speed = "4xDDR";
     struct outcome outcome = WEFT("diff", "fat_tree(4)", write_dump(&site, EXACT), "--json");
     assert_counts(outcome_json(outcome, 1), "0 0 0 1 0 0");
-    assert_contains(outcome.err, "names no cable");
+    assert_contains(outcome.err, "states no bandwidth");
     assert_counts(WEFT_JSON(1, "diff", "design.topo", "site.topo"), "0 0 0 48 0 0");
+    /* A cable list has cables of its own, but this one states no bandwidth for them. */
+    assert_exits(WEFT("export", "fat_tree(4)", "-o", "design.csv"), 0, "");
+    assert_counts(WEFT_JSON(1, "diff", "design.csv", "site.topo"), "0 0 0 1 0 0");
+    scratch_file("fast.csv", "from,from_port,to,to_port,gbps\na,1,b,1,400\n");
+    scratch_file("unknown.csv", "from,from_port,to,to_port\na,1,b,1\n");
+    WEFT_JSON(0, "diff", "fast.csv", "unknown.csv");
     site_clear(&site);
 }
 

@@ -46,6 +46,8 @@ static void assert_same_channel(const weft_network *a, uint32_t index, const wef
     g_assert_cmpuint(own->to_port, ==, copy->to_port);
     g_assert_cmpuint(own->one_way, ==, copy->one_way);
     assert_same_figure(a->cables[own->cable].gbps, b->cables[copy->cable].gbps);
+    if (!b->fabric_nodes) /* a dump gives every link a speed */
+        g_assert_cmpint(a->cables[own->cable].gbps_stated, ==, b->cables[copy->cable].gbps_stated);
     assert_same_figure(a->cables[own->cable].length_m, b->cables[copy->cable].length_m);
     assert_same_figure(a->cables[own->cable].price, b->cables[copy->cable].price);
 }
@@ -190,6 +192,33 @@ static void test_mended_lids(void)
     g_assert_cmpstr(lids->str, ==, "1 2 3 4 5 8 6 ");
 }
 
+static void test_lost_technology(void)
+{
+    const char *formats[] = {"dot",     "graphml", "cables",       "edges",
+                             "booksim", "simgrid", "ibnetdiscover"};
+    scratch_file("stated.weft", "network stated() { technology = chip  use crossbar(4) }");
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        assert_exits(WEFT("export", "stated.weft", "--format", formats[i]), 0, "the technology");
+        g_assert_null(
+            strstr(WEFT("export", "crossbar(4)", "--format", formats[i]).err, "technology"));
+    }
+    const char *dump = scratch_file("dump", SMALL_DUMP);
+    assert_exits(WEFT("export", dump, "--format", "dot"), 0, "the technology");
+    g_assert_null(strstr(WEFT("export", dump, "--format", "ibnetdiscover").err, "technology"));
+}
+
+static void test_edited_bandwidth_is_stated(void)
+{
+    g_autoptr(weft_network) network = open_network(scratch_file(
+        "edited.csv", "from,to,gbps,gbps_stated\na,b,400,false\nb,c,100,false\nc,a,100,\n"));
+    unsigned stated = 0;
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        stated += network->cables[network->channels[c].cable].gbps_stated;
+    g_assert_cmpuint(stated, ==, 4);
+    scratch_file("bad.csv", "from,to,gbps,gbps_stated\na,b,100,maybe\n");
+    assert_exits(WEFT("analyze", "bad.csv"), 2, "true or false");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -199,5 +228,7 @@ int main(int count, char **words)
     g_test_add_func("/exports/refusals-and-warnings", test_refusals_and_warnings);
     g_test_add_func("/exports/designed-fabric", test_designed_fabric);
     g_test_add_func("/exports/mended-lids", test_mended_lids);
+    g_test_add_func("/exports/lost-technology", test_lost_technology);
+    g_test_add_func("/exports/edited-bandwidth", test_edited_bandwidth_is_stated);
     return g_test_run();
 }

@@ -189,6 +189,12 @@ static void test_dot(void)
                 "*s a b | s>a@25 s-b@25 b>a@25", NULL);
     assert_read("a.dot", "graph { a [Kind=switch]; a -- b [Gbps=10]; a -- c [gbps=25] }",
                 "*a b c | a-b@10 a-c@25", NULL);
+    assert_read("a.dot",
+                "graph { a -- b [bandwidth=\"10 Gb/s\"]; a -- c [speed=HDR]; "
+                "a -- d [capacity=\"25G\"]; a -- e [speed=\"1G\", gbps=2] }",
+                "a b c d e | a-b@10 a-c@200 a-d@25 a-e@2", NULL);
+    assert_read("a.dot", "graph { a -- b [speed=fast] }", "a b | a-b",
+                "ignoring the attribute 'speed'");
     assert_read("a.dot", "graph { a -- b [bandwidth=10] }", "a b | a-b",
                 "ignoring the attribute 'bandwidth'");
     assert_refused("a.dot", "graph {\n a -- b\n c -> d }\n", "a.dot:3:2: syntax error");
