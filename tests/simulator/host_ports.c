@@ -95,6 +95,9 @@ static void test_trees_carry_all_ports(void)
         for (size_t k = 0; k < G_N_ELEMENTS(forms); k++) {
             json_t *tree = SIMULATE(forms[k], "--load", "0.1", "--cycles", "10");
             g_assert_cmpfloat_with_epsilon(number_at(tree, "bound.load"), 2, 1e-9);
+            json_t *damaged =
+                SIMULATE(forms[k], "--fail", "spine[0,0]:1", "--load", "0.1", "--cycles", "10");
+            g_assert_cmpfloat(number_at(damaged, "bound.load"), >, 1.4);
             json_t *general =
                 SIMULATE(forms[k], "--engine", "general", "--load", "0.1", "--cycles", "10");
             g_test_message("%s: %g", forms[k], number_at(general, "bound.load"));

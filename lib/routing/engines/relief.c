@@ -1,6 +1,9 @@
 /* Evening out an imperfect fat-tree. The aim is the least sum of a high power of each channel's
  * strain, its load over its bandwidth. Only flows that cross a channel above the floor are moved,
- * so the digit pattern survives wherever the tree is whole. */
+ * so the digit pattern survives wherever the tree is whole.
+ *
+ * The endpoints' own addresses are evened out first. Then those of the ports of hosts with
+ * several are, under traffic that hosts spread over all their ports. */
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
@@ -25,7 +28,8 @@ struct reliever {
     double *loads;  /* by channel */
     double *scales; /* by channel: strain for each pair, where 1 is the floor */
     struct port_step *steps;
-    uint32_t *flows;
+    bool all_ports; /* the second stage */
+    double *flows;
     bool *strained; /* by slot: its route crosses a channel above the floor */
     struct random random;
     size_t moves;
@@ -33,13 +37,12 @@ struct reliever {
 
 /* A leaf's traffic must cross its own links, and a level's its links. No choice among shortest ways
  * gets the busiest channel much below the highest of those means. */
-static double find_floor(const struct tree_routing *tree)
+static double find_floor(const struct tree_routing *tree, const double *loads)
 {
     const weft_network *network = tree->table->network;
     struct {
         double load, gbps;
     } tiers[MOST_LEVELS][2] = {0};
-    const double *loads = tree->table->verdict.loads;
     double highest = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         double load = 0, gbps = 0;
@@ -139,7 +142,7 @@ static void choose_way(struct reliever *r, uint32_t address, uint32_t slot)
 {
     const struct tree_node *node = &r->paths.nodes[slot];
     double flow = MAX(r->flows[slot], 1);
-    add_flow(r, slot, -(double)r->flows[slot]);
+    add_flow(r, slot, -r->flows[slot]);
     uint32_t present = r->steps[slot].channel, start = random_below(&r->random, node->way_count);
     double least = cost_of_way(r, r->steps[slot], flow) * (1 + 1e-9);
     for (uint32_t i = 0; i < node->way_count; i++) {
@@ -156,7 +159,21 @@ static void choose_way(struct reliever *r, uint32_t address, uint32_t slot)
     add_flow(r, slot, r->flows[slot]);
 }
 
-static void relieve_address(struct reliever *r, uint32_t address)
+static void spread_from_host(struct reliever *r, uint32_t slot)
+{
+    const struct tree_node *node = &r->paths.nodes[slot];
+    for (uint32_t i = 0; i < node->way_count; i++) {
+        struct port_step step = forest_step(&r->map, slot, r->paths.ways[node->first_way + i]);
+        r->flows[step.next] += r->flows[slot] / node->way_count;
+    }
+}
+
+enum visit {
+    COUNT_LOADS,
+    MOVE_FLOWS,
+};
+
+static void visit_address(struct reliever *r, uint32_t address, enum visit visit)
 {
     const tree_paths *paths = &r->paths;
     const weft_table *table = r->tree->table;
@@ -175,25 +192,44 @@ static void relieve_address(struct reliever *r, uint32_t address)
         uint32_t slot = paths->order[k];
         if (slot == own)
             continue;
-        if (r->strained[slot] && paths->nodes[slot].way_count > 1)
+        if (r->all_ports && !is_router(table->network, table->slots[slot].vertex)) {
+            spread_from_host(r, slot);
+            continue;
+        }
+        if (visit == COUNT_LOADS)
+            r->loads[r->steps[slot].channel] += r->flows[slot];
+        else if (r->strained[slot] && paths->nodes[slot].way_count > 1)
             choose_way(r, address, slot);
         r->flows[r->steps[slot].next] += r->flows[slot];
     }
 }
 
-static void relieve_group(struct reliever *r, uint32_t group)
+/* In the second stage, the own address of a host with several ports takes part only if it is one
+ * of them. That of any other host carries its traffic, and stays where it is. */
+static bool is_visited(const struct reliever *r, uint32_t address, enum visit visit)
+{
+    const weft_network *network = r->tree->table->network;
+    const struct address *to = &network->addresses[address];
+    if (address >= network->endpoint_limit)
+        return r->all_ports && is_further_port(network, address);
+    if (!r->all_ports)
+        return true;
+    return has_several_ports(network, to->vertex) ? to->port != 0 : visit == COUNT_LOADS;
+}
+
+static void visit_group(struct reliever *r, uint32_t group, enum visit visit)
 {
     const struct tree_routing *tree = r->tree;
     const weft_network *network = tree->table->network;
     bool found = false;
     for (uint32_t t = tree->first_target[group]; t < tree->first_target[group + 1]; t++) {
         uint32_t address = tree->targets[t].address;
-        if (address >= network->endpoint_limit)
+        if (!is_visited(r, address, visit))
             continue;
         if (!found)
             tree_paths_find(&r->paths, &tree->graph, &network->addresses[address], MAX_PORT);
         found = true;
-        relieve_address(r, address);
+        visit_address(r, address, visit);
     }
 }
 
@@ -205,30 +241,75 @@ static double worst_strain(const struct reliever *r)
     return worst;
 }
 
-static weft_status run_rounds(struct reliever *r, weft_error *error)
+static void set_floor(struct reliever *r, double lowest)
+{
+    const weft_table *table = r->tree->table;
+    const weft_network *network = table->network;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        const struct channel *channel = &network->channels[c];
+        bool chosen = table->slot_of[channel->from] != WEFT_NONE && is_router(network, channel->to);
+        r->scales[c] = chosen && lowest > 0 ? 1 / (lowest * channel_gbps(network, c)) : 0;
+    }
+}
+
+static bool has_strain(const struct reliever *r)
+{
+    return worst_strain(r) > 1 + 1e-9;
+}
+
+static weft_status visit_all(struct reliever *r, enum visit visit, unsigned round, unsigned rounds,
+                             weft_error *error)
 {
     const struct tree_routing *tree = r->tree;
-    TRY(forest_map_create(tree->table, &r->map, error));
-    TRY(tree_paths_prepare(&r->paths, &tree->graph, error));
-    double work = (double)tree->table->network->endpoint_limit * tree->table->slot_count;
+    for (uint32_t group = 0; group < tree->group_count; group++) {
+        if (!context_progress(tree->context, "evening loads",
+                              (round + (double)group / tree->group_count) / rounds))
+            return weft_interrupted(error);
+        visit_group(r, group, visit);
+    }
+    return WEFT_OK;
+}
+
+static weft_status run_rounds(struct reliever *r, uint32_t addresses, weft_error *error)
+{
+    double work = (double)addresses * r->tree->table->slot_count;
     unsigned rounds = (unsigned)CLAMP(most_work / work, 1, MOST_ROUNDS);
     r->moves = 1;
-    for (unsigned round = 0; round < rounds && r->moves && worst_strain(r) > 1 + 1e-9; round++) {
+    for (unsigned round = 0; round < rounds && r->moves && has_strain(r); round++) {
         r->moves = 0;
-        for (uint32_t group = 0; group < tree->group_count; group++) {
-            if (!context_progress(tree->context, "evening loads",
-                                  (round + (double)group / tree->group_count) / rounds))
-                return weft_interrupted(error);
-            relieve_group(r, group);
-        }
+        TRY(visit_all(r, MOVE_FLOWS, round, rounds, error));
     }
-    return table_check(tree->table, tree->context, error);
+    return WEFT_OK;
+}
+
+static weft_status run_stages(struct reliever *r, weft_error *error)
+{
+    const struct tree_routing *tree = r->tree;
+    const weft_network *network = tree->table->network;
+    uint32_t ports = 0;
+    for (uint32_t a = network->endpoint_limit; a < network->address_count; a++)
+        ports += is_further_port(network, a);
+    bool changes = has_strain(r);
+    if (!changes && !ports)
+        return WEFT_OK;
+    TRY(forest_map_create(tree->table, &r->map, error));
+    TRY(tree_paths_prepare(&r->paths, &tree->graph, error));
+    TRY(run_rounds(r, network->endpoint_limit, error));
+    if (ports) {
+        r->all_ports = true;
+        memset(r->loads, 0, network->channel_count * sizeof *r->loads);
+        TRY(visit_all(r, COUNT_LOADS, 0, 1, error));
+        set_floor(r, find_floor(tree, r->loads));
+        changes |= has_strain(r);
+        TRY(run_rounds(r, ports, error));
+    }
+    return changes ? table_check(tree->table, tree->context, error) : WEFT_OK;
 }
 
 weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
 {
     const weft_network *network = tree->table->network;
-    double lowest = fmax(find_floor(tree), find_floor_of_ports(tree));
+    double lowest = fmax(find_floor(tree, tree->table->verdict.loads), find_floor_of_ports(tree));
     if (lowest == 0)
         return WEFT_OK;
     g_auto(pool) scratch = {0};
@@ -239,18 +320,13 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
             pool_copy(&scratch, tree->table->verdict.loads, network->channel_count, sizeof(double)),
         .scales = pool_new(&scratch, double, network->channel_count),
         .steps = pool_new(&scratch, struct port_step, tree->table->slot_count),
-        .flows = pool_new(&scratch, uint32_t, tree->table->slot_count),
+        .flows = pool_new(&scratch, double, tree->table->slot_count),
         .strained = pool_new(&scratch, bool, tree->table->slot_count),
     };
     if (scratch.failed)
         return weft_out_of_memory(error);
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        const struct channel *channel = &network->channels[c];
-        bool chosen =
-            tree->table->slot_of[channel->from] != WEFT_NONE && is_router(network, channel->to);
-        r.scales[c] = chosen ? 1 / (lowest * channel_gbps(network, c)) : 0;
-    }
-    weft_status status = worst_strain(&r) > 1 + 1e-9 ? run_rounds(&r, error) : WEFT_OK;
+    set_floor(&r, lowest);
+    weft_status status = run_stages(&r, error);
     forest_map_clear(&r.map);
     tree_paths_clear(&r.paths);
     return status;
