@@ -1,7 +1,7 @@
 #include "analysis/cost/catalogue.h"
 
 #include "base/units.h"
-#include "formats/csv.h"
+#include "formats/csv/csv.h"
 
 #include <math.h>
 #include <string.h>

@@ -8,9 +8,19 @@
 
 /* A file whose extension says nothing goes to the first of these that recognises it. */
 static const struct network_format *const formats[] = {
-    &json_format,  &description_format, &graphml_format, &ibnetdiscover_format,
-    &dot_format,   &gml_format,         &booksim_format, &cables_format,
-    &edges_format, &slurm_format,       &simgrid_format,
+    /* clang-format off */
+    &json_format,
+    &description_format,
+    &graphml_format,
+    &ibnetdiscover_format,
+    &dot_format,
+    &gml_format,
+    &booksim_format,
+    &cables_format,
+    &edges_format,
+    &slurm_format,
+    &simgrid_format,
+    /* clang-format on */
 };
 
 enum role {

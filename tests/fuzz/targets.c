@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "formats/formats.h"
-#include "formats/forwarding.h"
+#include "formats/infiniband/forwarding.h"
 #include "language/language.h"
 
 #include <internal/csv.h>

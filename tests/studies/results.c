@@ -1,6 +1,6 @@
 #include "tests/studies/results.h"
 
-#include "formats/csv.h"
+#include "formats/csv/csv.h"
 
 #include <string.h>
 

@@ -1,0 +1,4 @@
+library_sources += files(
+  'simgrid.c',
+  'slurm.c',
+)

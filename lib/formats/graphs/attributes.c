@@ -1,0 +1,335 @@
+#include "formats/graphs/attributes.h"
+
+#include "base/units.h"
+#include "formats/infiniband/link_speed.h"
+#include "formats/writing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define METRES_PER_FOOT 0.3048
+
+const struct attribute vertex_attributes[] = {
+    {"kind", "string"}, {"endpoint", "int"}, {"ports", "int"},
+    {"radix", "int"},   {"price", "double"}, {"watts", "double"},
+};
+
+const struct attribute link_attributes[] = {
+    {"from_port", "int"},        {"to_port", "int"},       {"direction", "string"},
+    {"gbps", "double"},          {"cable", "string"},      {"length_m", "double"},
+    {"latency_ns", "double"},    {"medium", "string"},     {"price", "double"},
+    {"watts", "double"},         {"lanes", "int"},         {"lane_gbps", "double"},
+    {"conversion_ns", "double"}, {"pj_per_bit", "double"}, {"gbps_stated", "string"},
+};
+
+/* The first of each kind is the one written. */
+static const struct {
+    const char *word;
+    weft_kind kind;
+    bool service;
+} kinds[] = {
+    {"switch", WEFT_SWITCH}, {"host", WEFT_HOST},
+    {"node", WEFT_NODE},     {"service", WEFT_HOST, true},
+    {"leaf", WEFT_SWITCH},   {"spine", WEFT_SWITCH},
+    {"sw", WEFT_SWITCH},     {"server", WEFT_HOST},
+    {"hca", WEFT_HOST},      {"ca", WEFT_HOST},
+    {"nic", WEFT_HOST},
+};
+
+static bool is_one_of(const char *text, const char *const *words)
+{
+    for (; *words; words++) {
+        if (g_ascii_strcasecmp(text, *words) == 0)
+            return true;
+    }
+    return false;
+}
+
+#define IS_ONE_OF(text, ...) is_one_of(text, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Bandwidths as they stand in catalogues: 100G, 25GbE, 400 gbps, 1.6T. A capital B among small
+ * letters may mean bytes, and is left to the table of units. */
+static bool convert_loose_bandwidth(const char *unit, double *amount)
+{
+    const char *prefixes = "MGT", *prefix = strchr(prefixes, g_ascii_toupper(*unit));
+    if (!prefix || !IS_ONE_OF(unit + 1, "", "b", "be", "ige", "e", "bps", "b/s", "bit", "bit/s"))
+        return false;
+    if (unit[1] == 'B' && !IS_ONE_OF(unit + 1, "be") && !g_str_equal(unit + 1, "BPS"))
+        return false;
+    *amount = prefix == prefixes ? *amount / 1e3 : *prefix == 'T' ? *amount * 1e3 : *amount;
+    return true;
+}
+
+static bool convert(const char *symbol, enum dimension dimension, double *amount)
+{
+    const struct unit *unit = unit_find(symbol, strlen(symbol));
+    if (unit && unit->dimension == dimension)
+        *amount = unit_convert(unit, *amount);
+    else if (dimension == DIMENSION_BANDWIDTH)
+        return convert_loose_bandwidth(symbol, amount);
+    else if (dimension == DIMENSION_LENGTH && IS_ONE_OF(symbol, "ft", "feet"))
+        *amount *= METRES_PER_FOOT;
+    else
+        return dimension == DIMENSION_LENGTH && IS_ONE_OF(symbol, "m", "meters", "metres");
+    return true;
+}
+
+/* 2,5 is two and a half, but 2,500 may be either that or thousands. */
+static weft_status read_figure(const char *key, const char *text, enum dimension dimension,
+                               double *value, weft_error *error)
+{
+    if (!*text)
+        return WEFT_OK;
+    g_autofree char *copy = g_strstrip(g_strdup(text));
+    char *comma = strchr(copy, ','), *unit;
+    if (comma && strspn(comma + 1, "0123456789") == 3 && *copy != '0')
+        return weft_fail(error, WEFT_INVALID,
+                         "the comma in '%s' may mark thousands or decimals; leave it out, or "
+                         "write a point",
+                         text);
+    if (comma)
+        *comma = '.';
+    *value = g_ascii_strtod(copy, &unit);
+    bool valid = unit > copy && isfinite(*value) && *value >= 0;
+    unit += strspn(unit, " ");
+    if (valid && (!*unit || convert(unit, dimension, value)))
+        return WEFT_OK;
+    return weft_fail(error, WEFT_INVALID, "%s must be %s, such as '25%s%s', not '%s'", key,
+                     dimension_name(dimension), dimension ? " " : "", dimension_symbol(dimension),
+                     text);
+}
+
+/* InfiniBand's HDR, or 2xHDR; four lanes unless it says. */
+static weft_status read_bandwidth(const char *text, double *gbps, weft_error *error)
+{
+    char *generation;
+    unsigned long lanes = strtoul(text, &generation, 10);
+    bool has_lanes = generation > text && g_ascii_tolower(*generation) == 'x';
+    const char *name = has_lanes ? generation + 1 + strspn(generation + 1, " ") : text;
+    unsigned speed = link_speed_find(has_lanes ? MIN(lanes, UINT8_MAX) : 4, name, strlen(name));
+    if (!speed)
+        return read_figure("the speed", text, DIMENSION_BANDWIDTH, gbps, error);
+    *gbps = link_speed_gbps(speed);
+    return WEFT_OK;
+}
+
+bool attribute_is_bandwidth(const char *text)
+{
+    char *unit;
+    double gbps = NAN;
+    g_ascii_strtod(text, &unit);
+    return unit[strspn(unit, "0123456789., ")] && read_bandwidth(text, &gbps, NULL) == WEFT_OK &&
+           gbps > 0;
+}
+
+weft_status attribute_whole(const char *key, const char *text, uint32_t least, uint32_t most,
+                            uint32_t *value, weft_error *error)
+{
+    double figure = NAN;
+    if (!*text)
+        return WEFT_OK;
+    if (read_figure(key, text + (*text == '\''), DIMENSION_NONE, &figure, NULL) != WEFT_OK ||
+        !(figure >= least && figure <= most) || figure != floor(figure))
+        return weft_fail(error, WEFT_INVALID, "%s must be a whole number from %u to %u, not '%s'",
+                         key, least, most, text);
+    *value = (uint32_t)figure;
+    return WEFT_OK;
+}
+
+/* The number, from 1, of this combination of values; 0 if all are empty. */
+static weft_status number_values(name_table *known, const char *const *values, size_t count,
+                                 uint32_t *number, bool *is_new, weft_error *error)
+{
+    g_autoptr(GString) key = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_c(g_string_append(key, values[i]), '\x1f');
+    size_t earlier = known->offsets.count;
+    *number = key->len > count ? names_add(known, key->str) + 1 : 0;
+    *is_new = *number > earlier;
+    return key->len > count && !*number ? weft_out_of_memory(error) : WEFT_OK;
+}
+
+static weft_status read_kind(listing *list, uint32_t number, const char *text, weft_error *error)
+{
+    struct listed_vertex *vertex = &list->vertices.items[number];
+    size_t k = 0;
+    while (k < G_N_ELEMENTS(kinds) && g_ascii_strcasecmp(text, kinds[k].word) != 0)
+        k++;
+    if (k == G_N_ELEMENTS(kinds)) {
+        if (*text && !list->has_unknown_kind)
+            file_warn(list->file, vertex->place, list->context,
+                      "'%s' is not switch, host or node; reading vertices of such kinds as nodes",
+                      text);
+        list->has_unknown_kind |= *text != '\0';
+        return WEFT_OK;
+    }
+    if (vertex->has_kind && (vertex->kind != kinds[k].kind || vertex->service != kinds[k].service))
+        return weft_fail(error, WEFT_INVALID,
+                         "'%s' has another kind than %s further up; make them agree",
+                         names_at(&list->names, number), text);
+    vertex->has_kind = true;
+    vertex->kind = kinds[k].kind;
+    vertex->service = kinds[k].service;
+    return WEFT_OK;
+}
+
+static weft_status read_model(listing *list, const char *const *values, uint32_t *number,
+                              size_t *culprit, weft_error *error)
+{
+    bool is_new;
+    TRY(number_values(&list->model_keys, values + VERTEX_RADIX, VERTEX_ATTRIBUTES - VERTEX_RADIX,
+                      number, &is_new, error));
+    if (!is_new)
+        return WEFT_OK;
+    struct model model = MODEL_INIT;
+    TRY(attribute_whole("radix", values[ *culprit = VERTEX_RADIX], 1, MAX_PORT, &model.radix,
+                        error));
+    TRY(read_figure("price", values[ *culprit = VERTEX_PRICE], DIMENSION_NONE, &model.price,
+                    error));
+    TRY(read_figure("watts", values[ *culprit = VERTEX_WATTS], DIMENSION_POWER, &model.watts,
+                    error));
+    return builder_add_model(list->builder, &model, number, error);
+}
+
+weft_status attributes_read_vertex(listing *list, uint32_t vertex, const char *const *values,
+                                   size_t *culprit, weft_error *error)
+{
+    struct listed_vertex *listed = &list->vertices.items[vertex];
+    uint32_t earlier = listed->endpoint;
+    TRY(read_kind(list, vertex, values[ *culprit = VERTEX_KIND], error));
+    TRY(attribute_whole("endpoint", values[ *culprit = VERTEX_ENDPOINT], 0, INT32_MAX,
+                        &listed->endpoint, error));
+    if (earlier != WEFT_NONE && earlier != listed->endpoint)
+        return weft_fail(error, WEFT_INVALID, "'%s' is endpoint %u further up; make them agree",
+                         names_at(&list->names, vertex), earlier);
+    TRY(attribute_whole("ports", values[ *culprit = VERTEX_PORTS], 0, MAX_PORT, &listed->ports,
+                        error));
+    return read_model(list, values, &listed->model, culprit, error);
+}
+
+static weft_status read_width(const char *const *values, struct cable *cable, size_t *culprit,
+                              weft_error *error)
+{
+    struct cable_width width = {NAN, NAN};
+    TRY(attribute_whole("lanes", values[ *culprit = LINK_LANES], 1, MAX_LANES, &width.lanes,
+                        error));
+    TRY(read_figure("lane_gbps", values[ *culprit = LINK_LANE_GBPS], DIMENSION_BANDWIDTH,
+                    &width.lane_gbps, error));
+    TRY(read_bandwidth(values[ *culprit = LINK_GBPS], &width.gbps, error));
+    if (isnan(width.gbps))
+        *culprit = isnan(width.lane_gbps) ? LINK_LANES : LINK_LANE_GBPS;
+    return cable_set_width(cable, width, error);
+}
+
+/* A bandwidth that has been edited away from the default is stated, whatever the mark says. */
+static weft_status read_stated(const char *text, struct cable *cable, weft_error *error)
+{
+    if (IS_ONE_OF(text, "false"))
+        cable->gbps_stated = cable->gbps != DEFAULT_GBPS;
+    else if (*text && !IS_ONE_OF(text, "true"))
+        return weft_fail(error, WEFT_INVALID, "gbps_stated must be true or false, not '%s'", text);
+    return WEFT_OK;
+}
+
+static weft_status read_cable(listing *list, const char *const *values, uint32_t *number,
+                              size_t *culprit, weft_error *error)
+{
+    bool is_new;
+    TRY(number_values(&list->cable_keys, values + LINK_GBPS, LINK_ATTRIBUTES - LINK_GBPS, number,
+                      &is_new, error));
+    if (!is_new)
+        return WEFT_OK;
+    struct cable cable = CABLE_INIT;
+    const struct {
+        enum link_attribute attribute;
+        enum dimension dimension;
+        double *value;
+    } figures[] = {
+        {LINK_LENGTH, DIMENSION_LENGTH, &cable.length_m},
+        {LINK_LATENCY, DIMENSION_TIME, &cable.latency_ns},
+        {LINK_PRICE, DIMENSION_NONE, &cable.price},
+        {LINK_WATTS, DIMENSION_POWER, &cable.watts},
+        {LINK_CONVERSION, DIMENSION_TIME, &cable.conversion_ns},
+        {LINK_ENERGY, DIMENSION_ENERGY, &cable.pj_per_bit},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        *culprit = figures[i].attribute;
+        TRY(read_figure(link_attributes[*culprit].key, values[*culprit], figures[i].dimension,
+                        figures[i].value, error));
+    }
+    TRY(read_width(values, &cable, culprit, error));
+    TRY(read_stated(values[ *culprit = LINK_GBPS_STATED], &cable, error));
+    char speed[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *by_speed =
+        g_strconcat(g_ascii_formatd(speed, sizeof speed, "%g", cable.gbps), " Gb/s", NULL);
+    cable.name = *values[LINK_CABLE] ? values[LINK_CABLE] : by_speed;
+    cable.medium = *values[LINK_MEDIUM] ? values[LINK_MEDIUM] : NULL;
+    return builder_add_cable(list->builder, &cable, number, error);
+}
+
+static weft_status read_direction(const char *text, bool *one_way, weft_error *error)
+{
+    if (IS_ONE_OF(text, "one-way", "one way", "directed", "unidirectional", "simplex"))
+        *one_way = true;
+    else if (IS_ONE_OF(text, "two-way", "two way", "undirected", "bidirectional", "duplex", "both"))
+        *one_way = false;
+    else if (*text)
+        return weft_fail(error, WEFT_INVALID, "direction must be one-way or two-way, not '%s'",
+                         text);
+    return WEFT_OK;
+}
+
+weft_status attributes_read_link(listing *list, const char *const *values, struct listed_link *link,
+                                 size_t *culprit, weft_error *error)
+{
+    uint32_t ports[2] = {0};
+    for (*culprit = LINK_FROM_PORT; *culprit <= LINK_TO_PORT; ++*culprit)
+        TRY(attribute_whole(link_attributes[*culprit].key, values[*culprit], 1, MAX_PORT,
+                            &ports[*culprit], error));
+    link->from_port = ports[LINK_FROM_PORT];
+    link->to_port = ports[LINK_TO_PORT];
+    TRY(read_direction(values[ *culprit = LINK_DIRECTION], &link->one_way, error));
+    return read_cable(list, values, &link->cable, culprit, error);
+}
+
+static void put_figure(struct attribute_values *values, size_t attribute, double figure)
+{
+    values->text[attribute] = isnan(figure) ? "" : figure_text(figure, values->numbers[attribute]);
+}
+
+void attributes_of_vertex(const weft_network *network, uint32_t vertex,
+                          struct attribute_values *values)
+{
+    const struct vertex *v = &network->vertices[vertex];
+    const struct model *model = &network->models[v->model];
+    size_t k = 0;
+    while (kinds[k].kind != v->kind || kinds[k].service != v->service)
+        k++;
+    values->text[VERTEX_KIND] = kinds[k].word;
+    put_figure(values, VERTEX_ENDPOINT, v->kind == WEFT_SWITCH ? NAN : (double)v->endpoint);
+    put_figure(values, VERTEX_PORTS, v->ports);
+    put_figure(values, VERTEX_RADIX, model->radix ? (double)model->radix : NAN);
+    put_figure(values, VERTEX_PRICE, model->price);
+    put_figure(values, VERTEX_WATTS, model->watts);
+}
+
+void attributes_of_link(const weft_network *network, const struct channel *channel,
+                        struct attribute_values *values)
+{
+    const struct cable *cable = &network->cables[channel->cable];
+    put_figure(values, LINK_FROM_PORT, channel->from_port);
+    put_figure(values, LINK_TO_PORT, channel->to_port);
+    values->text[LINK_DIRECTION] = channel->one_way ? "one-way" : "two-way";
+    put_figure(values, LINK_GBPS, cable->gbps);
+    values->text[LINK_CABLE] = channel->cable ? cable->name : "";
+    put_figure(values, LINK_LENGTH, cable->length_m);
+    put_figure(values, LINK_LATENCY, cable->latency_ns);
+    values->text[LINK_MEDIUM] = cable->medium ? cable->medium : "";
+    put_figure(values, LINK_PRICE, cable->price);
+    put_figure(values, LINK_WATTS, cable->watts);
+    put_figure(values, LINK_LANES, cable->lanes ? (double)cable->lanes : NAN);
+    put_figure(values, LINK_LANE_GBPS, cable->lanes ? cable->gbps / cable->lanes : NAN);
+    put_figure(values, LINK_CONVERSION, cable->conversion_ns);
+    put_figure(values, LINK_ENERGY, cable->pj_per_bit);
+    values->text[LINK_GBPS_STATED] = cable->gbps_stated ? "" : "false";
+}

@@ -1,0 +1,350 @@
+#include "formats/graphs/listing.h"
+
+#include "base/context.h"
+#include "base/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LINKS_PER_REPORT = 1 << 14
+};
+
+listing listing_start(const text_file *file, const weft_context *context)
+{
+    g_autofree char *name = g_path_get_basename(file->path);
+    return (listing){file, context, builder_create(name, context)};
+}
+
+void listing_clear(listing *list)
+{
+    builder_destroy(list->builder);
+    names_clear(&list->names);
+    names_clear(&list->cable_keys);
+    names_clear(&list->model_keys);
+    g_free(list->vertices.items);
+    g_free(list->links.items);
+}
+
+weft_status listing_add_vertex(listing *list, const char *name, const char *place, uint32_t *vertex,
+                               weft_error *error)
+{
+    *vertex = names_add(&list->names, name);
+    if (*vertex < list->vertices.count)
+        return WEFT_OK;
+    struct listed_vertex added = {place, WEFT_NODE, .endpoint = WEFT_NONE};
+    if (*vertex == WEFT_NONE || !vector_push(&list->vertices, added))
+        return weft_out_of_memory(error);
+    return file_blame(list->file, place,
+                      limit_check(list->context, LIMIT_VERTICES, list->vertices.count, error),
+                      error);
+}
+
+weft_status listing_add_link(listing *list, const struct listed_link *link, weft_error *error)
+{
+    if (!vector_push(&list->links, *link))
+        return weft_out_of_memory(error);
+    if (list->links.count % LINKS_PER_REPORT)
+        return WEFT_OK;
+    double share = link->place ? (double)(link->place - list->file->text) / list->file->length : 0;
+    if (!context_progress(list->context, "reading", share))
+        return weft_interrupted(error);
+    return file_blame(list->file, link->place,
+                      limit_check(list->context, LIMIT_CHANNELS, list->links.count, error), error);
+}
+
+static uint32_t lower_end(const struct listed_link *link)
+{
+    return MIN(link->from, link->to);
+}
+
+static bool may_be_repeat(const struct listed_link *link)
+{
+    return link->from != link->to && !link->one_way && !link->from_port && !link->to_port;
+}
+
+/* The links between the vertex in hand and a higher one, by the way they are listed. */
+struct tally {
+    uint32_t lower_plus_one;
+    uint32_t up, down;
+};
+
+struct repeats {
+    size_t count, mirrored, considered;
+    uint32_t first;
+};
+
+static void tally_link(const listing *list, uint32_t index, struct tally *tallies,
+                       struct repeats *repeats)
+{
+    const struct listed_link *link = &list->links.items[index];
+    struct tally *tally = &tallies[MAX(link->from, link->to)];
+    if (tally->lower_plus_one == lower_end(link) + 1) {
+        repeats->count++;
+        repeats->first = MIN(repeats->first, index);
+    } else {
+        *tally = (struct tally){lower_end(link) + 1};
+    }
+    bool up = link->from < link->to;
+    repeats->mirrored += up ? tally->up++ < tally->down : tally->down++ < tally->up;
+}
+
+/* Sorts the links by their lower end, by counting, so that one tally a vertex is enough. */
+static weft_status find_repeats(const listing *list, struct repeats *repeats, weft_error *error)
+{
+    const struct listed_link *links = list->links.items;
+    g_auto(pool) scratch = {0};
+    uint32_t *next = pool_new(&scratch, uint32_t, list->vertices.count + 1);
+    uint32_t *sorted = pool_new(&scratch, uint32_t, list->links.count);
+    struct tally *tallies = pool_new(&scratch, struct tally, list->vertices.count);
+    if (scratch.failed)
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < list->links.count; i++)
+        next[lower_end(&links[i]) + 1] += may_be_repeat(&links[i]);
+    for (size_t v = 0; v < list->vertices.count; v++)
+        next[v + 1] += next[v];
+    *repeats = (struct repeats){.considered = next[list->vertices.count], .first = WEFT_NONE};
+    for (size_t i = 0; i < list->links.count; i++) {
+        if (may_be_repeat(&links[i]))
+            sorted[next[lower_end(&links[i])]++] = i;
+    }
+    for (size_t i = 0; i < repeats->considered; i++)
+        tally_link(list, sorted[i], tallies, repeats);
+    return WEFT_OK;
+}
+
+weft_status listing_settle_repeats(listing *list, weft_error *error)
+{
+    struct repeats repeats;
+    TRY(find_repeats(list, &repeats, error));
+    if (!repeats.count)
+        return WEFT_OK;
+    struct listed_link *links = list->links.items;
+    if (repeats.mirrored * 2 < repeats.considered) {
+        file_warn(list->file, links[repeats.first].place, list->context,
+                  "these two vertices are joined already; reading each such line (%zu in all) as "
+                  "a parallel link",
+                  repeats.count);
+        return WEFT_OK;
+    }
+    file_warn(list->file, links[repeats.first].place, list->context,
+              "every link is listed in both directions; reading each pair as one two-way link");
+    size_t kept = 0;
+    for (size_t i = 0; i < list->links.count; i++) {
+        if (!may_be_repeat(&links[i]) || links[i].from < links[i].to)
+            links[kept++] = links[i];
+    }
+    list->links.count = kept;
+    return WEFT_OK;
+}
+
+int compare_names(const char *a, const char *b)
+{
+    while (*a && *b) {
+        if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
+            if (*a != *b)
+                break;
+            a++, b++;
+            continue;
+        }
+        a += strspn(a, "0");
+        b += strspn(b, "0");
+        int first_difference = 0;
+        for (; g_ascii_isdigit(*a) && g_ascii_isdigit(*b); a++, b++)
+            first_difference = first_difference ? first_difference : *a - *b;
+        if (g_ascii_isdigit(*a) || g_ascii_isdigit(*b))
+            return g_ascii_isdigit(*a) ? 1 : -1;
+        if (first_difference)
+            return first_difference;
+    }
+    return (unsigned char)*a - (unsigned char)*b;
+}
+
+struct ranked_vertex {
+    uint64_t key;
+    const char *name;
+    uint32_t vertex;
+};
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct ranked_vertex *a = left, *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    int order = compare_names(a->name, b->name);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* Names that start with a number come first, and most of them need no comparing as text. */
+static uint64_t name_key(const char *name)
+{
+    return g_ascii_isdigit(*name) ? strtoull(name, NULL, 10) : UINT64_MAX;
+}
+
+static weft_status check_numbers(const listing *list, const struct ranked_vertex *endpoints,
+                                 size_t count, weft_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *place = list->vertices.items[endpoints[i].vertex].place;
+        if (endpoints[i].key == WEFT_NONE)
+            return file_fail(list->file, place, error,
+                             "'%s' has no endpoint number; give one to every endpoint, or to none",
+                             endpoints[i].name);
+        if (i && endpoints[i].key == endpoints[i - 1].key)
+            return file_fail(list->file, place, error,
+                             "'%s' and '%s' have the same endpoint number; give each its own",
+                             endpoints[i - 1].name, endpoints[i].name);
+    }
+    if (endpoints[count - 1].key != count - 1)
+        file_warn(list->file, NULL, list->context,
+                  "the endpoint numbers do not run from 0 without gaps; numbering the endpoints 0 "
+                  "to %zu in the same order",
+                  count - 1);
+    return WEFT_OK;
+}
+
+/* Reorders the endpoints among themselves, leaving the switches where they are. */
+static weft_status follow_endpoint_numbers(const listing *list, struct ranked_vertex *ranked,
+                                           weft_error *error)
+{
+    const struct listed_vertex *vertices = list->vertices.items;
+    g_autofree struct ranked_vertex *endpoints =
+        g_try_new(struct ranked_vertex, list->vertices.count);
+    if (!endpoints)
+        return weft_out_of_memory(error);
+    size_t count = 0;
+    bool numbered = false;
+    for (uint32_t v = 0; v < list->vertices.count; v++) {
+        if (vertices[v].kind == WEFT_SWITCH)
+            continue;
+        endpoints[count++] =
+            (struct ranked_vertex){vertices[v].endpoint, names_at(&list->names, v), v};
+        numbered |= vertices[v].endpoint != WEFT_NONE;
+    }
+    if (!numbered)
+        return WEFT_OK;
+    qsort(endpoints, count, sizeof *endpoints, compare_ranks);
+    TRY(check_numbers(list, endpoints, count, error));
+    for (size_t i = 0, next = 0; next < count; i++) {
+        if (vertices[ranked[i].vertex].kind != WEFT_SWITCH)
+            ranked[i] = endpoints[next++];
+    }
+    return WEFT_OK;
+}
+
+static weft_status add_vertices(listing *list, enum vertex_order order, uint32_t *number_of,
+                                weft_error *error)
+{
+    size_t count = list->vertices.count;
+    g_autofree struct ranked_vertex *ranked = g_try_new(struct ranked_vertex, count);
+    if (!ranked)
+        return weft_out_of_memory(error);
+    for (uint32_t v = 0; v < count; v++) {
+        const char *name = names_at(&list->names, v);
+        ranked[v] = (struct ranked_vertex){name_key(name), name, v};
+    }
+    if (order == ORDER_OF_NAMES)
+        qsort(ranked, count, sizeof *ranked, compare_ranks);
+    TRY(follow_endpoint_numbers(list, ranked, error));
+    for (const struct ranked_vertex *r = ranked; r < ranked + count; r++) {
+        const struct listed_vertex *vertex = &list->vertices.items[r->vertex];
+        struct vertex_spec spec = {r->name, vertex->kind, vertex->service, .model = vertex->model,
+                                   .ports = vertex->ports};
+        TRY(file_blame(list->file, vertex->place,
+                       builder_add_vertex(list->builder, &spec, &number_of[r->vertex], error),
+                       error));
+    }
+    return WEFT_OK;
+}
+
+/* A link without port numbers must not take a port that a later one names. */
+static void declare_named_ports(listing *list)
+{
+    struct listed_vertex *vertices = list->vertices.items;
+    for (size_t i = 0; i < list->links.count; i++) {
+        const struct listed_link *link = &list->links.items[i];
+        vertices[link->from].ports = MAX(vertices[link->from].ports, link->from_port);
+        vertices[link->to].ports = MAX(vertices[link->to].ports, link->to_port);
+    }
+}
+
+static weft_status add_links(listing *list, const uint32_t *number_of, weft_error *error)
+{
+    size_t loops = 0;
+    const struct listed_link *first_loop = NULL;
+    for (size_t i = 0; i < list->links.count; i++) {
+        const struct listed_link *link = &list->links.items[i];
+        struct link_spec spec = {number_of[link->from], number_of[link->to], link->from_port,
+                                 link->to_port,         link->cable,         link->one_way};
+        TRY(file_blame(list->file, link->place, builder_add_link(list->builder, &spec, error),
+                       error));
+        if (link->from == link->to && !link->from_port && loops++ == 0)
+            first_loop = link;
+    }
+    if (first_loop)
+        file_warn(list->file, first_loop->place, list->context,
+                  "'%s' is joined to itself; keeping each such loop (%zu in all) as a link "
+                  "between two of its ports",
+                  names_at(&list->names, first_loop->from), loops);
+    return WEFT_OK;
+}
+
+/* Where every mention of a name makes a vertex, a slip of case or a pasted no-break space splits
+ * one in two. */
+static weft_status warn_of_like_names(const listing *list, weft_error *error)
+{
+    g_auto(name_table) folded = {0};
+    g_autofree uint32_t *bearer = g_try_new(uint32_t, list->vertices.count);
+    if (!bearer)
+        return weft_out_of_memory(error);
+    for (uint32_t v = 0, count = 0; v < list->vertices.count; v++) {
+        const char *name = names_at(&list->names, v);
+        if (!name[strspn(name, "0123456789")])
+            continue;
+        g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+        g_autofree char *key = g_utf8_casefold(normal ? g_strstrip(normal) : "", -1);
+        uint32_t index = names_add(&folded, key);
+        if (index == WEFT_NONE)
+            return weft_out_of_memory(error);
+        if (index < count) {
+            file_warn(
+                list->file, list->vertices.items[v].place, list->context,
+                "'%s' and '%s' differ only in letter case or blanks; reading them as two vertices",
+                names_at(&list->names, bearer[index]), name);
+            break;
+        }
+        bearer[count++] = v;
+    }
+    return WEFT_OK;
+}
+
+static void warn_of_ports_in_names(const listing *list)
+{
+    for (uint32_t v = 0; v < list->vertices.count; v++) {
+        const char *colon = strrchr(names_at(&list->names, v), ':');
+        if (!colon || !g_ascii_isdigit(colon[strlen(colon) - 1]))
+            return;
+    }
+    file_warn(list->file, list->vertices.items[0].place, list->context,
+              "reading '%s' and the like as whole names; if they end in ports, use a CSV file with "
+              "the columns from, from_port, to and to_port",
+              names_at(&list->names, 0));
+}
+
+weft_status listing_make_network(listing *list, enum vertex_order order, weft_network **network,
+                                 weft_error *error)
+{
+    if (!list->vertices.count)
+        return file_fail(list->file, list->file->text, error, "the file lists no vertex or link");
+    g_autofree uint32_t *number_of = g_try_new(uint32_t, list->vertices.count);
+    if (!number_of)
+        return weft_out_of_memory(error);
+    if (order == ORDER_OF_NAMES) {
+        TRY(warn_of_like_names(list, error));
+        warn_of_ports_in_names(list);
+    }
+    declare_named_ports(list);
+    TRY(add_vertices(list, order, number_of, error));
+    TRY(add_links(list, number_of, error));
+    return builder_freeze(list->builder, network, error);
+}

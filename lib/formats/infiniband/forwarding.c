@@ -1,0 +1,203 @@
+/* From switches' forwarding tables to a table of the whole fabric. */
+#include "formats/infiniband/forwarding.h"
+
+#include "base/context.h"
+#include "base/error.h"
+#include "network/components.h"
+#include "routing/sources.h"
+
+struct table_filler {
+    weft_table *table;
+    const lid_map *map;
+    const text_file *file;
+    uint32_t vertex; /* whose table is being read, or WEFT_NONE */
+    bool *has_table;
+};
+
+static weft_status fill_line(void *data, const struct table_line *line, weft_error *error)
+{
+    struct table_filler *filler = data;
+    weft_table *table = filler->table;
+    if (line->is_heading) {
+        uint32_t vertex = lid_map_vertex(filler->map, line->guid);
+        bool works = vertex != WEFT_NONE && is_router(table->network, vertex);
+        filler->vertex = works ? vertex : WEFT_NONE;
+        if (works)
+            filler->has_table[vertex] = true;
+        return WEFT_OK;
+    }
+    uint32_t address = filler->map->address_of[line->lid], entry;
+    if (filler->vertex == WEFT_NONE || address == WEFT_NONE || !line->port || line->port == NO_PATH)
+        return WEFT_OK;
+    struct rule_case way = {WEFT_ANY, WEFT_ANY, {line->port, WEFT_ANY}};
+    TRY(table_intern(table, filler->vertex, &way, 1, &entry, error));
+    uint32_t slot = table->slot_of[filler->vertex], earlier = table_entry(table, address, slot);
+    if (earlier && earlier != entry)
+        return fail_in(error, filler->file, line->at,
+                       "'%s' has another port for LID %u above; keep one table for each switch",
+                       weft_vertex_name(table->network, filler->vertex), line->lid);
+    table_set(table, address, slot, entry);
+    return WEFT_OK;
+}
+
+static weft_status fill_switches(weft_table *table, const lid_map *map, const text_file *file,
+                                 weft_error *error)
+{
+    const weft_network *fabric = table->network;
+    g_autofree bool *has_table = g_try_new0(bool, fabric->vertex_count);
+    if (!has_table)
+        return weft_out_of_memory(error);
+    struct table_filler filler = {table, map, file, WEFT_NONE, has_table};
+    TRY(visit_table_lines(file, table->context, false, fill_line, &filler, error));
+    uint32_t missing = 0, first = 0;
+    for (uint32_t v = 0; v < fabric->vertex_count; v++) {
+        if (is_router(fabric, v) && !has_table[v] && !missing++)
+            first = v;
+    }
+    if (missing)
+        context_warn(table->context,
+                     "%s is incomplete or cut short: it has no table for %u of the %u switches, "
+                     "first '%s', and routes through those count as lost",
+                     file->path, missing, fabric->counts.switches, weft_vertex_name(fabric, first));
+    return WEFT_OK;
+}
+
+/* Whatever the routing, a host's own switch sends its packets down its cable. Where most do not,
+ * the tables are not wrong but misread. */
+static weft_status check_last_hops(const weft_table *table, const lid_map *map, const char *path,
+                                   weft_error *error)
+{
+    const weft_network *fabric = table->network;
+    uint32_t entries = 0, wrong = 0;
+    for (uint32_t a = 0; a < fabric->address_count; a++) {
+        const struct address *address = &fabric->addresses[a];
+        uint32_t channel = channel_into_port(fabric, address->vertex, address->port);
+        if (!address->port || channel == WEFT_NONE)
+            continue;
+        const struct channel *c = &fabric->channels[channel];
+        uint32_t entry =
+            is_router(fabric, c->from) ? table_entry(table, a, table->slot_of[c->from]) : 0;
+        entries += entry != 0;
+        wrong += entry && entry != c->from_port;
+    }
+    if (wrong > 1 && wrong * 2 > entries)
+        return weft_fail(error, WEFT_INVALID,
+                         "%s: these tables are for another fabric%s: %u of %u host ports are not "
+                         "where %s has them",
+                         path, map->guessed ? ", or the LIDs have changed" : "", wrong, entries,
+                         fabric->name);
+    if (wrong && map->guessed)
+        context_warn(table->context,
+                     "some hosts' own switches send their LIDs elsewhere (%u in all); the entries "
+                     "give no port GUIDs, so check that the LIDs in %s are current",
+                     wrong, fabric->name);
+    return WEFT_OK;
+}
+
+/* The hops from a channel to the address, or WEFT_NONE if the packet is lost. */
+static uint32_t route_length(const weft_table *table, uint32_t channel, uint32_t address)
+{
+    const weft_network *fabric = table->network;
+    for (uint32_t hops = 0; channel != WEFT_NONE && hops <= fabric->counts.routers; hops++) {
+        const struct channel *c = &fabric->channels[channel];
+        if (delivers(c, &fabric->addresses[address]))
+            return hops;
+        if (!is_router(fabric, c->to))
+            break;
+        channel = channel_from_port(fabric, c->to, forwarding_port(table, c->to, address));
+    }
+    return WEFT_NONE;
+}
+
+/* The switch through which an address is reached, or a host where there is none. */
+static uint32_t last_switch(const weft_network *fabric, const struct address *address)
+{
+    uint32_t channel =
+        address->port ? channel_into_port(fabric, address->vertex, address->port) : WEFT_NONE;
+    return channel == WEFT_NONE ? address->vertex : fabric->channels[channel].from;
+}
+
+/* A host may send from any port. So a port that loses packets, although cables lead from it to the
+ * address, is the one to report; failing that, the nearest stands for the host. */
+static unsigned choose_host_port(const weft_table *table, const uint32_t *islands, uint32_t host,
+                                 uint32_t address)
+{
+    const weft_network *fabric = table->network;
+    uint32_t last = last_switch(fabric, &fabric->addresses[address]);
+    uint32_t best = fabric->out_first[host], least = WEFT_NONE;
+    FOR_EACH_OUTPUT (channel, fabric, host) {
+        uint32_t length = route_length(table, channel, address);
+        uint32_t first = fabric->channels[channel].to;
+        if (length == WEFT_NONE && is_router(fabric, first) && is_router(fabric, last) &&
+            islands[first] == islands[last])
+            return fabric->channels[channel].from_port;
+        if (length < least) {
+            least = length;
+            best = channel;
+        }
+    }
+    return fabric->channels[best].from_port;
+}
+
+static weft_status fill_hosts(weft_table *table, weft_error *error)
+{
+    const weft_network *fabric = table->network;
+    g_autofree uint32_t *islands = g_try_new0(uint32_t, fabric->vertex_count);
+    if (!islands)
+        return weft_out_of_memory(error);
+    TRY(router_components(fabric, false, islands, error));
+    for (uint32_t a = 0; a < fabric->address_count; a++) {
+        if (!context_progress(table->context, "choosing hosts' ports",
+                              (double)a / fabric->address_count))
+            return weft_interrupted(error);
+        for (uint32_t slot = 0; slot < table->slot_count; slot++) {
+            uint32_t host = table->slots[slot].vertex;
+            if (!is_router(fabric, host) && host != fabric->addresses[a].vertex)
+                table_set(table, a, slot, choose_host_port(table, islands, host, a));
+        }
+    }
+    return WEFT_OK;
+}
+
+static char *describe_lanes(const text_file *file, const char *folder, const char *levels)
+{
+    if (levels)
+        return g_strdup_printf("with the service levels of %s, each on its own virtual lane",
+                               levels);
+    g_autofree char *around = g_path_get_dirname(file->path);
+    g_autofree char *policy = g_build_filename(around, POLICY_FILE, NULL);
+    g_autofree char *paths = g_build_filename(around, "path.sl", NULL);
+    bool beside = !folder && (g_file_test(policy, G_FILE_TEST_EXISTS) ||
+                              g_file_test(paths, G_FILE_TEST_EXISTS));
+    return g_strconcat("forwarding tables alone give no service levels, so they are checked as one "
+                       "virtual lane",
+                       beside ? "; name their folder to use the service levels in it" : "", NULL);
+}
+
+weft_status table_read_forwarding(const text_file *file, const char *folder,
+                                  const weft_network *network, const weft_context *context,
+                                  weft_table **table, weft_error *error)
+{
+    g_autoptr(weft_network) made_fabric = NULL;
+    weft_fabric_options options = WEFT_FABRIC_OPTIONS_INIT;
+    options.context = context;
+    if (!network->fabric_nodes)
+        TRY(weft_network_as_fabric(network, &options, &made_fabric, error));
+    const weft_network *fabric = made_fabric ? made_fabric : network;
+
+    g_auto(lid_map) map = {0};
+    g_autoptr(weft_table) made = NULL;
+    const char *levels = NULL;
+    TRY(lid_map_create(fabric, file, folder, context, &map, error));
+    TRY(table_create(fabric, NULL, context, &made, error));
+    TRY(fill_switches(made, &map, file, error));
+    TRY(check_last_hops(made, &map, file->path, error));
+    TRY(fill_hosts(made, error));
+    TRY(apply_service_levels(made, &map, folder, !g_str_has_suffix(file->path, "/fdbs"), &levels,
+                             error));
+    made->reason = describe_lanes(file, folder, levels);
+    made->design = made_fabric ? network : NULL;
+    made->own_network = g_steal_pointer(&made_fabric);
+    *table = g_steal_pointer(&made);
+    return WEFT_OK;
+}

@@ -1,0 +1,78 @@
+/* Reading the forwarding tables of InfiniBand switches, as OpenSM, dump_fts and ibroute print them.
+ */
+#ifndef WEFT_FORMATS_FORWARDING_H
+#define WEFT_FORMATS_FORWARDING_H
+
+#include "formats/infiniband/fabric_routes.h"
+#include "formats/scan.h"
+
+#define POLICY_FILE "qos-policy.conf"
+
+/** Bad input at a byte of a text_file. */
+#define fail_in(error, file, at, ...)                                                              \
+    (error_set(error, WEFT_INVALID, __VA_ARGS__), prefix_place(error, file, at), WEFT_INVALID)
+void prefix_place(weft_error *error, const text_file *file, const char *at);
+
+/* forwarding_lines.c */
+
+/** The heading of a switch's table, or one of its entries. What a line does not give is 0. */
+struct table_line {
+    const char *at;
+    bool is_heading;
+    uint64_t guid; /* of the switch, or of the entry's destination port */
+    uint32_t lid, port;
+    struct span name;
+};
+
+typedef weft_status line_visitor(void *data, const struct table_line *line, weft_error *error);
+
+bool is_forwarding_text(const char *text);
+
+/** Visits the headings and entries, passing over all else. Refuses a table that is cut short, and
+ * with `warn` tells of one that may be. */
+weft_status visit_table_lines(const text_file *file, const weft_context *context, bool warn,
+                              line_visitor *visit, void *data, weft_error *error);
+
+/* forwarding_lids.c */
+
+/** What the GUIDs and LIDs in a set of files stand for. */
+typedef struct lid_map {
+    const weft_network *fabric;
+    GHashTable *nodes, *ports; /* from a GUID to the fabric_node or fabric_port */
+    uint32_t *address_of;      /* by LID; WEFT_NONE if the fabric has no such port */
+    bool guessed;              /* some LID was taken from the fabric, for want of a GUID */
+    pool memory;
+} lid_map;
+
+/** `folder`, which may be NULL, can hold a guid2lid or subnet.lst that names the LIDs. Refuses
+ * another fabric's tables, and LIDs that cannot be trusted. */
+weft_status lid_map_create(const weft_network *fabric, const text_file *file, const char *folder,
+                           const weft_context *context, lid_map *map, weft_error *error);
+
+/** The vertex with this node GUID, or the switch with this port GUID; or WEFT_NONE. */
+uint32_t lid_map_vertex(const lid_map *map, uint64_t guid);
+
+void lid_map_clear(lid_map *map);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lid_map, lid_map_clear)
+
+/** Reads a file of the folder, or leaves `file->text` NULL if there is none. `owner` keeps the
+ * path. */
+weft_status read_if_present(const char *folder, const char *name, pool *owner,
+                            const weft_context *context, text_file *file, weft_error *error);
+
+/* service_levels.c */
+
+/** Gives the packets of a table of plain ports the VCs that the folder's QoS policy, or else its
+ * path.sl, says. `source` is then that file's name, or NULL if it has neither. */
+weft_status apply_service_levels(weft_table *table, const lid_map *map, const char *folder,
+                                 bool from_policy, const char **source, weft_error *error);
+
+/* forwarding.c */
+
+/** Fills a table, without checking it, and says in its `reason` how lanes were treated. `folder` is
+ * NULL unless the user named the one that holds the file. */
+weft_status table_read_forwarding(const text_file *file, const char *folder,
+                                  const weft_network *network, const weft_context *context,
+                                  weft_table **table, weft_error *error);
+
+#endif

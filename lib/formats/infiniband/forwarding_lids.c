@@ -1,0 +1,327 @@
+/* Which port a table means by each LID. A subnet manager may have handed out new LIDs since the
+ * fabric was dumped, so a port's GUID counts first, and the fabric's LIDs only where nothing speaks
+ * against them. */
+#include "base/context.h"
+#include "base/error.h"
+#include "formats/infiniband/forwarding.h"
+
+#include <string.h>
+
+/* A maker's GUID starts with its 24-bit number. Smaller ones are counted out, alike in any fabric.
+ */
+#define LEAST_MAKERS_GUID (UINT64_C(1) << 40)
+
+struct lid_survey {
+    lid_map *map;
+    const text_file *file;
+    uint64_t *guid_of;                   /* by LID; 0 if no line names its port */
+    bool *routed;                        /* by LID */
+    uint16_t *lid_of;                    /* by address; 0 until it is matched */
+    uint32_t *first_address, *addresses; /* a fabric port's, by offset */
+
+    uint32_t switches, unknown_switches, named_ports, unknown_ports, moved_ports;
+    uint64_t first_unknown_switch;
+    uint32_t vertex;             /* whose table is being read */
+    bool *keeps_lid, *has_moved; /* by vertex: its table delivers its LID, or another, to itself */
+};
+
+uint32_t lid_map_vertex(const lid_map *map, uint64_t guid)
+{
+    const struct fabric_node *node = g_hash_table_lookup(map->nodes, &guid);
+    const struct fabric_port *port = g_hash_table_lookup(map->ports, &guid);
+    if (node)
+        return node - map->fabric->fabric_nodes;
+    return port && !port->port ? port->vertex : WEFT_NONE;
+}
+
+weft_status read_if_present(const char *folder, const char *name, pool *owner,
+                            const weft_context *context, text_file *file, weft_error *error)
+{
+    g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
+    if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return WEFT_OK;
+    const char *kept = pool_string(owner, path);
+    return kept ? text_file_read(kept, context, file, error) : weft_out_of_memory(error);
+}
+
+static void note_own_lid(struct lid_survey *survey, uint32_t lid)
+{
+    if (survey->vertex == WEFT_NONE || !lid)
+        return;
+    const struct fabric_port *own = fabric_port_of(survey->map->fabric, survey->vertex, 0);
+    bool same = lid - own->lid < 1U << own->lmc;
+    (same ? survey->keeps_lid : survey->has_moved)[survey->vertex] = true;
+}
+
+static weft_status survey_heading(struct lid_survey *survey, const struct table_line *line,
+                                  weft_error *error)
+{
+    const weft_network *fabric = survey->map->fabric;
+    survey->switches++;
+    survey->vertex = lid_map_vertex(survey->map, line->guid);
+    if (survey->vertex == WEFT_NONE || fabric->vertices[survey->vertex].kind != WEFT_SWITCH) {
+        survey->vertex = WEFT_NONE;
+        if (!survey->unknown_switches++)
+            survey->first_unknown_switch = line->guid;
+        return WEFT_OK;
+    }
+    note_own_lid(survey, line->lid);
+    g_autofree char *name = g_strndup(line->name.text, line->name.length);
+    uint32_t namesake = name ? names_find(&fabric->names, name) : WEFT_NONE;
+    if (line->guid < LEAST_MAKERS_GUID && namesake != WEFT_NONE && namesake != survey->vertex)
+        return fail_in(error, survey->file, line->at,
+                       "these tables are for another fabric: they call " GUID_FORMAT
+                       " '%s', but in %s it is '%s'",
+                       line->guid, name, fabric->name, weft_vertex_name(fabric, survey->vertex));
+    return WEFT_OK;
+}
+
+static weft_status survey_line(void *data, const struct table_line *line, weft_error *error)
+{
+    struct lid_survey *survey = data;
+    if (line->is_heading)
+        return survey_heading(survey, line, error);
+    uint64_t *known = &survey->guid_of[line->lid];
+    if (line->guid && *known && *known != line->guid)
+        return fail_in(error, survey->file, line->at,
+                       "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT
+                       " above; dump all the tables again, at one time",
+                       line->lid, line->guid, *known);
+    *known = line->guid ? line->guid : *known;
+    survey->routed[line->lid] |= line->port != NO_PATH;
+    if (!line->port)
+        note_own_lid(survey, line->lid);
+    return WEFT_OK;
+}
+
+/* A list beside the tables speaks only for the LIDs, and the ports, that they do not name. */
+static void name_lids(struct lid_survey *survey, GHashTable *named, uint64_t guid, uint64_t first,
+                      uint64_t last)
+{
+    if (g_hash_table_contains(named, &guid))
+        return;
+    for (uint64_t lid = first; lid <= last && lid < LID_COUNT; lid++) {
+        if (!survey->guid_of[lid] && survey->routed[lid])
+            survey->guid_of[lid] = guid;
+    }
+}
+
+static weft_status read_guid2lid(struct lid_survey *survey, GHashTable *named,
+                                 const text_file *file, weft_error *error)
+{
+    for (const char *at = file->text; at && *at; at = line_after(at)) {
+        uint64_t guid, first, last;
+        if (scan_end(&at) || *at == '#')
+            continue;
+        if (!scan_hex(&at, &guid) || !scan_hex(&at, &first) || !scan_hex(&at, &last) ||
+            last - first > UINT8_MAX)
+            return fail_in(error, file, at, "expected a port's GUID and its first and last LID");
+        name_lids(survey, named, guid, first, last);
+    }
+    return WEFT_OK;
+}
+
+/* Every link is listed from both ends, so a line's first is enough. The list gives no LMC. */
+static void read_subnet_list(struct lid_survey *survey, GHashTable *named, const text_file *file)
+{
+    for (const char *line = file->text; line && *line; line = line_after(line)) {
+        const char *at = g_strstr_len(line, line_end(line) - line, "PortGUID:");
+        const char *lid_at = g_strstr_len(line, line_end(line) - line, "} LID:");
+        uint64_t guid, lid;
+        if (!at || !lid_at || !scan_literal(&at, "PortGUID:") || !scan_hex(&at, &guid) ||
+            !scan_literal(&lid_at, "} LID:") || !scan_hex(&lid_at, &lid))
+            continue;
+        const struct fabric_port *port = g_hash_table_lookup(survey->map->ports, &guid);
+        name_lids(survey, named, guid, lid, lid + (port ? (1U << port->lmc) - 1 : 0));
+    }
+}
+
+static weft_status read_lists(struct lid_survey *survey, const char *folder,
+                              const weft_context *context, weft_error *error)
+{
+    g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (unsigned lid = 1; lid < LID_COUNT; lid++) {
+        if (survey->guid_of[lid])
+            g_hash_table_add(named, &survey->guid_of[lid]);
+    }
+    g_auto(text_file) file = {0};
+    bool for_ibdmchk = g_str_has_suffix(survey->file->path, "/fdbs");
+    TRY(read_if_present(folder, for_ibdmchk ? "subnet.lst" : "guid2lid", &survey->map->memory,
+                        context, &file, error));
+    if (!for_ibdmchk)
+        return read_guid2lid(survey, named, &file, error);
+    read_subnet_list(survey, named, &file);
+    return WEFT_OK;
+}
+
+static uint32_t address_at(const struct lid_survey *survey, const struct fabric_port *port,
+                           unsigned offset)
+{
+    return survey
+        ->addresses[survey->first_address[port - survey->map->fabric->fabric_ports] + offset];
+}
+
+static weft_status match_by_guid(struct lid_survey *survey, unsigned lid, weft_error *error)
+{
+    const weft_network *fabric = survey->map->fabric;
+    const struct fabric_port *port = g_hash_table_lookup(survey->map->ports, &survey->guid_of[lid]);
+    survey->named_ports++;
+    survey->unknown_ports += !port;
+    if (!port)
+        return WEFT_OK;
+    unsigned count = 1U << port->lmc;
+    bool kept = port->lid && lid - port->lid < count;
+    uint32_t address = address_at(survey, port, kept ? lid - port->lid : lid % count);
+    survey->moved_ports += port->lid && !kept;
+    if (survey->lid_of[address])
+        return weft_fail(error, WEFT_INVALID,
+                         "%s: '%s' has the LIDs %u and %u on one port, which its LMC of %u in %s "
+                         "does not allow; dump the fabric again, with plain ibnetdiscover",
+                         survey->file->path, weft_vertex_name(fabric, port->vertex),
+                         survey->lid_of[address], lid, port->lmc, fabric->name);
+    survey->lid_of[address] = lid;
+    survey->map->address_of[lid] = address;
+    return WEFT_OK;
+}
+
+static weft_status check_fabric(const struct lid_survey *survey, weft_error *error)
+{
+    const char *path = survey->file->path, *name = survey->map->fabric->name;
+    if (!survey->switches)
+        return weft_fail(error, WEFT_INVALID, "%s: no switch's table was found", path);
+    if (survey->unknown_switches * 2 > survey->switches)
+        return weft_fail(error, WEFT_INVALID,
+                         "%s: these tables are for another fabric: %s lacks %u of their %u "
+                         "switches, first " GUID_FORMAT,
+                         path, name, survey->unknown_switches, survey->switches,
+                         survey->first_unknown_switch);
+    if (survey->unknown_ports * 2 > survey->named_ports)
+        return weft_fail(error, WEFT_INVALID,
+                         "%s: these tables are for another fabric: %s lacks %u of the %u ports "
+                         "that they lead to",
+                         path, name, survey->unknown_ports, survey->named_ports);
+    return WEFT_OK;
+}
+
+static uint32_t count_nameless(const struct lid_survey *survey)
+{
+    uint32_t count = 0;
+    for (unsigned lid = 1; lid < LID_COUNT; lid++)
+        count += survey->routed[lid] && !survey->guid_of[lid] &&
+                 survey->map->address_of[lid] == WEFT_NONE;
+    return count;
+}
+
+static weft_status distrust_lids(const struct lid_survey *survey, const char *cause,
+                                 weft_error *error)
+{
+    return weft_fail(error, WEFT_INVALID,
+                     "%s: the entries give no port GUIDs, and %s %s; use the output of dump_fts, a "
+                     "folder that has their guid2lid, or a new dump",
+                     survey->file->path, survey->map->fabric->name, cause);
+}
+
+/* A port that no switch knows, together with a LID that no port has, is a LID that has changed. */
+static weft_status match_by_lid(struct lid_survey *survey, weft_error *error)
+{
+    const weft_network *fabric = survey->map->fabric;
+    bool moved = survey->moved_ports, unrouted = false;
+    for (uint32_t v = 0; v < fabric->vertex_count; v++)
+        moved |= survey->has_moved[v] && !survey->keeps_lid[v];
+    for (uint32_t a = 0; a < fabric->address_count; a++) {
+        const struct address *address = &fabric->addresses[a];
+        if (survey->lid_of[a] || address->fabric_port == WEFT_NONE)
+            continue;
+        unsigned base = fabric->fabric_ports[address->fabric_port].lid;
+        unsigned lid = MIN(base + address->offset, LID_COUNT - 1);
+        if (!base && !address->failed)
+            return distrust_lids(survey, "does not give every port's LID", error);
+        if (!base || survey->guid_of[lid] || !survey->routed[lid]) {
+            unrouted |= !address->failed;
+            continue;
+        }
+        if (survey->map->address_of[lid] != WEFT_NONE)
+            return distrust_lids(survey, "gives one LID to two ports", error);
+        survey->map->address_of[lid] = a;
+        survey->map->guessed = true;
+    }
+    if (survey->map->guessed && (moved || (unrouted && count_nameless(survey))))
+        return distrust_lids(survey, "has other LIDs than they do", error);
+    return WEFT_OK;
+}
+
+static void warn_of_changes(const struct lid_survey *survey, const weft_context *context)
+{
+    const char *name = survey->map->fabric->name;
+    uint32_t strangers = survey->unknown_ports + count_nameless(survey);
+    if (survey->unknown_switches)
+        context_warn(context,
+                     "leaving out tables of switches that %s lacks: %u, first " GUID_FORMAT, name,
+                     survey->unknown_switches, survey->first_unknown_switch);
+    if (strangers)
+        context_warn(context, "routes to LIDs of no port in %s are not checked (%u in all)", name,
+                     strangers);
+    if (survey->moved_ports)
+        context_warn(context, "some LIDs differ from those in %s (%u in all); going by port GUIDs",
+                     name, survey->moved_ports);
+}
+
+static void index_fabric(struct lid_survey *survey)
+{
+    lid_map *map = survey->map;
+    const weft_network *fabric = map->fabric;
+    for (uint32_t v = 0; v < fabric->vertex_count; v++)
+        g_hash_table_insert(map->nodes, &fabric->fabric_nodes[v].guid, &fabric->fabric_nodes[v]);
+    for (uint32_t p = 0, first = 0; p < fabric->fabric_port_count; p++) {
+        g_hash_table_insert(map->ports, &fabric->fabric_ports[p].guid, &fabric->fabric_ports[p]);
+        survey->first_address[p] = first;
+        first += 1U << fabric->fabric_ports[p].lmc;
+    }
+    for (uint32_t a = 0; a < fabric->address_count; a++) {
+        const struct address *address = &fabric->addresses[a];
+        if (address->fabric_port != WEFT_NONE)
+            survey->addresses[survey->first_address[address->fabric_port] + address->offset] = a;
+    }
+    memset(map->address_of, 0xff, LID_COUNT * sizeof *map->address_of);
+}
+
+weft_status lid_map_create(const weft_network *fabric, const text_file *file, const char *folder,
+                           const weft_context *context, lid_map *map, weft_error *error)
+{
+    *map = (lid_map){fabric, g_hash_table_new(g_int64_hash, g_int64_equal),
+                     g_hash_table_new(g_int64_hash, g_int64_equal)};
+    map->address_of = pool_new(&map->memory, uint32_t, LID_COUNT);
+    g_auto(pool) scratch = {0};
+    struct lid_survey survey = {
+        .map = map,
+        .file = file,
+        .guid_of = pool_new(&scratch, uint64_t, LID_COUNT),
+        .routed = pool_new(&scratch, bool, LID_COUNT),
+        .lid_of = pool_new(&scratch, uint16_t, fabric->address_count),
+        .first_address = pool_new(&scratch, uint32_t, fabric->fabric_port_count),
+        .addresses = pool_new(&scratch, uint32_t, fabric->address_count),
+        .keeps_lid = pool_new(&scratch, bool, fabric->vertex_count),
+        .has_moved = pool_new(&scratch, bool, fabric->vertex_count),
+    };
+    if (scratch.failed || map->memory.failed)
+        return weft_out_of_memory(error);
+    index_fabric(&survey);
+    TRY(visit_table_lines(file, context, true, survey_line, &survey, error));
+    TRY(read_lists(&survey, folder, context, error));
+    for (unsigned lid = 1; lid < LID_COUNT; lid++) {
+        if (survey.guid_of[lid])
+            TRY(match_by_guid(&survey, lid, error));
+    }
+    TRY(check_fabric(&survey, error));
+    if (count_nameless(&survey))
+        TRY(match_by_lid(&survey, error));
+    warn_of_changes(&survey, context);
+    return WEFT_OK;
+}
+
+void lid_map_clear(lid_map *map)
+{
+    g_clear_pointer(&map->nodes, g_hash_table_unref);
+    g_clear_pointer(&map->ports, g_hash_table_unref);
+    pool_clear(&map->memory);
+}

@@ -1,0 +1,17 @@
+library_sources += files(
+  'dump.c',
+  'dump_network.c',
+  'fabric_routes.c',
+  'forwarding.c',
+  'forwarding_lids.c',
+  'forwarding_lines.c',
+  'ibnetdiscover.c',
+  'ibnetdiscover_ports.c',
+  'ibnetdiscover_write.c',
+  'link_speed.c',
+  'mcfdbs_read.c',
+  'mcfdbs_write.c',
+  'service_levels.c',
+  'table_ibdmchk.c',
+  'table_opensm.c',
+)

@@ -1,0 +1,67 @@
+/* network.json. docs/formats.md lists its keys. */
+#ifndef WEFT_FORMATS_NETWORK_JSON_H
+#define WEFT_FORMATS_NETWORK_JSON_H
+
+#include "formats/json/json_walk.h"
+#include "network/builder.h"
+
+#define NETWORK_JSON_FORMAT "weft-network"
+
+/** Goes up only when a reader of the version before would misread a file. */
+enum {
+    NETWORK_JSON_VERSION = 1
+};
+
+static inline const char *kind_name(weft_kind kind)
+{
+    return kind == WEFT_SWITCH ? "switch" : kind == WEFT_HOST ? "host" : "node";
+}
+
+weft_status network_json_write(const weft_network *network, const weft_write_options *options,
+                               FILE *stream, weft_error *error);
+
+typedef VECTOR(struct address) address_list;
+
+/** The network without its description, and the addresses that the file lists, or else the
+ * network's own. An address of a vertex that is not in the file has the vertex WEFT_NONE. The
+ * caller frees the list, even after a failure. */
+weft_status network_json_read_addresses(const text_file *file, const weft_context *context,
+                                        weft_network **network, address_list *addresses,
+                                        weft_error *error);
+
+/* The rest is shared by the parts of the reader. */
+
+/** A cable of the file's list, and its number in the builder. */
+struct listed_cable {
+    struct cable cable;
+    uint32_t number;
+};
+
+struct listed_model {
+    uint32_t number, named_ports;
+};
+
+typedef struct json_reader {
+    const text_file *file;
+    const weft_context *context;
+    network_builder *builder;
+    VECTOR(struct listed_cable) cables;
+    VECTOR(struct listed_model) models;
+    VECTOR(uint32_t) ranks; /* by array */
+    pool memory;
+} json_reader;
+
+/** Each takes the arrays of what works and of what has failed. */
+weft_status json_read_vertices(json_reader *reader, const char *working, const char *failed,
+                               weft_error *error);
+weft_status json_read_channels(json_reader *reader, const char *working, const char *failed,
+                               weft_error *error);
+
+/** Compiles the description stored at `at`, and gives `network` its routes if the two still match.
+ * With parameters in `options`, replaces `network` by what the description makes of them. A file
+ * `from_0_1` does not say which bandwidths were stated, so the description does. */
+weft_status json_restore_description(const text_file *file, const char *at, bool from_0_1,
+                                     const weft_open_options *options, weft_network **network,
+                                     weft_error *error);
+
+#endif

@@ -1,0 +1,199 @@
+/* Groups files: CSV with a row for each member of each multicast group. */
+#include "multicast/groups.h"
+
+#include "base/context.h"
+#include "formats/csv/csv.h"
+
+enum column {
+    GROUP,
+    SOURCE,
+    MEMBER,
+};
+
+static const struct csv_column columns[] = {
+    [GROUP] = {"group"},
+    [SOURCE] = {"source"},
+    [MEMBER] = {"member"},
+};
+
+/* A group's rows need not be together, so its members are chained until the file ends. */
+struct draft {
+    uint32_t source;
+    size_t line;
+    uint32_t last_member;
+};
+
+struct member {
+    uint32_t vertex, previous;
+};
+
+typedef struct reading {
+    weft_groups *groups;
+    csv_reader *csv;
+    const weft_context *context;
+    const char *path;
+    name_table names, folded_names;
+    VECTOR(struct draft) drafts; /* in the order of `names` */
+    VECTOR(struct member) members;
+} reading;
+
+static void reading_clear(reading *in)
+{
+    weft_groups_destroy(in->groups);
+    g_clear_pointer(&in->csv, csv_reader_destroy);
+    names_clear(&in->names);
+    names_clear(&in->folded_names);
+    g_free(in->drafts.items);
+    g_free(in->members.items);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reading, reading_clear)
+
+static weft_status located(const reading *in, enum column column, weft_status status,
+                           weft_error *error)
+{
+    if (status != WEFT_OK)
+        csv_locate(in->csv, column, error);
+    return status;
+}
+
+/* A host or node, or WEFT_NONE for an empty cell. */
+static weft_status read_endpoint(const reading *in, enum column column, uint32_t *vertex,
+                                 weft_error *error)
+{
+    *vertex = WEFT_NONE;
+    if (!*csv_text(in->csv, column))
+        return WEFT_OK;
+    TRY(csv_vertex(in->csv, column, in->groups->network, vertex, error));
+    return located(in, column, groups_check_member(in->groups, *vertex, error), error);
+}
+
+static char *describe_source(const reading *in, uint32_t source)
+{
+    if (source == WEFT_NONE)
+        return g_strdup("no source");
+    return g_strdup_printf("the source '%s'", weft_vertex_name(in->groups->network, source));
+}
+
+static weft_status sources_conflict(const reading *in, const struct draft *draft, uint32_t source,
+                                    weft_error *error)
+{
+    g_autofree char *here = describe_source(in, source);
+    g_autofree char *there = describe_source(in, draft->source);
+    return csv_fail(in->csv, SOURCE, error,
+                    "group '%s' has %s here but %s on line %zu; give the same source on all of its "
+                    "rows, or leave them all empty to let any member send",
+                    csv_text(in->csv, GROUP), here, there, draft->line);
+}
+
+/* Names that differ only in letter case or Unicode form are two groups, but were probably meant as
+ * one. */
+static weft_status warn_of_twin(reading *in, const char *name, weft_error *error)
+{
+    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
+    g_autofree char *folded = g_utf8_casefold(normal, -1);
+    if (names_find(&in->folded_names, folded) != WEFT_NONE)
+        context_warn(in->context,
+                     "line %zu of %s starts a new group, '%s', whose name differs from an earlier "
+                     "one only in letter case or Unicode form",
+                     csv_line(in->csv), in->path, name);
+    return names_add(&in->folded_names, folded) == WEFT_NONE ? weft_out_of_memory(error) : WEFT_OK;
+}
+
+static weft_status find_draft(reading *in, uint32_t source, struct draft **draft, weft_error *error)
+{
+    const char *name = csv_text(in->csv, GROUP);
+    uint32_t number = names_add(&in->names, name);
+    if (number == WEFT_NONE)
+        return weft_out_of_memory(error);
+    if (number == in->drafts.count) {
+        TRY(located(in, SOURCE, groups_check_source(in->groups, name, source, error), error));
+        TRY(warn_of_twin(in, name, error));
+        if (!vector_push(&in->drafts, (struct draft){source, csv_line(in->csv), WEFT_NONE}))
+            return weft_out_of_memory(error);
+    }
+    *draft = &in->drafts.items[number];
+    return (*draft)->source == source ? WEFT_OK : sources_conflict(in, *draft, source, error);
+}
+
+static weft_status read_row(reading *in, weft_error *error)
+{
+    uint32_t source, member;
+    struct draft *draft;
+    if (!*csv_text(in->csv, GROUP))
+        return csv_fail(in->csv, GROUP, error, "this row has no group; name it on every row");
+    TRY(read_endpoint(in, SOURCE, &source, error));
+    TRY(read_endpoint(in, MEMBER, &member, error));
+    if (member == WEFT_NONE)
+        return csv_fail(in->csv, MEMBER, error, "this row has no member; name one on every row");
+    TRY(find_draft(in, source, &draft, error));
+    if (!vector_push(&in->members, (struct member){member, draft->last_member}))
+        return weft_out_of_memory(error);
+    draft->last_member = in->members.count - 1;
+    return WEFT_OK;
+}
+
+static weft_status add_groups(reading *in, weft_error *error)
+{
+    g_autofree uint32_t *members = g_try_new(uint32_t, in->members.count + 1);
+    if (!members)
+        return weft_out_of_memory(error);
+    for (uint32_t number = 0; number < in->drafts.count; number++) {
+        const struct draft *draft = &in->drafts.items[number];
+        size_t count = 0;
+        for (uint32_t at = draft->last_member; at != WEFT_NONE; at = in->members.items[at].previous)
+            members[count++] = in->members.items[at].vertex;
+        TRY(weft_groups_add(in->groups, names_at(&in->names, number), draft->source, members, count,
+                            error));
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_groups_open(const weft_network *network, const char *path,
+                             const weft_context *context, weft_groups **groups, weft_error *error)
+{
+    g_auto(text_file) file = {0};
+    g_auto(reading) in = {.groups = weft_groups_create(network), .context = context, .path = path};
+    TRY(text_file_read(path, context, &file, error));
+    TRY(csv_reader_create(&file, columns, G_N_ELEMENTS(columns), &in.csv, error));
+    for (bool found;;) {
+        TRY(csv_next(in.csv, &found, error));
+        if (!found)
+            break;
+        if (in.members.count % 4096 == 0 &&
+            !context_progress(context, "reading groups", csv_progress(in.csv)))
+            return weft_interrupted(error);
+        TRY(read_row(&in, error));
+    }
+    if (!in.drafts.count)
+        context_warn(context, "%s has no groups", path);
+    TRY(add_groups(&in, error));
+    *groups = g_steal_pointer(&in.groups);
+    return WEFT_OK;
+}
+
+static void write_row(const weft_network *network, const weft_group *group, uint32_t member,
+                      FILE *stream)
+{
+    csv_write_text(stream, group->name);
+    fputc(',', stream);
+    if (!is_shared(group))
+        csv_write_text(stream, weft_vertex_name(network, group->source));
+    fputc(',', stream);
+    csv_write_text(stream, weft_vertex_name(network, member));
+    fputc('\n', stream);
+}
+
+weft_status weft_groups_write(const weft_groups *groups, FILE *stream, weft_error *error)
+{
+    fputs("group,source,member\n", stream);
+    for (size_t g = 0; g < groups->list.count; g++) {
+        const weft_group *group = &groups->list.items[g];
+        /* A group of its source alone still needs a row. */
+        if (!group->member_count)
+            write_row(groups->network, group, group->source, stream);
+        for (size_t i = 0; i < group->member_count; i++)
+            write_row(groups->network, group, group->members[i], stream);
+    }
+    return ferror(stream) ? weft_fail(error, WEFT_SYSTEM, "cannot write the groups") : WEFT_OK;
+}

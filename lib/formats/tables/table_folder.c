@@ -1,0 +1,211 @@
+/* The tables in a folder: finding them, and keeping those of different networks apart. */
+#include "base/context.h"
+#include "base/output.h"
+#include "formats/csv/csv.h"
+#include "formats/tables/network_mark.h"
+#include "formats/tables/table_formats.h"
+
+#include <internal/tables.h>
+#include <math.h>
+#include <string.h>
+#include <weft/formats.h>
+
+static const char *const unicast_names[] = {"routes.csv", "lfts",        "opensm-lfts.dump",
+                                            "fdbs",       "opensm.fdbs", NULL};
+static const char *const multicast_names[] = {"multicast.csv", "mcfdbs", "opensm.mcfdbs", NULL};
+
+static bool has_file(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool has_line(const text_file *file, const char *pattern)
+{
+    return g_regex_match_simple(pattern, file->text, G_REGEX_MULTILINE, 0);
+}
+
+static bool holds_unicast(const text_file *file)
+{
+    return is_table_csv(file) ||
+           has_line(file, "^[ \t]*(Unicast lids \\[|dump_ucast_routes: Switch)");
+}
+
+static bool holds_multicast(const text_file *file)
+{
+    return is_multicast_csv(file) ||
+           has_line(file, "^[ \t]*(Multicast mlids \\[|LID +: Out Port\\(s\\))");
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static bool is_usual_name(const char *name)
+{
+    return g_strv_contains(unicast_names, name) || g_strv_contains(multicast_names, name);
+}
+
+/* Hidden files include those that a run is still writing. */
+static weft_status list_other_names(const char *folder, GPtrArray *names, weft_error *error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &failure);
+    if (!listing)
+        return weft_fail(error, WEFT_INVALID, "%s", failure->message);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        if (*name != '.' && !is_usual_name(name))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    return WEFT_OK;
+}
+
+weft_status weft_tables_find(const char *folder, bool multicast, GPtrArray *paths,
+                             weft_error *error)
+{
+    for (const char *const *name = multicast ? multicast_names : unicast_names; *name; name++) {
+        if (has_file(folder, *name))
+            g_ptr_array_add(paths, g_build_filename(folder, *name, NULL));
+    }
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    TRY(list_other_names(folder, others, error));
+    for (guint i = 0; i < others->len; i++) {
+        g_autofree char *path = g_build_filename(folder, others->pdata[i], NULL);
+        g_auto(text_file) file = {0};
+        if (text_file_peek(path, &file) && (multicast ? holds_multicast : holds_unicast)(&file))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_table_open_found(const weft_network *network, const char *path,
+                                  const weft_context *context, weft_table **table,
+                                  weft_error *error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return table_open_file(network, path, folder, context, table, error);
+}
+
+static bool has_same_entries(const weft_table *a, const weft_table *b, uint32_t address)
+{
+    for (uint32_t v = 0; v < a->network->vertex_count; v++) {
+        weft_choice first = {0}, second = {0};
+        if (is_router(a->network, v) && weft_table_lookup(a, v, 0, 0, address, &first, 1) &&
+            weft_table_lookup(b, v, 0, 0, address, &second, 1) && first.port != second.port)
+            return false;
+    }
+    return true;
+}
+
+/* Formats differ in the addresses and unused entries that they hold, so this compares what all
+ * have: the ports toward the endpoints, and what the routes load and prove. */
+static bool route_alike(const weft_table *a, const weft_table *b)
+{
+    const weft_verdict *x = &a->verdict, *y = &b->verdict;
+    if (x->vcs != y->vcs || x->adaptive != y->adaptive || x->unreachable != y->unreachable ||
+        x->deadlock_free != y->deadlock_free)
+        return false;
+    for (uint32_t c = 0; c < a->network->channel_count; c++) {
+        if (joins_routers(a->network, c) && fabs(x->loads[c] - y->loads[c]) > 1e-9 * x->loads[c])
+            return false;
+    }
+    for (uint32_t e = 0; e < a->network->endpoint_limit; e++) {
+        if (!has_same_entries(a, b, e))
+            return false;
+    }
+    return true;
+}
+
+weft_status table_open_folder(const weft_network *network, const char *folder,
+                              const weft_context *context, weft_table **table, weft_error *error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    TRY(weft_tables_find(folder, false, paths, error));
+    g_autofree char *first = paths->len ? g_path_get_basename(paths->pdata[0]) : g_strdup("");
+    if (!is_usual_name(first))
+        return weft_fail(
+            error, WEFT_INVALID,
+            "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs; name the "
+            "tables' file",
+            folder);
+    g_autoptr(weft_table) chosen = NULL;
+    TRY(table_open_file(network, paths->pdata[0], folder, context, &chosen, error));
+    const weft_context aside = context_aside(context);
+    for (guint i = 1; i < paths->len; i++) {
+        g_autofree char *name = g_path_get_basename(paths->pdata[i]);
+        if (!is_usual_name(name)) {
+            context_warn(context, "using %s in %s, and not %s; name that file to use it", first,
+                         folder, name);
+            continue;
+        }
+        g_autoptr(weft_table) other = NULL;
+        TRY(table_open_file(network, paths->pdata[i], folder, &aside, &other, error));
+        if (!route_alike(chosen, other))
+            return weft_fail(error, WEFT_INVALID,
+                             "%s holds different tables in %s and %s; name the file that you mean, "
+                             "or move the other away",
+                             folder, first, name);
+    }
+    *table = g_steal_pointer(&chosen);
+    return WEFT_OK;
+}
+
+/* Forwarding tables do not name their network, so they count as its own if their routes arrive. */
+static weft_status forwarding_fits(const weft_table *table, const char *path,
+                                   const weft_context *context, bool *fits, weft_error *error)
+{
+    g_autoptr(weft_table) other = NULL;
+    TRY(weft_table_open_found(table->network, path, context, &other, error));
+    *fits = other->verdict.unreachable <= table->verdict.unreachable;
+    return WEFT_OK;
+}
+
+static weft_status build_fits(const weft_table *table, const char *path,
+                              const weft_context *context, bool *fits, weft_error *error)
+{
+    weft_open_options options = WEFT_OPEN_OPTIONS_INIT;
+    options.context = context;
+    g_autoptr(weft_network) built = NULL;
+    TRY(weft_network_open(path, &options, &built, error));
+    network_mark mark = network_mark_of(built);
+    *fits = network_mark_fit(&mark, table->network) == FIT_EXACT;
+    return WEFT_OK;
+}
+
+/* What a run leaves in a folder: a file that shows it was there, and one that tells its network. */
+static const struct folder_writer {
+    const char *format, *sign, *witness;
+    weft_status (*fits)(const weft_table *table, const char *path, const weft_context *context,
+                        bool *fits, weft_error *error);
+} writers[] = {
+    {"csv", "report.html", "network.json", build_fits},
+    {"opensm", "guid2lid", "lfts", forwarding_fits},
+    {"ibdmchk", "subnet.lst", "fdbs", forwarding_fits},
+};
+
+weft_status weft_table_claim_folder(const weft_table *table, const char *format, const char *folder,
+                                    const weft_context *context, weft_output *output,
+                                    weft_error *error)
+{
+    const weft_context aside = context_aside(context);
+    for (const struct folder_writer *w = writers; w < writers + G_N_ELEMENTS(writers); w++) {
+        if (g_str_equal(w->format, format))
+            continue;
+        g_autofree char *path = g_build_filename(folder, w->witness, NULL);
+        weft_output_watch(output, path);
+        if (!has_file(folder, w->sign) || !has_file(folder, w->witness))
+            continue;
+        bool fits = false;
+        weft_status status = w->fits(table, path, &aside, &fits, error);
+        if (status == WEFT_SYSTEM || status == WEFT_INTERRUPTED)
+            return status;
+        if (!fits)
+            return weft_fail(error, WEFT_INVALID,
+                             "%s holds the files of an earlier run, whose %s does not fit %s; "
+                             "remove them, or choose another folder",
+                             folder, w->witness, table->network->name);
+    }
+    return WEFT_OK;
+}

@@ -1,0 +1,272 @@
+/* A traffic matrix as CSV: a list with the columns source, destination, rate and perhaps flits, or
+ * a table with a row for each source and a column for each destination. */
+#include "base/context.h"
+#include "formats/formats.h"
+#include "formats/traffic/files.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    SOURCE,
+    DESTINATION,
+    RATE,
+    FLITS
+};
+
+static const struct csv_column list_columns[] = {
+    {"source"}, {"destination"}, {"rate"}, {"flits", .optional = true}};
+
+#define FORMS                                                                                      \
+    "a list starts with the header source,destination,rate; a table has a row and a column "       \
+    "for each endpoint, or names them; a trace starts with cycle,source,destination, and an "      \
+    "edge list is given as graph:FILE"
+
+typedef struct matrix_reader {
+    weft_traffic *traffic;
+    const weft_context *context;
+    csv_reader *csv;
+    char decimal_mark; /* the first that was seen */
+    size_t failed_demands;
+
+    /* Of a table. Without a header, row and column i are endpoint i. */
+    bool has_header, has_row_names;
+    VECTOR(uint32_t) destinations;
+    bool *listed; /* by vertex: whether it has a column, or later a row */
+} matrix_reader;
+
+static void matrix_reader_clear(matrix_reader *reader)
+{
+    csv_reader_destroy(reader->csv);
+    g_free(reader->destinations.items);
+    g_free(reader->listed);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(matrix_reader, matrix_reader_clear)
+
+/** With a decimal point or comma. NAN if the text is no number. */
+static double parse_number(const char *text)
+{
+    char copy[64], *end;
+    if (g_strlcpy(copy, text, sizeof copy) >= sizeof copy)
+        return NAN;
+    char *number = g_strstrip(g_strdelimit(copy + (*copy == '\''), ",", '.'));
+    double value = g_ascii_strtod(number, &end);
+    return end == number || *end || number[strspn(number, "0123456789.eE+-")] ? NAN : value;
+}
+
+static bool may_group_thousands(const char *text, const char *mark)
+{
+    text += strspn(text, " '+");
+    return mark - text >= 1 && mark - text <= 3 && *text != '0' &&
+           strspn(mark + 1, "0123456789") == 3 && !strpbrk(mark, "eE");
+}
+
+static weft_status read_rate(matrix_reader *reader, size_t column, double *rate, weft_error *error)
+{
+    const char *text = csv_text(reader->csv, column), *mark = strpbrk(text, ".,");
+    *rate = parse_number(text);
+    if (!(*rate == 0 || (*rate >= 1e-30 && *rate <= 1e30)))
+        return csv_fail(reader->csv, column, error,
+                        "a rate must be 0 or a number from 1e-30 to 1e30, with no unit, not '%s'",
+                        text);
+    if (!mark)
+        return WEFT_OK;
+    if (reader->decimal_mark && reader->decimal_mark != *mark)
+        return csv_fail(reader->csv, column, error,
+                        "'%s' has '%c' where an earlier rate has '%c'; use one decimal mark, and "
+                        "no thousands separator",
+                        text, *mark, reader->decimal_mark);
+    /* Semicolons come from places where a point groups thousands. */
+    bool doubtful = *mark == ',' || csv_separator(reader->csv) == ';';
+    if (doubtful && !reader->decimal_mark && may_group_thousands(text, mark))
+        return csv_fail(reader->csv, column, error,
+                        "'%s' may be a fraction or thousands; add a fourth decimal, or leave the "
+                        "separator out",
+                        text);
+    reader->decimal_mark = *mark;
+    return WEFT_OK;
+}
+
+static weft_status add_demand(matrix_reader *reader, struct demand demand, weft_error *error)
+{
+    const weft_network *network = reader->traffic->network;
+    if (demand.rate == 0)
+        return WEFT_OK;
+    if (!is_endpoint(network, demand.source) || !is_endpoint(network, demand.destination))
+        reader->failed_demands++;
+    else if (!vector_push(&reader->traffic->demands, demand))
+        return weft_out_of_memory(error);
+    return WEFT_OK;
+}
+
+static weft_status next_row(matrix_reader *reader, bool *found, weft_error *error)
+{
+    if (!context_progress(reader->context, "reading traffic", csv_progress(reader->csv)))
+        return weft_interrupted(error);
+    return csv_next(reader->csv, found, error);
+}
+
+/** Adds a row of a list, and keeps it apart too if the list gives lengths. */
+static weft_status add_row(matrix_reader *reader, struct demand demand, weft_error *error)
+{
+    weft_traffic *traffic = reader->traffic;
+    size_t before = traffic->demands.count;
+    uint64_t flits = 0;
+    if (demand.rate > 0 && *csv_text(reader->csv, FLITS))
+        TRY(csv_integer(reader->csv, FLITS, 1, MAX_TRACE_FLITS, &flits, error));
+    TRY(add_demand(reader, demand, error));
+    if (csv_has_column(reader->csv, FLITS) && traffic->demands.count > before &&
+        !vector_push(&traffic->sized, (struct sized_demand){demand, flits}))
+        return weft_out_of_memory(error);
+    return WEFT_OK;
+}
+
+static weft_status read_list(matrix_reader *reader, const text_file *file, weft_error *error)
+{
+    g_autofree char *extra = csv_extra_headings(reader->csv);
+    if (*extra)
+        file_warn(file, csv_place(reader->csv), reader->context,
+                  "ignoring %s; a matrix has source, destination, rate and flits", extra);
+    for (;;) {
+        bool found;
+        TRY(next_row(reader, &found, error));
+        if (!found)
+            return WEFT_OK;
+        struct demand demand;
+        TRY(csv_endpoint(reader->csv, SOURCE, reader->traffic->network, &demand.source, error));
+        TRY(csv_endpoint(reader->csv, DESTINATION, reader->traffic->network, &demand.destination,
+                         error));
+        TRY(read_rate(reader, RATE, &demand.rate, error));
+        TRY(add_row(reader, demand, error));
+    }
+}
+
+/** Reads the name of a row or a column, which must be new. */
+static weft_status read_label(matrix_reader *reader, size_t column, uint32_t *vertex,
+                              weft_error *error)
+{
+    TRY(csv_endpoint(reader->csv, column, reader->traffic->network, vertex, error));
+    if (reader->listed[*vertex])
+        return csv_fail(reader->csv, column, error, "'%s' is named twice; " FORMS,
+                        csv_text(reader->csv, column));
+    reader->listed[*vertex] = true;
+    return WEFT_OK;
+}
+
+/* A first row that starts with a number is data. So is one with an empty corner, if it has other
+ * gaps and no names. A corner that names an endpoint heads a column. */
+static void find_layout(matrix_reader *reader, size_t width)
+{
+    const char *corner = csv_text(reader->csv, 0);
+    bool gaps = false, names = false;
+    for (size_t c = 0; c < width; c++) {
+        const char *text = csv_text(reader->csv, c);
+        names |= *text && isnan(parse_number(text));
+        gaps |= c && !*text;
+    }
+    reader->has_header = isnan(parse_number(corner)) && (names || !gaps);
+    uint32_t vertex;
+    reader->has_row_names =
+        reader->has_header &&
+        (!*corner || weft_vertex_find(reader->traffic->network, corner, &vertex, NULL) != WEFT_OK);
+}
+
+static weft_status read_columns(matrix_reader *reader, weft_error *error)
+{
+    const weft_network *network = reader->traffic->network;
+    size_t width = csv_width(reader->csv);
+    find_layout(reader, width);
+    if (!reader->has_header && width != network->endpoint_limit)
+        return csv_fail(reader->csv, 0, error, "this row has %zu rates for %u endpoints; " FORMS,
+                        width, network->endpoint_limit);
+    for (size_t c = reader->has_row_names; c < width; c++) {
+        uint32_t vertex = reader->has_header ? WEFT_NONE : network->addresses[c].vertex;
+        if (reader->has_header && read_label(reader, c, &vertex, error) != WEFT_OK) {
+            if (error && !strstr(error->message, FORMS))
+                g_strlcat(error->message, "\n" FORMS, sizeof error->message);
+            return WEFT_INVALID;
+        }
+        if (!vector_push(&reader->destinations, vertex))
+            return weft_out_of_memory(error);
+    }
+    memset(reader->listed, 0, network->vertex_count * sizeof *reader->listed);
+    return WEFT_OK;
+}
+
+static weft_status read_table_row(matrix_reader *reader, size_t row, weft_error *error)
+{
+    size_t count = reader->destinations.count, first = reader->has_row_names;
+    struct demand demand = {0};
+    if (reader->has_row_names)
+        TRY(read_label(reader, 0, &demand.source, error));
+    else if (row < count)
+        demand.source = reader->destinations.items[row];
+    else
+        return csv_fail(reader->csv, 0, error, "there are more rows than the %zu columns; " FORMS,
+                        count);
+    if (csv_width(reader->csv) > first + count)
+        return csv_fail(reader->csv, first + count, error, "this row has more than %zu rates",
+                        count);
+    for (size_t c = 0; c < count; c++) {
+        demand.destination = reader->destinations.items[c];
+        /* Without names, an empty cell could not be told from a short row or a header's corner. */
+        if (reader->has_row_names && !*csv_text(reader->csv, first + c))
+            continue;
+        TRY(read_rate(reader, first + c, &demand.rate, error));
+        TRY(add_demand(reader, demand, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status read_table(matrix_reader *reader, weft_error *error)
+{
+    reader->listed = g_try_new0(bool, reader->traffic->network->vertex_count + 1);
+    if (!reader->listed)
+        return weft_out_of_memory(error);
+    bool found;
+    do /* A row of one cell is a title. */
+        TRY(next_row(reader, &found, error));
+    while (found && csv_width(reader->csv) < 2);
+    if (!found)
+        return weft_fail_at(error, reader->traffic->name, 1, 1, "there is no traffic; " FORMS);
+    TRY(read_columns(reader, error));
+    if (reader->has_header)
+        TRY(next_row(reader, &found, error));
+    size_t rows = 0;
+    while (found) {
+        TRY(read_table_row(reader, rows++, error));
+        TRY(next_row(reader, &found, error));
+    }
+    if (!reader->has_row_names && rows < reader->destinations.count)
+        return weft_fail_at(error, reader->traffic->name, csv_line(reader->csv), 1,
+                            "there are %zu rows for %zu columns; " FORMS, rows,
+                            reader->destinations.count);
+    return WEFT_OK;
+}
+
+static bool has_column(const text_file *file, size_t column)
+{
+    g_autoptr(csv_reader) csv = NULL;
+    return csv_reader_create(file, &list_columns[column], 1, &csv, NULL) == WEFT_OK;
+}
+
+weft_status traffic_read_matrix(const text_file *file, weft_traffic *traffic,
+                                const weft_context *context, weft_error *error)
+{
+    g_auto(matrix_reader) reader = {.traffic = traffic, .context = context};
+    if (has_column(file, DESTINATION) || has_column(file, RATE)) {
+        TRY(csv_reader_create(file, list_columns, G_N_ELEMENTS(list_columns), &reader.csv, error));
+        TRY(read_list(&reader, file, error));
+    } else {
+        reader.csv = csv_reader_create_plain(file);
+        TRY(read_table(&reader, error));
+    }
+    if (reader.failed_demands)
+        context_warn(context, "%s: rates left out because an endpoint has failed: %zu",
+                     traffic->name, reader.failed_demands);
+    traffic->matrix_peak = traffic_normalise(traffic);
+    if (traffic->matrix_peak == 0)
+        return weft_fail_at(error, traffic->name, 1, 1,
+                            "no endpoint sends to another; give at least one rate above 0");
+    return WEFT_OK;
+}

@@ -1,0 +1,6 @@
+library_sources += files(
+  'graph.c',
+  'matrix.c',
+  'open.c',
+  'trace.c',
+)
