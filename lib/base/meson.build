@@ -12,6 +12,7 @@ library_sources += files(
   'names.c',
   'output.c',
   'parallel.c',
+  'quantity.c',
   'random.c',
   'text.c',
   'units.c',

@@ -1,17 +1,8 @@
-/* Units of measure. Quantities are kept in Gb/s, ns, m, W and pJ/b. */
+/* Units of measure, by the exact symbols that descriptions use. */
 #ifndef WEFT_BASE_UNITS_H
 #define WEFT_BASE_UNITS_H
 
-#include <stddef.h>
-
-enum dimension {
-    DIMENSION_NONE,
-    DIMENSION_BANDWIDTH,
-    DIMENSION_TIME,
-    DIMENSION_LENGTH,
-    DIMENSION_POWER,
-    DIMENSION_ENERGY, /* per bit */
-};
+#include <internal/quantity.h>
 
 struct unit {
     const char *symbol;

@@ -1,13 +1,10 @@
 #include "formats/graphs/attributes.h"
 
-#include "base/units.h"
 #include "formats/infiniband/link_speed.h"
 #include "formats/writing.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define METRES_PER_FOOT 0.3048
 
 const struct attribute vertex_attributes[] = {
     {"kind", "string"}, {"endpoint", "int"}, {"ports", "int"},
@@ -47,56 +44,11 @@ static bool is_one_of(const char *text, const char *const *words)
 
 #define IS_ONE_OF(text, ...) is_one_of(text, (const char *const[]){__VA_ARGS__, NULL})
 
-/* Bandwidths as they stand in catalogues: 100G, 25GbE, 400 gbps, 1.6T. A capital B among small
- * letters may mean bytes, and is left to the table of units. */
-static bool convert_loose_bandwidth(const char *unit, double *amount)
-{
-    const char *prefixes = "MGT", *prefix = strchr(prefixes, g_ascii_toupper(*unit));
-    if (!prefix || !IS_ONE_OF(unit + 1, "", "b", "be", "ige", "e", "bps", "b/s", "bit", "bit/s"))
-        return false;
-    if (unit[1] == 'B' && !IS_ONE_OF(unit + 1, "be") && !g_str_equal(unit + 1, "BPS"))
-        return false;
-    *amount = prefix == prefixes ? *amount / 1e3 : *prefix == 'T' ? *amount * 1e3 : *amount;
-    return true;
-}
-
-static bool convert(const char *symbol, enum dimension dimension, double *amount)
-{
-    const struct unit *unit = unit_find(symbol, strlen(symbol));
-    if (unit && unit->dimension == dimension)
-        *amount = unit_convert(unit, *amount);
-    else if (dimension == DIMENSION_BANDWIDTH)
-        return convert_loose_bandwidth(symbol, amount);
-    else if (dimension == DIMENSION_LENGTH && IS_ONE_OF(symbol, "ft", "feet"))
-        *amount *= METRES_PER_FOOT;
-    else
-        return dimension == DIMENSION_LENGTH && IS_ONE_OF(symbol, "m", "meters", "metres");
-    return true;
-}
-
-/* 2,5 is two and a half, but 2,500 may be either that or thousands. */
+/* Leaves `value` alone if `text` is empty. */
 static weft_status read_figure(const char *key, const char *text, enum dimension dimension,
                                double *value, weft_error *error)
 {
-    if (!*text)
-        return WEFT_OK;
-    g_autofree char *copy = g_strstrip(g_strdup(text));
-    char *comma = strchr(copy, ','), *unit;
-    if (comma && strspn(comma + 1, "0123456789") == 3 && *copy != '0')
-        return weft_fail(error, WEFT_INVALID,
-                         "the comma in '%s' may mark thousands or decimals; leave it out, or "
-                         "write a point",
-                         text);
-    if (comma)
-        *comma = '.';
-    *value = g_ascii_strtod(copy, &unit);
-    bool valid = unit > copy && isfinite(*value) && *value >= 0;
-    unit += strspn(unit, " ");
-    if (valid && (!*unit || convert(unit, dimension, value)))
-        return WEFT_OK;
-    return weft_fail(error, WEFT_INVALID, "%s must be %s, such as '25%s%s', not '%s'", key,
-                     dimension_name(dimension), dimension ? " " : "", dimension_symbol(dimension),
-                     text);
+    return *text ? quantity_read(key, text, dimension, NULL, value, error) : WEFT_OK;
 }
 
 /* InfiniBand's HDR, or 2xHDR; four lanes unless it says. */
@@ -115,11 +67,9 @@ static weft_status read_bandwidth(const char *text, double *gbps, weft_error *er
 
 bool attribute_is_bandwidth(const char *text)
 {
-    char *unit;
     double gbps = NAN;
-    g_ascii_strtod(text, &unit);
-    return unit[strspn(unit, "0123456789., ")] && read_bandwidth(text, &gbps, NULL) == WEFT_OK &&
-           gbps > 0;
+    return isnan(quantity_value(text, DIMENSION_NONE)) && text[strspn(text, "0123456789., ")] &&
+           read_bandwidth(text, &gbps, NULL) == WEFT_OK && gbps > 0;
 }
 
 weft_status attribute_whole(const char *key, const char *text, uint32_t least, uint32_t most,
@@ -128,7 +78,7 @@ weft_status attribute_whole(const char *key, const char *text, uint32_t least, u
     double figure = NAN;
     if (!*text)
         return WEFT_OK;
-    if (read_figure(key, text + (*text == '\''), DIMENSION_NONE, &figure, NULL) != WEFT_OK ||
+    if (read_figure(key, text, DIMENSION_NONE, &figure, NULL) != WEFT_OK ||
         !(figure >= least && figure <= most) || figure != floor(figure))
         return weft_fail(error, WEFT_INVALID, "%s must be a whole number from %u to %u, not '%s'",
                          key, least, most, text);
@@ -184,8 +134,9 @@ static weft_status read_model(listing *list, const char *const *values, uint32_t
     struct model model = MODEL_INIT;
     TRY(attribute_whole("radix", values[ *culprit = VERTEX_RADIX], 1, MAX_PORT, &model.radix,
                         error));
-    TRY(read_figure("price", values[ *culprit = VERTEX_PRICE], DIMENSION_NONE, &model.price,
-                    error));
+    if (*values[ *culprit = VERTEX_PRICE])
+        TRY(quantity_read("price", values[VERTEX_PRICE], DIMENSION_PRICE, &list->notation,
+                          &model.price, error));
     TRY(read_figure("watts", values[ *culprit = VERTEX_WATTS], DIMENSION_POWER, &model.watts,
                     error));
     return builder_add_model(list->builder, &model, number, error);
@@ -247,15 +198,16 @@ static weft_status read_cable(listing *list, const char *const *values, uint32_t
     } figures[] = {
         {LINK_LENGTH, DIMENSION_LENGTH, &cable.length_m},
         {LINK_LATENCY, DIMENSION_TIME, &cable.latency_ns},
-        {LINK_PRICE, DIMENSION_NONE, &cable.price},
+        {LINK_PRICE, DIMENSION_PRICE, &cable.price},
         {LINK_WATTS, DIMENSION_POWER, &cable.watts},
         {LINK_CONVERSION, DIMENSION_TIME, &cable.conversion_ns},
         {LINK_ENERGY, DIMENSION_ENERGY, &cable.pj_per_bit},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         *culprit = figures[i].attribute;
-        TRY(read_figure(link_attributes[*culprit].key, values[*culprit], figures[i].dimension,
-                        figures[i].value, error));
+        if (*values[*culprit])
+            TRY(quantity_read(link_attributes[*culprit].key, values[*culprit], figures[i].dimension,
+                              &list->notation, figures[i].value, error));
     }
     TRY(read_width(values, &cable, culprit, error));
     TRY(read_stated(values[ *culprit = LINK_GBPS_STATED], &cable, error));

@@ -5,6 +5,7 @@
 #define WEFT_FORMATS_LISTING_H
 
 #include "base/error.h"
+#include "base/units.h"
 #include "formats/formats.h"
 #include "network/builder.h"
 
@@ -33,6 +34,7 @@ typedef struct listing {
     VECTOR(struct listed_vertex) vertices;
     VECTOR(struct listed_link) links;
     name_table cable_keys, model_keys; /* a key's number is one below its cable or model */
+    struct notation notation;
     bool has_unknown_kind;
 } listing;
 
