@@ -23,7 +23,7 @@ zlib = dependency('zlib', include_type: 'system')
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 libm = cc.find_library('m')
 library_dependencies = [
-  glib, jansson, igraph, libm,
+  glib, jansson, igraph, zlib, libm,
   dependency('openmp'),
   cc.find_library('csv', has_headers: 'csv.h'),
   cc.find_library('glpk', has_headers: 'glpk.h'),

@@ -6,13 +6,16 @@
 
 #include <errno.h>
 #include <internal/output.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 enum {
-    PEEK_BYTES = 1 << 16
+    PEEK_BYTES = 1 << 16,
+    STEP_BYTES = 1 << 16,
 };
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gzFile, gzclose, NULL)
 
 /* A file that is missing or forbidden is the user's to mend; a failing machine is not. */
 static weft_status cannot_read(weft_error *error)
@@ -24,28 +27,40 @@ static weft_status cannot_read(weft_error *error)
     return weft_fail(error, status, "%s", g_strerror(errno));
 }
 
-/* g_file_get_contents() would read an endless pipe or device until memory ran out. */
+static weft_status check_stream(gzFile stream, weft_error *error)
+{
+    int code;
+    gzerror(stream, &code);
+    if (code == Z_OK)
+        return WEFT_OK;
+    if (code == Z_MEM_ERROR)
+        return weft_out_of_memory(error);
+    return code == Z_ERRNO ? cannot_read(error)
+                           : weft_fail(error, WEFT_INVALID, "the compressed data is %s",
+                                       code == Z_BUF_ERROR ? "cut short" : "damaged");
+}
+
+/* zlib passes a file that is not compressed through. The limit is on what comes out, since a pipe,
+ * a device or a small compressed file may be endless. */
 static weft_status read_bytes(const weft_context *context, enum limit limit, text_file *file,
                               weft_error *error)
 {
-    g_autoptr(FILE) stream = fopen(file->path, "rbe");
+    g_auto(gzFile) stream = gzopen(file->path, "rbe");
     struct stat status;
-    if (!stream || fstat(fileno(stream), &status) != 0)
+    if (!stream || stat(file->path, &status) != 0)
         return cannot_read(error);
     if (!status.st_size)
         limit = LIMIT_FILE_BYTES;
     TRY(limit_check(context, limit, status.st_size, error));
 
     AUTO_VECTOR VECTOR(char) bytes = {0};
-    size_t step = MAX((size_t)status.st_size + 1, 1U << 16);
     do {
-        if (!vector_reserve(&bytes, step + 1))
+        if (!vector_reserve(&bytes, (bytes.count ? 0 : status.st_size) + STEP_BYTES + 1))
             return weft_out_of_memory(error);
-        bytes.count += fread(bytes.items + bytes.count, 1, step, stream);
-        if (ferror(stream))
-            return cannot_read(error);
+        bytes.count += gzfread(bytes.items + bytes.count, 1, STEP_BYTES, stream);
+        TRY(check_stream(stream, error));
         TRY(limit_check(context, limit, bytes.count, error));
-    } while (!feof(stream));
+    } while (!gzeof(stream));
     file->length = bytes.count;
     file->text = g_steal_pointer(&bytes.items);
     file->text[file->length] = '\0';
@@ -106,18 +121,20 @@ weft_status text_file_read(const char *path, const weft_context *context, text_f
 weft_status text_file_read_tables(const char *path, const weft_context *context, text_file *file,
                                   weft_error *error)
 {
-    return read_within(g_str_has_suffix(path, ".csv") ? LIMIT_FILE_BYTES : LIMIT_DUMP_BYTES,
+    return read_within(g_str_has_suffix(path, ".csv") || g_str_has_suffix(path, ".csv.gz")
+                           ? LIMIT_FILE_BYTES
+                           : LIMIT_DUMP_BYTES,
                        g_str_equal(path, "-") ? "/dev/stdin" : path, context, file, error);
 }
 
 bool text_file_peek(const char *path, text_file *file)
 {
     *file = (text_file){.path = path};
-    g_autoptr(FILE) stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    g_auto(gzFile) stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? gzopen(path, "rbe") : NULL;
     if (!stream)
         return false;
     file->text = g_malloc0(PEEK_BYTES + 1);
-    file->length = fread(file->text, 1, PEEK_BYTES, stream);
+    file->length = gzfread(file->text, 1, PEEK_BYTES, stream);
     normalise(file);
     const char *end;
     g_utf8_validate_len(file->text, file->length, &end);

@@ -12,7 +12,8 @@ typedef struct text_file {
     size_t length;
 } text_file;
 
-/** Reads a file or pipe. One that is missing or not UTF-8 is WEFT_INVALID. */
+/** Reads a file or pipe, which gzip may have compressed. One that is missing or not UTF-8 is
+ * WEFT_INVALID. */
 weft_status text_file_read(const char *path, const weft_context *context, text_file *file,
                            weft_error *error);
 
