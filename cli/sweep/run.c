@@ -4,6 +4,8 @@
 #include "json.h"
 #include "sweep/cells.h"
 
+#include <zlib.h>
+
 struct observer {
     const weft_context *outer;
     json_t *files, *warnings;
@@ -127,16 +129,18 @@ weft_status record_status(const json_t *record)
                                               : WEFT_INVALID;
 }
 
-/* Null for a pipe or a file that is gone, which equals no digest. */
+/* Of the bytes that a reader is shown, which are uncompressed. Null for a pipe or a file that is
+ * gone, which equals no digest. */
 static json_t *digest_file(const char *path)
 {
-    g_autofree char *bytes = NULL;
-    size_t size;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &bytes, &size, NULL))
-        return json_null();
-    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (void *)bytes, size);
-    return json_string(digest);
+    gzFile stream = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? gzopen(path, "rbe") : NULL;
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    guchar bytes[1 << 14];
+    int count;
+    while ((count = gzread(stream, bytes, sizeof bytes)) > 0)
+        g_checksum_update(digest, bytes, count);
+    bool whole = gzclose(stream) == Z_OK && count == 0;
+    return whole ? json_string(g_checksum_get_string(digest)) : json_null();
 }
 
 /* Bad input and a failure of the system may have been put right in ways that no digest shows. */
