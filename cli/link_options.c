@@ -1,5 +1,7 @@
 #include "link_options.h"
 
+#include <internal/quantity.h>
+
 const struct option link_options[] = {
     {"link-gbps", OPTION_TEXT, "GBPS",
      "Give every cable this bandwidth, or each of a list in turn"},
@@ -20,12 +22,11 @@ weft_status read_link_rates(const struct invocation *call, GArray *rates, weft_e
     const char *list = option_text(call, "link-gbps");
     g_auto(GStrv) items = g_strsplit(!list ? "" : *list ? list : " ", ",", -1);
     for (char **item = items; *item; item++) {
-        char *end;
-        double gbps = g_ascii_strtod(g_strstrip(*item), &end);
-        if (*end || !(gbps >= 1e-6 && gbps <= 1e6))
+        double gbps = quantity_value(*item, DIMENSION_BANDWIDTH);
+        if (!(gbps >= 1e-6 && gbps <= 1e6))
             return command_fail(error, WEFT_INVALID,
-                                "--link-gbps takes a number from 1e-06 to 1000000, or a list such "
-                                "as 16,64,256, not '%s'",
+                                "--link-gbps takes a number from 1e-06 to 1000000, a bandwidth "
+                                "such as 400G or 50GB/s, or a list such as 16,64,256, not '%s'",
                                 list);
         g_array_append_val(rates, gbps);
     }

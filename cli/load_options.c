@@ -1,8 +1,8 @@
 #include "load_options.h"
 
 #include "multicast_traffic.h"
-#include "router_options.h"
 
+#include <internal/quantity.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,9 +25,8 @@ const struct option load_options[] = {
 
 static double parse_load(const char *text)
 {
-    static const struct suffix shares[] = {{"", 1}, {"%", 100}, {0}};
-    double load = parse_quantity(text, shares);
-    return load >= 0 && isfinite(load) ? load : NAN;
+    double load = quantity_value(text, DIMENSION_SHARE);
+    return load >= 0 ? load : NAN;
 }
 
 /* Rounded, so that 0.1 + 2 * 0.1 is the load that 0.3 is. */

@@ -1,5 +1,6 @@
 #include "router_options.h"
 
+#include <internal/quantity.h>
 #include <math.h>
 
 const struct option router_options[] = {
@@ -53,26 +54,10 @@ const struct option shuffle_options[] = {
     {0},
 };
 
-double parse_quantity(const char *text, const struct suffix *suffixes)
-{
-    char *end;
-    double amount = g_ascii_strtod(text, &end);
-    g_autofree char *unit = g_strstrip(g_strdup(end));
-    for (; end != text && suffixes->symbol; suffixes++) {
-        if (g_ascii_strcasecmp(unit, suffixes->symbol) == 0)
-            return amount / suffixes->divisor;
-    }
-    return NAN;
-}
-
 static weft_status parse_clock(const char *text, double *ghz, weft_error *error)
 {
-    static const struct suffix rates[] = {{"", 1},      {"GHz", 1},  {"MHz", 1e3},
-                                          {"kHz", 1e6}, {"Hz", 1e9}, {0}};
-    char *end;
-    g_ascii_strtod(text, &end);
-    *ghz = parse_quantity(text, rates);
-    if (!*end && *ghz >= 100 && *ghz <= 1e6)
+    *ghz = quantity_value(text, DIMENSION_FREQUENCY);
+    if (quantity_value(text, DIMENSION_NONE) >= 100 && *ghz <= 1e6)
         return command_fail(error, WEFT_INVALID,
                             "--clock %s would be in GHz; give the unit, as in %sMHz or %sGHz", text,
                             text, text);
@@ -89,13 +74,11 @@ weft_status read_nanoseconds(const struct invocation *call, const char *name, do
     const char *text = option_text(call, name);
     if (!text)
         return WEFT_OK;
-    const struct suffix times[] = {{"", 1},
-                                   {"cycles", 1},
-                                   {"ns", 1 / clock_ghz},
-                                   {"us", 1e-3 / clock_ghz},
-                                   {"µs", 1e-3 / clock_ghz},
-                                   {0}};
-    double amount = parse_quantity(text, times);
+    struct number number;
+    bool is_number = !strchr(text, ',') && number_read(text, NULL, &number, NULL) == WEFT_OK;
+    double amount = is_number && (!*number.unit || !g_ascii_strcasecmp(number.unit, "cycles"))
+                        ? number.value
+                        : quantity_value(text, DIMENSION_TIME) * clock_ghz;
     if (!(amount >= 0 && amount <= 1e9))
         return command_fail(error, WEFT_INVALID,
                             "--%s takes up to 10^9 cycles, or a time such as 200ns or 1.5us, not "

@@ -23,15 +23,6 @@ weft_status read_hardware_options(const struct invocation *call, weft_router_opt
 weft_status open_clocked_network(const struct invocation *call, const char *name,
                                  weft_network **network, weft_error *error);
 
-/** A unit, and how many of it make the one that the value is kept in. */
-struct suffix {
-    const char *symbol;
-    double divisor;
-};
-
-/** NAN unless the text is a number with one of these after it, in any letter case. */
-double parse_quantity(const char *text, const struct suffix *suffixes);
-
 /** Reads a time, as cycles or with a unit. Leaves `ns` alone if the option was not given. */
 weft_status read_nanoseconds(const struct invocation *call, const char *name, double clock_ghz,
                              double *ns, weft_error *error);

@@ -2,6 +2,7 @@
 
 #include "commands.h"
 
+#include <internal/quantity.h>
 #include <math.h>
 #include <string.h>
 
@@ -51,6 +52,12 @@ static weft_status refuse_number(const struct option *option, const char *cell, 
                         option->name, cell);
 }
 
+static bool is_in_doubt(const char *cell, bool doubts_point)
+{
+    struct notation notation = {.doubts_point = doubts_point};
+    return number_read(cell, &notation, &(struct number){0}, NULL) != WEFT_OK;
+}
+
 static weft_status read_number(const weft_csv *csv, size_t row, size_t column,
                                const struct option *option, char **word, weft_error *error)
 {
@@ -61,7 +68,7 @@ static weft_status read_number(const weft_csv *csv, size_t row, size_t column,
     if (!cell[strspn(cell, "0123456789")]) {
         *word = g_strdup(cell);
     } else if (weft_csv_number(csv, row, column, &value, NULL) == WEFT_OK &&
-               !(whole && matches(cell, "^[1-9]\\d{0,2}[.,]000$"))) {
+               !(whole && is_in_doubt(cell, true))) {
         *word = spell_number(value);
     } else {
         return refuse_number(option, cell, error);
@@ -80,7 +87,7 @@ static bool has_doubtful_comma(const weft_csv *csv, size_t row, size_t column,
         return false;
     if (g_str_has_suffix(cell, "%"))
         return weft_csv_number(csv, row, column, &share, NULL) != WEFT_OK;
-    return matches(cell, "^'?[1-9]\\d{0,2},\\d{3}\\s*\\pL");
+    return g_ascii_isalpha(cell[strlen(cell) - 1]) && is_in_doubt(cell, false);
 }
 
 /* Quantities such as 1,5GHz, alone or in a list parted by semicolons or in a range. */

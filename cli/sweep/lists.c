@@ -2,6 +2,7 @@
 
 #include "sweep/cells.h"
 
+#include <internal/quantity.h>
 #include <math.h>
 #include <string.h>
 
@@ -30,12 +31,14 @@ static bool parse_range(char **parts, struct range *range, const char **unit)
     range->multiplies = parts[2] && strchr("x*", *parts[2]) && *parts[2];
     double *numbers[] = {&range->first, &range->last, &range->step};
     for (size_t i = 0; parts[i]; i++) {
-        char *text = parts[i] + (i == 2 && range->multiplies), *end;
-        *numbers[i] = g_ascii_strtod(text, &end);
-        if (end == text || !isfinite(*numbers[i]) || strchr(end, ':') ||
-            (*end && **unit && !g_str_equal(end, *unit)))
+        struct number number;
+        if (strchr(parts[i], ',') ||
+            number_read(parts[i] + (i == 2 && range->multiplies), NULL, &number, NULL) != WEFT_OK ||
+            isnan(number.value) || strchr(number.unit, ':') ||
+            (*number.unit && **unit && !g_str_equal(number.unit, *unit)))
             return false;
-        *unit = *end ? end : *unit;
+        *numbers[i] = number.value;
+        *unit = *number.unit ? number.unit : *unit;
     }
     double second = range->multiplies ? range->first * range->step : range->first + range->step;
     return second > range->first && (second <= range->last * (1 + 1e-12) || !parts[2]) &&

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "network/parts.h"
 
+#include <internal/quantity.h>
 #include <string.h>
 
 struct faults {
@@ -92,10 +93,10 @@ static weft_status parse_link_count(const char *text, size_t links, size_t *coun
         return weft_fail(error, WEFT_INVALID,
                          "cannot fail %s links: only %zu join one router to another", text, links);
     }
-    char *end;
-    double percent = g_ascii_strtod(text, &end);
-    if (end == text || !g_str_equal(end + strspn(end, " "), "%") ||
-        !(percent >= 0 && percent <= 100))
+    struct number number;
+    bool is_number = number_read(text, NULL, &number, NULL) == WEFT_OK;
+    double percent = number.value;
+    if (!is_number || !g_str_equal(number.unit, "%") || !(percent >= 0 && percent <= 100))
         return weft_fail(error, WEFT_INVALID,
                          "'%s' is neither a count of links, such as 15, nor a share, such as 1%%",
                          text);
