@@ -1,6 +1,8 @@
 /* The options that name a network. */
 #include "command.h"
 
+#include <internal/quantity.h>
+
 const struct option network_options[] = {
     {"define", OPTION_LIST, "NAME=VALUE", "Set a parameter of the description", .letter = 'D'},
     {"from", OPTION_TEXT, "FORMAT", "Read the file as this format", .choices = weft_reader_info},
@@ -13,7 +15,7 @@ const struct option network_options[] = {
 };
 
 const struct option bandwidth_options[] = {
-    {"link-gbps", OPTION_REAL, "GBPS", "Give every cable this bandwidth", 1e-6, 1e6},
+    {"link-gbps", OPTION_TEXT, "GBPS", "Give every cable this bandwidth"},
     {0},
 };
 
@@ -26,8 +28,14 @@ weft_status open_network(const struct invocation *call, const char *name, weft_n
     options.parameters = option_list(call, "define");
     options.partial = option_flag(call, "partial");
     options.technology = option_text(call, "technology");
-    if (command_takes(call->command, bandwidth_options))
-        options.link_gbps = option_real(call, "link-gbps", 0);
+    const char *gbps =
+        command_takes(call->command, bandwidth_options) ? option_text(call, "link-gbps") : NULL;
+    options.link_gbps = gbps ? quantity_value(gbps, DIMENSION_BANDWIDTH) : 0;
+    if (gbps && !(options.link_gbps >= 1e-6 && options.link_gbps <= 1e6))
+        return command_fail(error, WEFT_INVALID,
+                            "--link-gbps takes a number from 1e-06 to 1000000, or a bandwidth such "
+                            "as 400G or 50GB/s, not '%s'",
+                            gbps);
     weft_fault_options faults = WEFT_FAULT_OPTIONS_INIT;
     faults.context = &call->context;
     faults.names = option_list(call, "fail");

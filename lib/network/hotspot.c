@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "network/traffic.h"
 
+#include <internal/quantity.h>
 #include <string.h>
 
 #define DEFAULT_FRACTION 0.1
@@ -9,13 +10,8 @@
 
 static weft_status read_fraction(const char *text, double *fraction, weft_error *error)
 {
-    char *end;
-    *fraction = g_ascii_strtod(text, &end);
-    if (*end == '%') {
-        *fraction /= 100;
-        end++;
-    }
-    if (*end || !(*fraction >= 1e-30 && *fraction <= 1))
+    *fraction = quantity_value(text, DIMENSION_SHARE);
+    if (!(*fraction >= 1e-30 && *fraction <= 1))
         return weft_fail(error, WEFT_INVALID,
                          "a hot spot's fraction is above 0 and at most 1, not '%s'; " FORM, text);
     return WEFT_OK;
