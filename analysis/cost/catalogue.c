@@ -1,6 +1,5 @@
 #include "analysis/cost/catalogue.h"
 
-#include "base/units.h"
 #include "formats/csv/csv.h"
 
 #include <math.h>
@@ -22,13 +21,13 @@ enum column {
 static const struct csv_column columns[] = {
     [KIND] = {"kind"},
     [MAX_PORTS] = {"max_ports", true},
-    [MAX_GBPS] = {"max_gbps", true},
+    [MAX_GBPS] = {"max_gbps", true, "max_speed_gbps max_bandwidth_gbps", DIMENSION_BANDWIDTH},
     [MEDIUM] = {"medium", true},
-    [MAX_LENGTH] = {"max_length_m", true},
-    [PRICE] = {"price"},
-    [PORT_PRICE] = {"port_price", true},
-    [WATTS] = {"watts", true},
-    [PORT_WATTS] = {"port_watts", true},
+    [MAX_LENGTH] = {"max_length_m", true, .dimension = DIMENSION_LENGTH},
+    [PRICE] = {"price", .dimension = DIMENSION_PRICE},
+    [PORT_PRICE] = {"port_price", true, .dimension = DIMENSION_PRICE},
+    [WATTS] = {"watts", true, "power_watts", DIMENSION_POWER},
+    [PORT_WATTS] = {"port_watts", true, "port_power_watts", DIMENSION_POWER},
     [EXAMPLE] = {"example", true},
 };
 
@@ -39,39 +38,13 @@ static const char *find_word(const char *text, const char *const *words)
     return *words;
 }
 
-/* 24,000 and 24.000 are thousands in one country and fractions in the next. */
-static bool has_doubtful_separator(const char *text)
+static weft_status read_figure(csv_reader *reader, enum column column, double *figure,
+                               weft_error *error)
 {
-    size_t whole = strspn(text, "0123456789");
-    return whole >= 1 && whole <= 3 && *text != '0' && (text[whole] == ',' || text[whole] == '.') &&
-           strspn(text + whole + 1, "0123456789") == 3 && g_ascii_tolower(text[whole + 4]) != 'e';
-}
-
-/** NAN for an empty cell. A decimal comma and a unit are allowed. */
-static weft_status read_figure(const csv_reader *reader, enum column column,
-                               enum dimension dimension, double *figure, weft_error *error)
-{
-    const char *text = csv_text(reader, column), *name = columns[column].name;
-    *figure = NAN;
-    if (!*text)
-        return WEFT_OK;
-    if (has_doubtful_separator(text))
-        return csv_fail(reader, column, error,
-                        "%s '%s' could be thousands or a fraction; leave out a thousands "
-                        "separator, or add a 0 to a fraction",
-                        name, text);
-    g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
-    char *end;
-    *figure = g_ascii_strtod(plain, &end);
-    bool is_number = end != plain && *figure >= 0 && *figure <= 1e15;
-    end += strspn(end, " ");
-    const struct unit *unit = unit_find(end, strlen(end));
-    if (!is_number || (*end && (!unit || unit->dimension != dimension)))
-        return csv_fail(reader, column, error, "%s should be %s from 0 to 1e15%s, not '%s'", name,
-                        dimension_name(dimension),
-                        dimension == DIMENSION_NONE ? ", in digits alone" : "", text);
-    if (unit)
-        *figure = unit_convert(unit, *figure);
+    TRY(csv_quantity(reader, column, NULL, figure, error));
+    if (*figure < 0 || *figure > 1e15)
+        return csv_fail(reader, column, error, "%s must be from 0 to 1e15, not '%s'",
+                        columns[column].name, csv_text(reader, column));
     return WEFT_OK;
 }
 
@@ -95,26 +68,26 @@ static weft_status check_unused_cells(const csv_reader *reader, const char *kind
                           ? 1U << MAX_PORTS | 1U << PORT_PRICE | 1U << PORT_WATTS
                           : 1U << MEDIUM | 1U << MAX_LENGTH;
     for (size_t c = 0; c < G_N_ELEMENTS(columns); c++) {
-        if ((unused >> c & 1) && *csv_text(reader, c))
+        if ((unused >> c & 1) && !quantity_is_absent(csv_text(reader, c)))
             return csv_fail(reader, c, error, "a %s has no %s; leave this cell empty", kind,
                             columns[c].name);
     }
     return WEFT_OK;
 }
 
-static weft_status read_row(const csv_reader *reader, weft_catalogue *catalogue, weft_error *error)
+static weft_status read_row(csv_reader *reader, weft_catalogue *catalogue, weft_error *error)
 {
     struct catalogue_row row = {0};
     TRY(read_words(reader, &row, error));
     TRY(check_unused_cells(reader, row.kind, error));
-    TRY(read_figure(reader, MAX_PORTS, DIMENSION_NONE, &row.most_ports, error));
-    TRY(read_figure(reader, MAX_GBPS, DIMENSION_BANDWIDTH, &row.most_gbps, error));
-    TRY(read_figure(reader, MAX_LENGTH, DIMENSION_LENGTH, &row.most_length_m, error));
-    TRY(read_figure(reader, PRICE, DIMENSION_NONE, &row.price, error));
-    TRY(read_figure(reader, PORT_PRICE, DIMENSION_NONE, &row.port_price, error));
-    TRY(read_figure(reader, WATTS, DIMENSION_POWER, &row.watts, error));
-    TRY(read_figure(reader, PORT_WATTS, DIMENSION_POWER, &row.port_watts, error));
-    if (*csv_text(reader, MEDIUM))
+    TRY(read_figure(reader, MAX_PORTS, &row.most_ports, error));
+    TRY(read_figure(reader, MAX_GBPS, &row.most_gbps, error));
+    TRY(read_figure(reader, MAX_LENGTH, &row.most_length_m, error));
+    TRY(read_figure(reader, PRICE, &row.price, error));
+    TRY(read_figure(reader, PORT_PRICE, &row.port_price, error));
+    TRY(read_figure(reader, WATTS, &row.watts, error));
+    TRY(read_figure(reader, PORT_WATTS, &row.port_watts, error));
+    if (!quantity_is_absent(csv_text(reader, MEDIUM)))
         row.medium = pool_string(&catalogue->memory, csv_text(reader, MEDIUM));
     if (catalogue->memory.failed || !vector_push(&catalogue->rows, row))
         return weft_out_of_memory(error);
@@ -126,11 +99,14 @@ static weft_status parse(const text_file *file, weft_catalogue **catalogue, weft
     g_autoptr(weft_catalogue) made = g_new0(weft_catalogue, 1);
     g_autoptr(csv_reader) reader = NULL;
     TRY(csv_reader_create(file, columns, G_N_ELEMENTS(columns), &reader, error));
+    /* People type these, and 24.000 is as likely a price as 24,000. */
+    csv_notation(reader)->doubts_point = true;
     for (bool found;;) {
         TRY(csv_next(reader, &found, error));
         if (!found)
             break;
-        TRY(read_row(reader, made, error));
+        if (!csv_says_total(reader))
+            TRY(read_row(reader, made, error));
     }
     *catalogue = g_steal_pointer(&made);
     return WEFT_OK;

@@ -4,6 +4,8 @@
 
 #include "commands.h"
 
+#include <internal/quantity.h>
+#include <math.h>
 #include <string.h>
 
 static const struct {
@@ -61,10 +63,9 @@ static weft_status find_columns(const struct invocation *call, const weft_csv *c
 /* A spreadsheet may have saved 0.10 as 0.1. */
 static bool cell_is(const weft_csv *csv, size_t row, size_t column, const char *text)
 {
-    char *end;
-    double wanted = g_ascii_strtod(text, &end), value;
+    double wanted = quantity_value(text, DIMENSION_SHARE), value;
     return g_str_equal(weft_csv_cell(csv, row, column), text) ||
-           (end != text && !*end && weft_csv_number(csv, row, column, &value, NULL) == WEFT_OK &&
+           (!isnan(wanted) && weft_csv_number(csv, row, column, &value, NULL) == WEFT_OK &&
             value == wanted);
 }
 
@@ -173,6 +174,18 @@ static weft_status check_choice(const table_columns *chosen, weft_error *error)
     return WEFT_OK;
 }
 
+/* Totals would pass for one more point, unless x names them as a bar of their own. */
+static void leave_out_totals(const struct invocation *call, table_columns *chosen)
+{
+    size_t last = weft_csv_rows(chosen->csv) - 1;
+    if (!weft_csv_ends_with_totals(chosen->csv) || chosen->rows->len < 2 ||
+        index_at(chosen->rows, chosen->rows->len - 1) != last ||
+        weft_csv_number(chosen->csv, last, chosen->x, &(double){0}, NULL) != WEFT_OK)
+        return;
+    g_array_set_size(chosen->rows, chosen->rows->len - 1);
+    call->context.warn(call->context.data, "leaving out the last row, which has totals");
+}
+
 weft_status table_choose_columns(const struct invocation *call, const weft_csv *csv,
                                  table_columns *chosen, weft_error *error)
 {
@@ -197,7 +210,9 @@ weft_status table_choose_columns(const struct invocation *call, const weft_csv *
     TRY(find_column(call, csv, "label", &chosen->label, error));
     if (chosen->is_sweep)
         choose_sweep_defaults(chosen);
-    return check_choice(chosen, error);
+    TRY(check_choice(chosen, error));
+    leave_out_totals(call, chosen);
+    return WEFT_OK;
 }
 
 void table_columns_clear(table_columns *chosen)

@@ -58,6 +58,11 @@ static void test_as_saved(void)
                                "Switch;900,50;0,2 kW;0.1 Tb/s\r\n;;;\r\nCABLE;1,000E+01;;\r\n");
     g_assert_cmpfloat(number_at(result, "price"), ==, 940.5);
     g_assert_cmpfloat(number_at(result, "watts"), ==, 200);
+    result = cost_of("crossbar(4)", "Kind,Price ($),Power (kW),Max speed (GB/s)\n"
+                                    "switch,1,1,12\nswitch,\"24,000\",0.2,12.5\n"
+                                    "cable,\"$1,200.50\",n/a,n/a\nTotal,25201.5,,\n");
+    g_assert_cmpfloat(number_at(result, "price"), ==, 24000 + 4 * 1200.5);
+    g_assert_cmpfloat(number_at(result, "watts"), ==, 200);
 }
 
 static void test_missing_rows_are_said(void)
@@ -71,12 +76,14 @@ static void test_missing_rows_are_said(void)
 static void test_mistakes(void)
 {
     const char *cases[][2] = {
-        {"kind,price\nswitch,\"24,000\"\n", ":2:8: price '24,000' could be thousands"},
-        {"kind;price\nswitch;24.000\n", "could be thousands"},
-        {"kind,price\nswitch,$5\n", ":2:8: price should be"},
-        {"kind,price\nswitch,-5\n", "price should be"},
-        {"kind,price\nswitch,nan\n", "price should be"},
-        {"kind,price,watts\nswitch,5,3 m\n", "watts should be a power"},
+        {"kind,price\nswitch,\"24,000\"\n", ":2:8: the comma in '24,000' may mark thousands"},
+        {"kind;price\nswitch;24.000\n", "may mark thousands"},
+        {"kind,price\nswitch,24.000\n", "may mark thousands"},
+        {"kind,price\nswitch,$5\ncable,5 EUR\n", ":3:7: '5 EUR' is in EUR"},
+        {"kind,price (k$)\nswitch,5\n", "'(k$)' is not a unit"},
+        {"kind,price\nswitch,-5\n", "price must be"},
+        {"kind,price\nswitch,nan\n", "price must be"},
+        {"kind,price,watts\nswitch,5,3 m\n", "watts must be a power"},
         {"kind,price\nrouter,5\n", ":2:1: kind should be"},
         {"kind,price,port_price\ncable,5,1\n", "a cable has no port_price"},
         {"kind,price,example\ncable,5,maybe\n", "yes or no"},

@@ -26,10 +26,12 @@ static void test_saved_forms(void)
     const char *const forms[] = {
         "name,out_port\n\"n[0,1]\",3\nb,12\n",
         "name,out_port\nn[0,1],3\nb,12",
+        "# Ports\n#Name,OutPort\nn[0,1],3\nb,12",
         "name,out_port\nn[0, 1],3\nb,12",
         "\xef\xbb\xbfname,out_port\r\n\"n[0,1]\",3\r\nb,12\r\n",
         "name;out_port\nn[0,1];3,0\nb;12\n",
         "name\tout_port\nn[0,1]\t3.0\nb\t12.00\n",
+        "name,out_port\n-,-\nn[0,1],3\nb,12",
         "sep=:\nname:out_port\nn[0,1]:3\nb:12\n",
         "Ports of the 19\" rack,\nname,\n\n Name , Out Port \n \"n[0,1]\" , 3 \nb,12\n",
         "# name,out_port\nname,out_port\n# a \" remark\n\"n[0,1]\",3\n,\n\n\"# x, y\",\nb,12\n",
@@ -47,7 +49,7 @@ static void test_saved_forms(void)
 static void test_messages(void)
 {
     const char *const cases[][2] = {
-        {"", "t.csv:1:1: there is no column 'name'; the header should have name,out_port,weight"},
+        {"", "t.csv:1:1: there is no column 'name' or 'out_port'; add it"},
         {"title\nname,port\n", "t.csv:2:1: there is no column 'out_port'"},
         {"name,out_port,wieght\n", "t.csv:1:15: unknown column 'wieght'; did you mean 'weight'?"},
         {"name,out_port,Name\n", "t.csv:1:15: there are two columns named 'name'"},

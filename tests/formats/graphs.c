@@ -222,13 +222,12 @@ static void test_cables(void)
     assert_read("a.csv", "from,to,type\na,b,DAC\n", "a b | a-b", "2:1: ignoring the column 'type'");
     assert_read("a.csv", "from,to\na,S\nb,s\n", "S a b s | S-a b-s",
                 "3:1: 'S' and 's' differ only");
-    assert_read("a.csv", "from,to\na,s\nb,s\u00a0\n", "a b s s\u00a0 | a-s b-s\u00a0",
-                "differ only");
+    assert_read("a.csv", "from,to\na,s\nb,s\u00a0\n", "a b s | a-s b-s", NULL);
     assert_read("a.csv", "from,to\na:1,b:1\n", "a:1 b:1 | a:1:1-b:1:1", "as whole names");
     assert_read("a.csv", "from,to,speed\na,b,40\n", "a b | a-b@40", "no unit");
     assert_refused("a.csv", "from,from_port,to,to_port\na,1,b,1\na,1,c,1\n",
                    "a.csv:3:1: port 1 of a already has");
-    assert_refused("a.csv", "from,to,gbps\na,b,fast\n", "a.csv:2:5: the speed must be");
+    assert_refused("a.csv", "from,to,gbps\na,b,fast\n", "a.csv:2:5: gbps must be");
     assert_refused("a.csv", "from;to;gbps\na;b;1.600\n", "a.csv:2:5: the point");
     assert_refused("a.csv", "from;to;gbps\na;b;1,600\n", "a.csv:2:5: the comma");
     assert_refused("a.csv", "from,to,to_kind\na,b,host\nc,b,switch\n", "3:5: 'b' has another kind");

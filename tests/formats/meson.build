@@ -1,4 +1,5 @@
 programs = {
+  'cable-lists': files('cable_lists.c'),
   'csv': files('csv.c'),
   'exports': files('exports.c'),
   'graphs': files('graphs.c'),

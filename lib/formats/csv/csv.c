@@ -1,232 +1,45 @@
-#include "formats/csv/csv.h"
-
-#include "base/lookup.h"
-#include "base/version_mark.h"
-#include "formats/csv/csv_record.h"
+#include "formats/csv/csv_reader.h"
+#include "formats/formats.h"
 
 #include <csv.h>
 #include <string.h>
 
-enum {
-    MOST_TITLE_LINES = 200
-};
-
-#define ABSENT SIZE_MAX
-
-struct csv_reader {
-    const text_file *file;
-    const struct csv_column *columns;
-    size_t column_count;
-    size_t *places;         /* each column's cell, or ABSENT */
-    const char **spellings; /* the name or alias by which the header has each column */
-    size_t width;           /* cells in the header */
-    char separator;
-    struct record record;
-    size_t line;
-};
-
-static void locate(const csv_reader *reader, const char *at, weft_error *error)
-{
-    size_t line, column;
-    text_locate(reader->file->text, at, &line, &column);
-    error_prefix(error, "%s:%zu:%zu: ", reader->file->path, line, column);
-}
-
-static void locate_cell(const csv_reader *reader, size_t place, weft_error *error)
-{
-    __attribute__((cleanup(record_clear))) struct record again = {0};
-    record_split_located(&again, reader->record.start, reader->separator);
-    locate(reader, place < again.cells.count ? again.cells.items[place].start : again.start, error);
-}
-
-#define fail_in_cell(reader, place, error, ...)                                                    \
-    (error_set(error, WEFT_INVALID, __VA_ARGS__), locate_cell(reader, place, error), WEFT_INVALID)
-
-/* "In Port", "in-port" and "InPort" all spell in_port. `name` may end at a space. */
-static bool spells(const char *text, const char *name)
-{
-    for (;; text++, name++) {
-        text += strspn(text, " _-()");
-        name += *name == '_';
-        if (g_ascii_tolower(*text) != *name || !*name)
-            return !*text && (!*name || *name == ' ');
-    }
-}
-
-/* The name or alias of the column that `text` spells, or NULL. */
-static const char *spelling_of(const char *text, const struct csv_column *column)
-{
-    for (const char *alias = column->aliases; alias && *alias; alias += *alias == ' ') {
-        if (spells(text, alias))
-            return alias;
-        alias = strchrnul(alias, ' ');
-    }
-    return spells(text, column->name) ? column->name : NULL;
-}
-
-/* Returns how many required columns the record names. */
-static size_t place_columns(csv_reader *reader)
-{
-    size_t found = 0;
-    for (size_t c = 0; c < reader->column_count; c++) {
-        reader->places[c] = ABSENT;
-        for (size_t i = reader->record.cells.count; i-- > 0;) {
-            if (spelling_of(record_cell(&reader->record, i), &reader->columns[c]))
-                reader->places[c] = i;
-        }
-        found += reader->places[c] != ABSENT && !reader->columns[c].optional;
-    }
-    return found;
-}
-
-/* A column that is repeated or misspelt would otherwise pass for an extra one, and be ignored. */
-static weft_status check_heading(const csv_reader *reader, size_t place, weft_error *error)
-{
-    struct suggestion nearest = {.word = record_cell(&reader->record, place)};
-    for (size_t c = 0; c < reader->column_count; c++) {
-        const char *name = reader->columns[c].name;
-        if (reader->places[c] == place)
-            return WEFT_OK;
-        if (spelling_of(nearest.word, &reader->columns[c]))
-            return fail_in_cell(reader, place, error, "there are two columns named '%s'", name);
-        if (reader->places[c] == ABSENT)
-            suggestion_offer(&nearest, name);
-    }
-    if (nearest.best)
-        return fail_in_cell(reader, place, error, "unknown column '%s'; did you mean '%s'?",
-                            nearest.word, nearest.best);
-    return WEFT_OK;
-}
-
-static weft_status check_header(const csv_reader *reader, weft_error *error)
-{
-    for (size_t i = 0; i < reader->width; i++)
-        TRY(check_heading(reader, i, error));
-    for (size_t c = 0; c < reader->column_count; c++) {
-        if (reader->places[c] != ABSENT || reader->columns[c].optional)
-            continue;
-        g_autoptr(GString) header = g_string_new(NULL);
-        for (size_t i = 0; i < reader->column_count; i++)
-            g_string_append_printf(header, "%s%s", i ? "," : "", reader->columns[i].name);
-        return fail_in_cell(reader, 0, error, "there is no column '%s'; the header should have %s",
-                            reader->columns[c].name, header->str);
-    }
-    return WEFT_OK;
-}
-
-/* The first line and separator that give the most required columns. */
-static const char *find_header(csv_reader *reader)
-{
-    size_t required = 0, best = 0;
-    for (size_t c = 0; c < reader->column_count; c++)
-        required += !reader->columns[c].optional;
-    char separators[] = ",;\t|";
-    const char *line = reader->file->text, *header = line;
-    for (int i = 0; i < MOST_TITLE_LINES && *line && best < required; line = after_line(line)) {
-        if (is_comment(line))
-            continue;
-        if (i++ == 0 && g_ascii_strncasecmp(line, "sep=", 4) == 0 && line[4] != '\n')
-            separators[3] = line[4];
-        for (const char *separator = separators; *separator; separator++) {
-            bool ok = record_split(&reader->record, line, *separator, false);
-            size_t found = ok ? place_columns(reader) : 0;
-            if (found > best) {
-                best = found;
-                header = line;
-                reader->separator = *separator;
-            }
-        }
-    }
-    return header;
-}
-
-weft_status csv_reader_create(const text_file *file, const struct csv_column *columns, size_t count,
-                              csv_reader **reader, weft_error *error)
-{
-    TRY(version_mark_check(file->path, file->text, error));
-    g_autoptr(csv_reader) made = g_new(csv_reader, 1);
-    *made = (csv_reader){file, columns, count, g_new0(size_t, count), .separator = ','};
-    const char *header = find_header(made);
-    record_split(&made->record, header, made->separator, false);
-    if (made->record.out_of_memory)
-        return weft_out_of_memory(error);
-    place_columns(made);
-    made->spellings = g_new(const char *, count);
-    for (size_t c = 0; c < count; c++)
-        made->spellings[c] = spelling_of(csv_text(made, c), &columns[c]);
-    made->width = made->record.cells.count;
-    TRY(check_header(made, error));
-    size_t column;
-    text_locate(file->text, header, &made->line, &column);
-    *reader = g_steal_pointer(&made);
-    return WEFT_OK;
-}
-
-/* Commas may be decimal marks or part of names, so any other separator wins if it parts as many of
- * the first lines. */
-static char find_separator(struct record *record, const char *text)
-{
-    char best = ',';
-    int most = 1;
-    for (const char *separator = ",|;\t"; *separator; separator++) {
-        int parted = 0, lines = 0;
-        for (const char *line = text; *line && lines < MOST_TITLE_LINES; line = after_line(line)) {
-            if (is_comment(line))
-                continue;
-            lines++;
-            parted += record_split(record, line, *separator, false) && record->cells.count > 1;
-        }
-        if (parted >= most) {
-            most = parted > 2 ? parted - 1 : parted;
-            best = *separator;
-        }
-    }
-    return best;
-}
-
-csv_reader *csv_reader_create_plain(const text_file *file)
+csv_reader *csv_reader_start(const text_file *file)
 {
     csv_reader *reader = g_new(csv_reader, 1);
-    *reader = (csv_reader){file, .width = SIZE_MAX, .line = 1};
-    reader->separator = find_separator(&reader->record, file->text);
-    reader->record.start = reader->record.end = file->text;
+    *reader = (csv_reader){file, .notation.separator = ',', .brackets = "[", .line = 1};
     return reader;
-}
-
-const char *csv_find_header(const text_file *file, const struct csv_column *columns, size_t count)
-{
-    g_autoptr(csv_reader) reader = g_new(csv_reader, 1);
-    *reader = (csv_reader){file, columns, count, g_new0(size_t, count), .separator = ','};
-    const char *header = find_header(reader);
-    record_split(&reader->record, header, reader->separator, false);
-    size_t found = place_columns(reader);
-    for (size_t c = 0; c < count; c++)
-        found += columns[c].optional;
-    return found == count ? header : NULL;
-}
-
-char *csv_extra_headings(const csv_reader *reader)
-{
-    GString *extra = g_string_new(NULL);
-    for (size_t i = 0; i < reader->width; i++) {
-        const char *heading = record_cell(&reader->record, i);
-        bool used = !*heading;
-        for (size_t c = 0; c < reader->column_count; c++)
-            used |= reader->places[c] == i;
-        if (!used)
-            g_string_append_printf(extra, "%s'%s'", extra->len ? ", " : "", heading);
-    }
-    return g_string_free(extra, false);
 }
 
 void csv_reader_destroy(csv_reader *reader)
 {
     if (!reader)
         return;
+    record_clear(&reader->header);
     record_clear(&reader->record);
+    for (size_t c = 0; c < reader->column_count; c++)
+        g_free(reader->places[c].unit);
     g_free(reader->places);
-    g_free(reader->spellings);
     g_free(reader);
+}
+
+const char *csv_cell_start(const csv_reader *reader, const char *record, size_t cell)
+{
+    __attribute__((cleanup(record_clear))) struct record again = {0};
+    record_split_located(&again, record, csv_separator(reader),
+                         record == reader->header.start ? "" : reader->brackets);
+    return cell < again.cells.count ? again.cells.items[cell].start : record;
+}
+
+static size_t place_of(const csv_reader *reader, size_t column)
+{
+    return reader->columns ? reader->places[column].cell : column;
+}
+
+static size_t columns_read(const csv_reader *reader)
+{
+    return reader->columns ? reader->column_count
+                           : MAX(reader->record.cells.count, reader->header.cells.count);
 }
 
 static size_t first_filled(const struct record *record, size_t from)
@@ -243,58 +56,35 @@ static bool holds_data(const csv_reader *reader)
     const struct record *record = &reader->record;
     if (first_filled(record, is_comment(record_cell(record, 0))) >= record->cells.count)
         return false;
-    for (size_t c = 0; c < reader->column_count; c++) {
-        if (csv_has_column(reader, c) && !spells(csv_text(reader, c), reader->spellings[c]))
+    for (size_t c = 0; reader->header.cells.count && c < columns_read(reader); c++) {
+        if (!same_heading(csv_text(reader, c), csv_heading(reader, c)))
             return true;
     }
-    return !reader->columns;
+    return !reader->header.cells.count;
 }
 
 static weft_status read_record(csv_reader *reader, weft_error *error)
 {
     struct record *record = &reader->record;
-    bool ok = record_split(record, record->start, reader->separator, false);
+    bool ok = record_split(record, record->start, csv_separator(reader), false);
     if (ok && record->open_bracket)
-        ok = record_split_located(record, record->start, reader->separator);
+        ok = record_split_located(record, record->start, csv_separator(reader), reader->brackets);
     if (record->out_of_memory)
         return weft_out_of_memory(error);
-    if (!ok) {
-        error_set(error, WEFT_INVALID,
-                  "unbalanced quotes; put the whole cell in quotes, and double any inside it");
-        locate(reader, record->end, error);
-        return WEFT_INVALID;
-    }
-    size_t extra = first_filled(record, reader->width);
-    if (extra < record->cells.count)
-        return fail_in_cell(reader, extra, error,
+    if (!ok)
+        return file_fail(reader->file, record->end, error,
+                         "unbalanced quotes; put the whole cell in quotes, and double any inside "
+                         "it");
+    size_t width = reader->header.cells.count, extra = first_filled(record, width);
+    if (reader->columns && extra < record->cells.count)
+        return fail_in_cell(reader, record->start, extra, error,
                             "this row has more cells than the header's %zu; put quotes round a "
                             "name that holds the separator",
-                            reader->width);
+                            width);
     return WEFT_OK;
 }
 
-static bool is_read(const csv_reader *reader, size_t place)
-{
-    for (size_t c = 0; c < reader->column_count; c++) {
-        if (reader->places[c] == place)
-            return true;
-    }
-    return !reader->columns;
-}
-
-/* A failed lookup would otherwise pass for a name. */
-static weft_status check_formulas(const csv_reader *reader, weft_error *error)
-{
-    for (size_t i = 0; i < reader->record.cells.count; i++) {
-        const char *text = record_cell(&reader->record, i);
-        if (is_formula_error(text) && is_read(reader, i))
-            return fail_in_cell(reader, i, error,
-                                "%s is a spreadsheet's error; correct the formula", text);
-    }
-    return WEFT_OK;
-}
-
-weft_status csv_next(csv_reader *reader, bool *found, weft_error *error)
+weft_status csv_next_row(csv_reader *reader, bool *found, weft_error *error)
 {
     struct record *record = &reader->record;
     *found = false;
@@ -308,12 +98,32 @@ weft_status csv_next(csv_reader *reader, bool *found, weft_error *error)
         TRY(read_record(reader, error));
         *found = holds_data(reader);
     }
-    return *found ? check_formulas(reader, error) : WEFT_OK;
+    return WEFT_OK;
 }
 
-static size_t place_of(const csv_reader *reader, size_t column)
+weft_status csv_next(csv_reader *reader, bool *found, weft_error *error)
 {
-    return reader->columns ? reader->places[column] : column;
+    bool is_first = reader->record.start == reader->header.start, is_units = false;
+    TRY(csv_next_row(reader, found, error));
+    if (*found && is_first)
+        TRY(csv_read_units(reader, &is_units, error));
+    if (is_units)
+        TRY(csv_next_row(reader, found, error));
+    /* A failed lookup would otherwise pass for a name. */
+    for (size_t c = 0; *found && c < columns_read(reader); c++) {
+        if (is_formula_error(csv_text(reader, c)))
+            return csv_fail(reader, c, error, "%s is a spreadsheet's error; correct the formula",
+                            csv_text(reader, c));
+    }
+    return WEFT_OK;
+}
+
+bool csv_says_total(const csv_reader *reader)
+{
+    const char *label = record_cell(&reader->record, first_filled(&reader->record, 0));
+    return strchr("gst", g_ascii_tolower(*label)) &&
+           (g_ascii_strncasecmp(label, "sum", 3) == 0 || strcasestr(label, "total")) &&
+           g_regex_match_simple("^((grand |sub-?)?totals?|sum) ?:?$", label, G_REGEX_CASELESS, 0);
 }
 
 size_t csv_width(const csv_reader *reader)
@@ -326,7 +136,7 @@ size_t csv_width(const csv_reader *reader)
 
 char csv_separator(const csv_reader *reader)
 {
-    return reader->separator;
+    return reader->notation.separator;
 }
 
 bool csv_has_column(const csv_reader *reader, size_t column)
@@ -345,6 +155,21 @@ const char *csv_text(const csv_reader *reader, size_t column)
 {
     const char *text = record_cell(&reader->record, place_of(reader, column));
     return text + (*text == '\'' && csv_needs_apostrophe(text));
+}
+
+char *csv_trimmed(const csv_reader *reader, size_t column)
+{
+    const char *start = csv_text(reader, column), *end = start + strlen(start);
+    while (start < end && g_unichar_isspace(g_utf8_get_char(start)))
+        start = g_utf8_next_char(start);
+    while (start < end && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
+        end = g_utf8_prev_char(end);
+    return g_strndup(start, end - start);
+}
+
+const char *csv_heading(const csv_reader *reader, size_t column)
+{
+    return record_cell(&reader->header, place_of(reader, column));
 }
 
 const char *csv_column_name(const csv_reader *reader, size_t column)
@@ -369,7 +194,8 @@ double csv_progress(const csv_reader *reader)
 
 void csv_locate(const csv_reader *reader, size_t column, weft_error *error)
 {
-    locate_cell(reader, place_of(reader, column), error);
+    file_locate(reader->file, csv_cell_start(reader, csv_place(reader), place_of(reader, column)),
+                error);
 }
 
 void csv_write_text(FILE *stream, const char *text)

@@ -16,13 +16,15 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <internal/quantity.h>
 #include <stdio.h>
 #include <weft/network.h>
 
 struct csv_column {
     const char *name; /* in lower case */
     bool optional;
-    const char *aliases; /* other names for it, parted by spaces; may be NULL */
+    const char *aliases;      /* other names for it, separated by spaces; may be NULL */
+    enum dimension dimension; /* with one, its heading or a row below that may give a unit */
 };
 
 typedef struct csv_reader csv_reader;
@@ -37,21 +39,45 @@ csv_reader *csv_reader_create_plain(const text_file *file);
 void csv_reader_destroy(csv_reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(csv_reader, csv_reader_destroy)
 
+/** Makes CSV of a file whose cells are separated by blanks, and leaves any other alone. Every byte
+ * keeps its line and column. */
+void csv_separate_blanks(text_file *file);
+
 /** The first line near the top that names every required column, or NULL. */
 const char *csv_find_header(const text_file *file, const struct csv_column *columns, size_t count);
 
-/** The headings that name no column, each in quotes; "" if none. Only before csv_next(). The caller
- * frees it. */
+/** The headings that name no column, each in quotes; "" if none. The caller frees it. */
 char *csv_extra_headings(const csv_reader *reader);
 
-/** Moves to the next record, past comments, blank rows and repeats of the header. */
+/** Moves to the next record, past comments, blank rows, repeats of the header and a row of units.
+ */
 weft_status csv_next(csv_reader *reader, bool *found, weft_error *error);
+
+/** Whether the record starts with a word such as Total. The caller knows if that can be a name. */
+bool csv_says_total(const csv_reader *reader);
 
 bool csv_has_column(const csv_reader *reader, size_t column);
 const char *csv_column_name(const csv_reader *reader, size_t column);
 
+/** The heading as the file has it, or "". */
+const char *csv_heading(const csv_reader *reader, size_t column);
+
 /** The cell, or "" if the record or the file has none. Valid until csv_next(). */
 const char *csv_text(const csv_reader *reader, size_t column);
+
+/** The same without any space round it, even in quotes or a no-break space. The caller frees it. */
+char *csv_trimmed(const csv_reader *reader, size_t column);
+
+/** The unit that the header gives a column, or NULL. */
+const char *csv_unit(const csv_reader *reader, size_t column);
+
+/** A quantity of the column's dimension; NAN for an empty cell or n/a. A bare number is in `unit`,
+ * or if that is NULL or empty in the header's. */
+weft_status csv_quantity(csv_reader *reader, size_t column, const char *unit, double *value,
+                         weft_error *error);
+
+/** How the file's numbers are read, for a caller that knows more of it. */
+struct notation *csv_notation(csv_reader *reader);
 
 /** A whole number from `least` to `most`. */
 weft_status csv_integer(const csv_reader *reader, size_t column, uint64_t least, uint64_t most,

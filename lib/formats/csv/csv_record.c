@@ -14,25 +14,36 @@ const char *record_cell(const struct record *record, size_t place)
     return place < record->cells.count ? record->text.items + record->cells.items[place].text : "";
 }
 
-static bool has_open_bracket(const char *text)
+/* How many of `brackets` the text opens, less those that it closes. */
+static ptrdiff_t depth_of(const char *text, const char *brackets)
 {
-    const char *bracket = strrchr(text, '[');
-    return bracket && !strchr(bracket, ']');
+    ptrdiff_t depth = 0;
+    for (; (text = strpbrk(text, "([])")); text++) {
+        bool opens = *text == '(' || *text == '[';
+        if (strchr(brackets, *text == '(' || *text == ')' ? '(' : '['))
+            depth += opens ? 1 : -1;
+    }
+    return depth;
+}
+
+static bool add_text(struct record *record, const char *text, size_t length)
+{
+    if (!vector_reserve(&record->text, length + 1))
+        return false;
+    memcpy(record->text.items + record->text.count, text, length);
+    record->text.count += length + 1;
+    record->text.items[record->text.count - 1] = '\0';
+    return true;
 }
 
 static void add_cell(void *text, size_t length, void *data)
 {
     struct record *record = data;
-    if (!vector_reserve(&record->text, length + 1) ||
-        !vector_push(&record->cells, (struct cell){record->text.count})) {
+    struct cell cell = {record->text.count};
+    if (add_text(record, text, length) && vector_push(&record->cells, cell))
+        record->open_bracket |= depth_of(record->text.items + cell.text, "([") > 0;
+    else
         record->out_of_memory = true;
-        return;
-    }
-    char *copy = record->text.items + record->text.count;
-    memcpy(copy, text, length);
-    copy[length] = '\0';
-    record->text.count += length + 1;
-    record->open_bracket |= memchr(copy, '[', length) && has_open_bracket(copy);
 }
 
 static void end_record(int terminator, void *data)
@@ -101,30 +112,46 @@ bool record_split(struct record *record, const char *start, char separator, bool
     return record->complete;
 }
 
-/* Puts an unquoted n[0,0] together again. The cells' texts lie end to end, so restoring the comma
- * between two joins them. */
-static void rejoin_indices(struct record *record)
+/* How many unquoted cells from `first` on close the brackets that it opens; 0 if none do. */
+static size_t count_pieces(const struct record *record, size_t first, const char *brackets)
 {
-    struct cell *cells = record->cells.items;
-    size_t kept = 0;
-    bool open = false;
-    for (size_t i = 0; i < record->cells.count; i++) {
-        char *text = record->text.items + cells[i].text;
-        bool unquoted = *cells[i].start != '"';
-        bool joined = open && unquoted && g_ascii_isdigit(text[*text == '-']);
-        open = unquoted && (has_open_bracket(text) || (joined && !strchr(text, ']')));
-        if (joined)
-            text[-1] = ',';
-        else
-            cells[kept++] = cells[i];
+    ptrdiff_t depth = 0;
+    for (size_t i = first; i < record->cells.count && *record->cells.items[i].start != '"'; i++) {
+        depth += depth_of(record_cell(record, i), brackets);
+        if (depth <= 0)
+            return i - first + 1;
     }
-    record->cells.count = kept;
+    return 0;
 }
 
-bool record_split_located(struct record *record, const char *start, char separator)
+/* The joined text goes at the end of the record's. A call keeps the space after a comma, and an
+ * index loses it. */
+static void join_cells(struct record *record, size_t first, size_t pieces)
 {
-    bool ok = record_split(record, start, separator, true);
-    if (ok && separator == ',')
-        rejoin_indices(record);
+    g_autoptr(GString) text = g_string_new(record_cell(record, first));
+    bool is_call = strchr(text->str, '(');
+    for (size_t i = first + 1; i < first + pieces; i++)
+        g_string_append_printf(text, ",%s%s",
+                               is_call && record->cells.items[i].start[-1] == ' ' ? " " : "",
+                               record_cell(record, i));
+    record->cells.items[first].text = record->text.count;
+    record->out_of_memory |= !add_text(record, text->str, text->len);
+}
+
+bool record_split_located(struct record *record, const char *start, char separator,
+                          const char *brackets)
+{
+    bool ok = record_split(record, start, separator, true), joining = ok && separator == ',';
+    size_t kept = 0;
+    for (size_t i = 0, pieces; i < record->cells.count; i += MAX(pieces, 1)) {
+        pieces = joining ? count_pieces(record, i, brackets) : 1;
+        joining &= pieces || *record->cells.items[i].start == '"';
+        if (pieces > 1)
+            join_cells(record, i, pieces);
+        if (record->out_of_memory)
+            return false;
+        record->cells.items[kept++] = record->cells.items[i];
+    }
+    record->cells.count = kept;
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Cutting one CSV record into cells. csv.c finds the header and gives the cells their meaning. */
+/* Cutting one CSV record into cells. */
 #ifndef WEFT_FORMATS_CSV_RECORD_H
 #define WEFT_FORMATS_CSV_RECORD_H
 
@@ -14,14 +14,16 @@ struct record {
     VECTOR(char) text;
     VECTOR(struct cell) cells;
     bool complete, out_of_memory;
-    bool open_bracket; /* some cell has a [ without its ] */
+    bool open_bracket; /* some cell opens a bracket that it does not close */
 };
 
 /** Returns false if the quotes are wrong, with `end` at the place. */
 bool record_split(struct record *record, const char *start, char separator, bool locate);
 
-/** The same with `locate`, and with an unquoted name such as n[0,0] kept whole. */
-bool record_split_located(struct record *record, const char *start, char separator);
+/** The same with `locate`. Unquoted commas within `brackets`, of which there are [ and (, stay in
+ * their cell, as in n[0,0] or mesh(8, 8). */
+bool record_split_located(struct record *record, const char *start, char separator,
+                          const char *brackets);
 
 /** A cell's text; empty past the last. */
 const char *record_cell(const struct record *record, size_t place);

@@ -1,33 +1,53 @@
 /* Numbers and vertices in the cells of a CSV file. */
-#include "formats/csv/csv.h"
+#include "formats/csv/csv_reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-/* 3.0 and 3,00 are 3, but 3.000 may be three thousand. */
-static bool parse_whole(const char *text, uint64_t *value)
+const char *csv_unit(const csv_reader *reader, size_t column)
 {
-    text += strspn(text, " '+");
-    const char *digits = text;
-    for (*value = 0; g_ascii_isdigit(*text); text++) {
-        if (!g_uint64_checked_mul(value, *value, 10) ||
-            !g_uint64_checked_add(value, *value, *text - '0'))
-            return false;
-    }
-    if (text == digits)
-        return false;
-    if (*text == '.' || *text == ',') {
-        size_t zeros = strspn(text + 1, "0");
-        text += zeros == 3 && *value ? 0 : zeros + 1;
-    }
-    return !*text || !text[strspn(text, " ")];
+    return reader->places[column].unit;
+}
+
+struct notation *csv_notation(csv_reader *reader)
+{
+    return &reader->notation;
+}
+
+/* A price that is in doubt may be settled by the header's currency. */
+static bool is_bare(const csv_reader *reader, size_t column)
+{
+    const char *text = csv_text(reader, column);
+    struct number number;
+    if (number_read(text, &reader->notation, &number, NULL) != WEFT_OK)
+        return reader->columns[column].dimension == DIMENSION_PRICE;
+    return !isnan(number.value) && !*number.unit;
+}
+
+weft_status csv_quantity(csv_reader *reader, size_t column, const char *unit, double *value,
+                         weft_error *error)
+{
+    const char *text = csv_text(reader, column);
+    *value = NAN;
+    if (quantity_is_absent(text))
+        return WEFT_OK;
+    unit = unit && *unit ? unit : csv_unit(reader, column);
+    g_autofree char *whole =
+        unit && is_bare(reader, column) ? g_strconcat(text, " ", unit, NULL) : NULL;
+    weft_status status =
+        quantity_read(csv_column_name(reader, column), whole ? whole : text,
+                      reader->columns[column].dimension, &reader->notation, value, error);
+    if (status != WEFT_OK)
+        csv_locate(reader, column, error);
+    return status;
 }
 
 weft_status csv_integer(const csv_reader *reader, size_t column, uint64_t least, uint64_t most,
                         uint64_t *value, weft_error *error)
 {
     const char *text = csv_text(reader, column);
-    if (parse_whole(text, value) && *value >= least && *value <= most)
+    if (number_read_whole(text, value) && *value >= least && *value <= most)
         return WEFT_OK;
     return csv_fail(reader, column, error,
                     "%s must be a whole number from %" PRIu64 " to %" PRIu64
@@ -46,7 +66,7 @@ weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_netwo
     uint64_t number;
     char digits[sizeof "18446744073709551615"];
     if (strchr(text, '.') && weft_vertex_find(network, text, vertex, NULL) != WEFT_OK &&
-        parse_whole(text, &number)) {
+        number_read_whole(text, &number)) {
         g_snprintf(digits, sizeof digits, "%" PRIu64, number);
         text = digits;
     }

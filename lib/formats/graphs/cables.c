@@ -17,6 +17,10 @@ enum column {
     TO_ENDPOINT,
     SPEED, /* the bandwidth, under a heading that names no unit */
     TYPE,  /* Gephi's column for the direction; other lists mean other things by it */
+    LENGTH_UNIT,
+    SPEED_UNIT,
+    FROM_TERMINATION, /* NetBox's kind of port */
+    TO_TERMINATION,
     LABEL, /* not read, but no misspelling of "cable" either */
     COLUMNS,
 };
@@ -32,29 +36,42 @@ enum column {
     end("device") end("node") end("name") end("switch") end("host") end("end") end("side")
 
 static const struct csv_column columns[COLUMNS] = {
-    [FROM] = {"from", false, HEADINGS_OF_END(FROM_HEADINGS) "source src"},
-    [TO] = {"to", false, HEADINGS_OF_END(TO_HEADINGS) "target destination dest dst"},
-    [LINK_FROM_PORT] = {"from_port", true, FROM_HEADINGS("port") FROM_HEADINGS("interface")},
-    [LINK_TO_PORT] = {"to_port", true, TO_HEADINGS("port") TO_HEADINGS("interface")},
-    [FROM_KIND] = {"from_kind", true, FROM_HEADINGS("kind") FROM_HEADINGS("type")},
-    [TO_KIND] = {"to_kind", true, TO_HEADINGS("kind") TO_HEADINGS("type")},
+    [FROM] = {"from", false,
+              HEADINGS_OF_END(
+                  FROM_HEADINGS) "source src start_device side_a_device termination_a_device"},
+    [TO] = {"to", false,
+            HEADINGS_OF_END(TO_HEADINGS) "target destination dest dst end_device side_b_device "
+                                         "termination_b_device"},
+    [LINK_FROM_PORT] = {"from_port", true,
+                        FROM_HEADINGS("port") FROM_HEADINGS(
+                            "interface") "start_port side_a_name termination_a termination_a_name"},
+    [LINK_TO_PORT] = {"to_port", true,
+                      TO_HEADINGS("port") TO_HEADINGS(
+                          "interface") "end_port side_b_name termination_b termination_b_name"},
+    [FROM_KIND] = {"from_kind", true,
+                   FROM_HEADINGS("kind") FROM_HEADINGS("type") FROM_HEADINGS("role")},
+    [TO_KIND] = {"to_kind", true, TO_HEADINGS("kind") TO_HEADINGS("type") TO_HEADINGS("role")},
     [FROM_ENDPOINT] = {"from_endpoint", true},
     [TO_ENDPOINT] = {"to_endpoint", true},
     [LINK_DIRECTION] = {"direction", true},
-    [LINK_GBPS] = {"gbps", true, "gb/s speed_gbps speed_gb/s bandwidth_gbps bandwidth_gb/s"},
-    [SPEED] = {"speed", true, "bandwidth rate link_speed capacity"},
+    [LINK_GBPS] = {"gbps", true, "speed_gbps bandwidth_gbps", DIMENSION_BANDWIDTH},
+    [SPEED] = {"speed", true, "bandwidth rate link_speed capacity", DIMENSION_BANDWIDTH},
     [LINK_CABLE] = {"cable", true, "cable_type"},
-    [LINK_LENGTH] = {"length_m", true, "length cable_length cable_length_m"},
-    [LINK_LATENCY] = {"latency_ns", true, "latency"},
+    [LINK_LENGTH] = {"length_m", true, "length cable_length cable_length_m", DIMENSION_LENGTH},
+    [LINK_LATENCY] = {"latency_ns", true, "latency", DIMENSION_TIME},
     [LINK_MEDIUM] = {"medium", true, "media"},
-    [LINK_PRICE] = {"price", true},
-    [LINK_WATTS] = {"watts", true, "power power_w"},
+    [LINK_PRICE] = {"price", true, NULL, DIMENSION_PRICE},
+    [LINK_WATTS] = {"watts", true, "power", DIMENSION_POWER},
     [LINK_LANES] = {"lanes", true},
-    [LINK_LANE_GBPS] = {"lane_gbps", true, "lane_rate lane_rate_gbps"},
-    [LINK_CONVERSION] = {"conversion_ns", true, "conversion"},
-    [LINK_ENERGY] = {"pj_per_bit", true, "energy_per_bit pj/b pj/bit"},
+    [LINK_LANE_GBPS] = {"lane_gbps", true, "lane_rate", DIMENSION_BANDWIDTH},
+    [LINK_CONVERSION] = {"conversion_ns", true, "conversion", DIMENSION_TIME},
+    [LINK_ENERGY] = {"pj_per_bit", true, "energy_per_bit pj/b", DIMENSION_ENERGY},
     [LINK_GBPS_STATED] = {"gbps_stated", true},
     [TYPE] = {"type", true},
+    [LENGTH_UNIT] = {"length_unit", true, "length_units"},
+    [SPEED_UNIT] = {"speed_unit", true, "speed_units bandwidth_unit"},
+    [FROM_TERMINATION] = {"side_a_type", true, "termination_a_type"},
+    [TO_TERMINATION] = {"side_b_type", true, "termination_b_type"},
     [LABEL] = {"label", true},
 };
 
@@ -77,6 +94,8 @@ typedef struct cable_reader {
     VECTOR(struct port_pair) link_ports;
     /* The first row of each kind that deserves a warning. */
     const char *labelled, *repeated, *open_ended, *without_unit, *without_speed, *other_type;
+    const char *totals, *not_data;
+    const char *speed_unit; /* of bare speeds, where the file gives none; NULL for Gb/s */
 } cable_reader;
 
 static void cable_reader_clear(cable_reader *reader)
@@ -94,6 +113,20 @@ static void note_row(const cable_reader *reader, const char **first)
     *first = *first ? *first : csv_place(reader->csv);
 }
 
+/* The cell, or "" for n/a and the like. */
+static const char *given(const csv_reader *csv, size_t column)
+{
+    return quantity_is_absent(csv_text(csv, column)) ? "" : csv_text(csv, column);
+}
+
+/* NA and None are left alone, since places have such names. */
+static bool has_end(const csv_reader *csv, size_t end)
+{
+    const char *name = csv_text(csv, FROM + end);
+    return *name && (!quantity_is_absent(name) || (g_ascii_isalpha(*name) && !strchr(name, '/')) ||
+                     *given(csv, FROM_KIND + end));
+}
+
 static weft_status blame_cell(const cable_reader *reader, size_t column, weft_status status,
                               weft_error *error)
 {
@@ -105,23 +138,32 @@ static weft_status blame_cell(const cable_reader *reader, size_t column, weft_st
 static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, weft_error *error)
 {
     const csv_reader *csv = reader->csv;
-    g_autofree char *name = g_strstrip(g_strdup(csv_text(csv, FROM + end)));
-    if (!*name)
+    g_autofree char *name = csv_trimmed(csv, FROM + end);
+    if (!*name || !has_end(csv, end))
         return csv_fail(csv, FROM + end, error, "%s is empty; name a vertex",
                         columns[FROM + end].name);
     TRY(listing_add_vertex(&reader->list, name, csv_place(csv), vertex, error));
     const char *values[VERTEX_ATTRIBUTES] = {
-        csv_text(csv, FROM_KIND + end), csv_text(csv, FROM_ENDPOINT + end), "", "", "", ""};
+        given(csv, FROM_KIND + end), given(csv, FROM_ENDPOINT + end), "", "", "", ""};
     size_t culprit;
     weft_status status = attributes_read_vertex(&reader->list, *vertex, values, &culprit, error);
     return blame_cell(reader, (culprit == VERTEX_KIND ? FROM_KIND : FROM_ENDPOINT) + end, status,
                       error);
 }
 
+/* UFM writes port 21 as "Port 21". */
+static const char *port_label(const csv_reader *csv, size_t column)
+{
+    const char *label = given(csv, column);
+    uint64_t number;
+    bool has_word = g_ascii_strncasecmp(label, "port ", 5) == 0;
+    return has_word && number_read_whole(label + 5, &number) ? label + 5 : label;
+}
+
 static weft_status read_port(cable_reader *reader, size_t column, uint32_t vertex, uint32_t *index,
                              weft_error *error)
 {
-    const char *label = csv_text(reader->csv, column);
+    const char *label = port_label(reader->csv, column);
     *index = WEFT_NONE;
     if (!*label)
         return WEFT_OK;
@@ -137,42 +179,78 @@ static weft_status read_port(cable_reader *reader, size_t column, uint32_t verte
     return WEFT_OK;
 }
 
-/* Where commas are decimal marks, and so do not part the cells, 1.600 may be sixteen hundred. */
-static weft_status check_point(const csv_reader *csv, size_t column, weft_error *error)
+/* A speed with no unit in its cell, its row or its heading; else NAN. */
+static double bare_speed(csv_reader *csv)
 {
-    const char *text = csv_text(csv, column), *digits = "0123456789";
-    size_t whole = strspn(text, digits);
-    if (csv_separator(csv) == ';' && whole >= 1 && whole <= 3 && *text != '0' &&
-        text[whole] == '.' && strspn(text + whole + 1, digits) == 3)
-        return csv_fail(csv, column, error,
-                        "the point in '%s' may mark thousands or decimals; leave it out, or "
-                        "write another number of decimals",
-                        text);
+    struct number number;
+    if (*given(csv, LINK_GBPS) || csv_unit(csv, SPEED) || *given(csv, SPEED_UNIT) ||
+        number_read(csv_text(csv, SPEED), csv_notation(csv), &number, NULL) != WEFT_OK)
+        return NAN;
+    return *number.unit ? NAN : number.value;
+}
+
+/* No cable carries 10,000 Gb/s, and switches report their ports in Mb/s, as SONiC's lists always
+ * do. All the bare speeds of a file have one unit. */
+static weft_status find_speed_unit(cable_reader *reader, weft_error *error)
+{
+    g_autoptr(csv_reader) csv = NULL;
+    TRY(csv_reader_create(reader->list.file, columns, COLUMNS, &csv, error));
+    bool is_sonic = g_str_equal(csv_heading(csv, SPEED), "BandWidth") &&
+                    g_str_equal(csv_heading(csv, TO), "EndDevice");
+    double least = INFINITY, most = 0;
+    for (bool found = csv_has_column(csv, SPEED); found;) {
+        TRY(csv_next(csv, &found, error));
+        double speed = found && !csv_says_total(csv) ? bare_speed(csv) : NAN;
+        least = fmin(least, speed);
+        most = fmax(most, speed);
+        if (!is_sonic && most >= 1e4 && (least < 1e3 || most >= 1e6))
+            return csv_fail(csv, SPEED, error,
+                            "cannot tell the unit of speeds from %.15g to %.15g; put it in the "
+                            "heading, as in 'Speed (Mb/s)'",
+                            least, most);
+    }
+    reader->speed_unit = most >= 1e4 || (is_sonic && most >= 1e3) ? "Mb/s" : NULL;
     return WEFT_OK;
+}
+
+/* A quantity is handed on as a plain number, and InfiniBand's name for a speed as it is. */
+static weft_status read_quantity(cable_reader *reader, size_t column, size_t attribute,
+                                 struct attribute_values *values, weft_error *error)
+{
+    const char *text = values->text[attribute] = given(reader->csv, column), *unit = NULL;
+    if (!*text || !columns[column].dimension)
+        return WEFT_OK;
+    if (attribute == LINK_LENGTH || attribute == LINK_GBPS)
+        unit = given(reader->csv, attribute == LINK_LENGTH ? LENGTH_UNIT : SPEED_UNIT);
+    if (column == SPEED && !isnan(bare_speed(reader->csv))) {
+        note_row(reader, &reader->without_unit);
+        unit = reader->speed_unit;
+    }
+    double value;
+    weft_status status = csv_quantity(reader->csv, column, unit, &value, error);
+    if (status == WEFT_OK)
+        values->text[attribute] = figure_text(value, values->numbers[attribute]);
+    bool is_name = attribute == LINK_GBPS && strcasestr(text, "DR") && attribute_is_bandwidth(text);
+    return is_name ? WEFT_OK : status;
 }
 
 static weft_status read_figures(cable_reader *reader, struct listed_link *link, weft_error *error)
 {
-    const size_t figures[] = {LINK_GBPS,  SPEED,          LINK_LENGTH,     LINK_LATENCY, LINK_PRICE,
-                              LINK_WATTS, LINK_LANE_GBPS, LINK_CONVERSION, LINK_ENERGY};
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        TRY(check_point(reader->csv, figures[i], error));
-    const char *values[LINK_ATTRIBUTES] = {"", ""};
+    struct attribute_values read = {.text = {"", ""}};
+    const char **values = read.text;
+    size_t speed = *given(reader->csv, LINK_GBPS) ? LINK_GBPS : SPEED, culprit;
     for (size_t k = LINK_DIRECTION; k < LINK_ATTRIBUTES; k++)
-        values[k] = csv_text(reader->csv, k);
+        TRY(read_quantity(reader, k == LINK_GBPS ? speed : k, k, &read, error));
+    values[LINK_CABLE] = csv_text(reader->csv, LINK_CABLE);
     const char *type = csv_text(reader->csv, TYPE);
     bool directs = !g_ascii_strcasecmp(type, "directed") || !g_ascii_strcasecmp(type, "undirected");
     if (directs && !*values[LINK_DIRECTION])
         values[LINK_DIRECTION] = type;
     else if (*type)
         note_row(reader, &reader->other_type);
-    size_t speed = *values[LINK_GBPS] ? LINK_GBPS : SPEED, culprit;
-    const char *text = values[LINK_GBPS] = csv_text(reader->csv, speed);
-    if (!*text && !*values[LINK_LANE_GBPS] &&
+    if (!*values[LINK_GBPS] && !*values[LINK_LANE_GBPS] &&
         (csv_has_column(reader->csv, LINK_GBPS) || csv_has_column(reader->csv, SPEED)))
         note_row(reader, &reader->without_speed);
-    if (*text && speed == SPEED && !text[strspn(text, "0123456789., ")])
-        note_row(reader, &reader->without_unit);
     weft_status status = attributes_read_link(&reader->list, values, link, &culprit, error);
     return blame_cell(reader, culprit == LINK_GBPS ? speed : culprit, status, error);
 }
@@ -192,11 +270,55 @@ static bool is_listed_already(cable_reader *reader, const struct listed_link *li
     return from->cable == to->cable && reader->list.links.items[to->cable].cable == link->cable;
 }
 
+/* NetBox lists power and console cables among the others. */
+static bool carries_data(const csv_reader *csv)
+{
+    const char *end = csv_text(csv, FROM_TERMINATION);
+    return !strcasestr(end, "power") && !strcasestr(end, "console") &&
+           !(strcasestr(csv_heading(csv, LINK_FROM_PORT), "termination") &&
+             g_ascii_strcasecmp(csv_text(csv, TYPE), "power") == 0);
+}
+
+/* NetBox's lists do not say where a patch panel leads, nor which leg of a breakout goes where. */
+static weft_status check_termination(const csv_reader *csv, size_t end, weft_error *error)
+{
+    const char *type = csv_text(csv, FROM_TERMINATION + end);
+    if (strcasestr(type, "front") || strcasestr(type, "rear"))
+        return csv_fail(csv, FROM_TERMINATION + end, error,
+                        "this cable ends at a patch panel, and the list does not say where that "
+                        "leads; give one row from interface to interface");
+    if (strcasestr(csv_heading(csv, LINK_FROM_PORT + end), "termination") &&
+        strchr(csv_text(csv, LINK_FROM_PORT + end), ','))
+        return csv_fail(csv, LINK_FROM_PORT + end, error,
+                        "this cable ends at several ports; give each link a row");
+    return WEFT_OK;
+}
+
+/* A row that starts with Total is a cable only if both of its ends are named, and one of them is in
+ * an earlier row or another row follows. */
+static bool is_total(const cable_reader *reader)
+{
+    const csv_reader *csv = reader->csv;
+    if (!csv_says_total(csv) || *csv_text(csv, FROM_KIND))
+        return false;
+    const char *rest = strchrnul(csv_place(csv), '\n');
+    return !has_end(csv, 0) || !has_end(csv, 1) ||
+           (!rest[strspn(rest, " \t\n,;")] &&
+            names_find(&reader->list.names, csv_text(csv, FROM)) == WEFT_NONE &&
+            names_find(&reader->list.names, csv_text(csv, TO)) == WEFT_NONE);
+}
+
 static weft_status read_row(cable_reader *reader, weft_error *error)
 {
     struct listed_link link = {csv_place(reader->csv)};
+    if (is_total(reader) || !carries_data(reader->csv)) {
+        note_row(reader, is_total(reader) ? &reader->totals : &reader->not_data);
+        return WEFT_OK;
+    }
+    TRY(check_termination(reader->csv, 0, error));
+    TRY(check_termination(reader->csv, 1, error));
     TRY(read_end(reader, 0, &link.from, error));
-    if (!*csv_text(reader->csv, TO)) {
+    if (!has_end(reader->csv, 1)) {
         if (!*csv_text(reader->csv, FROM_KIND) && !*csv_text(reader->csv, LINK_FROM_PORT))
             return csv_fail(reader->csv, TO, error,
                             "to is empty; name the other end, or put # before a note");
@@ -268,7 +390,11 @@ static void warn_of_rows(const cable_reader *reader)
         {reader->repeated, "this cable is listed already; counting each cable once"},
         {reader->open_ended,
          "this row has no other end; reading such rows as vertices, not cables"},
-        {reader->without_unit, "this speed has no unit; reading such speeds as Gb/s"},
+        {reader->without_unit, reader->speed_unit
+                                   ? "this speed has no unit; reading such speeds as Mb/s"
+                                   : "this speed has no unit; reading such speeds as Gb/s"},
+        {reader->totals, "skipping this row of totals"},
+        {reader->not_data, "this is a power or console cable; skipping such rows"},
         {reader->without_speed, "this row has no speed; taking 100 Gb/s for such rows"},
         {reader->other_type, "ignoring the column 'type'; head it 'cable' if it names cables"},
     };
@@ -282,6 +408,9 @@ static void warn_of_rows(const cable_reader *reader)
 static bool recognise(const text_file *file)
 {
     const char *header = csv_find_header(file, columns, COLUMNS);
+    /* UFM's header starts with a #. Other such lines are an edge list's comments. */
+    if (header && *header == '#')
+        return g_ascii_strncasecmp(header, "#StartDevice", strlen("#StartDevice")) == 0;
     return header && !line_mimics_header(file, header);
 }
 
@@ -295,6 +424,7 @@ static weft_status read_cables(const text_file *file, const weft_open_options *o
     g_autofree char *extra = csv_extra_headings(reader.csv);
     if (*extra)
         file_warn(file, csv_place(reader.csv), options->context, "ignoring the columns %s", extra);
+    TRY(find_speed_unit(&reader, error));
     for (bool found;;) {
         TRY(csv_next(reader.csv, &found, error));
         if (!found)

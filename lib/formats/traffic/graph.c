@@ -81,14 +81,17 @@ static struct span unquoted(struct span field)
     return quoted ? (struct span){field.text + 1, field.length - 2} : field;
 }
 
-/** A field such as -3, 7.0 or 1e+05; else NAN. */
+/** A field such as -3, 7.0 or 1e+05; else NAN. It is -1 if a point in it may mark thousands. */
 static double decimal_value(struct span field)
 {
     if (!field.length || strspn(field.text, "0123456789.eE+-") < field.length)
         return NAN;
-    char *end;
-    double value = g_ascii_strtod(field.text, &end);
-    return end == field.text + field.length ? value : NAN;
+    g_autofree char *text = g_strndup(field.text, field.length);
+    struct number number;
+    if (number_read(text, &(struct notation){.doubts_point = true}, &number, NULL) != WEFT_OK)
+        return -1;
+    /* With several points it is a name, such as an IP address. */
+    return *number.unit || strchr(text, '.') != strrchr(text, '.') ? NAN : number.value;
 }
 
 /** Whether the field is a whole number, of any length. If so, gives its owner. */
@@ -106,9 +109,7 @@ static bool own_number(graph_reader *reader, struct span field, uint32_t *owner)
     }
     if (digits < field.length) {
         double value = decimal_value(field);
-        bool may_be_thousands = field.length == digits + 4 && field.text[digits] == '.' &&
-                                strspn(field.text + digits + 1, "0") == 3 && number;
-        if (!(value >= 0 && value < 0x1p53 && value == floor(value)) || may_be_thousands)
+        if (!(value >= 0 && value < 0x1p53 && value == floor(value)))
             return false;
         number = (uint64_t)value;
     }

@@ -15,7 +15,11 @@ enum {
 };
 
 static const struct csv_column list_columns[] = {
-    {"source"}, {"destination"}, {"rate"}, {"flits", .optional = true}};
+    {"source"},
+    {"destination"},
+    {"rate", .aliases = "rate_flits/cycle", .dimension = DIMENSION_BANDWIDTH},
+    {"flits", .optional = true},
+};
 
 #define FORMS                                                                                      \
     "a list starts with the header source,destination,rate; a table has a row and a column "       \
@@ -26,7 +30,6 @@ typedef struct matrix_reader {
     weft_traffic *traffic;
     const weft_context *context;
     csv_reader *csv;
-    char decimal_mark; /* the first that was seen */
     size_t failed_demands;
 
     /* Of a table. Without a header, row and column i are endpoint i. */
@@ -43,47 +46,35 @@ static void matrix_reader_clear(matrix_reader *reader)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(matrix_reader, matrix_reader_clear)
 
-/** With a decimal point or comma. NAN if the text is no number. */
-static double parse_number(const char *text)
+/* A number whose mark is in doubt is one too. */
+static bool is_number(const char *text)
 {
-    char copy[64], *end;
-    if (g_strlcpy(copy, text, sizeof copy) >= sizeof copy)
-        return NAN;
-    char *number = g_strstrip(g_strdelimit(copy + (*copy == '\''), ",", '.'));
-    double value = g_ascii_strtod(number, &end);
-    return end == number || *end || number[strspn(number, "0123456789.eE+-")] ? NAN : value;
+    struct number number;
+    return number_read(text, NULL, &number, NULL) != WEFT_OK ||
+           (!isnan(number.value) && !*number.unit);
 }
 
-static bool may_group_thousands(const char *text, const char *mark)
-{
-    text += strspn(text, " '+");
-    return mark - text >= 1 && mark - text <= 3 && *text != '0' &&
-           strspn(mark + 1, "0123456789") == 3 && !strpbrk(mark, "eE");
-}
-
+/* The first decimal mark settles what the later ones are. */
 static weft_status read_rate(matrix_reader *reader, size_t column, double *rate, weft_error *error)
 {
-    const char *text = csv_text(reader->csv, column), *mark = strpbrk(text, ".,");
-    *rate = parse_number(text);
-    if (!(*rate == 0 || (*rate >= 1e-30 && *rate <= 1e30)))
+    const char *text = csv_text(reader->csv, column);
+    struct notation *notation = csv_notation(reader->csv);
+    struct number number;
+    if (number_read(text, notation, &number, error) != WEFT_OK) {
+        csv_locate(reader->csv, column, error);
+        return WEFT_INVALID;
+    }
+    *rate = number.value;
+    if (*number.unit || !(*rate == 0 || (*rate >= 1e-30 && *rate <= 1e30)))
         return csv_fail(reader->csv, column, error,
                         "a rate must be 0 or a number from 1e-30 to 1e30, with no unit, not '%s'",
                         text);
-    if (!mark)
-        return WEFT_OK;
-    if (reader->decimal_mark && reader->decimal_mark != *mark)
+    if (!notation->decimal_mark)
+        notation->decimal_mark = number.decimal_mark;
+    if (number.decimal_mark && number.decimal_mark != notation->decimal_mark)
         return csv_fail(reader->csv, column, error,
-                        "'%s' has '%c' where an earlier rate has '%c'; use one decimal mark, and "
-                        "no thousands separator",
-                        text, *mark, reader->decimal_mark);
-    /* Semicolons come from places where a point groups thousands. */
-    bool doubtful = *mark == ',' || csv_separator(reader->csv) == ';';
-    if (doubtful && !reader->decimal_mark && may_group_thousands(text, mark))
-        return csv_fail(reader->csv, column, error,
-                        "'%s' may be a fraction or thousands; add a fourth decimal, or leave the "
-                        "separator out",
-                        text);
-    reader->decimal_mark = *mark;
+                        "'%s' has '%c' where an earlier rate has '%c'; use one decimal mark", text,
+                        number.decimal_mark, notation->decimal_mark);
     return WEFT_OK;
 }
 
@@ -103,7 +94,7 @@ static weft_status next_row(matrix_reader *reader, bool *found, weft_error *erro
 {
     if (!context_progress(reader->context, "reading traffic", csv_progress(reader->csv)))
         return weft_interrupted(error);
-    return csv_next(reader->csv, found, error);
+    return csv_next_traffic(reader->csv, reader->traffic->network, found, error);
 }
 
 /** Adds a row of a list, and keeps it apart too if the list gives lengths. */
@@ -161,10 +152,10 @@ static void find_layout(matrix_reader *reader, size_t width)
     bool gaps = false, names = false;
     for (size_t c = 0; c < width; c++) {
         const char *text = csv_text(reader->csv, c);
-        names |= *text && isnan(parse_number(text));
+        names |= *text && !is_number(text);
         gaps |= c && !*text;
     }
-    reader->has_header = isnan(parse_number(corner)) && (names || !gaps);
+    reader->has_header = !is_number(corner) && (names || !gaps);
     uint32_t vertex;
     reader->has_row_names =
         reader->has_header &&
@@ -254,7 +245,8 @@ weft_status traffic_read_matrix(const text_file *file, weft_traffic *traffic,
                                 const weft_context *context, weft_error *error)
 {
     g_auto(matrix_reader) reader = {.traffic = traffic, .context = context};
-    if (has_column(file, DESTINATION) || has_column(file, RATE)) {
+    if (has_column(file, DESTINATION) || has_column(file, RATE) ||
+        csv_find_header(file, list_columns, G_N_ELEMENTS(list_columns))) {
         TRY(csv_reader_create(file, list_columns, G_N_ELEMENTS(list_columns), &reader.csv, error));
         TRY(read_list(&reader, file, error));
     } else {

@@ -7,6 +7,21 @@
 
 #define GRAPH "graph"
 
+weft_status csv_next_traffic(csv_reader *reader, const weft_network *network, bool *found,
+                             weft_error *error)
+{
+    for (bool is_total = true; is_total;) {
+        TRY(csv_next(reader, found, error));
+        is_total = *found && csv_says_total(reader);
+        for (size_t c = 0; is_total && c < 3; c++) {
+            const char *text = csv_text(reader, c);
+            is_total = !g_ascii_isalpha(*text) ||
+                       weft_vertex_find(network, text, &(uint32_t){0}, NULL) != WEFT_OK;
+        }
+    }
+    return WEFT_OK;
+}
+
 weft_status csv_endpoint(const csv_reader *reader, size_t column, const weft_network *network,
                          uint32_t *vertex, weft_error *error)
 {
@@ -33,6 +48,7 @@ static weft_status read_csv(weft_traffic *traffic, const weft_context *context, 
 {
     g_auto(text_file) file = {0};
     TRY(text_file_read(traffic->name, context, &file, error));
+    csv_separate_blanks(&file);
     return traffic_is_trace(&file) ? traffic_read_trace(&file, traffic, context, error)
                                    : traffic_read_matrix(&file, traffic, context, error);
 }

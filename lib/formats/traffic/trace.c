@@ -13,7 +13,7 @@ enum {
 };
 
 static const struct csv_column columns[] = {
-    {"cycle", .aliases = "cycles time timestamp"},
+    {"cycle", .aliases = "cycles time timestamp time_cycles"},
     {"source", .aliases = "src from"},
     {"destination", .aliases = "dst dest to target"},
     {"flits", .optional = true},
@@ -49,7 +49,7 @@ static weft_status read_packets(csv_reader *csv, weft_traffic *traffic, const we
     for (bool found;; ++*rows) {
         if (!context_progress(context, "reading traffic", csv_progress(csv)))
             return weft_interrupted(error);
-        TRY(csv_next(csv, &found, error));
+        TRY(csv_next_traffic(csv, network, &found, error));
         if (!found)
             return WEFT_OK;
         if (*rows == UINT32_MAX)

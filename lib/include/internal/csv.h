@@ -20,9 +20,9 @@ typedef struct weft_csv_options {
         .size = sizeof(weft_csv_options)                                                           \
     }
 
-/** Reads a file whose cells are parted by commas, semicolons, tabs or bars; "-" is standard input.
- * Leaves out comments, empty rows, repeats of the headings and columns with no heading, which must
- * be empty. A call such as mesh(8, 8) is one cell even without quotes. O(bytes). */
+/** Reads a file whose cells are separated by commas, semicolons, tabs or bars; "-" is standard
+ * input. Leaves out comments, empty rows, repeats of the headings and columns with no heading,
+ * which must be empty. A call such as mesh(8, 8) is one cell even without quotes. O(bytes). */
 weft_status weft_csv_open(const char *path, const weft_csv_options *options, weft_csv **csv,
                           weft_error *error);
 void weft_csv_destroy(weft_csv *csv);
@@ -32,6 +32,9 @@ void weft_csv_destroy(weft_csv *csv);
 
 size_t weft_csv_rows(const weft_csv *csv);
 size_t weft_csv_columns(const weft_csv *csv);
+
+/** Whether the last row, and no other, starts with a word such as Total. */
+bool weft_csv_ends_with_totals(const weft_csv *csv);
 
 /** A cell without the space round it, and without an apostrophe that keeps it from being a formula.
  */
