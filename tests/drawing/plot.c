@@ -328,6 +328,10 @@ static void test_any_table(void)
     assert_point(1, 0, 16, 1.5);
     assert_point(2, 0, 64, 9);
     assert_contains(script(), "1 point with an empty cell");
+    assert_contains(TABLE("name,x,y\na,1,2\nb,2,3\nTotal,3,5\n", "--x", "x", "--y", "y").err,
+                    "which has totals");
+    assert_point(1, 1, 2, 3);
+    g_assert_null(strstr(script(), "\n3 5 "));
     TABLE("name,low,high\nb,1,2\na,3,5\n", "--x", "name", "--y", "low", "--upper", "high");
     assert_point(1, 1, 1, 3);
     g_assert_cmpfloat(datum(1, 1).upper, ==, 5);
