@@ -6,6 +6,8 @@
 #include "language/language.h"
 
 #include <internal/csv.h>
+#include <internal/quantity.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -199,6 +201,22 @@ static weft_status read_cells(const char *path, weft_error *error)
     return weft_csv_find(csv, "load", &(size_t){0}, error);
 }
 
+static weft_status read_quantity(const char *path, weft_error *error)
+{
+    g_auto(text_file) file = {0};
+    TRY(text_file_read(path, &context, &file, error));
+    weft_status status = WEFT_INVALID;
+    for (enum dimension dimension = 0; dimension <= DIMENSION_PRICE; dimension++) {
+        double value;
+        if (quantity_read("it", file.text, dimension, &(struct notation){0}, &value, error) !=
+            WEFT_OK)
+            continue;
+        g_assert_true(isfinite(value));
+        status = WEFT_OK;
+    }
+    return status;
+}
+
 static const struct fuzz_target targets[] = {
     {"language", read_description, {"main.weft", "part.weft"}},
     {"call", read_call, {"call"}},
@@ -221,6 +239,7 @@ static const struct fuzz_target targets[] = {
     {"graph-traffic", read_graph_traffic, {"graph.txt"}},
     {"catalogue", read_catalogue, {"catalogue.csv"}},
     {"gate-model", read_gate_model, {"model.json"}},
+    {"quantity", read_quantity, {"quantity"}},
     {"csv", read_cells, {"table.csv"}},
 };
 
@@ -229,9 +248,11 @@ const struct fuzz_target *fuzz_target_at(size_t index)
     return index < G_N_ELEMENTS(targets) ? &targets[index] : NULL;
 }
 
-/* An import with a slash could name any file on the machine. */
+/* An import with a slash could name any file on the machine, and gzip could hide one. */
 static bool may_leave_folder(const char *input, size_t size)
 {
+    if (memmem(input, size, "\x1f\x8b", 2))
+        return true;
     if (!memmem(input, size, "import", strlen("import")))
         return false;
     bool after_quote = false;
