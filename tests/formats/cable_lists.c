@@ -107,8 +107,7 @@ static void test_traffic_forms(void)
 {
     const char *const forms[] = {
         "0 0 30\n0 0 20\n0 0 0\n",
-        "# rate from source to destination\n   0.0   0.0  3.0e+01\n   0.0   0.0  2.0e+01 \n 0 0 "
-        "0\n",
+        "# rate from source to destination\n  0.0  0.0  3.0e+01\n  0.0  0.0  2.0e+01 \n 0 0 0\n",
         "source destination rate\n0 2 30\n1  2  20\n",
         "# source destination rate\n0 2 30\n1 2 20\n",
         "cycle source destination flits\n0 0 2 3\n5 1 2 2\n",
