@@ -16,6 +16,38 @@ static struct side make_side(const weft_network *network, bool ignore_ports, poo
     return side;
 }
 
+/* A description numbers its ports itself. A file's labels are numbered by their order, so that one
+ * more or less shifts the rest. */
+static bool has_port_labels(const weft_network *network)
+{
+    for (uint32_t m = 0; m < network->model_count && !network->description.data; m++) {
+        if (network->models[m].named_ports)
+            return true;
+    }
+    return false;
+}
+
+/* A label that is a number stands for itself, and the others come after every number. */
+static weft_status number_labels(struct side *side, name_table *labels, pool *memory,
+                                 weft_error *error)
+{
+    side->port_labels = pool_new(memory, uint32_t *, side->network->model_count);
+    for (uint32_t m = 0; m < side->network->model_count && !memory->failed; m++) {
+        const struct model *model = &side->network->models[m];
+        uint32_t *numbers = side->port_labels[m] = pool_new(memory, uint32_t, model->named_ports);
+        for (uint32_t p = 0; numbers && p < model->named_ports; p++) {
+            guint64 number;
+            uint32_t label = names_add(labels, model->port_names[p]);
+            if (label >= (1U << PORT_BITS) - MAX_PORT - 1)
+                return weft_out_of_memory(error);
+            if (!g_ascii_string_to_unsigned(model->port_names[p], 10, 1, MAX_PORT, &number, NULL))
+                number = MAX_PORT + 1 + label;
+            numbers[p] = number;
+        }
+    }
+    return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
+}
+
 static weft_status require_a_pair(const struct comparison *comparison, weft_error *error)
 {
     const weft_network *designed = comparison->sides[DESIGNED].network;
@@ -75,6 +107,9 @@ weft_status weft_network_diff(const weft_network *designed, const weft_network *
     comparison.how = pool_new(&scratch, uint8_t, designed->vertex_count);
     if (scratch.failed)
         return weft_out_of_memory(error);
+    g_auto(name_table) labels = {0};
+    for (int side = 0; side < SIDES && has_port_labels(designed) && has_port_labels(found); side++)
+        TRY(number_labels(&comparison.sides[side], &labels, &scratch, error));
 
     TRY(pair_by_labels(&comparison, given.pairs, error));
     TRY(require_a_pair(&comparison, error));

@@ -12,6 +12,10 @@ enum {
     SIDES
 };
 
+enum {
+    PORT_BITS = 30
+};
+
 struct weft_diff {
     VECTOR(weft_vertex_pair) vertices;
     VECTOR(weft_link_difference) links;
@@ -23,6 +27,8 @@ struct side {
     uint32_t *partner; /* on the other side, or WEFT_NONE */
     uint32_t *whole;   /* the vertex itself; for the adapters of one host, the first of them */
     bool *portless;    /* its port numbers are not compared */
+    /* By model: what its named ports are compared by. NULL where ports go by their numbers. */
+    uint32_t **port_labels;
 };
 
 struct comparison {
@@ -31,10 +37,20 @@ struct comparison {
     uint8_t *how; /* a weft_pairing, by designed vertex */
 };
 
-/** The port's number, or 0 where numbers are not compared. */
+/** The port's name, if that is what it is compared by; else NULL. */
+static inline const char *port_label(const struct side *side, uint32_t vertex, unsigned port)
+{
+    const struct model *model = &side->network->models[side->network->vertices[vertex].model];
+    return side->port_labels && port <= model->named_ports ? model->port_names[port - 1] : NULL;
+}
+
+/** A number below 2^PORT_BITS for the port's name, else its own; 0 where ports are not compared. */
 static inline unsigned compared_port(const struct side *side, uint32_t vertex, unsigned port)
 {
-    return side->portless[side->whole[vertex]] ? 0 : port;
+    if (side->portless[side->whole[vertex]])
+        return 0;
+    uint32_t model = side->network->vertices[vertex].model;
+    return port_label(side, vertex, port) ? side->port_labels[model][port - 1] : port;
 }
 
 static inline void pair_vertices(struct comparison *comparison, uint32_t designed, uint32_t found,

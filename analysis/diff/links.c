@@ -10,7 +10,6 @@
 
 /* An end is a vertex and a port in one number. Paired vertices go by their designed numbers. */
 enum {
-    PORT_BITS = 16,
     KIND_BITS = 1,
 };
 
@@ -243,19 +242,26 @@ static double expected_by_default(const struct comparison *comparison, const str
     return expected;
 }
 
+static weft_channel describe(const struct side *side, const struct link *link, const char **labels)
+{
+    weft_channel channel = weft_network_channel(side->network, link->channel);
+    channel.gbps = link->gbps;
+    labels[0] = port_label(side, channel.from, channel.from_port);
+    labels[1] = port_label(side, channel.to, channel.to_port);
+    return channel;
+}
+
 static bool add_difference(const struct comparison *comparison, weft_diff *diff,
                            weft_link_fault fault, const struct link *designed,
                            const struct link *found)
 {
     weft_channel none = {WEFT_NONE, WEFT_NONE};
     weft_link_difference difference = {fault, none, none};
-    if (designed) {
+    if (designed)
         difference.designed =
-            weft_network_channel(comparison->sides[DESIGNED].network, designed->channel);
-        difference.designed.gbps = designed->gbps;
-    }
+            describe(&comparison->sides[DESIGNED], designed, difference.designed_ports);
     if (found)
-        difference.found = weft_network_channel(comparison->sides[FOUND].network, found->channel);
+        difference.found = describe(&comparison->sides[FOUND], found, difference.found_ports);
     return vector_push(&diff->links, difference);
 }
 

@@ -24,7 +24,7 @@ enum clarity {
 /* A link as one of its vertices sees it. */
 struct end {
     uint32_t vertex, neighbour;
-    uint16_t port, far_port;
+    uint32_t port, far_port;
 };
 
 /* Distinct ends in order of vertex, port and neighbour: those of v start at first[v]. */
@@ -57,10 +57,10 @@ static int compare_ends(const void *left, const void *right)
     if (a->vertex != b->vertex)
         return a->vertex < b->vertex ? -1 : 1;
     if (a->port != b->port)
-        return a->port - b->port;
+        return a->port < b->port ? -1 : 1;
     if (a->neighbour != b->neighbour)
         return a->neighbour < b->neighbour ? -1 : 1;
-    return a->far_port - b->far_port;
+    return (a->far_port > b->far_port) - (a->far_port < b->far_port);
 }
 
 static struct ends list_ends(const struct side *side, pool *memory)

@@ -3,20 +3,28 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
+#include "formats/graphs/lookalikes.h"
 
 #include <string.h>
 
-/* A file whose extension says nothing goes to the first of these that recognises it. */
+/* A file whose extension says nothing goes to the first of these that recognises it. So
+ * does one whose extension several have, among those, and else it goes to the first of them. */
 static const struct network_format *const formats[] = {
     /* clang-format off */
     &json_format,
+    &node_link_format,
     &description_format,
     &graphml_format,
     &ibnetdiscover_format,
     &dot_format,
     &gml_format,
     &booksim_format,
+    &matrix_market_format,
+    &ns3_format,
     &cables_format,
+    &metis_format,
+    &matrix_format,
+    &adjacency_format,
     &edges_format,
     &slurm_format,
     &simgrid_format,
@@ -53,26 +61,58 @@ weft_info weft_writer_info(size_t index)
     return describe(format_at(WRITER, index));
 }
 
-static const struct network_format *format_by_extension(enum role role, const char *path)
+static bool ends_with(const char *path, const char *ending)
 {
-    const char *extension = strrchr(path, '.');
-    const struct network_format *format;
-    for (size_t i = 0; extension && (format = format_at(role, i)); i++) {
-        for (size_t e = 0; e < G_N_ELEMENTS(format->extensions) && format->extensions[e]; e++) {
-            if (g_ascii_strcasecmp(extension, format->extensions[e]) == 0)
-                return format;
-        }
+    size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && g_ascii_strcasecmp(path + length - tail, ending) == 0;
+}
+
+bool file_has_extension(const text_file *file, const char *extension)
+{
+    g_autofree char *compressed = g_strconcat(extension, ".gz", NULL);
+    return ends_with(file->path, extension) || ends_with(file->path, compressed);
+}
+
+bool file_is_named_for(const text_file *file, const struct network_format *format)
+{
+    for (size_t e = 0; e < G_N_ELEMENTS(format->extensions) && format->extensions[e]; e++) {
+        if (file_has_extension(file, format->extensions[e]))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 const char *weft_writer_for_path(const char *path)
 {
-    return describe(format_by_extension(WRITER, path)).name;
+    const struct network_format *format;
+    for (size_t i = 0; (format = format_at(WRITER, i)); i++) {
+        if (file_is_named_for(&(text_file){path}, format) && !ends_with(path, ".gz"))
+            return format->name;
+    }
+    return NULL;
+}
+
+static const struct network_format *reader_for(const text_file *file)
+{
+    const struct network_format *format, *named = NULL;
+    size_t count = 0;
+    for (size_t i = 0; (format = format_at(READER, i)); i++) {
+        if (file_is_named_for(file, format) && !count++)
+            named = format;
+    }
+    for (size_t i = 0; count != 1 && (format = format_at(READER, i)); i++) {
+        if ((!named || file_is_named_for(file, format)) && format->recognise &&
+            format->recognise(file))
+            return format;
+    }
+    return named;
 }
 
 static weft_status unrecognised(const text_file *file, weft_error *error)
 {
+    const char *likeness = file_looks_like(file);
+    if (likeness)
+        return file_fail(file, file->text, error, "this looks like %s", likeness);
     g_autoptr(GString) known = g_string_new(NULL);
     for (size_t i = 0; format_at(READER, i); i++)
         g_string_append_printf(known, "%s%s", i ? ", " : "", format_at(READER, i)->name);
@@ -91,12 +131,7 @@ weft_status find_reader(const char *name, const text_file *file,
         *format = format_at(READER, index);
         return WEFT_OK;
     }
-    *format = format_by_extension(READER, file->path);
-    const struct network_format *next;
-    for (size_t i = 0; !*format && (next = format_at(READER, i)); i++) {
-        if (next->recognise && next->recognise(file))
-            *format = next;
-    }
+    *format = reader_for(file);
     return *format ? WEFT_OK : unrecognised(file, error);
 }
 

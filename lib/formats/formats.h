@@ -20,6 +20,7 @@ struct network_format {
                          FILE *stream, weft_error *error);
 };
 
+extern const struct network_format adjacency_format;
 extern const struct network_format booksim_format;
 extern const struct network_format cables_format;
 extern const struct network_format description_format;
@@ -29,12 +30,23 @@ extern const struct network_format gml_format;
 extern const struct network_format graphml_format;
 extern const struct network_format ibnetdiscover_format;
 extern const struct network_format json_format;
+extern const struct network_format matrix_format;
+extern const struct network_format matrix_market_format;
+extern const struct network_format metis_format;
+extern const struct network_format node_link_format;
+extern const struct network_format ns3_format;
 extern const struct network_format simgrid_format;
 extern const struct network_format slurm_format;
 
 /** The reader with this name or, if that is NULL, the one for the file's extension or text. */
 weft_status find_reader(const char *name, const text_file *file,
                         const struct network_format **format, weft_error *error);
+
+/** In any letter case, and before any .gz. `extension` has its dot. */
+bool file_has_extension(const text_file *file, const char *extension);
+
+/** Whether the file has one of the format's extensions. */
+bool file_is_named_for(const text_file *file, const struct network_format *format);
 
 /** Whether a regular expression matches in the file. In it ^ is the start of any line. */
 bool file_matches(const text_file *file, const char *pattern);

@@ -1,6 +1,7 @@
 programs = {
   'csv': files('csv.c'),
   'exports': files('exports.c'),
+  'graph-readers': files('graph_readers.c'),
   'graphs': files('graphs.c'),
   'ibnetdiscover': files('ibnetdiscover.c'),
   'json': files('json.c'),

@@ -105,6 +105,18 @@ static weft_status read_dump(const char *path, weft_error *error)
     return status == WEFT_OK ? status : open_and_use(path, true, error);
 }
 
+/* The file's name is that of its format. */
+static weft_status read_named_format(const char *path, weft_error *error)
+{
+    g_autofree char *format = g_path_get_basename(path);
+    weft_open_options options = WEFT_OPEN_OPTIONS_INIT;
+    options.context = &context;
+    options.format = format;
+    g_autoptr(weft_network) network = NULL;
+    TRY(weft_network_open(path, &options, &network, error));
+    return use_network(network, error);
+}
+
 static weft_status read_description(const char *path, weft_error *error)
 {
     g_auto(text_file) file = {0};
@@ -210,6 +222,12 @@ static const struct fuzz_target targets[] = {
     {"graphml", read_network, {"input.graphml"}},
     {"gml", read_network, {"input.gml"}},
     {"dot", read_network, {"input.dot"}},
+    {"node-link", read_named_format, {"node-link"}},
+    {"matrix-market", read_named_format, {"matrix-market"}},
+    {"matrix", read_named_format, {"matrix"}},
+    {"adjacency", read_named_format, {"adjacency"}},
+    {"metis", read_named_format, {"metis"}},
+    {"ns3", read_named_format, {"ns3"}},
     {"recognition", read_network, {"input"}},
     {"routes", read_tables, {"routes.csv", "network.json"}},
     {"lfts", read_tables, {"lfts", POLICY_FILE, "guid2lid"}},

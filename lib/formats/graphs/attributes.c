@@ -139,6 +139,8 @@ static weft_status read_model(listing *list, const char *const *values, uint32_t
                           &model.price, error));
     TRY(read_figure("watts", values[ *culprit = VERTEX_WATTS], DIMENSION_POWER, &model.watts,
                     error));
+    if (!vector_push(&list->models, model))
+        return weft_out_of_memory(error);
     return builder_add_model(list->builder, &model, number, error);
 }
 
@@ -234,12 +236,6 @@ static weft_status read_direction(const char *text, bool *one_way, weft_error *e
 weft_status attributes_read_link(listing *list, const char *const *values, struct listed_link *link,
                                  size_t *culprit, weft_error *error)
 {
-    uint32_t ports[2] = {0};
-    for (*culprit = LINK_FROM_PORT; *culprit <= LINK_TO_PORT; ++*culprit)
-        TRY(attribute_whole(link_attributes[*culprit].key, values[*culprit], 1, MAX_PORT,
-                            &ports[*culprit], error));
-    link->from_port = ports[LINK_FROM_PORT];
-    link->to_port = ports[LINK_TO_PORT];
     TRY(read_direction(values[ *culprit = LINK_DIRECTION], &link->one_way, error));
     return read_cable(list, values, &link->cable, culprit, error);
 }

@@ -50,7 +50,8 @@ weft_status attribute_whole(const char *key, const char *text, uint32_t least, u
 bool attribute_is_bandwidth(const char *text);
 
 /** These two store the attribute that was wrong in `culprit`, and leave locating to the caller. A
- * vertex may be described again, so long as its kind and number stay the same. */
+ * vertex may be described again, so long as its kind and number stay the same. A link's ports are
+ * left to listing_add_cable(). */
 weft_status attributes_read_vertex(listing *list, uint32_t vertex, const char *const *values,
                                    size_t *culprit, weft_error *error);
 weft_status attributes_read_link(listing *list, const char *const *values, struct listed_link *link,

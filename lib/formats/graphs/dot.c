@@ -24,7 +24,7 @@ static char *listing_program(const graph_file *source)
         "else printf(\"0:\"); } }\n"
         "BEG_G { printf(\"%d:%d:%d:\", isDirect($G), nNodes($G), nEdges($G));\n"
         "  for (v = fstnode($G); v; v = nxtnode(v)) { number[v] = count++; load($G, v, \"N\");");
-    for (size_t k = 0; k < VERTEX_ATTRIBUTES; k++)
+    for (size_t k = 0; k < VERTEX_ID; k++)
         g_string_append_printf(program, " get(\"%s\");", source->vertex_keys[k]);
     g_string_append(program, " put(v.name); put(\"\"); } }\n"
                              "E { printf(\"%d:\", number[$.tail]); printf(\"%d:\", "
@@ -68,6 +68,17 @@ static uint32_t next_number(struct items *items, size_t limit)
     return items->broken ? 0 : number;
 }
 
+/* DOT has node:port, node:port:compass and node:compass, where a compass point says only on which
+ * side to draw the edge. */
+static const char *without_compass(char *port)
+{
+    const char *const points[] = {"n", "ne", "e", "se", "s", "sw", "w", "nw", "c", "_", NULL};
+    char *colon = strrchr(port, ':');
+    if (g_strv_contains(points, colon ? colon + 1 : port))
+        *(colon ? colon : port) = '\0';
+    return port;
+}
+
 static void take_edge(graph_file *source, size_t index, struct items *items)
 {
     struct arc_ends *ends = &source->graph.ends[index];
@@ -76,6 +87,10 @@ static void take_edge(graph_file *source, size_t index, struct items *items)
     const char **values = link_values(source, index);
     for (size_t k = 0; k < LINK_KEYS; k++)
         values[k] = next_item(items);
+    for (size_t end = 0; end < 2; end++) {
+        if (!*values[LINK_FROM_PORT + end] && *values[LINK_TAIL_PORT + end])
+            values[LINK_FROM_PORT + end] = without_compass((char *)values[LINK_TAIL_PORT + end]);
+    }
     const char *arrows = source->graph.directed ? values[LINK_ARROWS] : "";
     if (g_str_equal(arrows, "both") || g_str_equal(arrows, "none"))
         values[LINK_DIRECTION] = "two-way";
@@ -85,6 +100,32 @@ static void take_edge(graph_file *source, size_t index, struct items *items)
         values[LINK_TO_PORT] = tail_port;
         *ends = (struct arc_ends){ends->to, ends->from};
     }
+}
+
+/* In a drawing, a port is a field of a shape, at which any number of edges may end. */
+static weft_status drop_drawn_ports(graph_file *source, weft_error *error)
+{
+    g_auto(name_table) used = {0};
+    bool is_drawing = false;
+    for (size_t i = 0; i < 2 * source->graph.edges.count && !is_drawing; i++) {
+        const char **values = link_values(source, i / 2);
+        uint32_t vertex = i % 2 ? source->graph.ends[i / 2].to : source->graph.ends[i / 2].from;
+        if (!*values[LINK_FROM_PORT + i % 2] || !*vertex_values(source, vertex)[VERTEX_SHAPE])
+            continue;
+        g_autofree char *key = g_strdup_printf("%u %s", vertex, values[LINK_FROM_PORT + i % 2]);
+        size_t count = used.offsets.count;
+        uint32_t number = names_add(&used, key);
+        if (number == WEFT_NONE)
+            return weft_out_of_memory(error);
+        is_drawing = number < count;
+        if (is_drawing)
+            file_warn(source->file, NULL, source->context,
+                      "several edges end at '%s:%s', which is part of a shape; ignoring all ports",
+                      vertex_values(source, vertex)[VERTEX_ID], values[LINK_FROM_PORT + i % 2]);
+    }
+    for (size_t i = 0; is_drawing && i < source->graph.edges.count; i++)
+        link_values(source, i)[LINK_FROM_PORT] = link_values(source, i)[LINK_TO_PORT] = "";
+    return WEFT_OK;
 }
 
 static weft_status cannot_understand(const text_file *file, weft_error *error)
@@ -161,6 +202,7 @@ static weft_status read_dot(const text_file *file, const weft_open_options *opti
     g_autoptr(GBytes) printed = NULL;
     TRY(helper_run("graphviz", words, input, options->context, &printed, error));
     TRY(take_listing(&source, printed, error));
+    TRY(drop_drawn_ports(&source, error));
     return graph_file_make_network(
         &source, has_only_numbers(&source) ? ORDER_OF_NAMES : ORDER_OF_FILE, network, error);
 }

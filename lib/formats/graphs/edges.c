@@ -3,7 +3,8 @@
  * applies one. */
 #include "formats/graphs/edges.h"
 
-#include "formats/graphs/listing.h"
+#include "formats/graphs/arcs.h"
+#include "formats/graphs/lookalikes.h"
 #include "formats/writing.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct reader {
     bool has_words; /* some name does not start with a digit */
     size_t columns;
     bool warned_of_weights;
+    bool by_blanks; /* commas are parts of names */
 };
 
 static void reader_clear(struct reader *reader)
@@ -75,7 +77,10 @@ static weft_status read_links(struct reader *reader, const char *line, weft_erro
 {
     struct row row;
     while (*line) {
-        row_split(line, &row);
+        if (reader->by_blanks)
+            row = row_split_at(line, ' ');
+        else
+            row_split(line, &row);
         if (row.count) {
             struct listed_link link = {row.fields[0].text};
             TRY(check_columns(reader, &row, error));
@@ -147,6 +152,22 @@ uint32_t announced_vertices(const char *line)
     return links && count_rows(line_after(line), links) == links ? numbers[0] : 0;
 }
 
+/* "a,1 b" is split at the comma, unless another line shows that the file uses blanks. */
+static bool has_commas_in_names(const char *line)
+{
+    if (!strchr(line, ','))
+        return false;
+    struct row row;
+    bool uses_blanks = false;
+    for (line = row_next(line, &row); *line; line = row_next(line_after(line), &row)) {
+        struct row words = row_split_at(line, ' ');
+        if (!row_is_blank_separated_link(&words) || !strchr(" ,", row.separator))
+            return false;
+        uses_blanks |= row.separator == ' ';
+    }
+    return uses_blanks;
+}
+
 static weft_status read_from(struct reader *reader, const char *line, weft_error *error)
 {
     const text_file *file = reader->list.file;
@@ -154,7 +175,7 @@ static weft_status read_from(struct reader *reader, const char *line, weft_error
     bool warned = reader->warned_of_weights;
     reader_clear(reader);
     *reader = (struct reader){listing_start(file, context), .number_limit = file->length,
-                              .warned_of_weights = warned};
+                              .warned_of_weights = warned, .by_blanks = has_commas_in_names(line)};
     reader->vertex_of = g_try_new0(uint32_t, reader->number_limit);
     return reader->vertex_of ? read_links(reader, line, error) : weft_out_of_memory(error);
 }
@@ -223,7 +244,12 @@ static weft_status read_edges(const text_file *file, const weft_open_options *op
                               weft_network **network, weft_error *error)
 {
     g_auto(edge_reader) reader = {.list = {file, options->context}};
+    if (matrix_market_format.recognise(file))
+        return file_fail(file, file->text, error,
+                         "this is a matrix in Matrix Market's format; give --from matrix-market");
     struct preamble preamble = find_preamble(file);
+    if (preamble.title && *preamble.body)
+        TRY(edges_check_title(file, preamble.title, preamble.body, error));
     TRY(read_body(&reader, preamble.body, error));
     if (preamble.title && (reader.has_words || !reader.list.links.count ||
                            title_names_a_vertex(&reader.list, &preamble)))
@@ -231,6 +257,10 @@ static weft_status read_edges(const text_file *file, const weft_open_options *op
     else if (preamble.title)
         file_warn(file, preamble.title, options->context,
                   "reading this line as a title, since the links below it join numbers");
+    bool is_declared = options->format || file_is_named_for(file, &edges_format) ||
+                       preamble.header_end != file->text;
+    if (reader.has_words && !is_declared)
+        TRY(edges_check_links(&reader.list, error));
     if (reader.has_words)
         warn_if_first_stands_apart(&reader.list);
     TRY(listing_settle_repeats(&reader.list, error));
@@ -240,6 +270,8 @@ static weft_status read_edges(const text_file *file, const weft_open_options *op
 /* Two words alone are more likely a note than a network. */
 static bool recognise(const text_file *file)
 {
+    if (metis_lists_fit(file, 1) || metis_lists_fit(file, 0))
+        return false;
     struct preamble preamble = find_preamble(file);
     struct row row;
     const char *line = row_next(preamble.body, &row);

@@ -1,4 +1,4 @@
-/* The lines of an edge list. */
+/* The lines of edge lists, adjacency lists and matrices. */
 #ifndef WEFT_FORMATS_EDGES_H
 #define WEFT_FORMATS_EDGES_H
 
@@ -13,17 +13,36 @@ enum {
 struct row {
     struct span fields[MOST_FIELDS];
     size_t count;
+    char separator;
 };
 
-/** Fields are parted by a semicolon, a tab, a bar or a comma if the line has one, else by blanks.
+/** Fields are separated by a semicolon, a tab, a bar or a comma if the line has one, else by
+ * blanks.
  */
 void row_split(const char *line, struct row *row);
+
+/** A `separator` of ' ' is any run of blanks. */
+struct row row_split_at(const char *at, char separator);
+
+/** Whether only blanks or a comment are left of the line. */
+bool row_ends(const char *at);
+
+/** Separators do not count inside quotes, brackets or braces. Quotes open at the start of a word,
+ * and a quote inside them is doubled. */
+const char *field_end(const char *start, char separator);
+
+/** Takes the next field of a line, without its padding. At the end of the line the field is empty,
+ * and the result false. */
+bool field_next(const char **at, char separator, struct span *field);
 
 /** The first line at or after `line` that has fields, or the end of the file. */
 const char *row_next(const char *line, struct row *row);
 
 /** Two names, and perhaps a weight. */
 bool row_is_link(const struct row *row);
+
+/** The same of a row split at blanks, unless a name starts or ends with a comma, as in "3, 7". */
+bool row_is_blank_separated_link(const struct row *row);
 
 /** Such as "source target". */
 bool row_is_header(const struct row *row);
@@ -35,6 +54,13 @@ bool row_may_be_either(const struct row *row);
 bool line_mimics_header(const text_file *file, const char *line);
 
 bool field_is_number(struct span field, uint32_t *number);
+
+/** NAN unless the field is a finite number. */
+double field_value(struct span field);
+
+/** Such as the middle of "0 -> 1". */
+bool field_is_connector(struct span field);
+
 bool field_starts_with_digit(struct span field);
 
 /** Without its quotes. The caller frees it. */

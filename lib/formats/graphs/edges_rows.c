@@ -1,6 +1,8 @@
 /* Splitting the lines of an edge list into fields. */
 #include "formats/graphs/edges.h"
 
+#include <internal/quantity.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -14,14 +16,13 @@ static const char *skip_blanks(const char *at)
     return at;
 }
 
-static bool ends_row(const char *at)
+bool row_ends(const char *at)
 {
+    at = skip_blanks(at);
     return !*at || *at == '\n' || *at == '#' || *at == '%' || (at[0] == '/' && at[1] == '/');
 }
 
-/* Separators do not count inside quotes, brackets or braces. Quotes open at the start of a word,
- * and a quote inside them is doubled. */
-static const char *field_end(const char *start, char separator)
+const char *field_end(const char *start, char separator)
 {
     const char *at = start;
     bool quoted = false;
@@ -33,27 +34,43 @@ static const char *field_end(const char *start, char separator)
         depth +=
             (*at == '(' || *at == '[' || *at == '{') - (*at == ')' || *at == ']' || *at == '}');
         bool blank = *at == ' ' || *at == '\t';
-        if (depth <= 0 &&
-            (*at == separator || (blank && separator == ' ') || (blank && ends_row(at + 1)) ||
-             (*at == '#' && at > start && g_ascii_isdigit(*start))))
+        if (depth <= 0 && (*at == separator || (blank && separator == ' ') ||
+                           (blank && at[1] != ' ' && at[1] != '\t' && row_ends(at + 1)) ||
+                           (*at == '#' && at > start && g_ascii_isdigit(*start))))
             break;
     }
     return at;
 }
 
-static struct row split_at(const char *at, char separator)
+bool field_next(const char **at, char separator, struct span *field)
 {
-    struct row row = {0};
-    at = skip_blanks(at);
-    for (size_t i = 0; i < MOST_FIELDS && !ends_row(at); i++) {
-        const char *end = field_end(at, separator), *last = end;
-        while (last > at && g_ascii_isspace(last[-1]))
-            last--;
-        row.fields[i] = (struct span){at, last - at};
-        row.count = last > at ? i + 1 : row.count;
-        at = skip_blanks(end + (*end == separator));
-    }
+    const char *start = skip_blanks(*at);
+    *field = (struct span){start, 0};
+    if (row_ends(start))
+        return false;
+    const char *end = field_end(start, separator), *last = end;
+    while (last > start && g_ascii_isspace(last[-1]))
+        last--;
+    field->length = last - start;
+    *at = end + (*end == separator);
+    return true;
+}
+
+struct row row_split_at(const char *at, char separator)
+{
+    struct row row = {.separator = separator};
+    for (size_t i = 0; i < MOST_FIELDS && field_next(&at, separator, &row.fields[i]); i++)
+        row.count = row.fields[i].length ? i + 1 : row.count;
     return row;
+}
+
+double field_value(struct span field)
+{
+    if (field.length == 1 && g_ascii_isdigit(*field.text))
+        return *field.text - '0';
+    g_autofree char *text = field_text(field);
+    struct number number;
+    return number_read(text, NULL, &number, NULL) == WEFT_OK && !*number.unit ? number.value : NAN;
 }
 
 bool field_is_number(struct span field, uint32_t *number)
@@ -87,6 +104,7 @@ static bool split_two_numbers(const char *at, struct row *row)
         at++;
     }
     row->count = 2;
+    row->separator = ' ';
     return true;
 }
 
@@ -94,15 +112,18 @@ void row_split(const char *line, struct row *row)
 {
     if (split_two_numbers(line, row))
         return;
-    *row = split_at(line, ' ');
+    *row = row_split_at(line, ' ');
     if (row->count >= 2 && is_coordinate(row->fields[0]) && is_coordinate(row->fields[1]))
         return;
     size_t length = strchrnul(line, '\n') - line;
     for (const char *separator = ";\t|,"; *separator && row->count; separator++) {
         if (!memchr(line, *separator, length))
             continue;
-        struct row parted = split_at(line, *separator);
+        struct row parted = row_split_at(line, *separator);
         bool only_separators = !parted.count;
+        if (*separator == ',' && parted.count > 2 && !row_is_link(&parted) &&
+            row_is_blank_separated_link(row) && !row_is_header(&parted))
+            return;
         if (parted.count >= 2 || only_separators) {
             *row = parted;
             return;
@@ -131,8 +152,7 @@ static bool is_weight(struct span field)
     return field.text[0] == '{' || strspn(field.text, "0123456789.,eE+-\"") >= field.length;
 }
 
-/* The middle of "0 -> 1", which would otherwise be a link to '->' of weight 1. */
-static bool is_connector(struct span field)
+bool field_is_connector(struct span field)
 {
     return strspn(field.text, "-<>=:") >= field.length;
 }
@@ -140,7 +160,17 @@ static bool is_connector(struct span field)
 bool row_is_link(const struct row *row)
 {
     return (row->count == 2 || (row->count == 3 && is_weight(row->fields[2]))) &&
-           row->fields[0].length && row->fields[1].length && !is_connector(row->fields[1]);
+           row->fields[0].length && row->fields[1].length && !field_is_connector(row->fields[1]);
+}
+
+bool row_is_blank_separated_link(const struct row *row)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        const struct span *field = &row->fields[i];
+        if (field->text[0] == ',' || field->text[field->length - 1] == ',')
+            return false;
+    }
+    return row_is_link(row);
 }
 
 const char *row_next(const char *line, struct row *row)

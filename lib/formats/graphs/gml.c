@@ -82,6 +82,29 @@ static weft_status check_extent(const text_file *file, const weft_context *conte
     return WEFT_OK;
 }
 
+/* igraph takes a comment only in a line's first column, and a point only between digits. Lines
+ * keep their numbers. */
+static char *in_igraphs_dialect(const char *at)
+{
+    GString *text = g_string_new(NULL);
+    for (const char *end; *at; at = end) {
+        end = after_token(at);
+        if (*at == '#') {
+            g_string_append_c(text, '\n');
+            continue;
+        }
+        const char *point = strchr("+-.0123456789", *at) ? memchr(at, '.', end - at) : NULL;
+        if (point) {
+            g_string_append_len(text, at, point - at);
+            g_string_append(text, point > at && g_ascii_isdigit(point[-1]) ? "." : "0.");
+            g_string_append(text, g_ascii_isdigit(point[1]) ? "" : "0");
+            at = point + 1;
+        }
+        g_string_append_len(text, at, end - at);
+    }
+    return g_string_free(text, false);
+}
+
 static weft_status read_gml(const text_file *file, const weft_open_options *options,
                             weft_network **network, weft_error *error)
 {
@@ -89,7 +112,8 @@ static weft_status read_gml(const text_file *file, const weft_open_options *opti
     g_auto(graph_file) source;
     graph_file_start(&source, file, options->context);
     weft_error complaint;
-    weft_status status = graph_parse(SYNTAX_GML, file->text, &source.graph, &complaint);
+    g_autofree char *text = in_igraphs_dialect(file->text);
+    weft_status status = graph_parse(SYNTAX_GML, text, &source.graph, &complaint);
     if (status == WEFT_INVALID)
         return graph_file_complain(&source, complaint.message, error);
     if (status != WEFT_OK)

@@ -15,8 +15,15 @@ void graph_file_start(graph_file *source, const text_file *file, const weft_cont
     *source = (graph_file){
         .file = file,
         .context = context,
-        .vertex_keys = {[VERTEX_ID] = "id", [VERTEX_LABEL] = "label"},
+        .vertex_keys = {[VERTEX_ROLE] = "role",
+                        [VERTEX_FUNCTION] = "function",
+                        [VERTEX_TYPE] = "type",
+                        [VERTEX_SHAPE] = "shape",
+                        [VERTEX_ID] = "id",
+                        [VERTEX_LABEL] = "label"},
         .link_keys = {[LINK_ARROWS] = "dir",
+                      [LINK_TAIL_PORT] = "tailport",
+                      [LINK_HEAD_PORT] = "headport",
                       [LINK_BANDWIDTH] = "bandwidth",
                       [LINK_SPEED] = "speed",
                       [LINK_CAPACITY] = "capacity"},
@@ -151,7 +158,7 @@ static weft_status add_link(const graph_file *source, listing *list, size_t inde
     weft_status status = attributes_read_link(list, values, &link, &culprit, error);
     link.is_half = is_half;
     if (status == WEFT_OK)
-        return listing_add_link(list, &link, error);
+        return listing_add_cable(list, &link, values[LINK_FROM_PORT], values[LINK_TO_PORT], error);
     error_prefix(error, "the link from '%s' to '%s': ", names_at(&list->names, link.from),
                  names_at(&list->names, link.to));
     return file_blame(source->file, link.place, status, error);
@@ -219,9 +226,11 @@ weft_status graph_file_make_network(const graph_file *source, enum vertex_order 
                                     weft_network **network, weft_error *error)
 {
     g_auto(listing) list = listing_start(source->file, source->context);
+    graph_file_apply_roles(source);
     TRY(add_vertices(source, &list, error));
     for (size_t i = 0; i < source->graph.edges.count; i++)
         TRY(add_link(source, &list, i, error));
+    TRY(listing_number_ports(&list, error));
     join_halves(&list);
     warn_of_unread_bandwidths(source);
     return listing_make_network(&list, order, network, error);

@@ -1,4 +1,4 @@
-/* From what a parser of DOT, GraphML or GML found to a network. */
+/* From what a parser of DOT, GraphML, GML or node-link JSON found to a network. */
 #ifndef WEFT_FORMATS_GRAPH_FILE_H
 #define WEFT_FORMATS_GRAPH_FILE_H
 
@@ -7,11 +7,17 @@
 
 /* The keys that a parser is asked for are those of attributes.h, then these. */
 enum {
-    VERTEX_ID = VERTEX_ATTRIBUTES,
+    VERTEX_ROLE = VERTEX_ATTRIBUTES, /* these three may stand for the kind */
+    VERTEX_FUNCTION,
+    VERTEX_TYPE,
+    VERTEX_SHAPE, /* DOT's */
+    VERTEX_ID,
     VERTEX_LABEL,
     VERTEX_KEYS,
     LINK_ARROWS = LINK_ATTRIBUTES, /* DOT's dir */
-    LINK_BANDWIDTH,                /* this and the rest are read only if they give their unit */
+    LINK_TAIL_PORT,                /* and its node:port */
+    LINK_HEAD_PORT,
+    LINK_BANDWIDTH, /* this and the rest are read only if they give their unit */
     LINK_SPEED,
     LINK_CAPACITY,
     LINK_KEYS,
@@ -61,6 +67,13 @@ weft_status graph_file_check_extent(const text_file *file, const char *at,
 /** Makes a parser's complaint bad input, at the line that it names as "line 12", else at the start.
  */
 weft_status graph_file_complain(const graph_file *source, const char *complaint, weft_error *error);
+
+/** "host" or "switch" for a role such as "server" or "border-leaf"; NULL for any other text. */
+const char *role_kind(const char *role);
+
+/** Gives the vertices that have no kind that of their role, function or type. A key counts only if
+ * most of its values are roles, and some vertex is a host by it. */
+void graph_file_apply_roles(const graph_file *source);
 
 /** A vertex is named by its label, else by its id. A repeated label takes the id as a suffix. */
 weft_status graph_file_make_network(const graph_file *source, enum vertex_order order,

@@ -212,6 +212,17 @@ static weft_status apply_outline(graph_file *source, const outline *found, weft_
     return WEFT_OK;
 }
 
+/* igraph refuses a key of any type but GraphML's own six, such as Gephi's "integer". */
+static char *with_known_types(const char *text)
+{
+    g_autoptr(GRegex) other_type =
+        g_regex_new("(<key\\s[^<>]*?attr\\.type\\s*=\\s*([\"']))"
+                    "(?!(?:boolean|int|long|float|double|string)\\2)[^<>\"']*",
+                    G_REGEX_RAW, 0, NULL);
+    char *replaced = g_regex_replace(other_type, text, -1, 0, "\\1string", 0, NULL);
+    return replaced ? replaced : g_strdup(text);
+}
+
 static weft_status read_graphml(const text_file *file, const weft_open_options *options,
                                 weft_network **network, weft_error *error)
 {
@@ -219,7 +230,7 @@ static weft_status read_graphml(const text_file *file, const weft_open_options *
     TRY(take_outline(&found, options->context, error));
     g_auto(graph_file) source;
     graph_file_start(&source, file, options->context);
-    const char *text = file->text + strspn(file->text, " \t\n");
+    g_autofree char *text = with_known_types(file->text + strspn(file->text, " \t\n"));
     TRY(file_blame(file, NULL, graph_parse(SYNTAX_GRAPHML, text, &source.graph, error), error));
     TRY(apply_outline(&source, &found, error));
     return graph_file_make_network(&source, ORDER_OF_FILE, network, error);

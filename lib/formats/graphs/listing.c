@@ -24,6 +24,10 @@ void listing_clear(listing *list)
     names_clear(&list->model_keys);
     g_free(list->vertices.items);
     g_free(list->links.items);
+    names_clear(&list->port_keys);
+    g_free(list->ports.items);
+    g_free(list->link_ports.items);
+    g_free(list->models.items);
 }
 
 weft_status listing_add_vertex(listing *list, const char *name, const char *place, uint32_t *vertex,
@@ -38,6 +42,19 @@ weft_status listing_add_vertex(listing *list, const char *name, const char *plac
     return file_blame(list->file, place,
                       limit_check(list->context, LIMIT_VERTICES, list->vertices.count, error),
                       error);
+}
+
+weft_status listing_add_numbered(listing *list, uint32_t first, uint32_t count, const char *place,
+                                 weft_error *error)
+{
+    TRY(file_blame(list->file, place, limit_check(list->context, LIMIT_VERTICES, count, error),
+                   error));
+    for (uint32_t i = 0, vertex; i < count; i++) {
+        char name[sizeof "4294967295"];
+        g_snprintf(name, sizeof name, "%u", first + i);
+        TRY(listing_add_vertex(list, name, place, &vertex, error));
+    }
+    return WEFT_OK;
 }
 
 weft_status listing_add_link(listing *list, const struct listed_link *link, weft_error *error)

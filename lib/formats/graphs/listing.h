@@ -26,6 +26,18 @@ struct listed_link {
     bool is_half; /* one-way, but meant to join the link that runs back between the same ports */
 };
 
+/** A port as the file names it. */
+struct listed_port {
+    uint32_t vertex;
+    uint32_t number; /* 0 for a label such as eth0, until the ports are numbered */
+    uint32_t link;   /* the two-way link that first named it, or WEFT_NONE */
+};
+
+struct link_ports {
+    uint32_t link;
+    uint32_t ports[2]; /* WEFT_NONE for an end without a port */
+};
+
 typedef struct listing {
     const text_file *file;
     const weft_context *context;
@@ -33,6 +45,11 @@ typedef struct listing {
     name_table names;         /* a name's number is its vertex */
     VECTOR(struct listed_vertex) vertices;
     VECTOR(struct listed_link) links;
+    name_table port_keys; /* a vertex's number and the port's label */
+    VECTOR(struct listed_port) ports;
+    VECTOR(struct link_ports) link_ports;
+    VECTOR(struct model) models; /* those that attributes give, from model 1 */
+    bool has_labels, has_repeated_cable, has_weights;
     name_table cable_keys, model_keys; /* a key's number is one below its cable or model */
     struct notation notation;
     bool has_unknown_kind;
@@ -46,7 +63,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(listing, listing_clear)
 weft_status listing_add_vertex(listing *list, const char *name, const char *place, uint32_t *vertex,
                                weft_error *error);
 
+/** Adds `count` nodes, named by the numbers from `first`. */
+weft_status listing_add_numbered(listing *list, uint32_t first, uint32_t count, const char *place,
+                                 weft_error *error);
+
 weft_status listing_add_link(listing *list, const struct listed_link *link, weft_error *error);
+
+/** Adds a link with its ports as the file names them, or "". A cable that is listed again between
+ * the same two ports counts once, with a warning. Call listing_number_ports() after the last. */
+weft_status listing_add_cable(listing *list, const struct listed_link *link, const char *from_port,
+                              const char *to_port, weft_error *error);
+
+/** A vertex with any port that is not a number from 1 has all its ports numbered from 1, in the
+ * order of their labels, and keeps the labels as the ports' names. O(P log P). */
+weft_status listing_number_ports(listing *list, weft_error *error);
 
 /** For files that do not say whether they list a link once or at both ends. If every two-way link
  * without port numbers is listed as often one way as the other, each pair becomes one link.

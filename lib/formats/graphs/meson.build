@@ -1,4 +1,6 @@
 library_sources += files(
+  'adjacency.c',
+  'arcs.c',
   'attributes.c',
   'booksim.c',
   'cables.c',
@@ -9,4 +11,12 @@ library_sources += files(
   'graph_file.c',
   'graphml.c',
   'listing.c',
+  'listing_ports.c',
+  'lookalikes.c',
+  'matrix.c',
+  'matrix_market.c',
+  'metis.c',
+  'node_link.c',
+  'ns3.c',
+  'roles.c',
 )

@@ -257,7 +257,7 @@ weft_status network_json_read_addresses(const text_file *file, const weft_contex
 
 static bool recognise(const text_file *file)
 {
-    return file->text[strspn(file->text, " \t\n")] == '{';
+    return file->text[strspn(file->text, " \t\n")] == '{' && !node_link_format.recognise(file);
 }
 
 const struct network_format json_format = {

@@ -49,6 +49,9 @@ typedef enum weft_link_fault {
 typedef struct weft_link_difference {
     weft_link_fault fault;
     weft_channel designed, found;
+    /** The labels of the ports at `from` and `to`, such as "swp7", where both networks come from
+     * files that label ports; else NULL. They last as long as their network. */
+    const char *designed_ports[2], *found_ports[2];
 } weft_link_difference;
 
 /** Pairs the vertices, then compares the links. WEFT_UNSUPPORTED if no vertex can be paired.
