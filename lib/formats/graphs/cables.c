@@ -4,7 +4,6 @@
 #include "formats/graphs/edges.h"
 #include "formats/writing.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The attributes of a link are the first columns. An end's columns are followed by the other's. */
@@ -58,34 +57,17 @@ static const struct csv_column columns[COLUMNS] = {
     [LABEL] = {"label", true},
 };
 
-/* A port as the list names it. */
-struct port {
-    uint32_t vertex;
-    uint32_t number; /* 0 for a label such as eth0, until the ports are numbered */
-    uint32_t cable;  /* the two-way link that first named it, or WEFT_NONE */
-};
-
-struct port_pair {
-    uint32_t of[2]; /* WEFT_NONE for an end without a port */
-};
-
 typedef struct cable_reader {
     listing list;
     csv_reader *csv;
-    name_table port_keys; /* a vertex's number and the port's label */
-    VECTOR(struct port) ports;
-    VECTOR(struct port_pair) link_ports;
     /* The first row of each kind that deserves a warning. */
-    const char *labelled, *repeated, *open_ended, *without_unit, *without_speed, *other_type;
+    const char *open_ended, *without_unit, *without_speed, *other_type;
 } cable_reader;
 
 static void cable_reader_clear(cable_reader *reader)
 {
     listing_clear(&reader->list);
     csv_reader_destroy(reader->csv);
-    names_clear(&reader->port_keys);
-    g_free(reader->ports.items);
-    g_free(reader->link_ports.items);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cable_reader, cable_reader_clear)
 
@@ -116,25 +98,6 @@ static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, 
     weft_status status = attributes_read_vertex(&reader->list, *vertex, values, &culprit, error);
     return blame_cell(reader, (culprit == VERTEX_KIND ? FROM_KIND : FROM_ENDPOINT) + end, status,
                       error);
-}
-
-static weft_status read_port(cable_reader *reader, size_t column, uint32_t vertex, uint32_t *index,
-                             weft_error *error)
-{
-    const char *label = csv_text(reader->csv, column);
-    *index = WEFT_NONE;
-    if (!*label)
-        return WEFT_OK;
-    struct port port = {vertex, .cable = WEFT_NONE};
-    if (attribute_whole("port", label, 1, MAX_PORT, &port.number, NULL) != WEFT_OK)
-        note_row(reader, &reader->labelled);
-    g_autofree char *key = port.number ? g_strdup_printf("%u %u", vertex, port.number)
-                                       : g_strdup_printf("%u %s", vertex, label);
-    *index = names_add(&reader->port_keys, key);
-    if (*index == WEFT_NONE ||
-        (*index == reader->ports.count && !vector_push(&reader->ports, port)))
-        return weft_out_of_memory(error);
-    return WEFT_OK;
 }
 
 /* Where commas are decimal marks, and so do not part the cells, 1.600 may be sixteen hundred. */
@@ -177,21 +140,6 @@ static weft_status read_figures(cable_reader *reader, struct listed_link *link, 
     return blame_cell(reader, culprit == LINK_GBPS ? speed : culprit, status, error);
 }
 
-/* Whether an earlier row has the same cable between the same two ports. Any other second use of a
- * port is for the builder to refuse. */
-static bool is_listed_already(cable_reader *reader, const struct listed_link *link,
-                              struct port_pair pair)
-{
-    if (link->one_way || pair.of[0] == WEFT_NONE || pair.of[1] == WEFT_NONE)
-        return false;
-    struct port *from = &reader->ports.items[pair.of[0]], *to = &reader->ports.items[pair.of[1]];
-    if (from->cable == WEFT_NONE && to->cable == WEFT_NONE) {
-        from->cable = to->cable = reader->list.links.count;
-        return false;
-    }
-    return from->cable == to->cable && reader->list.links.items[to->cable].cable == link->cable;
-}
-
 static weft_status read_row(cable_reader *reader, weft_error *error)
 {
     struct listed_link link = {csv_place(reader->csv)};
@@ -203,59 +151,10 @@ static weft_status read_row(cable_reader *reader, weft_error *error)
         note_row(reader, &reader->open_ended);
         return WEFT_OK;
     }
-    struct port_pair pair;
     TRY(read_end(reader, 1, &link.to, error));
     TRY(read_figures(reader, &link, error));
-    TRY(read_port(reader, LINK_FROM_PORT, link.from, &pair.of[0], error));
-    TRY(read_port(reader, LINK_TO_PORT, link.to, &pair.of[1], error));
-    if (is_listed_already(reader, &link, pair)) {
-        note_row(reader, &reader->repeated);
-        return WEFT_OK;
-    }
-    if (!vector_push(&reader->link_ports, pair))
-        return weft_out_of_memory(error);
-    return listing_add_link(&reader->list, &link, error);
-}
-
-static int compare_port_keys(const void *left, const void *right, void *keys)
-{
-    return compare_names(names_at(keys, *(const uint32_t *)left),
-                         names_at(keys, *(const uint32_t *)right));
-}
-
-/* A vertex with any label has all its ports numbered from 1, in the order of their names. */
-static weft_status number_labelled_ports(cable_reader *reader, weft_error *error)
-{
-    struct port *ports = reader->ports.items;
-    size_t count = reader->ports.count;
-    g_autofree uint32_t *order = g_try_new(uint32_t, count);
-    if (!order)
-        return weft_out_of_memory(error);
-    for (uint32_t p = 0; p < count; p++)
-        order[p] = p;
-    qsort_r(order, count, sizeof *order, compare_port_keys, &reader->port_keys);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        uint32_t vertex = ports[order[first]].vertex;
-        bool labelled = false;
-        for (; end < count && ports[order[end]].vertex == vertex; end++)
-            labelled |= !ports[order[end]].number;
-        if (end - first > MAX_PORT)
-            return file_fail(reader->list.file, reader->list.vertices.items[vertex].place, error,
-                             "no vertex can have more than %d ports", MAX_PORT);
-        for (size_t i = first; labelled && i < end; i++)
-            ports[order[i]].number = i - first + 1;
-    }
-    return WEFT_OK;
-}
-
-static void give_ports(cable_reader *reader)
-{
-    for (size_t i = 0; i < reader->link_ports.count; i++) {
-        const uint32_t *of = reader->link_ports.items[i].of;
-        struct listed_link *link = &reader->list.links.items[i];
-        link->from_port = of[0] == WEFT_NONE ? 0 : reader->ports.items[of[0]].number;
-        link->to_port = of[1] == WEFT_NONE ? 0 : reader->ports.items[of[1]].number;
-    }
+    return listing_add_cable(&reader->list, &link, csv_text(reader->csv, LINK_FROM_PORT),
+                             csv_text(reader->csv, LINK_TO_PORT), error);
 }
 
 static void warn_of_rows(const cable_reader *reader)
@@ -263,9 +162,6 @@ static void warn_of_rows(const cable_reader *reader)
     const struct {
         const char *row, *message;
     } warnings[] = {
-        {reader->labelled, "a port here is not a number from 1; numbering the ports of each such "
-                           "vertex from 1, in the order of their names"},
-        {reader->repeated, "this cable is listed already; counting each cable once"},
         {reader->open_ended,
          "this row has no other end; reading such rows as vertices, not cables"},
         {reader->without_unit, "this speed has no unit; reading such speeds as Gb/s"},
@@ -301,9 +197,7 @@ static weft_status read_cables(const text_file *file, const weft_open_options *o
             break;
         TRY(read_row(&reader, error));
     }
-    if (reader.labelled)
-        TRY(number_labelled_ports(&reader, error));
-    give_ports(&reader);
+    TRY(listing_number_ports(&reader.list, error));
     warn_of_rows(&reader);
     TRY(listing_settle_repeats(&reader.list, error));
     return listing_make_network(&reader.list, ORDER_OF_NAMES, network, error);
