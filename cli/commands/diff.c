@@ -40,22 +40,31 @@ struct report {
     sheet *rows;
 };
 
-static json_t *json_link(const weft_network *network, weft_channel link)
+static json_t *json_link(const weft_network *network, weft_channel link, const char *const *ports)
 {
-    return json_pack("{so si so si so}", "from", json_vertex(network, link.from), "from_port",
-                     (int)link.from_port, "to", json_vertex(network, link.to), "to_port",
-                     (int)link.to_port, "gbps", json_figure(link.gbps));
+    return json_pack("{so si ss* so si ss* so}", "from", json_vertex(network, link.from),
+                     "from_port", (int)link.from_port, "from_port_name", ports[0], "to",
+                     json_vertex(network, link.to), "to_port", (int)link.to_port, "to_port_name",
+                     ports[1], "gbps", json_figure(link.gbps));
 }
 
-static void add_link_cell(sheet *rows, const weft_network *network, weft_channel link, bool speed)
+static char *port_text(const char *label, unsigned number)
+{
+    return label ? g_strdup(label) : g_strdup_printf("%u", number);
+}
+
+static void add_link_cell(sheet *rows, const weft_network *network, weft_channel link,
+                          const char *const *ports, bool speed)
 {
     if (link.from == WEFT_NONE) {
         sheet_cell(rows, "-");
         return;
     }
     g_autofree char *gbps = speed ? g_strdup_printf(", %.4g Gb/s", link.gbps) : g_strdup("");
-    sheet_cell(rows, "%s:%u -- %s:%u%s", weft_vertex_name(network, link.from), link.from_port,
-               weft_vertex_name(network, link.to), link.to_port, gbps);
+    g_autofree char *from_port = port_text(ports[0], link.from_port);
+    g_autofree char *to_port = port_text(ports[1], link.to_port);
+    sheet_cell(rows, "%s:%s -- %s:%s%s", weft_vertex_name(network, link.from), from_port,
+               weft_vertex_name(network, link.to), to_port, gbps);
 }
 
 static void report_links(const struct report *report, weft_link_fault fault)
@@ -65,14 +74,18 @@ static void report_links(const struct report *report, weft_link_fault fault)
     for (size_t i = 0; (link = weft_diff_link(report->diff, i)); i++) {
         if (link->fault != fault)
             continue;
-        json_t *entry = fault == WEFT_LINK_EXTRA ? json_link(report->found, link->found)
-                                                 : json_link(report->designed, link->designed);
+        json_t *entry = fault == WEFT_LINK_EXTRA
+                            ? json_link(report->found, link->found, link->found_ports)
+                            : json_link(report->designed, link->designed, link->designed_ports);
         if (fault == WEFT_LINK_MISCABLED || fault == WEFT_LINK_SLOW)
-            json_object_set_new(entry, "found", json_link(report->found, link->found));
+            json_object_set_new(entry, "found",
+                                json_link(report->found, link->found, link->found_ports));
         json_array_append_new(list, entry);
         sheet_row(report->rows, "%s", fault_keys[fault]);
-        add_link_cell(report->rows, report->designed, link->designed, fault == WEFT_LINK_SLOW);
-        add_link_cell(report->rows, report->found, link->found, fault == WEFT_LINK_SLOW);
+        add_link_cell(report->rows, report->designed, link->designed, link->designed_ports,
+                      fault == WEFT_LINK_SLOW);
+        add_link_cell(report->rows, report->found, link->found, link->found_ports,
+                      fault == WEFT_LINK_SLOW);
     }
     size_t count = json_array_size(list);
     text_fact(report->call->text, fault_keys[fault], "%zu link%s", count, plural(count));
