@@ -42,14 +42,24 @@ static int compare_designs(const void *left, const void *right)
     return (a->gbps > b->gbps) - (a->gbps < b->gbps);
 }
 
+/* Ports' names alone do not make another item. */
+static uint32_t priced_model(const weft_network *network, uint32_t model)
+{
+    return isnan(network->models[model].price) && isnan(network->models[model].watts) &&
+                   !network->description.data
+               ? 0
+               : model;
+}
+
 static void find_designs(const weft_network *network, struct design *designs)
 {
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         const struct vertex *vertex = &network->vertices[v];
         uint32_t radix = network->models[vertex->model].radix;
-        designs[v] = (struct design){
-            {vertex->kind, vertex->array, vertex->model, radix ? radix : vertex->ports},
-            .vertex = v};
+        designs[v] =
+            (struct design){{vertex->kind, vertex->array, priced_model(network, vertex->model),
+                             radix ? radix : vertex->ports},
+                            .vertex = v};
     }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);

@@ -35,11 +35,13 @@ static bool parse_port(const weft_network *network, uint32_t vertex, const char 
                        guint64 *port)
 {
     const struct model *model = &network->models[network->vertices[vertex].model];
+    if (g_ascii_string_to_unsigned(text, 10, 1, MAX_PORT, port, NULL))
+        return true;
     for (*port = 1; *port <= model->named_ports; ++*port) {
         if (g_str_equal(model->port_names[*port - 1], text))
             return true;
     }
-    return g_ascii_string_to_unsigned(text, 10, 1, MAX_PORT, port, NULL);
+    return false;
 }
 
 /* Where a port has a one-way channel each way, it names the outgoing one. */
