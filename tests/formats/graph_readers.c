@@ -173,8 +173,8 @@ static void test_roles(void)
     assert_read("a.dot", "graph { s [function=\"oob-switch\"]; a [function=Host]; a -- s -- b }",
                 "*s +a b | s-b s-a", NULL);
     assert_read("a.dot",
-                "graph { s [role=core, type=host]; a [role=server]; b [role=tor, kind=node] }",
-                "*s +a b |", NULL);
+                "graph { s [role=core, type=host]; a [role=server]; b [role=tor, kind=Host] }",
+                "*s +a +b |", NULL);
     assert_read("a.gml", "graph [ node [ id 0 type \"router\" ] node [ id 1 type \"host\" ] ]",
                 "*0 +1 |", NULL);
     assert_read("a.dot", "graph { a [type=Switch]; b [type=Router] }", "a b |", NULL);
@@ -194,6 +194,7 @@ static void test_dialects(void)
                 "<edge source='a' target='b'><data key='g'>25</data></edge></graph></graphml>",
                 "a b | a-b@25", NULL);
     assert_read("a", "a,X b,Y 2.5\nb,Y c,Z 2\n", "a,X b,Y c,Z | a,X-b,Y b,Y-c,Z", "third column");
+    assert_refused("a.edges", "Le Mans,Nice,fast\n", "expected the two ends");
     assert_read("a", "a,X b\nb c\n", "a,X b c | a,X-b b-c", NULL);
 }
 

@@ -152,20 +152,28 @@ uint32_t announced_vertices(const char *line)
     return links && count_rows(line_after(line), links) == links ? numbers[0] : 0;
 }
 
-/* "a,1 b" is split at the comma, unless another line shows that the file uses blanks. */
+static bool has_comma(struct span field)
+{
+    return memchr(field.text, ',', field.length);
+}
+
+/* "a,1 b" is split at the comma, unless the file uses blanks, as a line shows that has no comma
+ * or is like "a,1 b,2". */
 static bool has_commas_in_names(const char *line)
 {
     if (!strchr(line, ','))
         return false;
     struct row row;
-    bool uses_blanks = false;
+    bool uses_blanks = false, has_commas = false;
     for (line = row_next(line, &row); *line; line = row_next(line_after(line), &row)) {
         struct row words = row_split_at(line, ' ');
         if (!row_is_blank_separated_link(&words) || !strchr(" ,", row.separator))
             return false;
-        uses_blanks |= row.separator == ' ';
+        has_commas |= row.separator == ',';
+        uses_blanks |= row.separator == ' ' || (!row_is_link(&row) && has_comma(words.fields[0]) &&
+                                                has_comma(words.fields[1]));
     }
-    return uses_blanks;
+    return uses_blanks && has_commas;
 }
 
 static weft_status read_from(struct reader *reader, const char *line, weft_error *error)
@@ -272,6 +280,8 @@ static bool recognise(const text_file *file)
 {
     if (metis_lists_fit(file, 1) || metis_lists_fit(file, 0))
         return false;
+    if (has_commas_in_names(file->text))
+        return true;
     struct preamble preamble = find_preamble(file);
     struct row row;
     const char *line = row_next(preamble.body, &row);

@@ -121,9 +121,6 @@ void row_split(const char *line, struct row *row)
             continue;
         struct row parted = row_split_at(line, *separator);
         bool only_separators = !parted.count;
-        if (*separator == ',' && parted.count > 2 && !row_is_link(&parted) &&
-            row_is_blank_separated_link(row) && !row_is_header(&parted))
-            return;
         if (parted.count >= 2 || only_separators) {
             *row = parted;
             return;
