@@ -81,7 +81,10 @@ static void test_matrix(void)
     assert_refused("a", "0 1 2 3\n1 0 2 3\n2 0 1 3\n3 0 1 2\n", "--from adjacency, matrix");
     assert_refused_as("matrix", "0 1 0 1\n1 0 1 0\n0 1 0 1\n", "not square");
     assert_refused_as("matrix", "0 1 0\n1 0 1\n0 1\n", "3:1: this row has 2 cells");
-    assert_refused_as("matrix", ",a,b\nb,0,1\na,1,0\n", "2:1: expected the row of 'a'");
+    assert_read_as("matrix", "a", ",a,b\nb,1,0\na,0,0\n", "a b | b>a", "one-way");
+    assert_refused_as("matrix", ",a,b\nb,0,1\nb,1,0\n", "3:1: 'b' has a row already");
+    assert_refused("a.csv", "0,1,0,1\n1,0,?,0\n0,1,0,1\n1,0,1,0\n", "2:5: expected a number");
+    assert_refused("a.csv", "1,1,0\n1,1,1\n0,1,1\n", "--from matrix");
 }
 
 static void test_adjacency(void)
@@ -184,6 +187,10 @@ static void test_roles(void)
 
 static void test_dialects(void)
 {
+    assert_read("a.gml",
+                "graph [ directed 0 node [ id 0 ] node [ id 1 ] edge [ source 1 target 0 from_port "
+                "7 to_port 2 ] ]",
+                "0 1 | 0:2-1:7", NULL);
     assert_read("a.gml",
                 "graph [\n  # one\n node [ id 0 label \"#1.\" ] # two\n node [ id 1 x -.5 ]\n"
                 " edge [ source 0 target 1 delay 1.E-06 gbps 25. ] ]",

@@ -267,8 +267,8 @@ static weft_status read_edges(const text_file *file, const weft_open_options *op
                   "reading this line as a title, since the links below it join numbers");
     bool is_declared = options->format || file_is_named_for(file, &edges_format) ||
                        preamble.header_end != file->text;
-    if (reader.has_words && !is_declared)
-        TRY(edges_check_links(&reader.list, error));
+    if (!is_declared)
+        TRY(edges_check_links(&reader.list, reader.has_words, error));
     if (reader.has_words)
         warn_if_first_stands_apart(&reader.list);
     TRY(listing_settle_repeats(&reader.list, error));

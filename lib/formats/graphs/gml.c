@@ -35,20 +35,6 @@ static weft_status decode_labels(graph_file *source, weft_error *error)
     return source->graph.memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-/* igraph forgets which end of an undirected edge was its source. */
-static void drop_ports(graph_file *source)
-{
-    bool dropped = false;
-    for (size_t i = 0; i < source->graph.edges.count; i++) {
-        const char **values = link_values(source, i);
-        dropped |= *values[LINK_FROM_PORT] || *values[LINK_TO_PORT];
-        values[LINK_FROM_PORT] = values[LINK_TO_PORT] = "";
-    }
-    if (dropped)
-        file_warn(source->file, NULL, source->context,
-                  "ignoring from_port and to_port in undirected GML; GraphML keeps them");
-}
-
 /* The end of the string, comment, word or other character at `at`. */
 static const char *after_token(const char *at)
 {
@@ -82,25 +68,38 @@ static weft_status check_extent(const text_file *file, const weft_context *conte
     return WEFT_OK;
 }
 
-/* igraph takes a comment only in a line's first column, and a point only between digits. Lines
+static void append_token(GString *text, const char *at, const char *end)
+{
+    const char *point = strchr("+-.0123456789", *at) ? memchr(at, '.', end - at) : NULL;
+    if (point) {
+        g_string_append_len(text, at, point - at);
+        g_string_append(text, point > at && g_ascii_isdigit(point[-1]) ? "." : "0.");
+        g_string_append(text, g_ascii_isdigit(point[1]) ? "" : "0");
+        at = point + 1;
+    }
+    g_string_append_len(text, at, end - at);
+}
+
+/* igraph takes a comment only in a line's first column, and a point only between digits. It forgets
+ * which end of an undirected edge was the source, so it is told that the graph is directed. Lines
  * keep their numbers. */
-static char *in_igraphs_dialect(const char *at)
+static char *in_igraphs_dialect(const char *at, bool *directed)
 {
     GString *text = g_string_new(NULL);
+    size_t depth = 0;
     for (const char *end; *at; at = end) {
         end = after_token(at);
+        depth += (*at == '[') - (*at == ']' && depth);
         if (*at == '#') {
             g_string_append_c(text, '\n');
-            continue;
+        } else if (depth == 1 && *at == '[') {
+            g_string_append(text, "[ directed 1 ");
+        } else if (depth == 1 && end - at == 8 && memcmp(at, "directed", 8) == 0) {
+            *directed = strtol(end + strspn(end, " \t\n\""), NULL, 10) != 0;
+            g_string_append(text, "direction");
+        } else {
+            append_token(text, at, end);
         }
-        const char *point = strchr("+-.0123456789", *at) ? memchr(at, '.', end - at) : NULL;
-        if (point) {
-            g_string_append_len(text, at, point - at);
-            g_string_append(text, point > at && g_ascii_isdigit(point[-1]) ? "." : "0.");
-            g_string_append(text, g_ascii_isdigit(point[1]) ? "" : "0");
-            at = point + 1;
-        }
-        g_string_append_len(text, at, end - at);
     }
     return g_string_free(text, false);
 }
@@ -112,15 +111,15 @@ static weft_status read_gml(const text_file *file, const weft_open_options *opti
     g_auto(graph_file) source;
     graph_file_start(&source, file, options->context);
     weft_error complaint;
-    g_autofree char *text = in_igraphs_dialect(file->text);
+    bool directed = false;
+    g_autofree char *text = in_igraphs_dialect(file->text, &directed);
     weft_status status = graph_parse(SYNTAX_GML, text, &source.graph, &complaint);
     if (status == WEFT_INVALID)
         return graph_file_complain(&source, complaint.message, error);
     if (status != WEFT_OK)
         return weft_fail(error, status, "%s", complaint.message);
     TRY(decode_labels(&source, error));
-    if (!source.graph.directed)
-        drop_ports(&source);
+    source.graph.directed = directed;
     return graph_file_make_network(&source, ORDER_OF_FILE, network, error);
 }
 

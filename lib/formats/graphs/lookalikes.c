@@ -100,8 +100,21 @@ static weft_status survey_columns(const listing *list, struct columns *found, we
     return WEFT_OK;
 }
 
-weft_status edges_check_links(const listing *list, weft_error *error)
+/* Three columns of nothing but 0 and 1. */
+static bool are_matrix_rows(const listing *list)
 {
+    return list->links.count > 2 && list->vertices.count == 2 &&
+           !file_matches(list->file, "[^01.,;\\s]") &&
+           file_matches(list->file, "\\A\\s*[01.]+([,;\\h]+[01.]+){2}");
+}
+
+weft_status edges_check_links(const listing *list, bool has_words, weft_error *error)
+{
+    if (are_matrix_rows(list))
+        return file_fail(list->file, list->links.items[0].place, error,
+                         "this looks like an adjacency matrix; give --from matrix or --from edges");
+    if (!has_words)
+        return WEFT_OK;
     struct columns found;
     TRY(survey_columns(list, &found, error));
     const char *likeness = NULL;

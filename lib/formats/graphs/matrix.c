@@ -85,7 +85,7 @@ static weft_status add_vertices(listing *list, const struct shape *shape, weft_e
 }
 
 static weft_status read_row(listing *list, const struct shape *shape, const char *at, uint32_t row,
-                            weft_error *error)
+                            bool *has_row, weft_error *error)
 {
     size_t width = row_width(at, shape->separator);
     if (width != shape->size + shape->has_row_names)
@@ -94,11 +94,12 @@ static weft_status read_row(listing *list, const struct shape *shape, const char
     struct span cell;
     if (shape->has_row_names && field_next(&at, shape->separator, &cell)) {
         g_autofree char *name = field_text(cell);
-        if (!g_str_equal(name, names_at(&list->names, row)))
+        row = names_find(&list->names, name);
+        if (row == WEFT_NONE || has_row[row])
             return file_fail(list->file, cell.text, error,
-                             "expected the row of '%s'; rows and columns have the same names, in "
-                             "the same order",
-                             names_at(&list->names, row));
+                             "'%s' %s; each column's name must start one row", name,
+                             row == WEFT_NONE ? "names no column" : "has a row already");
+        has_row[row] = true;
     }
     for (uint32_t column = 0; column < shape->size; column++) {
         bool is_arc;
@@ -117,9 +118,10 @@ static weft_status list_matrix(listing *list, weft_error *error)
         return file_fail(list->file, shape.body, error,
                          "an adjacency matrix has as many rows as columns, and this has not");
     TRY(add_vertices(list, &shape, error));
+    g_autofree bool *has_row = g_new0(bool, shape.size);
     const char *line = shape.body;
     for (uint32_t row = 0; row < shape.size; row++, line = next_row(line))
-        TRY(read_row(list, &shape, line, row, error));
+        TRY(read_row(list, &shape, line, row, has_row, error));
     return WEFT_OK;
 }
 
@@ -131,13 +133,16 @@ static weft_status read_matrix(const text_file *file, const weft_open_options *o
     return arcs_make_network(&list, ORDER_OF_FILE, network, error);
 }
 
+/* Such a row near the top shows a matrix that has a fault, which its reader can name. */
+#define BINARY_ROW "\\A(?:.*+\\n){0,4}(?![#%])(?:[^,;\\s]*+[,;\\h]++)?[01](?:[,;\\h]++[01]){3,}+$"
+
 /* Lists of links or of neighbours may be square too, but then have numbers above 1, and some on the
  * diagonal. */
 static bool recognise(const text_file *file)
 {
     g_auto(listing) list = listing_start(file, NULL);
     if (list_matrix(&list, NULL) != WEFT_OK)
-        return false;
+        return file_matches(file, BINARY_ROW);
     bool has_loop = false;
     for (size_t i = 0; i < list.links.count; i++)
         has_loop |= list.links.items[i].from == list.links.items[i].to;

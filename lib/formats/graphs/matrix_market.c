@@ -2,7 +2,7 @@
 #include "formats/graphs/arcs.h"
 
 /* The Network Repository starts its files with a single %. */
-#define BANNER "(?i)\\A\\s*%+ ?MatrixMarket"
+#define BANNER "(?i)% ?MatrixMarket"
 
 struct layout {
     bool is_array, is_mirrored, is_skew;
