@@ -111,6 +111,7 @@ static void test_metis(void)
     assert_read("a", "3 2 111\n1 3 2 9\n1 3 1 9 3 8\n1 3 2 8\n", path, "ignoring the weights");
     assert_read("a.graph", ring, "1 2 3 4 | 1-2 1-4 2-3 3-4", NULL);
     assert_refused("a.txt", ring, "give --from metis or --from edges");
+    assert_read("a", "3 3\n2 3\n1 3\n1 2\n", "1 2 3 | 1-2 1-3 2-3", NULL);
     assert_read("a.graph", "1 2\n2 3\n", path, NULL);
     assert_refused("a.metis", "3 2\n2\n1 3\n1\n", "3:3: vertex 3 does not list 2");
     assert_refused("a.metis", "3 3\n2\n1 3\n2\n", "but the file has 4");

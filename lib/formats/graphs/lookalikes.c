@@ -9,7 +9,7 @@
 /* Such as "ToRs=set(0,1)", "switches 4 5" or "Hosts: 0-3". */
 #define ROLE_LINE                                                                                  \
     "(?i)^\\h*(?:(?:host|server|tor|router|switch)(?:e?s)?\\h*[=:]\\h*[a-z_]*[([{]?|"              \
-    "(?:host|server|tor|router|switche)s\\h+[([{]?)\\d"
+    "(?:host|server|tor|router|switche)s\\h+[([{]?)\\d[^A-Za-z\\n]*+$"
 
 const char *file_looks_like(const text_file *file)
 {

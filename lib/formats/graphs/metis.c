@@ -111,6 +111,8 @@ enum lists_fit metis_lists_fit(const text_file *file, uint32_t first)
     g_auto(listing) list = listing_start(file, NULL);
     if (metis_read_lists(&list, first, NULL) != WEFT_OK || !list.links.count)
         return LISTS_DO_NOT_FIT;
+    if (list.vertices.count == 3) /* a triangle is the same either way */
+        return LISTS_FIT;
     struct row row;
     for (const char *line = row_next(file->text, &row); *line;
          line = row_next(line_after(line), &row)) {

@@ -11,12 +11,12 @@ enum section {
     EDGES,
     DIRECTED,
     MULTIGRAPH,
-    VERTICES, /* network.json's */
+    CHANNELS, /* network.json's */
     SECTIONS
 };
 
 static const char *const section_keys[SECTIONS + 1] = {"nodes",    "links",      "edges",
-                                                       "directed", "multigraph", "vertices"};
+                                                       "directed", "multigraph", "channels"};
 
 typedef struct node_link_reader {
     graph_file source;
@@ -222,7 +222,7 @@ static bool recognise(const text_file *file)
     const char *sections[SECTIONS];
     return strstr(file->text, "\"nodes\"") &&
            json_find_members(file, file->text, section_keys, sections, NULL) == WEFT_OK &&
-           sections[NODES] && !sections[VERTICES];
+           sections[NODES] && !sections[CHANNELS];
 }
 
 const struct network_format node_link_format = {
