@@ -2,6 +2,7 @@ programs = {
   'cable-lists': files('cable_lists.c'),
   'csv': files('csv.c'),
   'exports': files('exports.c'),
+  'graph-readers': files('graph_readers.c'),
   'graphs': files('graphs.c'),
   'ibnetdiscover': files('ibnetdiscover.c'),
   'json': files('json.c'),
