@@ -195,7 +195,8 @@ static weft_status survey_address(void *data, void *worker, size_t address, weft
     struct surveyor *surveyor = worker;
     const weft_network *network = survey->table->network;
     trace *routes = &surveyor->routes;
-    if (network->addresses[address].failed)
+    if (network->addresses[address].failed ||
+        &network->addresses[address] == survey->table->unchecked)
         return WEFT_OK;
     if (forest_follow(&surveyor->plain, &survey->map, address)) {
         add_forest(survey, &surveyor->plain, address, &surveyor->tally);
@@ -266,8 +267,10 @@ static weft_status fill_verdict(weft_table *table, const struct survey *survey, 
     weft_verdict *verdict = &table->verdict;
     double *loads = pool_new(&table->memory, double, network->channel_count);
     uint64_t endpoints = network->counts.endpoints;
+    bool lacks_one =
+        table->unchecked && table->unchecked < network->addresses + network->endpoint_limit;
     *verdict = (weft_verdict){
-        .pairs = endpoints ? endpoints * (endpoints - 1) : 0,
+        .pairs = endpoints ? (endpoints - lacks_one) * (endpoints - 1) : 0,
         .unreachable = total->unreachable,
         .other_unreachable = total->other_unreachable,
         .switch_unreachable = total->switch_unreachable,

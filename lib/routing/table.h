@@ -60,6 +60,9 @@ struct weft_table {
     const uint32_t *ranks;
     weft_vc_advice advice;
 
+    /* An address whose entries are not known, and which the check leaves out; or NULL. */
+    const struct address *unchecked;
+
     /* What table_check() found. */
     weft_verdict verdict;
     /* Of the routes that `deadlock_free` covers. If that is proven they are acyclic: where the

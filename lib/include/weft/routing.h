@@ -146,6 +146,8 @@ typedef struct weft_verdict {
     uint64_t other_unreachable;
     /** Those of them that neither start nor end at an endpoint. */
     uint64_t switch_unreachable;
+    /** In an audit, a LID that the dump of the tables left out, or 0. Its routes count nowhere. */
+    unsigned unchecked_lid;
     /** The first few routes that do not arrive. */
     const weft_loss *losses;
     size_t loss_count;
