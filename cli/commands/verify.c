@@ -186,8 +186,8 @@ static weft_status check_tables(verification *v, weft_error *error)
     for (guint i = 0; i < MAX(v->unicast->len, 1); i++) {
         const char *path = v->unicast->len ? v->unicast->pdata[i] : v->call->arguments[1];
         g_autoptr(weft_table) table = NULL;
-        TRY((v->unicast->len ? weft_table_open_found : weft_table_open)(v->network, path, context,
-                                                                        &table, error));
+        const char *folder = v->unicast->len ? v->call->arguments[1] : NULL;
+        TRY(weft_table_open_for_audit(v->network, path, folder, context, &table, error));
         TRY(check_table(v, table, path, error));
     }
     return WEFT_OK;

@@ -38,7 +38,7 @@ static weft_status report_shifts(struct invocation *call, const weft_network *ne
 {
     const weft_verdict *verdict = weft_table_verdict(table);
     json_object_set_new(call->json, "shifts", json_null());
-    if (!options->count || !verdict->pairs || verdict->unreachable)
+    if (!options->count || !verdict->pairs || verdict->unreachable || verdict->unchecked_lid)
         return WEFT_OK;
     g_autoptr(weft_shifts) shifts = NULL;
     TRY(weft_measure_shifts(table, options, &shifts, error));
@@ -111,6 +111,15 @@ static void report_loads(struct invocation *call, const weft_network *network,
     }
 }
 
+static void report_unchecked(struct invocation *call, const weft_verdict *verdict)
+{
+    unsigned lid = verdict->unchecked_lid;
+    json_object_set_new(call->json, "unchecked_lid", lid ? json_integer(lid) : json_null());
+    if (lid)
+        text_fact(call->text, "Not checked",
+                  "routes to LID %u, which dump_fts leaves out; opensm-lfts.dump has them", lid);
+}
+
 static weft_status write_certificate(struct invocation *call, const weft_table *table,
                                      weft_error *error)
 {
@@ -135,6 +144,7 @@ weft_status audit_table(struct invocation *call, const weft_network *network,
     report_failed_endpoints(call, network);
     routing_append_text(call->text, network, table, distances);
     routing_fill_json(call->json, network, table, distances);
+    report_unchecked(call, weft_table_verdict(table));
     report_loads(call, network, weft_table_verdict(table));
     TRY(report_shifts(call, network, table, &shift_options, error));
     const weft_counts *counts = weft_network_counts(network);

@@ -11,11 +11,13 @@
  * does one whose extension several have, among those, and else it goes to the first of them. */
 static const struct network_format *const formats[] = {
     /* clang-format off */
+    &subnet_list_format,
     &json_format,
     &node_link_format,
     &description_format,
     &graphml_format,
     &ibnetdiscover_format,
+    &iblinkinfo_format,
     &dot_format,
     &gml_format,
     &booksim_format,

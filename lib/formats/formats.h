@@ -28,6 +28,7 @@ extern const struct network_format dot_format;
 extern const struct network_format edges_format;
 extern const struct network_format gml_format;
 extern const struct network_format graphml_format;
+extern const struct network_format iblinkinfo_format;
 extern const struct network_format ibnetdiscover_format;
 extern const struct network_format json_format;
 extern const struct network_format matrix_format;
@@ -37,6 +38,7 @@ extern const struct network_format node_link_format;
 extern const struct network_format ns3_format;
 extern const struct network_format simgrid_format;
 extern const struct network_format slurm_format;
+extern const struct network_format subnet_list_format;
 
 /** The reader with this name or, if that is NULL, the one for the file's extension or text. */
 weft_status find_reader(const char *name, const text_file *file,

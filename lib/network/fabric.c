@@ -96,6 +96,12 @@ static bool claim(bool *taken, uint32_t first, unsigned lmc)
     return true;
 }
 
+/* The planes of a port have its GUID and its LIDs. `ports` are in GUID order. */
+static bool is_further_plane(const struct fabric_port *ports, const struct fabric_port *port)
+{
+    return port > ports && port->guid == port[-1].guid && port->vertex == port[-1].vertex;
+}
+
 /* In GUID order, first the LIDs that ports have, then the lowest free ones for the rest. A port's
  * LIDs start at a multiple of their number. */
 static weft_status assign_lids(struct fabric_port *ports, size_t count, size_t *assigned,
@@ -106,12 +112,18 @@ static weft_status assign_lids(struct fabric_port *ports, size_t count, size_t *
         qsort(ports, count, sizeof *ports, compare_guids);
     size_t needed = 0;
     for (size_t p = 0; p < count; p++) {
+        if (is_further_plane(ports, &ports[p]))
+            continue;
         needed += 1U << ports[p].lmc;
         if (!claim(taken, ports[p].lid, ports[p].lmc))
             ports[p].lid = 0;
     }
     uint32_t next[8] = {0}; /* by LMC */
     for (struct fabric_port *port = ports; port < ports + count; port++) {
+        if (is_further_plane(ports, port)) {
+            port->lid = port[-1].lid;
+            port->lmc = port[-1].lmc;
+        }
         if (port->lid)
             continue;
         uint32_t *lid = &next[port->lmc];

@@ -167,12 +167,62 @@ static void test_contradictions(void)
         {"[8]\t\"S", "[0]\t\"S", "dump:14:1: a cabled port's number is from 1"},
         {"a00\"[6]", "a00\"[x]", "dump:14:26: cannot read this line"},
         {"lmc 1", "lmc 8", "an LMC is at most 7"},
-        {"caguid=0xaa000000000020", "caguid=0xaa000000000030", "has the GUID 0x00aa000000000030"},
+        {"H-00aa000000000020", "H-00AA000000000030", "has the GUID 0x00aa000000000030"},
         {"\nvendid=0xaa\ndevid=0x7\nsys", "\ninclude \"more\"\nsys", "are not followed"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused("dump", replaced(SMALL_DUMP, cases[i][0], cases[i][1]), cases[i][2]);
     assert_refused("dump", SMALL_DUMP SMALL_DUMP, "holds two dumps");
+}
+
+static void test_system_guids(void)
+{
+    g_autoptr(weft_network) clean = open_dump(SMALL_DUMP, false, NULL);
+    const char *text = replaced(SMALL_DUMP, "switchguid=0xaa000000000b00(", "switchguid=0xf00(");
+    text = replaced(text, "switchguid=0xaa000000000a00(", "switchguid=0xf00(");
+    g_autoptr(weft_network) network = open_dump(text, false, NULL);
+    g_assert_cmpstr(exported(network), ==, exported(clean));
+}
+
+static void test_mapped_names(void)
+{
+    const char *text = replaced(SMALL_DUMP, "\"store\" lid", "\"nas\" lid");
+    text = replaced(text, "\"An Aggregation Node\" lid", "\"sharp\" lid");
+    g_autoptr(weft_network) network = open_dump(text, false, NULL);
+    g_assert_cmpuint(out_degree(network, vertex_named(network, "nas")), ==, 2);
+    g_assert_true(network->vertices[vertex_named(network, "sharp")].service);
+
+    scratch_file("equals", replaced(SMALL_DUMP, "store", "id=7"));
+    WEFT_JSON(0, "export", "equals", "--format", "ibnetdiscover", "-o", "again");
+    WEFT_JSON(0, "path", "again", "id=7", "0xaa000000000010");
+}
+
+static void test_router_in_a_switch(void)
+{
+    const char *text = replaced(SMALL_DUMP, "An Aggregation Node", "MF0;east:Q3400_RA/U1/RT");
+    text = replaced(replaced(text, "Ca\t1 \"H-00aa000000000008", "Rt\t1 \"H-00aa000000000008"),
+                    "H-00aa000000000008", "R-00aa000000000008");
+    g_autoptr(weft_network) inside = open_dump(text, false, NULL);
+    g_assert_cmpuint(inside->counts.endpoints, ==, 3);
+    g_autoptr(weft_network) apart = open_dump(replaced(text, "/U1/RT", " gateway"), false, NULL);
+    g_assert_cmpuint(apart->counts.endpoints, ==, 4);
+}
+
+static void test_planarized_ports(void)
+{
+    const char *text = replaced(SMALL_DUMP, "aa000000000032", "aa000000000031");
+    scratch_file("planes", replaced(text, "lid 10 ", "lid 8 "));
+    WEFT_JSON(0, "route", "planes");
+    assert_exits(WEFT("route", "planes", "--format", "opensm", "-o", "out"), 2, "planarized");
+    scratch_file("tables", "dump_ucast_routes: Switch 0xaa000000000a00\n0x0001 : 000\n");
+    assert_exits(WEFT("verify", "planes", "tables"), 2, "planarized");
+    struct outcome again = WEFT("export", "planes", "--format", "ibnetdiscover");
+    assert_contains(again.out, "# lid 8 lmc 1 \"east\"");
+    assert_contains(again.out, "# lid 8 lmc 1 \"west\"");
+
+    g_autoptr(weft_network) listed =
+        open_dump(replaced(port_list, "aa000000000032", "aa000000000031"), false, NULL);
+    g_assert_cmpuint(out_degree(listed, vertex_named(listed, "store")), ==, 2);
 }
 
 static void test_samples(void)
@@ -214,6 +264,10 @@ int main(int count, char **words)
     g_test_add_func("/ibnetdiscover/simulator-input", test_simulator_input);
     g_test_add_func("/ibnetdiscover/cut-short", test_cut_short);
     g_test_add_func("/ibnetdiscover/contradictions", test_contradictions);
+    g_test_add_func("/ibnetdiscover/system-guids", test_system_guids);
+    g_test_add_func("/ibnetdiscover/mapped-names", test_mapped_names);
+    g_test_add_func("/ibnetdiscover/router-in-a-switch", test_router_in_a_switch);
+    g_test_add_func("/ibnetdiscover/planarized-ports", test_planarized_ports);
     g_test_add_func("/ibnetdiscover/samples", test_samples);
     return g_test_run();
 }

@@ -7,6 +7,7 @@ programs = {
   'ibnetdiscover': files('ibnetdiscover.c'),
   'json': files('json.c'),
   'limits': files('limits.c'),
+  'link-lists': files('link_lists.c'),
   'open': files('open.c'),
   'table-reading': files('table_reading.c'),
   'table-writing': files('table_writing.c'),

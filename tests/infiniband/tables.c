@@ -132,7 +132,8 @@ static void count_warning(void *data, const char *message)
     *(unsigned *)data += strstr(message, "cut short") != NULL;
 }
 
-/* Wherever the text stops, the result is an error or a warning, never a quiet pass. */
+/* Wherever the text stops, the result is an error or a warning, never a quiet pass, unless it has
+ * every entry in full. */
 static void test_cut_short(void)
 {
     g_autoptr(weft_network) network = open_network(scratch_file("pair.net", pair_dump));
@@ -148,9 +149,73 @@ static void test_cut_short(void)
         if (weft_table_open(network, scratch_file("cut", text), &context, &table, &error) !=
             WEFT_OK)
             assert_contains(error.message, "cut short");
-        else
+        else if (!g_str_equal(pair_tables + length, "5 valid lids dumped \n"))
             g_assert_true(warnings && !weft_table_verdict(table)->safe);
     }
+}
+
+#define FAILURE "ibroute: iberror: failed: dump tables\n"
+
+static void test_error_after_the_entries(void)
+{
+    audit_edited(0, "5 valid lids dumped \n", FAILURE);
+    audit_edited(0, "5 valid lids dumped \n", "");
+    const char *failed = file_text(edited("t", pair_tables, "5 valid lids dumped \n", FAILURE));
+    WEFT_JSON(0, "verify", "pair.net", edited("t", failed, "-0x5]", "-0x3f]"));
+    assert_ends(WEFT("verify", "pair.net", edited("t", failed, "-0x5]", "-0x41]")), 2, "cut short");
+    const char *longer = file_text(edited("t", failed, "-0x5]", "-0x6]"));
+    assert_ends(WEFT("verify", "pair.net", edited("t", longer, FAILURE, "")), 2, "cut short");
+}
+
+/* x has the top LID, and the tables have no entry for it. */
+static struct outcome without_top_lid(const char *command, const char *lid, const char *range)
+{
+    edited("top.net", pair_dump, "lid 3 ", lid);
+    const char *tables = file_text(edited("top", pair_tables, "0x0003", "#"));
+    tables = file_text(edited("top", tables, "5 valid", "4 valid"));
+    edited("top", tables, "-0x5]", range);
+    return g_str_equal(command, "verify") ? WEFT("verify", "top.net", "top")
+                                          : WEFT(command, "top.net", "y", "x", "--tables", "top");
+}
+
+static void test_top_lid(void)
+{
+    assert_ends(without_top_lid("verify", "lid 128 ", "-0x80]"), 0, "opensm-lfts.dump");
+    json_t *audit = WEFT_JSON(0, "verify", "top.net", "top");
+    g_assert_cmpfloat(number_at(audit, "unchecked_lid"), ==, 128);
+    g_assert_cmpfloat(number_at(audit, "pairs"), ==, 1);
+    g_assert_cmpfloat(number_at(audit, "mean_hops"), ==, 1);
+    assert_contains(WEFT("verify", "top.net", "top").out, "routing is static");
+    struct outcome used = without_top_lid("path", "lid 128 ", "-0x80]");
+    assert_contains(used.err, "are missing");
+    g_assert_cmpint(used.status, !=, 0);
+    g_assert_cmpint(without_top_lid("verify", "lid 127 ", "-0x7f]").status, ==, 1);
+    g_assert_cmpint(without_top_lid("verify", "lid 64 ", "-0x80]").status, ==, 1);
+    g_assert_cmpint(without_top_lid("verify", "lid 128 ", "-128]").status, ==, 1);
+}
+
+static void test_file_for_each_switch(void)
+{
+    const char *second = g_strrstr(pair_tables, "Unicast");
+    g_autofree char *first = g_strndup(pair_tables, second - pair_tables);
+    scratch_file("pair.net", pair_dump);
+    scratch_file("each/a.txt", first);
+    assert_ends(WEFT("verify", "pair.net", "each"), 1, "no table for 1 of the 2");
+    scratch_file("each/b.txt", second);
+    WEFT_JSON(0, "verify", "pair.net", "each");
+    WEFT_JSON(0, "path", "pair.net", "x", "y", "--tables", "each");
+
+    edited("each/whole.txt", pair_tables, "0x0003 003", "0x0003 255");
+    json_t *audit = WEFT_JSON(1, "verify", "pair.net", "each");
+    g_assert_true(json_is_true(json_at(audit, "tables.0.passed")));
+    g_assert_cmpstr(string_at(audit, "tables.1.file"), ==, "each/whole.txt");
+    edited("each/lfts", pair_tables, "0x0003 003", "0x0003 255");
+    assert_ends(WEFT("path", "pair.net", "x", "y", "--tables", "each"), 2, "different tables");
+
+    scratch_file("cut/b.txt", second);
+    *strstr(first, "0x0004") = '\0';
+    scratch_file("cut/a.txt", first);
+    assert_ends(WEFT("verify", "pair.net", "cut"), 2, "cut/a.txt:7:1: the tables are cut short");
 }
 
 static void test_host_sends_from_any_port(void)
@@ -313,5 +378,8 @@ int main(int count, char **words)
     g_test_add_func("/tables/samples", test_samples);
     g_test_add_func("/tables/switch-routes-are-proven", test_switch_routes_are_proven_too);
     g_test_add_func("/tables/lane-for-each-host", test_tree_with_a_lane_for_each_host);
+    g_test_add_func("/tables/error-after-the-entries", test_error_after_the_entries);
+    g_test_add_func("/tables/top-lid", test_top_lid);
+    g_test_add_func("/tables/file-for-each-switch", test_file_for_each_switch);
     return g_test_run();
 }

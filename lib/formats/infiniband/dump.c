@@ -144,6 +144,22 @@ static weft_status check_link(const fabric_dump *dump, const struct dump_link *l
     return WEFT_OK;
 }
 
+weft_status dump_add_other_views(fabric_dump *dump, weft_error *error)
+{
+    size_t count = dump->links.count;
+    if (count)
+        qsort(dump->links.items, count, sizeof *dump->links.items, compare_near_ends);
+    for (size_t i = 0; i < count; i++) {
+        struct dump_link link = dump->links.items[i];
+        struct dump_link other = {link.place, link.far, link.near, link.speed};
+        if (!bsearch(&other, dump->links.items, count, sizeof other, compare_near_ends))
+            TRY(dump_add_link(dump, &other, error));
+    }
+    for (size_t n = 0; n < dump->nodes.count; n++)
+        dump->nodes.items[n].listed = true;
+    return WEFT_OK;
+}
+
 /* A port's own line is believed before the other end's. */
 static void merge_port(const fabric_dump *dump, const char *place, struct dump_port *own,
                        const struct dump_port *seen, struct findings *findings)

@@ -1,5 +1,5 @@
-/* What a dump of an InfiniBand fabric says, line by line. The parsers of ibnetdiscover's two forms
- * fill one; dump.c checks that its two views of each link agree, and dump_network.c makes the
+/* What a dump of an InfiniBand fabric says, line by line. The parser of each tool's output
+ * fills one; dump.c checks that its two views of each link agree, and dump_network.c makes the
  * network. Every `place` is a byte of the file. */
 #ifndef WEFT_FORMATS_DUMP_H
 #define WEFT_FORMATS_DUMP_H
@@ -23,6 +23,7 @@ struct dump_node {
     uint64_t guid, system_guid;
     uint32_t vendor_id, device_id;
     struct span id, description; /* the id stands in for a description that is not given */
+    struct span mapped_name;     /* what other nodes' lines call an adapter */
     struct dump_port management; /* of a switch */
 };
 
@@ -64,12 +65,18 @@ bool dump_scan_speed(const char **at, unsigned *speed);
 /** The parser of `ibnetdiscover -p`. */
 weft_status dump_read_port_list(fabric_dump *dump, weft_error *error);
 
+/** For a dump that may list a link only once: adds the views that are missing. O(E log E). */
+weft_status dump_add_other_views(fabric_dump *dump, weft_error *error);
+
 /** Merges the two views of each link, leaving one entry for it. Views that contradict each other
  * are an error, and so is a missing one unless `partial`. O(E log E). */
 weft_status dump_join_ends(fabric_dump *dump, bool partial, weft_error *error);
 
 /** The network of a dump whose ends are joined: switches, then adapters, each in GUID order. */
 weft_status dump_make_network(const fabric_dump *dump, weft_network **network, weft_error *error);
+
+/** Whether an adapter of this description is part of a switch: its aggregation node or router. */
+bool describes_service_host(const char *description);
 
 /** The writer, which is ibnetdiscover_write.c. */
 weft_status dump_write(const weft_network *network, const weft_write_options *options, FILE *stream,

@@ -33,10 +33,28 @@ static int compare_guids(const void *left, const void *right)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-static char *description_of(const struct dump_node *node)
+static char *own_description(const struct dump_node *node)
 {
     struct span span = node->description.text ? node->description : node->id;
     return g_strndup(span.text, span.length);
+}
+
+/* The list that Weft writes for ibdmchk has underscores for blanks. */
+bool describes_service_host(const char *description)
+{
+    return strcasestr(description, "Aggregation Node") || strstr(description, "Aggregation_Node") ||
+           g_str_has_suffix(description, "/RT");
+}
+
+/* With --node-name-map, ibnetdiscover maps an adapter's name everywhere but in its own heading.
+ * Files for ibsim have a blank there for each =, which is no new name. */
+static char *description_of(const struct dump_node *node)
+{
+    g_autofree char *own = own_description(node);
+    g_autofree char *blanked = g_strdelimit(g_strdup(own), "=", ' ');
+    g_autofree char *mapped = g_strndup(node->mapped_name.text, node->mapped_name.length);
+    bool is_mapped = node->kind == WEFT_HOST && mapped && *mapped && !g_str_equal(mapped, blanked);
+    return is_mapped ? g_steal_pointer(&mapped) : g_steal_pointer(&own);
 }
 
 static char *plain_name(const struct dump_node *node)
@@ -68,7 +86,7 @@ static weft_status add_vertex(struct maker *maker, uint32_t number, const char *
                               weft_error *error)
 {
     const struct dump_node *node = &maker->dump->nodes.items[number];
-    g_autofree char *description = description_of(node);
+    g_autofree char *description = description_of(node), *own = own_description(node);
     g_autofree char *suffixed =
         g_strdup_printf("%s%s0x%016" PRIx64, name, *name ? " " : "", node->guid);
     struct fabric_node fabric = {node->guid, node->system_guid, node->vendor_id, node->device_id,
@@ -76,7 +94,8 @@ static weft_status add_vertex(struct maker *maker, uint32_t number, const char *
     struct vertex_spec spec = {
         .name = repeated || !*name ? suffixed : name,
         .kind = node->kind,
-        .service = node->kind == WEFT_HOST && strcasestr(name, "Aggregation Node"),
+        .service = node->kind == WEFT_HOST &&
+                   (describes_service_host(name) || describes_service_host(own)),
         .ports = node->ports,
         .fabric = &fabric,
     };

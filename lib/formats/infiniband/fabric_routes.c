@@ -1,6 +1,7 @@
 #include "formats/infiniband/fabric_routes.h"
 
 #include "base/error.h"
+#include "network/components.h"
 #include "routing/trace.h"
 
 #include <string.h>
@@ -105,8 +106,43 @@ static bool has_lids_of_its_own(const weft_network *network)
     return true;
 }
 
+weft_status refuse_planarized(const weft_network *fabric, weft_error *error)
+{
+    for (uint32_t p = 1; p < fabric->fabric_port_count; p++) {
+        const struct fabric_port *port = &fabric->fabric_ports[p], *before = port - 1;
+        if (port->vertex == before->vertex && port->guid == before->guid)
+            return weft_fail(
+                error, WEFT_UNSUPPORTED,
+                "ports %u and %u of '%s' are planes of one port, with the GUID " GUID_FORMAT
+                "; Weft neither writes nor audits the forwarding tables "
+                "of a planarized fabric, but it can analyze, route and simulate one",
+                before->port, port->port, weft_vertex_name(fabric, port->vertex), port->guid);
+    }
+    return WEFT_OK;
+}
+
+weft_status count_subnets(const weft_network *fabric, uint32_t *count, weft_error *error)
+{
+    g_auto(pool) scratch = {0};
+    uint32_t *subnet_of = pool_new(&scratch, uint32_t, fabric->vertex_count);
+    bool *counted = pool_new(&scratch, bool, fabric->vertex_count);
+    if (scratch.failed)
+        return weft_out_of_memory(error);
+    TRY(router_components(fabric, false, subnet_of, error));
+    *count = 0;
+    for (const struct channel *c = fabric->channels; c < fabric->channels + fabric->channel_count;
+         c++) {
+        if (is_router(fabric, c->from) && is_endpoint(fabric, c->to)) {
+            *count += !counted[subnet_of[c->from]];
+            counted[subnet_of[c->from]] = true;
+        }
+    }
+    return WEFT_OK;
+}
+
 weft_status fabric_routes_check(const weft_table *table, weft_error *error)
 {
+    TRY(refuse_planarized(table->network, error));
     if (has_rules(table))
         TRY(check_rules(table, error));
     if (table->verdict.vcs > DATA_VLS)

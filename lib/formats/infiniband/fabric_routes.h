@@ -19,6 +19,12 @@ enum {
  * it could but the network lacks GUIDs or LIDs. O(addresses * routers). */
 weft_status fabric_routes_check(const weft_table *table, weft_error *error);
 
+/** WEFT_UNSUPPORTED if the fabric has a planarized port: one GUID and LID on several links. */
+weft_status refuse_planarized(const weft_network *fabric, weft_error *error);
+
+/** The groups of switches that have hosts, and no link to one another. Each is a subnet. */
+weft_status count_subnets(const weft_network *fabric, uint32_t *count, weft_error *error);
+
 /** A switch's port for an address: 0 for its own, NO_PATH if it has none. */
 unsigned forwarding_port(const weft_table *table, uint32_t vertex, uint32_t address);
 

@@ -3,13 +3,13 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "multicast/assumptions.h"
 #include "network/components.h"
 #include "routing/sources.h"
 
 struct table_filler {
     weft_table *table;
     const lid_map *map;
-    const text_file *file;
     uint32_t vertex; /* whose table is being read, or WEFT_NONE */
     bool *has_table;
 };
@@ -33,32 +33,40 @@ static weft_status fill_line(void *data, const struct table_line *line, weft_err
     TRY(table_intern(table, filler->vertex, &way, 1, &entry, error));
     uint32_t slot = table->slot_of[filler->vertex], earlier = table_entry(table, address, slot);
     if (earlier && earlier != entry)
-        return fail_in(error, filler->file, line->at,
+        return fail_in(error, line->file, line->at,
                        "'%s' has another port for LID %u above; keep one table for each switch",
                        weft_vertex_name(table->network, filler->vertex), line->lid);
     table_set(table, address, slot, entry);
     return WEFT_OK;
 }
 
-static weft_status fill_switches(weft_table *table, const lid_map *map, const text_file *file,
+static weft_status fill_switches(weft_table *table, const lid_map *map, const table_files *files,
                                  weft_error *error)
 {
     const weft_network *fabric = table->network;
     g_autofree bool *has_table = g_try_new0(bool, fabric->vertex_count);
     if (!has_table)
         return weft_out_of_memory(error);
-    struct table_filler filler = {table, map, file, WEFT_NONE, has_table};
-    TRY(visit_table_lines(file, table->context, false, fill_line, &filler, error));
+    struct table_filler filler = {table, map, WEFT_NONE, has_table};
+    TRY(visit_table_lines(files, table->context, false, fill_line, &filler, error));
     uint32_t missing = 0, first = 0;
     for (uint32_t v = 0; v < fabric->vertex_count; v++) {
         if (is_router(fabric, v) && !has_table[v] && !missing++)
             first = v;
     }
+    uint32_t subnets;
+    TRY(count_subnets(fabric, &subnets, error));
+    if (missing && subnets > 1)
+        context_warn(table->context,
+                     "%s is %u separate subnets, and a dump of tables covers only one; audit each "
+                     "with a dump of that subnet alone",
+                     fabric->name, subnets);
     if (missing)
         context_warn(table->context,
                      "%s is incomplete or cut short: it has no table for %u of the %u switches, "
                      "first '%s', and routes through those count as lost",
-                     file->path, missing, fabric->counts.switches, weft_vertex_name(fabric, first));
+                     files->path, missing, fabric->counts.switches,
+                     weft_vertex_name(fabric, first));
     return WEFT_OK;
 }
 
@@ -159,12 +167,12 @@ static weft_status fill_hosts(weft_table *table, weft_error *error)
     return WEFT_OK;
 }
 
-static char *describe_lanes(const text_file *file, const char *folder, const char *levels)
+static char *describe_lanes(const char *path, const char *folder, const char *levels)
 {
     if (levels)
         return g_strdup_printf("with the service levels of %s, each on its own virtual lane",
                                levels);
-    g_autofree char *around = g_path_get_dirname(file->path);
+    g_autofree char *around = g_path_get_dirname(path);
     g_autofree char *policy = g_build_filename(around, POLICY_FILE, NULL);
     g_autofree char *paths = g_build_filename(around, "path.sl", NULL);
     bool beside = !folder && (g_file_test(policy, G_FILE_TEST_EXISTS) ||
@@ -174,7 +182,38 @@ static char *describe_lanes(const text_file *file, const char *folder, const cha
                        beside ? "; name their folder to use the service levels in it" : "", NULL);
 }
 
-weft_status table_read_forwarding(const text_file *file, const char *folder,
+static weft_status check_forwarding(weft_table *table, const lid_map *map, bool audit,
+                                    weft_error *error)
+{
+    const weft_context *context = table->context;
+    const struct address *omitted =
+        map->omitted_lid ? &table->network->addresses[map->omitted_address] : NULL;
+    const char *name = omitted ? weft_vertex_name(table->network, omitted->vertex) : NULL;
+    if (omitted)
+        context_warn(context,
+                     "routes to LID %u ('%s') %s: dump_fts and ibroute leave out the top LID when "
+                     "it is a multiple of 64. To fetch it, use the opensm-lfts.dump that OpenSM "
+                     "writes when it runs with -D 0x43, or ibdiagnet's .fdbs file",
+                     map->omitted_lid, name, audit ? "were not checked" : "are missing");
+    table->unchecked = audit ? omitted : NULL;
+    TRY(table_check(table, context, error));
+    weft_verdict *verdict = &table->verdict;
+    TRY(assumptions_add(&verdict->assumes,
+                        "routing is static: these tables do not show the ports that adaptive "
+                        "routing may take",
+                        &table->memory, error));
+    if (!table->unchecked)
+        return WEFT_OK;
+    verdict->unchecked_lid = map->omitted_lid;
+    g_autofree char *text =
+        g_strdup_printf("the routes to LID %u (%s), which were not checked, close no cycle",
+                        map->omitted_lid, name);
+    const char *kept = pool_string(&table->memory, text);
+    return kept ? assumptions_add(&verdict->assumes, kept, &table->memory, error)
+                : weft_out_of_memory(error);
+}
+
+weft_status table_read_forwarding(const table_files *files, const char *folder, bool audit,
                                   const weft_network *network, const weft_context *context,
                                   weft_table **table, weft_error *error)
 {
@@ -188,16 +227,18 @@ weft_status table_read_forwarding(const text_file *file, const char *folder,
     g_auto(lid_map) map = {0};
     g_autoptr(weft_table) made = NULL;
     const char *levels = NULL;
-    TRY(lid_map_create(fabric, file, folder, context, &map, error));
+    TRY(refuse_planarized(fabric, error));
+    TRY(lid_map_create(fabric, files, folder, context, &map, error));
     TRY(table_create(fabric, NULL, context, &made, error));
-    TRY(fill_switches(made, &map, file, error));
-    TRY(check_last_hops(made, &map, file->path, error));
+    TRY(fill_switches(made, &map, files, error));
+    TRY(check_last_hops(made, &map, files->path, error));
     TRY(fill_hosts(made, error));
-    TRY(apply_service_levels(made, &map, folder, !g_str_has_suffix(file->path, "/fdbs"), &levels,
+    TRY(apply_service_levels(made, &map, folder, !g_str_has_suffix(files->path, "/fdbs"), &levels,
                              error));
-    made->reason = describe_lanes(file, folder, levels);
+    made->reason = describe_lanes(files->path, folder, levels);
     made->design = made_fabric ? network : NULL;
     made->own_network = g_steal_pointer(&made_fabric);
+    TRY(check_forwarding(made, &map, audit, error));
     *table = g_steal_pointer(&made);
     return WEFT_OK;
 }

@@ -17,11 +17,14 @@ void prefix_place(weft_error *error, const text_file *file, const char *at);
 
 /** The heading of a switch's table, or one of its entries. What a line does not give is 0. */
 struct table_line {
+    const text_file *file;
     const char *at;
     bool is_heading;
     uint64_t guid; /* of the switch, or of the entry's destination port */
     uint32_t lid, port;
     struct span name;
+    /* The end of a heading's range, if dump_fts and ibroute would stop short of it. */
+    uint32_t omitted_lid;
 };
 
 typedef weft_status line_visitor(void *data, const struct table_line *line, weft_error *error);
@@ -30,8 +33,11 @@ bool is_forwarding_text(const char *text);
 
 /** Visits the headings and entries, passing over all else. Refuses a table that is cut short, and
  * with `warn` tells of one that may be. */
-weft_status visit_table_lines(const text_file *file, const weft_context *context, bool warn,
+weft_status visit_table_lines(const table_files *files, const weft_context *context, bool warn,
                               line_visitor *visit, void *data, weft_error *error);
+
+/** The GUID of the switch whose table the file holds; 0 if it has those of several, or none. */
+uint64_t forwarding_sole_switch(const text_file *file);
 
 /* forwarding_lids.c */
 
@@ -41,12 +47,14 @@ typedef struct lid_map {
     GHashTable *nodes, *ports; /* from a GUID to the fabric_node or fabric_port */
     uint32_t *address_of;      /* by LID; WEFT_NONE if the fabric has no such port */
     bool guessed;              /* some LID was taken from the fabric, for want of a GUID */
+    /* The LID that the tools left out of every table, and its address. 0 if there is none. */
+    uint32_t omitted_lid, omitted_address;
     pool memory;
 } lid_map;
 
 /** `folder`, which may be NULL, can hold a guid2lid or subnet.lst that names the LIDs. Refuses
  * another fabric's tables, and LIDs that cannot be trusted. */
-weft_status lid_map_create(const weft_network *fabric, const text_file *file, const char *folder,
+weft_status lid_map_create(const weft_network *fabric, const table_files *files, const char *folder,
                            const weft_context *context, lid_map *map, weft_error *error);
 
 /** The vertex with this node GUID, or the switch with this port GUID; or WEFT_NONE. */
@@ -69,9 +77,10 @@ weft_status apply_service_levels(weft_table *table, const lid_map *map, const ch
 
 /* forwarding.c */
 
-/** Fills a table, without checking it, and says in its `reason` how lanes were treated. `folder` is
- * NULL unless the user named the one that holds the file. */
-weft_status table_read_forwarding(const text_file *file, const char *folder,
+/** Reads and checks a table, and says in its `reason` how lanes were treated. `folder` is NULL
+ * unless the user named the one that holds the files. A LID that dump_fts left out is not checked
+ * in an `audit`; a table that is to be used has no route to it. */
+weft_status table_read_forwarding(const table_files *files, const char *folder, bool audit,
                                   const weft_network *network, const weft_context *context,
                                   weft_table **table, weft_error *error);
 

@@ -13,14 +13,15 @@
 
 struct lid_survey {
     lid_map *map;
-    const text_file *file;
+    const char *path;
     uint64_t *guid_of;                   /* by LID; 0 if no line names its port */
-    bool *routed;                        /* by LID */
+    bool *routed, *listed;               /* by LID */
     uint16_t *lid_of;                    /* by address; 0 until it is matched */
     uint32_t *first_address, *addresses; /* a fabric port's, by offset */
 
     uint32_t switches, unknown_switches, named_ports, unknown_ports, moved_ports;
     uint64_t first_unknown_switch;
+    uint32_t omitted_lid;
     uint32_t vertex;             /* whose table is being read */
     bool *keeps_lid, *has_moved; /* by vertex: its table delivers its LID, or another, to itself */
 };
@@ -58,6 +59,7 @@ static weft_status survey_heading(struct lid_survey *survey, const struct table_
 {
     const weft_network *fabric = survey->map->fabric;
     survey->switches++;
+    survey->omitted_lid = MAX(survey->omitted_lid, line->omitted_lid);
     survey->vertex = lid_map_vertex(survey->map, line->guid);
     if (survey->vertex == WEFT_NONE || fabric->vertices[survey->vertex].kind != WEFT_SWITCH) {
         survey->vertex = WEFT_NONE;
@@ -69,7 +71,7 @@ static weft_status survey_heading(struct lid_survey *survey, const struct table_
     g_autofree char *name = g_strndup(line->name.text, line->name.length);
     uint32_t namesake = name ? names_find(&fabric->names, name) : WEFT_NONE;
     if (line->guid < LEAST_MAKERS_GUID && namesake != WEFT_NONE && namesake != survey->vertex)
-        return fail_in(error, survey->file, line->at,
+        return fail_in(error, line->file, line->at,
                        "these tables are for another fabric: they call " GUID_FORMAT
                        " '%s', but in %s it is '%s'",
                        line->guid, name, fabric->name, weft_vertex_name(fabric, survey->vertex));
@@ -83,11 +85,12 @@ static weft_status survey_line(void *data, const struct table_line *line, weft_e
         return survey_heading(survey, line, error);
     uint64_t *known = &survey->guid_of[line->lid];
     if (line->guid && *known && *known != line->guid)
-        return fail_in(error, survey->file, line->at,
+        return fail_in(error, line->file, line->at,
                        "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT
-                       " above; dump all the tables again, at one time",
+                       " above; dump all the tables again, at one time and from one subnet",
                        line->lid, line->guid, *known);
     *known = line->guid ? line->guid : *known;
+    survey->listed[line->lid] = true;
     survey->routed[line->lid] |= line->port != NO_PATH;
     if (!line->port)
         note_own_lid(survey, line->lid);
@@ -145,7 +148,7 @@ static weft_status read_lists(struct lid_survey *survey, const char *folder,
             g_hash_table_add(named, &survey->guid_of[lid]);
     }
     g_auto(text_file) file = {0};
-    bool for_ibdmchk = g_str_has_suffix(survey->file->path, "/fdbs");
+    bool for_ibdmchk = g_str_has_suffix(survey->path, "/fdbs");
     TRY(read_if_present(folder, for_ibdmchk ? "subnet.lst" : "guid2lid", &survey->map->memory,
                         context, &file, error));
     if (!for_ibdmchk)
@@ -177,7 +180,7 @@ static weft_status match_by_guid(struct lid_survey *survey, unsigned lid, weft_e
         return weft_fail(error, WEFT_INVALID,
                          "%s: '%s' has the LIDs %u and %u on one port, which its LMC of %u in %s "
                          "does not allow; dump the fabric again, with plain ibnetdiscover",
-                         survey->file->path, weft_vertex_name(fabric, port->vertex),
+                         survey->path, weft_vertex_name(fabric, port->vertex),
                          survey->lid_of[address], lid, port->lmc, fabric->name);
     survey->lid_of[address] = lid;
     survey->map->address_of[lid] = address;
@@ -186,7 +189,7 @@ static weft_status match_by_guid(struct lid_survey *survey, unsigned lid, weft_e
 
 static weft_status check_fabric(const struct lid_survey *survey, weft_error *error)
 {
-    const char *path = survey->file->path, *name = survey->map->fabric->name;
+    const char *path = survey->path, *name = survey->map->fabric->name;
     if (!survey->switches)
         return weft_fail(error, WEFT_INVALID, "%s: no switch's table was found", path);
     if (survey->unknown_switches * 2 > survey->switches)
@@ -218,7 +221,7 @@ static weft_status distrust_lids(const struct lid_survey *survey, const char *ca
     return weft_fail(error, WEFT_INVALID,
                      "%s: the entries give no port GUIDs, and %s %s; use the output of dump_fts, a "
                      "folder that has their guid2lid, or a new dump",
-                     survey->file->path, survey->map->fabric->name, cause);
+                     survey->path, survey->map->fabric->name, cause);
 }
 
 /* A port that no switch knows, together with a LID that no port has, is a LID that has changed. */
@@ -243,11 +246,32 @@ static weft_status match_by_lid(struct lid_survey *survey, weft_error *error)
         if (survey->map->address_of[lid] != WEFT_NONE)
             return distrust_lids(survey, "gives one LID to two ports", error);
         survey->map->address_of[lid] = a;
+        survey->lid_of[a] = lid;
         survey->map->guessed = true;
     }
     if (survey->map->guessed && (moved || (unrouted && count_nameless(survey))))
         return distrust_lids(survey, "has other LIDs than they do", error);
     return WEFT_OK;
+}
+
+/* No entry names the port of a LID that was left out. Where the fabric's LIDs are not those of the
+ * tables, it is known only if it is the one port to which no entry leads. */
+static void find_omitted_address(const struct lid_survey *survey)
+{
+    lid_map *map = survey->map;
+    const weft_network *fabric = map->fabric;
+    uint32_t lid = survey->omitted_lid, candidates = 0;
+    for (uint32_t a = 0; lid && !survey->listed[lid] && a < fabric->address_count; a++) {
+        const struct address *address = &fabric->addresses[a];
+        if (survey->lid_of[a] || address->failed || address->fabric_port == WEFT_NONE)
+            continue;
+        unsigned base = fabric->fabric_ports[address->fabric_port].lid;
+        if (survey->moved_ports || !base || base + address->offset == lid) {
+            candidates++;
+            map->omitted_address = a;
+        }
+    }
+    map->omitted_lid = candidates == 1 ? lid : 0;
 }
 
 static void warn_of_changes(const struct lid_survey *survey, const weft_context *context)
@@ -285,7 +309,7 @@ static void index_fabric(struct lid_survey *survey)
     memset(map->address_of, 0xff, LID_COUNT * sizeof *map->address_of);
 }
 
-weft_status lid_map_create(const weft_network *fabric, const text_file *file, const char *folder,
+weft_status lid_map_create(const weft_network *fabric, const table_files *files, const char *folder,
                            const weft_context *context, lid_map *map, weft_error *error)
 {
     *map = (lid_map){fabric, g_hash_table_new(g_int64_hash, g_int64_equal),
@@ -294,9 +318,10 @@ weft_status lid_map_create(const weft_network *fabric, const text_file *file, co
     g_auto(pool) scratch = {0};
     struct lid_survey survey = {
         .map = map,
-        .file = file,
+        .path = files->path,
         .guid_of = pool_new(&scratch, uint64_t, LID_COUNT),
         .routed = pool_new(&scratch, bool, LID_COUNT),
+        .listed = pool_new(&scratch, bool, LID_COUNT),
         .lid_of = pool_new(&scratch, uint16_t, fabric->address_count),
         .first_address = pool_new(&scratch, uint32_t, fabric->fabric_port_count),
         .addresses = pool_new(&scratch, uint32_t, fabric->address_count),
@@ -306,7 +331,7 @@ weft_status lid_map_create(const weft_network *fabric, const text_file *file, co
     if (scratch.failed || map->memory.failed)
         return weft_out_of_memory(error);
     index_fabric(&survey);
-    TRY(visit_table_lines(file, context, true, survey_line, &survey, error));
+    TRY(visit_table_lines(files, context, true, survey_line, &survey, error));
     TRY(read_lists(&survey, folder, context, error));
     for (unsigned lid = 1; lid < LID_COUNT; lid++) {
         if (survey.guid_of[lid])
@@ -315,6 +340,7 @@ weft_status lid_map_create(const weft_network *fabric, const text_file *file, co
     TRY(check_fabric(&survey, error));
     if (count_nameless(&survey))
         TRY(match_by_lid(&survey, error));
+    find_omitted_address(&survey);
     warn_of_changes(&survey, context);
     return WEFT_OK;
 }

@@ -21,6 +21,7 @@
 enum {
     GUID_DIGITS = 16,
     PORT_DIGITS = 3,
+    BLOCK_LIDS = 64, /* a switch hands out its table in blocks */
 };
 
 struct line_reader {
@@ -36,6 +37,8 @@ struct line_reader {
     bool needs_ending;   /* the open table's dialect has a last line */
     bool opensm_endings; /* OpenSM's tables in this file have one */
     bool is_fdbs, is_diagnostic;
+    bool has_failed;   /* the tool's error line follows the last entry */
+    uint32_t last_lid; /* of the heading's range; 0 if it gives none */
     uint32_t entries, top_lid, earlier_top_lid;
 };
 
@@ -81,9 +84,21 @@ static bool ends_field(char c)
     return strchr(" \t\n:)#\xc2", c) != NULL;
 }
 
+/* A tool fails between blocks, so one that has begun the last block has printed all of it. It never
+ * asks for a block that has only the last LID. */
+static bool has_all_entries(const struct line_reader *reader, const char *end)
+{
+    uint32_t last = reader->last_lid;
+    if (!last || !reader->entries)
+        return false;
+    if (reader->is_diagnostic && reader->has_failed)
+        return reader->top_lid / BLOCK_LIDS >= (last - 1) / BLOCK_LIDS;
+    return reader->top_lid >= last && end[-1] == '\n';
+}
+
 static weft_status close_table(struct line_reader *reader, const char *at, weft_error *error)
 {
-    if (reader->heading && reader->needs_ending)
+    if (reader->heading && reader->needs_ending && !has_all_entries(reader, at))
         return fail_in(error, reader->file, at,
                        CUT_SHORT "that of switch " GUID_FORMAT " stops after %u entries, without "
                                  "its line 'lids dumped'; dump them again",
@@ -101,12 +116,28 @@ static struct span heading_name(const char *at)
     return (struct span){at + quoted, close - at - (quoted ? 2 : 0)};
 }
 
+/* "[0x0-0x40]" from the diagnostics, and "[0-64]" from OpenSM. */
+static uint32_t scan_last_lid(const char *at, bool *is_hex)
+{
+    uint64_t hex;
+    uint32_t decimal;
+    if (!scan_literal(&at, "[") || !scan_hex(&at, &hex) || !scan_literal(&at, "-"))
+        return 0;
+    *is_hex = scan_literal(&at, "0x");
+    if (*is_hex)
+        return scan_hex(&at, &hex) && hex < LID_COUNT ? hex : 0;
+    return scan_decimal(&at, &decimal) && decimal < LID_COUNT ? decimal : 0;
+}
+
 /* `at` is past the words that mark the dialect. */
 static weft_status read_heading(struct line_reader *reader, const char *start, const char *at,
                                 bool is_fdbs, weft_error *error)
 {
     TRY(close_table(reader, start, error));
-    struct table_line line = {start, .is_heading = true};
+    struct table_line line = {reader->file, start, .is_heading = true};
+    bool is_hex = false;
+    reader->last_lid = is_fdbs ? 0 : scan_last_lid(at, &is_hex);
+    line.omitted_lid = is_hex && reader->last_lid % BLOCK_LIDS == 0 ? reader->last_lid : 0;
     const char *lid = at;
     if (!scan_past(&at, is_fdbs ? "Switch" : "guid") || !scan_hex(&at, &line.guid) || !*at)
         return fail_in(error, reader->file, at, "%sexpected the switch's GUID",
@@ -138,7 +169,7 @@ static weft_status bad_entry(const struct line_reader *reader, const char *at, c
 
 static weft_status read_entry(struct line_reader *reader, const char *start, weft_error *error)
 {
-    struct table_line line = {start, .port = NO_PATH};
+    struct table_line line = {reader->file, start, .port = NO_PATH};
     const char *at = start;
     uint64_t lid = 0;
     bool has_lid = scan_hex(&at, &lid);
@@ -160,6 +191,7 @@ static weft_status read_entry(struct line_reader *reader, const char *start, wef
             return bad_entry(reader, digits, "a port's GUID", error);
     }
     reader->entries++;
+    reader->has_failed = false;
     reader->top_lid = MAX(reader->top_lid, lid);
     line.lid = lid;
     return lid && lid < LID_COUNT ? reader->visit(reader->data, &line, error) : WEFT_OK;
@@ -200,25 +232,56 @@ static weft_status read_line(struct line_reader *reader, const char *start, weft
         read_ending(reader, start);
     else if (!reader->is_fdbs && scan_literal(&at, "Lid") && scan_literal(&at, "Out"))
         reader->needs_ending = reader->is_diagnostic = true;
+    else if (scan_past(&at, "iberror"))
+        reader->has_failed = true;
     return WEFT_OK;
 }
 
-weft_status visit_table_lines(const text_file *file, const weft_context *context, bool warn,
-                              line_visitor *visit, void *data, weft_error *error)
+static weft_status read_file(struct line_reader *reader, weft_error *error)
 {
-    struct line_reader reader = {file, context, warn, visit, data};
+    const text_file *file = reader->file;
     for (const char *at = file->text; *at; at = line_after(at)) {
-        TRY(read_line(&reader, at, error));
-        if (reader.heading == at &&
-            !context_progress(context, "reading tables", (double)(at - file->text) / file->length))
+        TRY(read_line(reader, at, error));
+        if (reader->heading == at && !context_progress(reader->context, "reading tables",
+                                                       (double)(at - file->text) / file->length))
             return weft_interrupted(error);
     }
-    bool stops_early = reader.heading && reader.top_lid < reader.earlier_top_lid;
-    TRY(close_table(&reader, file->text + file->length, error));
-    if (warn && stops_early)
-        context_warn(context,
+    bool stops_early = reader->heading && reader->top_lid < reader->earlier_top_lid;
+    TRY(close_table(reader, file->text + file->length, error));
+    if (reader->warn && stops_early)
+        context_warn(reader->context,
                      "%s may be cut short: its last table stops at LID %u, and the one before "
                      "goes on to %u",
-                     file->path, reader.top_lid, reader.earlier_top_lid);
+                     file->path, reader->top_lid, reader->earlier_top_lid);
     return WEFT_OK;
+}
+
+weft_status visit_table_lines(const table_files *files, const weft_context *context, bool warn,
+                              line_visitor *visit, void *data, weft_error *error)
+{
+    struct line_reader reader = {NULL, context, warn, visit, data};
+    for (size_t i = 0; i < files->count; i++) {
+        reader.file = &files->items[i];
+        reader.in_multicast = false;
+        TRY(read_file(&reader, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status note_switch(void *data, const struct table_line *line, weft_error *error)
+{
+    uint64_t *guid = data;
+    if (!line->is_heading)
+        return WEFT_OK;
+    *guid = !*guid || *guid == line->guid ? line->guid : 0;
+    return *guid ? WEFT_OK : weft_interrupted(error);
+}
+
+/* What is wrong with the file is reported when it is read as a table. */
+uint64_t forwarding_sole_switch(const text_file *file)
+{
+    uint64_t guid = 0;
+    weft_error ignored;
+    read_file(&(struct line_reader){file, NULL, false, note_switch, &guid}, &ignored);
+    return guid;
 }

@@ -24,7 +24,8 @@ struct parser {
     size_t with_speed;     /* port lines that end in a speed */
 };
 
-/* An id such as S-0002c903007b78b0 gives the kind and the GUID. */
+/* An id such as S-0002c903007b78b0 gives the kind and the GUID. It counts before switchguid=, where
+ * ibdiagnet has the GUID of the whole system. */
 static void decode_id(struct dump_node *node)
 {
     const char *at = node->id.text + 2;
@@ -32,7 +33,7 @@ static void decode_id(struct dump_node *node)
     if (node->id.length != 18 || !strchr("SHR", node->id.text[0]) || node->id.text[1] != '-' ||
         !scan_hex(&at, &guid) || at != node->id.text + node->id.length)
         return;
-    node->guid = node->guid ? node->guid : guid;
+    node->guid = guid ? guid : node->guid;
     if (!node->listed)
         node->kind = node->id.text[0] == 'S' ? WEFT_SWITCH : WEFT_HOST;
 }
@@ -164,6 +165,7 @@ static weft_status read_header(struct parser *parser, const char *line, const ch
                          (int)node.id.length, node.id.text);
     if (!node.description.text)
         node.description = stored->description;
+    node.mapped_name = stored->mapped_name;
     *stored = node;
     return WEFT_OK;
 }
@@ -205,6 +207,8 @@ static weft_status read_port(struct parser *parser, const char *line, weft_error
     decode_id(&far);
     far.management.lid = link.far.lid;
     TRY(find_node(dump, &far, &link.far.node, error));
+    if (far.guid && far.description.length)
+        dump->nodes.items[link.far.node].mapped_name = far.description;
     return dump_add_link(dump, &link, error);
 }
 

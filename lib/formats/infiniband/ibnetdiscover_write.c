@@ -5,7 +5,6 @@
 #include "formats/writing.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -19,25 +18,6 @@ struct writer {
     uint32_t *first_port; /* by vertex, in fabric_ports */
 };
 
-/* The cable's own name settles a tie, such as that of 2xHDR and 4xEDR; then four lanes do. */
-static unsigned nearest_speed(const struct cable *cable)
-{
-    unsigned best = 0;
-    double least = INFINITY;
-    for (unsigned speed = 1; speed < LINK_SPEED_COUNT; speed++) {
-        char name[LINK_SPEED_NAME_SIZE];
-        link_speed_name(speed, name);
-        double gbps = link_speed_gbps(speed), miss = fabs(gbps - cable->gbps);
-        if (miss == 0 && g_str_equal(name, cable->name))
-            return speed;
-        if (miss < least || (miss == least && name[0] == '4')) {
-            least = miss;
-            best = speed;
-        }
-    }
-    return best;
-}
-
 static void choose_speeds(struct writer *writer, const weft_context *context)
 {
     const weft_network *fabric = writer->fabric;
@@ -47,7 +27,7 @@ static void choose_speeds(struct writer *writer, const weft_context *context)
         if (writer->speed_of[number])
             continue;
         const struct cable *cable = &fabric->cables[number];
-        unsigned speed = writer->speed_of[number] = nearest_speed(cable);
+        unsigned speed = writer->speed_of[number] = link_speed_nearest(cable->gbps, cable->name);
         char name[LINK_SPEED_NAME_SIZE];
         if (link_speed_gbps(speed) != cable->gbps && !warned) {
             warned = true;
@@ -69,7 +49,7 @@ static const char *description_of(const weft_network *fabric, uint32_t vertex)
 static bool needs_service_mark(const weft_network *fabric, uint32_t vertex)
 {
     return fabric->vertices[vertex].service &&
-           !strcasestr(description_of(fabric, vertex), "Aggregation Node");
+           !describes_service_host(description_of(fabric, vertex));
 }
 
 static void warn_of_names(const weft_network *fabric, const weft_context *context)

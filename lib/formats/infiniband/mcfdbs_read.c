@@ -57,6 +57,20 @@ bool is_mcfdbs_text(const char *text)
     return !text[strspn(text, " \t\n")] || strstr(text, "Out Port(s)");
 }
 
+uint64_t mcfdbs_sole_switch(const text_file *file)
+{
+    uint64_t sole = 0, guid;
+    bool is_grid;
+    for (const char *at = file->text; *at; at = line_after(at)) {
+        if (!scan_heading(at, &guid, &is_grid))
+            continue;
+        if (sole && guid != sole)
+            return 0;
+        sole = guid;
+    }
+    return sole;
+}
+
 static weft_status check_closed(const struct mask_reader *reader, const char *at, weft_error *error)
 {
     if (reader->is_open && reader->is_grid)
@@ -188,12 +202,27 @@ static void index_switches(const weft_network *fabric, GHashTable *switches)
     }
 }
 
-weft_status mcfdbs_read(const text_file *file, const weft_network *fabric,
+static weft_status read_file(struct mask_reader *reader, const weft_context *context,
+                             weft_error *error)
+{
+    const text_file *file = reader->file;
+    size_t lines = 0;
+    reader->is_open = false;
+    for (const char *at = file->text; *at; at = line_after(at)) {
+        if (lines++ % 4096 == 0 &&
+            !context_progress(context, "reading masks", (double)(at - file->text) / file->length))
+            return weft_interrupted(error);
+        TRY(read_line(reader, at, error));
+    }
+    return check_closed(reader, file->text + file->length, error);
+}
+
+weft_status mcfdbs_read(const table_files *files, const weft_network *fabric,
                         const weft_context *context, copy_table *copies, weft_error *error)
 {
     g_auto(pool) scratch = {0};
     g_autoptr(GHashTable) switches = g_hash_table_new(g_int64_hash, g_int64_equal);
-    struct mask_reader reader = {file,
+    struct mask_reader reader = {NULL,
                                  fabric,
                                  copies,
                                  switches,
@@ -203,21 +232,17 @@ weft_status mcfdbs_read(const text_file *file, const weft_network *fabric,
         return weft_out_of_memory(error);
     index_switches(fabric, switches);
     copies->masks = true;
-    size_t lines = 0;
-    for (const char *at = file->text; *at; at = line_after(at)) {
-        if (lines++ % 4096 == 0 &&
-            !context_progress(context, "reading masks", (double)(at - file->text) / file->length))
-            return weft_interrupted(error);
-        TRY(read_line(&reader, at, error));
+    for (size_t i = 0; i < files->count; i++) {
+        reader.file = &files->items[i];
+        TRY(read_file(&reader, context, error));
     }
-    TRY(check_closed(&reader, file->text + file->length, error));
     if (reader.unknown * 2 > reader.tables)
         return weft_fail(
             error, WEFT_INVALID,
-            "%s: these tables are for another fabric: %s lacks %u of their %u switches", file->path,
-            fabric->name, reader.unknown, reader.tables);
+            "%s: these tables are for another fabric: %s lacks %u of their %u switches",
+            files->path, fabric->name, reader.unknown, reader.tables);
     if (reader.unknown)
         context_warn(context, "%s lacks %u of the switches in %s, whose tables are left out",
-                     fabric->name, reader.unknown, file->path);
+                     fabric->name, reader.unknown, files->path);
     return WEFT_OK;
 }

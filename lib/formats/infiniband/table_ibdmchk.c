@@ -2,6 +2,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "formats/infiniband/fabric_routes.h"
+#include "formats/infiniband/link_speed.h"
 #include "formats/infiniband/mcfdbs.h"
 
 /* path.sl has one service level for all the ports of a node. A host never forwards, so where its
@@ -29,14 +30,16 @@ static void write_end(const weft_table *table, uint32_t vertex, unsigned number,
             g_strdelimit(label, " ", '_'), port->lid, number);
 }
 
-/* Credit loops do not depend on speeds, and ibdmchk knows none above QDR. */
 static void write_subnet(const weft_table *table, FILE *stream)
 {
     for (uint32_t c = 0; c < table->network->channel_count; c++) {
         const struct channel *channel = &table->network->channels[c];
         write_end(table, channel->from, channel->from_port, stream);
         write_end(table, channel->to, channel->to_port, stream);
-        fputs("PHY=4x LOG=ACT SPD=10\n", stream);
+        const struct cable *cable = &table->network->cables[channel->cable];
+        unsigned speed = link_speed_nearest(cable->gbps, cable->name);
+        fprintf(stream, "PHY=%ux LOG=ACT SPD=%s\n", link_speed_lanes(speed),
+                link_speed_rate(speed));
     }
 }
 

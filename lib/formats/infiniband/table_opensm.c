@@ -299,6 +299,14 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
                                weft_output *output, const char *path, weft_error *error)
 {
     FILE *stream;
+    uint32_t subnets;
+    TRY(count_subnets(table->network, &subnets, error));
+    if (subnets > 1)
+        context_warn(context,
+                     "the switches form %u separate subnets, and one OpenSM manages only one; run "
+                     "an OpenSM on each, with -g and the GUID of a port on it, and with a copy of "
+                     "this folder",
+                     subnets);
     TRY(open_in_folder(output, path, "lfts", &stream, error));
     TRY(write_lfts(table, context, stream, error));
     TRY(open_in_folder(output, path, "guid2lid", &stream, error));

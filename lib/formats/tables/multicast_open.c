@@ -95,7 +95,7 @@ static weft_status read_csv(const text_file *file, const weft_network *network,
 }
 
 /* A design has the same vertices and ports as the fabric made from it, which has the GUIDs. */
-static weft_status read_masks(const text_file *file, const weft_network *network,
+static weft_status read_masks(const table_files *files, const weft_network *network,
                               const weft_context *context, copy_table *copies, weft_error *error)
 {
     g_autoptr(weft_network) fabric = NULL;
@@ -103,7 +103,7 @@ static weft_status read_masks(const text_file *file, const weft_network *network
     options.context = context;
     if (!network->fabric_nodes)
         TRY(weft_network_as_fabric(network, &options, &fabric, error));
-    return mcfdbs_read(file, fabric ? fabric : network, context, copies, error);
+    return mcfdbs_read(files, fabric ? fabric : network, context, copies, error);
 }
 
 weft_status weft_multicast_audit_file(const weft_table *table, const char *path,
@@ -112,12 +112,12 @@ weft_status weft_multicast_audit_file(const weft_table *table, const char *path,
 {
     weft_multicast_audit_options given = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
     options_merge(&given, sizeof given, options);
-    g_auto(text_file) file = {0};
+    g_auto(table_files) files = {0};
     g_auto(copy_table) copies = {0};
-    TRY(text_file_read_tables(path, given.context, &file, error));
-    if (!is_multicast_csv(&file) && is_mcfdbs_text(file.text))
-        TRY(read_masks(&file, table->network, given.context, &copies, error));
+    TRY(table_files_read(path, true, given.context, &files, error));
+    if (!is_multicast_csv(files.items) && is_mcfdbs_text(files.items->text))
+        TRY(read_masks(&files, table->network, given.context, &copies, error));
     else
-        TRY(read_csv(&file, table->network, given.context, &copies, error));
+        TRY(read_csv(files.items, table->network, given.context, &copies, error));
     return audit_copies(table, &copies, &given, audit, error);
 }

@@ -1,7 +1,10 @@
 /* The tables in a folder: finding them, and keeping those of different networks apart. */
 #include "base/context.h"
+#include "base/limits.h"
 #include "base/output.h"
 #include "formats/csv/csv.h"
+#include "formats/infiniband/forwarding.h"
+#include "formats/infiniband/mcfdbs.h"
 #include "formats/tables/network_mark.h"
 #include "formats/tables/table_formats.h"
 
@@ -62,6 +65,41 @@ static weft_status list_other_names(const char *folder, GPtrArray *names, weft_e
     return WEFT_OK;
 }
 
+/* The first 64 KiB may end within the first of many tables. */
+static uint64_t sole_switch(const text_file *start, bool multicast)
+{
+    uint64_t (*find)(const text_file *) = multicast ? mcfdbs_sole_switch : forwarding_sole_switch;
+    g_auto(text_file) whole = {0};
+    weft_error ignored;
+    if (!find(start) || text_file_read_tables(start->path, NULL, &whole, &ignored) != WEFT_OK)
+        return 0;
+    return find(&whole);
+}
+
+/* Files that hold one switch's table each are the `parts` of a table, unless all are for the same
+ * switch. */
+static weft_status find_others(const char *folder, bool multicast, GPtrArray *wholes,
+                               GPtrArray *parts, weft_error *error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    TRY(list_other_names(folder, names, error));
+    uint64_t last = 0;
+    bool several = false;
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        g_auto(text_file) file = {0};
+        if (!text_file_peek(path, &file) || !(multicast ? holds_multicast : holds_unicast)(&file))
+            continue;
+        uint64_t guid = sole_switch(&file, multicast);
+        several |= guid && last && guid != last;
+        last = guid ? guid : last;
+        g_ptr_array_add(guid ? parts : wholes, g_steal_pointer(&path));
+    }
+    while (!several && parts->len)
+        g_ptr_array_add(wholes, g_ptr_array_steal_index(parts, 0));
+    return WEFT_OK;
+}
+
 weft_status weft_tables_find(const char *folder, bool multicast, GPtrArray *paths,
                              weft_error *error)
 {
@@ -69,23 +107,57 @@ weft_status weft_tables_find(const char *folder, bool multicast, GPtrArray *path
         if (has_file(folder, *name))
             g_ptr_array_add(paths, g_build_filename(folder, *name, NULL));
     }
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    TRY(list_other_names(folder, others, error));
-    for (guint i = 0; i < others->len; i++) {
-        g_autofree char *path = g_build_filename(folder, others->pdata[i], NULL);
-        g_auto(text_file) file = {0};
-        if (text_file_peek(path, &file) && (multicast ? holds_multicast : holds_unicast)(&file))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
-    }
+    guint usual = paths->len;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    TRY(find_others(folder, multicast, paths, parts, error));
+    if (parts->len)
+        g_ptr_array_insert(paths, (gint)usual, g_strdup(folder));
     return WEFT_OK;
 }
 
-weft_status weft_table_open_found(const weft_network *network, const char *path,
-                                  const weft_context *context, weft_table **table,
-                                  weft_error *error)
+static bool is_folder(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    return table_open_file(network, path, folder, context, table, error);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+weft_status table_files_read(const char *path, bool multicast, const weft_context *context,
+                             table_files *files, weft_error *error)
+{
+    g_autoptr(GPtrArray) wholes = g_ptr_array_new_with_free_func(g_free);
+    *files = (table_files){path, .names = g_ptr_array_new_with_free_func(g_free)};
+    if (is_folder(path))
+        TRY(find_others(path, multicast, wholes, files->names, error));
+    if (!files->names->len)
+        g_ptr_array_add(files->names, g_strdup(path));
+    files->items = g_new0(text_file, files->names->len);
+    for (size_t bytes = 0; files->count < files->names->len;) {
+        const char *name = files->names->pdata[files->count];
+        text_file *file = &files->items[files->count++];
+        TRY(text_file_read_tables(name, context, file, error));
+        bytes += file->length;
+        TRY(limit_check(context, LIMIT_DUMP_BYTES, bytes, error));
+    }
+    if (files->count == 1)
+        files->path = files->items->path;
+    return WEFT_OK;
+}
+
+void table_files_clear(table_files *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        text_file_clear(&files->items[i]);
+    g_free(files->items);
+    g_clear_pointer(&files->names, g_ptr_array_unref);
+    *files = (table_files){0};
+}
+
+weft_status weft_table_open_for_audit(const weft_network *network, const char *path,
+                                      const char *folder, const weft_context *context,
+                                      weft_table **table, weft_error *error)
+{
+    if (!folder && is_folder(path))
+        return table_open_folder(network, path, context, table, error);
+    return table_open_file(network, path, folder, true, context, table, error);
 }
 
 static bool has_same_entries(const weft_table *a, const weft_table *b, uint32_t address)
@@ -124,29 +196,30 @@ weft_status table_open_folder(const weft_network *network, const char *folder,
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     TRY(weft_tables_find(folder, false, paths, error));
     g_autofree char *first = paths->len ? g_path_get_basename(paths->pdata[0]) : g_strdup("");
-    if (!is_usual_name(first))
+    if (!is_usual_name(first) && !(paths->len && g_str_equal(paths->pdata[0], folder)))
         return weft_fail(
             error, WEFT_INVALID,
-            "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs; name the "
-            "tables' file",
+            "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs, nor a file "
+            "for each switch; name the tables' file",
             folder);
     g_autoptr(weft_table) chosen = NULL;
-    TRY(table_open_file(network, paths->pdata[0], folder, context, &chosen, error));
+    TRY(table_open_file(network, paths->pdata[0], folder, false, context, &chosen, error));
     const weft_context aside = context_aside(context);
     for (guint i = 1; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
-        if (!is_usual_name(name)) {
+        bool in_parts = g_str_equal(paths->pdata[i], folder);
+        if (!is_usual_name(name) && !in_parts) {
             context_warn(context, "using %s in %s, and not %s; name that file to use it", first,
                          folder, name);
             continue;
         }
         g_autoptr(weft_table) other = NULL;
-        TRY(table_open_file(network, paths->pdata[i], folder, &aside, &other, error));
+        TRY(table_open_file(network, paths->pdata[i], folder, false, &aside, &other, error));
         if (!route_alike(chosen, other))
             return weft_fail(error, WEFT_INVALID,
                              "%s holds different tables in %s and %s; name the file that you mean, "
                              "or move the other away",
-                             folder, first, name);
+                             folder, first, in_parts ? "the files for each switch" : name);
     }
     *table = g_steal_pointer(&chosen);
     return WEFT_OK;
@@ -157,7 +230,8 @@ static weft_status forwarding_fits(const weft_table *table, const char *path,
                                    const weft_context *context, bool *fits, weft_error *error)
 {
     g_autoptr(weft_table) other = NULL;
-    TRY(weft_table_open_found(table->network, path, context, &other, error));
+    g_autofree char *folder = g_path_get_dirname(path);
+    TRY(table_open_file(table->network, path, folder, false, context, &other, error));
     *fits = other->verdict.unreachable <= table->verdict.unreachable;
     return WEFT_OK;
 }

@@ -99,24 +99,30 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     return WEFT_OK;
 }
 
-weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
-                            const weft_context *context, weft_table **table, weft_error *error)
+static void name_source(weft_table *table, const char *path)
 {
-    g_auto(text_file) file = {0};
-    TRY(text_file_read_tables(path, context, &file, error));
-    g_autoptr(weft_table) made = NULL;
-    if (is_forwarding_text(file.text))
-        TRY(table_read_forwarding(&file, folder, network, context, &made, error));
-    else
-        TRY(table_read_csv(&file, network, context, &made, error));
-    text_file_clear(&file);
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *valid_name = g_utf8_make_valid(name, -1);
-    made->engine = "file";
-    g_autofree char *remark = made->reason;
-    made->reason = g_strconcat("read from ", valid_name, remark ? "; " : NULL, remark, NULL);
-    TRY(table_check(made, context, error));
-    made->context = NULL;
+    g_autofree char *remark = table->reason;
+    table->engine = "file";
+    table->reason = g_strconcat("read from ", valid_name, remark ? "; " : NULL, remark, NULL);
+}
+
+weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
+                            bool audit, const weft_context *context, weft_table **table,
+                            weft_error *error)
+{
+    g_auto(table_files) files = {0};
+    g_autoptr(weft_table) made = NULL;
+    TRY(table_files_read(path, false, context, &files, error));
+    if (is_forwarding_text(files.items->text)) {
+        TRY(table_read_forwarding(&files, folder, audit, network, context, &made, error));
+    } else {
+        TRY(table_read_csv(files.items, network, context, &made, error));
+        table_files_clear(&files);
+        TRY(table_check(made, context, error));
+    }
+    name_source(made, path);
     *table = g_steal_pointer(&made);
     return WEFT_OK;
 }
@@ -126,7 +132,7 @@ weft_status weft_table_open(const weft_network *network, const char *path,
 {
     *table = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return table_open_file(network, path, NULL, context, table, error);
+        return table_open_file(network, path, NULL, false, context, table, error);
     return table_open_folder(network, path, context, table, error);
 }
 

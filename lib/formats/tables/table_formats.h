@@ -30,9 +30,26 @@ extern const struct table_format ibdmchk_table_format;
 extern const struct table_format memh_table_format;
 extern const struct table_format opensm_table_format;
 
-/** weft_table_open() for a file. `folder`, which may be NULL, has its LIDs and service levels. */
+/** weft_table_open() for a path that weft_tables_find() may give. `folder`, which may be NULL, has
+ * its LIDs and service levels. For `audit` see table_read_forwarding(). */
 weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
-                            const weft_context *context, weft_table **table, weft_error *error);
+                            bool audit, const weft_context *context, weft_table **table,
+                            weft_error *error);
+
+/** The files that hold one fabric's tables: a single one, or one for each switch. */
+typedef struct table_files {
+    const char *path; /* of the single file, or of the folder */
+    text_file *items;
+    size_t count;
+    GPtrArray *names; /* owns the items' paths */
+} table_files;
+
+/** Reads a file, or else those of a folder's files that hold the table of one switch each. */
+weft_status table_files_read(const char *path, bool multicast, const weft_context *context,
+                             table_files *files, weft_error *error);
+
+void table_files_clear(table_files *files);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table_files, table_files_clear)
 
 /** The table that a folder stands for where one table is needed. WEFT_INVALID if the files with the
  * usual names route differently. */

@@ -1,0 +1,30 @@
+/* Dumps that have a line for each port: ibnetdiscover -p, iblinkinfo and subnet.lst. */
+#ifndef WEFT_FORMATS_PORT_LIST_H
+#define WEFT_FORMATS_PORT_LIST_H
+
+#include "formats/infiniband/dump.h"
+
+/** One end of a line. `node.guid` is 0 where the dump gives only the port's. */
+struct listed_port {
+    struct dump_port port;
+    struct dump_node node;
+};
+
+struct port_line {
+    const char *place;
+    struct listed_port near, far;
+    unsigned speed;
+    bool cabled; /* and so it has a far end */
+};
+
+typedef VECTOR(struct port_line) port_list;
+
+/** Keeps a line, within the limit on channels, and reports progress. */
+weft_status port_list_add(port_list *list, const fabric_dump *dump, const struct port_line *line,
+                          weft_error *error);
+
+/** Enters the lines' nodes and links in the dump, and stores each end's node in `port.node`. An
+ * adapter whose own GUID is not given goes by that of its first port. */
+weft_status port_list_fill_dump(port_list *list, fabric_dump *dump, weft_error *error);
+
+#endif
