@@ -59,6 +59,9 @@ static void test_blocks(void)
     g_autoptr(weft_network) old = open_text(replaced(blocks, "Switch:", "$ iblinkinfo\nSwitch"));
     g_assert_cmpstr(exported(old), ==, exported(network));
 
+    g_autoptr(weft_network) pasted = open_text(replaced(blocks, "\"a: 1", "\"a:\u00a01"));
+    g_assert_cmpstr(exported(pasted), ==, exported(network));
+
     scratch_file("switches", strstr(blocks, "Switch"));
     assert_exits(WEFT("export", "switches"), 2, "--partial");
     g_assert_cmpfloat(number_at(WEFT_JSON(0, "analyze", "switches", "--partial"), "channels"), ==,
@@ -99,6 +102,10 @@ static void test_subnet_list(void)
     const char *other = replaced(by_ibdiagnet, "PN:01", "PN:02");
     g_autofree char *clash = g_strconcat(by_ibdiagnet, other, NULL);
     assert_refused("dump", clash, "port 26 of 'sw'");
+    const char *second = replaced(replaced(by_ibdiagnet, "GUID:b", "GUID:c"), "PN:1A", "PN:02");
+    g_autofree char *both = g_strconcat(by_ibdiagnet, second, NULL);
+    g_autoptr(weft_network) miscalled = open_text(replaced(both, "{ SW", "{ CA"));
+    g_assert_cmpuint(miscalled->counts.switches, ==, 1);
     g_autofree char *down = g_strconcat(by_ibdiagnet, replaced(other, "ACT", "DWN"), NULL);
     g_autoptr(weft_network) without = open_text(down);
     g_assert_cmpstr(exported(without), ==, exported(network));

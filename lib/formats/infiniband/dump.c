@@ -59,6 +59,17 @@ weft_status dump_bad_line(fabric_dump *dump, const char *at, const char *expecte
     return WEFT_OK;
 }
 
+char *dump_plain_text(struct span description)
+{
+    GString *text = g_string_new_len(description.text, (gssize)description.length);
+    g_string_replace(text, "\u00a0", " ", 0);
+    for (char *c = text->str; *c; c++) {
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    }
+    return g_strstrip(g_string_free(text, false));
+}
+
 bool dump_scan_speed(const char **at, unsigned *speed)
 {
     uint32_t lanes = 0;

@@ -59,6 +59,9 @@ weft_status dump_add_link(fabric_dump *dump, const struct dump_link *link, weft_
 weft_status dump_bad_line(fabric_dump *dump, const char *at, const char *expected,
                           weft_error *error);
 
+/** A description, trimmed, with a blank for each control character and no-break space. Free it. */
+char *dump_plain_text(struct span description);
+
 /** Takes a width and speed, as in "4xHDR" or "4x HDR". "4x???" is speed 0. */
 bool dump_scan_speed(const char **at, unsigned *speed);
 

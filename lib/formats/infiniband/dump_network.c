@@ -33,10 +33,9 @@ static int compare_guids(const void *left, const void *right)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-static char *own_description(const struct dump_node *node)
+static struct span own_description(const struct dump_node *node)
 {
-    struct span span = node->description.text ? node->description : node->id;
-    return g_strndup(span.text, span.length);
+    return node->description.text ? node->description : node->id;
 }
 
 /* The list that Weft writes for ibdmchk has underscores for blanks. */
@@ -48,23 +47,14 @@ bool describes_service_host(const char *description)
 
 /* With --node-name-map, ibnetdiscover maps an adapter's name everywhere but in its own heading.
  * Files for ibsim have a blank there for each =, which is no new name. */
-static char *description_of(const struct dump_node *node)
+static struct span description_of(const struct dump_node *node)
 {
-    g_autofree char *own = own_description(node);
-    g_autofree char *blanked = g_strdelimit(g_strdup(own), "=", ' ');
-    g_autofree char *mapped = g_strndup(node->mapped_name.text, node->mapped_name.length);
-    bool is_mapped = node->kind == WEFT_HOST && mapped && *mapped && !g_str_equal(mapped, blanked);
-    return is_mapped ? g_steal_pointer(&mapped) : g_steal_pointer(&own);
-}
-
-static char *plain_name(const struct dump_node *node)
-{
-    char *name = description_of(node);
-    for (char *c = name; *c; c++) {
-        if (g_ascii_iscntrl(*c))
-            *c = ' ';
-    }
-    return g_strstrip(name);
+    if (node->kind != WEFT_HOST)
+        return own_description(node);
+    g_autofree char *own =
+        g_strstrip(g_strdelimit(dump_plain_text(own_description(node)), "=", ' '));
+    g_autofree char *mapped = dump_plain_text(node->mapped_name);
+    return *mapped && !g_str_equal(mapped, own) ? node->mapped_name : own_description(node);
 }
 
 static weft_status add_port(struct maker *maker, const struct dump_port *port, const char *place,
@@ -86,7 +76,9 @@ static weft_status add_vertex(struct maker *maker, uint32_t number, const char *
                               weft_error *error)
 {
     const struct dump_node *node = &maker->dump->nodes.items[number];
-    g_autofree char *description = description_of(node), *own = own_description(node);
+    struct span given = description_of(node);
+    g_autofree char *description = g_strndup(given.text, given.length);
+    g_autofree char *own = dump_plain_text(own_description(node));
     g_autofree char *suffixed =
         g_strdup_printf("%s%s0x%016" PRIx64, name, *name ? " " : "", node->guid);
     struct fabric_node fabric = {node->guid, node->system_guid, node->vendor_id, node->device_id,
@@ -134,7 +126,7 @@ static weft_status add_vertices(struct maker *maker, weft_error *error)
     if (scratch.failed)
         return weft_out_of_memory(error);
     for (uint32_t n = 0; n < count; n++) {
-        g_autofree char *name = plain_name(&dump->nodes.items[n]);
+        g_autofree char *name = dump_plain_text(description_of(&dump->nodes.items[n]));
         ranked[n] = (struct ranked_node){dump->nodes.items[n].guid, n, names_add(&names, name)};
         if (ranked[n].name == WEFT_NONE)
             return weft_out_of_memory(error);

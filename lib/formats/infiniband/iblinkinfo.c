@@ -16,14 +16,12 @@
 #include "formats/infiniband/port_list.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define EXAMPLE "1 7[ ] ==( 4X 53.125 Gbps Active/ LinkUp)==> 2 1[ ] \"host\" ( )"
 
 enum {
-    MOST_PLANES = 4,
-    FIRST_COUNTED_GUID = 0x100000,
+    FIRST_COUNTED_GUID = 0x100000
 };
 
 static const char *find_in_line(const char *at, const char *text)
@@ -145,7 +143,7 @@ static weft_status read_lines(fabric_dump *dump, port_list *list, weft_error *er
 {
     struct listed_port heading = {0};
     for (const char *at = dump->file->text; *at; at = line_after(at)) {
-        struct port_line line = {at};
+        struct port_line line = {at, .near.node.kind = WEFT_HOST, .far.node.kind = WEFT_HOST};
         const char *arrow = find_in_line(at, "==(");
         if (!arrow) {
             if (scan_heading(at, &heading) || stops_short(at))
@@ -162,8 +160,8 @@ static weft_status read_lines(fabric_dump *dump, port_list *list, weft_error *er
 
 static char *port_label(const struct listed_port *end)
 {
-    return g_strdup_printf("%u %u %.*s", end->port.lid, end->port.port,
-                           (int)end->node.description.length, end->node.description.text);
+    g_autofree char *description = dump_plain_text(end->node.description);
+    return g_strdup_printf("%u %u %s", end->port.lid, end->port.port, description);
 }
 
 static char *link_label(const struct listed_port *from, const struct listed_port *to)
@@ -199,7 +197,8 @@ static void find_unlisted(GHashTable *nodes, struct listed_port *far)
 }
 
 /* The far end of a block's line is the near end of the line that says the same in reverse. */
-static weft_status find_far_ends(const fabric_dump *dump, port_list *list, weft_error *error)
+static weft_status find_far_ends(const fabric_dump *dump, port_list *list, bool partial,
+                                 weft_error *error)
 {
     g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -213,6 +212,7 @@ static weft_status find_far_ends(const fabric_dump *dump, port_list *list, weft_
                              "an earlier line has the same LIDs, ports and names; if the file "
                              "holds two dumps, keep one, and otherwise use iblinkinfo --line");
     }
+    guint listed = g_hash_table_size(nodes);
     for (size_t i = 0; i < list->count; i++) {
         struct port_line *line = &list->items[i];
         if (!line->cabled || line->far.port.guid)
@@ -224,57 +224,11 @@ static weft_status find_far_ends(const fabric_dump *dump, port_list *list, weft_
         else
             find_unlisted(nodes, &line->far);
     }
-    return WEFT_OK;
-}
-
-struct sighting {
-    struct listed_port *end;
-    bool is_plane;
-};
-
-static int compare_sightings(const void *left, const void *right)
-{
-    const struct dump_port *a = &((const struct sighting *)left)->end->port;
-    const struct dump_port *b = &((const struct sighting *)right)->end->port;
-    return (a->guid > b->guid) - (a->guid < b->guid);
-}
-
-/* All the ports of a switch have its GUID. Those of an adapter have one each, but for the planes of
- * an XDR port. */
-static weft_kind kind_of(const struct sighting *first, const struct sighting *end)
-{
-    bool several = false, planes = false;
-    uint32_t highest = 0;
-    for (const struct sighting *s = first; s < end; s++) {
-        if (s->end->node.place)
-            return s->end->node.kind;
-        several |= s->end->port.port != first->end->port.port;
-        planes |= s->is_plane;
-        highest = MAX(highest, s->end->port.port);
-    }
-    return several && !(planes && highest <= MOST_PLANES) ? WEFT_SWITCH : WEFT_HOST;
-}
-
-static weft_status find_kinds(port_list *list, weft_error *error)
-{
-    g_autofree struct sighting *all = g_try_new(struct sighting, 2 * list->count + 1);
-    if (!all)
-        return weft_out_of_memory(error);
-    struct sighting *end = all;
-    unsigned plane = link_speed_find(1, "XDR", strlen("XDR"));
-    for (size_t i = 0; i < list->count; i++) {
-        struct port_line *line = &list->items[i];
-        *end++ = (struct sighting){&line->near, line->speed == plane};
-        if (line->cabled)
-            *end++ = (struct sighting){&line->far, line->speed == plane};
-    }
-    qsort(all, end - all, sizeof *all, compare_sightings);
-    for (struct sighting *first = all, *next = all; first < end;) {
-        while (next < end && compare_sightings(first, next) == 0)
-            next++;
-        for (weft_kind kind = kind_of(first, next); first < next; first++)
-            first->end->node.kind = first->end->node.place ? first->end->node.kind : kind;
-    }
+    if (partial && g_hash_table_size(nodes) > listed)
+        file_warn(dump->file, NULL, dump->context,
+                  "making up GUIDs for the nodes that have no lines (%u in all), so tables for "
+                  "OpenSM would not fit; iblinkinfo --line gives them",
+                  g_hash_table_size(nodes) - listed);
     return WEFT_OK;
 }
 
@@ -284,8 +238,8 @@ static weft_status read_links(const text_file *file, const weft_open_options *op
     g_auto(fabric_dump) dump = {.file = file, .context = options->context};
     AUTO_VECTOR port_list list = {0};
     TRY(read_lines(&dump, &list, error));
-    TRY(find_far_ends(&dump, &list, error));
-    TRY(find_kinds(&list, error));
+    TRY(find_far_ends(&dump, &list, options->partial, error));
+    TRY(port_list_find_switches(&list, error));
     TRY(port_list_fill_dump(&list, &dump, error));
     TRY(dump_join_ends(&dump, options->partial, error));
     return dump_make_network(&dump, network, error);

@@ -3,8 +3,15 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "formats/infiniband/link_speed.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_PLANES = 4
+};
 
 weft_status port_list_add(port_list *list, const fabric_dump *dump, const struct port_line *line,
                           weft_error *error)
@@ -20,11 +27,62 @@ weft_status port_list_add(port_list *list, const fabric_dump *dump, const struct
                       limit_check(dump->context, LIMIT_PORTS, list->count, error), error);
 }
 
+struct sighting {
+    struct listed_port *end;
+    bool is_plane;
+};
+
+static int compare_sightings(const void *left, const void *right)
+{
+    const struct dump_port *a = &((const struct sighting *)left)->end->port;
+    const struct dump_port *b = &((const struct sighting *)right)->end->port;
+    return (a->guid > b->guid) - (a->guid < b->guid);
+}
+
+/* All the ports of a switch have its GUID. Those of an adapter have one each, but for the planes of
+ * an XDR port. A dump that gives nodes' GUIDs may not give speeds. */
+static weft_kind kind_of(const struct sighting *first, const struct sighting *end)
+{
+    bool may_be_planes = false;
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    for (const struct sighting *s = first; s < end; s++) {
+        if (s->end->node.kind == WEFT_SWITCH)
+            return WEFT_SWITCH;
+        may_be_planes |= s->is_plane || s->end->node.guid;
+        lowest = MIN(lowest, s->end->port.port);
+        highest = MAX(highest, s->end->port.port);
+    }
+    return highest - lowest >= (may_be_planes ? MOST_PLANES : 1) ? WEFT_SWITCH : WEFT_HOST;
+}
+
+weft_status port_list_find_switches(port_list *list, weft_error *error)
+{
+    g_autofree struct sighting *all = g_try_new(struct sighting, 2 * list->count + 1);
+    if (!all)
+        return weft_out_of_memory(error);
+    struct sighting *end = all;
+    unsigned plane = link_speed_find(1, "XDR", strlen("XDR"));
+    for (size_t i = 0; i < list->count; i++) {
+        struct port_line *line = &list->items[i];
+        *end++ = (struct sighting){&line->near, line->speed == plane};
+        if (line->cabled)
+            *end++ = (struct sighting){&line->far, line->speed == plane};
+    }
+    qsort(all, end - all, sizeof *all, compare_sightings);
+    for (struct sighting *first = all, *next = all; first < end;) {
+        while (next < end && compare_sightings(first, next) == 0)
+            next++;
+        for (weft_kind kind = kind_of(first, next); first < next; first++)
+            first->end->node.kind = kind;
+    }
+    return WEFT_OK;
+}
+
 static char *adapter_key(const struct listed_port *listed, unsigned step)
 {
     uint64_t first_port = listed->port.guid - (uint64_t)step * (listed->port.port - 1);
-    return g_strdup_printf("%" PRIx64 " %.*s", first_port, (int)listed->node.description.length,
-                           listed->node.description.text);
+    g_autofree char *description = dump_plain_text(listed->node.description);
+    return g_strdup_printf("%" PRIx64 " %s", first_port, description);
 }
 
 /* Without the node's GUID, ports belong to one adapter if they have one description and their GUIDs

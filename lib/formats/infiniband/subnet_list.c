@@ -3,7 +3,8 @@
  *     { SW Ports:24 SystemGUID:a0 NodeGUID:a0 PortGUID:a0 VenID:0002C9 DevID:C738 Rev:A1 {leaf}
  *       LID:0001 PN:0A } { CA-SM ... PN:01 } PHY=4x LOG=ACT SPD=25
  *
- * OpenSM lists each link again from its other end, and ibdiagnet need not. */
+ * OpenSM lists each link again from its other end, and ibdiagnet need not. Some lists that come
+ * with ibutils call every node CA, switches included. */
 #include "base/error.h"
 #include "formats/infiniband/link_speed.h"
 #include "formats/infiniband/port_list.h"
@@ -129,6 +130,7 @@ static weft_status read_list(const text_file *file, const weft_open_options *opt
     AUTO_VECTOR port_list list = {0};
     bool by_opensm = false;
     TRY(read_lines(&dump, &list, &by_opensm, error));
+    TRY(port_list_find_switches(&list, error));
     TRY(port_list_fill_dump(&list, &dump, error));
     if (!by_opensm)
         TRY(dump_add_other_views(&dump, error));
