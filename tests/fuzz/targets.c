@@ -233,7 +233,7 @@ static const struct fuzz_target targets[] = {
     {"language", read_description, {"main.weft", "part.weft"}},
     {"call", read_call, {"call"}},
     {"ibnetdiscover", read_dump, {"input.ibnetdiscover"}},
-    {"subnet-lst", read_dump, {"input.lst"}},
+    {"subnet-lst", read_dump, {"input.subnet-lst"}},
     {"iblinkinfo", read_dump, {"input.iblinkinfo"}},
     {"json", read_network, {"input.json"}},
     {"edges", read_network, {"input.edges"}},

@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    MOST_PLANES = 4
+    MOST_PLANES = 4,
+    LAST_PLANE = 2 * MOST_PLANES, /* of an adapter with two ports */
 };
 
 weft_status port_list_add(port_list *list, const fabric_dump *dump, const struct port_line *line,
@@ -52,6 +53,7 @@ static weft_kind kind_of(const struct sighting *first, const struct sighting *en
         lowest = MIN(lowest, s->end->port.port);
         highest = MAX(highest, s->end->port.port);
     }
+    may_be_planes &= highest <= LAST_PLANE;
     return highest - lowest >= (may_be_planes ? MOST_PLANES : 1) ? WEFT_SWITCH : WEFT_HOST;
 }
 

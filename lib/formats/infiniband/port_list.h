@@ -23,7 +23,8 @@ typedef VECTOR(struct port_line) port_list;
 weft_status port_list_add(port_list *list, const fabric_dump *dump, const struct port_line *line,
                           weft_error *error);
 
-/** Makes a switch of each adapter that has one GUID on more ports than an adapter can. O(n log n). */
+/** Makes a switch of each adapter that has one GUID on more ports than an adapter can. O(n log n).
+ */
 weft_status port_list_find_switches(port_list *list, weft_error *error);
 
 /** Enters the lines' nodes and links in the dump, and stores each end's node in `port.node`. An

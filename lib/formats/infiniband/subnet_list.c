@@ -146,7 +146,7 @@ static bool recognise(const text_file *file)
 const struct network_format subnet_list_format = {
     .name = "subnet-lst",
     .summary = "An InfiniBand fabric, as in OpenSM's subnet.lst or ibdiagnet's .lst",
-    .extensions = {".lst"},
+    .extensions = {".subnet-lst"},
     .recognise = recognise,
     .read = read_list,
 };
