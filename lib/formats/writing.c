@@ -84,7 +84,13 @@ bool has_one_way_cable(const weft_network *network)
 const char *figure_text(double figure, char text[G_ASCII_DTOSTR_BUF_SIZE])
 {
     if (figure >= 0 && figure < INT32_MAX && figure == floor(figure)) {
-        g_snprintf(text, G_ASCII_DTOSTR_BUF_SIZE, "%d", (int)figure);
+        /* printf() would take a fifth of the time of a large export. */
+        char *end = text + 1;
+        for (int rest = (int)figure; rest > 9; rest /= 10)
+            end++;
+        *end = '\0';
+        for (int rest = (int)figure; end > text; rest /= 10)
+            *--end = (char)('0' + rest % 10);
         return text;
     }
     g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", figure);
