@@ -14,6 +14,7 @@ library_sources += files(
   'parallel.c',
   'quantity.c',
   'random.c',
+  'spellings.c',
   'text.c',
   'units.c',
   'version_mark.c',

@@ -2,16 +2,22 @@
 
 #include <string.h>
 
-/* The slot that holds the name, or the empty one where it belongs. The hash is FNV-1a, since
- * g_str_hash gives one value to many names of the form n[12,34,56]. */
-static uint32_t *slot_of(const name_table *names, const char *name)
+/* FNV-1a, since g_str_hash gives one value to many names of the form n[12,34,56]. */
+static size_t hash_of(const char *name)
 {
     uint64_t hash = 0xcbf29ce484222325U;
     for (const char *c = name; *c; c++)
         hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
-    for (size_t i = hash ^ (hash >> 32);; i++) {
+    return hash ^ (hash >> 32);
+}
+
+/* The slot that holds the name, or the empty one where it belongs. Reading another name is a cache
+ * miss, which a name that is known to be new does without. */
+static uint32_t *slot_of(const name_table *names, const char *name, bool is_new)
+{
+    for (size_t i = hash_of(name);; i++) {
         uint32_t *slot = &names->slots[i & (names->slot_count - 1)];
-        if (!*slot || strcmp(names_at(names, *slot - 1), name) == 0)
+        if (!*slot || (!is_new && strcmp(names_at(names, *slot - 1), name) == 0))
             return slot;
     }
 }
@@ -26,20 +32,20 @@ static bool double_slots(name_table *names)
     names->slots = slots;
     names->slot_count = count;
     for (uint32_t i = 0; i < names->offsets.count; i++)
-        *slot_of(names, names_at(names, i)) = i + 1;
+        *slot_of(names, names_at(names, i), true) = i + 1;
     return true;
 }
 
 uint32_t names_find(const name_table *names, const char *name)
 {
-    return names->slots ? *slot_of(names, name) - 1 : WEFT_NONE;
+    return names->slots ? *slot_of(names, name, false) - 1 : WEFT_NONE;
 }
 
 uint32_t names_add(name_table *names, const char *name)
 {
     if (names->offsets.count * 2 >= names->slot_count && !double_slots(names))
         return WEFT_NONE;
-    uint32_t *slot = slot_of(names, name);
+    uint32_t *slot = slot_of(names, name, false);
     if (*slot)
         return *slot - 1;
     size_t size = strlen(name) + 1;

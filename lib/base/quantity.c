@@ -125,6 +125,21 @@ weft_status number_read(const char *text, const struct notation *notation, struc
     return scan(text, skip_lead(text), notation, false, number, error);
 }
 
+/* A spreadsheet rounds to the digits that it shows, so 1.23E+03 may be 1234. It shows a bare 1E+05
+ * only for that number, below twelve digits. */
+static bool read_scientific(const char *digits, const char *point, uint64_t *value)
+{
+    size_t decimals = is_mark(*point) ? strspn(point + 1, DIGITS) : 0;
+    const char *exponent = point + is_mark(*point) + decimals;
+    struct number number;
+    if (!exponent_length(exponent) || exponent[1] != '+' ||
+        number_read(digits, NULL, &number, NULL) != WEFT_OK || *number.unit ||
+        number.value != floor(number.value) || number.value >= (decimals ? 1e15 : 1e11))
+        return false;
+    *value = (uint64_t)number.value;
+    return !decimals || g_ascii_strtoull(exponent + 2, NULL, 10) <= decimals;
+}
+
 bool number_read_whole(const char *text, uint64_t *value)
 {
     const char *digits = text + strspn(text, " '+"), *end = digits;
@@ -135,6 +150,8 @@ bool number_read_whole(const char *text, uint64_t *value)
     }
     if (end == digits || !*end)
         return end > digits;
+    if (strchr(end, '+'))
+        return read_scientific(digits, end, value);
     struct number number;
     return !*skip_space(is_mark(*end) ? end + 1 + strspn(end + 1, "0") : end) &&
            number_read(digits, &(struct notation){.doubts_point = true}, &number, NULL) == WEFT_OK;
@@ -187,10 +204,12 @@ double quantity_value(const char *text, enum dimension dimension)
 
 bool quantity_is_absent(const char *text)
 {
-    static const char *const words[] = {"",    "n/a",     "na", "n.a.", "none",   "null",
-                                        "tbd", "unknown", "-",  "--",   "\u2013", "\u2014"};
+    if (!*text)
+        return true;
+    static const char *const words[] = {"n/a",     "na", "n.a.", "none",   "null",  "tbd",
+                                        "unknown", "-",  "--",   "\u2013", "\u2014"};
     for (size_t i = 0; i < G_N_ELEMENTS(words) && !g_ascii_isdigit(*text); i++) {
-        if (g_ascii_strcasecmp(text, words[i]) == 0)
+        if ((*text | ' ') == (*words[i] | ' ') && g_ascii_strcasecmp(text, words[i]) == 0)
             return true;
     }
     return false;

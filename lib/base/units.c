@@ -85,15 +85,25 @@ double unit_convert(const struct unit *unit, double amount)
     return amount * unit->times / unit->over;
 }
 
+/* The length of a symbol without the end that 10 Gigabit Ethernet and 100G-SR4 have. */
+static size_t without_medium(const char *symbol)
+{
+    const char *end = symbol + strcspn(symbol, " -");
+    bool is_medium = *end == '-' ? g_ascii_isalpha(end[1]) : g_str_equal(end, " ethernet");
+    return is_medium ? (size_t)(end - symbol) : strlen(symbol);
+}
+
 /* A prefix, and then bits, bytes or Ethernet: 400G, 25GbE, 50 GBps, 100GBASE-SR4, 1000BASE-T. A
  * capital B means bytes only among small letters, so GB and GB/S are neither. */
 static bool convert_bandwidth(const char *symbol, double *amount)
 {
     static const char *const bits[] = {"bps", "b/s", "b/sec", "bit/s", "bits/s", "bit/sec", NULL};
-    static const char *const after_prefix[] = {"", "b", "be", "ige", "e", "bit", NULL};
+    static const char *const after_prefix[] = {"",       "b", "be",  "ig", "ige",
+                                               "igabit", "e", "bit", NULL};
     static const char *const bytes[] = {"Bps",    "B/s",     "B/sec",   "Byte/s",
                                         "byte/s", "Bytes/s", "bytes/s", NULL};
     g_autofree char *small = g_ascii_strdown(symbol, -1);
+    small[without_medium(small)] = '\0';
     const char *prefixes = "kmgt", *prefix = *small ? strchr(prefixes, *small) : NULL;
     int power = prefix ? (int)(prefix - prefixes) + 1 : 0;
     bool binary = prefix && symbol[1] == 'i' && symbol[2] == 'B';

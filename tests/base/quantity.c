@@ -117,7 +117,20 @@ static void test_whole_numbers(void)
     uint64_t value;
     g_assert_true(number_read_whole("18446744073709551615", &value) && value == UINT64_MAX);
     g_assert_true(number_read_whole("3,00", &value) && value == 3);
-    const char *refused[] = {"18446744073709551616", "3.000", "3,000", "3.5", "1e3", "-1", ""};
+    g_assert_true(number_read_whole("1E+00", &value) && value == 1);
+    g_assert_true(number_read_whole("1,20E+01", &value) && value == 12);
+    g_assert_true(number_read_whole("1e+05", &value) && value == 100000);
+    const char *refused[] = {"18446744073709551616",
+                             "1.23E+03",
+                             "1E+11",
+                             "1.25E+01",
+                             "1+",
+                             "3.000",
+                             "3,000",
+                             "3.5",
+                             "1e3",
+                             "-1",
+                             ""};
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
         g_assert_false(number_read_whole(refused[i], &value));
 }

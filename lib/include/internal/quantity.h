@@ -45,7 +45,7 @@ struct number {
 weft_status number_read(const char *text, const struct notation *notation, struct number *number,
                         weft_error *error);
 
-/** A whole number in digits, exactly. 3.0 and 3,00 are 3, but 3.000 may be three thousand. */
+/** A whole number, exactly. 3.0, 3,00 and 3E+00 are 3, but 3.000 and 1.23E+03 are in doubt. */
 bool number_read_whole(const char *text, uint64_t *value);
 
 /** Reads a number, with or without a unit of the dimension. Only a plain number or a share may be
