@@ -90,6 +90,14 @@ static void assert_table_refused(const char *text, const char *message)
     assert_exits(outcome, 2, message);
 }
 
+static void test_group_spellings(void)
+{
+    route_line();
+    verify_rows(0, "\u00e9,1,0,a,0,0,1,0\ne\u0301,1,0,b,2,0,0,0\n");
+    scratch_file("multicast.csv", HEADER "g,1,0,a,0,0,1,0\ng.,1,0,b,2,0,0,0\n");
+    assert_contains(WEFT("verify", "line.weft", ".").err, "'g' and 'g.' differ only");
+}
+
 static void test_bad_input(void)
 {
     WEFT_JSON(0, "route", "crossbar(3)", "-o", "routes.csv");
@@ -113,6 +121,7 @@ int main(int count, char **words)
     g_test_add_func("/audit/relays", test_relays);
     g_test_add_func("/audit/wormhole", test_wormhole);
     g_test_add_func("/audit/ejection", test_ejection);
+    g_test_add_func("/audit/group-spellings", test_group_spellings);
     g_test_add_func("/audit/bad-input", test_bad_input);
     return g_test_run();
 }

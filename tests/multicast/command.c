@@ -64,6 +64,11 @@ static void test_twin_names(void)
 {
     const char *path = scratch_file("g.csv", "group,source,member\njob,0,1\nJob,0,2\n");
     assert_contains(WEFT("multicast", "ring(4)", "--groups", path).err, "a new group, 'Job'");
+    scratch_file("g.csv", "group,source,member\njob,0,1\njob,0,2\nTotal,0,3\n");
+    assert_contains(WEFT("multicast", "ring(4)", "--groups", path).err, "a row of totals");
+    scratch_file("g.csv", "group,source,member\n\u00e9,0,1\ne\u0301,0E+00,2\n");
+    g_assert_cmpfloat(number_at(WEFT_JSON(0, "multicast", "ring(4)", "--groups", path), "groups"),
+                      ==, 1);
 }
 
 static const char *const awkward_groups =

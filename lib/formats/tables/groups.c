@@ -2,6 +2,7 @@
 #include "multicast/groups.h"
 
 #include "base/context.h"
+#include "base/spellings.h"
 #include "formats/csv/csv.h"
 
 enum column {
@@ -32,7 +33,7 @@ typedef struct reading {
     csv_reader *csv;
     const weft_context *context;
     const char *path;
-    name_table names, folded_names;
+    name_table names;
     VECTOR(struct draft) drafts; /* in the order of `names` */
     VECTOR(struct member) members;
 } reading;
@@ -42,7 +43,6 @@ static void reading_clear(reading *in)
     weft_groups_destroy(in->groups);
     g_clear_pointer(&in->csv, csv_reader_destroy);
     names_clear(&in->names);
-    names_clear(&in->folded_names);
     g_free(in->drafts.items);
     g_free(in->members.items);
 }
@@ -86,29 +86,31 @@ static weft_status sources_conflict(const reading *in, const struct draft *draft
                     csv_text(in->csv, GROUP), here, there, draft->line);
 }
 
-/* Names that differ only in letter case or Unicode form are two groups, but were probably meant as
- * one. */
-static weft_status warn_of_twin(reading *in, const char *name, weft_error *error)
+static weft_status warn_of_twins(const reading *in, weft_error *error)
 {
-    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
-    g_autofree char *folded = g_utf8_casefold(normal, -1);
-    if (names_find(&in->folded_names, folded) != WEFT_NONE)
+    uint32_t twins[2];
+    TRY(names_find_twins(&in->names, twins, error));
+    if (twins[1] < in->drafts.count)
         context_warn(in->context,
-                     "line %zu of %s starts a new group, '%s', whose name differs from an earlier "
-                     "one only in letter case or Unicode form",
-                     csv_line(in->csv), in->path, name);
-    return names_add(&in->folded_names, folded) == WEFT_NONE ? weft_out_of_memory(error) : WEFT_OK;
+                     "line %zu of %s starts a new group, '%s'; it and '%s' " TWINS_DIFFER,
+                     in->drafts.items[twins[1]].line, in->path, names_at(&in->names, twins[1]),
+                     names_at(&in->names, twins[0]));
+    return WEFT_OK;
 }
 
 static weft_status find_draft(reading *in, uint32_t source, struct draft **draft, weft_error *error)
 {
     const char *name = csv_text(in->csv, GROUP);
-    uint32_t number = names_add(&in->names, name);
+    uint32_t number = names_add_typed(&in->names, name);
     if (number == WEFT_NONE)
         return weft_out_of_memory(error);
     if (number == in->drafts.count) {
         TRY(located(in, SOURCE, groups_check_source(in->groups, name, source, error), error));
-        TRY(warn_of_twin(in, name, error));
+        if (csv_says_total(in->csv))
+            context_warn(
+                in->context,
+                "line %zu of %s starts a group named '%s'; if it is a row of totals, delete it",
+                csv_line(in->csv), in->path, name);
         if (!vector_push(&in->drafts, (struct draft){source, csv_line(in->csv), WEFT_NONE}))
             return weft_out_of_memory(error);
     }
@@ -167,6 +169,7 @@ weft_status weft_groups_open(const weft_network *network, const char *path,
     }
     if (!in.drafts.count)
         context_warn(context, "%s has no groups", path);
+    TRY(warn_of_twins(&in, error));
     TRY(add_groups(&in, error));
     *groups = g_steal_pointer(&in.groups);
     return WEFT_OK;

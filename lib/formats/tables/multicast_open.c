@@ -1,5 +1,6 @@
 /* Multicast tables from a file: multicast.csv here, and InfiniBand's masks through mcfdbs.h. */
 #include "base/context.h"
+#include "base/spellings.h"
 #include "formats/csv/csv.h"
 #include "formats/infiniband/mcfdbs.h"
 #include "formats/tables/network_mark.h"
@@ -44,7 +45,7 @@ static weft_status read_row(const csv_reader *reader, const weft_network *networ
                         "'%s' is a switch, with no endpoint on port 0; name a host's port",
                         weft_vertex_name(network, vertex));
     struct copy_entry entry = {
-        .group = names_add(&copies->names, csv_text(reader, GROUP)),
+        .group = names_add_typed(&copies->names, csv_text(reader, GROUP)),
         .step = cells[STEP],
         .worm = cells[WORM],
         .vertex = vertex,
@@ -77,6 +78,17 @@ static weft_status check_mark(const text_file *file, const weft_network *network
     return WEFT_OK;
 }
 
+static weft_status warn_of_twins(const text_file *file, const name_table *groups,
+                                 const weft_context *context, weft_error *error)
+{
+    uint32_t twins[2];
+    TRY(names_find_twins(groups, twins, error));
+    if (twins[1] < groups->offsets.count)
+        context_warn(context, "%s: '%s' and '%s' " TWINS_DIFFER "; reading them as two groups",
+                     file->path, names_at(groups, twins[0]), names_at(groups, twins[1]));
+    return WEFT_OK;
+}
+
 static weft_status read_csv(const text_file *file, const weft_network *network,
                             const weft_context *context, copy_table *copies, weft_error *error)
 {
@@ -86,7 +98,7 @@ static weft_status read_csv(const text_file *file, const weft_network *network,
     for (bool found;;) {
         TRY(csv_next(reader, &found, error));
         if (!found)
-            return WEFT_OK;
+            return warn_of_twins(file, &copies->names, context, error);
         if (copies->entries.count % 4096 == 0 &&
             !context_progress(context, "reading multicast tables", csv_progress(reader)))
             return weft_interrupted(error);
