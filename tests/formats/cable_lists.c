@@ -29,9 +29,14 @@ static void assert_links(const char *name, const char *list, const char *links, 
 
 static void test_units_in_headings(void)
 {
-    const char *const headings[] = {"GB/s",        "Bandwidth (GB/s)",
-                                    "speed_GBps",  "Speed \uff08GB/s\uff09",
-                                    "Rate [GB/s]", "Link speed in GB/s"};
+    const char *const headings[] = {"GB/s",
+                                    "Bandwidth (GB/s)",
+                                    "speed_GBps",
+                                    "Speed \uff08GB/s\uff09",
+                                    "Rate [GB/s]",
+                                    "BW (GB/s)",
+                                    "Link Bandwidth (GB/s)",
+                                    "Link speed in GB/s"};
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
         g_autofree char *text = g_strdup_printf("from,to,%s\na,b,50\nb,c,25G\n", headings[i]);
         assert_links("a.csv", text, "a,1,b,1,400 b,2,c,1,25", NULL);
@@ -40,6 +45,9 @@ static void test_units_in_headings(void)
                  "a,b,40000,10,2,500,\"1,200\"\n",
                  ",3.048,2000,,1200,0.5,");
     assert_links("a.csv", "from,to,speed\n,,(GB/s)\na,b,50\n", "a,1,b,1,400", NULL);
+    assert_cable("from,to,Distance (km),Delay (us),Cost ($)\na,b,2,10,7\n", ",2000,10000,,7,");
+    assert_links("a.csv", "from,to,BW (GB/s),speed\na,b,1,25G\n", "a,1,b,1,25", "'BW (GB/s)'");
+    assert_links("a.csv", "from,to,gbps\n,,-\na,b,50\n", "a,1,b,1,50", NULL);
     assert_refused("a.csv", "from,to,gbps\n,,GB/s\na,b,50\n", "2:3: the heading says gbps");
     assert_refused("a.csv", "from,to,Length (yd)\na,b,5\n", "1:9: '(yd)' is not a unit");
     assert_refused("a.csv", "FROM,TO,GB/S\na,b,5\n", "leaves its unit in doubt");
@@ -51,7 +59,23 @@ static void test_bare_speeds(void)
                  "as Mb/s");
     assert_links("a.csv", "from,to,speed\na,b,1600\n", "a,1,b,1,1600", "as Gb/s");
     assert_refused("a.csv", "from,to,speed\na,b,100\nb,c,40000\n", "3:5: cannot tell the unit");
+    assert_refused("a.csv", "from,to,speed\na,b,40000\nb,c,100\n", "3:5: cannot tell the unit");
     assert_refused("a.csv", "from,to,speed\na,b,25000000\n", "cannot tell the unit");
+}
+
+static void test_ethernet_names(void)
+{
+    assert_links("a.csv", "from,to,speed\na,b,10 Gigabit Ethernet\nb,c,400G-DR4\nc,d,40 Gig\n",
+                 "a,1,b,1,10 b,2,c,1,400 c,2,d,1,40", NULL);
+    assert_refused("a.csv", "from,to,speed\na,b,10G-40G\n", "must be a bandwidth");
+}
+
+static void test_labels_of_totals(void)
+{
+    assert_links("a.csv", "from,from_port,to,gbps\na,1,b,25\nTotal cables,1,,25\n", "a,1,b,1,25",
+                 "totals");
+    assert_links("a.csv", "from,to,gbps\na,b,25\n,,25\n", "a,1,b,1,25", "totals");
+    assert_refused("a.csv", "from,to,gbps\n,,25\na,b,25\n", "from is empty");
 }
 
 static void test_netbox(void)
@@ -75,6 +99,11 @@ static void test_netbox(void)
 
 static void test_ufm_and_sonic(void)
 {
+    assert_links("a.txt", "#Fields:StartDevice,StartPort,EndDevice,EndPort\na,Port 2,b,Port 3\n",
+                 "a,2,b,3,100", NULL);
+    assert_links("a.csv",
+                 "rack #,#Fields:StartDevice,StartPort,EndDevice,EndPort,_2\n,a,Port 2,b,Port 3,\n",
+                 "a,2,b,3,100", "ignoring the columns");
     assert_links("a.ndt",
                  "#StartDevice,StartPort,EndDevice,EndPort,LinkType\na,Port 21,b,Port 3,Data\n",
                  "a,21,b,3,100", "ignoring the columns 'LinkType'");
@@ -160,6 +189,8 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/cable-lists/units-in-headings", test_units_in_headings);
     g_test_add_func("/cable-lists/bare-speeds", test_bare_speeds);
+    g_test_add_func("/cable-lists/ethernet-names", test_ethernet_names);
+    g_test_add_func("/cable-lists/labels-of-totals", test_labels_of_totals);
     g_test_add_func("/cable-lists/netbox", test_netbox);
     g_test_add_func("/cable-lists/ufm-and-sonic", test_ufm_and_sonic);
     g_test_add_func("/cable-lists/gaps-and-totals", test_gaps_and_totals);

@@ -181,9 +181,33 @@ static void test_roles(void)
                 "*s +a +b |", NULL);
     assert_read("a.gml", "graph [ node [ id 0 type \"router\" ] node [ id 1 type \"host\" ] ]",
                 "*0 +1 |", NULL);
-    assert_read("a.dot", "graph { a [type=Switch]; b [type=Router] }", "a b |", NULL);
+    assert_read("a.dot", "graph { a [type=leaf]; b [type=spine] }", "*a *b |", NULL);
+    assert_read("a.dot", "graph { s [role=leaf]; a -- s -- b -- c }", "*s +a b c | s-b s-a b-c",
+                NULL);
+    assert_read("a.dot", "graph { s [type=switch]; a [type=host]; b [type=pdu]; c [type=pdu] }",
+                "*s +a b c |", "'pdu' is not");
+    assert_read("a.dot", "graph { a [type=Router]; b [type=Router] }", "a b |", NULL);
+    assert_read(
+        "a.gml",
+        "graph [ node [ id 0 Internal 1 type \"Core\" ] node [ id 1 Internal 1 type \"Edge\" ] ]",
+        "0 1 |", NULL);
+    assert_read("a.csv", "from,from_type,to,to_type\na,Compute node,s,ToR\n", "+a *s | a-s", NULL);
+    assert_read("a.csv", "from,to,to_function\na,s,leaf\n", "+a *s | a-s", NULL);
+    assert_read("a.csv", "from,from_type,to,to_type\na,router,b,Router\n", "a b | a-b", NULL);
+    assert_read("a.csv", "from,to,to_kind\na,s,leaf\n", "a *s | a-s", NULL);
     assert_read("a.dot", "graph { a [type=Server]; b [type=\"Core PoP\"]; c [type=City] }",
                 "a b c |", NULL);
+}
+
+static void test_spellings(void)
+{
+    assert_read("a.csv", "from,to\n1,3\n3E+00,2\n\uff13,4\n", "1 2 3 4 | 1-3 2-3 3-4", NULL);
+    assert_read("a.edges", "a e\u0301\nb \u00e9\n", "a b e\u0301 | a-e\u0301 b-e\u0301", NULL);
+    assert_refused("a.csv", "from,to\n1,2\nNaN,2\n", "3:1: from is empty");
+    assert_refused("a.csv", ",a,b,c\na,0,2,x\nb,2,0,2\nc,2,2,0\n", "a.csv:2:7:");
+    assert_read("a.csv", "from,to\n3e5,300000\n", "3e5 300000 | 3e5-300000", NULL);
+    assert_read("a.csv", "from,to\ns.,s\n", "s s. | s-s.", "'s.' and 's' differ only");
+    assert_read("a.csv", "from,to\n3,3.0\n", "3 3.0 | 3-3.0", "'3' and '3.0' differ only");
 }
 
 static void test_dialects(void)
@@ -216,6 +240,11 @@ static void test_not_edge_lists(void)
     assert_refused("a", "|V|=3\nToRs=set(0,1)\n\n0 2\n1 2\n",
                    "2:1: this line looks like a list of roles");
     assert_refused("a.edges", "switches 2\n0 2\n1 2\n", "list of roles");
+    assert_refused("a", "s switch\nt switch\ns t\n", "lines that give roles");
+    assert_refused("a", "l leaf\ns spine\nl s\n", "lines that give roles");
+    assert_refused("a", "switch 2\n0 2\n1 2\n", "lines that give roles");
+    assert_refused("a", "k 4\nn 4\n", "settings");
+    assert_read("a", "a switch\nb switch\n", "a b switch | a-switch b-switch", NULL);
     assert_refused("a", "h host\ns switch\nh s\n", "lines that give roles");
     assert_read("a", "host switch\nswitch router\n",
                 "host router switch | host-switch router-switch", NULL);
@@ -236,6 +265,7 @@ int main(int count, char **words)
     g_test_add_func("/graph-readers/dot-ports", test_dot_ports);
     g_test_add_func("/graph-readers/diff-by-label", test_diff_by_label);
     g_test_add_func("/graph-readers/roles", test_roles);
+    g_test_add_func("/graph-readers/spellings", test_spellings);
     g_test_add_func("/graph-readers/dialects", test_dialects);
     g_test_add_func("/graph-readers/not-edge-lists", test_not_edge_lists);
     return g_test_run();

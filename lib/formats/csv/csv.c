@@ -89,10 +89,10 @@ weft_status csv_next_row(csv_reader *reader, bool *found, weft_error *error)
     struct record *record = &reader->record;
     *found = false;
     while (!*found && *record->end) {
-        for (; record->start < record->end; record->start = after_line(record->start))
+        for (; record->start < record->end; record->start = line_after(record->start))
             reader->line++;
         if (is_comment(record->start)) {
-            record->end = after_line(record->start);
+            record->end = line_after(record->start);
             continue;
         }
         TRY(read_record(reader, error));
@@ -123,7 +123,8 @@ bool csv_says_total(const csv_reader *reader)
     const char *label = record_cell(&reader->record, first_filled(&reader->record, 0));
     return strchr("gst", g_ascii_tolower(*label)) &&
            (g_ascii_strncasecmp(label, "sum", 3) == 0 || strcasestr(label, "total")) &&
-           g_regex_match_simple("^((grand |sub-?)?totals?|sum) ?:?$", label, G_REGEX_CASELESS, 0);
+           g_regex_match_simple("^((grand |sub-?)?totals?([ :].*)?|sum ?:?)$", label,
+                                G_REGEX_CASELESS, 0);
 }
 
 size_t csv_width(const csv_reader *reader)

@@ -25,6 +25,7 @@ struct csv_column {
     bool optional;
     const char *aliases;      /* other names for it, separated by spaces; may be NULL */
     enum dimension dimension; /* with one, its heading or a row below that may give a unit */
+    const char *with_unit; /* names for it only before a unit, and if no other heading names it */
 };
 
 typedef struct csv_reader csv_reader;

@@ -32,12 +32,12 @@ void csv_separate_blanks(text_file *file)
 {
     ptrdiff_t lead = 0;
     bool last = false;
-    for (char *line = file->text; *line; line = (char *)after_line(line)) {
+    for (char *line = file->text; *line; line = (char *)line_after(line)) {
         size_t gaps = is_comment(line) ? 0 : walk_gaps(line, false);
         last = gaps ? gaps != SIZE_MAX : last;
         lead += !gaps ? 0 : last ? 1 : -1;
     }
-    for (char *line = file->text; last && lead > 0 && *line; line = (char *)after_line(line)) {
+    for (char *line = file->text; last && lead > 0 && *line; line = (char *)line_after(line)) {
         if (walk_gaps(line, false) < (is_comment(line) ? MOST_HEADINGS_IN_COMMENT : SIZE_MAX))
             walk_gaps(line, true);
     }

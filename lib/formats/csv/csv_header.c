@@ -98,6 +98,27 @@ static size_t column_of(const csv_reader *reader, const char *heading, char **un
     return ABSENT;
 }
 
+static void place_by_unit(csv_reader *reader, size_t c)
+{
+    struct csv_column loose = reader->columns[c];
+    loose.aliases = loose.with_unit;
+    struct place *place = &reader->places[c];
+    for (size_t i = 0; loose.aliases && place->cell == ABSENT && i < reader->header.cells.count;
+         i++) {
+        if (spells_with_unit(record_cell(&reader->header, i), &loose, &place->unit))
+            place->cell = i;
+    }
+}
+
+static bool is_read(const csv_reader *reader, size_t cell)
+{
+    for (size_t c = 0; c < reader->column_count; c++) {
+        if (reader->places[c].cell == cell)
+            return true;
+    }
+    return false;
+}
+
 /* Takes a line as the header, and returns how many required columns it lacks. */
 static size_t try_header(csv_reader *reader, const char *line, char separator)
 {
@@ -114,8 +135,10 @@ static size_t try_header(csv_reader *reader, const char *line, char separator)
             reader->places[c] = (struct place){i, g_steal_pointer(&unit)};
     }
     size_t missing = 0;
-    for (size_t c = 0; c < reader->column_count; c++)
+    for (size_t c = 0; c < reader->column_count; c++) {
+        place_by_unit(reader, c);
         missing += reader->places[c].cell == ABSENT && !reader->columns[c].optional;
+    }
     return missing;
 }
 
@@ -129,7 +152,7 @@ static size_t find_header(csv_reader *reader, const struct csv_column *columns, 
     const char *line = reader->file->text, *header = line;
     size_t required = try_header(reader, "", ','), fewest = required;
     char separators[] = ",;\t|", best = ',';
-    for (int i = 0; i < MOST_TITLE_LINES && *line && fewest; line = after_line(line)) {
+    for (int i = 0; i < MOST_TITLE_LINES && *line && fewest; line = line_after(line)) {
         bool comment = is_comment(line);
         if (comment && (i || required < 2))
             continue;
@@ -154,17 +177,17 @@ static weft_status check_heading(const csv_reader *reader, size_t cell, weft_err
     const char *heading = record_cell(&reader->header, cell), *start = reader->header.start;
     g_autofree char *unit = NULL, *word = g_strndup(heading, strcspn(heading, "(["));
     size_t named = column_of(reader, heading, &unit);
-    if (named != ABSENT && reader->places[named].cell != cell)
+    if (named != ABSENT)
         return fail_in_cell(reader, start, cell, error, "there are two columns named '%s'",
                             reader->columns[named].name);
     g_autofree char *small = g_ascii_strdown(heading, -1), *small_unit = NULL;
-    if (named == ABSENT && column_of(reader, small, &small_unit) != ABSENT)
+    if (column_of(reader, small, &small_unit) != ABSENT)
         return fail_in_cell(reader, start, cell, error,
                             "the letter case of '%s' leaves its unit in doubt; write it as in "
                             "Gb/s for bits, or GB/s for bytes",
                             heading);
     struct suggestion nearest = {.word = heading};
-    for (size_t c = 0; named == ABSENT && c < reader->column_count; c++) {
+    for (size_t c = 0; c < reader->column_count; c++) {
         const struct csv_column *column = &reader->columns[c];
         if (reader->places[c].cell != ABSENT)
             continue;
@@ -202,8 +225,10 @@ weft_status csv_reader_create(const text_file *file, const struct csv_column *co
     size_t missing = find_header(made, columns, count), column;
     if (made->header.out_of_memory)
         return weft_out_of_memory(error);
-    for (size_t i = 0; i < made->header.cells.count; i++)
-        TRY(check_heading(made, i, error));
+    for (size_t i = 0; i < made->header.cells.count; i++) {
+        if (!is_read(made, i))
+            TRY(check_heading(made, i, error));
+    }
     if (missing)
         return refuse_header(made, error);
     made->record.start = made->header.start;
@@ -229,7 +254,7 @@ csv_reader *csv_reader_create_plain(const text_file *file)
     for (const char *separator = ",|;\t"; *separator; separator++) {
         int split = 0, lines = 0;
         for (const char *line = file->text; *line && lines < MOST_TITLE_LINES;
-             line = after_line(line)) {
+             line = line_after(line)) {
             if (is_comment(line))
                 continue;
             lines++;
@@ -249,8 +274,7 @@ char *csv_extra_headings(const csv_reader *reader)
     GString *extra = g_string_new(NULL);
     for (size_t i = 0; i < reader->header.cells.count; i++) {
         const char *heading = record_cell(&reader->header, i);
-        g_autofree char *unit = NULL;
-        if (*heading && column_of(reader, heading, &unit) == ABSENT)
+        if (*heading && !is_read(reader, i))
             g_string_append_printf(extra, "%s'%s'", extra->len ? ", " : "", heading);
     }
     return g_string_free(extra, false);
@@ -265,7 +289,7 @@ static bool gives_units(const csv_reader *reader)
         const struct csv_column *column = &reader->columns[c];
         g_autofree char *unit = without_brackets(csv_text(reader, c));
         if (!isnan(unit_size(unit, column->dimension)) ||
-            (!column->optional && g_str_equal(unit, "-")))
+            ((column->dimension || !column->optional) && g_str_equal(unit, "-")))
             any = true;
         else if ((column->dimension || !column->optional) && !quantity_is_absent(unit))
             return false;

@@ -77,12 +77,6 @@ bool is_comment(const char *text)
     return !digits || digits != cell_length(text + 1);
 }
 
-const char *after_line(const char *at)
-{
-    at = strchrnul(at, '\n');
-    return at + (*at != '\0');
-}
-
 /* libcsv does not say where a cell starts, so with `locate` it is fed a byte at a time. */
 bool record_split(struct record *record, const char *start, char separator, bool locate)
 {
@@ -94,7 +88,7 @@ bool record_split(struct record *record, const char *start, char separator, bool
     csv_set_delim(&parser, separator);
     while (!record->complete && !csv_error(&parser)) {
         size_t cells = record->cells.count;
-        size_t length = locate ? *record->end != '\0' : after_line(record->end) - record->end;
+        size_t length = locate ? *record->end != '\0' : line_after(record->end) - record->end;
         csv_set_blk_size(&parser, MAX(csv_get_buffer_size(&parser), 128));
         if (length)
             record->end += csv_parse(&parser, record->end, length, add_cell, end_record, record);

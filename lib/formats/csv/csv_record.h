@@ -3,6 +3,7 @@
 #define WEFT_FORMATS_CSV_RECORD_H
 
 #include "base/memory.h"
+#include "formats/scan.h"
 
 struct cell {
     size_t text;       /* where it starts in the record's `text` */
@@ -33,9 +34,6 @@ bool is_formula_error(const char *text);
 
 /** A # starts a comment, except in such an error or in a number such as #12. */
 bool is_comment(const char *text);
-
-/** The start of the next line, or the end of the text. */
-const char *after_line(const char *at);
 
 void record_clear(struct record *record);
 

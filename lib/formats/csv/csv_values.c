@@ -1,5 +1,7 @@
 /* Numbers and vertices in the cells of a CSV file. */
+#include "base/spellings.h"
 #include "formats/csv/csv_reader.h"
+#include "network/network.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -64,13 +66,11 @@ weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_netwo
                         csv_column_name(reader, column));
     /* A data frame saves a column of numbers that has gaps with 7.0 for 7. */
     uint64_t number;
-    char digits[sizeof "18446744073709551615"];
-    if (strchr(text, '.') && weft_vertex_find(network, text, vertex, NULL) != WEFT_OK &&
-        number_read_whole(text, &number)) {
-        g_snprintf(digits, sizeof digits, "%" PRIu64, number);
-        text = digits;
-    }
-    weft_status status = weft_vertex_find(network, text, vertex, error);
+    g_autofree char *meant = names_respell(&network->names, text);
+    if (!meant && strchr(text, '.') && weft_vertex_find(network, text, vertex, NULL) != WEFT_OK &&
+        number_read_whole(text, &number))
+        meant = g_strdup_printf("%" PRIu64, number);
+    weft_status status = weft_vertex_find(network, meant ? meant : text, vertex, error);
     if (status != WEFT_OK)
         csv_locate(reader, column, error);
     return status;

@@ -76,10 +76,14 @@ weft_status attribute_whole(const char *key, const char *text, uint32_t least, u
                             uint32_t *value, weft_error *error)
 {
     double figure = NAN;
+    uint64_t whole;
     if (!*text)
         return WEFT_OK;
-    if (read_figure(key, text, DIMENSION_NONE, &figure, NULL) != WEFT_OK ||
-        !(figure >= least && figure <= most) || figure != floor(figure))
+    if (number_read_whole(text, &whole))
+        figure = (double)whole;
+    else
+        read_figure(key, text, DIMENSION_NONE, &figure, NULL);
+    if (!(figure >= least && figure <= most) || figure != floor(figure))
         return weft_fail(error, WEFT_INVALID, "%s must be a whole number from %u to %u, not '%s'",
                          key, least, most, text);
     *value = (uint32_t)figure;
@@ -90,27 +94,36 @@ weft_status attribute_whole(const char *key, const char *text, uint32_t least, u
 static weft_status number_values(name_table *known, const char *const *values, size_t count,
                                  uint32_t *number, bool *is_new, weft_error *error)
 {
+    size_t first = 0;
+    while (first < count && !*values[first])
+        first++;
+    *number = 0;
+    *is_new = false;
+    if (first == count)
+        return WEFT_OK;
     g_autoptr(GString) key = g_string_new(NULL);
     for (size_t i = 0; i < count; i++)
-        g_string_append_c(g_string_append(key, values[i]), '\x1f');
+        g_string_append_c(*values[i] ? g_string_append(key, values[i]) : key, '\x1f');
     size_t earlier = known->offsets.count;
-    *number = key->len > count ? names_add(known, key->str) + 1 : 0;
+    *number = names_add(known, key->str) + 1;
     *is_new = *number > earlier;
-    return key->len > count && !*number ? weft_out_of_memory(error) : WEFT_OK;
+    return *number ? WEFT_OK : weft_out_of_memory(error);
 }
 
 static weft_status read_kind(listing *list, uint32_t number, const char *text, weft_error *error)
 {
     struct listed_vertex *vertex = &list->vertices.items[number];
+    if (!*text)
+        return WEFT_OK;
     size_t k = 0;
     while (k < G_N_ELEMENTS(kinds) && g_ascii_strcasecmp(text, kinds[k].word) != 0)
         k++;
     if (k == G_N_ELEMENTS(kinds)) {
-        if (*text && !list->has_unknown_kind)
+        if (!list->has_unknown_kind)
             file_warn(list->file, vertex->place, list->context,
                       "'%s' is not switch, host or node; reading vertices of such kinds as nodes",
                       text);
-        list->has_unknown_kind |= *text != '\0';
+        list->has_unknown_kind = vertex->has_other_kind = true;
         return WEFT_OK;
     }
     if (vertex->has_kind && (vertex->kind != kinds[k].kind || vertex->service != kinds[k].service))

@@ -36,8 +36,8 @@ enum column {
 
 static const struct csv_column columns[COLUMNS] = {
     [FROM] = {"from", false,
-              HEADINGS_OF_END(
-                  FROM_HEADINGS) "source src start_device side_a_device termination_a_device"},
+              HEADINGS_OF_END(FROM_HEADINGS) "source src start_device fields:start_device "
+                                             "side_a_device termination_a_device"},
     [TO] = {"to", false,
             HEADINGS_OF_END(TO_HEADINGS) "target destination dest dst end_device side_b_device "
                                          "termination_b_device"},
@@ -48,18 +48,26 @@ static const struct csv_column columns[COLUMNS] = {
                       TO_HEADINGS("port") TO_HEADINGS(
                           "interface") "end_port side_b_name termination_b termination_b_name"},
     [FROM_KIND] = {"from_kind", true,
-                   FROM_HEADINGS("kind") FROM_HEADINGS("type") FROM_HEADINGS("role")},
-    [TO_KIND] = {"to_kind", true, TO_HEADINGS("kind") TO_HEADINGS("type") TO_HEADINGS("role")},
+                   FROM_HEADINGS("kind") FROM_HEADINGS("type") FROM_HEADINGS("role")
+                       FROM_HEADINGS("function")},
+    [TO_KIND] = {"to_kind", true,
+                 TO_HEADINGS("kind") TO_HEADINGS("type") TO_HEADINGS("role")
+                     TO_HEADINGS("function")},
     [FROM_ENDPOINT] = {"from_endpoint", true},
     [TO_ENDPOINT] = {"to_endpoint", true},
     [LINK_DIRECTION] = {"direction", true},
     [LINK_GBPS] = {"gbps", true, "speed_gbps bandwidth_gbps", DIMENSION_BANDWIDTH},
-    [SPEED] = {"speed", true, "bandwidth rate link_speed capacity", DIMENSION_BANDWIDTH},
+    [SPEED] = {"speed", true, "bandwidth rate link_speed capacity", DIMENSION_BANDWIDTH,
+               "bw throughput link_bandwidth link_bw link_capacity link_rate data_rate line_rate "
+               "bit_rate "
+               "port_speed cable_speed"},
     [LINK_CABLE] = {"cable", true, "cable_type"},
-    [LINK_LENGTH] = {"length_m", true, "length cable_length cable_length_m", DIMENSION_LENGTH},
-    [LINK_LATENCY] = {"latency_ns", true, "latency", DIMENSION_TIME},
+    [LINK_LENGTH] = {"length_m", true, "length cable_length cable_length_m", DIMENSION_LENGTH,
+                     "distance link_length"},
+    [LINK_LATENCY] = {"latency_ns", true, "latency", DIMENSION_TIME,
+                      "delay link_delay link_latency"},
     [LINK_MEDIUM] = {"medium", true, "media"},
-    [LINK_PRICE] = {"price", true, NULL, DIMENSION_PRICE},
+    [LINK_PRICE] = {"price", true, NULL, DIMENSION_PRICE, "cost unit_cost unit_price"},
     [LINK_WATTS] = {"watts", true, "power", DIMENSION_POWER},
     [LINK_LANES] = {"lanes", true},
     [LINK_LANE_GBPS] = {"lane_gbps", true, "lane_rate", DIMENSION_BANDWIDTH},
@@ -80,7 +88,9 @@ typedef struct cable_reader {
     /* The first row of each kind that deserves a warning. */
     const char *open_ended, *without_unit, *without_speed, *other_type;
     const char *totals, *not_data;
-    const char *speed_unit; /* of bare speeds, where the file gives none; NULL for Gb/s */
+    const char *speed_unit;  /* of bare speeds, where the file gives none; NULL for Gb/s */
+    double slowest, fastest; /* of the bare speeds so far */
+    bool has_other_role;     /* than router */
 } cable_reader;
 
 static void cable_reader_clear(cable_reader *reader)
@@ -101,10 +111,12 @@ static const char *given(const csv_reader *csv, size_t column)
     return quantity_is_absent(csv_text(csv, column)) ? "" : csv_text(csv, column);
 }
 
-/* NA and None are left alone, since places have such names. */
+/* NA and None are left alone, since places have such names. NaN is a data frame's gap. */
 static bool has_end(const csv_reader *csv, size_t end)
 {
     const char *name = csv_text(csv, FROM + end);
+    if (g_str_equal(name, "NaN") && !*given(csv, FROM_KIND + end))
+        return false;
     return *name && (!quantity_is_absent(name) || (g_ascii_isalpha(*name) && !strchr(name, '/')) ||
                      *given(csv, FROM_KIND + end));
 }
@@ -124,9 +136,14 @@ static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, 
     if (!*name || !has_end(csv, end))
         return csv_fail(csv, FROM + end, error, "%s is empty; name a vertex",
                         columns[FROM + end].name);
-    TRY(listing_add_vertex(&reader->list, name, csv_place(csv), vertex, error));
+    TRY(listing_mention(&reader->list, name, csv_place(csv), vertex, error));
+    const char *kind = given(csv, FROM_KIND + end);
+    const char *role =
+        strcasestr(csv_heading(csv, FROM_KIND + end), "kind") ? NULL : role_kind(kind);
+    reader->list.has_roles |= role && !strcasestr(csv_heading(csv, FROM_KIND + end), "type");
+    reader->has_other_role |= *kind && g_ascii_strcasecmp(kind, "router") != 0;
     const char *values[VERTEX_ATTRIBUTES] = {
-        given(csv, FROM_KIND + end), given(csv, FROM_ENDPOINT + end), "", "", "", ""};
+        role ? role : kind, given(csv, FROM_ENDPOINT + end), "", "", "", ""};
     size_t culprit;
     weft_status status = attributes_read_vertex(&reader->list, *vertex, values, &culprit, error);
     return blame_cell(reader, (culprit == VERTEX_KIND ? FROM_KIND : FROM_ENDPOINT) + end, status,
@@ -152,27 +169,55 @@ static double bare_speed(csv_reader *csv)
     return *number.unit ? NAN : number.value;
 }
 
+static bool is_last_row(const csv_reader *csv)
+{
+    const char *rest = strchrnul(csv_place(csv), '\n');
+    return !rest[strspn(rest, " \t\n,;")];
+}
+
+/* A last row of figures with no ends or ports needs no label. */
+static bool says_total(const csv_reader *csv)
+{
+    return csv_says_total(csv) ||
+           (!*csv_text(csv, FROM) && !*csv_text(csv, TO) && !*csv_text(csv, LINK_FROM_PORT) &&
+            !*csv_text(csv, LINK_TO_PORT) && is_last_row(csv));
+}
+
+static bool is_sonic(const csv_reader *csv)
+{
+    return g_str_equal(csv_heading(csv, SPEED), "BandWidth") &&
+           g_str_equal(csv_heading(csv, TO), "EndDevice");
+}
+
 /* No cable carries 10,000 Gb/s, and switches report their ports in Mb/s, as SONiC's lists always
- * do. All the bare speeds of a file have one unit. */
+ * do. All the bare speeds of a file have one unit, so this reads only as far as one settles it. */
 static weft_status find_speed_unit(cable_reader *reader, weft_error *error)
 {
     g_autoptr(csv_reader) csv = NULL;
     TRY(csv_reader_create(reader->list.file, columns, COLUMNS, &csv, error));
-    bool is_sonic = g_str_equal(csv_heading(csv, SPEED), "BandWidth") &&
-                    g_str_equal(csv_heading(csv, TO), "EndDevice");
-    double least = INFINITY, most = 0;
-    for (bool found = csv_has_column(csv, SPEED); found;) {
+    for (bool found = true; found && !reader->speed_unit;) {
         TRY(csv_next(csv, &found, error));
-        double speed = found && !csv_says_total(csv) ? bare_speed(csv) : NAN;
-        least = fmin(least, speed);
-        most = fmax(most, speed);
-        if (!is_sonic && most >= 1e4 && (least < 1e3 || most >= 1e6))
-            return csv_fail(csv, SPEED, error,
-                            "cannot tell the unit of speeds from %.15g to %.15g; put it in the "
-                            "heading, as in 'Speed (Mb/s)'",
-                            least, most);
+        double speed = found && !says_total(csv) ? bare_speed(csv) : NAN;
+        if (speed < 1e3 && !is_sonic(csv))
+            break;
+        reader->speed_unit = speed >= (is_sonic(csv) ? 1e3 : 1e4) ? "Mb/s" : NULL;
     }
-    reader->speed_unit = most >= 1e4 || (is_sonic && most >= 1e3) ? "Mb/s" : NULL;
+    return WEFT_OK;
+}
+
+static weft_status note_bare_speed(cable_reader *reader, double speed, weft_error *error)
+{
+    if (!reader->without_unit)
+        TRY(find_speed_unit(reader, error));
+    reader->slowest = reader->without_unit ? fmin(reader->slowest, speed) : speed;
+    reader->fastest = fmax(reader->fastest, speed);
+    note_row(reader, &reader->without_unit);
+    bool is_mixed = reader->slowest < 1e3 && reader->fastest >= 1e4;
+    if ((is_mixed || reader->fastest >= 1e6) && !is_sonic(reader->csv))
+        return csv_fail(reader->csv, SPEED, error,
+                        "cannot tell the unit of speeds from %.15g to %.15g; put it in the "
+                        "heading, as in 'Speed (Mb/s)'",
+                        reader->slowest, reader->fastest);
     return WEFT_OK;
 }
 
@@ -185,8 +230,9 @@ static weft_status read_quantity(cable_reader *reader, size_t column, size_t att
         return WEFT_OK;
     if (attribute == LINK_LENGTH || attribute == LINK_GBPS)
         unit = given(reader->csv, attribute == LINK_LENGTH ? LENGTH_UNIT : SPEED_UNIT);
-    if (column == SPEED && !isnan(bare_speed(reader->csv))) {
-        note_row(reader, &reader->without_unit);
+    double speed = column == SPEED ? bare_speed(reader->csv) : NAN;
+    if (!isnan(speed)) {
+        TRY(note_bare_speed(reader, speed, error));
         unit = reader->speed_unit;
     }
     double value;
@@ -247,12 +293,10 @@ static weft_status check_termination(const csv_reader *csv, size_t end, weft_err
 static bool is_total(const cable_reader *reader)
 {
     const csv_reader *csv = reader->csv;
-    if (!csv_says_total(csv) || *csv_text(csv, FROM_KIND))
+    if (!says_total(csv) || *csv_text(csv, FROM_KIND))
         return false;
-    const char *rest = strchrnul(csv_place(csv), '\n');
     return !has_end(csv, 0) || !has_end(csv, 1) ||
-           (!rest[strspn(rest, " \t\n,;")] &&
-            names_find(&reader->list.names, csv_text(csv, FROM)) == WEFT_NONE &&
+           (is_last_row(csv) && names_find(&reader->list.names, csv_text(csv, FROM)) == WEFT_NONE &&
             names_find(&reader->list.names, csv_text(csv, TO)) == WEFT_NONE);
 }
 
@@ -277,6 +321,17 @@ static weft_status read_row(cable_reader *reader, weft_error *error)
     TRY(read_figures(reader, &link, error));
     return listing_add_cable(&reader->list, &link, port_label(reader->csv, LINK_FROM_PORT),
                              port_label(reader->csv, LINK_TO_PORT), error);
+}
+
+/* A network of nothing but routers is a direct one, whose routers are its endpoints too. */
+static void settle_routers(cable_reader *reader)
+{
+    struct listed_vertex *vertices = reader->list.vertices.items;
+    bool only_routers = !reader->has_other_role;
+    for (size_t v = 0; only_routers && v < reader->list.vertices.count; v++)
+        only_routers = vertices[v].has_kind;
+    for (size_t v = 0; only_routers && v < reader->list.vertices.count; v++)
+        vertices[v].kind = WEFT_NODE;
 }
 
 static void warn_of_rows(const cable_reader *reader)
@@ -306,7 +361,8 @@ static bool recognise(const text_file *file)
     const char *header = csv_find_header(file, columns, COLUMNS);
     /* UFM's header starts with a #. Other such lines are an edge list's comments. */
     if (header && *header == '#')
-        return g_ascii_strncasecmp(header, "#StartDevice", strlen("#StartDevice")) == 0;
+        return g_ascii_strncasecmp(header, "#StartDevice", strlen("#StartDevice")) == 0 ||
+               g_str_has_prefix(header, "#Fields:");
     return header && !line_mimics_header(file, header);
 }
 
@@ -320,7 +376,6 @@ static weft_status read_cables(const text_file *file, const weft_open_options *o
     g_autofree char *extra = csv_extra_headings(reader.csv);
     if (*extra)
         file_warn(file, csv_place(reader.csv), options->context, "ignoring the columns %s", extra);
-    TRY(find_speed_unit(&reader, error));
     for (bool found;;) {
         TRY(csv_next(reader.csv, &found, error));
         if (!found)
@@ -328,6 +383,7 @@ static weft_status read_cables(const text_file *file, const weft_open_options *o
         TRY(read_row(&reader, error));
     }
     TRY(listing_number_ports(&reader.list, error));
+    settle_routers(&reader);
     warn_of_rows(&reader);
     TRY(listing_settle_repeats(&reader.list, error));
     return listing_make_network(&reader.list, ORDER_OF_NAMES, network, error);
@@ -360,9 +416,9 @@ static const size_t written_columns[] = {
 static void write_cells(FILE *stream, const char *const *cells)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(written_columns); i++) {
-        if (cells[written_columns[i]])
+        if (cells[written_columns[i]] && *cells[written_columns[i]])
             csv_write_text(stream, cells[written_columns[i]]);
-        fputc(i + 1 < G_N_ELEMENTS(written_columns) ? ',' : '\n', stream);
+        fputc_unlocked(i + 1 < G_N_ELEMENTS(written_columns) ? ',' : '\n', stream);
     }
 }
 

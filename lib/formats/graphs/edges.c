@@ -44,7 +44,7 @@ static weft_status find_vertex(struct reader *reader, struct span field, uint32_
     }
     g_autofree char *name = field_text(field);
     reader->has_words |= !g_ascii_isdigit(*name);
-    TRY(listing_add_vertex(&reader->list, name, field.text, vertex, error));
+    TRY(listing_mention(&reader->list, name, field.text, vertex, error));
     if (direct)
         reader->vertex_of[number] = *vertex + 1;
     return WEFT_OK;

@@ -18,6 +18,7 @@ void graph_file_start(graph_file *source, const text_file *file, const weft_cont
         .vertex_keys = {[VERTEX_ROLE] = "role",
                         [VERTEX_FUNCTION] = "function",
                         [VERTEX_TYPE] = "type",
+                        [VERTEX_INTERNAL] = "Internal",
                         [VERTEX_SHAPE] = "shape",
                         [VERTEX_ID] = "id",
                         [VERTEX_LABEL] = "label"},
@@ -226,7 +227,7 @@ weft_status graph_file_make_network(const graph_file *source, enum vertex_order 
                                     weft_network **network, weft_error *error)
 {
     g_auto(listing) list = listing_start(source->file, source->context);
-    graph_file_apply_roles(source);
+    list.has_roles = graph_file_apply_roles(source);
     TRY(add_vertices(source, &list, error));
     for (size_t i = 0; i < source->graph.edges.count; i++)
         TRY(add_link(source, &list, i, error));

@@ -10,6 +10,7 @@ enum {
     VERTEX_ROLE = VERTEX_ATTRIBUTES, /* these three may stand for the kind */
     VERTEX_FUNCTION,
     VERTEX_TYPE,
+    VERTEX_INTERNAL,
     VERTEX_SHAPE, /* DOT's */
     VERTEX_ID,
     VERTEX_LABEL,
@@ -68,12 +69,9 @@ weft_status graph_file_check_extent(const text_file *file, const char *at,
  */
 weft_status graph_file_complain(const graph_file *source, const char *complaint, weft_error *error);
 
-/** "host" or "switch" for a role such as "server" or "border-leaf"; NULL for any other text. */
-const char *role_kind(const char *role);
-
-/** Gives the vertices that have no kind that of their role, function or type. A key counts only if
- * most of its values are roles, and some vertex is a host by it. */
-void graph_file_apply_roles(const graph_file *source);
+/** Gives the vertices that have no kind that of their role, function or type, and returns whether
+ * any key gave roles. */
+bool graph_file_apply_roles(const graph_file *source);
 
 /** A vertex is named by its label, else by its id. A repeated label takes the id as a suffix. */
 weft_status graph_file_make_network(const graph_file *source, enum vertex_order order,

@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/limits.h"
+#include "base/spellings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,13 @@ weft_status listing_add_vertex(listing *list, const char *name, const char *plac
     return file_blame(list->file, place,
                       limit_check(list->context, LIMIT_VERTICES, list->vertices.count, error),
                       error);
+}
+
+weft_status listing_mention(listing *list, const char *name, const char *place, uint32_t *vertex,
+                            weft_error *error)
+{
+    g_autofree char *meant = names_respell(&list->names, name);
+    return listing_add_vertex(list, meant ? meant : name, place, vertex, error);
 }
 
 weft_status listing_add_numbered(listing *list, uint32_t first, uint32_t count, const char *place,
@@ -310,28 +318,12 @@ static weft_status add_links(listing *list, const uint32_t *number_of, weft_erro
  * one in two. */
 static weft_status warn_of_like_names(const listing *list, weft_error *error)
 {
-    g_auto(name_table) folded = {0};
-    g_autofree uint32_t *bearer = g_try_new(uint32_t, list->vertices.count);
-    if (!bearer)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0, count = 0; v < list->vertices.count; v++) {
-        const char *name = names_at(&list->names, v);
-        if (!name[strspn(name, "0123456789")])
-            continue;
-        g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
-        g_autofree char *key = g_utf8_casefold(normal ? g_strstrip(normal) : "", -1);
-        uint32_t index = names_add(&folded, key);
-        if (index == WEFT_NONE)
-            return weft_out_of_memory(error);
-        if (index < count) {
-            file_warn(
-                list->file, list->vertices.items[v].place, list->context,
-                "'%s' and '%s' differ only in letter case or blanks; reading them as two vertices",
-                names_at(&list->names, bearer[index]), name);
-            break;
-        }
-        bearer[count++] = v;
-    }
+    uint32_t twins[2];
+    TRY(names_find_twins(&list->names, twins, error));
+    if (twins[0] != WEFT_NONE)
+        file_warn(list->file, list->vertices.items[twins[1]].place, list->context,
+                  "'%s' and '%s' " TWINS_DIFFER "; reading them as two vertices",
+                  names_at(&list->names, twins[0]), names_at(&list->names, twins[1]));
     return WEFT_OK;
 }
 
@@ -360,6 +352,7 @@ weft_status listing_make_network(listing *list, enum vertex_order order, weft_ne
         TRY(warn_of_like_names(list, error));
         warn_of_ports_in_names(list);
     }
+    listing_find_hosts(list);
     declare_named_ports(list);
     TRY(add_vertices(list, order, number_of, error));
     TRY(add_links(list, number_of, error));

@@ -12,7 +12,7 @@
 struct listed_vertex {
     const char *place;
     weft_kind kind;
-    bool service, has_kind;
+    bool service, has_kind, has_other_kind;
     uint32_t endpoint; /* WEFT_NONE if the file does not say */
     uint32_t ports, model;
 };
@@ -53,6 +53,7 @@ typedef struct listing {
     name_table cable_keys, model_keys; /* a key's number is one below its cable or model */
     struct notation notation;
     bool has_unknown_kind;
+    bool has_roles; /* kinds come from a role, function or type */
 } listing;
 
 listing listing_start(const text_file *file, const weft_context *context);
@@ -62,6 +63,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(listing, listing_clear)
 /** The vertex with this name, which is a new node if there is none yet. */
 weft_status listing_add_vertex(listing *list, const char *name, const char *place, uint32_t *vertex,
                                weft_error *error);
+
+/** The same where any mention makes a vertex, so that 3E+00 is 3; see names_respell(). */
+weft_status listing_mention(listing *list, const char *name, const char *place, uint32_t *vertex,
+                            weft_error *error);
 
 /** Adds `count` nodes, named by the numbers from `first`. */
 weft_status listing_add_numbered(listing *list, uint32_t first, uint32_t count, const char *place,
@@ -82,6 +87,12 @@ weft_status listing_number_ports(listing *list, weft_error *error);
  * without port numbers is listed as often one way as the other, each pair becomes one link.
  * Otherwise repeats are parallel links. Warns of either. O(V + E). */
 weft_status listing_settle_repeats(listing *list, weft_error *error);
+
+/** "host" or "switch" for a role such as "server" or "border-leaf"; NULL for any other text. */
+const char *role_kind(const char *role);
+
+/** Where roles mark only switches, any other vertex whose links all go to switches is a host. */
+void listing_find_hosts(listing *list);
 
 /** Like strcmp(), but with runs of digits compared as numbers. */
 int compare_names(const char *a, const char *b);

@@ -1,5 +1,6 @@
 /* Ports as a file names them: by number, or by a label such as swp7. */
 #include "formats/graphs/attributes.h"
+#include "formats/writing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,10 @@ static weft_status find_port(listing *list, uint32_t vertex, const char *label, 
                   "from 1, in the order of their names",
                   label);
     }
-    g_autofree char *key = port.number ? g_strdup_printf("%u %u", vertex, port.number)
-                                       : g_strdup_printf("%u %s", vertex, label);
+    char owner[G_ASCII_DTOSTR_BUF_SIZE], number[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *key =
+        g_strconcat(figure_text(vertex, owner), " ",
+                    port.number ? figure_text(port.number, number) : label, NULL);
     *index = names_add(&list->port_keys, key);
     if (*index == WEFT_NONE || (*index == list->ports.count && !vector_push(&list->ports, port)))
         return weft_out_of_memory(error);

@@ -1,8 +1,8 @@
 /* Files whose lines have two fields without being links. */
 #include "formats/graphs/lookalikes.h"
 
+#include "base/sets.h"
 #include "formats/graphs/arcs.h"
-#include "formats/graphs/graph_file.h"
 
 #include <string.h>
 
@@ -44,17 +44,12 @@ weft_status edges_check_title(const text_file *file, const char *title, const ch
 /* What stands in the two columns. */
 struct columns {
     bool share_a_name, are_connected;
-    bool keys_are_words, keys_end_in_marks, has_number_value, has_host, has_switch;
+    bool keys_are_words, keys_end_in_marks, has_number_value;
+    bool keys_repeat, has_word_value, has_other_word;
     bool roles_are_apart; /* they stand in one column only */
-    size_t lone_pairs;
+    size_t roles, lone_pairs;
+    size_t kind_uses; /* of the names "host" and "switch" themselves */
 };
-
-static uint32_t find_root(uint32_t *parent, uint32_t v)
-{
-    while (parent[v] != v)
-        v = parent[v] = parent[parent[v]];
-    return v;
-}
 
 static void note_names(const listing *list, uint32_t *const *uses, struct columns *found)
 {
@@ -66,8 +61,12 @@ static void note_names(const listing *list, uint32_t *const *uses, struct column
         found->keys_are_words &= !uses[0][v] || !g_ascii_isdigit(*name);
         found->keys_end_in_marks &= !uses[0][v] || g_str_has_suffix(name, ":") || strchr(name, '=');
         found->has_number_value |= uses[1][v] && g_ascii_isdigit(*name);
-        found->has_host |= g_strcmp0(kind, "host") == 0;
-        found->has_switch |= g_strcmp0(kind, "switch") == 0;
+        found->has_word_value |= uses[1][v] && !g_ascii_isdigit(*name);
+        found->has_other_word |= !kind && !g_ascii_isdigit(*name);
+        found->keys_repeat |= uses[0][v] > 1;
+        found->roles += kind != NULL;
+        if (kind && g_ascii_strcasecmp(name, kind) == 0)
+            found->kind_uses += uses[0][v] + uses[1][v];
         for (size_t column = 0; column < 2; column++)
             has_role[column] |= kind && uses[column][v];
     }
@@ -88,9 +87,7 @@ static weft_status survey_columns(const listing *list, struct columns *found, we
     for (size_t i = 0; i < list->links.count; i++) {
         uses[0][links[i].from]++;
         uses[1][links[i].to]++;
-        uint32_t a = find_root(parent, links[i].from), b = find_root(parent, links[i].to);
-        parent[a] = b;
-        parts -= a != b;
+        parts -= set_join(parent, links[i].from, links[i].to);
     }
     *found = (struct columns){
         .are_connected = parts == 1, .keys_are_words = true, .keys_end_in_marks = true};
@@ -118,9 +115,13 @@ weft_status edges_check_links(const listing *list, bool has_words, weft_error *e
     struct columns found;
     TRY(survey_columns(list, &found, error));
     const char *likeness = NULL;
-    if (found.has_host && found.has_switch && found.roles_are_apart)
+    bool is_star = found.kind_uses == list->links.count;
+    if (found.roles_are_apart &&
+        (found.roles > 1 || !found.has_other_word || (found.kind_uses > 1 && !is_star)))
         likeness = "lines that give roles, which belong in a cable list's kind columns";
     else if (found.keys_end_in_marks ||
+             (found.keys_are_words && !found.keys_repeat && !found.has_word_value &&
+              list->links.count > 1) ||
              (found.keys_are_words && !found.share_a_name && !found.are_connected &&
               (found.has_number_value || 2 * found.lone_pairs >= list->links.count)))
         likeness = "settings, each a name and a value";

@@ -11,8 +11,7 @@ const char *file_looks_like(const text_file *file);
 weft_status edges_check_title(const text_file *file, const char *title, const char *end,
                               weft_error *error);
 
-/** Refuses links that are more likely settings, roles or the rows of a
- * matrix. */
+/** Refuses links that are more likely settings, roles or the rows of a matrix. */
 weft_status edges_check_links(const listing *list, bool has_words, weft_error *error);
 
 #endif

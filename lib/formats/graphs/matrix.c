@@ -27,8 +27,7 @@ static size_t row_width(const char *at, char separator)
     return width;
 }
 
-/* Named rows and columns make a square too, whose corner is no
- * number or is left out. */
+/* Named rows and columns make a square too, whose corner is no number or is left out. */
 static bool find_shape(const text_file *file, struct shape *shape)
 {
     const char *top = row_next(file->text, &(struct row){0}), *second = next_row(top);
@@ -135,6 +134,9 @@ static weft_status read_matrix(const text_file *file, const weft_open_options *o
 
 /* Such a row near the top shows a matrix that has a fault, which its reader can name. */
 #define BINARY_ROW "\\A(?:.*+\\n){0,4}(?![#%])(?:[^,;\\s]*+[,;\\h]++)?[01](?:[,;\\h]++[01]){3,}+$"
+/* So does an empty corner above a row that has a name and then numbers. */
+#define NAMED_ROWS                                                                                 \
+    "\\A(?:.*+\\n){0,4}[,;\\t][^,;\\s].*+\\n(?:.*+\\n)?[^,;\\t\\n]++(?:[,;\\t][\\d.]++){3,}+$"
 
 /* Lists of links or of neighbours may be square too, but then have numbers above 1, and some on the
  * diagonal. */
@@ -142,7 +144,7 @@ static bool recognise(const text_file *file)
 {
     g_auto(listing) list = listing_start(file, NULL);
     if (list_matrix(&list, NULL) != WEFT_OK)
-        return file_matches(file, BINARY_ROW);
+        return file_matches(file, BINARY_ROW) || file_matches(file, NAMED_ROWS);
     bool has_loop = false;
     for (size_t i = 0; i < list.links.count; i++)
         has_loop |= list.links.items[i].from == list.links.items[i].to;
