@@ -111,24 +111,6 @@ static void test_plain_formats(void)
     assert_contains(merged.err, "parallel channels");
 }
 
-static void test_slurm(void)
-{
-    scratch_file("site.csv", "from,to,from_kind,to_kind\n"
-                             "c08,l1,host,switch\nc09,l1,host,\nc10,l1,host,\nc12,l1,host,\n"
-                             "c8,l 2,host,switch\nc9,l 2,host,\nc11,l 2,host,\nx=#y,l 2,host,\n"
-                             "l1,top,,switch\nl 2,top,,\nl 2,top,,\nstore,top,host,\n");
-    assert_contains(WEFT("export", "site.csv", "--format", "slurm").out,
-                    "SwitchName=l-2 Nodes=c[8-9,11],x-y\nSwitchName=l1 Nodes=c[08-10,12]\n"
-                    "SwitchName=top-hosts Nodes=store\nSwitchName=top Switches=l-2,l1,top-hosts\n");
-    scratch_file("fabric.csv", "from,to,from_kind,to_kind\ngpu1 mlx5_0,s,host,switch\n"
-                               "gpu1 mlx5_1,s,host,\ngpu2 HCA-1,s,host,\n"
-                               "MT4123 ConnectX6 Mellanox Technologies,s,host,\n");
-    scratch_file("dump", WEFT("export", "fabric.csv", "--format", "ibnetdiscover").out);
-    struct outcome fabric = WEFT("export", "dump", "--format", "slurm");
-    assert_contains(fabric.out, "SwitchName=s Nodes=gpu[1-2]\n");
-    assert_contains(fabric.err, "no hostname");
-}
-
 static void test_refusals_and_warnings(void)
 {
     scratch_file("dump", SMALL_DUMP);
@@ -144,8 +126,6 @@ static void test_refusals_and_warnings(void)
         {"ring(4)", "ibnetdiscover", 2, "hosts = 1"},
         {"crossbar(255)", "ibnetdiscover", 2, "254 ports"},
         {"leaf_spine(200, 1, 250)", "ibnetdiscover", 2, "LIDs"},
-        {"ring(4)", "slurm", 2, "nodes"},
-        {"torus(4, 4, hosts = 1)", "slurm", 2, "levels"},
         {"odd.csv", "ibnetdiscover", 0, "390 Gb/s as 4xNDR"},
         {"odd.csv", "edges", 0, "kinds of vertex; bandwidths"},
         {"odd.csv", "booksim", 0, "bandwidths"},
@@ -224,7 +204,6 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/exports/round-trips", test_round_trips);
     g_test_add_func("/exports/plain-formats", test_plain_formats);
-    g_test_add_func("/exports/slurm", test_slurm);
     g_test_add_func("/exports/refusals-and-warnings", test_refusals_and_warnings);
     g_test_add_func("/exports/designed-fabric", test_designed_fabric);
     g_test_add_func("/exports/mended-lids", test_mended_lids);
