@@ -1,6 +1,15 @@
+/* Levels are distances from the routers that hold many terminals, with two corrections.
+ *
+ * What holds few terminals or none, such as an unused line card or an empty leaf, is first reached
+ * from above. It then stands as a peak, a router with no parent, two levels over its place, and is
+ * lowered. And where terminals hang at unlike depths, as on line cards beside edge switches, the
+ * routers that hold them start from two levels in place of one. */
 #include "network/levels.h"
 
 #include "base/error.h"
+#include "base/sets.h"
+
+#include <string.h>
 
 enum {
     /* Far above any tree's, and it bounds the work on a long chain. */
@@ -9,14 +18,35 @@ enum {
 
 #define UNREACHED WEFT_NONE
 
+/* A peak adds nothing if its children are on average above this share of its leaves. */
+static const double nearly_all = 0.7;
+
+/* How much more the peaks must cover for a less plain choice of leaves to be taken. */
+static const double clearly_more = 1.1;
+
+/* The arrays are by vertex. A router, here, is any vertex but a terminal. */
 struct survey {
     const weft_network *network;
     struct tree_levels levels;
-    bool *terminal, *leaf;
-    uint32_t *held; /* by router: links to terminals, service hosts aside */
-    uint32_t *pod, *pod_below;
-    bool *joins_pods, *has_parent;
+    bool *terminal;
+    uint32_t *first, *neighbours; /* a router's neighbouring routers, each once */
+    uint32_t *held;               /* links to terminals, service hosts aside */
+    bool *full;                   /* holds at least half the mean of its island's holders */
+    bool *minor; /* an odd distance from the full routers that hold most of its island's */
+    bool *mixed; /* its island has full routers at odd distances */
+    uint32_t *pod, *below, *order, *scratch;
+    uint64_t *masks;
+    bool *flags;
 };
+
+#define FOR_EACH_NEIGHBOUR(other, survey, router)                                                  \
+    for (const uint32_t *(other) = (survey)->neighbours + (survey)->first[router];                 \
+         (other) < (survey)->neighbours + (survey)->first[(router) + 1]; (other)++)
+
+static uint32_t degree(const struct survey *survey, uint32_t router)
+{
+    return survey->first[router + 1] - survey->first[router];
+}
 
 /* Yields each link once. */
 static const struct channel *link_at(const weft_network *network, uint32_t index)
@@ -28,7 +58,7 @@ static const struct channel *link_at(const weft_network *network, uint32_t index
 static uint32_t find_terminals(struct survey *survey)
 {
     const weft_network *network = survey->network;
-    uint32_t *links = survey->pod, terminals = 0;
+    uint32_t *links = survey->scratch, terminals = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++)
         terminals += survey->terminal[v] = network->vertices[v].kind == WEFT_HOST;
     if (terminals)
@@ -46,53 +76,111 @@ static uint32_t find_terminals(struct survey *survey)
     return terminals >= network->vertex_count / 4 ? terminals : 0;
 }
 
-/* The sure leaves hold at least half as many terminals as the average router that holds any. */
-static void find_sure_leaves(struct survey *survey)
+static bool is_between_routers(const struct survey *survey, const struct channel *link)
+{
+    return link && link->from != link->to && !survey->terminal[link->from] &&
+           !survey->terminal[link->to];
+}
+
+static void list_neighbours(struct survey *survey)
 {
     const weft_network *network = survey->network;
-    uint64_t held = 0, holders = 0;
+    uint32_t *first = survey->first, *seen_from = survey->scratch, count = 0;
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
-        if (!survey->terminal[channel->to] || survey->terminal[channel->from] ||
-            network->vertices[channel->to].service)
-            continue;
-        holders += survey->held[channel->from]++ == 0;
-        held++;
-    }
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        survey->leaf[v] = survey->held[v] && 2 * holders * survey->held[v] >= held;
-}
-
-static bool climb_to(struct survey *survey, uint32_t level)
-{
-    uint32_t *of = survey->levels.of;
-    bool reached = false;
-    for (uint32_t c = 0; c < built_channel_count(survey->network); c++) {
-        const struct channel *channel = built_channel(survey->network, c);
-        uint32_t a = channel->from, b = channel->to;
-        if (MIN(of[a], of[b]) == level - 1 && MAX(of[a], of[b]) == UNREACHED) {
-            of[of[a] == UNREACHED ? a : b] = level;
-            reached = true;
+        survey->held[channel->from] += survey->terminal[channel->to] &&
+                                       !survey->terminal[channel->from] &&
+                                       !network->vertices[channel->to].service;
+        if (is_between_routers(survey, link_at(network, c))) {
+            first[channel->from]++;
+            first[channel->to]++;
         }
     }
-    return reached;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        first[v + 1] += first[v];
+        seen_from[v] = WEFT_NONE;
+    }
+    for (uint32_t c = 0; c < built_channel_count(network); c++) {
+        const struct channel *link = link_at(network, c);
+        if (is_between_routers(survey, link)) {
+            survey->neighbours[--first[link->from]] = link->to;
+            survey->neighbours[--first[link->to]] = link->from;
+        }
+    }
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        uint32_t start = count;
+        FOR_EACH_NEIGHBOUR (other, survey, v) {
+            if (seen_from[*other] != v)
+                survey->neighbours[count++] = *other;
+            seen_from[*other] = v;
+        }
+        first[v] = start;
+    }
+    first[network->vertex_count] = count;
 }
 
-static void climb_from_leaves(struct survey *survey)
+/* An island is a connected part of the routers: a switch inside a server may be one by itself.
+ * Returns whether it is mixed. */
+static bool survey_island(struct survey *survey, uint32_t start, bool *seen)
 {
-    struct tree_levels *levels = &survey->levels;
-    for (uint32_t v = 0; v < survey->network->vertex_count; v++)
-        levels->of[v] = survey->terminal[v] ? 0 : survey->leaf[v] ? 1 : UNREACHED;
-    levels->height = 1;
-    while (levels->height <= MAX_HEIGHT && climb_to(survey, levels->height + 1))
-        levels->height++;
+    uint32_t *island = survey->order, count = 1;
+    uint64_t held = 0, holders = 0, on_side[2] = {0};
+    island[0] = start;
+    seen[start] = true;
+    for (uint32_t i = 0; i < count; i++) {
+        held += survey->held[island[i]];
+        holders += survey->held[island[i]] > 0;
+        FOR_EACH_NEIGHBOUR (other, survey, island[i]) {
+            if (seen[*other])
+                continue;
+            seen[*other] = true;
+            survey->minor[*other] = !survey->minor[island[i]];
+            island[count++] = *other;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t v = island[i];
+        survey->full[v] = survey->held[v] && 2 * holders * survey->held[v] >= held;
+        on_side[survey->minor[v]] += survey->full[v] ? survey->held[v] : 0;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        survey->minor[island[i]] ^= on_side[1] > on_side[0];
+        survey->mixed[island[i]] = on_side[0] && on_side[1];
+    }
+    return survey->mixed[start];
 }
 
-static uint32_t pod_root(uint32_t *pod, uint32_t vertex)
+/* Which of the full routers are leaves. The others start from level 2. */
+enum leaves {
+    ALL_FULL,
+    MAJOR_SIDE,
+    MINOR_SIDE,
+};
+
+/* Routers with no path to any terminal stand among the leaves. */
+static void climb(struct survey *survey, enum leaves leaves)
 {
-    while (pod[vertex] != vertex)
-        vertex = pod[vertex] = pod[pod[vertex]];
-    return vertex;
+    uint32_t vertices = survey->network->vertex_count, count = 0;
+    uint32_t *of = survey->levels.of, *queue = survey->order;
+    for (uint32_t v = 0; v < vertices; v++)
+        of[v] = survey->terminal[v] ? 0 : UNREACHED;
+    for (uint32_t level = 1; level <= 2; level++) {
+        for (uint32_t v = 0; v < vertices; v++) {
+            bool higher = leaves != ALL_FULL && survey->mixed[v] &&
+                          survey->minor[v] != (leaves == MINOR_SIDE);
+            if (survey->full[v] && level == 1U + higher)
+                of[queue[count++] = v] = level;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        FOR_EACH_NEIGHBOUR (other, survey, queue[i]) {
+            if (of[*other] == UNREACHED)
+                of[queue[count++] = *other] = of[queue[i]] + 1;
+        }
+    }
+    survey->levels.height = count ? of[queue[count - 1]] : 0;
+    for (uint32_t v = 0; v < vertices; v++)
+        of[v] = of[v] == UNREACHED ? 1 : of[v];
 }
 
 void tree_levels_pods(const weft_network *network, const struct tree_levels *levels, uint32_t top,
@@ -103,60 +191,174 @@ void tree_levels_pods(const weft_network *network, const struct tree_levels *lev
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
         uint32_t from = levels->of[channel->from], to = levels->of[channel->to];
-        if (MIN(from, to) == 0 || MAX(from, to) > top)
-            continue;
-        uint32_t a = pod_root(pod, channel->from), b = pod_root(pod, channel->to);
-        pod[MAX(a, b)] = MIN(a, b);
+        if (MIN(from, to) > 0 && MAX(from, to) <= top)
+            set_join(pod, channel->from, channel->to);
     }
     for (uint32_t v = 0; v < network->vertex_count; v++)
-        pod[v] = pod_root(pod, v);
+        pod[v] = set_find(pod, v);
 }
 
-static void note_neighbour(struct survey *survey, uint32_t level, uint32_t router, uint32_t other)
+static bool is_peak(const struct survey *survey, uint32_t router)
 {
     const uint32_t *of = survey->levels.of;
-    if (of[router] != level)
-        return;
-    survey->has_parent[router] |= of[other] == level + 1;
-    if (of[other] != level - 1)
-        return;
-    uint32_t pod = survey->pod[other] + 1;
-    survey->joins_pods[router] |= survey->pod_below[router] && survey->pod_below[router] != pod;
-    survey->pod_below[router] = pod;
+    FOR_EACH_NEIGHBOUR (other, survey, router) {
+        if (of[*other] > of[router])
+            return false;
+    }
+    return of[router] > 1;
 }
 
-/* A leaf with few terminals or none is first reached from above, at an odd level. Unlike a router
- * that belongs there, it joins no pods. */
-static void find_other_leaves(struct survey *survey)
+/* Sets `below` to how many of the flagged routers each router is above, or is. They are taken 64 at
+ * a time, a bit for each. */
+static void count_below(struct survey *survey)
 {
-    const weft_network *network = survey->network;
-    for (uint32_t level = 3; level <= survey->levels.height; level += 2) {
-        tree_levels_pods(network, &survey->levels, level - 1, survey->pod);
-        for (uint32_t c = 0; c < built_channel_count(network); c++) {
-            const struct channel *channel = built_channel(network, c);
-            note_neighbour(survey, level, channel->from, channel->to);
-            note_neighbour(survey, level, channel->to, channel->from);
+    const uint32_t *of = survey->levels.of;
+    uint32_t vertices = survey->network->vertex_count, count = 0, flagged = 0;
+    uint32_t *number = survey->scratch;
+    for (uint32_t level = 1; level <= survey->levels.height; level++) {
+        for (uint32_t v = 0; v < vertices; v++) {
+            if (of[v] != level)
+                continue;
+            survey->order[count++] = v;
+            survey->below[v] = 0;
+            number[v] = survey->flags[v] ? flagged++ : WEFT_NONE;
         }
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        if (survey->pod_below[v] && !survey->joins_pods[v])
-            survey->leaf[v] = survey->held[v] || !survey->has_parent[v];
-        else if (survey->levels.of[v] == UNREACHED)
-            survey->leaf[v] = survey->held[v];
+    for (uint32_t batch = 0; 64 * batch < flagged; batch++) {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t v = survey->order[i];
+            uint64_t mask = (uint64_t)(number[v] / 64 == batch) << number[v] % 64;
+            FOR_EACH_NEIGHBOUR (other, survey, v)
+                mask |= of[*other] < of[v] ? survey->masks[*other] : 0;
+            survey->masks[v] = mask;
+            survey->below[v] += __builtin_popcountll(mask);
+        }
     }
 }
 
-/* Routers with no path to any terminal stand among the leaves. */
-static bool settle(struct survey *survey)
+/* Only the flagged pods count. */
+static bool joins_pods(const struct survey *survey, uint32_t router)
+{
+    uint32_t met = WEFT_NONE;
+    FOR_EACH_NEIGHBOUR (other, survey, router) {
+        uint32_t pod = survey->pod[*other];
+        if (survey->levels.of[*other] >= survey->levels.of[router] || !survey->flags[pod])
+            continue;
+        if (met != WEFT_NONE && met != pod)
+            return true;
+        met = pod;
+    }
+    return false;
+}
+
+/* A director's spine does add something, since each line card is above only some of the leaves. An
+ * unused card is above none, and at level 2 it can go no lower, so it counts for its spines. */
+static bool adds_nothing(const struct survey *survey, uint32_t peak)
+{
+    double below_children = 0, used = 0;
+    FOR_EACH_NEIGHBOUR (other, survey, peak) {
+        if (survey->levels.of[*other] < survey->levels.of[peak]) {
+            below_children += survey->below[*other];
+            used += survey->below[*other] || survey->levels.of[peak] == 3;
+        }
+    }
+    return below_children >= nearly_all * used * survey->below[peak];
+}
+
+/* An empty edge switch on a few line cards is a small peak beside the spines, and is cabled more
+ * like some edge switch than like any of them. Likeness is the share of the neighbours of either
+ * that both have. `scratch` is all 0, before and after. */
+static bool is_like_lower_router(struct survey *survey, uint32_t peak)
+{
+    const uint32_t *of = survey->levels.of;
+    uint32_t *shared = survey->scratch, *met = survey->order, count = 0;
+    FOR_EACH_NEIGHBOUR (child, survey, peak) {
+        FOR_EACH_NEIGHBOUR (other, survey, *child) {
+            if (*other != peak && !shared[*other]++)
+                met[count++] = *other;
+        }
+    }
+    double to_lower = 0, to_larger = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t v = met[i];
+        double likeness =
+            (double)shared[v] / (degree(survey, peak) + degree(survey, v) - shared[v]);
+        shared[v] = 0;
+        if (of[v] + 2 == of[peak])
+            to_lower = MAX(to_lower, likeness);
+        else if (of[v] == of[peak] && degree(survey, v) > degree(survey, peak))
+            to_larger = MAX(to_larger, likeness);
+    }
+    return to_larger > 0 && to_lower > to_larger;
+}
+
+/* Lists the peaks of a level that add nothing, and returns how many they are. One that joins pods
+ * with full routers does add something, so a perfect tree needs no counting. */
+static uint32_t list_needless_peaks(struct survey *survey, uint32_t level, uint32_t *peaks)
+{
+    uint32_t vertices = survey->network->vertex_count, count = 0, needless = 0;
+    const uint32_t *of = survey->levels.of;
+    tree_levels_pods(survey->network, &survey->levels, level - 1, survey->pod);
+    memset(survey->flags, 0, vertices * sizeof *survey->flags);
+    for (uint32_t v = 0; v < vertices; v++)
+        survey->flags[survey->pod[v]] |= survey->full[v];
+    for (uint32_t v = 0; v < vertices; v++) {
+        if (of[v] == level && is_peak(survey, v) && !joins_pods(survey, v))
+            peaks[count++] = v;
+    }
+    if (!count)
+        return 0;
+    for (uint32_t v = 0; v < vertices; v++)
+        survey->flags[v] = of[v] == 1 && survey->held[v];
+    count_below(survey);
+    for (uint32_t i = 0; i < count; i++) {
+        if (adds_nothing(survey, peaks[i]))
+            peaks[needless++] = peaks[i];
+    }
+    return needless;
+}
+
+static uint32_t list_small_peaks(struct survey *survey, uint32_t level, uint32_t *peaks)
+{
+    uint32_t vertices = survey->network->vertex_count, count = 0, largest = 0;
+    const uint32_t *of = survey->levels.of;
+    memset(survey->scratch, 0, vertices * sizeof *survey->scratch);
+    for (uint32_t v = 0; v < vertices; v++)
+        largest = MAX(largest, of[v] == level ? degree(survey, v) : 0);
+    for (uint32_t v = 0; v < vertices; v++) {
+        if (of[v] == level && degree(survey, v) < largest && is_peak(survey, v) &&
+            is_like_lower_router(survey, v))
+            peaks[count++] = v;
+    }
+    return count;
+}
+
+static void lower_peaks(struct survey *survey, uint32_t level, uint32_t *peaks)
+{
+    for (uint32_t i = list_needless_peaks(survey, level, peaks); i-- > 0;)
+        survey->levels.of[peaks[i]] -= 2;
+    for (uint32_t i = list_small_peaks(survey, level, peaks); i-- > 0;)
+        survey->levels.of[peaks[i]] -= 2;
+}
+
+/* Leaves the height 0 unless this choice of leaves makes a tree. */
+static void find_levels(struct survey *survey, enum leaves leaves, uint32_t *peaks)
 {
     const weft_network *network = survey->network;
     struct tree_levels *levels = &survey->levels;
-    uint64_t held = 0, on_leaves = 0, channels = 0;
+    climb(survey, leaves);
+    if (levels->height > MAX_HEIGHT) {
+        levels->height = 0;
+        return;
+    }
+    for (uint32_t level = levels->height; level > 2; level--)
+        lower_peaks(survey, level, peaks);
+    uint64_t held = 0, on_peaks = 0, channels = 0;
+    levels->height = levels->sideways = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        if (levels->of[v] == UNREACHED)
-            levels->of[v] = 1;
+        levels->height = MAX(levels->height, levels->of[v]);
         held += survey->held[v];
-        on_leaves += levels->of[v] == 1 ? survey->held[v] : 0;
+        on_peaks += is_peak(survey, v) ? survey->held[v] : 0;
     }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
@@ -164,36 +366,80 @@ static bool settle(struct survey *survey)
         channels += from && to;
         levels->sideways += from && from == to;
     }
-    return held && levels->height <= MAX_HEIGHT && 4 * on_leaves >= 3 * held &&
-           8 * (uint64_t)levels->sideways <= channels;
+    if (!held || 4 * on_peaks > held || 8 * (uint64_t)levels->sideways > channels)
+        levels->height = 0;
+}
+
+/* How many of the lower routers with terminals a peak is above, on average; 0 if it is no tree. */
+static double coverage(struct survey *survey)
+{
+    uint32_t vertices = survey->network->vertex_count, peaks = 0, holders = 0;
+    if (!survey->levels.height)
+        return 0;
+    for (uint32_t v = 0; v < vertices; v++)
+        holders += survey->flags[v] = survey->held[v] && !is_peak(survey, v);
+    count_below(survey);
+    double below = 0;
+    for (uint32_t v = 0; v < vertices; v++) {
+        peaks += is_peak(survey, v);
+        below += is_peak(survey, v) ? survey->below[v] : 0;
+    }
+    return peaks ? below / peaks / holders : 0;
+}
+
+/* The top of a tree is above all of it, which tells the right side from the wrong one. If they are
+ * alike, as with two leaf-spines whose spines are joined, neither is above the other. */
+static enum leaves choose_leaves(struct survey *survey, uint32_t *peaks)
+{
+    double covered[MINOR_SIDE + 1];
+    struct tree_levels found[MINOR_SIDE + 1];
+    for (enum leaves leaves = ALL_FULL; leaves <= MINOR_SIDE; leaves++) {
+        find_levels(survey, leaves, peaks);
+        found[leaves] = survey->levels;
+        covered[leaves] = coverage(survey);
+    }
+    if (covered[MAJOR_SIDE] == covered[MINOR_SIDE] &&
+        found[MAJOR_SIDE].height == found[MINOR_SIDE].height)
+        return ALL_FULL;
+    enum leaves side =
+        covered[MINOR_SIDE] > clearly_more * covered[MAJOR_SIDE] ? MINOR_SIDE : MAJOR_SIDE;
+    bool neater = !found[ALL_FULL].height || 2 * found[side].sideways < found[ALL_FULL].sideways;
+    return neater ? side : ALL_FULL;
 }
 
 weft_status tree_levels_find(const weft_network *network, pool *owner, struct tree_levels *levels,
                              weft_error *error)
 {
-    g_auto(pool) scratch = {0};
+    g_auto(pool) memory = {0};
     size_t count = network->vertex_count;
     struct survey survey = {
         .network = network,
         .levels.of = pool_new(owner, uint32_t, count),
-        .terminal = pool_new(&scratch, bool, count),
-        .leaf = pool_new(&scratch, bool, count),
-        .held = pool_new(&scratch, uint32_t, count),
-        .pod = pool_new(&scratch, uint32_t, count),
-        .pod_below = pool_new(&scratch, uint32_t, count),
-        .joins_pods = pool_new(&scratch, bool, count),
-        .has_parent = pool_new(&scratch, bool, count),
+        .terminal = pool_new(&memory, bool, count),
+        .first = pool_new(&memory, uint32_t, count + 1),
+        .neighbours = pool_new(&memory, uint32_t, 2 * (size_t)built_channel_count(network)),
+        .held = pool_new(&memory, uint32_t, count),
+        .full = pool_new(&memory, bool, count),
+        .minor = pool_new(&memory, bool, count),
+        .mixed = pool_new(&memory, bool, count),
+        .pod = pool_new(&memory, uint32_t, count),
+        .below = pool_new(&memory, uint32_t, count),
+        .order = pool_new(&memory, uint32_t, count),
+        .scratch = pool_new(&memory, uint32_t, count),
+        .masks = pool_new(&memory, uint64_t, count),
+        .flags = pool_new(&memory, bool, count),
     };
-    if (scratch.failed || owner->failed)
+    uint32_t *peaks = pool_new(&memory, uint32_t, count);
+    if (memory.failed || owner->failed)
         return weft_out_of_memory(error);
     *levels = (struct tree_levels){0};
     if (!find_terminals(&survey))
         return WEFT_OK;
-    find_sure_leaves(&survey);
-    climb_from_leaves(&survey);
-    find_other_leaves(&survey);
-    climb_from_leaves(&survey);
-    if (settle(&survey))
-        *levels = survey.levels;
+    list_neighbours(&survey);
+    bool mixed = false;
+    for (uint32_t v = 0; v < count; v++)
+        mixed |= !survey.flags[v] && survey_island(&survey, v, survey.flags);
+    find_levels(&survey, mixed ? choose_leaves(&survey, peaks) : ALL_FULL, peaks);
+    *levels = survey.levels;
     return WEFT_OK;
 }

@@ -7,17 +7,19 @@
 struct tree_levels {
     /* The highest level; 0 if the network is not a tree. */
     uint32_t height;
-    /* By vertex: 0 for a terminal, 1 for a leaf, and upward by distance from the leaves. Terminals
-     * are the hosts or, in a network with none, the nodes that have a single link. */
+    /* By vertex: 0 for a terminal, 1 for a leaf, and one more for each link upward. Terminals
+     * are the hosts or, in a network with none, the nodes that have a single link. Where there
+     * are terminals this is set even if the network is not a tree, and else it is NULL. */
     uint32_t *of;
     /* Channels between routers of one level. A proper tree has none. */
     uint32_t sideways;
 };
 
-/** Leaves are the routers that hold most of the terminals; a few may hang higher up, as in real
- * fabrics. It is a tree if at most an eighth of the channels between routers run sideways and at
- * least three quarters of the terminals are on leaves. Failed vertices and links count, so faults
- * never change the answer. `of` is allocated from `owner`. O((V + E) * height). */
+/** Terminals may hang from any level, and a router with none takes the level of those that are
+ * cabled like it. It is a tree if at most an eighth of the channels between routers run sideways
+ * and at most a quarter of the terminals are on routers, other than leaves, that have no parent.
+ * Failed vertices and links count, so faults never change the answer. `of` is allocated from
+ * `owner`. O((V + E) * height) on a perfect tree, and up to leaves / 64 times that on others. */
 weft_status tree_levels_find(const weft_network *network, pool *owner, struct tree_levels *levels,
                              weft_error *error);
 

@@ -111,6 +111,41 @@ static void test_levels_of_an_untidy_tree(void)
         "65 9 6 2");
 }
 
+/* Twelve line cards and six spines, of which `used` cards have the edge switches. */
+static weft_network *director(int edges, int uplinks, int used, const char *extra)
+{
+    g_autofree char *text = g_strdup_printf(
+        "network director() { switch card[12]\n switch spine[6]\n switch edge[%d]\n host h[%d, 8]\n"
+        "for c in 0..<12, s in 0..<6 { card[c] -- spine[s] }\n"
+        "for e in 0..<%d, i in 0..<8 { h[e, i] -- edge[e] }\n"
+        "for e in 0..<%d, i in 0..<%d { edge[e] -- card[(e + i) %% %d] }\n%s\n}",
+        edges, edges, edges, edges, uplinks, used, extra);
+    return compile_network(text);
+}
+
+static void test_levels_of_directors(void)
+{
+    assert_levels(director(20, 2, 12, ""), "160 20 12 6");
+    assert_levels(director(20, 2, 7, ""), "160 20 12 6");
+    assert_levels(director(20, 4, 4, ""), "160 20 12 6");
+    assert_levels(director(20, 2, 10, "switch empty\n empty -- card[0]\n empty -- card[5]"),
+                  "160 21 12 6");
+    assert_levels(director(20, 2, 10, "host m[2]\n for s in 0..<2 { m[s] -- spine[s] }"),
+                  "162 20 12 6");
+    /* Hosts on the line cards themselves: a few of them, and most. */
+    assert_levels(
+        director(20, 2, 9, "host d[3, 8]\n for c in 0..<3, i in 0..<8 { d[c, i] -- card[9 + c] }"),
+        "184 20 12 6");
+    assert_levels(
+        director(3, 2, 4, "host d[8, 8]\n for c in 0..<8, i in 0..<8 { d[c, i] -- card[4 + c] }"),
+        "88 3 12 6");
+    /* A switch inside each server. */
+    assert_levels(director(4, 2, 4,
+                           "switch inner[8]\n"
+                           "for e in 0..<4, i in 0..<8 { h[e, i] -- inner[i] }"),
+                  "32 12 12 6");
+}
+
 static void test_pods(void)
 {
     g_autoptr(weft_network) network = open_network("fat_tree(6)");
@@ -146,6 +181,7 @@ int main(int count, char **words)
     g_test_add_func("/grid/not-grids", test_not_grids);
     g_test_add_func("/levels/trees", test_levels);
     g_test_add_func("/levels/untidy-tree", test_levels_of_an_untidy_tree);
+    g_test_add_func("/levels/directors", test_levels_of_directors);
     g_test_add_func("/levels/pods", test_pods);
     g_test_add_func("/levels/fabric", test_levels_of_a_fabric);
     return g_test_run();
