@@ -13,6 +13,7 @@ struct route_traits {
     bool reads_vc, reads_port; /* whether any answer depends on the input */
     bool marks_escapes;        /* whether it says `escape` anywhere */
     bool assigns_vcs;          /* whether it says `on` anywhere; if not, Weft assigns them */
+    bool of_family;            /* whether it comes with a built-in family, and not from the user */
 };
 
 /** The network's routes in order, the default first; NULL past the last. */
