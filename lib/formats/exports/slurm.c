@@ -1,6 +1,11 @@
 /* Slurm's topology.conf for topology/tree. A line gives a switch either its nodes or its child
- * switches, never both and never neither, and the children may not form a cycle. */
+ * switches. Slurm takes the nodes of one line for neighbours, and runs no job across switches that
+ * have no common ancestor.
+ *
+ * So the file is a plain tree of sets of switches. The smallest are the groups of leaves that have
+ * their hosts in common. The links of each level in turn join these into larger sets. */
 #include "base/context.h"
+#include "base/sets.h"
 #include "formats/graphs/listing.h"
 #include "formats/writing.h"
 #include "network/levels.h"
@@ -11,17 +16,27 @@
 enum {
     SWITCH_NAME_STEM = 48, /* Slurm allows 64 characters, suffixes included */
     MOST_DIGITS = 9,
+    MOST_LEVELS = 16, /* any further ones are joined at once */
 };
+
+/* A hostname's number or a written switch's, and a switch that it is on or in. */
+struct member {
+    uint32_t name, vertex;
+};
+
+typedef VECTOR(struct member) member_list;
 
 struct tree {
     const weft_network *network;
     struct tree_levels levels;
     name_table hosts, switches;
-    /* By vertex: a host's or a written switch's number in those tables, plus one. */
-    uint32_t *name_of;
-    uint32_t *parent; /* of a host, plus one */
+    member_list links;    /* each hostname with each of its switches, by hostname */
+    member_list tops;     /* what has no parent yet: at first the hosts, and then switches */
+    uint32_t *first_link; /* by hostname */
+    /* By vertex. */
+    uint32_t *sets, *host_count, *counts;
     const char **children;
-    uint32_t nameless, first_nameless, on_several;
+    uint32_t nameless, first_nameless, in_several;
 };
 
 /* gpu[3,1] becomes gpu3-1. Whatever Slurm would take for syntax becomes a hyphen. */
@@ -42,71 +57,179 @@ static char *slurm_name(const char *text, size_t length)
     return g_string_free(name, false);
 }
 
-/* An adapter is described as "node17 mlx5_0" once its host has booted, and by its maker before. */
-static char *hostname(const weft_network *network, uint32_t host)
+/* An adapter is described as "node17 mlx5_0" once its host has booted, and by its maker before.
+ * The qib driver writes "Intel Infiniband HCA node17". Empty if there is no hostname. */
+static char *hostname(const weft_network *network, uint32_t host, const GRegex *no_hostname)
 {
     if (!network->fabric_nodes)
         return slurm_name(weft_vertex_name(network, host), SIZE_MAX);
     const char *description = network->fabric_nodes[host].description;
-    description = description ? description + strspn(description, " ") : "";
-    if (g_regex_match_simple("^(localhost\\b|ConnectX|MT\\d+ )|Mellanox Technologies", description,
-                             G_REGEX_RAW, 0))
-        return g_strdup("");
+    description = description ? description : "";
+    g_autoptr(GMatchInfo) match = NULL;
+    int end = 0;
+    if (g_regex_match(no_hostname, description, 0, &match))
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    description += end + strspn(description + end, " ");
     return slurm_name(description, strcspn(description, " "));
 }
 
-/* The lowest switch that the host is on, or WEFT_NONE. */
-static uint32_t switch_of(const struct tree *tree, uint32_t host, bool *has_others)
+/* Matches the start of a description, as far as it is no hostname. */
+static GRegex *compile_no_hostname(void)
 {
-    const weft_network *network = tree->network;
-    uint32_t best = WEFT_NONE;
-    FOR_EACH_OUTPUT (c, network, host) {
-        uint32_t to = network->channels[c].to;
-        if (!is_router(network, to))
-            continue;
-        *has_others |= best != WEFT_NONE && best != to;
-        if (best == WEFT_NONE || tree->levels.of[to] < tree->levels.of[best])
-            best = to;
-    }
-    return best;
+    return g_regex_new("^ *((\\S+ (?i:InfiniBand HCA)( |$))?(localhost\\b|\\(none\\)).*"
+                       "|\\S+ (?i:InfiniBand HCA)( |$)"
+                       "|(ConnectX|BlueField|MT\\d+ |.*Mellanox Technologies).*"
+                       "|(Mellanox|NVIDIA|Nvidia|Intel|QLogic|Cornelis|Voltaire)[ (].*"
+                       "|(HCA-|(mlx[45]|hfi1)_|qib|mthca)\\d+ *$)",
+                       G_REGEX_RAW, 0, NULL);
 }
 
-/* Of several adapters with one hostname, the first stands for the host. */
-static weft_status place_host(struct tree *tree, uint32_t host, uint32_t *parent_of_name,
-                              weft_error *error)
+static int compare_by_name(const void *left, const void *right)
+{
+    const struct member *a = left, *b = right;
+    return a->name != b->name ? (a->name > b->name) - (a->name < b->name)
+                              : (a->vertex > b->vertex) - (a->vertex < b->vertex);
+}
+
+static int compare_by_vertex(const void *left, const void *right)
+{
+    const struct member *a = left, *b = right;
+    return a->vertex != b->vertex ? (a->vertex > b->vertex) - (a->vertex < b->vertex)
+                                  : compare_by_name(a, b);
+}
+
+/* In a fabric, the adapters with one hostname are one host. */
+static weft_status add_host(struct tree *tree, uint32_t host, const char *name, weft_error *error)
 {
     const weft_network *network = tree->network;
-    g_autofree char *name = hostname(network, host);
-    bool has_others = false;
-    uint32_t parent = switch_of(tree, host, &has_others);
-    if (!*name || parent == WEFT_NONE) {
-        tree->first_nameless = tree->nameless++ ? tree->first_nameless : host;
-        return WEFT_OK;
-    }
     size_t known = tree->hosts.offsets.count;
-    uint32_t number = names_add(&tree->hosts, name);
+    uint32_t number = WEFT_NONE;
+    FOR_EACH_OUTPUT (c, network, host) {
+        uint32_t to = network->channels[c].to;
+        if (!*name || !is_router(network, to))
+            continue;
+        number = names_add(&tree->hosts, name);
+        if (number == WEFT_NONE || !vector_push(&tree->links, (struct member){number, to}))
+            return weft_out_of_memory(error);
+    }
     if (number == WEFT_NONE)
-        return weft_out_of_memory(error);
-    if (number < known && !network->fabric_nodes)
+        tree->first_nameless = tree->nameless++ ? tree->first_nameless : host;
+    else if (number < known && !network->fabric_nodes)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "'%s' and another host both have the hostname %s in Slurm; rename one",
                          weft_vertex_name(network, host), name);
-    if (number == known) {
-        tree->name_of[host] = number + 1;
-        tree->parent[host] = parent_of_name[number] = parent + 1;
-    }
-    tree->on_several += has_others || parent_of_name[number] != parent + 1;
     return WEFT_OK;
 }
 
+static weft_status list_hosts(struct tree *tree, weft_error *error)
+{
+    g_autoptr(GRegex) no_hostname = compile_no_hostname();
+    for (uint32_t v = 0; v < tree->network->vertex_count; v++) {
+        if (!is_endpoint(tree->network, v))
+            continue;
+        g_autofree char *name = hostname(tree->network, v, no_hostname);
+        TRY(add_host(tree, v, name, error));
+    }
+    if (!tree->links.count)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "no host on a switch has a hostname, which Slurm needs; an adapter's "
+                         "description should start with it");
+    struct member *links = tree->links.items;
+    qsort(links, tree->links.count, sizeof *links, compare_by_name);
+    size_t count = 0;
+    for (size_t i = 0; i < tree->links.count; i++) {
+        if (count && !compare_by_name(&links[count - 1], &links[i]))
+            continue;
+        links[count++] = links[i];
+        tree->first_link[links[i].name + 1] = count;
+        tree->host_count[links[i].vertex]++;
+    }
+    tree->links.count = count;
+    return WEFT_OK;
+}
+
+#define FOR_EACH_LINK(link, tree, host)                                                            \
+    for (const struct member *(link) = (tree)->links.items + (tree)->first_link[host];             \
+         (link) < (tree)->links.items + (tree)->first_link[(host) + 1]; (link)++)
+
+/* Joins a switch to those with which it shares most of the hosts of either. A failed adapter then
+ * splits no group, and a server that is cabled to two groups does not make them one. */
+static void group_switch(struct tree *tree, const struct member *hosts)
+{
+    uint32_t own = hosts->vertex, count = tree->host_count[own];
+    for (uint32_t i = 0; i < count; i++) {
+        FOR_EACH_LINK (link, tree, hosts[i].name) {
+            if (2 * ++tree->counts[link->vertex] > MAX(count, tree->host_count[link->vertex]))
+                set_join(tree->sets, own, link->vertex);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        FOR_EACH_LINK (link, tree, hosts[i].name)
+            tree->counts[link->vertex] = 0;
+    }
+}
+
+static bool has_uplink(const weft_network *network, uint32_t vertex)
+{
+    FOR_EACH_OUTPUT (c, network, vertex) {
+        if (joins_routers(network, c))
+            return true;
+    }
+    return false;
+}
+
+/* The group that has the most of the host's switches, and of those the lowest. A switch that leads
+ * to no other, as inside a server, comes last. */
+static uint32_t group_of_host(struct tree *tree, uint32_t host)
+{
+    uint32_t best = WEFT_NONE, groups = 0;
+    int64_t best_score = -1;
+    FOR_EACH_LINK (link, tree, host)
+        groups += !tree->counts[set_find(tree->sets, link->vertex)]++;
+    FOR_EACH_LINK (link, tree, host) {
+        uint32_t group = set_find(tree->sets, link->vertex);
+        int64_t score = (int64_t)has_uplink(tree->network, link->vertex) << 62 |
+                        (int64_t)tree->counts[group] << 32 | ~tree->levels.of[link->vertex];
+        if (score > best_score) {
+            best = group;
+            best_score = score;
+        }
+    }
+    FOR_EACH_LINK (link, tree, host)
+        tree->counts[set_find(tree->sets, link->vertex)] = 0;
+    tree->in_several += groups > 1;
+    return best;
+}
+
+static weft_status group_hosts(struct tree *tree, pool *scratch, weft_error *error)
+{
+    size_t count = tree->links.count;
+    struct member *by_switch = pool_copy(scratch, tree->links.items, count, sizeof *by_switch);
+    if (!by_switch)
+        return weft_out_of_memory(error);
+    qsort(by_switch, count, sizeof *by_switch, compare_by_vertex);
+    for (uint32_t v = 0; v < tree->network->vertex_count; v++)
+        tree->sets[v] = v;
+    for (size_t i = 0; i < count; i += tree->host_count[by_switch[i].vertex])
+        group_switch(tree, &by_switch[i]);
+    for (uint32_t host = 0; host < tree->hosts.offsets.count; host++) {
+        if (!vector_push(&tree->tops, (struct member){host, group_of_host(tree, host)}))
+            return weft_out_of_memory(error);
+    }
+    return WEFT_OK;
+}
+
+/* After a switch, or "fabric" for WEFT_NONE. */
 static weft_status name_switch(struct tree *tree, uint32_t vertex, const char *suffix,
                                uint32_t *number, weft_error *error)
 {
-    g_autofree char *stem = slurm_name(weft_vertex_name(tree->network, vertex), SWITCH_NAME_STEM);
+    g_autofree char *stem = slurm_name(
+        vertex == WEFT_NONE ? "fabric" : weft_vertex_name(tree->network, vertex), SWITCH_NAME_STEM);
     g_autofree char *name = g_strconcat(*stem ? stem : "switch", suffix, NULL);
-    for (uint32_t tag = vertex; names_find(&tree->switches, name) != WEFT_NONE; tag++) {
+    for (size_t tag = tree->switches.offsets.count; names_find(&tree->switches, name) != WEFT_NONE;
+         tag++) {
         g_free(name);
-        name = g_strdup_printf("%s-%u", *stem ? stem : "switch", tag);
+        name = g_strdup_printf("%s-%zu", *stem ? stem : "switch", tag);
     }
     *number = names_add(&tree->switches, name);
     return *number == WEFT_NONE ? weft_out_of_memory(error) : WEFT_OK;
@@ -158,14 +281,9 @@ static int compare_children(const void *left, const void *right)
 }
 
 static void write_line(FILE *stream, const char *name, const char *key, const char **children,
-                       size_t listed)
+                       size_t count)
 {
-    qsort((void *)children, listed, sizeof *children, compare_children);
-    size_t count = 1;
-    for (size_t i = 1; i < listed; i++) {
-        if (children[i] != children[count - 1])
-            children[count++] = children[i];
-    }
+    qsort((void *)children, count, sizeof *children, compare_children);
     fprintf(stream, "SwitchName=%s %s=", name, key);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && share_stem(children[first], children[end]))
@@ -179,44 +297,70 @@ static void write_line(FILE *stream, const char *name, const char *key, const ch
     fputc('\n', stream);
 }
 
-/* Valid until the next switch is named. */
-static size_t list_children(const struct tree *tree, uint32_t vertex, bool hosts)
+/* Gives the tops in each set one parent, which takes their place. A lone switch needs none. The
+ * parent of hosts is named after their group, and that of switches after namesakes[set]. */
+static weft_status write_parents(FILE *stream, struct tree *tree, const uint32_t *namesakes,
+                                 weft_error *error)
 {
-    const weft_network *network = tree->network;
-    size_t count = 0;
-    FOR_EACH_OUTPUT (c, network, vertex) {
-        uint32_t to = network->channels[c].to;
-        bool is_child = hosts ? tree->parent[to] == vertex + 1
-                              : is_router(network, to) && tree->name_of[to] &&
-                                    tree->levels.of[to] < tree->levels.of[vertex];
-        if (is_child)
-            tree->children[count++] =
-                names_at(hosts ? &tree->hosts : &tree->switches, tree->name_of[to] - 1);
+    struct member *tops = tree->tops.items;
+    size_t count = tree->tops.count;
+    for (size_t i = 0; i < count; i++)
+        tops[i].vertex = set_find(tree->sets, tops[i].vertex);
+    qsort(tops, count, sizeof *tops, compare_by_vertex);
+    tree->tops.count = 0;
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        struct member parent = tops[first];
+        while (end < count && tops[end].vertex == parent.vertex)
+            end++;
+        if (!namesakes || end - first > 1) {
+            bool above_leaves = !namesakes && tree->levels.of[parent.vertex] > 1;
+            TRY(name_switch(tree, namesakes ? namesakes[parent.vertex] : parent.vertex,
+                            above_leaves ? "-hosts" : "", &parent.name, error));
+            for (size_t i = first; i < end; i++)
+                tree->children[i - first] =
+                    names_at(namesakes ? &tree->switches : &tree->hosts, tops[i].name);
+            write_line(stream, names_at(&tree->switches, parent.name),
+                       namesakes ? "Switches" : "Nodes", tree->children, end - first);
+        }
+        tops[tree->tops.count++] = parent;
     }
-    return count;
+    return WEFT_OK;
 }
 
-/* The hosts of a switch that has child switches too go on a leaf of their own. */
-static weft_status write_switch(FILE *stream, struct tree *tree, uint32_t vertex, weft_error *error)
+/* Joins by the links that rise to this level or lie below it. Those within the level wait for the
+ * next, which keeps the groups of a Dragonfly+ apart under their root. */
+static weft_status write_level(FILE *stream, struct tree *tree, uint32_t level, weft_error *error)
 {
-    bool has_switches = list_children(tree, vertex, false);
-    size_t hosts = list_children(tree, vertex, true);
-    if (!hosts && !has_switches)
-        return WEFT_OK;
-    uint32_t own;
-    TRY(name_switch(tree, vertex, "", &own, error));
-    tree->name_of[vertex] = own + 1;
-    uint32_t leaf = own;
-    if (hosts && has_switches)
-        TRY(name_switch(tree, vertex, "-hosts", &leaf, error));
-    if (hosts)
-        write_line(stream, names_at(&tree->switches, leaf), "Nodes", tree->children, hosts);
-    size_t count = list_children(tree, vertex, false);
-    if (leaf != own)
-        tree->children[count++] = names_at(&tree->switches, leaf);
-    if (count)
-        write_line(stream, names_at(&tree->switches, own), "Switches", tree->children, count);
-    return WEFT_OK;
+    const weft_network *network = tree->network;
+    const uint32_t *of = tree->levels.of;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        const struct channel *channel = &network->channels[c];
+        if (joins_routers(network, c) && of[channel->from] < level && of[channel->to] <= level)
+            set_join(tree->sets, channel->from, channel->to);
+    }
+    uint32_t *namesakes = memset(tree->counts, 0xff, network->vertex_count * sizeof *namesakes);
+    for (uint32_t v = network->vertex_count; v-- > 0;) {
+        if (of[v] == level)
+            namesakes[set_find(tree->sets, v)] = v;
+    }
+    return write_parents(stream, tree, namesakes, error);
+}
+
+/* Whatever is connected, if only through hosts, ends under one root. */
+static weft_status write_roots(FILE *stream, struct tree *tree, weft_error *error)
+{
+    const weft_network *network = tree->network;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (joins_routers(network, c))
+            set_join(tree->sets, network->channels[c].from, network->channels[c].to);
+    }
+    for (size_t i = 1; i < tree->links.count; i++) {
+        const struct member *link = &tree->links.items[i];
+        if (link->name == link[-1].name)
+            set_join(tree->sets, link->vertex, link[-1].vertex);
+    }
+    memset(tree->counts, 0xff, network->vertex_count * sizeof *tree->counts);
+    return write_parents(stream, tree, tree->counts, error);
 }
 
 static void warn_of_changes(const struct tree *tree, const weft_write_options *options)
@@ -227,17 +371,23 @@ static void warn_of_changes(const struct tree *tree, const weft_write_options *o
                      "leaving out the hosts that have no hostname or are on no switch (%u in "
                      "all), such as '%s'",
                      tree->nameless, weft_vertex_name(tree->network, tree->first_nameless));
-    if (tree->on_several)
+    if (tree->in_several)
         context_warn(options->context,
-                     "some hosts are on several switches; listing each under its first only");
-    if (tree->levels.sideways)
+                     "some hosts (%u in all) are on switches of several groups; listing each in "
+                     "the one that has most of its switches",
+                     tree->in_several);
+    if (!tree->levels.height)
         context_warn(options->context,
-                     "leaving out %u channels between switches of one level, which Slurm's tree "
-                     "has no place for",
-                     tree->levels.sideways);
+                     "the switches of %s do not form a tree, so Slurm will not know which of "
+                     "those under one parent are near each other",
+                     tree->network->name);
+    if (tree->tops.count > 1)
+        context_warn(options->context,
+                     "the network is in %zu pieces, and Slurm will run no job across them",
+                     tree->tops.count);
 }
 
-static weft_status find_tree(struct tree *tree, pool *scratch, weft_error *error)
+static weft_status find_groups(struct tree *tree, pool *scratch, weft_error *error)
 {
     const weft_network *network = tree->network;
     if (network->counts.nodes || !network->counts.hosts)
@@ -248,32 +398,23 @@ static weft_status find_tree(struct tree *tree, pool *scratch, weft_error *error
                          network->counts.nodes ? "nodes, which forward" : "no hosts");
     TRY(require_two_way(network, "Slurm's topology.conf", error));
     TRY(tree_levels_find(network, scratch, &tree->levels, error));
-    if (!tree->levels.height)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "Slurm's topology.conf describes a tree or a fat-tree, but the switches "
-                         "of %s do not fall into levels",
-                         network->name);
-    tree->name_of = pool_new(scratch, uint32_t, network->vertex_count);
-    tree->parent = pool_new(scratch, uint32_t, network->vertex_count);
-    tree->children = pool_new(scratch, const char *, network->counts.radix + 1);
-    uint32_t *parent_of_name = pool_new(scratch, uint32_t, network->vertex_count);
+    tree->first_link = pool_new(scratch, uint32_t, network->vertex_count + 1);
+    tree->sets = pool_new(scratch, uint32_t, network->vertex_count);
+    tree->host_count = pool_new(scratch, uint32_t, network->vertex_count);
+    tree->counts = pool_new(scratch, uint32_t, network->vertex_count);
+    tree->children = pool_new(scratch, const char *, network->vertex_count);
     if (scratch->failed)
         return weft_out_of_memory(error);
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        if (is_endpoint(network, v))
-            TRY(place_host(tree, v, parent_of_name, error));
-    }
-    if (!tree->hosts.offsets.count)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "no host on a switch has a hostname, which Slurm needs; an adapter's "
-                         "description should start with it");
-    return WEFT_OK;
+    TRY(list_hosts(tree, error));
+    return group_hosts(tree, scratch, error);
 }
 
 static void tree_clear(struct tree *tree)
 {
     names_clear(&tree->hosts);
     names_clear(&tree->switches);
+    g_free(tree->links.items);
+    g_free(tree->tops.items);
 }
 
 static weft_status write_topology(const weft_network *network, const weft_write_options *options,
@@ -281,21 +422,19 @@ static weft_status write_topology(const weft_network *network, const weft_write_
 {
     g_auto(pool) scratch = {0};
     __attribute__((cleanup(tree_clear))) struct tree tree = {network};
-    TRY(find_tree(&tree, &scratch, error));
-    warn_of_changes(&tree, options);
+    TRY(find_groups(&tree, &scratch, error));
     fputs("# For TopologyPlugin=topology/tree\n", stream);
-    for (uint32_t level = 0; level <= tree.levels.height; level++) {
-        for (uint32_t v = 0; v < network->vertex_count; v++) {
-            if (is_router(network, v) && tree.levels.of[v] == level)
-                TRY(write_switch(stream, &tree, v, error));
-        }
-    }
+    TRY(write_parents(stream, &tree, NULL, error));
+    for (uint32_t level = 2; level <= MOST_LEVELS && tree.tops.count > 1; level++)
+        TRY(write_level(stream, &tree, level, error));
+    TRY(write_roots(stream, &tree, error));
+    warn_of_changes(&tree, options);
     return WEFT_OK;
 }
 
 const struct network_format slurm_format = {
     .name = "slurm",
-    .summary = "Slurm's topology.conf, for a tree or a fat-tree",
+    .summary = "Slurm's topology.conf, for hosts on switches",
     .extensions = {".conf"},
     .write = write_topology,
 };
