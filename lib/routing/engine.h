@@ -27,6 +27,13 @@ weft_status engine_check_endpoints(const weft_network *network, weft_error *erro
 weft_status find_described_route(const weft_network *network, const char *name,
                                  const route_program **program, weft_error *error);
 
+/** The steps of one round of the general engine, which grows a tree for each address. */
+static inline double routing_work(const weft_network *network)
+{
+    return (double)network->address_count *
+           (network->counts.router_channels + network->counts.routers);
+}
+
 extern const struct engine described_engine, fat_tree_engine, general_engine, shortest_engine;
 
 #endif

@@ -36,6 +36,7 @@ library_sources += files(
   'survey.c',
   'trace.c',
   'trap.c',
+  'tree_bound.c',
   'vc_advice.c',
   'vc_assignment.c',
 )

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "network/faults.h"
+#include "routing/engine.h"
 
 #include <math.h>
 
@@ -14,13 +15,6 @@ static const double worthwhile_gain = 1.25, nearly_the_most = 0.9;
 
 /* For all the trials together, in units of routing_work(): about a second. */
 static const double most_work = 8e6;
-
-/* A tree for each address. */
-static double routing_work(const weft_network *network)
-{
-    return (double)network->address_count *
-           (network->counts.router_channels + network->counts.routers);
-}
 
 /* The rate of uniform traffic that fills the first channel; with `hosts_only`, of a host. */
 static double uniform_gbps(const weft_table *table, bool hosts_only)

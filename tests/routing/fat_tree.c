@@ -57,6 +57,7 @@ static void test_perfect_trees_are_optimal(void)
         g_autoptr(weft_table) table = route_with(fabric, NULL, 0);
         const weft_verdict *verdict = weft_table_verdict(table);
         g_assert_cmpstr(weft_table_engine(table), ==, "fat-tree");
+        g_assert_null(strstr(weft_table_reason(table), "general"));
         g_assert_true(verdict->safe);
         g_assert_cmpint(verdict->all_deadlock_free, ==, WEFT_PROVEN);
         g_assert_cmpfloat(verdict->max_load, ==, trees[i].load);

@@ -2,6 +2,7 @@ programs = {
   'adaptive': files('adaptive.c'),
   'checker': files('checker.c', 'compare.c'),
   'described': files('described.c', 'compare.c'),
+  'directors': files('directors.c', 'compare.c'),
   'fat-tree': files('fat_tree.c', 'compare.c'),
   'faults': files('faults.c'),
   'general': files('general.c', 'compare.c'),

@@ -13,7 +13,8 @@ typedef struct weft_table weft_table;
 typedef struct weft_route_options {
     size_t size;
     const weft_context *context;
-    /** One of weft_engine_info(). NULL takes the first that suits the network and the budget. */
+    /** One of weft_engine_info(). NULL takes the first that suits the network and the budget, or on
+     * a tree a later one that loads the busiest channel clearly less. */
     const char *engine;
     /** One of the description's routes. NULL is its first. */
     const char *route;
