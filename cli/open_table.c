@@ -29,6 +29,9 @@ weft_status open_table(const struct invocation *call, const weft_network *networ
 {
     weft_route_options options = route_options(call, vcs);
     const char *path = option_text(call, "tables");
+    /* Only a description's route can be compiled, so no better engine may take its place. */
+    if (!path && !options.engine && g_strcmp0(option_text(call, "routing"), "compiled") == 0)
+        options.engine = "described";
     if (!path)
         return weft_route(network, &options, table, error);
     if (options.engine || options.route)

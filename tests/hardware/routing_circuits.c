@@ -30,7 +30,7 @@ static const struct subject subjects[] = {
     {"jellyfish(10, 3, 1)", .obstacle = "does not come from a route"},
     {"kary_tree(3, 2)"},
     {"kautz(2, 3)"},
-    {"leaf_spine(3, 2, 3)"},
+    {"leaf_spine(3, 2, 3)", "destination_digit"},
     {"mdce(3, 1, 0, 2)"},
     {"mdce(2)"},
     {"mesh(3, 5)"},
@@ -225,6 +225,8 @@ static void test_both_forms_are_reported(void)
 {
     json_t *small = WEFT_JSON(0, "gates", "mdce(2)"), *large = WEFT_JSON(0, "gates", "mdce(4)");
     g_assert_cmpstr(string_at(large, "routing.form"), ==, "compiled");
+    json_t *uneven = WEFT_JSON(0, "gates", "leaf_spine(3, 2, 3)", "--routing", "compiled");
+    g_assert_cmpstr(string_at(uneven, "engine"), ==, "described");
     g_assert_cmpfloat(number_at(large, "routing.compiled.gates"), <,
                       2 * number_at(small, "routing.compiled.gates"));
     g_assert_cmpfloat(number_at(large, "routing.table.gates"), >,
