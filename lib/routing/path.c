@@ -1,14 +1,40 @@
 /* One route, hop by hop. */
+#include "routing/path.h"
+
 #include "base/error.h"
 #include "routing/sources.h"
 
+static uint64_t uses_of(const struct route_spread *spread, const weft_network *network,
+                        uint32_t vertex, weft_choice choice)
+{
+    uint32_t channel = channel_from_port(network, vertex, choice.port);
+    return channel == WEFT_NONE ? UINT64_MAX : spread->uses[channel];
+}
+
+static bool choose(const weft_table *table, uint32_t vertex, unsigned in_port, unsigned in_vc,
+                   uint32_t address, struct route_spread *spread, weft_choice *choice)
+{
+    if (!spread)
+        return weft_table_lookup(table, vertex, in_port, in_vc, address, choice, 1);
+    size_t ways = weft_table_lookup(table, vertex, in_port, in_vc, address, spread->choices,
+                                    G_N_ELEMENTS(spread->choices));
+    *choice = spread->choices[0];
+    for (size_t i = 1; i < MIN(ways, G_N_ELEMENTS(spread->choices)); i++) {
+        if (uses_of(spread, table->network, vertex, spread->choices[i]) <
+            uses_of(spread, table->network, vertex, *choice))
+            *choice = spread->choices[i];
+    }
+    return ways;
+}
+
 static weft_status next_hop(const weft_table *table, uint32_t vertex, unsigned in_port,
-                            uint32_t address, weft_hop *hop, weft_error *error)
+                            uint32_t address, struct route_spread *spread, weft_hop *hop,
+                            weft_error *error)
 {
     const weft_network *network = table->network;
     const char *name = weft_vertex_name(network, vertex);
     weft_choice choice;
-    if (!weft_table_lookup(table, vertex, in_port, hop->vc, address, &choice, 1))
+    if (!choose(table, vertex, in_port, hop->vc, address, spread, &choice))
         return weft_fail(error, WEFT_INFEASIBLE, "%s has no route to %s", name,
                          weft_vertex_name(network, network->addresses[address].vertex));
     *hop = (weft_hop){channel_from_port(network, vertex, choice.port), choice.vc};
@@ -19,8 +45,9 @@ static weft_status next_hop(const weft_table *table, uint32_t vertex, unsigned i
     return WEFT_OK;
 }
 
-weft_status weft_table_path(const weft_table *table, uint32_t source, uint32_t address,
-                            weft_hop *hops, size_t capacity, size_t *count, weft_error *error)
+weft_status spread_path(const weft_table *table, uint32_t source, uint32_t address,
+                        struct route_spread *spread, weft_hop *hops, size_t capacity, size_t *count,
+                        weft_error *error)
 {
     const weft_network *network = table->network;
     *count = 0;
@@ -36,7 +63,7 @@ weft_status weft_table_path(const weft_table *table, uint32_t source, uint32_t a
     /* A loop is found by remembering the hop at each power of two, after Brent. */
     weft_hop hop = {WEFT_NONE, 0}, landmark = hop;
     for (bool arrived = vertex == destination->vertex; !arrived;) {
-        TRY(next_hop(table, vertex, in_port, address, &hop, error));
+        TRY(next_hop(table, vertex, in_port, address, spread, &hop, error));
         if (hop.channel == landmark.channel && hop.vc == landmark.vc)
             return weft_fail(error, WEFT_INFEASIBLE, "the route loops through %s",
                              weft_vertex_name(network, vertex));
@@ -54,4 +81,10 @@ weft_status weft_table_path(const weft_table *table, uint32_t source, uint32_t a
                              weft_vertex_name(network, vertex));
     }
     return WEFT_OK;
+}
+
+weft_status weft_table_path(const weft_table *table, uint32_t source, uint32_t address,
+                            weft_hop *hops, size_t capacity, size_t *count, weft_error *error)
+{
+    return spread_path(table, source, address, NULL, hops, capacity, count, error);
 }
