@@ -20,6 +20,9 @@ static const struct {
     [LIMIT_IDLE_STEPS] = {"evaluation steps without a new vertex or link", 1U << 27, INT64_MAX},
     [LIMIT_ATTRIBUTE_VALUES] = {"attribute values (keys times nodes and edges)", 1U << 26,
                                 INT64_MAX},
+    /* Together these keep a SimGrid platform to about 2 GB. */
+    [LIMIT_LISTED_ROUTES] = {"routes", 1U << 22, INT64_MAX},
+    [LIMIT_LISTED_HOPS] = {"links on all routes together", 1U << 25, INT64_MAX},
 };
 
 /* A fuzzer must reach each limit in a fraction of a second. */

@@ -14,6 +14,8 @@ enum limit {
     LIMIT_PORTS,
     LIMIT_IDLE_STEPS,
     LIMIT_ATTRIBUTE_VALUES,
+    LIMIT_LISTED_ROUTES,
+    LIMIT_LISTED_HOPS,
 };
 
 /** The limit, times the context's scale. */

@@ -2,8 +2,10 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/lookup.h"
 #include "formats/graphs/lookalikes.h"
+#include "network/network.h"
 
 #include <string.h>
 
@@ -137,16 +139,48 @@ weft_status find_reader(const char *name, const text_file *file,
     return *format ? WEFT_OK : unrecognised(file, error);
 }
 
+static weft_status find_writer(const weft_write_options *options, weft_write_options *given,
+                               const struct network_format **format, weft_error *error)
+{
+    *given = (weft_write_options)WEFT_WRITE_OPTIONS_INIT;
+    options_merge(given, sizeof *given, options);
+    size_t index;
+    TRY(info_find(weft_writer_info, "format", given->format ? given->format : json_format.name,
+                  &index, error));
+    *format = format_at(WRITER, index);
+    given->format = (*format)->name;
+    return WEFT_OK;
+}
+
+weft_status weft_writer_check_routes(const weft_network *network, const weft_write_options *options,
+                                     weft_error *error)
+{
+    weft_write_options given;
+    const struct network_format *format;
+    TRY(find_writer(options, &given, &format, error));
+    if (!format->lists_routes)
+        return weft_fail(error, WEFT_INVALID,
+                         "the format %s carries no routes; 'weft route' writes routing tables",
+                         format->name);
+    uint64_t endpoints = network->counts.endpoints;
+    weft_status status =
+        limit_check(given.context, LIMIT_LISTED_ROUTES, endpoints * (endpoints - 1), error);
+    if (status != WEFT_OK)
+        error_prefix(error,
+                     "the format %s lists a route for each pair of the %u endpoints, which is ",
+                     format->name, network->counts.endpoints);
+    return status;
+}
+
 weft_status weft_network_write(const weft_network *network, const weft_write_options *options,
                                FILE *stream, weft_error *error)
 {
-    weft_write_options given = WEFT_WRITE_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
-    const char *format = given.format;
-    size_t index;
-    TRY(info_find(weft_writer_info, "format", format ? format : json_format.name, &index, error));
-    given.format = format_at(WRITER, index)->name;
-    TRY(format_at(WRITER, index)->write(network, &given, stream, error));
+    weft_write_options given;
+    const struct network_format *format;
+    TRY(find_writer(options, &given, &format, error));
+    if (format->lists_routes || given.table)
+        TRY(weft_writer_check_routes(network, &given, error));
+    TRY(format->write(network, &given, stream, error));
     if (ferror(stream))
         return weft_fail(error, WEFT_SYSTEM, "cannot write the network; is the disk full?");
     return WEFT_OK;

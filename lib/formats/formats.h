@@ -12,6 +12,7 @@ struct network_format {
     const char *summary;
     const char *extensions[4]; /* with the dot, in lower case */
     bool has_parameters;
+    bool lists_routes; /* one for each pair of endpoints */
     /* Each of these may be NULL. `options` never is. */
     bool (*recognise)(const text_file *file);
     weft_status (*read)(const text_file *file, const weft_open_options *options,

@@ -3,7 +3,7 @@
 #define WEFT_FORMATS_H
 
 #include <stdio.h>
-#include <weft/network.h>
+#include <weft/routing.h>
 
 typedef struct weft_open_options {
     size_t size;
@@ -36,6 +36,8 @@ typedef struct weft_write_options {
     const weft_context *context;
     /** One of weft_writer_info(). NULL is "json". */
     const char *format;
+    /** The network's routes, for a format that carries them. NULL is weft_route()'s default. */
+    const weft_table *table;
 } weft_write_options;
 
 #define WEFT_WRITE_OPTIONS_INIT                                                                    \
@@ -44,10 +46,16 @@ typedef struct weft_write_options {
     }
 
 /** Writes a network. A format that cannot represent it gives WEFT_UNSUPPORTED before anything is
- * written, and one that leaves something out warns. O(V log V + E log E) at most. */
+ * written, and one that leaves something out warns. O(V log V + E log E) at most,
+ * but O(endpoints^2 * hops) with routes. */
 WEFT_API weft_status weft_network_write(const weft_network *network,
                                         const weft_write_options *options, FILE *stream,
                                         weft_error *error);
+
+/** Whether a table is worth making: WEFT_INVALID if the format carries no routes, and WEFT_LIMIT if
+ * the network has too many for it. O(1). */
+WEFT_API weft_status weft_writer_check_routes(const weft_network *network,
+                                              const weft_write_options *options, weft_error *error);
 
 /** The writer for files with the extension of `path`, or NULL if there is none. */
 WEFT_API const char *weft_writer_for_path(const char *path);
