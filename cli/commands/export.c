@@ -7,8 +7,15 @@
 static const struct option options[] = {
     {"format", OPTION_TEXT, "FORMAT", "What to write (default: by the extension of -o, else json)",
      .choices = weft_writer_info},
+    {"vcs", OPTION_INTEGER, "MAX", "Route within this many VC classes, as `route` does", 1, 256},
     {0},
 };
+
+static bool chooses_routes(const struct invocation *call)
+{
+    return option_text(call, "engine") || option_text(call, "route") ||
+           option_text(call, "tables") || option_integer(call, "vcs", 0);
+}
 
 static weft_status choose_format(const struct invocation *call, const char **format,
                                  weft_error *error)
@@ -34,11 +41,17 @@ static weft_status run(struct invocation *call, weft_error *error)
         TRY(refuse_json_beside(call, "the network", error));
     g_autoptr(weft_network) network = NULL;
     TRY(open_network(call, call->arguments[0], &network, error));
-    FILE *stream;
-    TRY(weft_output_open(call->output, path, &stream, error));
     weft_write_options writing = WEFT_WRITE_OPTIONS_INIT;
     writing.context = &call->context;
     writing.format = format;
+    g_autoptr(weft_table) table = NULL;
+    if (chooses_routes(call)) {
+        TRY(weft_writer_check_routes(network, &writing, error));
+        TRY(open_table(call, network, option_integer(call, "vcs", 0), &table, error));
+    }
+    writing.table = table;
+    FILE *stream;
+    TRY(weft_output_open(call->output, path, &stream, error));
     TRY(weft_network_write(network, &writing, stream, error));
     if (stream == stdout)
         return WEFT_OK;
@@ -55,6 +68,6 @@ const struct command export_command = {
     .most_arguments = 1,
     .summary = "Write a network as a file",
     .example = "'torus(8, 8)' --format json -o network.json",
-    .options = {options, network_options},
+    .options = {options, engine_options, table_options, network_options},
     .run = run,
 };

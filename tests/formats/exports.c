@@ -104,11 +104,8 @@ static void test_plain_formats(void)
     assert_contains(WEFT("export", "awkward.csv", "--format", "cables").out, "\n\"'=1+2\",1,hub,");
     const char *platform = WEFT("export", "awkward.csv", "--format", "simgrid").out;
     assert_contains(platform, "<host id=\"&lt;b&gt;&amp;amp;&lt;/b&gt;\" speed=");
-    assert_contains(platform, "<route src=\"007\" dst=\"hub\" symmetrical=\"NO\"><link_ctn "
-                              "id=\"007:1\"/></route>");
-    struct outcome merged = WEFT("export", "leaf_spine(2, 1, 1, links = 3)", "--format", "simgrid");
-    assert_contains(merged.out, "bandwidth=\"300Gbps\"");
-    assert_contains(merged.err, "parallel channels");
+    assert_contains(platform, "<route src=\"007\" dst=\"%7\" symmetrical=\"NO\"><link_ctn "
+                              "id=\"007:1\"/><link_ctn id=\"hub:5\"/></route>");
 }
 
 static void test_slurm(void)

@@ -1,125 +1,169 @@
-/* A SimGrid platform: one zone, in which SimGrid finds shortest routes from those of one hop. It
- * allows one such route from a vertex to another, so parallel channels become one link. */
+/* A SimGrid platform: one zone with a link for each channel, and a table's route for each pair of
+ * endpoints. SimGrid's own routing would take one shortest path wherever there are several. */
 #include "base/context.h"
+#include "base/limits.h"
 #include "formats/writing.h"
+#include "routing/path.h"
 
-/* The channels from one vertex to another. */
-struct bundle {
-    uint32_t channel; /* the first */
-    double gbps, delay_ns;
-};
+#include <inttypes.h>
 
-struct platform {
-    const weft_network *network;
-    struct bundle *bundles;
-    size_t count;
-    size_t merged;
-};
+/* Names are escaped once, since each is written for every route that has it. */
+typedef struct platform {
+    const weft_table *table;
+    char **vertex_ids, **link_ids; /* a link's is NULL if it is left out */
+    weft_hop *hops;
+    size_t hop_capacity;
+    struct route_spread spread;
+    uint64_t unrouted;
+    GStringChunk *texts;
+    pool memory;
+} platform;
 
-/* `bundle_to` is scratch, by vertex: one more than the latest bundle that leads there. */
-static void gather_bundles(struct platform *platform, uint32_t from, uint32_t *bundle_to)
+static void platform_clear(platform *made)
 {
-    const weft_network *network = platform->network;
-    size_t first = platform->count;
-    FOR_EACH_OUTPUT (c, network, from) {
-        uint32_t to = network->channels[c].to;
-        if (to == from || network->vertices[to].service || network->vertices[from].service)
-            continue;
-        if (bundle_to[to] > first) {
-            platform->merged++;
-        } else {
-            platform->bundles[platform->count].channel = c;
-            bundle_to[to] = ++platform->count;
-        }
-        struct bundle *bundle = &platform->bundles[bundle_to[to] - 1];
-        const struct cable *cable = &network->cables[network->channels[c].cable];
-        bundle->gbps += cable->gbps;
-        bundle->delay_ns = MAX(bundle->delay_ns, cable_delay_ns(cable));
-    }
+    g_string_chunk_free(made->texts);
+    pool_clear(&made->memory);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(platform, platform_clear)
 
-static void warn_of_changes(const struct platform *platform, const weft_write_options *options)
+static void name_everything(platform *made)
 {
-    const weft_network *network = platform->network;
-    warn_of_losses(network, options,
-                   LOSES_SERVICE_HOSTS | LOSES_COSTS | LOSES_GUIDS | LOSES_TECHNOLOGY);
-    if (platform->merged)
-        context_warn(options->context,
-                     "SimGrid has one link from a vertex to another, so parallel channels become "
-                     "one with their total bandwidth, all of which a single flow can use");
-    for (size_t i = 1; i < platform->count; i++) {
-        uint32_t from = network->channels[platform->bundles[i].channel].from;
-        if (!is_router(network, from) &&
-            from == network->channels[platform->bundles[i - 1].channel].from) {
-            context_warn(options->context,
-                         "SimGrid may route through hosts that have several links, such as %s",
-                         weft_vertex_name(network, from));
-            return;
-        }
-    }
-}
-
-static void write_name(FILE *stream, const char *before, const weft_network *network,
-                       uint32_t vertex)
-{
-    fputs(before, stream);
-    write_xml_text(stream, weft_vertex_name(network, vertex));
-}
-
-static void write_vertices(FILE *stream, const weft_network *network)
-{
+    const weft_network *network = made->table->network;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        if (is_endpoint(network, v)) {
-            write_name(stream, "    <host id=\"", network, v);
-            fputs("\" speed=\"1Gf\"/>\n", stream);
-        } else if (is_router(network, v)) {
-            write_name(stream, "    <router id=\"", network, v);
-            fputs("\"/>\n", stream);
+        g_autofree char *id = g_markup_escape_text(weft_vertex_name(network, v), -1);
+        made->vertex_ids[v] = g_string_chunk_insert(made->texts, id);
+        FOR_EACH_OUTPUT (c, network, v) {
+            const struct channel *channel = &network->channels[c];
+            if (network->vertices[v].service || network->vertices[channel->to].service)
+                continue;
+            g_autofree char *link = g_strdup_printf("%s:%u", id, channel->from_port);
+            made->link_ids[c] = g_string_chunk_insert(made->texts, link);
         }
     }
 }
 
-static void write_link(FILE *stream, const weft_network *network, const struct bundle *bundle)
+static weft_status prepare(platform *made, weft_error *error)
 {
-    const struct channel *channel = &network->channels[bundle->channel];
-    char gbps[G_ASCII_DTOSTR_BUF_SIZE], delay[G_ASCII_DTOSTR_BUF_SIZE];
-    write_name(stream, "    <link id=\"", network, channel->from);
-    fprintf(stream, ":%u\" bandwidth=\"%sGbps\" latency=\"%sns\"/>\n", channel->from_port,
-            figure_text(bundle->gbps, gbps), figure_text(bundle->delay_ns, delay));
+    const weft_network *network = made->table->network;
+    made->vertex_ids = pool_new(&made->memory, char *, network->vertex_count);
+    made->link_ids = pool_new(&made->memory, char *, network->channel_count);
+    made->spread.uses = pool_new(&made->memory, uint64_t, network->channel_count);
+    made->hop_capacity = (size_t)made->table->verdict.max_hops + 2; /* with those of two hosts */
+    made->hops = pool_new(&made->memory, weft_hop, made->hop_capacity);
+    if (made->memory.failed)
+        return weft_out_of_memory(error);
+    name_everything(made);
+    return WEFT_OK;
 }
 
-static void write_route(FILE *stream, const weft_network *network, const struct channel *channel)
+static weft_status check_size(const weft_table *table, const weft_context *context,
+                              weft_error *error)
 {
-    write_name(stream, "    <route src=\"", network, channel->from);
-    write_name(stream, "\" dst=\"", network, channel->to);
-    write_name(stream, "\" symmetrical=\"NO\"><link_ctn id=\"", network, channel->from);
-    fprintf(stream, ":%u\"/></route>\n", channel->from_port);
+    double hops = 0;
+    for (uint32_t c = 0; c < table->network->channel_count; c++)
+        hops += table->verdict.loads[c];
+    weft_status status = limit_check(context, LIMIT_LISTED_HOPS, (uint64_t)hops, error);
+    if (status != WEFT_OK)
+        error_prefix(error, "the platform's routes would list %.0f links, which is ", hops);
+    return status;
+}
+
+static void write_vertices(FILE *stream, const platform *made)
+{
+    const weft_network *network = made->table->network;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        if (is_endpoint(network, v))
+            fprintf(stream, "    <host id=\"%s\" speed=\"1Gf\"/>\n", made->vertex_ids[v]);
+        else if (is_router(network, v))
+            fprintf(stream, "    <router id=\"%s\"/>\n", made->vertex_ids[v]);
+    }
+}
+
+static void write_links(FILE *stream, const platform *made)
+{
+    const weft_network *network = made->table->network;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        const struct cable *cable = &network->cables[network->channels[c].cable];
+        char gbps[G_ASCII_DTOSTR_BUF_SIZE], delay[G_ASCII_DTOSTR_BUF_SIZE];
+        if (made->link_ids[c])
+            fprintf(stream, "    <link id=\"%s\" bandwidth=\"%sGbps\" latency=\"%sns\"/>\n",
+                    made->link_ids[c], figure_text(cable->gbps, gbps),
+                    figure_text(cable_delay_ns(cable), delay));
+    }
+}
+
+static void write_route(FILE *stream, platform *made, uint32_t source, uint32_t destination)
+{
+    const weft_network *network = made->table->network;
+    uint32_t from = network->addresses[source].vertex, to = network->addresses[destination].vertex;
+    if (from == to || !is_endpoint(network, from) || !is_endpoint(network, to))
+        return;
+    size_t count;
+    if (spread_path(made->table, source, destination, &made->spread, made->hops, made->hop_capacity,
+                    &count, NULL) != WEFT_OK ||
+        count > made->hop_capacity) {
+        made->unrouted++;
+        return;
+    }
+    fprintf(stream, "    <route src=\"%s\" dst=\"%s\" symmetrical=\"NO\">", made->vertex_ids[from],
+            made->vertex_ids[to]);
+    for (size_t i = 0; i < count; i++) {
+        made->spread.uses[made->hops[i].channel]++;
+        fprintf(stream, "<link_ctn id=\"%s\"/>", made->link_ids[made->hops[i].channel]);
+    }
+    fputs("</route>\n", stream);
+}
+
+static weft_status write_routes(FILE *stream, platform *made, const weft_context *context,
+                                weft_error *error)
+{
+    uint32_t count = made->table->network->endpoint_limit;
+    for (uint32_t source = 0; source < count && !ferror(stream); source++) {
+        if (!context_progress(context, "writing routes", (double)source / count))
+            return weft_interrupted(error);
+        for (uint32_t destination = 0; destination < count; destination++)
+            write_route(stream, made, source, destination);
+    }
+    if (made->table->verdict.adaptive)
+        context_warn(context, "SimGrid has one route for each pair, so the pairs take turns among "
+                              "the alternatives of this adaptive routing");
+    if (made->unrouted)
+        context_warn(context,
+                     "%" PRIu64 " ordered pairs of endpoints have no route that arrives; SimGrid "
+                     "stops if one of them communicates",
+                     made->unrouted);
+    return WEFT_OK;
 }
 
 static weft_status write_platform(const weft_network *network, const weft_write_options *options,
                                   FILE *stream, weft_error *error)
 {
-    g_auto(pool) scratch = {0};
-    struct platform platform = {network, pool_new(&scratch, struct bundle, network->channel_count)};
-    uint32_t *bundle_to = pool_new(&scratch, uint32_t, network->vertex_count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        gather_bundles(&platform, v, bundle_to);
-    warn_of_changes(&platform, options);
+    const weft_table *table = options->table;
+    g_autoptr(weft_table) own = NULL;
+    if (!table) {
+        weft_route_options routing = WEFT_ROUTE_OPTIONS_INIT;
+        routing.context = options->context;
+        TRY(weft_route(network, &routing, &own, error));
+        table = own;
+    }
+    if (table->network != network && table->design != network)
+        return weft_fail(error, WEFT_INVALID, "the table is for another network");
+    TRY(check_size(table, options->context, error));
+    g_auto(platform) made = {table, .texts = g_string_chunk_new(4096)};
+    TRY(prepare(&made, error));
+    warn_of_losses(network, options,
+                   LOSES_SERVICE_HOSTS | LOSES_COSTS | LOSES_GUIDS | LOSES_TECHNOLOGY);
     g_autoptr(GString) zone = g_string_new("network");
     while (names_find(&network->names, zone->str) != WEFT_NONE)
         g_string_append_c(zone, '_');
     fprintf(stream,
             "<?xml version=\"1.0\"?>\n"
             "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
-            "<platform version=\"4.1\">\n  <zone id=\"%s\" routing=\"DijkstraCache\">\n",
+            "<platform version=\"4.1\">\n  <zone id=\"%s\" routing=\"Full\">\n",
             zone->str);
-    write_vertices(stream, network);
-    for (size_t i = 0; i < platform.count; i++)
-        write_link(stream, network, &platform.bundles[i]);
-    for (size_t i = 0; i < platform.count; i++)
-        write_route(stream, network, &network->channels[platform.bundles[i].channel]);
+    write_vertices(stream, &made);
+    write_links(stream, &made);
+    TRY(write_routes(stream, &made, options->context, error));
     fputs("  </zone>\n</platform>\n", stream);
     return WEFT_OK;
 }
@@ -127,5 +171,6 @@ static weft_status write_platform(const weft_network *network, const weft_write_
 const struct network_format simgrid_format = {
     .name = "simgrid",
     .summary = "A SimGrid platform in XML",
+    .lists_routes = true,
     .write = write_platform,
 };
