@@ -1,4 +1,5 @@
 library_sources += files(
+  'booksim.c',
   'simgrid.c',
   'slurm.c',
 )

@@ -1,21 +1,22 @@
-/* BookSim's anynet files:
+/* Reading BookSim's anynet files, as its parser does:
  *
- *     router 0 node 0 node 1 5 router 1 15
+ *     router 0 node 0 node 1 router 1 15
  *
- * The head of a line is joined to everything after it. A number after that is a latency in cycles:
- * both ways for a node, from the head only for a router. Links are two-way and never parallel, and
- * the last mention of one counts. */
-#include "base/context.h"
+ * The head of a line is joined to everything after it. Links are two-way and never parallel, and
+ * the last mention of one counts.
+ *
+ * A number after a neighbour is a latency in cycles. BookSim takes the head's id for a router's,
+ * and the neighbour's id for one of the head's kind, whatever the words say. So "router A node B L"
+ * sets the channel from router A to router B, and "node A router B L" sets both directions between
+ * router A and node B. */
+#include "formats/exports/booksim.h"
 #include "formats/graphs/listing.h"
 #include "formats/scan.h"
-#include "formats/writing.h"
+#include "network/technology.h"
+#include "router/spec.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    FLIT_BITS = 64 /* a cycle is the time in which the fastest channel carries one flit */
-};
 
 struct end {
     bool is_router;
@@ -28,11 +29,14 @@ struct mention {
     struct end low, high;
     bool from_high;
     uint32_t cycles;
+    bool joins; /* else it only gives a latency to the link, if there is one */
 };
 
 typedef struct anynet {
     listing list;
     VECTOR(struct mention) mentions;
+    const char *misplaced; /* the first latency that goes to another link than it follows */
+    double clock_ghz;
 } anynet;
 
 static void anynet_clear(anynet *reader)
@@ -64,6 +68,31 @@ static weft_status read_end(anynet *reader, const char **at, struct end *end, we
     return WEFT_OK;
 }
 
+static weft_status add_mention(anynet *reader, const char *place, struct end head, struct end body,
+                               uint32_t cycles, bool joins, weft_error *error)
+{
+    bool from_high = head.is_router && (!body.is_router || head.id > body.id);
+    struct mention mention = {
+        place, from_high ? body : head, from_high ? head : body, from_high, cycles, joins};
+    return vector_push(&reader->mentions, mention) ? WEFT_OK : weft_out_of_memory(error);
+}
+
+static weft_status read_latency(anynet *reader, const char **at, struct end head, struct end body,
+                                weft_error *error)
+{
+    const char *place = *at;
+    uint32_t cycles;
+    if (!scan_decimal(at, &cycles))
+        return WEFT_OK;
+    if (cycles < 1 || cycles > INT32_MAX)
+        return file_fail(reader->list.file, place, error, "a latency must be from 1 to %d cycles",
+                         INT32_MAX);
+    if (!reader->misplaced && (head.is_router ? !body.is_router : head.id != body.id))
+        reader->misplaced = place;
+    return add_mention(reader, place, (struct end){true, head.id},
+                       (struct end){head.is_router, body.id}, cycles, false, error);
+}
+
 static weft_status read_line(anynet *reader, const char *at, weft_error *error)
 {
     struct end head, body;
@@ -72,17 +101,13 @@ static weft_status read_line(anynet *reader, const char *at, weft_error *error)
     TRY(read_end(reader, &at, &head, error));
     while (!scan_line_end(&at)) {
         const char *place = at;
-        uint32_t cycles = 1;
         TRY(read_end(reader, &at, &body, error));
-        scan_decimal(&at, &cycles);
         if (!head.is_router && !body.is_router)
             return file_fail(reader->list.file, place, error,
                              "a node can be joined only to a router");
-        bool from_high = head.is_router && (!body.is_router || head.id > body.id);
-        struct mention mention = {place, from_high ? body : head, from_high ? head : body,
-                                  from_high, MAX(cycles, 1)};
-        if (!vector_push(&reader->mentions, mention))
-            return weft_out_of_memory(error);
+        TRY(add_mention(reader, place, head, body, 1, true, error));
+        if (!scan_line_end(&at))
+            TRY(read_latency(reader, &at, head, body, error));
     }
     return WEFT_OK;
 }
@@ -104,9 +129,10 @@ static int compare_mentions(const void *left, const void *right)
     return order ? order : (a->place > b->place) - (a->place < b->place);
 }
 
-static weft_status add_channel(listing *list, struct listed_link link, uint32_t cycles,
+static weft_status add_channel(anynet *reader, struct listed_link link, uint32_t cycles,
                                weft_error *error)
 {
+    listing *list = &reader->list;
     if (cycles > 1) {
         g_autofree char *name = g_strdup_printf("%u cycles", cycles);
         size_t known = list->cable_keys.offsets.count;
@@ -115,7 +141,7 @@ static weft_status add_channel(listing *list, struct listed_link link, uint32_t 
             return weft_out_of_memory(error);
         struct cable cable = CABLE_INIT;
         cable.name = name;
-        cable.latency_ns = (double)cycles * FLIT_BITS / DEFAULT_GBPS;
+        cable.latency_ns = cycles / reader->clock_ghz;
         if (link.cable > known)
             TRY(builder_add_cable(list->builder, &cable, &link.cable, error));
     }
@@ -123,9 +149,10 @@ static weft_status add_channel(listing *list, struct listed_link link, uint32_t 
 }
 
 /* Two latencies make two one-way cables between the same ports. */
-static weft_status add_link(listing *list, const struct mention *mention, const uint32_t cycles[2],
+static weft_status add_link(anynet *reader, const struct mention *mention, const uint32_t cycles[2],
                             weft_error *error)
 {
+    listing *list = &reader->list;
     uint32_t low = mention->low.vertex, high = mention->high.vertex;
     uint32_t low_port = ++list->vertices.items[low].ports;
     uint32_t high_port = low == high ? low_port : ++list->vertices.items[high].ports;
@@ -139,8 +166,8 @@ static weft_status add_link(listing *list, const struct mention *mention, const 
     bool one_way = cycles[0] != cycles[1] || low == high;
     struct listed_link up = {mention->place, low, high, 0, low_port, high_port, one_way};
     struct listed_link down = {mention->place, high, low, 0, high_port, low_port, one_way};
-    TRY(add_channel(list, up, cycles[0], error));
-    return one_way && low != high ? add_channel(list, down, cycles[1], error) : WEFT_OK;
+    TRY(add_channel(reader, up, cycles[0], error));
+    return one_way && low != high ? add_channel(reader, down, cycles[1], error) : WEFT_OK;
 }
 
 static weft_status add_links(anynet *reader, weft_error *error)
@@ -153,19 +180,44 @@ static weft_status add_links(anynet *reader, weft_error *error)
     for (size_t first = 0, i = 0; first < count; first = i) {
         uint32_t cycles[2] = {1, 1};
         bool seen[2] = {false};
+        const struct mention *joining = NULL;
         for (; i < count && compare_links(&mentions[first], &mentions[i]) == 0; i++) {
             bool way = mentions[i].from_high;
-            repeat = seen[way] && !repeat ? mentions[i].place : repeat;
-            seen[way] = true;
+            if (mentions[i].joins) {
+                joining = joining ? joining : &mentions[i];
+                repeat = seen[way] && !repeat ? mentions[i].place : repeat;
+                seen[way] = true;
+            }
             cycles[way] = mentions[i].cycles;
             if (!mentions[i].low.is_router)
                 cycles[!way] = mentions[i].cycles;
         }
-        TRY(add_link(&reader->list, &mentions[first], cycles, error));
+        if (joining)
+            TRY(add_link(reader, joining, cycles, error));
     }
     if (repeat)
         file_warn(reader->list.file, repeat, reader->list.context,
                   "this link is listed already; like BookSim, counting each link once");
+    if (reader->misplaced)
+        file_warn(reader->list.file, reader->misplaced, reader->list.context,
+                  "like BookSim, not giving this latency to the node's link: it goes to the link "
+                  "between two routers with these numbers, or with node and router swapped if the "
+                  "line starts with a node. If there is no such link, BookSim may crash");
+    return WEFT_OK;
+}
+
+/* Of the routers that the network will have, once the options are applied to it. */
+static weft_status find_clock(const weft_open_options *options, double *clock_ghz,
+                              weft_error *error)
+{
+    weft_network blank = {.technology = WEFT_IDEAL};
+    if (options->technology)
+        TRY(technology_find(options->technology, &blank.technology, error));
+    weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;
+    routers.fastest_gbps = options->link_gbps;
+    weft_router_spec spec;
+    TRY(router_spec_fill(&blank, &routers, &(struct router_needs){0}, &spec, error));
+    *clock_ghz = spec.clock_ghz;
     return WEFT_OK;
 }
 
@@ -173,101 +225,11 @@ static weft_status read_anynet(const text_file *file, const weft_open_options *o
                                weft_network **network, weft_error *error)
 {
     g_auto(anynet) reader = {listing_start(file, options->context)};
+    TRY(find_clock(options, &reader.clock_ghz, error));
     for (const char *line = file->text; *line; line = line_after(line))
         TRY(read_line(&reader, line, error));
     TRY(add_links(&reader, error));
     return listing_make_network(&reader.list, ORDER_OF_NAMES, network, error);
-}
-
-struct writer {
-    const weft_network *network;
-    uint32_t *router_id, *node_id; /* by vertex */
-    double cycles_per_ns;
-};
-
-static weft_status check_host(const weft_network *network, uint32_t host, weft_error *error)
-{
-    if (out_degree(network, host) == 1 &&
-        is_router(network, network->channels[network->out_first[host]].to))
-        return WEFT_OK;
-    return weft_fail(error, WEFT_UNSUPPORTED,
-                     "in BookSim a host has one link, to a router, which is not so for %s (it has "
-                     "%u)",
-                     weft_vertex_name(network, host), out_degree(network, host));
-}
-
-/* `last_from` is scratch, by vertex. */
-static weft_status check_router(const weft_network *network, uint32_t router, uint32_t *last_from,
-                                weft_error *error)
-{
-    FOR_EACH_OUTPUT (c, network, router) {
-        uint32_t to = network->channels[c].to;
-        if (is_router(network, to) && last_from[to] == router + 1)
-            return weft_fail(error, WEFT_UNSUPPORTED,
-                             "BookSim's anynet has no parallel links or loops, but %s has more "
-                             "than one channel to %s",
-                             weft_vertex_name(network, router), weft_vertex_name(network, to));
-        last_from[to] = router + 1;
-    }
-    return WEFT_OK;
-}
-
-static void write_neighbour(FILE *stream, const struct writer *writer, uint32_t channel)
-{
-    const weft_network *network = writer->network;
-    const struct channel *c = &network->channels[channel];
-    if (is_router(network, c->to))
-        fprintf(stream, " router %u", writer->router_id[c->to]);
-    else
-        fprintf(stream, " node %u", writer->node_id[c->to]);
-    /* The margin keeps a whole number of cycles from being rounded up to the next. */
-    double cycles = ceil(cable_delay_ns(&network->cables[c->cable]) * writer->cycles_per_ns - 1e-6);
-    if (cycles > 1)
-        fprintf(stream, " %.0f", MIN(cycles, INT32_MAX));
-}
-
-static void write_router(FILE *stream, const struct writer *writer, uint32_t router)
-{
-    const weft_network *network = writer->network;
-    fprintf(stream, "router %u", writer->router_id[router]);
-    if (is_endpoint(network, router))
-        fprintf(stream, " node %u", writer->node_id[router]);
-    FOR_EACH_OUTPUT (c, network, router) {
-        if (!network->vertices[network->channels[c].to].service)
-            write_neighbour(stream, writer, c);
-    }
-    fputc('\n', stream);
-}
-
-static weft_status write_anynet(const weft_network *network, const weft_write_options *options,
-                                FILE *stream, weft_error *error)
-{
-    TRY(require_two_way(network, "BookSim's anynet", error));
-    g_auto(pool) scratch = {0};
-    uint32_t count = network->vertex_count, routers = 0, nodes = 0;
-    struct writer writer = {network, pool_new(&scratch, uint32_t, count),
-                            pool_new(&scratch, uint32_t, count)};
-    uint32_t *last_from = pool_new(&scratch, uint32_t, count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0; v < count; v++) {
-        if (is_router(network, v))
-            TRY(check_router(network, v, last_from, error));
-        else if (is_endpoint(network, v))
-            TRY(check_host(network, v, error));
-        writer.router_id[v] = is_router(network, v) ? routers++ : WEFT_NONE;
-        writer.node_id[v] = is_endpoint(network, v) ? nodes++ : WEFT_NONE;
-    }
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        writer.cycles_per_ns = MAX(writer.cycles_per_ns, channel_gbps(network, c) / FLIT_BITS);
-    warn_of_losses(network, options,
-                   LOSES_SERVICE_HOSTS | LOSES_BANDWIDTHS | LOSES_COSTS | LOSES_GUIDS |
-                       LOSES_TECHNOLOGY);
-    for (uint32_t v = 0; v < count; v++) {
-        if (is_router(network, v))
-            write_router(stream, &writer, v);
-    }
-    return WEFT_OK;
 }
 
 static bool recognise(const text_file *file)
