@@ -9,6 +9,7 @@ programs = {
   'limits': files('limits.c'),
   'link-lists': files('link_lists.c'),
   'open': files('open.c'),
+  'simulators': files('simulators.c'),
   'table-reading': files('table_reading.c'),
   'table-writing': files('table_writing.c'),
 }
