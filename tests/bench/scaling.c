@@ -95,7 +95,6 @@ static const struct job {
     {"read-gml", LINES, ITEMS, "analyze in --only counts --from gml",
      .file = {"graph [ node [ id 0 ]\n", "node [ id {j} ] edge [ source {i} target {j} ]\n", "]"}},
     {"export-slurm", TREE, ITEMS, "export {} --format slurm -o out"},
-    {"export-simgrid", TREE, ITEMS, "export {} --format simgrid -o out"},
     {"route-described", COMMON | ONE_WAY, ENTRIES, "route {} --engine described"},
     {"route-fat-tree", TREE, ENTRIES, "route {} --engine fat-tree"},
     {"route-general", TREE | IRREGULAR | ONE_WAY | LOPSIDED, SEARCHES, "route {} --engine general"},

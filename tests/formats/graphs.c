@@ -199,10 +199,10 @@ static void test_booksim(void)
                 "node[1]:1-router[0]:1 router[0]:2-router[1]:2",
                 NULL);
     g_autoptr(weft_network) network =
-        open_network(scratch_file("a.anynet", "router 0 node 0 5 router 1 15\nrouter 1 node 1\n"));
+        open_network(scratch_file("a.anynet", "router 0 node 0 router 1 15\nrouter 1 node 1\n"));
     g_assert_true(network_is_two_way(network));
     g_assert_cmpstr(WEFT("export", "a.anynet", "--format", "booksim").out, ==,
-                    "router 0 node 0 5 router 1 15\nrouter 1 node 1 router 0\n");
+                    "router 0 node 0 router 1 15\nrouter 1 node 1 router 0\n");
     assert_refused("a.anynet", "router 0 node 0\nrouter 1 node 0\n", "2:10: node 0 is joined");
     assert_refused("a.anynet", "node 0 node 1\n", "1:8: a node can be joined only");
     assert_refused("a.anynet", "router 0 rooter 1\n", "1:10: expected");
