@@ -45,6 +45,7 @@ static const struct subject subjects[] = {
     {"torus(5, 3)"},
     {"torus(5)", "adaptive"},
     {"twisted_torus(5, 3)"},
+    {"twisted_torus(2, 4, 4, along = [1, 2])"},
     /* Rows too long to list, with a stride of three. */
     {"network strided() { node v[2] { port across[3] }\n host h[150]\n"
      "for k in 0..<3 { v[0].across[k] -- v[1].across[k] }\n"

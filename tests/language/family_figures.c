@@ -90,6 +90,22 @@ static void test_grids(void)
     }
 }
 
+/* TPU v4's k x k x 2k and k x 2k x 2k, with the odd side in each place. */
+static void test_twists_in_any_order(void)
+{
+    static const char *const others[] = {"1, 2", "0, 2", "0, 1"};
+    for (unsigned k = 2; k <= 5; k++) {
+        for (unsigned odd = 0; odd < 3; odd++) {
+            unsigned x = k << (odd == 0), y = k << (odd == 1), z = k << (odd == 2);
+            check_figures(open_call("twisted_torus(%u, %u, %u, along = [%u])", x, y, z, odd),
+                          regular(2 * k * k * k, 0, 6, 3 * k / 2));
+            check_figures(open_call("twisted_torus(%u, %u, %u, along = [%s])", 3 * k - x, 3 * k - y,
+                                    3 * k - z, others[odd]),
+                          regular(4 * k * k * k, 0, 6, 3 * k / 2));
+        }
+    }
+}
+
 /* Destroys both. */
 static void assert_isomorphic(weft_network *network, igraph_t *peer)
 {
@@ -204,6 +220,9 @@ static void test_routes(void)
         {"twisted_torus(12, 6)", 2, 6, 1.2},
         {"twisted_torus(8, 4, 4, hosts = 2)", 2, 6, 1.2},
         {"twisted_torus(7, 3, 2, twist = [2, -1])", 2, 4, 1.5},
+        {"twisted_torus(4, 4, 8, along = [2])", 2, 6, 1.2},
+        {"twisted_torus(4, 8, 8, along = [1, 2])", 2, 6, 1.2},
+        {"twisted_torus(6, 3, 6, hosts = 2, along = [0, 2])", 2, 4, 1.2},
         {"hyperx(4, 4, 4)", 1, 3, 1},
         {"hyperx(4, 2, hosts = 4, links = [1, 2])", 1, 2, 1},
         {"dragonfly(0, 1, 3)", 1, 1, 1},
@@ -236,9 +255,16 @@ static void test_routes(void)
 
 static void test_shortest_routes(void)
 {
-    static const char *const calls[] = {
-        "de_bruijn(3, 4)", "kautz(2, 5)",    "twisted_torus(10, 5)", "twisted_torus(8, 4, 4)",
-        "hyperx(3, 4, 2)", "slim_fly(4, 0)", "slim_fly(7, 0)",       "polar_fly(5, 0)"};
+    static const char *const calls[] = {"de_bruijn(3, 4)",
+                                        "kautz(2, 5)",
+                                        "twisted_torus(10, 5)",
+                                        "twisted_torus(8, 4, 4)",
+                                        "hyperx(3, 4, 2)",
+                                        "slim_fly(4, 0)",
+                                        "slim_fly(7, 0)",
+                                        "polar_fly(5, 0)",
+                                        "twisted_torus(4, 8, 4, along = [1])",
+                                        "twisted_torus(8, 4, 8, along = [0, 2])"};
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
         g_autoptr(weft_network) network = open_call("%s", calls[i]);
         g_autoptr(weft_table) table = described_table(network);
@@ -279,6 +305,9 @@ static void test_refusals(void)
         {"jellyfish(8, 1, 1)", "too low to connect"},
         {"twisted_torus()", "at least 2 sides"},
         {"twisted_torus(8, 4, twist = [1, 2])", "each dimension after the first"},
+        {"twisted_torus(8, 4, along = [2])", "dimensions 0 to 1"},
+        {"twisted_torus(8, 4, along = [0, 1])", "some but not all"},
+        {"twisted_torus(4, 8, 6, along = [1, 2])", "must be equal"},
         {"hyperx(4, 4, links = [2])", "each of the 2 dimensions"},
         {"dragonfly_plus(2, 2, 2, 2, links = 3)", "must divide the 4 global links"},
         {"rail_cluster(2, 4, 4, 0)", "at least 1 spine"},
@@ -295,6 +324,7 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/family-figures/cubes", test_cubes);
     g_test_add_func("/family-figures/grids", test_grids);
+    g_test_add_func("/family-figures/twists-in-any-order", test_twists_in_any_order);
     g_test_add_func("/family-figures/shifts", test_shifts);
     g_test_add_func("/family-figures/groups", test_groups);
     g_test_add_func("/family-figures/diameter-two", test_diameter_two);
