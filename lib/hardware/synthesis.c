@@ -109,13 +109,16 @@ static double find_number(const char *text, const char *pattern)
     return digits ? g_ascii_strtod(digits, NULL) : NAN;
 }
 
-/* Asks Yosys which cells it takes for a NAND2, an inverter and a flip-flop. */
+/* Asks Yosys which cells it takes for a NAND2, an inverter and a flip-flop. Each module is named,
+ * since a later Yosys's `stat` reports only one otherwise; and the inverter is dumped, since the
+ * layout of `stat`'s table of cells varies. */
 static weft_status run_probe(synthesiser *tool, char **log, weft_error *error)
 {
     TRY(run_yosys(tool,
                   "read_verilog probe.v\nproc\nsimplemap\ndfflibmap -liberty cells.lib\n"
                   "abc -liberty cells.lib -script +strash;map,-a both flip\n"
-                  "opt_clean -purge\nstat -liberty cells.lib\n",
+                  "opt_clean -purge\nstat -liberty cells.lib both\nstat -liberty cells.lib hold\n"
+                  "log weft inverter\ndump flip/t:*\n",
                   log, error));
     tool->nand_area = find_number(*log, "Chip area for module '.both': ([0-9.]+)");
     tool->flip_flop_area = find_number(*log, "Chip area for module '.hold': ([0-9.]+)");
@@ -166,7 +169,7 @@ static weft_status probe_library(synthesiser *tool, const text_file *liberty, bo
         return weft_fail(error, status, "%s", failure.message);
     g_autofree char *inverter = find_text(liberty->text, "\\bcell\\s*\\(\\s*\"?(INVX1)\"?\\s*\\)");
     if (!inverter)
-        inverter = find_text(log, "(?s)=== flip ===.*?Number of cells: +1\\s+(\\S+)");
+        inverter = find_text(log, "(?s)\nweft inverter\n.*?\n *cell \\\\(\\S+)");
     if (!(tool->nand_area > 0 && tool->flip_flop_area > 0 && inverter)) {
         TRY(check_yosys(tool, error));
         return weft_fail(error, WEFT_INVALID,
@@ -181,8 +184,10 @@ weft_status synthesiser_create(const char *liberty, const weft_context *context,
                                weft_error *error)
 {
     if (!liberty && !g_file_test(DEFAULT_LIBERTY, G_FILE_TEST_EXISTS))
-        return weft_fail(error, WEFT_SYSTEM, "cannot find %s; install the package %s",
-                         DEFAULT_LIBERTY, "qflow-tech-osu018");
+        return weft_fail(error, WEFT_SYSTEM,
+                         "cannot find %s; install the package qflow-tech-osu018 if your system has "
+                         "it, or name a library of cells with --liberty",
+                         DEFAULT_LIBERTY);
     g_auto(text_file) cells = {0};
     TRY(text_file_read(liberty ? liberty : DEFAULT_LIBERTY, context, &cells, error));
     g_autoptr(synthesiser) tool = g_new(synthesiser, 1);

@@ -3,6 +3,7 @@
 #include "hardware/measure.h"
 #include "routing/table.h"
 #include "support/support.h"
+#include "tests/hardware/cells.h"
 
 #include <glib/gstdio.h>
 
@@ -13,6 +14,8 @@ static void assert_near(double estimated, double measured, double tolerance)
 
 static void test_whole_network(void)
 {
+    if (lacks_default_cells())
+        return;
     g_autoptr(weft_network) network = open_network("crossbar(3)");
     g_autoptr(weft_table) table = NULL;
     assert_ok(weft_route(network, NULL, &table, &error));
@@ -42,6 +45,8 @@ static const char *other_library(void)
 
 static void test_refit_to_another_library(void)
 {
+    if (lacks_default_cells())
+        return;
     const char *scratch = scratch_path("temporary");
     g_assert_cmpint(g_mkdir(scratch, 0700), ==, 0);
     g_autofree char *setting = g_strconcat("TMPDIR=", scratch, NULL);
@@ -65,9 +70,48 @@ static void test_refit_to_another_library(void)
     g_assert_cmpfloat(number_at(kind, "measured.luts"), <, gates / 2);
 }
 
+#define AXES "index_1(\"0.01, 0.1, 1\"); index_2(\"0.001, 0.1, 1\");\n"
+#define TABLE "(t) { " AXES "values(\"0.1, 0.2, 1.1\", \"0.2, 0.3, 1.2\", \"0.3, 0.4, 1.3\"); }\n"
+#define INPUT(pin) "pin(" pin ") { direction: input; capacitance: 0.01; }\n"
+#define ARC(pin, sense)                                                                            \
+    "timing() { related_pin: \"" pin "\"; timing_sense: " sense "_unate;\n"                        \
+    "cell_rise" TABLE "cell_fall" TABLE "rise_transition" TABLE "fall_transition" TABLE "}\n"
+
+/* This needs no package of cells, and its inverter's name has to be found out from Yosys. */
+static void test_own_library(void)
+{
+    /* clang-format off */
+    const char *cells = scratch_file("own.lib",
+        "library(own) { time_unit: \"1ns\"; capacitive_load_unit(1, pf);\n"
+        "lu_table_template(t) { variable_1: input_net_transition;\n"
+        "  variable_2: total_output_net_capacitance; " AXES "}\n"
+        "cell(SAME) { area: 3;\n" INPUT("A")
+        "  pin(Y) { direction: output; function: \"A\";\n" ARC("A", "positive") "} }\n"
+        "cell(FLIP) { area: 1;\n" INPUT("A")
+        "  pin(Y) { direction: output; function: \"!A\";\n" ARC("A", "negative") "} }\n"
+        "cell(BOTH) { area: 2;\n" INPUT("A") INPUT("B")
+        "  pin(Y) { direction: output; function: \"!(A*B)\";\n"
+        ARC("A", "negative") ARC("B", "negative") "} }\n"
+        "cell(HOLD) { area: 10; ff(S, T) { clocked_on: \"C\"; next_state: \"D\"; }\n"
+        INPUT("C") INPUT("D") "  pin(Q) { direction: output; function: \"S\"; } }\n}\n");
+    /* clang-format on */
+    scratch_file("a.v", "module a(input c, d, e, output reg q);\n"
+                        "always @(posedge c) q <= ~(d & e); endmodule\n");
+    g_autoptr(synthesiser) tool = NULL;
+    assert_ok(synthesiser_create(cells, NULL, &tool, &error));
+    struct synthesis_job job = {scratch_path("."), "a", .buffer_bits = 1};
+    struct synthesis measured;
+    assert_ok(synthesise(tool, &job, &measured, &error));
+    g_assert_cmpfloat(synthesiser_flip_flop_gates(tool), ==, 5);
+    g_assert_cmpfloat(measured.gates, ==, 1 + 5);
+    g_assert_cmpfloat(measured.delay_ns, >, 0);
+}
+
 /* Nothing reads `lost`, so Yosys removes it. */
 static void test_lost_buffers_are_noticed(void)
 {
+    if (lacks_default_cells())
+        return;
     scratch_file("a.v", "module a(input c, d, output reg q); reg lost;\n"
                         "always @(posedge c) begin q <= d; lost <= q; end endmodule\n");
     g_autoptr(synthesiser) tool = NULL;
@@ -79,6 +123,8 @@ static void test_lost_buffers_are_noticed(void)
 
 static void test_without_yosys(void)
 {
+    if (lacks_default_cells())
+        return;
     const char *weft = g_getenv("WEFT_PROGRAM");
     g_assert_cmpint(RUN("env", "PATH=/nowhere", weft, "gates", "ring(3)").status, ==, 0);
     struct outcome outcome = RUN("env", "PATH=/nowhere", weft, "gates", "ring(3)", "--synthesize");
@@ -126,6 +172,7 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/synthesis/whole-network", test_whole_network);
     g_test_add_func("/synthesis/refit-to-another-library", test_refit_to_another_library);
+    g_test_add_func("/synthesis/own-library", test_own_library);
     g_test_add_func("/synthesis/lost-buffers-are-noticed", test_lost_buffers_are_noticed);
     g_test_add_func("/synthesis/without-yosys", test_without_yosys);
     g_test_add_func("/synthesis/model-files", test_model_files);
