@@ -1,6 +1,7 @@
 /* A failing disk, pipe, helper program or memory, and signals. Each is named, sets the exit status,
  * and leaves the files as they were. */
 #include "tests/cli/mishap.h"
+#include "tests/hardware/cells.h"
 
 #include <omp.h>
 #include <poll.h>
@@ -115,6 +116,8 @@ static void break_disk_size(const char *line)
 
 static void break_disk(const char *example)
 {
+    if (lacks_cells_for(example))
+        return;
     const char *target = find(" -o (\\S+)$", example);
     const char *start =
         keep(g_strndup(example, strlen(example) - (target ? strlen(target) + 4 : 0)));
@@ -195,6 +198,8 @@ static void test_helpers(void)
     write_earlier_files();
     for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++) {
         const char *program = helpers[i].program, *line = helpers[i].line;
+        if (lacks_cells_for(line))
+            continue;
         assert_harmless(line, (struct mishap){.path = "/nonexistent"},
                         keep(g_strconcat("install the package ", helpers[i].package, NULL)));
         assert_harmless(line, stand_in(program, "echo no fonts >&2; exit 1"), "no fonts");
@@ -228,6 +233,8 @@ static void test_signal_during_helper(void)
     const char *script =
         keep(g_strdup_printf("sleep 20 & : >%s; exec sleep 20", keep(g_shell_quote(mark))));
     for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++) {
+        if (lacks_cells_for(helpers[i].line))
+            continue;
         for (size_t s = 0; s < G_N_ELEMENTS(signals); s++) {
             struct running running =
                 start_weft(helpers[i].line, stand_in(helpers[i].program, script));

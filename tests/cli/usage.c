@@ -1,4 +1,5 @@
 /* Help and usage errors. */
+#include "tests/hardware/cells.h"
 #include "tests/support/support.h"
 
 /* Runs shell lines in the scratch folder, with `weft` on the path and the examples at hand. */
@@ -28,7 +29,8 @@ static void run_example(const char *command)
 {
     const char *example = strstr(WEFT(command, "--help").out, "\nExample:\n");
     g_assert_nonnull(example);
-    run_lines(example + strlen("\nExample:\n"));
+    if (!lacks_cells_for(example))
+        run_lines(example + strlen("\nExample:\n"));
 }
 
 static void test_every_help_example_runs(void)

@@ -1,5 +1,6 @@
 /* Does with a page's blocks what a reader would. docs/architecture.md gives the conventions. */
 #include "tests/docs/page.h"
+#include "tests/hardware/cells.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #define SANITIZERS " -fsanitize=address,undefined"
@@ -132,7 +133,7 @@ void check_blocks(const struct page *page)
             scratch_file(block->file, block->text->str);
         if (block->from)
             assert_contains_at(block->place, file_text(source_path(block->from)), block->text->str);
-        else if (!block->skip)
+        else if (!block->skip && !lacks_cells_for(block->text->str))
             check_block(block);
     }
 }

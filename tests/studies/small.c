@@ -1,4 +1,5 @@
 /* The small form of each study, against closed forms and facts of the field. */
+#include "tests/hardware/cells.h"
 #include "tests/studies/results.h"
 
 /* The tables keep four significant digits. */
@@ -46,6 +47,8 @@ static void check_budgets(void)
 
 static void test_hmdce(void)
 {
+    if (lacks_default_cells())
+        return;
     run_small_study("hmdce");
     check_structure();
     check_budgets();
