@@ -21,7 +21,7 @@ static const char *run_barrier(void)
 
 static void assert_clean(void)
 {
-    run_silently("verilator --lint-only -Wall rtl/weft_barrier_*.v");
+    run_silently("verilator --lint-only -Wall rtl/weft_barrier_*.v >/dev/null");
 }
 
 static void test_whole_network(void)

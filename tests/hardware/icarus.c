@@ -70,10 +70,12 @@ void assert_bench_fails(const char *printed, const char *reason)
     g_assert_null(strstr(printed, "PASS"));
 }
 
+/* Warnings go to standard error. A later Verilator also prints a summary of every run. */
 void assert_lint_clean(const char *top)
 {
-    g_autofree char *script = g_strdup_printf("verilator --lint-only -Wall %s %s rtl/*.v",
-                                              top ? "--top-module" : "", top ? top : "");
+    g_autofree char *script =
+        g_strdup_printf("verilator --lint-only -Wall %s %s rtl/*.v >/dev/null",
+                        top ? "--top-module" : "", top ? top : "");
     run_silently(script);
 }
 

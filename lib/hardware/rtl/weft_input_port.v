@@ -69,9 +69,10 @@ module weft_input_port #(
         end
     endfunction
 
+    wire [CLASS_BITS-1:0] arriving_class = class_of(in_valid);
     always @(posedge clock) begin
         route_address <= in_data[ADDRESS_BITS-1:0];
-        route_class <= INJECTION != 0 ? {CLASS_BITS{1'b0}} : class_of(in_valid);
+        route_class <= INJECTION != 0 ? {CLASS_BITS{1'b0}} : arriving_class;
         arrived <= reset ? {VCS{1'b0}} : in_valid;
         in_credit <= reset ? {VCS{1'b0}} : leaving;
     end
