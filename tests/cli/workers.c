@@ -98,6 +98,8 @@ static const char *prepare_mpi(void)
     g_setenv("OMPI_MCA_pml", "ob1", true);
     g_setenv("OMPI_MCA_oob_tcp_if_include", "lo", true);
     g_setenv("OMPI_MCA_plm", "isolated", true);
+    /* For Open MPI 5, whose launcher will not keep to loopback if there is another interface. */
+    g_setenv("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", true);
     g_setenv("ASAN_OPTIONS", "detect_leaks=0", true);
     if (geteuid() == 0) {
         g_setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", true);
