@@ -10,6 +10,7 @@ programs = {
   'link-lists': files('link_lists.c'),
   'open': files('open.c'),
   'slurm': files('slurm.c'),
+  'simulators': files('simulators.c'),
   'table-reading': files('table_reading.c'),
   'table-writing': files('table_writing.c'),
 }
