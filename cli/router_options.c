@@ -48,6 +48,12 @@ const struct option circuit_options[] = {
     {0},
 };
 
+const struct option synthesis_options[] = {
+    {"synthesize", OPTION_FLAG, NULL, "Also measure each kind of router with Yosys"},
+    {"liberty", OPTION_TEXT, "FILE", "The cells to synthesise to (default: the gate model's)"},
+    {0},
+};
+
 const struct option shuffle_options[] = {
     {"senders", OPTION_INTEGER, "N", "Inputs of a shuffle unit (default: one for each lane)", 1,
      1 << 20},
@@ -130,6 +136,11 @@ weft_status read_hardware_options(const struct invocation *call, weft_router_opt
                                   weft_error *error)
 {
     TRY(read_router_options(call, options, error));
+    if (option_text(call, "liberty") && !option_flag(call, "synthesize"))
+        return command_fail(error, WEFT_INVALID,
+                            "--liberty goes with --synthesize. To estimate for a library, run "
+                            "'weft calibrate --liberty FILE -o model.json' and give 'weft gates' "
+                            "that file with --model");
     bool shuffle = options->router && !g_ascii_strcasecmp(options->router, "shuffle");
     if (options->senders && !shuffle)
         return command_fail(error, WEFT_INVALID, "--senders goes with --router shuffle");

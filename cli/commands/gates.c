@@ -15,8 +15,6 @@ static const struct option gates_options[] = {
      256},
     {"barrier", OPTION_FLAG, NULL, "Add a barrier unit to each router"},
     {"model", OPTION_TEXT, "FILE", "Constants from 'weft calibrate' (default: OSU 0.18 µm)"},
-    {"synthesize", OPTION_FLAG, NULL, "Also measure each kind of router with Yosys"},
-    {"liberty", OPTION_TEXT, "FILE", "The cells to synthesise to (default: the model's)"},
     {0},
 };
 
@@ -37,11 +35,6 @@ static weft_status price(const struct invocation *call, const weft_table *table,
 {
     const char *liberty = option_text(call, "liberty"), *path = option_text(call, "model");
     bool synthesize = option_flag(call, "synthesize");
-    if (liberty && !synthesize)
-        return command_fail(
-            error, WEFT_INVALID,
-            "--liberty goes with --synthesize. To estimate for a library, run 'weft "
-            "calibrate --liberty FILE -o model.json' and give --model");
     g_autoptr(weft_gate_model) model = NULL;
     if (path)
         TRY(weft_gate_model_read(path, &call->context, &model, error));
@@ -102,6 +95,7 @@ const struct command gates_command = {
     .summary = "Estimate the routers' gate counts",
     .example = "'mesh(8, 8)' --vcs 2 --buffer 4 --flit-bits 32",
     .options = {router_options, vc_options, circuit_options, shuffle_options, gates_options,
-                engine_options, table_options, bandwidth_options, network_options},
+                synthesis_options, engine_options, table_options, bandwidth_options,
+                network_options},
     .run = run_gates,
 };

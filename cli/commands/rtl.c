@@ -16,7 +16,6 @@
 
 static const struct option rtl_options[] = {
     {"only", OPTION_TEXT, "VERTEX", "Write this one router, without the network around it"},
-    {"synthesize", OPTION_FLAG, NULL, "Also measure each kind of router with Yosys, as gates does"},
     {"unsafe", OPTION_FLAG, NULL, "Accept a routing that is not proven safe"},
     {0},
 };
@@ -84,7 +83,8 @@ static weft_status synthesize(struct invocation *call, const weft_table *table,
                             "--synthesize measures a whole network's unicast routers; it does not "
                             "go with --groups, --barrier or --only");
     g_autoptr(weft_gates) gates = NULL;
-    TRY(weft_synthesize_gates(table, options->hardware, NULL, &gates, error));
+    TRY(weft_synthesize_gates(table, options->hardware, option_text(call, "liberty"), &gates,
+                              error));
     json_t *object = json_object();
     gates_to_json(gates, object);
     json_object_set_new(call->json, "gates", object);
@@ -138,7 +138,7 @@ const struct command rtl_command = {
     .summary = "Write the network as Verilog, with a test bench",
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
     .options = {router_options, vc_options, circuit_options, shuffle_options, rtl_options,
-                group_options, scheme_options, barrier_options, engine_options, table_options,
-                bandwidth_options, network_options},
+                synthesis_options, group_options, scheme_options, barrier_options, engine_options,
+                table_options, bandwidth_options, network_options},
     .run = run,
 };

@@ -78,10 +78,10 @@ static void test_refit_to_another_library(void)
     "cell_rise" TABLE "cell_fall" TABLE "rise_transition" TABLE "fall_transition" TABLE "}\n"
 
 /* This needs no package of cells, and its inverter's name has to be found out from Yosys. */
-static void test_own_library(void)
+static const char *own_library(void)
 {
     /* clang-format off */
-    const char *cells = scratch_file("own.lib",
+    return scratch_file("own.lib",
         "library(own) { time_unit: \"1ns\"; capacitive_load_unit(1, pf);\n"
         "lu_table_template(t) { variable_1: input_net_transition;\n"
         "  variable_2: total_output_net_capacitance; " AXES "}\n"
@@ -95,16 +95,31 @@ static void test_own_library(void)
         "cell(HOLD) { area: 10; ff(S, T) { clocked_on: \"C\"; next_state: \"D\"; }\n"
         INPUT("C") INPUT("D") "  pin(Q) { direction: output; function: \"S\"; } }\n}\n");
     /* clang-format on */
+}
+
+static void test_own_library(void)
+{
     scratch_file("a.v", "module a(input c, d, e, output reg q);\n"
                         "always @(posedge c) q <= ~(d & e); endmodule\n");
     g_autoptr(synthesiser) tool = NULL;
-    assert_ok(synthesiser_create(cells, NULL, &tool, &error));
+    assert_ok(synthesiser_create(own_library(), NULL, &tool, &error));
     struct synthesis_job job = {scratch_path("."), "a", .buffer_bits = 1};
     struct synthesis measured;
     assert_ok(synthesise(tool, &job, &measured, &error));
     g_assert_cmpfloat(synthesiser_flip_flop_gates(tool), ==, 5);
     g_assert_cmpfloat(measured.gates, ==, 1 + 5);
     g_assert_cmpfloat(measured.delay_ns, >, 0);
+}
+
+static void test_liberty_option(void)
+{
+#define SMALL "crossbar(2)", "--vcs=1", "--buffer=2", "--flit-bits=2", "--liberty", own_library()
+    json_t *by_gates = WEFT_JSON(0, "gates", SMALL, "--synthesize");
+    json_t *by_rtl = WEFT_JSON(0, "rtl", SMALL, "--synthesize", "-o", "rtl");
+    g_assert_cmpfloat(number_at(by_rtl, "gates.routers.0.measured.gates"), ==,
+                      number_at(by_gates, "routers.0.measured.gates"));
+    assert_exits(WEFT("gates", SMALL), 2, "--liberty goes with --synthesize");
+    assert_exits(WEFT("rtl", SMALL, "-o", "rtl"), 2, "--liberty goes with --synthesize");
 }
 
 /* Nothing reads `lost`, so Yosys removes it. */
@@ -173,6 +188,7 @@ int main(int count, char **words)
     g_test_add_func("/synthesis/whole-network", test_whole_network);
     g_test_add_func("/synthesis/refit-to-another-library", test_refit_to_another_library);
     g_test_add_func("/synthesis/own-library", test_own_library);
+    g_test_add_func("/synthesis/liberty-option", test_liberty_option);
     g_test_add_func("/synthesis/lost-buffers-are-noticed", test_lost_buffers_are_noticed);
     g_test_add_func("/synthesis/without-yosys", test_without_yosys);
     g_test_add_func("/synthesis/model-files", test_model_files);
