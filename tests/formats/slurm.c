@@ -79,6 +79,12 @@ static void test_makers_descriptions(void)
                          "NVIDIA Aggregation,s,host,\n(none) mlx4_0,s,host,\n"
                          "intel3 hfi1_0,s,host,\nnvidia mlx5_0,s,host,\n")),
         ==, "SwitchName=s Nodes=intel3,n[1-2],nvidia\n");
+    g_assert_cmpstr(
+        topology(as_dump("from,to,from_kind,to_kind\nAcme HCA n1,s,host,switch\n"
+                         "Mellanox ConnectX-5 HCA n2,s,host,\nCornelis Omni-Path HFI n3,s,host,\n"
+                         "Acme fast card n4,s,host,\nAcme HCA,s,host,\nAcme HCA mlx5_0,s,host,\n"
+                         "Login HCA 1,s,host,\nStore mlx5_0 port 1,s,host,\nn5 HCA A,s,host,\n")),
+        ==, "SwitchName=s Nodes=Login,Store,n[1-3,5]\n");
 }
 
 static void test_roots(void)

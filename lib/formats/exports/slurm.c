@@ -73,14 +73,19 @@ static char *hostname(const weft_network *network, uint32_t host, const GRegex *
     return slurm_name(description, strcspn(description, " "));
 }
 
-/* Matches the start of a description, as far as it is no hostname. */
+/* Capitalised words that end in a word for an adapter: "Acme Infiniband HCA ". */
+#define MAKERS_PREFIX                                                                              \
+    "(\\S+ (?i:InfiniBand HCA)( |$)|[A-Z][A-Za-z]+ ([A-Z]\\S* )*(HCA|HFI|Adapter)( (?!\\d)|$))"
+
+/* Matches the start of a description, as far as it is no hostname. A capitalised word that two more
+ * words follow is prose, where a hostname would be followed by its device. */
 static GRegex *compile_no_hostname(void)
 {
-    return g_regex_new("^ *((\\S+ (?i:InfiniBand HCA)( |$))?(localhost\\b|\\(none\\)).*"
-                       "|\\S+ (?i:InfiniBand HCA)( |$)"
-                       "|(ConnectX|BlueField|MT\\d+ |.*Mellanox Technologies).*"
+    return g_regex_new("^ *(" MAKERS_PREFIX "?(localhost\\b.*|\\(none\\).*"
+                       "|(HCA-|(mlx[45]|hfi1)_|qib|mthca)\\d+ *$)"
+                       "|.*Mellanox Technologies.*|" MAKERS_PREFIX "|(ConnectX|BlueField|MT\\d+ ).*"
                        "|(Mellanox|NVIDIA|Nvidia|Intel|QLogic|Cornelis|Voltaire)[ (].*"
-                       "|(HCA-|(mlx[45]|hfi1)_|qib|mthca)\\d+ *$)",
+                       "|[A-Z][A-Za-z]+ [A-Za-z]+ [A-Za-z].*)",
                        G_REGEX_RAW, 0, NULL);
 }
 
