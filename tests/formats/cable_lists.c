@@ -50,6 +50,8 @@ static void test_units_in_headings(void)
     assert_links("a.csv", "from,to,gbps\n,,-\na,b,50\n", "a,1,b,1,50", NULL);
     assert_refused("a.csv", "from,to,gbps\n,,GB/s\na,b,50\n", "2:3: the heading says gbps");
     assert_refused("a.csv", "from,to,Length (yd)\na,b,5\n", "1:9: '(yd)' is not a unit");
+    assert_refused("a.csv", "from,to,speed,length\n,,GB/s,yd\na,b,5,5\n",
+                   "2:8: 'yd' is not a unit");
     assert_refused("a.csv", "FROM,TO,GB/S\na,b,5\n", "leaves its unit in doubt");
 }
 

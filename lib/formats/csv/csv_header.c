@@ -280,8 +280,8 @@ char *csv_extra_headings(const csv_reader *reader)
     return g_string_free(extra, false);
 }
 
-/* Such a row has a unit or nothing in each column of quantities, and nothing or a dash in any other
- * that is required. */
+/* Such a row has a unit in some column of quantities and a number in none, and nothing or a dash in
+ * any other column that is required. */
 static bool gives_units(const csv_reader *reader)
 {
     bool any = false;
@@ -291,7 +291,8 @@ static bool gives_units(const csv_reader *reader)
         if (!isnan(unit_size(unit, column->dimension)) ||
             ((column->dimension || !column->optional) && g_str_equal(unit, "-")))
             any = true;
-        else if ((column->dimension || !column->optional) && !quantity_is_absent(unit))
+        else if (column->dimension ? strpbrk(unit, "0123456789") != NULL
+                                   : !column->optional && !quantity_is_absent(unit))
             return false;
     }
     return any;
@@ -304,6 +305,10 @@ weft_status csv_read_units(csv_reader *reader, bool *is_units, weft_error *error
         g_autofree char *unit = without_brackets(csv_text(reader, c));
         char **known = &reader->places[c].unit;
         double size = unit_size(unit, reader->columns[c].dimension);
+        if (isnan(size) && reader->columns[c].dimension && !quantity_is_absent(unit))
+            return csv_fail(reader, c, error,
+                            "'%s' is not a unit of the column '%s'; correct it, or leave it out",
+                            unit, reader->columns[c].name);
         if (!isnan(size) && *known && size != unit_size(*known, reader->columns[c].dimension))
             return csv_fail(reader, c, error, "the heading says %s and this row says %s; keep one",
                             *known, unit);
