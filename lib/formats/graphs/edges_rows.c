@@ -164,7 +164,7 @@ bool row_is_blank_separated_link(const struct row *row)
 {
     for (size_t i = 0; i < row->count; i++) {
         const struct span *field = &row->fields[i];
-        if (field->text[0] == ',' || field->text[field->length - 1] == ',')
+        if (!field->length || field->text[0] == ',' || field->text[field->length - 1] == ',')
             return false;
     }
     return row_is_link(row);
