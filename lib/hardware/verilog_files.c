@@ -76,6 +76,7 @@ static void retire_module(weft_output *output, const char *folder, const struct 
 {
     static const char *const earlier_sha1[] = {
         "2035913405369ec5616ba974a29e8cd0398fb97a", /* 0.1 weft_crosspoint_router */
+        "effa903fc15b2f5dc8e43f7b23cdf366f3efc195", /* 0.1 weft_input_port */
         "4147b720b5e551ab141dabea71543831e6dc62aa", /* 0.1 weft_multicast_router */
         "65ffd39fad2d02ccb077515a6b01b4e0be2407c8", /* 0.1 weft_router */
         "86fb805687ef60b4649ca0ce1b16f23145cf1731", /* 0.1 weft_sink */
