@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 enum {
     LONGEST_NUMBER = 400 /* characters; printf() writes the largest double in 316 */
 };
@@ -28,13 +26,14 @@ static const char *skip_lead(const char *text)
 static const char *skip_groups(const char *digits, size_t *groups)
 {
     static const char *const marks[] = {",", ".", "'", "\u2019", "\u00a0", "\u202f"};
-    const char *end = digits + strspn(digits, DIGITS);
+    const char *end = digits + strspn(digits, G_CSET_DIGITS);
     *groups = 0;
     if (end == digits || end > digits + 3 || *digits == '0')
         return end;
     for (size_t i = 0; *end && i < G_N_ELEMENTS(marks) && !*groups; i++) {
         size_t length = strlen(marks[i]);
-        for (; strncmp(end, marks[i], length) == 0 && strspn(end + length, DIGITS) == 3; ++*groups)
+        for (; strncmp(end, marks[i], length) == 0 && strspn(end + length, G_CSET_DIGITS) == 3;
+             ++*groups)
             end += length + 3;
     }
     return end;
@@ -44,7 +43,7 @@ static size_t exponent_length(const char *text)
 {
     if (g_ascii_tolower(*text) != 'e')
         return 0;
-    size_t sign = text[1] == '+' || text[1] == '-', digits = strspn(text + 1 + sign, DIGITS);
+    size_t sign = text[1] == '+' || text[1] == '-', digits = strspn(text + 1 + sign, G_CSET_DIGITS);
     return digits ? 1 + sign + digits : 0;
 }
 
@@ -92,7 +91,8 @@ static weft_status scan(const char *text, const char *start, const struct notati
     *number = (struct number){NAN, .unit = start};
     size_t groups;
     const char *digits = start + (*start == '+' || *start == '-');
-    const char *point = skip_groups(digits, &groups), *mark = digits + strspn(digits, DIGITS);
+    const char *point = skip_groups(digits, &groups),
+               *mark = digits + strspn(digits, G_CSET_DIGITS);
     if (groups == 1 && is_mark(*mark) && !is_mark(*point)) {
         bool is_decimal = exponent_length(point);
         if (!is_decimal)
@@ -101,7 +101,7 @@ static weft_status scan(const char *text, const char *start, const struct notati
         point = is_decimal ? mark : point;
     }
     bool has_point = is_mark(*point) && (point == mark || *point != *mark);
-    const char *end = has_point ? point + 1 + strspn(point + 1, DIGITS) : point;
+    const char *end = has_point ? point + 1 + strspn(point + 1, G_CSET_DIGITS) : point;
     if (end == digits + has_point || (*point == ',' && end == point + 1))
         return WEFT_OK;
     end += exponent_length(end);
@@ -129,7 +129,7 @@ weft_status number_read(const char *text, const struct notation *notation, struc
  * only for that number, below twelve digits. */
 static bool read_scientific(const char *digits, const char *point, uint64_t *value)
 {
-    size_t decimals = is_mark(*point) ? strspn(point + 1, DIGITS) : 0;
+    size_t decimals = is_mark(*point) ? strspn(point + 1, G_CSET_DIGITS) : 0;
     const char *exponent = point + is_mark(*point) + decimals;
     struct number number;
     if (!exponent_length(exponent) || exponent[1] != '+' ||

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 static char *known_form(const name_table *names, const char *name, GNormalizeMode mode)
 {
     g_autofree char *form = g_utf8_normalize(name, -1, mode);
@@ -24,7 +22,7 @@ char *names_respell(const name_table *names, const char *name)
     if (has_exponent && number_read_whole(name, &number))
         return g_strdup_printf("%" PRIu64, number);
     g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
-    if (plain && !plain[strspn(plain, DIGITS)] && g_unichar_isdigit(g_utf8_get_char(name)))
+    if (plain && !plain[strspn(plain, G_CSET_DIGITS)] && g_unichar_isdigit(g_utf8_get_char(name)))
         return g_steal_pointer(&plain);
     char *composed = known_form(names, name, G_NORMALIZE_NFC);
     return composed ? composed : known_form(names, name, G_NORMALIZE_NFD);
@@ -43,7 +41,7 @@ static char *fold(const char *name)
     char *key = g_strstrip(plain ? g_utf8_casefold(plain, -1) : g_ascii_strdown(name, -1));
     for (size_t end = strlen(key); end > 1 && strchr(".,;:!? ", key[end - 1]);)
         key[--end] = '\0';
-    char *point = key + strspn(key, DIGITS);
+    char *point = key + strspn(key, G_CSET_DIGITS);
     if (point > key && *point == '.' && !point[1 + strspn(point + 1, "0")])
         *point = '\0';
     return key;

@@ -13,6 +13,7 @@ enum {
 };
 
 #define FILLERS " _-()[]"
+#define NOT_A_UNIT "'%s' is not a unit of the column '%s'; correct it, or leave it out"
 
 /* `b` ends at a `stop` or a NUL. */
 static bool same_until(const char *a, const char *b, char stop)
@@ -192,10 +193,8 @@ static weft_status check_heading(const csv_reader *reader, size_t cell, weft_err
         if (reader->places[c].cell != ABSENT)
             continue;
         if ((column->dimension || !column->optional) && spells(word, column))
-            return fail_in_cell(
-                reader, start, cell, error,
-                "'%s' is not a unit of the column '%s'; correct it, or leave it out",
-                heading + strlen(word), column->name);
+            return fail_in_cell(reader, start, cell, error, NOT_A_UNIT, heading + strlen(word),
+                                column->name);
         suggestion_offer(&nearest, column->name);
     }
     if (nearest.best)
@@ -306,9 +305,7 @@ weft_status csv_read_units(csv_reader *reader, bool *is_units, weft_error *error
         char **known = &reader->places[c].unit;
         double size = unit_size(unit, reader->columns[c].dimension);
         if (isnan(size) && reader->columns[c].dimension && !quantity_is_absent(unit))
-            return csv_fail(reader, c, error,
-                            "'%s' is not a unit of the column '%s'; correct it, or leave it out",
-                            unit, reader->columns[c].name);
+            return csv_fail(reader, c, error, NOT_A_UNIT, unit, reader->columns[c].name);
         if (!isnan(size) && *known && size != unit_size(*known, reader->columns[c].dimension))
             return csv_fail(reader, c, error, "the heading says %s and this row says %s; keep one",
                             *known, unit);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/output.h"
 #include "formats/csv/csv.h"
+#include "formats/formats.h"
 #include "formats/infiniband/forwarding.h"
 #include "formats/infiniband/mcfdbs.h"
 #include "formats/tables/network_mark.h"
@@ -23,21 +24,16 @@ static bool has_file(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static bool has_line(const text_file *file, const char *pattern)
-{
-    return g_regex_match_simple(pattern, file->text, G_REGEX_MULTILINE, 0);
-}
-
 static bool holds_unicast(const text_file *file)
 {
     return is_table_csv(file) ||
-           has_line(file, "^[ \t]*(Unicast lids \\[|dump_ucast_routes: Switch)");
+           file_matches(file, "^[ \t]*(Unicast lids \\[|dump_ucast_routes: Switch)");
 }
 
 static bool holds_multicast(const text_file *file)
 {
     return is_multicast_csv(file) ||
-           has_line(file, "^[ \t]*(Multicast mlids \\[|LID +: Out Port\\(s\\))");
+           file_matches(file, "^[ \t]*(Multicast mlids \\[|LID +: Out Port\\(s\\))");
 }
 
 static int compare_names(const void *left, const void *right)
