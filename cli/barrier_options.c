@@ -25,8 +25,8 @@ weft_status read_barrier_options(const struct invocation *call, const weft_netwo
     options.fan_in = option_integer(call, "fan-in", 0);
     if (call->argument_count > 1 && !words)
         return command_fail(error, WEFT_INVALID,
-                            "unexpected argument '%s'; put quotes round a call, and --members "
-                            "before a barrier's members",
+                            "unexpected argument '%s'" REMEDY
+                            "put quotes round a call, and --members before a barrier's members",
                             call->arguments[1]);
     if (!option_flag(call, "barrier")) {
         if (words || root || options.shape || options.fan_in)

@@ -2,7 +2,7 @@
 
 #include "json.h"
 
-#include <internal/output.h>
+#include "base/files/output.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -124,8 +124,8 @@ static weft_status refuse_others_groups(weft_output *output, const char *folder,
         return WEFT_OK;
     g_autofree char *path = g_build_filename(folder, "groups.csv", NULL);
     return command_fail(error, WEFT_INVALID,
-                        "%s is not as a build wrote it, so it is left alone; use it with --groups "
-                        "%s, move it away, or choose another folder",
+                        "%s is not as a build wrote it, so it is left alone" REMEDY
+                        "use it with --groups %s, move it away, or choose another folder",
                         path, path);
 }
 

@@ -2,10 +2,10 @@
 #ifndef WEFT_CLI_COMMAND_H
 #define WEFT_CLI_COMMAND_H
 
-#include <internal/csv.h>
-#include <internal/owned.h>
-#include <internal/plot.h>
-#include <internal/try.h>
+#include "base/error.h"
+#include "base/owned.h"
+#include "formats/csv/csv_table.h"
+#include "report/plot/plot.h"
 #include <weft/weft.h>
 
 enum option_type {
@@ -106,8 +106,7 @@ uint64_t option_integer(const struct invocation *call, const char *name, uint64_
 double option_real(const struct invocation *call, const char *name, double otherwise);
 
 /** Fills in `error` and yields `status`. */
-#define command_fail(error, failure, ...)                                                          \
-    (g_snprintf((error)->message, sizeof(error)->message, __VA_ARGS__), (error)->status = (failure))
+#define command_fail(error, failure, ...) (error_set(error, failure, __VA_ARGS__), (error)->status)
 
 /** Opens NET as network_options say, faults included. */
 weft_status open_network(const struct invocation *call, const char *name, weft_network **network,

@@ -1,6 +1,6 @@
 #include "destination.h"
 
-#include <internal/output.h>
+#include "base/files/output.h"
 
 bool is_standard_output(const char *path)
 {
@@ -38,5 +38,6 @@ weft_status refuse_json_beside(const struct invocation *call, const char *what, 
     if (!option_flag(call, "json"))
         return WEFT_OK;
     return command_fail(error, WEFT_INVALID,
-                        "--json and %s would both print; send %s to a file with -o", what, what);
+                        "--json and %s would both print" REMEDY "send %s to a file with -o", what,
+                        what);
 }

@@ -1,9 +1,9 @@
 #include "ending.h"
 
+#include "base/files/output.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <internal/output.h>
 #include <jansson.h>
 #include <pthread.h>
 #include <signal.h>

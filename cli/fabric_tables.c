@@ -89,8 +89,8 @@ static weft_status refuse_rooted_groups(const weft_groups *groups, weft_error *e
         if (group->source != WEFT_NONE)
             return command_fail(error, WEFT_INFEASIBLE,
                                 "group '%s' has a source, but an InfiniBand multicast entry is a "
-                                "port mask on which any member may send; leave its source empty, "
-                                "and list the sender as a member",
+                                "port mask on which any member may send" REMEDY
+                                "leave its source empty, and list the sender as a member",
                                 group->name);
     }
     return WEFT_OK;

@@ -67,7 +67,7 @@ void harvest_accept(struct harvest *harvest, json_t *reply)
         harvest->collected++;
     }
     if (status != WEFT_OK && harvest->failure.status == WEFT_OK)
-        command_fail(&harvest->failure, status, "%s", error.message);
+        error_set(&harvest->failure, status, "%s", error.message);
     json_decref(reply);
 }
 
@@ -77,7 +77,7 @@ bool harvest_goes_on(struct harvest *harvest)
     double fraction = (double)harvest->collected / (double)MAX(harvest->task_count, 1);
     if (harvest->failure.status == WEFT_OK && context->progress &&
         !context->progress(context->data, harvest->stage, fraction))
-        command_fail(&harvest->failure, WEFT_INTERRUPTED, "interrupted");
+        error_set(&harvest->failure, WEFT_INTERRUPTED, "interrupted");
     return harvest->failure.status == WEFT_OK;
 }
 
@@ -133,8 +133,8 @@ void harvest_from_threads(struct harvest *harvest, const json_t *tasks)
         if (thread)
             g_ptr_array_add(threads, thread);
         else
-            command_fail(&harvest->failure, WEFT_SYSTEM, "%s; try fewer --threads",
-                         failure->message);
+            error_set(&harvest->failure, WEFT_SYSTEM, "%s" REMEDY "try fewer --threads",
+                      failure->message);
     }
     for (unsigned working = threads->len; working;) {
         if (!harvest_goes_on(harvest))

@@ -1,6 +1,6 @@
 #include "link_options.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 
 const struct option link_options[] = {
     {"link-gbps", OPTION_TEXT, "GBPS",

@@ -2,7 +2,7 @@
 
 #include "multicast_traffic.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 
@@ -33,7 +33,8 @@ static double parse_load(const char *text)
 static weft_status add_load(GArray *loads, double load, weft_error *error)
 {
     if (loads->len == MOST_LOADS)
-        return command_fail(error, WEFT_LIMIT, "--load lists more than %d loads; take longer steps",
+        return command_fail(error, WEFT_LIMIT,
+                            "--load lists more than %d loads" REMEDY "take longer steps",
                             MOST_LOADS);
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     load = g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", load), NULL);

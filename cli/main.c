@@ -6,8 +6,8 @@
 #include "json.h"
 #include "terminal.h"
 
+#include "base/files/output.h"
 #include <errno.h>
-#include <internal/output.h>
 #include <unistd.h>
 
 static void print_overview(FILE *stream)

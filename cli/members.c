@@ -21,9 +21,9 @@ weft_status find_members(const weft_network *network, const char *const *words, 
             continue;
         }
         if (g_regex_match_simple("(^[0-9-]+|]),", *words, 0, 0))
-            return command_fail(error, WEFT_INVALID,
-                                "there is no vertex '%s'; put spaces between members, not commas",
-                                *words);
+            return command_fail(
+                error, WEFT_INVALID,
+                "there is no vertex '%s'" REMEDY "put spaces between members, not commas", *words);
         if (!parse_range(*words, &first, &last))
             return status;
         for (; first <= last; first++) {

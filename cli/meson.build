@@ -110,13 +110,13 @@ endforeach
 # It sees lib/include alone, and links the archive so that it runs from any folder.
 program_dependencies = [glib, jansson, libm, zlib]
 program_code = static_library('weft-program', program_sources,
-  include_directories: public_includes,
+  include_directories: private_includes,
   dependencies: program_dependencies,
   pic: true)
 
 # The two programs differ only in who does their tasks.
 weft = executable('weft', 'farm_threads.c',
-  include_directories: public_includes,
+  include_directories: private_includes,
   link_with: [program_code, archive],
   dependencies: program_dependencies,
   install: true,
@@ -125,7 +125,7 @@ weft = executable('weft', 'farm_threads.c',
 weft_mpi = []
 if mpi.found()
   weft_mpi = executable('weft-mpi', 'farm_mpi.c',
-    include_directories: public_includes,
+    include_directories: private_includes,
     link_with: [program_code, archive],
     dependencies: [program_dependencies, mpi],
     install: true,

@@ -39,8 +39,8 @@ weft_status check_multicast_options(const struct invocation *call, weft_error *e
     if (option_text(call, "groups") &&
         (option_text(call, "multicast-size") || option_text(call, "multicast-groups")))
         return command_fail(error, WEFT_INVALID,
-                            "--groups names the groups itself; leave out --multicast-size and "
-                            "--multicast-groups");
+                            "--groups names the groups itself" REMEDY
+                            "leave out --multicast-size and --multicast-groups");
     const struct option *lists[] = {multicast_traffic_options, multicast_cost_options,
                                     scheme_options};
     for (size_t i = 0; !has_multicasts(call) && i < G_N_ELEMENTS(lists); i++) {
@@ -48,8 +48,8 @@ weft_status check_multicast_options(const struct invocation *call, weft_error *e
             if (option->type == OPTION_FLAG ? option_flag(call, option->name)
                                             : option_text(call, option->name) != NULL)
                 return command_fail(error, WEFT_INVALID,
-                                    "--%s needs multicasts; give --groups FILE or --multicast-size "
-                                    "K",
+                                    "--%s needs multicasts" REMEDY
+                                    "give --groups FILE or --multicast-size K",
                                     option->name);
         }
     }

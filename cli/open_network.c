@@ -1,7 +1,7 @@
 /* The options that name a network. */
 #include "command.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 
 const struct option network_options[] = {
     {"define", OPTION_LIST, "NAME=VALUE", "Set a parameter of the description", .letter = 'D'},

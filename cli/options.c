@@ -169,10 +169,10 @@ static weft_status check_arguments(const struct invocation *call, weft_error *er
         return command_fail(error, WEFT_INVALID, "%s needs %s, as in: weft %s %s", command->name,
                             command->arguments, command->name, command->example);
     if (call->argument_count > command->most_arguments)
-        return command_fail(error, WEFT_INVALID,
-                            "unexpected argument '%s'; put quotes round a call, as in: weft %s %s",
-                            call->arguments[command->most_arguments], command->name,
-                            command->example);
+        return command_fail(
+            error, WEFT_INVALID,
+            "unexpected argument '%s'" REMEDY "put quotes round a call, as in: weft %s %s",
+            call->arguments[command->most_arguments], command->name, command->example);
     return WEFT_OK;
 }
 
@@ -206,8 +206,8 @@ weft_status invocation_parse(struct invocation *call, char **words, bool *help, 
     g_auto(GStrv) split = split_definitions(words);
     g_autoptr(GError) failure = NULL;
     if (!g_option_context_parse_strv(parser, &split, &failure))
-        return command_fail(error, WEFT_INVALID, "%s; see 'weft %s --help'", failure->message,
-                            call->command->name);
+        return command_fail(error, WEFT_INVALID, "%s" REMEDY "see 'weft %s --help'",
+                            failure->message, call->command->name);
     if (!call->arguments)
         call->arguments = g_new0(char *, 1);
     call->argument_count = (int)g_strv_length(call->arguments);

@@ -1,6 +1,6 @@
 #include "router_options.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <math.h>
 
 const struct option router_options[] = {
@@ -65,8 +65,9 @@ static weft_status parse_clock(const char *text, double *ghz, weft_error *error)
     *ghz = quantity_value(text, DIMENSION_FREQUENCY);
     if (quantity_value(text, DIMENSION_NONE) >= 100 && *ghz <= 1e6)
         return command_fail(error, WEFT_INVALID,
-                            "--clock %s would be in GHz; give the unit, as in %sMHz or %sGHz", text,
-                            text, text);
+                            "--clock %s would be in GHz" REMEDY
+                            "give the unit, as in %sMHz or %sGHz",
+                            text, text, text);
     if (!(*ghz >= 1e-6 && *ghz <= 1e6))
         return command_fail(error, WEFT_INVALID,
                             "--clock takes a rate such as 2GHz, 800MHz or 1.5 (in GHz), not '%s'",
@@ -146,11 +147,11 @@ weft_status read_hardware_options(const struct invocation *call, weft_router_opt
         return command_fail(error, WEFT_INVALID, "--senders goes with --router shuffle");
     if (shuffle && options->routing)
         return command_fail(error, WEFT_INVALID,
-                            "the shuffle unit has no routing circuit; leave out --routing");
+                            "the shuffle unit has no routing circuit" REMEDY "leave out --routing");
     if (shuffle && (options->vcs || options->buffer_flits))
         return command_fail(error, WEFT_INVALID,
-                            "the shuffle unit has no VCs or input buffers; --queue sets the depth "
-                            "of its lanes");
+                            "the shuffle unit has no VCs or input buffers" REMEDY
+                            "--queue sets the depth of its lanes");
     return WEFT_OK;
 }
 

@@ -9,6 +9,7 @@ subdir('simulator')
 subdir('hardware')
 subdir('formats')
 subdir('drawing')
+subdir('report')
 
 # The program and the tests link the archive; only the shared library is installed.
 archive = static_library('weft-internal', library_sources,

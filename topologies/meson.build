@@ -29,5 +29,5 @@ families = files(
 library_sources += custom_target('families',
   input: families,
   output: 'embedded_families.c',
-  command: [embed, 'internal/embedded.h', 'embedded_families', '@INPUT@'],
+  command: [embed, 'base/embedded.h', 'embedded_families', '@INPUT@'],
   capture: true)

@@ -201,8 +201,8 @@ static weft_status conclude(const struct bisector *search, FILE *certificate,
 weft_status weft_bisect(const weft_network *network, const weft_bisection_options *options,
                         weft_bisection **bisection, weft_error *error)
 {
-    weft_bisection_options settings = WEFT_BISECTION_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_bisection_options settings =
+        options ? *options : (weft_bisection_options)WEFT_BISECTION_OPTIONS_INIT;
     *bisection = NULL;
     if (network->counts.endpoints < 2)
         return weft_fail(error, WEFT_UNSUPPORTED, "a bisection needs at least two endpoints");

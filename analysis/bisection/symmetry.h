@@ -7,7 +7,7 @@
 #define WEFT_ANALYSIS_BISECTION_SYMMETRY_H
 
 #include "analysis/bisection/graph.h"
-#include "analysis/symmetry/orbits.h"
+#include "network/symmetry/orbits.h"
 
 struct symmetry {
     struct orbits orbits;

@@ -256,8 +256,8 @@ static weft_status list_members(struct splitter *splitter, struct boards *boards
         uint32_t endpoints = splitter->endpoints[v];
         if (splitter->capacity && endpoints > splitter->capacity)
             return weft_fail(error, WEFT_UNSUPPORTED,
-                             "%s has %u endpoints, so it does not fit a board of %u; use larger "
-                             "boards",
+                             "%s has %u endpoints, so it does not fit a board of %u" REMEDY
+                             "use larger boards",
                              weft_vertex_name(network, v), endpoints, splitter->capacity);
         if (splitter->capacity && endpoints)
             splitter->members[(*count)++].router = v;

@@ -158,7 +158,7 @@ static weft_status fit_bisection(struct fitting *fitting, weft_budget *budget, w
     if (!budget->link_scale)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "links to hosts alone put more than the budget of %g Gb/s across the "
-                         "bisection of %s; raise the budget",
+                         "bisection of %s" REMEDY "raise the budget",
                          budget->gbps, name);
     return WEFT_OK;
 }
@@ -219,13 +219,14 @@ static weft_status fit_pins(struct fitting *fitting, weft_budget *budget, weft_e
     }
     if (capacity >= network->counts.endpoints || isinf(budget->link_scale))
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "one board holds all that is connected in %s; use smaller boards",
+                         "one board holds all that is connected in %s" REMEDY "use smaller boards",
                          network->name);
     if (!budget->link_scale)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "links to hosts on other boards use up the %g Gb/s that may leave a board "
-                         "of %s; raise the budget",
-                         budget->gbps, network->name);
+        return weft_fail(
+            error, WEFT_UNSUPPORTED,
+            "links to hosts on other boards use up the %g Gb/s that may leave a board of %s" REMEDY
+            "raise the budget",
+            budget->gbps, network->name);
     budget->exact = true;
     return WEFT_OK;
 }
@@ -265,7 +266,8 @@ weft_status weft_fit_budget(const weft_network *network, const weft_budget_optio
     g_auto(pool) memory = {0};
     struct fitting fitting = {
         .network = network, .options = WEFT_BUDGET_OPTIONS_INIT, .memory = &memory};
-    options_merge(&fitting.options, sizeof fitting.options, options);
+    if (options)
+        fitting.options = *options;
     size_t kind;
     TRY(check_options(&fitting.options, &kind, error));
     if (network->counts.endpoints < 2)

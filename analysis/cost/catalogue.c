@@ -69,7 +69,7 @@ static weft_status check_unused_cells(const csv_reader *reader, const char *kind
                           : 1U << MEDIUM | 1U << MAX_LENGTH;
     for (size_t c = 0; c < G_N_ELEMENTS(columns); c++) {
         if ((unused >> c & 1) && !quantity_is_absent(csv_text(reader, c)))
-            return csv_fail(reader, c, error, "a %s has no %s; leave this cell empty", kind,
+            return csv_fail(reader, c, error, "a %s has no %s" REMEDY "leave this cell empty", kind,
                             columns[c].name);
     }
     return WEFT_OK;

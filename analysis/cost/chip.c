@@ -1,7 +1,7 @@
 #include "analysis/cost/chip.h"
 
 #include "base/error.h"
-#include "hardware/gates.h"
+#include "hardware/gates/gates.h"
 #include "network/faults.h"
 
 /* Round examples for a 45 nm process; docs/technology.md says what they rest on. */

@@ -236,8 +236,7 @@ static weft_status fill_bill(bill *made, const weft_network *network,
 weft_status weft_estimate_cost(const weft_network *network, const weft_cost_options *options,
                                weft_cost **cost, weft_error *error)
 {
-    weft_cost_options settings = WEFT_COST_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_cost_options settings = options ? *options : (weft_cost_options)WEFT_COST_OPTIONS_INIT;
     *cost = NULL;
     g_autoptr(weft_catalogue) examples = NULL;
     if (!settings.catalogue && network->technology != WEFT_CHIP) {

@@ -55,10 +55,11 @@ static weft_status require_a_pair(const struct comparison *comparison, weft_erro
         if (comparison->how[v] != WEFT_UNPAIRED)
             return WEFT_OK;
     }
-    return weft_fail(error, WEFT_UNSUPPORTED,
-                     "%s and %s have no name or GUID in common; say which vertex is which with "
-                     "--pair DESIGNED=FOUND, and the wiring places the rest",
-                     designed->name, comparison->sides[FOUND].network->name);
+    return weft_fail(
+        error, WEFT_UNSUPPORTED,
+        "%s and %s have no name or GUID in common" REMEDY
+        "say which vertex is which with --pair DESIGNED=FOUND, and the wiring places the rest",
+        designed->name, comparison->sides[FOUND].network->name);
 }
 
 /* A vertex that has failed counts as absent. */
@@ -97,8 +98,7 @@ static weft_status list_vertices(const struct comparison *comparison, weft_diff 
 weft_status weft_network_diff(const weft_network *designed, const weft_network *found,
                               const weft_diff_options *options, weft_diff **diff, weft_error *error)
 {
-    weft_diff_options given = WEFT_DIFF_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_diff_options given = options ? *options : (weft_diff_options)WEFT_DIFF_OPTIONS_INIT;
     *diff = NULL;
     g_auto(pool) scratch = {0};
     struct comparison comparison = {.context = given.context};

@@ -197,8 +197,8 @@ weft_status weft_measure_distances(const weft_network *network,
                                    const weft_distance_options *options, weft_distances **distances,
                                    weft_error *error)
 {
-    weft_distance_options settings = WEFT_DISTANCE_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_distance_options settings =
+        options ? *options : (weft_distance_options)WEFT_DISTANCE_OPTIONS_INIT;
     uint32_t least_diameter;
     return distances_within(network, settings.context, (struct distance_budget){INFINITY, INFINITY},
                             &least_diameter, distances, error);

@@ -163,8 +163,8 @@ weft_status weft_measure_diversity(const weft_network *network,
                                    const weft_diversity_options *options,
                                    weft_diversity **diversity, weft_error *error)
 {
-    weft_diversity_options settings = WEFT_DIVERSITY_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_diversity_options settings =
+        options ? *options : (weft_diversity_options)WEFT_DIVERSITY_OPTIONS_INIT;
     *diversity = NULL;
     g_auto(transit_graph) graph = {0};
     if (!transit_graph_init(&graph, network, NULL, 0, false))

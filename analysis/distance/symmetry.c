@@ -2,8 +2,8 @@
  * for them all. To be told apart, a source with one seed is written into that vertex's label, and
  * any other becomes a vertex with an arc to each seed. */
 #include "analysis/distance/graph.h"
-#include "analysis/symmetry/orbits.h"
 #include "base/context.h"
+#include "network/symmetry/orbits.h"
 
 enum vertex_role {
     ROLE_ROUTER,

@@ -1,8 +1,8 @@
 /* Gathering the descriptions' proposals, and having them measured. */
 #include "analysis/explore/explore.h"
 #include "base/context.h"
+#include "base/files/text.h"
 #include "base/lookup.h"
-#include "base/text.h"
 #include "language/language.h"
 
 #include <jansson.h>
@@ -36,14 +36,14 @@ static weft_status check_file(const char *name, const char *path, const char *ne
         return weft_fail(error, WEFT_INVALID,
                          "%s: no such file; for the family, give --families %s", name, word);
     if (g_str_equal(path, "-") || (exists && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
-        return weft_fail(error, WEFT_INVALID, "%s is not a plain file; save the description in one",
-                         path);
-    if (network && strchr(network, '('))
         return weft_fail(error, WEFT_INVALID,
-                         "%s: the explore block chooses the arguments; give just FILE:NETWORK",
-                         name);
+                         "%s is not a plain file" REMEDY "save the description in one", path);
+    if (network && strchr(network, '('))
+        return weft_fail(
+            error, WEFT_INVALID,
+            "%s: the explore block chooses the arguments" REMEDY "give just FILE:NETWORK", name);
     if (!g_utf8_validate(name, -1, NULL))
-        return weft_fail(error, WEFT_INVALID, "a file's name is not UTF-8 text; rename it");
+        return weft_fail(error, WEFT_INVALID, "a file's name is not UTF-8 text" REMEDY "rename it");
     return WEFT_OK;
 }
 
@@ -74,7 +74,7 @@ weft_status search_open_sources(design_search *search, weft_error *error)
     }
     if (!search->sources.count)
         return weft_fail(error, WEFT_INVALID,
-                         "there is nothing to search; name a file or a family");
+                         "there is nothing to search" REMEDY "name a file or a family");
     return WEFT_OK;
 }
 

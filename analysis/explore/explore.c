@@ -175,7 +175,8 @@ weft_status weft_explore(const weft_explore_options *options, weft_exploration *
 {
     outcome *made = g_new0(outcome, 1);
     made->search.options = (weft_explore_options)WEFT_EXPLORE_OPTIONS_INIT;
-    options_merge(&made->search.options, sizeof made->search.options, options);
+    if (options)
+        made->search.options = *options;
     weft_status status = explore(made, error);
     *exploration = &made->exploration;
     if (status != WEFT_OK)

@@ -178,8 +178,8 @@ static weft_status write_result(json_t *value, char **result, weft_error *error)
 weft_status weft_explore_work(const weft_explore_options *options, const char *task, char **result,
                               weft_error *error)
 {
-    weft_explore_options settings = WEFT_EXPLORE_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_explore_options settings =
+        options ? *options : (weft_explore_options)WEFT_EXPLORE_OPTIONS_INIT;
     *result = NULL;
     char *name;
     unsigned wanted = strtoul(task, &name, 10);
@@ -196,7 +196,7 @@ weft_status weft_explore_work(const weft_explore_options *options, const char *t
         return write_result(json_string(message), result, error);
     }
     if (status != WEFT_OK)
-        return weft_fail(error, status, "%s", failure.message);
+        return error_pass_on(error, &failure);
 
     struct subject subject = {&settings, network};
     for (size_t i = 0; i < FIGURE_COUNT; i++)

@@ -85,8 +85,8 @@ weft_status weft_measure_resilience(const weft_network *network,
                                     const weft_resilience_options *options,
                                     weft_resilience **resilience, weft_error *error)
 {
-    weft_resilience_options settings = WEFT_RESILIENCE_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_resilience_options settings =
+        options ? *options : (weft_resilience_options)WEFT_RESILIENCE_OPTIONS_INIT;
     *resilience = NULL;
     if (network->counts.endpoints < 2)
         return weft_fail(error, WEFT_UNSUPPORTED, "resilience needs at least two endpoints");

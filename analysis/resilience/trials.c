@@ -93,7 +93,8 @@ static weft_status run_trial(struct campaign *campaign, weft_failure_level *leve
                              weft_error *error)
 {
     weft_context context = WEFT_CONTEXT_INIT;
-    options_merge(&context, sizeof context, campaign->context);
+    if (campaign->context)
+        context = *campaign->context;
     context.seed += level->trials;
     context.time_limit = 0;
     context.progress = report_progress;

@@ -6,8 +6,8 @@
 #ifndef WEFT_ANALYSIS_THROUGHPUT_GRAPH_H
 #define WEFT_ANALYSIS_THROUGHPUT_GRAPH_H
 
-#include "analysis/symmetry/orbits.h"
-#include "network/traffic.h"
+#include "network/symmetry/orbits.h"
+#include "network/traffic/traffic.h"
 
 struct flow_hop {
     uint32_t to, arc;

@@ -222,8 +222,8 @@ weft_status throughput_by_methods(const weft_network *network,
                                   flow_method *const *methods, weft_throughput **throughput,
                                   weft_error *error)
 {
-    weft_throughput_options settings = WEFT_THROUGHPUT_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_throughput_options settings =
+        options ? *options : (weft_throughput_options)WEFT_THROUGHPUT_OPTIONS_INIT;
     *throughput = NULL;
     if (network->counts.endpoints < 2)
         return weft_fail(error, WEFT_UNSUPPORTED, "throughput needs at least two endpoints");

@@ -13,7 +13,7 @@
 #include "router_options.h"
 #include "sheet.h"
 
-#include <internal/tables.h>
+#include "formats/tables/table_folder.h"
 
 static const struct option build_options[] = {
     {"unsafe", OPTION_FLAG, NULL, "Write the files even if the routing fails its check"},

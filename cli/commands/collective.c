@@ -48,8 +48,8 @@ static weft_status check_usage(const struct invocation *call, weft_error *error)
     bool members = option_list(call, "members"), file = option_text(call, "groups");
     if (call->argument_count > 2 && !members)
         return command_fail(error, WEFT_INVALID,
-                            "unexpected argument '%s'; put quotes round a call, and --members "
-                            "before the members",
+                            "unexpected argument '%s'" REMEDY
+                            "put quotes round a call, and --members before the members",
                             call->arguments[2]);
     if (members && file)
         return command_fail(error, WEFT_INVALID, "give --members or --groups, not both");
@@ -75,7 +75,7 @@ static weft_status add_group(const struct invocation *call, const weft_network *
     TRY(weft_groups_open(network, path, &call->context, &groups, error));
     if (!name && weft_groups_at(groups, 1))
         return command_fail(error, WEFT_INVALID,
-                            "%s has several groups; choose one, as in --group '%s'", path,
+                            "%s has several groups" REMEDY "choose one, as in --group '%s'", path,
                             weft_groups_at(groups, 0)->name);
     size_t index;
     TRY(choose_group(call, groups, &index, error));

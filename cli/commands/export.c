@@ -27,9 +27,9 @@ static weft_status choose_format(const struct invocation *call, const char **for
     g_autofree char *name = g_path_get_basename(path ? path : "-");
     *format = strchr(name, '.') ? weft_writer_for_path(name) : "json";
     if (!*format)
-        return command_fail(error, WEFT_INVALID,
-                            "cannot tell the format from the name %s; choose one with --format",
-                            path);
+        return command_fail(
+            error, WEFT_INVALID,
+            "cannot tell the format from the name %s" REMEDY "choose one with --format", path);
     return WEFT_OK;
 }
 

@@ -35,13 +35,13 @@ static weft_status check_usage(const struct invocation *call, weft_error *error)
     bool broadcast = option_flag(call, "broadcast"), file = option_text(call, "groups");
     if (call->argument_count > 1 && !to)
         return command_fail(error, WEFT_INVALID,
-                            "unexpected argument '%s'; put quotes round a call, and --to before "
-                            "the destinations",
+                            "unexpected argument '%s'" REMEDY
+                            "put quotes round a call, and --to before the destinations",
                             call->arguments[1]);
     if (file && (source || to || broadcast))
         return command_fail(error, WEFT_INVALID,
-                            "--groups names the sources and members itself; leave out --source, "
-                            "--to and --broadcast");
+                            "--groups names the sources and members itself" REMEDY
+                            "leave out --source, --to and --broadcast");
     if (!file && (!source || to == broadcast))
         return command_fail(error, WEFT_INVALID,
                             "multicast needs --source with either --to or --broadcast, or else "

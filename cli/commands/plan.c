@@ -146,8 +146,8 @@ static weft_status check_variables(const GPtrArray *axes, weft_error *error)
         const char *placeholder = ((struct axis *)axes->pdata[i])->placeholder;
         if (placeholder && !is_used(axes, placeholder))
             return command_fail(error, WEFT_INVALID,
-                                "--for would only repeat rows; write %s, braces included, where "
-                                "its values go",
+                                "--for would only repeat rows" REMEDY
+                                "write %s, braces included, where its values go",
                                 placeholder);
     }
     return WEFT_OK;
@@ -184,7 +184,8 @@ static weft_status append_value(const GPtrArray *axes, const struct axis *axis, 
     }
     if (strpbrk(value->str, "{}"))
         return command_fail(error, WEFT_INVALID,
-                            "braces hold a list, as in {4,8}, or a name that --for sets; see '%s'",
+                            "braces hold a list, as in {4,8}, or a name that --for sets" REMEDY
+                            "see '%s'",
                             value->str);
     if (value->len && axis->option && axis->option->type != OPTION_FLAG)
         TRY(option_check(axis->option, value->str, error));

@@ -78,14 +78,15 @@ static weft_status run_route(struct invocation *call, weft_error *error)
     bool tables_printed = tables_are_printed(call);
     if (tables_printed && weft_table_format_needs_fabric(writing.format))
         return command_fail(error, WEFT_INVALID,
-                            "this format is several files; give them a folder with -o");
+                            "this format is several files" REMEDY "give them a folder with -o");
     if (tables_printed)
         TRY(refuse_json_beside(call, "the tables", error));
     if (option_text(call, "groups") &&
         (!writing.format || g_ascii_strcasecmp(writing.format, "ibdmchk") != 0))
-        return command_fail(error, WEFT_INVALID,
-                            "--groups goes with --format ibdmchk, since OpenSM loads no multicast "
-                            "tables; weft multicast writes the other formats");
+        return command_fail(
+            error, WEFT_INVALID,
+            "--groups goes with --format ibdmchk, since OpenSM loads no multicast tables" REMEDY
+            "weft multicast writes the other formats");
     call->report_to_output = !writing.format;
     TRY(plot_check(call, error));
 

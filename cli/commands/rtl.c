@@ -57,7 +57,7 @@ static weft_status add_multicast(struct invocation *call, const weft_network *ne
         if (option_text(call, "scheme") || option_integer(call, "ejection", 0) ||
             option_flag(call, "tokens"))
             return command_fail(error, WEFT_INVALID,
-                                "--scheme, --ejection and --tokens are for multicast; "
+                                "--scheme, --ejection and --tokens are for multicast" REMEDY
                                 "name its groups with --groups FILE");
         return WEFT_OK;
     }
@@ -97,7 +97,8 @@ static weft_status run(struct invocation *call, weft_error *error)
 {
     const char *folder = option_text(call, "output");
     if (is_standard_output(folder) || !*folder)
-        return command_fail(error, WEFT_INVALID, "rtl writes several files; name a folder with -o");
+        return command_fail(error, WEFT_INVALID,
+                            "rtl writes several files" REMEDY "name a folder with -o");
     g_autoptr(weft_network) network = NULL;
     g_autoptr(weft_table) table = NULL;
     g_autoptr(weft_collective) barrier = NULL;

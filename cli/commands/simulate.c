@@ -162,8 +162,8 @@ static weft_status list_variants(const struct invocation *call, experiment *all,
     guint routers = all->routers ? g_strv_length(all->routers) : 1, rates = MAX(all->rates->len, 1);
     if ((guint64)routers * rates > MOST_VARIANTS)
         return command_fail(error, WEFT_LIMIT,
-                            "--router and --link-gbps make more than %d combinations; weft sweep "
-                            "runs larger plans",
+                            "--router and --link-gbps make more than %d combinations" REMEDY
+                            "weft sweep runs larger plans",
                             MOST_VARIANTS);
     if (routers * rates > 1 && (option_text(call, "channels") || option_text(call, "packets")))
         return command_fail(error, WEFT_INVALID,
@@ -253,10 +253,10 @@ static weft_status open_files(struct invocation *call, struct files *files, weft
     if (option_flag(call, "json") && is_standard_output(report) &&
         ((channels && is_standard_output(channels)) || (packets && is_standard_output(packets))))
         return command_fail(error, WEFT_INVALID,
-                            "--json and a list would both print; give the list a file");
+                            "--json and a list would both print" REMEDY "give the list a file");
     if (packets && option_flag(call, "saturation") && !option_text(call, "load"))
         return command_fail(error, WEFT_INVALID,
-                            "--packets leaves out the runs of a search; give --load too");
+                            "--packets leaves out the runs of a search" REMEDY "give --load too");
     if (channels) {
         TRY(weft_output_open(call->output, channels, &files->channels, error));
         write_channel_header(files->channels);

@@ -8,7 +8,7 @@
 #include "sweep/results.h"
 #include "sweep/run.h"
 
-#include <internal/output.h>
+#include "base/files/output.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -182,7 +182,8 @@ static weft_status check_plot(const struct invocation *call, weft_error *error)
 {
     const char *results = option_text(call, "output"), *plot = option_text(call, "plot");
     if (plot && is_standard_output(results))
-        return command_fail(error, WEFT_INVALID, "--plot is drawn from the results; give -o FILE");
+        return command_fail(error, WEFT_INVALID,
+                            "--plot is drawn from the results" REMEDY "give -o FILE");
     return plot_check_file(call, error);
 }
 

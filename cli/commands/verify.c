@@ -6,7 +6,7 @@
 #include "reports/multicast_audit.h"
 #include "sheet.h"
 
-#include <internal/tables.h>
+#include "formats/tables/table_folder.h"
 
 static const struct option verify_options[] = {
     {"ignore-switch-routes", OPTION_FLAG, NULL,
@@ -49,14 +49,14 @@ static weft_status find_multicast(const struct invocation *call, GPtrArray *path
     else if (named)
         g_ptr_array_add(paths, g_strdup(named));
     if (!paths->len && named)
-        return command_fail(error, WEFT_INVALID,
-                            "%s has no multicast.csv, mcfdbs or opensm.mcfdbs; name the file",
-                            named);
+        return command_fail(
+            error, WEFT_INVALID,
+            "%s has no multicast.csv, mcfdbs or opensm.mcfdbs" REMEDY "name the file", named);
     if (!paths->len && (option_text(call, "groups") || option_text(call, "switching") ||
                         option_integer(call, "ejection", 0)))
         return command_fail(error, WEFT_INVALID,
-                            "--groups, --switching and --ejection concern multicast tables; name "
-                            "those with --multicast");
+                            "--groups, --switching and --ejection concern multicast tables" REMEDY
+                            "name those with --multicast");
     return WEFT_OK;
 }
 

@@ -1,6 +1,6 @@
 # The manual page and the completion script are written from the program's own tables.
 write_guide = executable('write-guide', 'main.c', 'manual.c', 'completion.c', '../farm_threads.c',
-  include_directories: public_includes,
+  include_directories: private_includes,
   link_with: [program_code, archive],
   dependencies: program_dependencies)
 

@@ -6,9 +6,11 @@ weft_status find_endpoint(const weft_network *network, const char *name, uint32_
     TRY(weft_vertex_find(network, name, vertex, error));
     uint32_t endpoint = weft_vertex_endpoint(network, *vertex);
     if (endpoint == WEFT_NONE)
-        return command_fail(error, WEFT_INVALID, "%s is a switch; name a host or a node", name);
+        return command_fail(error, WEFT_INVALID, "%s is a switch" REMEDY "name a host or a node",
+                            name);
     if (weft_endpoint_vertex(network, endpoint) == WEFT_NONE)
-        return command_fail(error, WEFT_INVALID, "%s has failed; name a working endpoint", name);
+        return command_fail(error, WEFT_INVALID, "%s has failed" REMEDY "name a working endpoint",
+                            name);
     return WEFT_OK;
 }
 

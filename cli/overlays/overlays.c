@@ -30,7 +30,8 @@ static weft_status find_kind(const char *name, const struct overlay_kind **kind,
             return WEFT_OK;
         g_string_append_printf(known, "%s%s", i ? ", " : "", kinds[i]->info.name);
     }
-    return command_fail(error, WEFT_INVALID, "cannot show '%s'; choose from %s", name, known->str);
+    return command_fail(error, WEFT_INVALID, "cannot show '%s'" REMEDY "choose from %s", name,
+                        known->str);
 }
 
 /* The routing options are harmless where no routing is shown; these would mislead. */

@@ -2,7 +2,7 @@
 #ifndef WEFT_CLI_PAGE_ASSETS_H
 #define WEFT_CLI_PAGE_ASSETS_H
 
-#include <internal/embedded.h>
+#include "base/embedded.h"
 
 /* Each ends with a file that has no name. */
 extern const struct embedded_file page_styles[], page_scripts[];

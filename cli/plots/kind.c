@@ -58,7 +58,6 @@ void plot_group(json_t *groups, const char *name, json_t *member)
 weft_plot *plot_start(const json_t *networks, weft_plot_options options, const char *omissions)
 {
     g_autofree char *note = g_strjoin(" ", options.note ? options.note : "", omissions, NULL);
-    options.size = sizeof options;
     options.note = g_strstrip(note);
     if (!options.title && json_array_size(networks) == 1)
         options.title = plot_text(json_array_get(networks, 0), "network");

@@ -189,8 +189,8 @@ static weft_status read_points(const char *path, table_reading *reading, weft_er
             TRY(read_point(reading, row, index_at(chosen->ys, y), error));
         if (reading->series.names->len > WEFT_PLOT_MAX_SERIES)
             return command_fail(error, WEFT_LIMIT,
-                                "%s has more than %d series, too many to tell apart; choose rows "
-                                "with --where, or fewer columns with --series",
+                                "%s has more than %d series, too many to tell apart" REMEDY
+                                "choose rows with --where, or fewer columns with --series",
                                 path, WEFT_PLOT_MAX_SERIES);
     }
     if (!reading->points->len)

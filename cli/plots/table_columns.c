@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 

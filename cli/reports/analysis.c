@@ -74,7 +74,7 @@ static weft_status choose_section(const char *name, unsigned *chosen, weft_error
         }
         g_string_append_printf(names, "%s%s", i ? ", " : "", sections[i]->name);
     }
-    return command_fail(error, WEFT_INVALID, "unknown analysis '%s'; --only takes %s", name,
+    return command_fail(error, WEFT_INVALID, "unknown analysis '%s'" REMEDY "--only takes %s", name,
                         names->str);
 }
 

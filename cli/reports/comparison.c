@@ -234,9 +234,9 @@ weft_status comparison_choose_format(const struct invocation *call,
             *format = &formats[i];
     }
     if (!*format)
-        return command_fail(error, WEFT_INVALID,
-                            "unknown format '%s'; --format takes text, markdown, csv, json or html",
-                            name);
+        return command_fail(
+            error, WEFT_INVALID,
+            "unknown format '%s'" REMEDY "--format takes text, markdown, csv, json or html", name);
     if (name && option_flag(call, "json") && (*format)->write != write_json)
         return command_fail(error, WEFT_INVALID, "give either --json or --format %s", name);
     return WEFT_OK;

@@ -235,9 +235,9 @@ weft_status compare_schemes(struct invocation *call, const weft_network *network
                             const weft_table *table, const weft_groups *groups, weft_error *error)
 {
     if (option_text(call, "format"))
-        return command_fail(
-            error, WEFT_INVALID,
-            "--scheme all writes no tables; name one scheme, or leave out --format");
+        return command_fail(error, WEFT_INVALID,
+                            "--scheme all writes no tables" REMEDY
+                            "name one scheme, or leave out --format");
     call->report_to_output = true;
     g_autoptr(sheet) rows = sheet_create("lrrrrrrrrl");
     g_autoptr(GString) costs = g_string_new(NULL), notes = g_string_new(NULL);

@@ -2,8 +2,8 @@
 
 #include "sweep/run.h"
 
+#include "base/files/output.h"
 #include <errno.h>
-#include <internal/output.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -48,9 +48,9 @@ static weft_status lock(const journal *saved, const char *results, const weft_co
     if (flock(fileno(saved->stream), LOCK_EX | LOCK_NB) == 0)
         return WEFT_OK;
     if (errno == EWOULDBLOCK)
-        return command_fail(error, WEFT_INVALID,
-                            "another sweep is writing %s; wait for it, or choose another -o",
-                            results);
+        return command_fail(
+            error, WEFT_INVALID,
+            "another sweep is writing %s" REMEDY "wait for it, or choose another -o", results);
     context->warn(context->data, "this file system has no locks, so make sure that no other sweep "
                                  "writes the same results");
     return WEFT_OK;
@@ -65,7 +65,7 @@ static weft_status read_first_line(const journal *saved, bool *whole, weft_error
     if (memcmp(line, first_line, length - *whole) == 0 && (!*whole || line[length - 1] == '\n'))
         return WEFT_OK;
     return command_fail(
-        error, WEFT_INVALID, "%s is %s; move it away, or choose another -o", saved->path,
+        error, WEFT_INVALID, "%s is %s" REMEDY "move it away, or choose another -o", saved->path,
         g_str_has_prefix(line, FORMAT) ? "in a later Weft's format" : "not a sweep's journal");
 }
 

@@ -2,15 +2,15 @@
 
 #include "sweep/cells.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 
 weft_status refuse_rows(size_t most, weft_error *error)
 {
     return command_fail(error, WEFT_LIMIT,
-                        "the plan would be over the limit of %zu rows; take longer steps, or raise "
-                        "the limit N times with --limit-scale N",
+                        "the plan would be over the limit of %zu rows" REMEDY
+                        "take longer steps, or raise the limit N times with --limit-scale N",
                         most);
 }
 

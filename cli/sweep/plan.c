@@ -248,7 +248,8 @@ weft_status plan_read(const struct invocation *call, plan *into, weft_error *err
     }
     if (runs > most)
         return command_fail(error, WEFT_LIMIT,
-                            "%s is over the limit of %zu runs; --limit-scale N raises it N times",
+                            "%s is over the limit of %zu runs" REMEDY
+                            "--limit-scale N raises it N times",
                             into->path, most);
     return WEFT_OK;
 }

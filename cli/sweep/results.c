@@ -22,8 +22,8 @@ weft_status results_check_path(const char *path, weft_error *error)
                : !g_file_test(path, G_FILE_TEST_EXISTS))
         return WEFT_OK;
     return command_fail(error, WEFT_INVALID,
-                        "%s does not hold a sweep's results, so it is left alone; remove it, or "
-                        "choose another -o",
+                        "%s does not hold a sweep's results, so it is left alone" REMEDY
+                        "remove it, or choose another -o",
                         path);
 }
 

@@ -83,7 +83,8 @@ static weft_status simulate(struct invocation *row, const json_t *words, json_t 
     const json_t *found = json_object_get(row->json, "points");
     if (!found)
         return command_fail(error, WEFT_INVALID,
-                            "only load may be a list; give each other value a row of its own");
+                            "only load may be a list" REMEDY
+                            "give each other value a row of its own");
     json_t *saturation = json_object_get(row->json, "saturation");
     for (size_t i = 0; i < MAX(json_array_size(found), 1); i++) {
         json_t *point = flatten_point(json_array_get(found, i), saturation);

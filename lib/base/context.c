@@ -4,23 +4,15 @@
 
 #include <omp.h>
 #include <stdarg.h>
-#include <string.h>
 
 const char *weft_version(void)
 {
     return WEFT_VERSION_TEXT;
 }
 
-void options_merge(void *defaults, size_t size, const void *given)
-{
-    if (given)
-        memcpy(defaults, given, MIN(size, *(const size_t *)given));
-}
-
 weft_context context_aside(const weft_context *context)
 {
-    weft_context aside = WEFT_CONTEXT_INIT;
-    options_merge(&aside, sizeof aside, context);
+    weft_context aside = context ? *context : (weft_context)WEFT_CONTEXT_INIT;
     aside.warn = NULL;
     aside.output = NULL;
     return aside;

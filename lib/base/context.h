@@ -1,12 +1,9 @@
-/* Reading callers' options and contexts. Every function here accepts a NULL context. */
+/* Reading a caller's context. Every function here accepts a NULL context. */
 #ifndef WEFT_BASE_CONTEXT_H
 #define WEFT_BASE_CONTEXT_H
 
 #include <glib.h>
 #include <weft/base.h>
-
-/** Lays a caller's options, which may be NULL or from an older header, over the defaults. */
-void options_merge(void *defaults, size_t size, const void *given);
 
 /** A copy for reading a file that is only looked at: it gives no warning, and is no input. */
 weft_context context_aside(const weft_context *context);

@@ -51,6 +51,6 @@ weft_status info_find(weft_info (*list)(size_t), const char *what, const char *n
             return WEFT_OK;
         g_string_append_printf(known, "%s%s", *index ? ", " : "", list(*index).name);
     }
-    return weft_fail(error, WEFT_INVALID, "unknown %s '%s'; choose from %s", what, name,
+    return weft_fail(error, WEFT_INVALID, "unknown %s '%s'" REMEDY "choose from %s", what, name,
                      known->str);
 }

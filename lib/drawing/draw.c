@@ -1,7 +1,7 @@
 /* Takes a network through the steps of picture.h, and has Graphviz render the result. */
 #include "base/context.h"
 #include "base/error.h"
-#include "base/helper.h"
+#include "base/files/helper.h"
 #include "base/lookup.h"
 #include "drawing/image.h"
 #include "drawing/picture.h"
@@ -71,9 +71,9 @@ static weft_status choose_layout(picture *drawn, weft_error *error)
         if (suits)
             return WEFT_OK;
     }
-    return weft_fail(error, WEFT_UNSUPPORTED,
-                     "the layout %s does not suit this network; try --layout force, or name none",
-                     name);
+    return weft_fail(
+        error, WEFT_UNSUPPORTED,
+        "the layout %s does not suit this network" REMEDY "try --layout force, or name none", name);
 }
 
 static weft_status compose(picture *drawn, weft_error *error)
@@ -161,8 +161,7 @@ static weft_status describe(const picture *drawn, weft_drawing **drawing, weft_e
 weft_status weft_draw(const weft_network *network, const weft_draw_options *options, FILE *stream,
                       weft_drawing **drawing, weft_error *error)
 {
-    weft_draw_options settings = WEFT_DRAW_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_draw_options settings = options ? *options : (weft_draw_options)WEFT_DRAW_OPTIONS_INIT;
     size_t format = 0;
     if (settings.format)
         TRY(info_find(weft_drawing_format_info, "picture format", settings.format, &format, error));

@@ -19,10 +19,5 @@ library_sources += files(
   'layouts/springs.c',
   'layouts/tier.c',
   'paint.c',
-  'plot.c',
-  'plot_axes.c',
-  'plot_labels.c',
-  'plot_layout.c',
-  'plot_script.c',
   'style.c',
 )

@@ -121,7 +121,7 @@ static weft_status unrecognised(const text_file *file, weft_error *error)
     for (size_t i = 0; format_at(READER, i); i++)
         g_string_append_printf(known, "%s%s", i ? ", " : "", format_at(READER, i)->name);
     return file_fail(file, file->text, error,
-                     "this does not look like a network in any format that Weft reads (%s); "
+                     "this does not look like a network in any format that Weft reads (%s)" REMEDY
                      "if it is one, name it with --from",
                      known->str);
 }
@@ -143,7 +143,8 @@ static weft_status find_writer(const weft_write_options *options, weft_write_opt
                                const struct network_format **format, weft_error *error)
 {
     *given = (weft_write_options)WEFT_WRITE_OPTIONS_INIT;
-    options_merge(given, sizeof *given, options);
+    if (options)
+        *given = *options;
     size_t index;
     TRY(info_find(weft_writer_info, "format", given->format ? given->format : json_format.name,
                   &index, error));
@@ -160,7 +161,8 @@ weft_status weft_writer_check_routes(const weft_network *network, const weft_wri
     TRY(find_writer(options, &given, &format, error));
     if (!format->lists_routes)
         return weft_fail(error, WEFT_INVALID,
-                         "the format %s carries no routes; 'weft route' writes routing tables",
+                         "the format %s carries no routes" REMEDY
+                         "'weft route' writes routing tables",
                          format->name);
     uint64_t endpoints = network->counts.endpoints;
     weft_status status =
@@ -193,13 +195,10 @@ bool file_matches(const text_file *file, const char *pattern)
 
 void file_locate(const text_file *file, const char *at, weft_error *error)
 {
-    if (!at) {
-        error_prefix(error, "%s: ", file->path);
-        return;
-    }
-    size_t line, column;
-    text_locate(file->text, at, &line, &column);
-    error_prefix(error, "%s:%zu:%zu: ", file->path, line, column);
+    size_t line = 0, column = 0;
+    if (at)
+        text_locate(file->text, at, &line, &column);
+    error_locate(error, file->path, line, column);
 }
 
 void file_warn(const text_file *file, const char *at, const weft_context *context,

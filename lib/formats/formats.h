@@ -3,7 +3,7 @@
 #ifndef WEFT_FORMATS_FORMATS_H
 #define WEFT_FORMATS_FORMATS_H
 
-#include "base/text.h"
+#include "base/files/text.h"
 
 #include <weft/formats.h>
 
@@ -54,7 +54,7 @@ bool file_is_named_for(const text_file *file, const struct network_format *forma
 /** Whether a regular expression matches in the file. In it ^ is the start of any line. */
 bool file_matches(const text_file *file, const char *pattern);
 
-/** Puts FILE:LINE:COLUMN: for a byte of the file before the message in `error`; FILE: for NULL. */
+/** Gives `error` the place of a byte of the file, or for NULL the file as a whole. */
 void file_locate(const text_file *file, const char *at, weft_error *error);
 
 /** Bad input at a byte of the file. */

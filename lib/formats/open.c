@@ -19,7 +19,7 @@ static weft_status open_file(const char *path, const weft_open_options *options,
     TRY(find_reader(options->format, &file, &format, error));
     if (options->parameters && options->parameters[0] && !format->has_parameters)
         return weft_fail(error, WEFT_INVALID,
-                         "%s is read as %s, which has no parameters; leave out -D %s", path,
+                         "%s is read as %s, which has no parameters" REMEDY "leave out -D %s", path,
                          format->name, options->parameters[0]);
     return format->read(&file, options, network, error);
 }
@@ -39,8 +39,9 @@ static weft_status refuse_folder(const char *path, weft_error *error)
 {
     g_autofree char *inside = g_build_filename(path, "network.json", NULL);
     if (g_file_test(inside, G_FILE_TEST_EXISTS))
-        return weft_fail(error, WEFT_INVALID, "%s is a folder; did you mean %s?", path, inside);
-    return weft_fail(error, WEFT_INVALID, "%s is a folder; name a file in it", path);
+        return weft_fail(error, WEFT_INVALID, "%s is a folder" REMEDY "did you mean %s?", path,
+                         inside);
+    return weft_fail(error, WEFT_INVALID, "%s is a folder" REMEDY "name a file in it", path);
 }
 
 static bool name_matches(const char *name, const char *pattern)
@@ -94,8 +95,7 @@ static weft_status open_named(const char *name, const weft_open_options *options
 weft_status weft_network_open(const char *name, const weft_open_options *options,
                               weft_network **network, weft_error *error)
 {
-    weft_open_options given = WEFT_OPEN_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_open_options given = options ? *options : (weft_open_options)WEFT_OPEN_OPTIONS_INIT;
     *network = NULL;
     weft_technology technology = WEFT_IDEAL;
     if (given.technology)

@@ -63,11 +63,12 @@ weft_status require_two_way(const weft_network *network, const char *what, weft_
     for (uint32_t c = 0; c < network->channel_count; c++) {
         const struct channel *channel = &network->channels[c];
         if (channel->reverse == WEFT_NONE)
-            return weft_fail(error, WEFT_UNSUPPORTED,
-                             "%s has only two-way links, but the channel from %s to %s is one-way; "
-                             "try --format dot, graphml or cables",
-                             what, weft_vertex_name(network, channel->from),
-                             weft_vertex_name(network, channel->to));
+            return weft_fail(
+                error, WEFT_UNSUPPORTED,
+                "%s has only two-way links, but the channel from %s to %s is one-way" REMEDY
+                "try --format dot, graphml or cables",
+                what, weft_vertex_name(network, channel->from),
+                weft_vertex_name(network, channel->to));
     }
     return WEFT_OK;
 }

@@ -1,8 +1,8 @@
 #include "hardware/designs.h"
 
 #include "base/error.h"
-#include "hardware/circuit.h"
-#include "hardware/router.h"
+#include "hardware/circuits/circuit.h"
+#include "hardware/gates/router.h"
 
 static bool is_one_switch(const weft_network *network)
 {
@@ -81,8 +81,8 @@ weft_status choose_hardware_design(struct circuit *circuit, weft_error *error)
     circuit->design = designs[central ? INPUT_QUEUED : spec->design];
     if (!circuit->design)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "%s routers can only be simulated; choose input-queued, fully-buffered "
-                         "or shuffle ones",
+                         "%s routers can only be simulated" REMEDY
+                         "choose input-queued, fully-buffered or shuffle ones",
                          spec->router);
     return circuit->design->check ? circuit->design->check(circuit, error) : WEFT_OK;
 }

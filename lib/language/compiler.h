@@ -8,10 +8,11 @@
 #ifndef WEFT_LANGUAGE_COMPILER_H
 #define WEFT_LANGUAGE_COMPILER_H
 
-#include "language/arena.h"
+#include "base/error.h"
 #include "language/language.h"
-#include "language/syntax.h"
-#include "language/value.h"
+#include "language/syntax/syntax.h"
+#include "language/values/arena.h"
+#include "language/values/value.h"
 #include "network/builder.h"
 
 enum {
@@ -128,6 +129,9 @@ struct value fail_as(compiler *c, enum failure failure, weft_status status,
 #define fail_limit(c, node, ...) fail_as(c, FAILURE_FATAL, WEFT_LIMIT, &(node)->place, __VA_ARGS__)
 #define fail_memory(c) fail_as(c, FAILURE_FATAL, WEFT_SYSTEM, NULL, "out of memory")
 
+/** Fails with an error that has its place already. */
+void fail_with(compiler *c, enum failure failure, const weft_error *error);
+
 /** Locates the failure, if any, of a call that was given &c->error. True if there was none. */
 bool succeeded(compiler *c, const struct node *node, weft_status status);
 
@@ -135,7 +139,7 @@ bool succeeded(compiler *c, const struct node *node, weft_status status);
 struct value fail_type(compiler *c, const struct node *node, const char *wanted,
                        struct value found);
 
-/** "; did you mean 'x'?", or "" for NULL. It lasts as long as the compiler. */
+/** The remedy "did you mean 'x'?", or "" for NULL. It lasts as long as the compiler. */
 const char *did_you_mean(compiler *c, const char *nearest);
 
 /** Appends a new line with the text at `place`, and another with a caret. */
@@ -145,7 +149,11 @@ void append_excerpt(GString *text, const struct place *place);
 
 struct value evaluate(compiler *c, const struct node *node, struct scope *scope);
 
-/** The same, but in a route a FAILURE_OF_VALUE becomes a VALUE_FAULT. */
+/** In a route, sets the failure aside and numbers it, so that it can be raised again. */
+uint32_t keep_failure(compiler *c);
+struct value raise_failure(compiler *c, uint32_t place);
+
+/** As evaluate(), but in a route a FAILURE_OF_VALUE becomes a VALUE_FAULT. */
 struct value evaluate_or_defer(compiler *c, const struct node *node, struct scope *scope);
 
 /** The items or arguments in `node->list`, as a tuple. */

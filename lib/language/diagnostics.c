@@ -71,34 +71,46 @@ static const struct place *blame(const struct place *place, const struct frame *
     return place;
 }
 
+static void record_failure(compiler *c, enum failure failure, const struct place *place)
+{
+    c->failure = failure;
+    if (!place)
+        return;
+    const struct frame *frame = c->frame;
+    place = blame(place, &frame);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    append_excerpt(lines, place);
+    append_frames(lines, frame);
+    error_add_detail(&c->error, "%s", lines->str + strlen("\n"));
+    error_locate(&c->error, place->source->path, place->line, place->column);
+}
+
 struct value fail_as(compiler *c, enum failure failure, weft_status status,
                      const struct place *place, const char *format, ...)
 {
     if (failed(c))
         return NOTHING;
-    g_autoptr(GString) text = g_string_new(NULL);
-    const struct frame *frame = c->frame;
-    if (place) {
-        place = blame(place, &frame);
-        g_string_printf(text, "%s:%u:%u: ", place->source->path, place->line, place->column);
-    }
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(text, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (place) {
-        append_excerpt(text, place);
-        append_frames(text, frame);
-    }
-    c->failure = failure;
-    error_set(&c->error, status, "%s", text->str);
+    error_set(&c->error, status, "%s", text);
+    record_failure(c, failure, place);
     return NOTHING;
+}
+
+void fail_with(compiler *c, enum failure failure, const weft_error *error)
+{
+    if (failed(c))
+        return;
+    c->error = *error;
+    c->failure = failure;
 }
 
 bool succeeded(compiler *c, const struct node *node, weft_status status)
 {
-    if (status != WEFT_OK)
-        fail_as(c, FAILURE_FATAL, status, &node->place, "%s", c->error.message);
+    if (status != WEFT_OK && !failed(c))
+        record_failure(c, FAILURE_FATAL, &node->place);
     return !failed(c);
 }
 
@@ -121,6 +133,6 @@ struct value fail_type(compiler *c, const struct node *node, const char *wanted,
 
 const char *did_you_mean(compiler *c, const char *nearest)
 {
-    g_autofree char *text = nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
+    g_autofree char *text = nearest ? g_strdup_printf(REMEDY "did you mean '%s'?", nearest) : NULL;
     return text ? keep_text(c, text, strlen(text)) : "";
 }

@@ -2,7 +2,7 @@
 #ifndef WEFT_LANGUAGE_FAMILIES_H
 #define WEFT_LANGUAGE_FAMILIES_H
 
-#include <internal/embedded.h>
+#include "base/embedded.h"
 
 #include <weft/families.h>
 

@@ -1,6 +1,6 @@
 /* From a call, a file or a stored description to a network. */
 #include "base/error.h"
-#include "language/elaboration.h"
+#include "language/networks/elaboration.h"
 
 /* One compilation: the compiler, and the network that it is filling. */
 typedef struct compilation {

@@ -27,8 +27,8 @@ weft_status language_compile_call(const char *call, const char *const *parameter
                                   const weft_context *context, weft_network **network,
                                   weft_error *error);
 
-/** Compiles the last network of a file. `text` is as base/text.h gives it; `path` is for messages
- * and to find imports. */
+/** Compiles the last network of a file. `text` is as base/files/text.h gives it; `path` is for
+ * messages and to find imports. */
 weft_status language_compile_file(const char *path, const char *text, const char *const *parameters,
                                   const weft_context *context, weft_network **network,
                                   weft_error *error);

@@ -1,5 +1,5 @@
 /* Running a network's explore blocks, which propose calls of it. */
-#include "language/elaboration.h"
+#include "language/networks/elaboration.h"
 
 enum {
     MAX_PROPOSALS = 10000
@@ -53,7 +53,7 @@ void execute_try(compiler *c, const struct node *node, struct scope *scope)
         return;
     if (proposer->calls->len >= MAX_PROPOSALS) {
         fail_limit(c, node,
-                   "a network may propose at most %d calls; try only those near the target",
+                   "a network may propose at most %d calls" REMEDY "try only those near the target",
                    MAX_PROPOSALS);
         return;
     }

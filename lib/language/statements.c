@@ -1,6 +1,6 @@
 /* Statements, whether of a file, a network, a route or a comprehension. */
 #include "base/limits.h"
-#include "language/lowering.h"
+#include "language/routes/lowering.h"
 
 enum {
     STEPS_PER_TURN = 4,

@@ -33,10 +33,10 @@ weft_status groups_check_member(const weft_groups *groups, uint32_t member, weft
     if (member >= network->vertex_count)
         return weft_fail(error, WEFT_INVALID, "%s has no vertex %u", network->name, member);
     if (network->vertices[member].kind == WEFT_SWITCH)
-        return weft_fail(
-            error, WEFT_INVALID,
-            "'%s' is a switch, which neither sends nor receives; name a host or a node",
-            weft_vertex_name(network, member));
+        return weft_fail(error, WEFT_INVALID,
+                         "'%s' is a switch, which neither sends nor receives" REMEDY
+                         "name a host or a node",
+                         weft_vertex_name(network, member));
     return WEFT_OK;
 }
 
@@ -48,7 +48,7 @@ weft_status groups_check_source(const weft_groups *groups, const char *name, uin
     if (!groups->two_way)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "group '%s' has no source, but a shared group needs two-way links and %s "
-                         "has one-way channels; make a group for each source",
+                         "has one-way channels" REMEDY "make a group for each source",
                          name, groups->network->name);
     return WEFT_OK;
 }

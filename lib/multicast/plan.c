@@ -3,7 +3,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
-#include "multicast/assumptions.h"
+#include "multicast/proofs/assumptions.h"
 #include "routing/switching.h"
 
 #include <inttypes.h>
@@ -203,8 +203,8 @@ weft_status weft_multicast_plan(const weft_table *table, const weft_groups *grou
                                 const weft_multicast_options *options, weft_multicast **plan,
                                 weft_error *error)
 {
-    weft_multicast_options chosen = WEFT_MULTICAST_OPTIONS_INIT;
-    options_merge(&chosen, sizeof chosen, options);
+    weft_multicast_options chosen =
+        options ? *options : (weft_multicast_options)WEFT_MULTICAST_OPTIONS_INIT;
     size_t scheme = 0;
     if (chosen.scheme)
         TRY(info_find(weft_scheme_info, "scheme", chosen.scheme, &scheme, error));

@@ -27,8 +27,9 @@ weft_status weft_groups_add_random(weft_groups *groups, size_t count, size_t siz
                          "a group has from 1 to %u members besides its source here, not %zu",
                          MAX(working, 1) - 1, size);
     if (count > MOST_MEMBERS / size)
-        return weft_fail(error, WEFT_LIMIT, "%zu groups of %zu have over 2^26 members; draw fewer",
-                         count, size);
+        return weft_fail(error, WEFT_LIMIT,
+                         "%zu groups of %zu have over 2^26 members" REMEDY "draw fewer", count,
+                         size);
     struct random random = random_stream(seed, GROUP_STREAM);
     random_shuffle(&random, sources, working, working);
     for (size_t g = 0; g < count; g++) {

@@ -48,17 +48,18 @@ weft_status cable_set_width(struct cable *cable, struct cable_width given, weft_
     if (!has_total && !has_rate && !given.lanes)
         return WEFT_OK;
     if (!has_total && !(has_rate && given.lanes))
-        return weft_fail(error, WEFT_INVALID, "%s alone gives no bandwidth; add %s",
+        return weft_fail(error, WEFT_INVALID, "%s alone gives no bandwidth" REMEDY "add %s",
                          has_rate ? "a lane rate" : "a number of lanes",
                          has_rate ? "the number of lanes" : "the lane rate");
     if (has_rate && !given.lanes)
         TRY(count_lanes(&given, error));
     double product = given.lanes * given.lane_gbps;
     if (has_total && has_rate && !rates_agree(product, given.gbps))
-        return weft_fail(error, WEFT_INVALID,
-                         "the bandwidth is %g Gb/s, but lanes times lane rate is %u x %g = %g "
-                         "Gb/s; change the lanes or their rate, or leave the bandwidth out",
-                         given.gbps, given.lanes, given.lane_gbps, product);
+        return weft_fail(
+            error, WEFT_INVALID,
+            "the bandwidth is %g Gb/s, but lanes times lane rate is %u x %g = %g Gb/s" REMEDY
+            "change the lanes or their rate, or leave the bandwidth out",
+            given.gbps, given.lanes, given.lane_gbps, product);
     cable->gbps = has_total ? given.gbps : product;
     cable->gbps_stated = true;
     cable->lanes = given.lanes;

@@ -20,10 +20,11 @@ static weft_status check_parts(const weft_network *network, weft_error *error)
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         const struct vertex *vertex = &network->vertices[v];
         if (vertex->kind == WEFT_NODE)
-            return weft_fail(error, WEFT_UNSUPPORTED,
-                             "InfiniBand has only switches and hosts, but %s is a node, which is "
-                             "both; use switches with a host each, as in torus(4, 4, hosts = 1)",
-                             weft_vertex_name(network, v));
+            return weft_fail(
+                error, WEFT_UNSUPPORTED,
+                "InfiniBand has only switches and hosts, but %s is a node, which is both" REMEDY
+                "use switches with a host each, as in torus(4, 4, hosts = 1)",
+                weft_vertex_name(network, v));
         if (vertex->ports > LAST_FABRIC_PORT)
             return weft_fail(error, WEFT_UNSUPPORTED, "InfiniBand allows %d ports, but %s has %u",
                              LAST_FABRIC_PORT, weft_vertex_name(network, v), vertex->ports);
@@ -143,8 +144,7 @@ static weft_status assign_lids(struct fabric_port *ports, size_t count, size_t *
 weft_status weft_network_as_fabric(const weft_network *network, const weft_fabric_options *options,
                                    weft_network **fabric, weft_error *error)
 {
-    weft_fabric_options given = WEFT_FABRIC_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_fabric_options given = options ? *options : (weft_fabric_options)WEFT_FABRIC_OPTIONS_INIT;
     *fabric = NULL;
     TRY(check_parts(network, error));
     g_autoptr(network_builder) builder = builder_create(network->name, given.context);

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "network/parts.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <string.h>
 
 struct faults {
@@ -133,8 +133,7 @@ static weft_status fail_at_random(struct faults *faults, const char *amount, uin
 static weft_status copy_with_faults(const weft_network *network, const weft_fault_options *options,
                                     bool fail_cut_off, weft_network **damaged, weft_error *error)
 {
-    weft_fault_options given = WEFT_FAULT_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_fault_options given = options ? *options : (weft_fault_options)WEFT_FAULT_OPTIONS_INIT;
     g_auto(pool) scratch = {0};
     struct faults faults = {network, pool_new(&scratch, bool, network->vertex_count),
                             pool_new(&scratch, bool, network->channel_count)};

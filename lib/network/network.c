@@ -150,7 +150,7 @@ static weft_status no_such_vertex(const weft_network *network, const char *name,
     for (uint32_t v = 0; v < network->vertex_count; v++)
         suggestion_offer(&nearest, weft_vertex_name(network, v));
     if (nearest.best)
-        return weft_fail(error, WEFT_INVALID, "%s has no vertex '%s'; did you mean '%s'?",
+        return weft_fail(error, WEFT_INVALID, "%s has no vertex '%s'" REMEDY "did you mean '%s'?",
                          network->name, name, nearest.best);
     return weft_fail(error, WEFT_INVALID, "%s has no vertex '%s'; its first is named '%s'",
                      network->name, name, weft_vertex_name(network, 0));

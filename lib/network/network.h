@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 
-#include <internal/owned.h>
+#include "base/owned.h"
 #include <weft/network.h>
 
 enum {
@@ -133,7 +133,7 @@ struct weft_network {
     struct fabric_port *fabric_ports; /* in order of (vertex, port) */
 
     struct attachment description; /* its source and arguments; see language/ */
-    struct attachment routes;      /* its route blocks; see routing/program.h */
+    struct attachment routes;      /* its route blocks; see routing/program/program.h */
 
     pool memory;
 };

@@ -9,8 +9,7 @@ weft_status weft_network_state_bandwidths(const weft_network *network,
                                           const weft_router_options *options, weft_network **stated,
                                           weft_error *error)
 {
-    weft_router_options given = WEFT_ROUTER_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_router_options given = options ? *options : (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
     weft_router_spec spec;
     TRY(router_spec_fill(network, &given, &(struct router_needs){0}, &spec, error));
     TRY(cable_check_gbps(spec.unstated_gbps, error));

@@ -80,10 +80,10 @@ static weft_status choose_design(const weft_router_options *options,
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "--lookahead and --speculative do not apply to %s routers", spec->router);
     if (options->queue_depth != SIZE_MAX && !design->queue_unit)
-        return weft_fail(
-            error, WEFT_UNSUPPORTED,
-            "%s routers have no queue for --queue to size; --buffer sizes their inputs",
-            spec->router);
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "%s routers have no queue for --queue to size" REMEDY
+                         "--buffer sizes their inputs",
+                         spec->router);
     return WEFT_OK;
 }
 
@@ -101,7 +101,7 @@ static weft_status choose_replication(const struct router_needs *needs, weft_rou
     if (needs->copying == COPY_ANY_WORMS && !design->copies_any_worm)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "%s routers copy only trees under cut-through switching, and have no "
-                         "Verilog for that; use --router input-queued",
+                         "Verilog for that" REMEDY "use --router input-queued",
                          spec->router);
     spec->replication = needs->replication ? needs->replication : design->replication;
     return WEFT_OK;

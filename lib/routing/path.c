@@ -2,7 +2,7 @@
 #include "routing/path.h"
 
 #include "base/error.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 static uint64_t uses_of(const struct route_spread *spread, const weft_network *network,
                         uint32_t vertex, weft_choice choice)

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 struct shifting {
     const weft_table *table;
@@ -116,8 +116,7 @@ weft_status weft_measure_shifts(const weft_table *table, const weft_shift_option
                                 weft_shifts **shifts, weft_error *error)
 {
     const weft_network *network = table->network;
-    weft_shift_options given = WEFT_SHIFT_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_shift_options given = options ? *options : (weft_shift_options)WEFT_SHIFT_OPTIONS_INIT;
     if (network->counts.endpoints < 2 || table->verdict.unreachable || !given.count)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "a shift needs two endpoints, and routes that all arrive");

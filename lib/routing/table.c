@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/search.h"
-#include "routing/dependencies.h"
+#include "routing/proof/dependencies.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "multicast/needs.h"
-#include "simulator/router.h"
-#include "simulator/worms.h"
+#include "simulator/engine/worms.h"
+#include "simulator/routers/router.h"
 
 static const struct router_model *const models[DESIGN_COUNT] = {
     [INPUT_QUEUED] = &input_queued_router,   [FULLY_BUFFERED] = &fully_buffered_router,
@@ -160,8 +160,7 @@ static void warn_of_throttled_channels(const weft_simulator *simulator, const we
 weft_status weft_simulator_create(const weft_table *table, const weft_simulator_options *given,
                                   weft_simulator **simulator, weft_error *error)
 {
-    weft_router_options options = WEFT_ROUTER_OPTIONS_INIT;
-    options_merge(&options, sizeof options, given);
+    weft_router_options options = given ? *given : (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
     g_autoptr(weft_simulator) made = g_new(weft_simulator, 1);
     *made = (weft_simulator){.network = table->network, .table = table, .plan = options.multicast};
     TRY(choose_routers(made, &options, error));

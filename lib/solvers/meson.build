@@ -1,8 +1,7 @@
-library_sources += files()
-library_sources += files('igraph.c')
 library_sources += files(
+  'connectivity.c',
+  'graph_reader.c',
+  'igraph.c',
   'linear_program.c',
   'partition.c',
 )
-library_sources += files('connectivity.c')
-library_sources += files('graph_reader.c')

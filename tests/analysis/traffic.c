@@ -1,4 +1,4 @@
-#include "network/traffic.h"
+#include "network/traffic/traffic.h"
 
 #include "tests/analysis/networks.h"
 

@@ -1,7 +1,7 @@
 /* Reading text, and replacing files. */
 #include "base/error.h"
-#include "base/output.h"
-#include "base/text.h"
+#include "base/files/output.h"
+#include "base/files/text.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>

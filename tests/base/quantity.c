@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <math.h>
 
 #define REFUSED NAN

@@ -1,5 +1,5 @@
 /* Compiling takes linear time, and a million-node torus under 1 GiB. Also times a lowered route. */
-#include "routing/program.h"
+#include "routing/program/program.h"
 #include "tests/bench/measure.h"
 
 #include <stdio.h>

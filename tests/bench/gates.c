@@ -1,7 +1,7 @@
 /* The gate model against Yosys, on designs that it was not fitted to: the table of errors in
  * docs/performance.md. Names as arguments choose among "routers", "networks" and "fit". */
-#include "hardware/gates.h"
-#include "hardware/measure.h"
+#include "hardware/gates/gates.h"
+#include "hardware/gates/measure.h"
 #include "routing/table.h"
 #include "tests/bench/measure.h"
 

@@ -1,5 +1,5 @@
 /* The gate model's multicast formulas beside Yosys, for the middle router of a mesh. */
-#include "hardware/synthesis.h"
+#include "hardware/gates/synthesis.h"
 #include "multicast/plan.h"
 #include "tests/support/support.h"
 

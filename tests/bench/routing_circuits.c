@@ -1,9 +1,9 @@
 /* The estimate of routing circuits beside what Yosys makes of them. Prints the tables in
  * docs/performance.md. Arguments, if any, are networks to measure instead. */
-#include "hardware/routing_circuit.h"
-#include "hardware/routing_logic.h"
-#include "hardware/routing_rows.h"
-#include "hardware/synthesis.h"
+#include "hardware/circuits/routing_circuit.h"
+#include "hardware/circuits/routing_rows.h"
+#include "hardware/gates/routing_logic.h"
+#include "hardware/gates/synthesis.h"
 #include "measure.h"
 
 #include <glib/gstdio.h>

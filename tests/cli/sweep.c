@@ -1,7 +1,7 @@
 /* Plans, and the results of sweeping them. */
 #include "tests/support/support.h"
 
-#include <internal/csv.h>
+#include "formats/csv/csv_table.h"
 
 static weft_csv *open_results(const char *name)
 {

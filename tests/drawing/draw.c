@@ -1,5 +1,5 @@
 /* Formats, names, hints, the gallery, and what goes wrong. */
-#include "base/helper.h"
+#include "base/files/helper.h"
 #include "network/builder.h"
 #include "pictures.h"
 

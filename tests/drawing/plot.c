@@ -1,9 +1,9 @@
 /* Plotted values are read from the script's data blocks, and texts from the SVG, as XML. */
-#include "base/helper.h"
+#include "base/files/helper.h"
 #include "support/support.h"
 
+#include "report/plot/plot.h"
 #include <glib/gstdio.h>
-#include <internal/plot.h>
 #include <math.h>
 
 #define QUICK "--warmup", "200", "--cycles", "1000"

@@ -5,8 +5,8 @@
 #include "formats/infiniband/forwarding.h"
 #include "language/language.h"
 
-#include <internal/csv.h>
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
+#include "formats/csv/csv_table.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +23,7 @@ static void check_text(void *data, const char *message)
         g_error("a message is empty or not UTF-8: %s", message);
 }
 
-static const weft_context context = {
-    .size = sizeof context, .seed = 1, .threads = 1, .limit_scale = 1, .warn = check_text};
+static const weft_context context = {.seed = 1, .threads = 1, .limit_scale = 1, .warn = check_text};
 
 static weft_status route(const weft_network *network, weft_table **table, weft_error *error)
 {
@@ -185,7 +184,7 @@ static weft_status read_catalogue(const char *path, weft_error *error)
 {
     g_autoptr(weft_catalogue) catalogue = NULL;
     TRY(weft_catalogue_open(path, &context, &catalogue, error));
-    weft_cost_options options = {sizeof options, &context, catalogue};
+    weft_cost_options options = {&context, catalogue};
     g_autoptr(weft_cost) cost = NULL;
     return weft_estimate_cost(ring(), &options, &cost, error);
 }
@@ -198,7 +197,7 @@ static weft_status read_gate_model(const char *path, weft_error *error)
 
 static weft_status read_cells(const char *path, weft_error *error)
 {
-    weft_csv_options options = {sizeof options, &context};
+    weft_csv_options options = {&context};
     g_autoptr(weft_csv) csv = NULL;
     TRY(weft_csv_open(path, &options, &csv, error));
     for (size_t column = 0; column < weft_csv_columns(csv); column++) {

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_HARDWARE_CELLS_H
 #define WEFT_TESTS_HARDWARE_CELLS_H
 
-#include "hardware/synthesis.h"
+#include "hardware/gates/synthesis.h"
 
 #include <glib.h>
 #include <string.h>

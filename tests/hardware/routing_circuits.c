@@ -1,6 +1,6 @@
 /* Both forms of the routing circuits, run under Icarus and compared with weft_table_lookup(). */
-#include "hardware/routing_circuit.h"
-#include "hardware/routing_rows.h"
+#include "hardware/circuits/routing_circuit.h"
+#include "hardware/circuits/routing_rows.h"
 #include "tests/support/support.h"
 
 #include <string.h>

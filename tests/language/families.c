@@ -1,5 +1,5 @@
 /* The families against known figures, with their routes walked pair by pair. */
-#include "routing/program.h"
+#include "routing/program/program.h"
 #include "tests/support/support.h"
 
 #include <igraph.h>

@@ -1,5 +1,5 @@
 /* Lowered routes answer as their text says. */
-#include "routing/expression.h"
+#include "routing/program/expression.h"
 #include "tests/support/support.h"
 
 /* "port/vc!" for each alternative, with ! for an escape; or the message. Free it with g_free(). */

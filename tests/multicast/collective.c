@@ -1,5 +1,5 @@
 /* Collective trees, against all-pairs distances and a replay of the exported masks. */
-#include "multicast/collective.h"
+#include "multicast/collectives/collective.h"
 
 #include "base/random.h"
 #include "tests/support/support.h"

@@ -1,7 +1,7 @@
 /* The software schemes, tokens, the wormhole refusal, least trees and the spreading of groups. */
 #include "base/random.h"
-#include "multicast/levels.h"
 #include "multicast/plan.h"
+#include "multicast/schemes/levels.h"
 #include "tests/multicast/plans.h"
 #include "tests/multicast/replay.h"
 
@@ -9,7 +9,6 @@ static weft_multicast *plan_with(const weft_table *table, const weft_groups *gro
                                  weft_multicast_options options)
 {
     weft_multicast *plan;
-    options.size = sizeof options;
     assert_ok(weft_multicast_plan(table, groups, &options, &plan, &error));
     return plan;
 }

@@ -107,7 +107,7 @@ static void test_repairs(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(weft_network) network = open_network(cases[i].network);
-        weft_route_options options = {sizeof options, NULL, cases[i].engine, cases[i].route,
+        weft_route_options options = {NULL, cases[i].engine, cases[i].route,
                                       cases[i].vcs};
         g_autoptr(weft_table) original = NULL;
         assert_ok(weft_route(network, &options, &original, &error));

@@ -16,7 +16,7 @@ static weft_status try_fit(weft_network *given, weft_budget_options options, wef
 
 static weft_budget_options asking(const char *kind, double gbps, size_t board)
 {
-    return (weft_budget_options){sizeof(weft_budget_options), NULL, kind, gbps, board};
+    return (weft_budget_options){NULL, kind, gbps, board};
 }
 
 static weft_budget fit(const char *name, const char *kind, double gbps, size_t board)

@@ -1,5 +1,5 @@
 /* Collectives in time: closed forms, and what every member sees over back-to-back episodes. */
-#include "simulator/collective.h"
+#include "simulator/collectives/collective.h"
 
 #include "tests/support/support.h"
 

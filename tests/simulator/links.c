@@ -1,5 +1,5 @@
 /* Links of many rates and lengths, against closed forms. */
-#include "simulator/run.h"
+#include "simulator/engine/run.h"
 #include "tests/support/support.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_SIMULATOR_OFFERS_H
 #define WEFT_TESTS_SIMULATOR_OFFERS_H
 
-#include "simulator/offer.h"
+#include "simulator/traffic/offer.h"
 #include "support/support.h"
 
 /** Fill in the first group, of which only `name` is needed. */

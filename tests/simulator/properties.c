@@ -1,7 +1,7 @@
 /* What holds for every router design, network and setting: nothing is lost, duplicated, misrouted
  * or reordered, and only unproven routes deadlock. */
-#include "simulator/host_ports.h"
-#include "simulator/router.h"
+#include "simulator/engine/host_ports.h"
+#include "simulator/routers/router.h"
 #include "tests/simulator/script.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* What sets the routers with buffers inside the switch apart. */
-#include "simulator/run.h"
+#include "simulator/engine/run.h"
 #include "tests/simulator/rmat.h"
 #include "tests/support/support.h"
 

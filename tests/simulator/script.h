@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_SIMULATOR_SCRIPT_H
 #define WEFT_TESTS_SIMULATOR_SCRIPT_H
 
-#include "simulator/run.h"
+#include "simulator/engine/run.h"
 #include "tests/support/support.h"
 
 struct entry {

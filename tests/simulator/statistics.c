@@ -1,7 +1,7 @@
 /* Percentiles, confidence intervals and the test for a growing backlog, on samples whose truth is
  * known. */
-#include "simulator/statistics.h"
-#include "simulator/backlog.h"
+#include "simulator/measurement/statistics.h"
+#include "simulator/measurement/backlog.h"
 #include "tests/support/support.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* When packets are offered and to whom, against closed forms. */
-#include "network/traffic.h"
+#include "network/traffic/traffic.h"
 #include "offers.h"
 
 #include <math.h>

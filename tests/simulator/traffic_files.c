@@ -1,6 +1,6 @@
 /* Traces and graphs, from the file to the packets that are offered. */
 #include "offers.h"
-#include "simulator/run.h"
+#include "simulator/engine/run.h"
 
 static const char trace_text[] = "cycle,source,destination,flits\n"
                                  "90000000000000,0,1,2\n"

@@ -73,13 +73,13 @@ static weft_status read_record(csv_reader *reader, weft_error *error)
         return weft_out_of_memory(error);
     if (!ok)
         return file_fail(reader->file, record->end, error,
-                         "unbalanced quotes; put the whole cell in quotes, and double any inside "
-                         "it");
+                         "unbalanced quotes" REMEDY
+                         "put the whole cell in quotes, and double any inside it");
     size_t width = reader->header.cells.count, extra = first_filled(record, width);
     if (reader->columns && extra < record->cells.count)
         return fail_in_cell(reader, record->start, extra, error,
-                            "this row has more cells than the header's %zu; put quotes round a "
-                            "name that holds the separator",
+                            "this row has more cells than the header's %zu" REMEDY
+                            "put quotes round a name that holds the separator",
                             width);
     return WEFT_OK;
 }
@@ -112,7 +112,8 @@ weft_status csv_next(csv_reader *reader, bool *found, weft_error *error)
     /* A failed lookup would otherwise pass for a name. */
     for (size_t c = 0; *found && c < columns_read(reader); c++) {
         if (is_formula_error(csv_text(reader, c)))
-            return csv_fail(reader, c, error, "%s is a spreadsheet's error; correct the formula",
+            return csv_fail(reader, c, error,
+                            "%s is a spreadsheet's error" REMEDY "correct the formula",
                             csv_text(reader, c));
     }
     return WEFT_OK;

@@ -14,9 +14,9 @@
 #define WEFT_FORMATS_CSV_H
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/files/text.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <stdio.h>
 #include <weft/network.h>
 

@@ -1,6 +1,6 @@
 /* Finding a CSV file's separator, its header, and the column and unit of each heading. */
+#include "base/files/version_mark.h"
 #include "base/lookup.h"
-#include "base/version_mark.h"
 #include "formats/csv/csv_reader.h"
 #include "formats/formats.h"
 
@@ -184,8 +184,8 @@ static weft_status check_heading(const csv_reader *reader, size_t cell, weft_err
     g_autofree char *small = g_ascii_strdown(heading, -1), *small_unit = NULL;
     if (column_of(reader, small, &small_unit) != ABSENT)
         return fail_in_cell(reader, start, cell, error,
-                            "the letter case of '%s' leaves its unit in doubt; write it as in "
-                            "Gb/s for bits, or GB/s for bytes",
+                            "the letter case of '%s' leaves its unit in doubt" REMEDY
+                            "write it as in Gb/s for bits, or GB/s for bytes",
                             heading);
     struct suggestion nearest = {.word = heading};
     for (size_t c = 0; c < reader->column_count; c++) {
@@ -198,8 +198,9 @@ static weft_status check_heading(const csv_reader *reader, size_t cell, weft_err
         suggestion_offer(&nearest, column->name);
     }
     if (nearest.best)
-        return fail_in_cell(reader, start, cell, error, "unknown column '%s'; did you mean '%s'?",
-                            heading, nearest.best);
+        return fail_in_cell(reader, start, cell, error,
+                            "unknown column '%s'" REMEDY "did you mean '%s'?", heading,
+                            nearest.best);
     return WEFT_OK;
 }
 
@@ -212,7 +213,7 @@ static weft_status refuse_header(const csv_reader *reader, weft_error *error)
                                    reader->columns[c].name);
     }
     return fail_in_cell(reader, reader->header.start, 0, error,
-                        "there is no column %s; add it, or give a column that heading",
+                        "there is no column %s" REMEDY "add it, or give a column that heading",
                         missing->str);
 }
 
@@ -307,8 +308,9 @@ weft_status csv_read_units(csv_reader *reader, bool *is_units, weft_error *error
         if (isnan(size) && reader->columns[c].dimension && !quantity_is_absent(unit))
             return csv_fail(reader, c, error, NOT_A_UNIT, unit, reader->columns[c].name);
         if (!isnan(size) && *known && size != unit_size(*known, reader->columns[c].dimension))
-            return csv_fail(reader, c, error, "the heading says %s and this row says %s; keep one",
-                            *known, unit);
+            return csv_fail(reader, c, error,
+                            "the heading says %s and this row says %s" REMEDY "keep one", *known,
+                            unit);
         if (!isnan(size) && !*known)
             *known = g_steal_pointer(&unit);
     }

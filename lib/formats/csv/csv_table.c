@@ -1,11 +1,11 @@
 /* A whole CSV file in memory, for callers that learn its columns from it. */
 #include "base/context.h"
+#include "base/files/version_mark.h"
 #include "base/lookup.h"
-#include "base/version_mark.h"
 #include "formats/csv/csv_reader.h"
 #include "formats/formats.h"
 
-#include <internal/csv.h>
+#include "formats/csv/csv_table.h"
 #include <math.h>
 #include <string.h>
 
@@ -52,8 +52,8 @@ static weft_status add_row(weft_csv *csv, weft_error *error)
             return weft_out_of_memory(error);
         if (*text && csv->rows.count && !*text_at(csv, csv->rows.items, i))
             return csv_fail(reader, i, error,
-                            "'%s' is under no heading; name its column, or put quotes round a "
-                            "cell that holds the separator",
+                            "'%s' is under no heading" REMEDY
+                            "name its column, or put quotes round a cell that holds the separator",
                             text);
         row.count = *text ? i + 1 : row.count;
     }
@@ -102,8 +102,7 @@ static weft_status read_rows(weft_csv *csv, const weft_csv_options *options, wef
 weft_status weft_csv_open(const char *path, const weft_csv_options *options, weft_csv **csv,
                           weft_error *error)
 {
-    weft_csv_options given = WEFT_CSV_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_csv_options given = options ? *options : (weft_csv_options)WEFT_CSV_OPTIONS_INIT;
     *csv = g_new0(weft_csv, 1);
     (*csv)->path = g_strdup(g_str_equal(path, "-") ? "/dev/stdin" : path);
     (*csv)->text = g_string_chunk_new(1 << 16);
@@ -197,8 +196,8 @@ weft_status weft_csv_find(const weft_csv *csv, const char *heading, size_t *colu
     }
     if (!nearest.best)
         return fail_at(csv, WEFT_CSV_HEADINGS, 0, error, "there is no column '%s'", heading);
-    return fail_at(csv, WEFT_CSV_HEADINGS, 0, error, "there is no column '%s'; did you mean '%s'?",
-                   heading, nearest.best);
+    return fail_at(csv, WEFT_CSV_HEADINGS, 0, error,
+                   "there is no column '%s'" REMEDY "did you mean '%s'?", heading, nearest.best);
 }
 
 weft_status weft_csv_identify(const weft_csv *csv, size_t column, const char *const *names,
@@ -213,6 +212,6 @@ weft_status weft_csv_identify(const weft_csv *csv, size_t column, const char *co
     }
     if (!nearest.best)
         return fail_at(csv, WEFT_CSV_HEADINGS, column, error, "unknown column '%s'", nearest.word);
-    return fail_at(csv, WEFT_CSV_HEADINGS, column, error, "unknown column '%s'; did you mean '%s'?",
-                   nearest.word, nearest.best);
+    return fail_at(csv, WEFT_CSV_HEADINGS, column, error,
+                   "unknown column '%s'" REMEDY "did you mean '%s'?", nearest.word, nearest.best);
 }

@@ -1,5 +1,5 @@
 /* Numbers and vertices in the cells of a CSV file. */
-#include "base/spellings.h"
+#include "base/values/spellings.h"
 #include "formats/csv/csv_reader.h"
 #include "network/network.h"
 
@@ -62,7 +62,7 @@ weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_netwo
 {
     const char *text = csv_text(reader, column);
     if (!*text)
-        return csv_fail(reader, column, error, "%s is empty; name a vertex",
+        return csv_fail(reader, column, error, "%s is empty" REMEDY "name a vertex",
                         csv_column_name(reader, column));
     /* A data frame saves a column of numbers that has gaps with 7.0 for 7. */
     uint64_t number;

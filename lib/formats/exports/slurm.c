@@ -121,7 +121,8 @@ static weft_status add_host(struct tree *tree, uint32_t host, const char *name, 
         tree->first_nameless = tree->nameless++ ? tree->first_nameless : host;
     else if (number < known && !network->fabric_nodes)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "'%s' and another host both have the hostname %s in Slurm; rename one",
+                         "'%s' and another host both have the hostname %s in Slurm" REMEDY
+                         "rename one",
                          weft_vertex_name(network, host), name);
     return WEFT_OK;
 }

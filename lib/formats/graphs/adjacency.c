@@ -76,8 +76,8 @@ static weft_status read_lines(listing *list, weft_error *error)
             return weft_out_of_memory(error);
         if (head < count)
             return file_fail(list->file, name.text, error,
-                             "'%s' has a line already; start each line with another vertex, and "
-                             "keep one graph in a file",
+                             "'%s' has a line already" REMEDY
+                             "start each line with another vertex, and keep one graph in a file",
                              names_at(&heads, head));
         while (next_name(&at, &name)) {
             TRY(find_vertex(list, name, &to, error));

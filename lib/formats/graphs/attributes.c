@@ -128,7 +128,7 @@ static weft_status read_kind(listing *list, uint32_t number, const char *text, w
     }
     if (vertex->has_kind && (vertex->kind != kinds[k].kind || vertex->service != kinds[k].service))
         return weft_fail(error, WEFT_INVALID,
-                         "'%s' has another kind than %s further up; make them agree",
+                         "'%s' has another kind than %s further up" REMEDY "make them agree",
                          names_at(&list->names, number), text);
     vertex->has_kind = true;
     vertex->kind = kinds[k].kind;
@@ -166,7 +166,8 @@ weft_status attributes_read_vertex(listing *list, uint32_t vertex, const char *c
     TRY(attribute_whole("endpoint", values[ *culprit = VERTEX_ENDPOINT], 0, INT32_MAX,
                         &listed->endpoint, error));
     if (earlier != WEFT_NONE && earlier != listed->endpoint)
-        return weft_fail(error, WEFT_INVALID, "'%s' is endpoint %u further up; make them agree",
+        return weft_fail(error, WEFT_INVALID,
+                         "'%s' is endpoint %u further up" REMEDY "make them agree",
                          names_at(&list->names, vertex), earlier);
     TRY(attribute_whole("ports", values[ *culprit = VERTEX_PORTS], 0, MAX_PORT, &listed->ports,
                         error));

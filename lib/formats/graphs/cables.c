@@ -134,7 +134,7 @@ static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, 
     const csv_reader *csv = reader->csv;
     g_autofree char *name = csv_trimmed(csv, FROM + end);
     if (!*name || !has_end(csv, end))
-        return csv_fail(csv, FROM + end, error, "%s is empty; name a vertex",
+        return csv_fail(csv, FROM + end, error, "%s is empty" REMEDY "name a vertex",
                         columns[FROM + end].name);
     TRY(listing_mention(&reader->list, name, csv_place(csv), vertex, error));
     const char *kind = given(csv, FROM_KIND + end);
@@ -215,8 +215,8 @@ static weft_status note_bare_speed(cable_reader *reader, double speed, weft_erro
     bool is_mixed = reader->slowest < 1e3 && reader->fastest >= 1e4;
     if ((is_mixed || reader->fastest >= 1e6) && !is_sonic(reader->csv))
         return csv_fail(reader->csv, SPEED, error,
-                        "cannot tell the unit of speeds from %.15g to %.15g; put it in the "
-                        "heading, as in 'Speed (Mb/s)'",
+                        "cannot tell the unit of speeds from %.15g to %.15g" REMEDY
+                        "put it in the heading, as in 'Speed (Mb/s)'",
                         reader->slowest, reader->fastest);
     return WEFT_OK;
 }
@@ -278,13 +278,14 @@ static weft_status check_termination(const csv_reader *csv, size_t end, weft_err
 {
     const char *type = csv_text(csv, FROM_TERMINATION + end);
     if (strcasestr(type, "front") || strcasestr(type, "rear"))
-        return csv_fail(csv, FROM_TERMINATION + end, error,
-                        "this cable ends at a patch panel, and the list does not say where that "
-                        "leads; give one row from interface to interface");
+        return csv_fail(
+            csv, FROM_TERMINATION + end, error,
+            "this cable ends at a patch panel, and the list does not say where that leads" REMEDY
+            "give one row from interface to interface");
     if (strcasestr(csv_heading(csv, LINK_FROM_PORT + end), "termination") &&
         strchr(csv_text(csv, LINK_FROM_PORT + end), ','))
         return csv_fail(csv, LINK_FROM_PORT + end, error,
-                        "this cable ends at several ports; give each link a row");
+                        "this cable ends at several ports" REMEDY "give each link a row");
     return WEFT_OK;
 }
 
@@ -313,7 +314,7 @@ static weft_status read_row(cable_reader *reader, weft_error *error)
     if (!has_end(reader->csv, 1)) {
         if (!*csv_text(reader->csv, FROM_KIND) && !*csv_text(reader->csv, LINK_FROM_PORT))
             return csv_fail(reader->csv, TO, error,
-                            "to is empty; name the other end, or put # before a note");
+                            "to is empty" REMEDY "name the other end, or put # before a note");
         note_row(reader, &reader->open_ended);
         return WEFT_OK;
     }

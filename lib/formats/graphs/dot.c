@@ -1,6 +1,6 @@
 /* Graphviz's language. Graphviz parses it: nop checks the syntax, and gvpr lists the graph. Neither
  * lays anything out. */
-#include "base/helper.h"
+#include "base/files/helper.h"
 #include "formats/graphs/graph_file.h"
 #include "formats/writing.h"
 
@@ -161,7 +161,7 @@ static weft_status take_listing(graph_file *source, GBytes *printed, weft_error 
     if (items.broken)
         return cannot_understand(file, error);
     if (items.at < items.end)
-        return file_fail(file, NULL, error, "the file holds more than one graph; keep one");
+        return file_fail(file, NULL, error, "the file holds more than one graph" REMEDY "keep one");
     return WEFT_OK;
 }
 
@@ -175,7 +175,7 @@ static weft_status check_syntax(const graph_file *source, FILE *input, weft_erro
         return WEFT_OK;
     const char *complaint = strstr(failure.message, "syntax error");
     return complaint ? graph_file_complain(source, complaint, error)
-                     : weft_fail(error, status, "%s", failure.message);
+                     : error_pass_on(error, &failure);
 }
 
 static bool has_only_numbers(const graph_file *source)

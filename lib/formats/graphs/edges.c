@@ -54,9 +54,10 @@ static weft_status check_columns(struct reader *reader, const struct row *row, w
 {
     const text_file *file = reader->list.file;
     if (!row_is_link(row))
-        return file_fail(file, row->fields[row->count > 2 ? row->count - 1 : 0].text, error,
-                         "expected the two ends of a link, as in '3 7', and at most a weight "
-                         "after them; put # before a title, and quotes round a name with spaces");
+        return file_fail(
+            file, row->fields[row->count > 2 ? row->count - 1 : 0].text, error,
+            "expected the two ends of a link, as in '3 7', and at most a weight after them" REMEDY
+            "put # before a title, and quotes round a name with spaces");
     if (reader->columns && reader->columns != row->count)
         return file_fail(file, row->fields[0].text, error,
                          "this line has %zu columns and those above it have %zu; an edge list "
@@ -254,7 +255,8 @@ static weft_status read_edges(const text_file *file, const weft_open_options *op
     g_auto(edge_reader) reader = {.list = {file, options->context}};
     if (matrix_market_format.recognise(file))
         return file_fail(file, file->text, error,
-                         "this is a matrix in Matrix Market's format; give --from matrix-market");
+                         "this is a matrix in Matrix Market's format" REMEDY
+                         "give --from matrix-market");
     struct preamble preamble = find_preamble(file);
     if (preamble.title && *preamble.body)
         TRY(edges_check_title(file, preamble.title, preamble.body, error));
@@ -331,8 +333,8 @@ static weft_status write_edges(const weft_network *network, const weft_write_opt
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (!network->vertices[v].failed && !out_degree(network, v))
             return weft_fail(error, WEFT_UNSUPPORTED,
-                             "an edge list has no place for %s, which has no link; try --format "
-                             "dot, graphml or cables",
+                             "an edge list has no place for %s, which has no link" REMEDY
+                             "try --format dot, graphml or cables",
                              weft_vertex_name(network, v));
     }
     warn_of_losses(network, options,

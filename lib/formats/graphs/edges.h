@@ -2,7 +2,7 @@
 #ifndef WEFT_FORMATS_EDGES_H
 #define WEFT_FORMATS_EDGES_H
 
-#include "base/text.h"
+#include "base/files/text.h"
 #include "formats/scan.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Splitting the lines of an edge list into fields. */
 #include "formats/graphs/edges.h"
 
-#include <internal/quantity.h>
+#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 

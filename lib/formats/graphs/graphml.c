@@ -181,7 +181,7 @@ static weft_status take_outline(outline *found, const weft_context *context, wef
     for (uint32_t v = 0; v < found->declared.count; v++) {
         if (!found->declared.items[v])
             return file_fail(found->file, found->vertex_places.items[v], error,
-                             "no node has the id '%s'; declare it, or correct the edge",
+                             "no node has the id '%s'" REMEDY "declare it, or correct the edge",
                              names_at(&found->ids, v));
     }
     if (!found->declared.count)
@@ -193,9 +193,10 @@ static weft_status apply_outline(graph_file *source, const outline *found, weft_
 {
     parsed_graph *graph = &source->graph;
     if (graph->vertices.count != found->declared.count || graph->edges.count != found->edges.count)
-        return file_fail(source->file, source->file->text, error,
-                         "not every node and edge is in GraphML's namespace; start the file with "
-                         "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">");
+        return file_fail(
+            source->file, source->file->text, error,
+            "not every node and edge is in GraphML's namespace" REMEDY
+            "start the file with <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">");
     source->vertex_places = found->vertex_places.items;
     source->link_places = found->edge_places.items;
     for (uint32_t v = 0; v < graph->vertices.count; v++) {

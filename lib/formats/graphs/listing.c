@@ -2,7 +2,7 @@
 
 #include "base/context.h"
 #include "base/limits.h"
-#include "base/spellings.h"
+#include "base/values/spellings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -213,11 +213,13 @@ static weft_status check_numbers(const listing *list, const struct ranked_vertex
         const char *place = list->vertices.items[endpoints[i].vertex].place;
         if (endpoints[i].key == WEFT_NONE)
             return file_fail(list->file, place, error,
-                             "'%s' has no endpoint number; give one to every endpoint, or to none",
+                             "'%s' has no endpoint number" REMEDY
+                             "give one to every endpoint, or to none",
                              endpoints[i].name);
         if (i && endpoints[i].key == endpoints[i - 1].key)
             return file_fail(list->file, place, error,
-                             "'%s' and '%s' have the same endpoint number; give each its own",
+                             "'%s' and '%s' have the same endpoint number" REMEDY
+                             "give each its own",
                              endpoints[i - 1].name, endpoints[i].name);
     }
     if (endpoints[count - 1].key != count - 1)

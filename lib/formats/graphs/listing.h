@@ -5,7 +5,7 @@
 #define WEFT_FORMATS_LISTING_H
 
 #include "base/error.h"
-#include "base/units.h"
+#include "base/values/units.h"
 #include "formats/formats.h"
 #include "network/builder.h"
 

@@ -34,9 +34,10 @@ weft_status edges_check_title(const text_file *file, const char *title, const ch
     for (const char *line = title; line < end; line = line_after(line)) {
         g_autofree char *text = g_strndup(line, line_end(line) - line);
         if (g_regex_match_simple(ROLE_LINE, text, G_REGEX_RAW, 0))
-            return file_fail(file, line, error,
-                             "this line looks like a list of roles, which an edge list cannot "
-                             "hold; give them as kinds in a cable list, or put # before the line");
+            return file_fail(
+                file, line, error,
+                "this line looks like a list of roles, which an edge list cannot hold" REMEDY
+                "give them as kinds in a cable list, or put # before the line");
     }
     return WEFT_OK;
 }
@@ -109,7 +110,8 @@ weft_status edges_check_links(const listing *list, bool has_words, weft_error *e
 {
     if (are_matrix_rows(list))
         return file_fail(list->file, list->links.items[0].place, error,
-                         "this looks like an adjacency matrix; give --from matrix or --from edges");
+                         "this looks like an adjacency matrix" REMEDY
+                         "give --from matrix or --from edges");
     if (!has_words)
         return WEFT_OK;
     struct columns found;
@@ -127,7 +129,8 @@ weft_status edges_check_links(const listing *list, bool has_words, weft_error *e
         likeness = "settings, each a name and a value";
     if (likeness)
         return file_fail(list->file, list->links.items[0].place, error,
-                         "this looks like a file of %s; if every line is a link, give --from edges",
+                         "this looks like a file of %s" REMEDY
+                         "if every line is a link, give --from edges",
                          likeness);
     return WEFT_OK;
 }

@@ -60,9 +60,9 @@ static weft_status add_named(listing *list, struct span cell, weft_error *error)
     uint32_t vertex, count = list->vertices.count;
     TRY(listing_add_vertex(list, name, cell.text, &vertex, error));
     if (vertex < count)
-        return file_fail(list->file, cell.text, error,
-                         "'%s' names two vertices; if it is an entry, the matrix is not square",
-                         name);
+        return file_fail(
+            list->file, cell.text, error,
+            "'%s' names two vertices" REMEDY "if it is an entry, the matrix is not square", name);
     return WEFT_OK;
 }
 
@@ -72,7 +72,8 @@ static weft_status add_vertices(listing *list, const struct shape *shape, weft_e
         return listing_add_numbered(list, 0, shape->size, shape->body, error);
     if (shape->heading && row_width(shape->heading, shape->separator) != shape->size)
         return file_fail(list->file, shape->heading, error,
-                         "expected the names of %zu columns; put # before a title", shape->size);
+                         "expected the names of %zu columns" REMEDY "put # before a title",
+                         shape->size);
     const char *at = shape->heading ? shape->heading : shape->body;
     for (size_t v = 0; v < shape->size; v++) {
         struct span cell = {at};

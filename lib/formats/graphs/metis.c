@@ -97,7 +97,8 @@ weft_status metis_read_lists(listing *list, uint32_t first, weft_error *error)
     const struct listed_link *lone = arcs_join(list);
     if (lone)
         return file_fail(list->file, lone->place, error,
-                         "vertex %u does not list %u in return; list each link at both ends",
+                         "vertex %u does not list %u in return" REMEDY
+                         "list each link at both ends",
                          lone->to + first, lone->from + first);
     if (header.leading || header.has_link_weights)
         file_warn(list->file, line, list->context,

@@ -115,8 +115,8 @@ static weft_status find_end(const node_link_reader *reader, const json_item *ite
     if (!reader->has_numeric_id && json_is_whole(id, 0, (double)reader->ids.offsets.count - 1))
         *vertex = (uint32_t)json_number_value(id);
     if (*vertex == WEFT_NONE)
-        return item_fail(item, error, "no node has the id %s; declare it, or correct the link",
-                         key);
+        return item_fail(item, error,
+                         "no node has the id %s" REMEDY "declare it, or correct the link", key);
     return WEFT_OK;
 }
 

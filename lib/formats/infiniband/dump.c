@@ -142,13 +142,14 @@ static weft_status check_link(const fabric_dump *dump, const struct dump_link *l
     TRY(check_port(dump, link, &link->far, error));
     if (link > dump->links.items && compare_near_ends(link - 1, link) == 0)
         return file_fail(dump->file, MAX(link->place, link[-1].place), error,
-                         "port %u of %s is already listed on line %zu; keep one of the two",
+                         "port %u of %s is already listed on line %zu" REMEDY "keep one of the two",
                          link->near.port, label_of(dump, link->near.node).text,
                          line_of(dump, MIN(link->place, link[-1].place)));
     if (other && compare_ports(&other->far, &link->near) != 0)
         return file_fail(dump->file, link->place, error,
                          "this line cables port %u of %s to port %u of %s, but line %zu cables "
-                         "that to port %u of %s; correct one of them, or take the dump again",
+                         "that to port %u of %s" REMEDY
+                         "correct one of them, or take the dump again",
                          link->near.port, label_of(dump, link->near.node).text, link->far.port,
                          label_of(dump, link->far.node).text, line_of(dump, other->place),
                          other->far.port, label_of(dump, other->far.node).text);
@@ -256,8 +257,8 @@ static weft_status check_whole(const fabric_dump *dump, const struct findings *f
     const char *place = dump->cut ? dump->cut : first->place ? first->place : dump->file->text;
     if (!partial)
         return file_fail(dump->file, place, error,
-                         "the dump is cut short or incomplete; take it again, or pass --partial to "
-                         "use what there is%s",
+                         "the dump is cut short or incomplete" REMEDY
+                         "take it again, or pass --partial to use what there is%s",
                          missing->str);
     file_warn(dump->file, place, dump->context, "using what there is of an incomplete dump%s",
               missing->str);

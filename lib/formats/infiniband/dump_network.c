@@ -108,8 +108,8 @@ static weft_status check_guids(const fabric_dump *dump, const struct ranked_node
         size_t line, column;
         text_locate(dump->file->text, dump->nodes.items[ranked[i - 1].node].place, &line, &column);
         return file_fail(dump->file, dump->nodes.items[ranked[i].node].place, error,
-                         "the node on line %zu has the GUID 0x%016" PRIx64
-                         " too; give each its own",
+                         "the node on line %zu has the GUID 0x%016" PRIx64 " too" REMEDY
+                         "give each its own",
                          line, ranked[i].guid);
     }
     return WEFT_OK;
@@ -190,7 +190,7 @@ weft_status dump_make_network(const fabric_dump *dump, weft_network **network, w
 {
     if (!dump->nodes.count)
         return file_fail(dump->file, dump->file->text, error,
-                         "the dump lists no switch or adapter; take it again");
+                         "the dump lists no switch or adapter" REMEDY "take it again");
     g_autofree char *name = g_path_get_basename(dump->file->path);
     g_autoptr(network_builder) builder = builder_create(name, dump->context);
     g_autofree uint32_t *vertex_of = g_try_new(uint32_t, dump->nodes.count);

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "network/components.h"
-#include "routing/trace.h"
+#include "routing/proof/trace.h"
 
 #include <string.h>
 
 #define REFUSAL "InfiniBand cannot express these routes: "
-#define REMEDY "; use --engine general"
+#define USE_GENERAL REMEDY "use --engine general"
 
 static const char *destination_name(const trace *routes)
 {
@@ -25,7 +25,7 @@ static weft_status check_lane(const trace *routes, const struct trace_arc *held,
         if (next->hop.vc != held->hop.vc && joins_routers(network, next->hop.channel))
             return weft_fail(error, WEFT_INFEASIBLE,
                              REFUSAL "a packet keeps its virtual lane, but one for %s changes from "
-                                     "VC %u to VC %u at %s" REMEDY,
+                                     "VC %u to VC %u at %s" USE_GENERAL,
                              destination_name(routes), held->hop.vc, next->hop.vc,
                              weft_vertex_name(network, network->channels[held->hop.channel].to));
     }
@@ -45,13 +45,13 @@ static weft_status check_state(const trace *routes, size_t index, uint16_t *port
     if (state->arc_count > 1)
         return weft_fail(error, WEFT_INFEASIBLE,
                          REFUSAL "a switch has one way to each destination, but %s has %u "
-                                 "adaptive alternatives for %s" REMEDY,
+                                 "adaptive alternatives for %s" USE_GENERAL,
                          weft_vertex_name(network, state->vertex), state->arc_count,
                          destination_name(routes));
     if (ports[state->vertex] && ports[state->vertex] != port)
         return weft_fail(error, WEFT_INFEASIBLE,
                          REFUSAL "a switch goes by the destination alone, but %s sends packets for "
-                                 "%s to port %u or %u by how they came in" REMEDY,
+                                 "%s to port %u or %u by how they came in" USE_GENERAL,
                          weft_vertex_name(network, state->vertex), destination_name(routes),
                          ports[state->vertex], port);
     ports[state->vertex] = port;
@@ -147,12 +147,13 @@ weft_status fabric_routes_check(const weft_table *table, weft_error *error)
         TRY(check_rules(table, error));
     if (table->verdict.vcs > DATA_VLS)
         return weft_fail(error, WEFT_INFEASIBLE,
-                         REFUSAL "it has %d virtual lanes for data, and they use %u; lower --vcs",
+                         REFUSAL "it has %d virtual lanes for data, and they use %u" REMEDY
+                                 "lower --vcs",
                          DATA_VLS, table->verdict.vcs);
     if (!has_lids_of_its_own(table->network))
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "InfiniBand's tables need a GUID and a LID for every port; route the "
-                         "network that weft_network_as_fabric() makes");
+                         "InfiniBand's tables need a GUID and a LID for every port" REMEDY
+                         "route the network that weft_network_as_fabric() makes");
     return WEFT_OK;
 }
 
@@ -244,7 +245,7 @@ weft_status open_in_folder(weft_output *output, const char *folder, const char *
 {
     if (!folder || !*folder || g_str_equal(folder, "-"))
         return weft_fail(error, WEFT_INVALID,
-                         "this format is several files; give them a folder with -o");
+                         "this format is several files" REMEDY "give them a folder with -o");
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return weft_output_open(output, path, stream, error);
 }

@@ -3,9 +3,9 @@
 
 #include "base/context.h"
 #include "base/error.h"
-#include "multicast/assumptions.h"
+#include "multicast/proofs/assumptions.h"
 #include "network/components.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 struct table_filler {
     weft_table *table;
@@ -33,9 +33,10 @@ static weft_status fill_line(void *data, const struct table_line *line, weft_err
     TRY(table_intern(table, filler->vertex, &way, 1, &entry, error));
     uint32_t slot = table->slot_of[filler->vertex], earlier = table_entry(table, address, slot);
     if (earlier && earlier != entry)
-        return fail_in(error, line->file, line->at,
-                       "'%s' has another port for LID %u above; keep one table for each switch",
-                       weft_vertex_name(table->network, filler->vertex), line->lid);
+        return file_fail(line->file, line->at, error,
+                         "'%s' has another port for LID %u above" REMEDY
+                         "keep one table for each switch",
+                         weft_vertex_name(table->network, filler->vertex), line->lid);
     table_set(table, address, slot, entry);
     return WEFT_OK;
 }

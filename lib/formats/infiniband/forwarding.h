@@ -3,15 +3,11 @@
 #ifndef WEFT_FORMATS_FORWARDING_H
 #define WEFT_FORMATS_FORWARDING_H
 
+#include "formats/formats.h"
 #include "formats/infiniband/fabric_routes.h"
 #include "formats/scan.h"
 
 #define POLICY_FILE "qos-policy.conf"
-
-/** Bad input at a byte of a text_file. */
-#define fail_in(error, file, at, ...)                                                              \
-    (error_set(error, WEFT_INVALID, __VA_ARGS__), prefix_place(error, file, at), WEFT_INVALID)
-void prefix_place(weft_error *error, const text_file *file, const char *at);
 
 /* forwarding_lines.c */
 

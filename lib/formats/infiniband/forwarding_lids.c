@@ -71,10 +71,10 @@ static weft_status survey_heading(struct lid_survey *survey, const struct table_
     g_autofree char *name = g_strndup(line->name.text, line->name.length);
     uint32_t namesake = name ? names_find(&fabric->names, name) : WEFT_NONE;
     if (line->guid < LEAST_MAKERS_GUID && namesake != WEFT_NONE && namesake != survey->vertex)
-        return fail_in(error, line->file, line->at,
-                       "these tables are for another fabric: they call " GUID_FORMAT
-                       " '%s', but in %s it is '%s'",
-                       line->guid, name, fabric->name, weft_vertex_name(fabric, survey->vertex));
+        return file_fail(line->file, line->at, error,
+                         "these tables are for another fabric: they call " GUID_FORMAT
+                         " '%s', but in %s it is '%s'",
+                         line->guid, name, fabric->name, weft_vertex_name(fabric, survey->vertex));
     return WEFT_OK;
 }
 
@@ -85,10 +85,10 @@ static weft_status survey_line(void *data, const struct table_line *line, weft_e
         return survey_heading(survey, line, error);
     uint64_t *known = &survey->guid_of[line->lid];
     if (line->guid && *known && *known != line->guid)
-        return fail_in(error, line->file, line->at,
-                       "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT
-                       " above; dump all the tables again, at one time and from one subnet",
-                       line->lid, line->guid, *known);
+        return file_fail(line->file, line->at, error,
+                         "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT
+                         " above; dump all the tables again, at one time and from one subnet",
+                         line->lid, line->guid, *known);
     *known = line->guid ? line->guid : *known;
     survey->listed[line->lid] = true;
     survey->routed[line->lid] |= line->port != NO_PATH;
@@ -118,7 +118,7 @@ static weft_status read_guid2lid(struct lid_survey *survey, GHashTable *named,
             continue;
         if (!scan_hex(&at, &guid) || !scan_hex(&at, &first) || !scan_hex(&at, &last) ||
             last - first > UINT8_MAX)
-            return fail_in(error, file, at, "expected a port's GUID and its first and last LID");
+            return file_fail(file, at, error, "expected a port's GUID and its first and last LID");
         name_lids(survey, named, guid, first, last);
     }
     return WEFT_OK;
@@ -179,7 +179,7 @@ static weft_status match_by_guid(struct lid_survey *survey, unsigned lid, weft_e
     if (survey->lid_of[address])
         return weft_fail(error, WEFT_INVALID,
                          "%s: '%s' has the LIDs %u and %u on one port, which its LMC of %u in %s "
-                         "does not allow; dump the fabric again, with plain ibnetdiscover",
+                         "does not allow" REMEDY "dump the fabric again, with plain ibnetdiscover",
                          survey->path, weft_vertex_name(fabric, port->vertex),
                          survey->lid_of[address], lid, port->lmc, fabric->name);
     survey->lid_of[address] = lid;
@@ -219,8 +219,8 @@ static weft_status distrust_lids(const struct lid_survey *survey, const char *ca
                                  weft_error *error)
 {
     return weft_fail(error, WEFT_INVALID,
-                     "%s: the entries give no port GUIDs, and %s %s; use the output of dump_fts, a "
-                     "folder that has their guid2lid, or a new dump",
+                     "%s: the entries give no port GUIDs, and %s %s" REMEDY
+                     "use the output of dump_fts, a folder that has their guid2lid, or a new dump",
                      survey->path, survey->map->fabric->name, cause);
 }
 

@@ -42,13 +42,6 @@ struct line_reader {
     uint32_t entries, top_lid, earlier_top_lid;
 };
 
-void prefix_place(weft_error *error, const text_file *file, const char *at)
-{
-    size_t line, column;
-    text_locate(file->text, at, &line, &column);
-    error_prefix(error, "%s:%zu:%zu: ", file->path, line, column);
-}
-
 /* Moves past the first `word` in the rest of the line. */
 static bool scan_past(const char **at, const char *word)
 {
@@ -99,10 +92,10 @@ static bool has_all_entries(const struct line_reader *reader, const char *end)
 static weft_status close_table(struct line_reader *reader, const char *at, weft_error *error)
 {
     if (reader->heading && reader->needs_ending && !has_all_entries(reader, at))
-        return fail_in(error, reader->file, at,
-                       CUT_SHORT "that of switch " GUID_FORMAT " stops after %u entries, without "
-                                 "its line 'lids dumped'; dump them again",
-                       reader->guid, reader->entries);
+        return file_fail(reader->file, at, error,
+                         CUT_SHORT "that of switch " GUID_FORMAT " stops after %u entries, without "
+                                   "its line 'lids dumped'; dump them again",
+                         reader->guid, reader->entries);
     reader->heading = NULL;
     return WEFT_OK;
 }
@@ -140,8 +133,8 @@ static weft_status read_heading(struct line_reader *reader, const char *start, c
     line.omitted_lid = is_hex && reader->last_lid % BLOCK_LIDS == 0 ? reader->last_lid : 0;
     const char *lid = at;
     if (!scan_past(&at, is_fdbs ? "Switch" : "guid") || !scan_hex(&at, &line.guid) || !*at)
-        return fail_in(error, reader->file, at, "%sexpected the switch's GUID",
-                       *line_end(at) ? "" : CUT_SHORT);
+        return file_fail(reader->file, at, error, "%sexpected the switch's GUID",
+                         *line_end(at) ? "" : CUT_SHORT);
     if (scan_past_pair(&lid, "switch", "Lid") && lid < at)
         scan_decimal(&lid, &line.lid);
     line.name = heading_name(at);
@@ -159,12 +152,12 @@ static weft_status bad_entry(const struct line_reader *reader, const char *at, c
                              weft_error *error)
 {
     if (!*line_end(at))
-        return fail_in(error, reader->file, at, CUT_SHORT "the last line stops within %s",
-                       expected);
-    return fail_in(error, reader->file, at,
-                   "expected %s; if a message got into the line, dump the tables again without "
-                   "standard error",
-                   expected);
+        return file_fail(reader->file, at, error, CUT_SHORT "the last line stops within %s",
+                         expected);
+    return file_fail(reader->file, at, error,
+                     "expected %s" REMEDY
+                     "if a message got into the line, dump the tables again without standard error",
+                     expected);
 }
 
 static weft_status read_entry(struct line_reader *reader, const char *start, weft_error *error)
@@ -176,8 +169,8 @@ static weft_status read_entry(struct line_reader *reader, const char *start, wef
     if (reader->in_multicast || lid > UINT16_MAX)
         return WEFT_OK;
     if (!reader->heading)
-        return fail_in(error, reader->file, start,
-                       CUT_SHORT "this entry has no line above it that names its switch");
+        return file_fail(reader->file, start, error,
+                         CUT_SHORT "this entry has no line above it that names its switch");
     scan_literal(&at, ":");
     scan_end(&at);
     const char *digits = at;

@@ -208,9 +208,10 @@ static weft_status find_far_ends(const fabric_dump *dump, port_list *list, bool 
         if (!line->cabled || line->far.port.guid)
             continue;
         if (!g_hash_table_insert(links, link_label(&line->near, &line->far), &line->near))
-            return file_fail(dump->file, line->place, error,
-                             "an earlier line has the same LIDs, ports and names; if the file "
-                             "holds two dumps, keep one, and otherwise use iblinkinfo --line");
+            return file_fail(
+                dump->file, line->place, error,
+                "an earlier line has the same LIDs, ports and names" REMEDY
+                "if the file holds two dumps, keep one, and otherwise use iblinkinfo --line");
     }
     guint listed = g_hash_table_size(nodes);
     for (size_t i = 0; i < list->count; i++) {

@@ -160,8 +160,8 @@ static weft_status read_header(struct parser *parser, const char *line, const ch
     struct dump_node *stored = &dump->nodes.items[parser->current];
     if (parser->current < known && stored->listed)
         return file_fail(dump->file, line, error,
-                         "there is already a record for \"%.*s\"; if the file holds two dumps, "
-                         "keep one",
+                         "there is already a record for \"%.*s\"" REMEDY
+                         "if the file holds two dumps, keep one",
                          (int)node.id.length, node.id.text);
     if (!node.description.text)
         node.description = stored->description;
@@ -198,8 +198,9 @@ static weft_status read_port(struct parser *parser, const char *line, weft_error
         return dump_bad_line(dump, at, expected, error);
     if (parser->current == WEFT_NONE)
         return file_fail(dump->file, line, error,
-                         "this port has no Switch or Ca line above it; if the start of the dump "
-                         "is missing, take it again, or delete the lines before the first record");
+                         "this port has no Switch or Ca line above it" REMEDY
+                         "if the start of the dump is missing, take it again, or delete the lines "
+                         "before the first record");
     if (scan_port_comment(&at, &link, &far.description))
         parser->with_speed++;
     else if (parser->with_speed && parser->with_speed == dump->links.count && is_last_line(at))
@@ -257,8 +258,8 @@ static weft_status read_line(struct parser *parser, const char *line, weft_error
         return read_header(parser, line, at, kind, error);
     if (is_directive(line))
         return file_fail(parser->dump->file, line, error,
-                         "ibsim's include and do lines are not followed; run ibnetdiscover under "
-                         "ibsim and use its output");
+                         "ibsim's include and do lines are not followed" REMEDY
+                         "run ibnetdiscover under ibsim and use its output");
     if (!scan_literal(&at, "#"))
         return read_setting(parser, line, error);
     if (scan_literal(&at, "Initiated from node"))

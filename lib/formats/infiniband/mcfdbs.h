@@ -3,9 +3,9 @@
 #ifndef WEFT_FORMATS_MCFDBS_H
 #define WEFT_FORMATS_MCFDBS_H
 
-#include "base/text.h"
+#include "base/files/text.h"
 #include "formats/tables/table_formats.h"
-#include "multicast/audit.h"
+#include "multicast/proofs/audit.h"
 
 /** Whether the text has a switch's heading in one of the dialects, or nothing at all. */
 bool is_mcfdbs_text(const char *text);

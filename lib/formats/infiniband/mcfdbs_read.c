@@ -74,9 +74,10 @@ uint64_t mcfdbs_sole_switch(const text_file *file)
 static weft_status check_closed(const struct mask_reader *reader, const char *at, weft_error *error)
 {
     if (reader->is_open && reader->is_grid)
-        return fail_in(error, reader->file, at,
-                       "the tables are cut short: the one above lacks its line 'mlids dumped'; "
-                       "dump them again");
+        return file_fail(
+            reader->file, at, error,
+            "the tables are cut short: the one above lacks its line 'mlids dumped'" REMEDY
+            "dump them again");
     return WEFT_OK;
 }
 
@@ -93,9 +94,9 @@ static weft_status open_table(struct mask_reader *reader, const char *at, uint64
     if (reader->vertex == WEFT_NONE)
         return WEFT_OK;
     if (reader->has_table[reader->vertex])
-        return fail_in(error, reader->file, at,
-                       "'%s' has a multicast table above; keep one for each switch",
-                       weft_vertex_name(reader->fabric, reader->vertex));
+        return file_fail(reader->file, at, error,
+                         "'%s' has a multicast table above" REMEDY "keep one for each switch",
+                         weft_vertex_name(reader->fabric, reader->vertex));
     reader->has_table[reader->vertex] = true;
     return WEFT_OK;
 }
@@ -123,9 +124,9 @@ static weft_status read_list(struct mask_reader *reader, unsigned mlid, const ch
         uint64_t port;
         if (!scan_literal(&(const char *){at}, "0x") || !scan_hex(&at, &port) || port >= NO_PATH ||
             (!*at && at - start < PORT_WIDTH))
-            return fail_in(error, reader->file, start,
-                           "%sexpected a port in hexadecimal, from 0x000 to 0x0FE",
-                           *line_end(at) ? "" : "the tables may be cut short: ");
+            return file_fail(reader->file, start, error,
+                             "%sexpected a port in hexadecimal, from 0x000 to 0x0FE",
+                             *line_end(at) ? "" : "the tables may be cut short: ");
         TRY(add_port(reader, mlid, port, error));
     }
     return WEFT_OK;
@@ -141,9 +142,9 @@ static weft_status read_grid(struct mask_reader *reader, unsigned mlid, const ch
             continue;
         if (!reader->is_aligned || g_ascii_tolower(*at) != 'x' || column < 0 || column % 2 ||
             column / 2 >= NO_PATH)
-            return fail_in(error, reader->file, at,
-                           "expected an x under a port's number; dump the tables without -n, and "
-                           "keep their blanks as they are");
+            return file_fail(reader->file, at, error,
+                             "expected an x under a port's number" REMEDY
+                             "dump the tables without -n, and keep their blanks as they are");
         TRY(add_port(reader, mlid, column / 2, error));
     }
     return WEFT_OK;
@@ -155,17 +156,17 @@ static weft_status read_entry(struct mask_reader *reader, const char *start, wef
     uint64_t mlid;
     bool has_lid = scan_hex(&at, &mlid);
     if (!*at || !has_lid)
-        return fail_in(error, reader->file, start, "expected a multicast LID and its ports");
+        return file_fail(reader->file, start, error, "expected a multicast LID and its ports");
     if (mlid < FIRST_MLID || mlid > UINT16_MAX)
         return WEFT_OK;
     if (!reader->is_open)
-        return fail_in(error, reader->file, start,
-                       "the tables are cut short: this entry has no line above it that names its "
-                       "switch");
+        return file_fail(reader->file, start, error,
+                         "the tables are cut short: this entry has no line above it that names its "
+                         "switch");
     if (reader->last_table[mlid - FIRST_MLID] == reader->tables)
-        return fail_in(error, reader->file, start,
-                       "this switch has an entry for " MLID_FORMAT " above; keep one",
-                       (unsigned)mlid);
+        return file_fail(reader->file, start, error,
+                         "this switch has an entry for " MLID_FORMAT " above; keep one",
+                         (unsigned)mlid);
     reader->last_table[mlid - FIRST_MLID] = reader->tables;
     return reader->is_grid ? read_grid(reader, mlid, start, at, error)
                            : read_list(reader, mlid, at, error);

@@ -31,9 +31,10 @@ static weft_status check_fit(const weft_multicast *plan, weft_error *error)
     if (!verdict->safe)
         return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
     if (verdict->shared_vc != 0 && verdict->shared_vc != WEFT_NONE)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "the groups would travel on VL 0, where they can deadlock with these "
-                         "routes; try --engine general");
+        return weft_fail(
+            error, WEFT_INFEASIBLE,
+            "the groups would travel on VL 0, where they can deadlock with these routes" REMEDY
+            "try --engine general");
     return WEFT_OK;
 }
 

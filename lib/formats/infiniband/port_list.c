@@ -114,7 +114,8 @@ static weft_status find_node(fabric_dump *dump, const char *place, struct listed
     struct dump_node *node = &dump->nodes.items[listed->port.node];
     if (node->kind != sight.kind)
         return file_fail(dump->file, place, error,
-                         "0x%016" PRIx64 " is both a switch and an adapter; take the dump again",
+                         "0x%016" PRIx64 " is both a switch and an adapter" REMEDY
+                         "take the dump again",
                          sight.guid);
     if (!sight.ports)
         node->ports = MAX(node->ports, listed->port.port);

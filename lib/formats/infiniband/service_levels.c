@@ -38,8 +38,8 @@ static weft_status read_path_sl(struct path_levels *paths, const text_file *file
             continue;
         if (!scan_hex(&at, &guid) || !scan_decimal(&at, &lid) || !scan_decimal(&at, &level) ||
             lid >= LID_COUNT || level >= DATA_VLS)
-            return fail_in(error, file, at, "expected a GUID, a LID and a service level below %d",
-                           DATA_VLS);
+            return file_fail(file, at, error, "expected a GUID, a LID and a service level below %d",
+                             DATA_VLS);
         uint32_t address = paths->map->address_of[lid], vertex = lid_map_vertex(paths->map, guid);
         const struct fabric_port *port = g_hash_table_lookup(paths->map->ports, &guid);
         if (address == WEFT_NONE)
@@ -67,8 +67,8 @@ static weft_status check_lane_map(const text_file *file, unsigned levels, weft_e
         for (unsigned level = 0; plain && level < levels; level++)
             plain = level % 2 ? lanes % 16 == level : scan_hex(&at, &lanes) && lanes / 16 == level;
         if (!plain)
-            return fail_in(error, file, at,
-                           "Weft checks only maps that put service level n on virtual lane n");
+            return file_fail(file, at, error,
+                             "Weft checks only maps that put service level n on virtual lane n");
     }
     return WEFT_OK;
 }
@@ -199,13 +199,14 @@ static weft_status read_statements(struct policy_reader *reader, weft_error *err
     for (const char *at = file->text; *at; at = line_after(at)) {
         const char *start = at;
         if (!read_statement(reader, &at) || (!scan_end(&at) && *at != '#'))
-            return fail_in(error, file, start,
-                           "Weft reads only groups of port GUIDs, levels, and rules with one known "
-                           "source and destination; name the tables' file to check them alone");
+            return file_fail(
+                file, start, error,
+                "Weft reads only groups of port GUIDs, levels, and rules with one known "
+                "source and destination" REMEDY "name the tables' file to check them alone");
     }
     if (!strstr(file->text, "end-qos-match-rules"))
-        return fail_in(error, file, file->text + file->length,
-                       "the policy is cut short: 'end-qos-match-rules' is missing");
+        return file_fail(file, file->text + file->length, error,
+                         "the policy is cut short: 'end-qos-match-rules' is missing");
     return WEFT_OK;
 }
 

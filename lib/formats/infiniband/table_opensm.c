@@ -2,7 +2,7 @@
  * lanes, a QoS policy that gives each path its service level. */
 #include "base/context.h"
 #include "base/error.h"
-#include "base/output.h"
+#include "base/files/output.h"
 #include "formats/infiniband/fabric_routes.h"
 #include "formats/infiniband/forwarding.h"
 
@@ -30,7 +30,7 @@ static weft_status check_offset(const weft_table *table, uint32_t base, uint32_t
             service_level(table, source, base) != service_level(table, source, address))
             return weft_fail(error, WEFT_INFEASIBLE,
                              "OpenSM's QoS policy gives all the LIDs of a port one service level, "
-                             "but %s reaches those of %s on different VCs; use --vcs 1",
+                             "but %s reaches those of %s on different VCs" REMEDY "use --vcs 1",
                              weft_vertex_name(fabric, source->vertex),
                              weft_vertex_name(fabric, fabric->addresses[address].vertex));
     }
@@ -43,7 +43,7 @@ static weft_status check_table(const weft_table *table, weft_error *error)
     if (table->verdict.vcs > MOST_VLS)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "these routes use %u virtual lanes, and OpenSM would merge them silently "
-                         "on ports that have the usual %d; use --vcs %d",
+                         "on ports that have the usual %d" REMEDY "use --vcs %d",
                          table->verdict.vcs, MOST_VLS, MOST_VLS);
     g_autofree uint32_t *by_lid = addresses_by_lid(table->network);
     for (unsigned lid = 1; table->verdict.vcs > 1 && lid < LID_COUNT; lid++) {
@@ -284,10 +284,11 @@ static weft_status settle_policy(weft_output *output, const char *folder, void *
     g_autofree char *options = g_build_filename(folder, OPTIONS_FILE, NULL);
     bool present = g_file_test(policy, G_FILE_TEST_EXISTS);
     if (present && !is_own_policy(policy))
-        return weft_fail(error, WEFT_INVALID,
-                         "%s is not a policy that Weft wrote, and the tables cannot be used with "
-                         "it; move it away, or choose another folder",
-                         policy);
+        return weft_fail(
+            error, WEFT_INVALID,
+            "%s is not a policy that Weft wrote, and the tables cannot be used with it" REMEDY
+            "move it away, or choose another folder",
+            policy);
     if (!present && !*(bool *)needed) {
         output_withdraw(output, policy);
         output_withdraw(output, options);

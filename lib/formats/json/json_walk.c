@@ -121,7 +121,7 @@ static weft_status note_member(const text_file *file, const char **at, const cha
         if (!g_str_equal(keys[i], json_string_value(key.value)))
             continue;
         if (values[i])
-            return item_fail(&key, error, "\"%s\" is given twice; keep one", keys[i]);
+            return item_fail(&key, error, "\"%s\" is given twice" REMEDY "keep one", keys[i]);
         values[i] = **at == 'n' ? NULL : *at;
     }
     return WEFT_OK;

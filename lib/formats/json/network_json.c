@@ -54,10 +54,11 @@ static weft_status check_version(const text_file *file, const char *const *secti
     if (!json_is_whole(version.value, 1, INFINITY))
         return item_fail(&version, error, "\"version\" must be a whole number from 1");
     if (json_number_value(version.value) > NETWORK_JSON_VERSION)
-        return item_fail(&version, error,
-                         "this file has version %.0f of the format, and Weft %s reads up to "
-                         "version %d; use a newer Weft",
-                         json_number_value(version.value), weft_version(), NETWORK_JSON_VERSION);
+        return item_fail(
+            &version, error,
+            "this file has version %.0f of the format, and Weft %s reads up to version %d" REMEDY
+            "use a newer Weft",
+            json_number_value(version.value), weft_version(), NETWORK_JSON_VERSION);
     return WEFT_OK;
 }
 
@@ -67,7 +68,8 @@ static weft_status find_sections(const text_file *file, const char **sections, w
     TRY(check_version(file, sections, error));
     if (!sections[VERTICES] || !sections[CHANNELS])
         return file_fail(file, file->text, error,
-                         "this is not a network: it has no \"%s\"; 'weft export' writes one",
+                         "this is not a network: it has no \"%s\"" REMEDY
+                         "'weft export' writes one",
                          section_keys[sections[VERTICES] ? CHANNELS : VERTICES]);
     return WEFT_OK;
 }
@@ -202,7 +204,8 @@ static weft_status read_network(const text_file *file, const weft_open_options *
     TRY(find_sections(file, sections, error));
     if (!sections[DESCRIPTION] && options->parameters && options->parameters[0])
         return weft_fail(error, WEFT_INVALID,
-                         "%s holds no description, so it has no parameters; leave out -D %s",
+                         "%s holds no description, so it has no parameters" REMEDY
+                         "leave out -D %s",
                          file->path, options->parameters[0]);
     g_autoptr(weft_network) made = NULL;
     TRY(read_graph(file, sections, options->context, &made, error));
@@ -231,7 +234,8 @@ static weft_status read_address(void *data, const json_item *item, weft_error *e
     TRY(item_count(item, "port", 0, MAX_PORT, &port, error));
     TRY(item_count(item, "offset", 0, UINT8_MAX, &offset, error));
     if (number != reader->addresses->count)
-        return item_fail(item, error, "address %zu should come here; list them all, in order",
+        return item_fail(item, error,
+                         "address %zu should come here" REMEDY "list them all, in order",
                          reader->addresses->count);
     struct address address = {names_find(&reader->network->names, name), WEFT_NONE, port, offset};
     return vector_push(reader->addresses, address) ? WEFT_OK : weft_out_of_memory(error);

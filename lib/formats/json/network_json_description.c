@@ -72,7 +72,8 @@ static weft_status read_description(const json_item *item, pool *memory,
     TRY(item_array(item, "sources", &listed, error));
     description->source_count = json_array_size(listed);
     if (!description->source_count)
-        return item_fail(item, error, "\"sources\" is empty; remove the whole \"description\"");
+        return item_fail(item, error,
+                         "\"sources\" is empty" REMEDY "remove the whole \"description\"");
     struct description_source *sources =
         pool_new(memory, struct description_source, description->source_count);
     if (!sources)
@@ -99,10 +100,9 @@ static weft_status recompile(const json_item *item, const struct description *de
     if (!as_read || !as_compiled)
         return weft_out_of_memory(error);
     if (!g_str_equal(as_read, as_compiled))
-        return item_fail(
-            item, error,
-            "the network has faults, bandwidths or edits that its description lacks, and -D "
-            "would lose them; use -D on the description itself");
+        return item_fail(item, error,
+                         "the network has faults, bandwidths or edits that its description lacks, "
+                         "and -D would lose them" REMEDY "use -D on the description itself");
     g_autofree char *changes = g_strjoinv(", ", (char **)options->parameters);
     g_autofree char *name = g_strdup_printf("%s with %s", compiled->name, changes);
     g_clear_pointer(network, weft_network_destroy);
@@ -143,7 +143,7 @@ weft_status json_restore_description(const text_file *file, const char *at, bool
         return WEFT_OK;
     }
     if (status != WEFT_OK)
-        return file_blame(file, at, weft_fail(error, status, "%s", failure.message), error);
+        return file_blame(file, at, error_pass_on(error, &failure), error);
     if (from_0_1)
         recall_stated_bandwidths(*network, compiled);
     if (same_wiring(*network, compiled))

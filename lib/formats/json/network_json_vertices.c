@@ -96,7 +96,7 @@ static weft_status honour_numbers(const text_file *file, struct listed_vertex *v
                              base, *first - 1, service ? "service hosts" : "endpoints");
         if (by_number[vertex->endpoint - base].at)
             return file_fail(file, vertex->at, error,
-                             "another vertex is endpoint %u too; give each its own number",
+                             "another vertex is endpoint %u too" REMEDY "give each its own number",
                              vertex->endpoint);
         by_number[vertex->endpoint - base] = *vertex;
     }

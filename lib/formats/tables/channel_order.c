@@ -1,6 +1,6 @@
 /* The certificate of a table's deadlock proof: its hops, lowest first. */
 #include "base/error.h"
-#include "routing/dependencies.h"
+#include "routing/proof/dependencies.h"
 #include "routing/table.h"
 
 #include <jansson.h>

@@ -5,7 +5,7 @@
 #include "base/lookup.h"
 #include "formats/csv/csv.h"
 #include "formats/tables/table_formats.h"
-#include "multicast/collective.h"
+#include "multicast/collectives/collective.h"
 
 struct writing {
     const weft_collective *plan;
@@ -149,8 +149,8 @@ weft_status weft_collective_write(const weft_collective *plan,
                                   const weft_table_write_options *options, FILE *stream,
                                   weft_error *error)
 {
-    weft_table_write_options given = WEFT_TABLE_WRITE_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_table_write_options given =
+        options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
     size_t index = 0, words = collective_mask_words(plan);
     if (given.format)
         TRY(info_find(weft_collective_writer_info, "format", given.format, &index, error));

@@ -2,7 +2,7 @@
 #include "multicast/groups.h"
 
 #include "base/context.h"
-#include "base/spellings.h"
+#include "base/values/spellings.h"
 #include "formats/csv/csv.h"
 
 enum column {
@@ -80,10 +80,11 @@ static weft_status sources_conflict(const reading *in, const struct draft *draft
 {
     g_autofree char *here = describe_source(in, source);
     g_autofree char *there = describe_source(in, draft->source);
-    return csv_fail(in->csv, SOURCE, error,
-                    "group '%s' has %s here but %s on line %zu; give the same source on all of its "
-                    "rows, or leave them all empty to let any member send",
-                    csv_text(in->csv, GROUP), here, there, draft->line);
+    return csv_fail(
+        in->csv, SOURCE, error,
+        "group '%s' has %s here but %s on line %zu" REMEDY
+        "give the same source on all of its rows, or leave them all empty to let any member send",
+        csv_text(in->csv, GROUP), here, there, draft->line);
 }
 
 static weft_status warn_of_twins(const reading *in, weft_error *error)
@@ -123,11 +124,13 @@ static weft_status read_row(reading *in, weft_error *error)
     uint32_t source, member;
     struct draft *draft;
     if (!*csv_text(in->csv, GROUP))
-        return csv_fail(in->csv, GROUP, error, "this row has no group; name it on every row");
+        return csv_fail(in->csv, GROUP, error,
+                        "this row has no group" REMEDY "name it on every row");
     TRY(read_endpoint(in, SOURCE, &source, error));
     TRY(read_endpoint(in, MEMBER, &member, error));
     if (member == WEFT_NONE)
-        return csv_fail(in->csv, MEMBER, error, "this row has no member; name one on every row");
+        return csv_fail(in->csv, MEMBER, error,
+                        "this row has no member" REMEDY "name one on every row");
     TRY(find_draft(in, source, &draft, error));
     if (!vector_push(&in->members, (struct member){member, draft->last_member}))
         return weft_out_of_memory(error);

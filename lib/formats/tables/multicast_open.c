@@ -1,6 +1,6 @@
 /* Multicast tables from a file: multicast.csv here, and InfiniBand's masks through mcfdbs.h. */
 #include "base/context.h"
-#include "base/spellings.h"
+#include "base/values/spellings.h"
 #include "formats/csv/csv.h"
 #include "formats/infiniband/mcfdbs.h"
 #include "formats/tables/network_mark.h"
@@ -34,7 +34,8 @@ static weft_status read_row(const csv_reader *reader, const weft_network *networ
     uint64_t cells[COLUMN_COUNT] = {0};
     uint32_t vertex;
     if (!*csv_text(reader, GROUP))
-        return csv_fail(reader, GROUP, error, "this row has no group; name it on every row");
+        return csv_fail(reader, GROUP, error,
+                        "this row has no group" REMEDY "name it on every row");
     TRY(csv_vertex(reader, ROUTER, network, &vertex, error));
     for (size_t column = 0; column < COLUMN_COUNT; column++) {
         if (most[column])
@@ -42,7 +43,7 @@ static weft_status read_row(const csv_reader *reader, const weft_network *networ
     }
     if (!cells[OUT_PORT] && network->vertices[vertex].kind == WEFT_SWITCH)
         return csv_fail(reader, OUT_PORT, error,
-                        "'%s' is a switch, with no endpoint on port 0; name a host's port",
+                        "'%s' is a switch, with no endpoint on port 0" REMEDY "name a host's port",
                         weft_vertex_name(network, vertex));
     struct copy_entry entry = {
         .group = names_add_typed(&copies->names, csv_text(reader, GROUP)),
@@ -122,8 +123,8 @@ weft_status weft_multicast_audit_file(const weft_table *table, const char *path,
                                       const weft_multicast_audit_options *options,
                                       weft_multicast_audit **audit, weft_error *error)
 {
-    weft_multicast_audit_options given = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_multicast_audit_options given =
+        options ? *options : (weft_multicast_audit_options)WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
     g_auto(table_files) files = {0};
     g_auto(copy_table) copies = {0};
     TRY(table_files_read(path, true, given.context, &files, error));

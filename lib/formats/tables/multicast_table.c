@@ -130,8 +130,8 @@ weft_status weft_multicast_write(const weft_multicast *plan,
                                  const weft_table_write_options *options, FILE *stream,
                                  weft_error *error)
 {
-    weft_table_write_options given = WEFT_TABLE_WRITE_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_table_write_options given =
+        options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
     size_t index = 0;
     if (given.format)
         TRY(info_find(weft_multicast_writer_info, "format", given.format, &index, error));

@@ -131,9 +131,9 @@ weft_status network_mark_find(const text_file *file, network_mark *mark, weft_er
         if (!scan_mark(at + strlen(PREFIX), &found))
             continue;
         if (mark->present && !same_addresses(mark, &found))
-            return fail_in(error, file, at,
-                           "these rows were made for another network than the rows above; keep "
-                           "each network's table in a file of its own");
+            return file_fail(file, at, error,
+                             "these rows were made for another network than the rows above" REMEDY
+                             "keep each network's table in a file of its own");
         *mark = found;
     }
     return WEFT_OK;

@@ -3,7 +3,7 @@
 #ifndef WEFT_FORMATS_NETWORK_MARK_H
 #define WEFT_FORMATS_NETWORK_MARK_H
 
-#include "base/text.h"
+#include "base/files/text.h"
 #include "network/network.h"
 
 #include <stdio.h>

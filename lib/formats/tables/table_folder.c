@@ -1,7 +1,7 @@
 /* The tables in a folder: finding them, and keeping those of different networks apart. */
 #include "base/context.h"
+#include "base/files/output.h"
 #include "base/limits.h"
-#include "base/output.h"
 #include "formats/csv/csv.h"
 #include "formats/formats.h"
 #include "formats/infiniband/forwarding.h"
@@ -9,7 +9,7 @@
 #include "formats/tables/network_mark.h"
 #include "formats/tables/table_formats.h"
 
-#include <internal/tables.h>
+#include "formats/tables/table_folder.h"
 #include <math.h>
 #include <string.h>
 #include <weft/formats.h>
@@ -193,11 +193,10 @@ weft_status table_open_folder(const weft_network *network, const char *folder,
     TRY(weft_tables_find(folder, false, paths, error));
     g_autofree char *first = paths->len ? g_path_get_basename(paths->pdata[0]) : g_strdup("");
     if (!is_usual_name(first) && !(paths->len && g_str_equal(paths->pdata[0], folder)))
-        return weft_fail(
-            error, WEFT_INVALID,
-            "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs, nor a file "
-            "for each switch; name the tables' file",
-            folder);
+        return weft_fail(error, WEFT_INVALID,
+                         "%s has no routes.csv, lfts, opensm-lfts.dump, fdbs or opensm.fdbs, nor a "
+                         "file for each switch" REMEDY "name the tables' file",
+                         folder);
     g_autoptr(weft_table) chosen = NULL;
     TRY(table_open_file(network, paths->pdata[0], folder, false, context, &chosen, error));
     const weft_context aside = context_aside(context);
@@ -213,8 +212,8 @@ weft_status table_open_folder(const weft_network *network, const char *folder,
         TRY(table_open_file(network, paths->pdata[i], folder, false, &aside, &other, error));
         if (!route_alike(chosen, other))
             return weft_fail(error, WEFT_INVALID,
-                             "%s holds different tables in %s and %s; name the file that you mean, "
-                             "or move the other away",
+                             "%s holds different tables in %s and %s" REMEDY
+                             "name the file that you mean, or move the other away",
                              folder, first, in_parts ? "the files for each switch" : name);
     }
     *table = g_steal_pointer(&chosen);
@@ -273,7 +272,7 @@ weft_status weft_table_claim_folder(const weft_table *table, const char *format,
             return status;
         if (!fits)
             return weft_fail(error, WEFT_INVALID,
-                             "%s holds the files of an earlier run, whose %s does not fit %s; "
+                             "%s holds the files of an earlier run, whose %s does not fit %s" REMEDY
                              "remove them, or choose another folder",
                              folder, w->witness, table->network->name);
     }

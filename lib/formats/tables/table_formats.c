@@ -7,7 +7,7 @@
 #include "multicast/plan.h"
 #include "routing/repair/entries.h"
 
-#include <internal/tables.h>
+#include "formats/tables/table_folder.h"
 #include <string.h>
 
 /* The first is the default. */
@@ -70,8 +70,8 @@ static weft_status narrow_to_design(const weft_table *table, const weft_context 
 weft_status weft_table_write(const weft_table *table, const weft_table_write_options *options,
                              weft_output *output, const char *path, weft_error *error)
 {
-    weft_table_write_options given = WEFT_TABLE_WRITE_OPTIONS_INIT;
-    options_merge(&given, sizeof given, options);
+    weft_table_write_options given =
+        options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
     const struct table_format *format;
     TRY(find_format(given.format, &format, error));
     if (given.multicast && !format->write_groups)
@@ -86,7 +86,7 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     }
     if (!table->verdict.safe && !given.unsafe)
         return weft_fail(error, WEFT_INFEASIBLE,
-                         "the table was not written because %s; --unsafe writes it anyway",
+                         "the table was not written because %s" REMEDY "--unsafe writes it anyway",
                          flaw(&table->verdict));
     TRY(weft_table_fits_format(table, given.format, error));
     TRY(format->write(table, given.context, output, path, error));

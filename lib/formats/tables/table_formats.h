@@ -3,7 +3,7 @@
 #ifndef WEFT_FORMATS_TABLE_FORMATS_H
 #define WEFT_FORMATS_TABLE_FORMATS_H
 
-#include "base/text.h"
+#include "base/files/text.h"
 #include "routing/table.h"
 
 #include <weft/tables.h>

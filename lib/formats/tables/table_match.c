@@ -184,9 +184,8 @@ weft_status network_match_table(const text_file *file, bool has_mark_column,
     TRY(read_recorded(beside, context, match, &listed, error));
     weft_status status =
         match_recorded(file->path, beside, &listed, network, context, match, error);
-    if (status == WEFT_INVALID && !has_mark_column && error)
-        g_strlcat(error->message, "\n  if that file is not this table's, move it away",
-                  sizeof error->message);
+    if (status == WEFT_INVALID && !has_mark_column)
+        error_add_detail(error, "  if that file is not this table's, move it away");
     return status;
 }
 

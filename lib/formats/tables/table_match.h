@@ -3,7 +3,7 @@
 #ifndef WEFT_FORMATS_TABLE_MATCH_H
 #define WEFT_FORMATS_TABLE_MATCH_H
 
-#include "base/text.h"
+#include "base/files/text.h"
 #include "network/network.h"
 
 typedef struct network_match {

@@ -79,7 +79,7 @@ static weft_status lay_out(struct writer *writer, const weft_context *context, w
     }
     if (writer->words > RULE_FLAG)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "the table needs more than 2^31 words of memory; write it as csv");
+                         "the table needs more than 2^31 words of memory" REMEDY "write it as csv");
     return WEFT_OK;
 }
 

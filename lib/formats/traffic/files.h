@@ -3,7 +3,7 @@
 #define WEFT_FORMATS_TRAFFIC_FILES_H
 
 #include "formats/csv/csv.h"
-#include "network/traffic.h"
+#include "network/traffic/traffic.h"
 
 weft_status traffic_read_matrix(const text_file *file, weft_traffic *traffic,
                                 const weft_context *context, weft_error *error);

@@ -173,8 +173,8 @@ static weft_status read_edge(graph_reader *reader, const struct row *row, weft_e
     const weft_network *network = reader->traffic->network;
     if (reader->header.count && row->count > reader->header.count)
         return file_fail(reader->file, row->fields[reader->header.count].text, error,
-                         "this line has more columns than the header's %zu; name them all, and put "
-                         "quotes round a name that holds the separator",
+                         "this line has more columns than the header's %zu" REMEDY
+                         "name them all, and put quotes round a name that holds the separator",
                          reader->header.count);
     if (!is_edge(reader, row))
         return file_fail(reader->file, row->fields[0].text, error, FORM);

@@ -73,8 +73,9 @@ static weft_status read_rate(matrix_reader *reader, size_t column, double *rate,
         notation->decimal_mark = number.decimal_mark;
     if (number.decimal_mark && number.decimal_mark != notation->decimal_mark)
         return csv_fail(reader->csv, column, error,
-                        "'%s' has '%c' where an earlier rate has '%c'; use one decimal mark", text,
-                        number.decimal_mark, notation->decimal_mark);
+                        "'%s' has '%c' where an earlier rate has '%c'" REMEDY
+                        "use one decimal mark",
+                        text, number.decimal_mark, notation->decimal_mark);
     return WEFT_OK;
 }
 
@@ -138,7 +139,7 @@ static weft_status read_label(matrix_reader *reader, size_t column, uint32_t *ve
 {
     TRY(csv_endpoint(reader->csv, column, reader->traffic->network, vertex, error));
     if (reader->listed[*vertex])
-        return csv_fail(reader->csv, column, error, "'%s' is named twice; " FORMS,
+        return csv_fail(reader->csv, column, error, "'%s' is named twice",
                         csv_text(reader->csv, column));
     reader->listed[*vertex] = true;
     return WEFT_OK;
@@ -173,8 +174,7 @@ static weft_status read_columns(matrix_reader *reader, weft_error *error)
     for (size_t c = reader->has_row_names; c < width; c++) {
         uint32_t vertex = reader->has_header ? WEFT_NONE : network->addresses[c].vertex;
         if (reader->has_header && read_label(reader, c, &vertex, error) != WEFT_OK) {
-            if (error && !strstr(error->message, FORMS))
-                g_strlcat(error->message, "\n" FORMS, sizeof error->message);
+            error_add_detail(error, FORMS);
             return WEFT_INVALID;
         }
         if (!vector_push(&reader->destinations, vertex))
@@ -259,6 +259,6 @@ weft_status traffic_read_matrix(const text_file *file, weft_traffic *traffic,
     traffic->matrix_peak = traffic_normalise(traffic);
     if (traffic->matrix_peak == 0)
         return weft_fail_at(error, traffic->name, 1, 1,
-                            "no endpoint sends to another; give at least one rate above 0");
+                            "no endpoint sends to another" REMEDY "give at least one rate above 0");
     return WEFT_OK;
 }

@@ -28,7 +28,7 @@ weft_status csv_endpoint(const csv_reader *reader, size_t column, const weft_net
     TRY(csv_vertex(reader, column, network, vertex, error));
     const struct vertex *found = &network->vertices[*vertex];
     if (found->kind == WEFT_SWITCH || found->service)
-        return csv_fail(reader, column, error, "'%s' is a %s; name a host or a node",
+        return csv_fail(reader, column, error, "'%s' is a %s" REMEDY "name a host or a node",
                         weft_vertex_name(network, *vertex),
                         found->service ? "service host" : "switch");
     return WEFT_OK;
@@ -56,9 +56,7 @@ static weft_status read_csv(weft_traffic *traffic, const weft_context *context, 
 static weft_status refuse_name(const char *name, weft_error *error)
 {
     weft_status status = info_find(weft_traffic_info, "traffic pattern", name, &(size_t){0}, error);
-    if (error)
-        g_strlcat(error->message, "\ntraffic may also be a CSV file, or " GRAPH ":FILE",
-                  sizeof error->message);
+    error_add_detail(error, "traffic may also be a CSV file, or " GRAPH ":FILE");
     return status;
 }
 
@@ -66,8 +64,8 @@ weft_status weft_traffic_open(const weft_network *network, const char *name,
                               const weft_traffic_options *options, weft_traffic **traffic,
                               weft_error *error)
 {
-    weft_traffic_options settings = WEFT_TRAFFIC_OPTIONS_INIT;
-    options_merge(&settings, sizeof settings, options);
+    weft_traffic_options settings =
+        options ? *options : (weft_traffic_options)WEFT_TRAFFIC_OPTIONS_INIT;
     *traffic = NULL;
     g_autofree char *word = g_strndup(name, strcspn(name, ":"));
     const char *parameters = name + strlen(word) + (name[strlen(word)] == ':');

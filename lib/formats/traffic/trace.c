@@ -53,7 +53,8 @@ static weft_status read_packets(csv_reader *csv, weft_traffic *traffic, const we
         if (!found)
             return WEFT_OK;
         if (*rows == UINT32_MAX)
-            return csv_fail(csv, CYCLE, error, "this is one packet too many; split the trace");
+            return csv_fail(csv, CYCLE, error,
+                            "this is one packet too many" REMEDY "split the trace");
         struct timed_packet packet = {.row = *rows};
         TRY(read_packet(csv, network, &packet, error));
         if (is_endpoint(network, packet.source) && is_endpoint(network, packet.destination) &&

@@ -5,8 +5,7 @@
  * - A pointer returned through an argument is the caller's to destroy. Accessors lend theirs.
  *   Every destroy function accepts NULL.
  * - An options struct starts from its _INIT macro; NULL stands for the defaults.
- * - Options and results may gain fields at their end, so only the library allocates results.
- *   A struct that is passed by value, or lies in an array or in another struct, never grows.
+ * - Only the library allocates results.
  */
 #ifndef WEFT_BASE_H
 #define WEFT_BASE_H
@@ -34,15 +33,23 @@ typedef enum weft_status {
     WEFT_INTERRUPTED, /**< The progress callback asked to stop. */
 } weft_status;
 
+/** Every text is UTF-8, and is empty where it does not apply. */
 typedef struct weft_error {
     weft_status status;
-    /** UTF-8, perhaps several lines. A place in a file comes first, as FILE:LINE:COLUMN:. */
+    /** All the fields below, for people: "FILE:LINE:COLUMN: cause; remedy", then the detail. */
     char message[4096];
+    /** The input that is at fault. Lines and columns count from 1, and are 0 for a whole file. */
+    char file[1024];
+    size_t line, column;
+    char cause[2048];
+    /** What the user can do about it. Options go by their names on the command line. */
+    char remedy[512];
+    /** Further lines, such as the text at the place, or what a helper program printed. */
+    char detail[4096];
 } weft_error;
 
 /** How work is carried out. Every options struct points to one; NULL stands for the defaults. */
 typedef struct weft_context {
-    size_t size;
     uint64_t seed;
     /** 0 uses every core. Results do not depend on it. */
     unsigned threads;
@@ -64,7 +71,7 @@ typedef struct weft_context {
 
 #define WEFT_CONTEXT_INIT                                                                          \
     {                                                                                              \
-        .size = sizeof(weft_context), .seed = 1, .limit_scale = 1                                  \
+        .seed = 1, .limit_scale = 1                                                                \
     }
 
 /** One entry of a list of engines, formats or the like. `name` is NULL past the end. */

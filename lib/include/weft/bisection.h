@@ -6,7 +6,6 @@
 #include <weft/network.h>
 
 typedef struct weft_bisection_options {
-    size_t size;
     const weft_context *context;
     /** Multiplies the work allowed. 1 is the default; 0 gives a cheap cut and the cheapest bounds.
      */
@@ -18,7 +17,7 @@ typedef struct weft_bisection_options {
 
 #define WEFT_BISECTION_OPTIONS_INIT                                                                \
     {                                                                                              \
-        .size = sizeof(weft_bisection_options), .effort = 1                                        \
+        .effort = 1                                                                                \
     }
 
 /** The bisection bandwidth is the least one-way capacity from one side to the other, over all

@@ -5,7 +5,6 @@
 #include <weft/network.h>
 
 typedef struct weft_budget_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_budget_info(). NULL is "bisection". */
     const char *kind;
@@ -20,7 +19,7 @@ typedef struct weft_budget_options {
 
 #define WEFT_BUDGET_OPTIONS_INIT                                                                   \
     {                                                                                              \
-        .size = sizeof(weft_budget_options)                                                        \
+        .context = NULL                                                                            \
     }
 
 typedef struct weft_budget {

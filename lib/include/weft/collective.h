@@ -9,7 +9,6 @@
 typedef struct weft_collective weft_collective;
 
 typedef struct weft_collective_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_collective_operation_info(). NULL is "barrier". */
     const char *operation;
@@ -28,7 +27,7 @@ typedef struct weft_collective_options {
 
 #define WEFT_COLLECTIVE_OPTIONS_INIT                                                               \
     {                                                                                              \
-        .size = sizeof(weft_collective_options), .source = WEFT_NONE, .root = WEFT_NONE            \
+        .source = WEFT_NONE, .root = WEFT_NONE                                                     \
     }
 
 WEFT_API weft_info weft_collective_operation_info(size_t index);
@@ -101,7 +100,6 @@ WEFT_API weft_status weft_collective_write(const weft_collective *plan,
 WEFT_API weft_info weft_collective_writer_info(size_t index);
 
 typedef struct weft_collective_timing_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_collective_algorithm_info(). NULL is all that apply and are quick to run. */
     const char *algorithm;
@@ -124,9 +122,8 @@ typedef struct weft_collective_timing_options {
 
 #define WEFT_COLLECTIVE_TIMING_OPTIONS_INIT                                                        \
     {                                                                                              \
-        .size = sizeof(weft_collective_timing_options), .flits = 1, .repeat = 1,                   \
-        .call_ns = WEFT_DEFAULT_NS, .write_ns = WEFT_DEFAULT_NS, .poll_ns = WEFT_DEFAULT_NS,       \
-        .send_ns = WEFT_DEFAULT_NS, .receive_ns = WEFT_DEFAULT_NS                                  \
+        .flits = 1, .repeat = 1, .call_ns = WEFT_DEFAULT_NS, .write_ns = WEFT_DEFAULT_NS,          \
+        .poll_ns = WEFT_DEFAULT_NS, .send_ns = WEFT_DEFAULT_NS, .receive_ns = WEFT_DEFAULT_NS      \
     }
 
 WEFT_API weft_info weft_collective_algorithm_info(size_t index);

@@ -17,7 +17,6 @@ WEFT_API weft_status weft_catalogue_open(const char *path, const weft_context *c
 WEFT_API void weft_catalogue_destroy(weft_catalogue *catalogue);
 
 typedef struct weft_cost_options {
-    size_t size;
     const weft_context *context;
     /** NULL for the built-in examples, which a chip does not use. */
     const weft_catalogue *catalogue;
@@ -27,7 +26,7 @@ typedef struct weft_cost_options {
 
 #define WEFT_COST_OPTIONS_INIT                                                                     \
     {                                                                                              \
-        .size = sizeof(weft_cost_options)                                                          \
+        .context = NULL                                                                            \
     }
 
 typedef enum weft_cost_source {

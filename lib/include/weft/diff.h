@@ -7,7 +7,6 @@
 typedef struct weft_diff weft_diff;
 
 typedef struct weft_diff_options {
-    size_t size;
     const weft_context *context;
     /** Compares only which vertices are neighbours, and by how many links. */
     bool ignore_ports;
@@ -17,7 +16,7 @@ typedef struct weft_diff_options {
 
 #define WEFT_DIFF_OPTIONS_INIT                                                                     \
     {                                                                                              \
-        .size = sizeof(weft_diff_options)                                                          \
+        .context = NULL                                                                            \
     }
 
 typedef enum weft_pairing {

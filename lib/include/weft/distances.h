@@ -5,13 +5,12 @@
 #include <weft/network.h>
 
 typedef struct weft_distance_options {
-    size_t size;
     const weft_context *context;
 } weft_distance_options;
 
 #define WEFT_DISTANCE_OPTIONS_INIT                                                                 \
     {                                                                                              \
-        .size = sizeof(weft_distance_options)                                                      \
+        .context = NULL                                                                            \
     }
 
 /** A distance is the number of router-to-router channels on a shortest path from one endpoint to
@@ -37,13 +36,12 @@ WEFT_API weft_status weft_measure_distances(const weft_network *network,
 WEFT_API void weft_distances_destroy(weft_distances *distances);
 
 typedef struct weft_diversity_options {
-    size_t size;
     const weft_context *context;
 } weft_diversity_options;
 
 #define WEFT_DIVERSITY_OPTIONS_INIT                                                                \
     {                                                                                              \
-        .size = sizeof(weft_diversity_options)                                                     \
+        .context = NULL                                                                            \
     }
 
 /** How many paths of some kind join an ordered pair, over the pairs that have any. */

@@ -9,7 +9,6 @@
 #define WEFT_DRAW_MARKS 3
 
 typedef struct weft_draw_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_drawing_format_info(). NULL is "svg". */
     const char *format;
@@ -32,7 +31,7 @@ typedef struct weft_draw_options {
 
 #define WEFT_DRAW_OPTIONS_INIT                                                                     \
     {                                                                                              \
-        .size = sizeof(weft_draw_options)                                                          \
+        .context = NULL                                                                            \
     }
 
 /** How a network was drawn. */

@@ -11,7 +11,6 @@ typedef weft_status weft_explore_distributor(void *data, const char *stage,
                                              weft_error *error);
 
 typedef struct weft_explore_options {
-    size_t size;
     const weft_context *context;
     /** The least endpoints, from 2 up, and the most ports on any vertex, connected or not. */
     uint32_t endpoints, radix;
@@ -33,8 +32,7 @@ typedef struct weft_explore_options {
 
 #define WEFT_EXPLORE_OPTIONS_INIT                                                                  \
     {                                                                                              \
-        .size = sizeof(weft_explore_options), .min_bisection_gbps = -1, .max_price = -1,           \
-        .max_diameter = -1, .max_vcs = -1, .effort = 1                                             \
+        .min_bisection_gbps = -1, .max_price = -1, .max_diameter = -1, .max_vcs = -1, .effort = 1  \
     }
 
 /** A connected network that is proven to meet every constraint. */

@@ -6,7 +6,6 @@
 #include <weft/routing.h>
 
 typedef struct weft_open_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_reader_info(). NULL goes by the file's extension or first lines. */
     const char *format;
@@ -22,7 +21,7 @@ typedef struct weft_open_options {
 
 #define WEFT_OPEN_OPTIONS_INIT                                                                     \
     {                                                                                              \
-        .size = sizeof(weft_open_options)                                                          \
+        .context = NULL                                                                            \
     }
 
 /** Makes a network from a call such as "mesh(8, 8)" or from a file; "-" is standard input, and
@@ -32,7 +31,6 @@ WEFT_API weft_status weft_network_open(const char *name, const weft_open_options
                                        weft_network **network, weft_error *error);
 
 typedef struct weft_write_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_writer_info(). NULL is "json". */
     const char *format;
@@ -42,7 +40,7 @@ typedef struct weft_write_options {
 
 #define WEFT_WRITE_OPTIONS_INIT                                                                    \
     {                                                                                              \
-        .size = sizeof(weft_write_options)                                                         \
+        .context = NULL                                                                            \
     }
 
 /** Writes a network. A format that cannot represent it gives WEFT_UNSUPPORTED before anything is

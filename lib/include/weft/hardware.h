@@ -126,7 +126,6 @@ WEFT_API weft_status weft_check_clock(const weft_table *table, const weft_hardwa
 WEFT_API void weft_gates_destroy(weft_gates *gates);
 
 typedef struct weft_calibration_options {
-    size_t size;
     const weft_context *context;
     /** A Liberty file. NULL is the OSU 0.18 µm library, from Debian's qflow-tech-osu018. */
     const char *liberty;
@@ -136,7 +135,7 @@ typedef struct weft_calibration_options {
 
 #define WEFT_CALIBRATION_OPTIONS_INIT                                                              \
     {                                                                                              \
-        .size = sizeof(weft_calibration_options)                                                   \
+        .context = NULL                                                                            \
     }
 
 /** Synthesises a fixed list of routers with Yosys, and fits a model to them by least squares of

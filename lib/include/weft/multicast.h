@@ -50,7 +50,6 @@ WEFT_API weft_status weft_groups_write(const weft_groups *groups, FILE *stream, 
 typedef struct weft_multicast weft_multicast;
 
 typedef struct weft_multicast_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_scheme_info(). NULL is "tree". */
     const char *scheme;
@@ -66,7 +65,7 @@ typedef struct weft_multicast_options {
 
 #define WEFT_MULTICAST_OPTIONS_INIT                                                                \
     {                                                                                              \
-        .size = sizeof(weft_multicast_options)                                                     \
+        .context = NULL                                                                            \
     }
 
 /** Plans every group and checks the plan together with the table's routes. A deadlock or a member

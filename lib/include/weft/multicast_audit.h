@@ -5,7 +5,6 @@
 #include <weft/multicast.h>
 
 typedef struct weft_multicast_audit_options {
-    size_t size;
     const weft_context *context;
     /** Who should send and receive. For a group that is not here, the rows say. */
     const weft_groups *groups;
@@ -17,7 +16,7 @@ typedef struct weft_multicast_audit_options {
 
 #define WEFT_MULTICAST_AUDIT_OPTIONS_INIT                                                          \
     {                                                                                              \
-        .size = sizeof(weft_multicast_audit_options)                                               \
+        .context = NULL                                                                            \
     }
 
 typedef enum weft_copy_cause {

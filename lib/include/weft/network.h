@@ -72,7 +72,6 @@ WEFT_API uint32_t weft_vertex_endpoint(const weft_network *network, uint32_t ver
 WEFT_API uint32_t weft_endpoint_vertex(const weft_network *network, uint32_t endpoint);
 
 typedef struct weft_fault_options {
-    size_t size;
     const weft_context *context;
     /** Vertices, and links as VERTEX:PORT. Ends with NULL. */
     const char *const *names;
@@ -82,7 +81,7 @@ typedef struct weft_fault_options {
 
 #define WEFT_FAULT_OPTIONS_INIT                                                                    \
     {                                                                                              \
-        .size = sizeof(weft_fault_options)                                                         \
+        .context = NULL                                                                            \
     }
 
 /** Copies a network with some of it failed. Vertices, endpoints and ports keep their numbers.
@@ -99,13 +98,12 @@ WEFT_API weft_status weft_network_address_ports(const weft_network *network,
                                                 weft_network **addressed, weft_error *error);
 
 typedef struct weft_fabric_options {
-    size_t size;
     const weft_context *context;
 } weft_fabric_options;
 
 #define WEFT_FABRIC_OPTIONS_INIT                                                                   \
     {                                                                                              \
-        .size = sizeof(weft_fabric_options)                                                        \
+        .context = NULL                                                                            \
     }
 
 /** Copies a network as an InfiniBand fabric, in which every switch and every cabled port of a host

@@ -31,7 +31,6 @@ WEFT_API weft_status weft_component_network(const weft_network *network,
                                             weft_error *error);
 
 typedef struct weft_resilience_options {
-    size_t size;
     const weft_context *context;
     /** How many router-to-router links fail at each level, as weft_fault_options has it: "15" or
      * "1%". Ends with NULL. The default is 1%, 5%, 10% and 20%. */
@@ -45,7 +44,7 @@ typedef struct weft_resilience_options {
 
 #define WEFT_RESILIENCE_OPTIONS_INIT                                                               \
     {                                                                                              \
-        .size = sizeof(weft_resilience_options)                                                    \
+        .context = NULL                                                                            \
     }
 
 /** The fewest links whose loss leaves some ordered pair without a path lies in this interval. Both

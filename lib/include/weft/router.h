@@ -6,7 +6,6 @@
 #include <weft/routing.h>
 
 typedef struct weft_router_options {
-    size_t size;
     const weft_context *context;
 
     /** One of weft_router_info(). NULL is the technology's. */
@@ -77,8 +76,8 @@ typedef struct weft_router_options {
 
 #define WEFT_ROUTER_OPTIONS_INIT                                                                   \
     {                                                                                              \
-        .size = sizeof(weft_router_options), .queue_depth = SIZE_MAX, .link_length_m = -1,         \
-        .link_conversion_ns = -1, .link_pj_per_bit = -1, .router_delay = SIZE_MAX, .ejection = 2   \
+        .queue_depth = SIZE_MAX, .link_length_m = -1, .link_conversion_ns = -1,                    \
+        .link_pj_per_bit = -1, .router_delay = SIZE_MAX, .ejection = 2                             \
     }
 
 WEFT_API weft_info weft_router_info(size_t index);

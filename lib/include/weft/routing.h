@@ -11,7 +11,6 @@ typedef struct weft_table weft_table;
 #define WEFT_ANY 0xffffU
 
 typedef struct weft_route_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_engine_info(). NULL takes the first that suits the network and the budget, or on
      * a tree a later one that loads the busiest channel clearly less. */
@@ -30,7 +29,7 @@ typedef struct weft_route_options {
 
 #define WEFT_ROUTE_OPTIONS_INIT                                                                    \
     {                                                                                              \
-        .size = sizeof(weft_route_options)                                                         \
+        .context = NULL                                                                            \
     }
 
 /** Computes and checks a table. A deadlock or an unreachable pair is part of the verdict, not a
@@ -167,7 +166,6 @@ typedef struct weft_verdict {
 WEFT_API const weft_verdict *weft_table_verdict(const weft_table *table);
 
 typedef struct weft_shift_options {
-    size_t size;
     const weft_context *context;
     /** How many shifts to draw from the seed. SIZE_MAX takes them all. */
     size_t count;
@@ -175,7 +173,7 @@ typedef struct weft_shift_options {
 
 #define WEFT_SHIFT_OPTIONS_INIT                                                                    \
     {                                                                                              \
-        .size = sizeof(weft_shift_options), .count = 32                                            \
+        .count = 32                                                                                \
     }
 
 /** Under shift s, the i-th of N working endpoints sends one flow to number i + s modulo N. */

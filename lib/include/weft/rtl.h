@@ -8,7 +8,6 @@
 #include <weft/output.h>
 
 typedef struct weft_rtl_options {
-    size_t size;
     const weft_context *context;
     const weft_hardware_options *hardware;
     /** The one router to write, without the network around it; or WEFT_NONE. */
@@ -25,7 +24,7 @@ typedef struct weft_rtl_options {
 
 #define WEFT_RTL_OPTIONS_INIT                                                                      \
     {                                                                                              \
-        .size = sizeof(weft_rtl_options), .only = WEFT_NONE                                        \
+        .only = WEFT_NONE                                                                          \
     }
 
 /** Opens files in `folder`, which appear when `output` is committed. The top module is

@@ -19,7 +19,6 @@ typedef struct weft_delivery {
 } weft_delivery;
 
 typedef struct weft_simulation_options {
-    size_t size;
     const weft_context *context;
     /** NULL is uniform. A trace runs to its end as one point, whatever the loads and lengths. */
     const weft_traffic *traffic;
@@ -59,9 +58,8 @@ typedef struct weft_simulation_options {
 
 #define WEFT_SIMULATION_OPTIONS_INIT                                                               \
     {                                                                                              \
-        .size = sizeof(weft_simulation_options), .warmup = WEFT_DEFAULT_CYCLES,                    \
-        .cycles = WEFT_DEFAULT_CYCLES, .startup = WEFT_DEFAULT_CYCLES,                             \
-        .receive = WEFT_DEFAULT_CYCLES, .header_flits = SIZE_MAX                                   \
+        .warmup = WEFT_DEFAULT_CYCLES, .cycles = WEFT_DEFAULT_CYCLES,                              \
+        .startup = WEFT_DEFAULT_CYCLES, .receive = WEFT_DEFAULT_CYCLES, .header_flits = SIZE_MAX   \
     }
 
 typedef enum weft_load_status {

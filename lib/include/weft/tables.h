@@ -18,7 +18,6 @@ WEFT_API weft_status weft_table_open(const weft_network *network, const char *pa
                                      weft_error *error);
 
 typedef struct weft_table_write_options {
-    size_t size;
     const weft_context *context;
     /** One of weft_table_writer_info(). NULL is "csv". */
     const char *format;
@@ -33,7 +32,7 @@ typedef struct weft_table_write_options {
 
 #define WEFT_TABLE_WRITE_OPTIONS_INIT                                                              \
     {                                                                                              \
-        .size = sizeof(weft_table_write_options)                                                   \
+        .context = NULL                                                                            \
     }
 
 /** Adds the table to `output` at `path`, which for InfiniBand's formats is a folder.

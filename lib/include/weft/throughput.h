@@ -5,14 +5,13 @@
 #include <weft/traffic.h>
 
 typedef struct weft_throughput_options {
-    size_t size;
     const weft_context *context;
     const weft_traffic *traffic; /**< NULL is uniform. */
 } weft_throughput_options;
 
 #define WEFT_THROUGHPUT_OPTIONS_INIT                                                               \
     {                                                                                              \
-        .size = sizeof(weft_throughput_options)                                                    \
+        .context = NULL                                                                            \
     }
 
 /** The throughput is the highest rate at which every endpoint can send at once. Under a matrix it

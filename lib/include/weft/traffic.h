@@ -8,13 +8,12 @@
 typedef struct weft_traffic weft_traffic;
 
 typedef struct weft_traffic_options {
-    size_t size;
     const weft_context *context; /**< Its seed draws a random permutation. */
 } weft_traffic_options;
 
 #define WEFT_TRAFFIC_OPTIONS_INIT                                                                  \
     {                                                                                              \
-        .size = sizeof(weft_traffic_options)                                                       \
+        .context = NULL                                                                            \
     }
 
 /** The named patterns. */

@@ -3,7 +3,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
 /* The description's own route, evaluated for every input that some packet can present. */
 #include "base/error.h"
 #include "base/parallel.h"
-#include "routing/column.h"
-#include "routing/engine.h"
-#include "routing/program.h"
+#include "routing/engines/engine.h"
+#include "routing/engines/vc_assignment.h"
+#include "routing/program/program.h"
+#include "routing/proof/column.h"
+#include "routing/proof/sources.h"
 #include "routing/repair/repair.h"
-#include "routing/sources.h"
-#include "routing/vc_assignment.h"
 
 struct filling {
     weft_table *table;
@@ -290,7 +290,7 @@ static weft_status route_described(const weft_network *network, const weft_route
     if (traits->reads_vc && !traits->assigns_vcs)
         return weft_fail(error, WEFT_INVALID,
                          "the route '%s' reads `vc` but never says `on`, so it cannot know what "
-                         "Weft's VCs mean; set them with `on`",
+                         "Weft's VCs mean" REMEDY "set them with `on`",
                          traits->name);
     TRY(fill_table(network, program, options->context, table, error));
     if (!traits->assigns_vcs)

@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "routing/engine.h"
+#include "routing/engines/engine.h"
 #include "routing/engines/tree_order.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 struct filling {
     struct tree_routing *tree;

@@ -2,7 +2,7 @@
 #ifndef WEFT_ROUTING_ENGINES_GENERAL_H
 #define WEFT_ROUTING_ENGINES_GENERAL_H
 
-#include "routing/engine.h"
+#include "routing/engines/engine.h"
 
 weft_status route_two_way(const weft_network *network, const weft_route_options *options,
                           weft_table **table, weft_error *error);

@@ -7,7 +7,7 @@
 #include "routing/engines/balance.h"
 #include "routing/engines/general.h"
 #include "routing/engines/phases.h"
-#include "routing/vc_assignment.h"
+#include "routing/engines/vc_assignment.h"
 
 /* The way on from a node of the last tree; port 0 if there is none. */
 static weft_choice way_from(const search *graph, uint32_t node)

@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "routing/engines/fat_tree.h"
-#include "routing/forest.h"
-#include "routing/sources.h"
+#include "routing/proof/forest.h"
+#include "routing/proof/sources.h"
 
 #include <math.h>
 

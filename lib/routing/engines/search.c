@@ -1,7 +1,7 @@
 #include "routing/engines/search.h"
 
 #include "base/error.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 #include <math.h>
 

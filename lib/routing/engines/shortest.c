@@ -1,7 +1,7 @@
 /* The baseline: balanced shortest paths on one VC, with no thought for deadlock. */
 #include "base/error.h"
-#include "routing/engine.h"
 #include "routing/engines/balance.h"
+#include "routing/engines/engine.h"
 
 static weft_status route_shortest(const weft_network *network, const weft_route_options *options,
                                   weft_table **table, weft_error *error)

@@ -1,7 +1,7 @@
 #include "routing/engines/tree_paths.h"
 
 #include "base/error.h"
-#include "routing/sources.h"
+#include "routing/proof/sources.h"
 
 #include <stdlib.h>
 

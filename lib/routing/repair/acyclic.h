@@ -3,7 +3,7 @@
 #ifndef WEFT_ROUTING_REPAIR_ACYCLIC_H
 #define WEFT_ROUTING_REPAIR_ACYCLIC_H
 
-#include "routing/dependencies.h"
+#include "routing/proof/dependencies.h"
 
 typedef struct acyclic_graph {
     dependencies *edges;   /* the caller may remove any */

@@ -1,8 +1,8 @@
 /* What going from one table to another takes, and whether packets are safe meanwhile. */
 #include "base/context.h"
 #include "base/error.h"
+#include "routing/proof/survey.h"
 #include "routing/repair/entries.h"
-#include "routing/survey.h"
 
 typedef struct comparer {
     const weft_table *previous, *table;
@@ -194,7 +194,7 @@ weft_status weft_measure_change(const weft_table *previous, const weft_table *ta
 {
     if (previous->network != table->network)
         return weft_fail(error, WEFT_INVALID,
-                         "the tables are for different networks; open both on the new one");
+                         "the tables are for different networks" REMEDY "open both on the new one");
     g_auto(comparer) c = {previous, table, .result.loop_address = WEFT_NONE};
     TRY(compare(&c, context, error));
     weft_change *made = g_try_malloc(sizeof *made + c.hazard.count * sizeof(weft_hop));

@@ -3,9 +3,9 @@
 #ifndef WEFT_ROUTING_REPAIR_MENDER_H
 #define WEFT_ROUTING_REPAIR_MENDER_H
 
+#include "routing/proof/sources.h"
 #include "routing/repair/acyclic.h"
 #include "routing/repair/repair.h"
-#include "routing/sources.h"
 
 /** A packet at a vertex. `held.channel` is WEFT_NONE where its route starts. */
 struct arrival {

@@ -3,7 +3,7 @@
 #ifndef WEFT_ROUTING_REPAIR_REPAIR_H
 #define WEFT_ROUTING_REPAIR_REPAIR_H
 
-#include "routing/dependencies.h"
+#include "routing/proof/dependencies.h"
 #include "routing/table.h"
 
 typedef VECTOR(uint32_t) address_queue;

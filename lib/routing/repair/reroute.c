@@ -1,11 +1,11 @@
 /* Rerouting: the repairs that are tried, from the most sparing to the one that cannot fail. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/engine.h"
+#include "routing/engines/engine.h"
+#include "routing/engines/vc_advice.h"
+#include "routing/proof/survey.h"
 #include "routing/repair/entries.h"
 #include "routing/repair/repair.h"
-#include "routing/survey.h"
-#include "routing/vc_advice.h"
 
 enum {
     MOST_RESTARTS = 8
@@ -207,7 +207,8 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
                          weft_table **table, weft_error *error)
 {
     g_auto(rerouter) r = {previous, WEFT_ROUTE_OPTIONS_INIT};
-    options_merge(&r.options, sizeof r.options, options);
+    if (options)
+        r.options = *options;
     TRY(engine_check_options(previous->network, &r.options, error));
     TRY(engine_check_endpoints(previous->network, error));
     const weft_verdict *verdict = &previous->verdict;

@@ -1,6 +1,6 @@
 #include "simulator/routers/fork.h"
 
-#include "simulator/worms.h"
+#include "simulator/engine/worms.h"
 
 bool forks_create(struct run *run)
 {

@@ -3,10 +3,10 @@
 #ifndef WEFT_SIMULATOR_ROUTERS_FORK_H
 #define WEFT_SIMULATOR_ROUTERS_FORK_H
 
-#include "simulator/queue.h"
-#include "simulator/router.h"
+#include "simulator/engine/queue.h"
 #include "simulator/routers/agenda.h"
 #include "simulator/routers/arbiter.h"
+#include "simulator/routers/router.h"
 #include "simulator/routers/tokens.h"
 
 struct branch {

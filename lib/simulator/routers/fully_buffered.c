@@ -8,8 +8,8 @@
  * A multicast packet crosses the row once, and each of its branches' crosspoints keeps a copy. It
  * starts only when all of them have room for the whole of it, so no branch waits for another. */
 #include "base/error.h"
+#include "simulator/engine/worms.h"
 #include "simulator/routers/passage.h"
-#include "simulator/worms.h"
 
 #include <inttypes.h>
 

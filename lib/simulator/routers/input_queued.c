@@ -4,10 +4,10 @@
  * crosses it. Both allocators are separable and input-first with one iteration: each input picks
  * one thing to bid for, each output grants one bid, and a round-robin arbiter moves on only when
  * its choice is granted. All bids of a cycle are made before any is granted. */
-#include "simulator/next_hop.h"
-#include "simulator/queue.h"
-#include "simulator/router.h"
+#include "simulator/engine/next_hop.h"
+#include "simulator/engine/queue.h"
 #include "simulator/routers/arbiter.h"
+#include "simulator/routers/router.h"
 
 struct input_vc {
     struct queue queue;

@@ -8,10 +8,10 @@
 #ifndef WEFT_SIMULATOR_ROUTERS_PASSAGE_H
 #define WEFT_SIMULATOR_ROUTERS_PASSAGE_H
 
-#include "simulator/next_hop.h"
-#include "simulator/queue.h"
-#include "simulator/router.h"
+#include "simulator/engine/next_hop.h"
+#include "simulator/engine/queue.h"
 #include "simulator/routers/agenda.h"
+#include "simulator/routers/router.h"
 
 enum {
     /* Passages go by number, from 1, so that zeroed memory holds none. */

@@ -3,8 +3,8 @@
  *
  * Each branch bids for its own VC and its own output. An input reads one flit a cycle, and the
  * crossbar can give that to any number of outputs. */
+#include "simulator/engine/worms.h"
 #include "simulator/routers/fork.h"
-#include "simulator/worms.h"
 
 #define FOR_EACH_FORK(fork, all, vertex)                                                           \
     for (struct fork * (fork) = (all)->first[vertex]; (fork); (fork) = (fork)->next)

@@ -1,0 +1,77 @@
+#include "base/files/folder_lock.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    RETRY_MICROSECONDS = 5000,
+    MOST_RETRIES = 60 * G_USEC_PER_SEC / RETRY_MICROSECONDS,
+};
+
+struct open_folder {
+    const char *path;
+    int descriptor;
+    dev_t device;
+    ino_t inode;
+};
+
+static int compare_folders(const void *left, const void *right)
+{
+    const struct open_folder *a = left, *b = right;
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static void add_folder(GArray *folders, const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    struct stat status = {0};
+    bool wanted = fstat(descriptor, &status) == 0;
+    struct open_folder folder = {path, descriptor, status.st_dev, status.st_ino};
+    for (guint i = 0; wanted && i < folders->len; i++)
+        wanted = compare_folders(&folder, &g_array_index(folders, struct open_folder, i)) != 0;
+    if (wanted)
+        g_array_append_val(folders, folder);
+    else
+        close(descriptor);
+}
+
+/* Not for ever: the holder may be a script that is waiting for this process. */
+static weft_status wait_for(const struct open_folder *folder, weft_error *error)
+{
+    for (int i = 0; i < MOST_RETRIES; i++) {
+        if (flock(folder->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            return WEFT_OK;
+        g_usleep(RETRY_MICROSECONDS);
+    }
+    return weft_fail(error, WEFT_SYSTEM,
+                     "cannot write to %s: another program has kept it locked for a minute",
+                     folder->path);
+}
+
+/* Every process locks in the same order, so no two wait for each other. */
+weft_status folder_locks_take(folder_locks *locks, const GPtrArray *paths, weft_error *error)
+{
+    locks->folders = g_array_new(false, false, sizeof(struct open_folder));
+    for (guint i = 0; i < paths->len; i++)
+        add_folder(locks->folders, paths->pdata[i]);
+    g_array_sort(locks->folders, compare_folders);
+    for (guint i = 0; i < locks->folders->len; i++)
+        TRY(wait_for(&g_array_index(locks->folders, struct open_folder, i), error));
+    return WEFT_OK;
+}
+
+void folder_locks_release(folder_locks *locks)
+{
+    for (guint i = 0; locks->folders && i < locks->folders->len; i++)
+        close(g_array_index(locks->folders, struct open_folder, i).descriptor);
+    g_clear_pointer(&locks->folders, g_array_unref);
+}

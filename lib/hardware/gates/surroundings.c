@@ -1,0 +1,74 @@
+#include "hardware/gates/surroundings.h"
+
+#include "router/technologies.h"
+
+/* Each link has an output register, and each of its VCs a count of credits and a turn. */
+static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t links,
+                       struct surroundings *share)
+{
+    if (!links)
+        return;
+    double vcs = circuit->spec.vcs, flit = circuit->spec.flit_bits + 1.0;
+    share->port_gates += flit * FLIP_FLOP + register_gates(1) + arbiter_gates(links * vcs);
+    share->port_flip_flops += flit;
+    for (uint32_t link = 0; link < links; link++) {
+        double depth = circuit_buffer(circuit, vertex, true, false, link);
+        share->port_gates += vcs * (credit_gates(depth) + register_gates(1) + FLIP_FLOP + 3 * AND2);
+        share->port_flip_flops += vcs * (credit_flip_flops(depth) + 3);
+    }
+}
+
+/* Each link has one queue, with room for all its VCs' flits. */
+static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t links, bool has_sram,
+                     struct surroundings *share)
+{
+    double vcs = circuit->spec.vcs, bits = circuit->spec.flit_bits + 1.0 + ceil_log2(links * vcs);
+    share->port_gates += arbiter_gates(links) + select_gates(links, bits);
+    for (uint32_t link = 0; link < links; link++) {
+        struct queue_size queue = {vcs * circuit_buffer(circuit, vertex, true, true, link), bits,
+                                   has_sram};
+        share->port_gates += queue_gates(queue) + vcs * (FLIP_FLOP + 2 * AND2);
+        share->port_flip_flops += queue_flip_flops(queue) + vcs;
+        share->port_sram_bits += queue_sram_bits(queue);
+    }
+}
+
+/* The router that a vertex's hardware is counted with, or `otherwise`. */
+static uint32_t owner_of(const weft_network *network, uint32_t vertex, uint32_t otherwise)
+{
+    if (circuit_has_router(network, vertex))
+        return vertex;
+    FOR_EACH_OUTPUT (channel, network, vertex) {
+        if (circuit_has_router(network, network->channels[channel].to))
+            return network->channels[channel].to;
+    }
+    for (uint32_t i = network->in_first[vertex]; i < network->in_first[vertex + 1]; i++) {
+        uint32_t from = network->channels[network->in_channels[i]].from;
+        if (circuit_has_router(network, from))
+            return from;
+    }
+    return otherwise;
+}
+
+void price_surroundings(const struct circuit *circuit, const weft_routing_logic *logic,
+                        bool has_sram, struct surroundings *shares)
+{
+    const weft_network *network = circuit->network;
+    bool delay_is_registers = !technology_of(&circuit->spec)->separate_chips;
+    uint32_t first = 0;
+    while (first < network->vertex_count && !circuit_has_router(network, first))
+        first++;
+    for (uint32_t v = 0; first < network->vertex_count && v < network->vertex_count; v++) {
+        struct surroundings *share = &shares[owner_of(network, v, first)];
+        FOR_EACH_OUTPUT (channel, network, v)
+            share->link_stages += delay_is_registers
+                                      ? link_of_channel(network, &circuit->spec, channel).delay - 1
+                                      : 0;
+        if (!is_endpoint(network, v))
+            continue;
+        bool host = !is_router(network, v);
+        add_source(circuit, v, host ? out_degree(network, v) : 1, share);
+        add_sink(circuit, v, host ? in_degree(network, v) : 1, has_sram, share);
+        share->port_gates += host ? logic[v].gates : 0;
+    }
+}

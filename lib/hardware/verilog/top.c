@@ -1,0 +1,276 @@
+/* The module weft_network: routers, endpoints and the links between them.
+ *
+ * The wires of channel 7 are channel7_valid and so on, and after its delay stages delayed7_valid.
+ * Those between node 3 and its own endpoint are inject3_valid and eject3_valid. */
+#include "base/error.h"
+#include "hardware/circuits/barrier.h"
+#include "hardware/circuits/routing_circuit.h"
+#include "hardware/circuits/worm_circuit.h"
+#include "hardware/verilog/verilog.h"
+
+struct top {
+    const struct verilog *job;
+    const weft_network *network;
+    const weft_router_spec *spec;
+    const uint32_t *stages; /* by channel */
+    unsigned stream_bits;
+    FILE *stream;
+};
+
+struct link {
+    const char *prefix;
+    uint32_t number;
+};
+
+/** The links on one side of a router or an endpoint, in order of port. */
+struct side {
+    uint32_t vertex;
+    bool inward;
+    const char *own; /* the prefix of a link to or from a node's own endpoint, which comes first */
+    bool channels;
+};
+
+static const char *const signals[] = {"valid", "tail", "data", "credit"};
+
+unsigned verilog_stream_bits(const struct circuit *circuit)
+{
+    const weft_network *network = circuit->network;
+    uint32_t links = 1;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        if (is_endpoint(network, v) && !is_router(network, v))
+            links = MAX(links, in_degree(network, v));
+    }
+    return index_bits(links * circuit->spec.vcs);
+}
+
+static uint32_t side_count(const struct top *top, struct side side)
+{
+    uint32_t degree = (side.inward ? in_degree : out_degree)(top->network, side.vertex);
+    return (side.own != NULL) + (side.channels ? degree : 0);
+}
+
+static struct link side_link(const struct top *top, struct side side, uint32_t index)
+{
+    const weft_network *network = top->network;
+    if (side.own && index-- == 0)
+        return (struct link){side.own, side.vertex};
+    if (!side.inward)
+        return (struct link){"channel", network->out_first[side.vertex] + index};
+    uint32_t channel = network->in_channels[network->in_first[side.vertex] + index];
+    return (struct link){top->stages[channel] ? "delayed" : "channel", channel};
+}
+
+static void declare(const struct top *top, struct link link)
+{
+    const char *name = link.prefix;
+    uint32_t n = link.number;
+    fprintf(top->stream,
+            "    wire [%u:0] %s%u_valid, %s%u_credit; wire %s%u_tail; wire [%u:0] %s%u_data;\n",
+            top->spec->vcs - 1, name, n, name, n, name, n, top->spec->flit_bits - 1, name, n);
+}
+
+static void connect(const struct top *top, struct side side)
+{
+    for (size_t s = 0; s < G_N_ELEMENTS(signals); s++) {
+        fprintf(top->stream, ",\n        .%s_%s({", side.inward ? "in" : "out", signals[s]);
+        for (uint32_t i = side_count(top, side); i-- > 0;) {
+            struct link link = side_link(top, side, i);
+            fprintf(top->stream, "%s%u_%s%s", link.prefix, link.number, signals[s],
+                    i ? ", " : "})");
+        }
+    }
+}
+
+/* The ends of channels at a vertex that has no hardware. */
+static void tie_off(const struct top *top, struct side side)
+{
+    for (uint32_t i = 0; i < side_count(top, side); i++) {
+        struct link link = side_link(top, side, i);
+        g_autofree char *name = g_strdup_printf("%s%u", link.prefix, link.number);
+        if (side.inward)
+            fprintf(top->stream,
+                    "    assign %s_credit = 0;\n"
+                    "    wire unused_%s = ^{%s_valid, %s_tail, %s_data};\n",
+                    name, name, name, name, name);
+        else
+            fprintf(top->stream,
+                    "    assign {%s_valid, %s_tail, %s_data} = 0;\n"
+                    "    wire unused_%s_credit = ^%s_credit;\n",
+                    name, name, name, name, name);
+    }
+}
+
+static void write_channel(const struct top *top, uint32_t c)
+{
+    declare(top, (struct link){"channel", c});
+    if (!top->stages[c])
+        return;
+    declare(top, (struct link){"delayed", c});
+    fprintf(top->stream,
+            "    weft_link #(.STAGES(%u), .VCS(%u), .WIDTH(%u)) link%u (.clock(clock), "
+            ".reset(reset)",
+            top->stages[c], top->spec->vcs, top->spec->flit_bits, c);
+    for (size_t s = 0; s < G_N_ELEMENTS(signals); s++)
+        fprintf(top->stream, ",\n        .in_%s(channel%u_%s), .out_%s(delayed%u_%s)", signals[s],
+                c, signals[s], signals[s], c, signals[s]);
+    fputs(");\n", top->stream);
+}
+
+static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t endpoint)
+{
+    const struct circuit *circuit = &top->job->circuit;
+    g_autofree char *name = g_strdup_printf("route%u", endpoint);
+    g_autofree char *address = g_strdup_printf(
+        "tx_data[%zu +: %u]", (size_t)endpoint * top->spec->flit_bits, endpoint_bits(top->network));
+    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->spec.classes));
+    g_autofree char *output = g_strconcat(name, "_output", NULL);
+    g_autofree char *out_class = g_strconcat(name, "_class", NULL);
+    routing_circuit_instantiate(top->job->routing, vertex, 0,
+                                &(struct routing_wires){name, address, in_class, output, out_class},
+                                top->stream);
+}
+
+static void write_source(const struct top *top, uint32_t e, struct side side)
+{
+    size_t width = top->spec->flit_bits;
+    uint32_t links = side_count(top, side);
+    if (!links) {
+        fprintf(top->stream,
+                "    assign tx_ready[%u] = 1'b0;\n"
+                "    wire unused_tx%u = ^{tx_valid[%u], tx_last[%u], tx_data[%zu +: %zu]};\n",
+                e, e, e, e, e * width, width);
+        return;
+    }
+    unsigned classes = side.own ? 1 : top->job->circuit.spec.classes;
+    bool routes = !side.own && top->job->circuit.table->slot_of[side.vertex] != WEFT_NONE;
+    const char *value = routes ? "" : " = 0";
+    fprintf(top->stream, "    wire [%u:0] route%u_output%s; wire [%u:0] route%u_class%s;\n",
+            index_bits(links) - 1, e, value, index_bits(classes) - 1, e, value);
+    if (routes)
+        write_host_routing(top, side.vertex, e);
+    bool worms = top->job->worms && !side.own;
+    if (worms)
+        worm_circuits_write_host(top->job->worms, side.vertex, top->stream);
+    const char *way = worms ? "way" : "route";
+    fprintf(top->stream,
+            "    weft_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%zu), "
+            ".PACKET(%zu)",
+            links, top->spec->vcs, classes, top->spec->buffer_flits, width, top->job->circuit.room);
+    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, false, links,
+                         top->stream);
+    fprintf(
+        top->stream,
+        ") source%u (\n"
+        "        .clock(clock), .reset(reset), .tx_valid(tx_valid[%u]), .tx_last(tx_last[%u]),\n"
+        "        .tx_data(tx_data[%zu +: %zu]), .tx_ready(tx_ready[%u]),\n"
+        "        .route_output(%s%u_output), .route_next_class(%s%u_class)",
+        e, e, e, e * width, width, e, way, e, way, e);
+    connect(top, side);
+    fputs(");\n", top->stream);
+}
+
+static void write_sink(const struct top *top, uint32_t e, struct side side)
+{
+    size_t width = top->spec->flit_bits;
+    unsigned bits = top->stream_bits;
+    uint32_t links = side_count(top, side);
+    if (!links) {
+        fprintf(
+            top->stream,
+            "    assign {rx_valid[%u], rx_last[%u], rx_data[%zu +: %zu], rx_stream[%u +: %u]} = "
+            "0;\n    wire unused_rx%u = rx_ready[%u];\n",
+            e, e, e * width, width, e * bits, bits, e, e);
+        return;
+    }
+    fprintf(top->stream,
+            "    weft_sink #(.LINKS(%u), .VCS(%u), .DEPTH(%u), .WIDTH(%zu), .STREAM_BITS(%u)",
+            links, top->spec->vcs, top->spec->buffer_flits, width, bits);
+    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, true, links, top->stream);
+    fprintf(
+        top->stream,
+        ") sink%u (\n"
+        "        .clock(clock), .reset(reset), .rx_valid(rx_valid[%u]), .rx_last(rx_last[%u]),\n"
+        "        .rx_data(rx_data[%zu +: %zu]), .rx_stream(rx_stream[%u +: %u]), "
+        ".rx_ready(rx_ready[%u])",
+        e, e, e, e * width, width, e * bits, bits, e);
+    connect(top, side);
+    fputs(");\n", top->stream);
+}
+
+static void write_vertex(const struct top *top, uint32_t v)
+{
+    const weft_network *network = top->network;
+    uint32_t endpoint = network->vertices[v].endpoint;
+    bool node = is_router(network, v) && has_own_endpoint(network, v);
+    bool host = is_endpoint(network, v) && !node;
+    struct side in = {v, true, node ? "inject" : NULL, true};
+    struct side out = {v, false, node ? "eject" : NULL, true};
+    fputs("\n    // ", top->stream);
+    verilog_quote(top->stream, weft_vertex_name(network, v));
+    if (endpoint < network->endpoint_limit)
+        fprintf(top->stream, ", endpoint %u", endpoint);
+    fputs(network->vertices[v].failed ? ", has failed\n" : "\n", top->stream);
+    if (node) {
+        declare(top, (struct link){"inject", v});
+        declare(top, (struct link){"eject", v});
+    }
+    if (circuit_has_router(network, v)) {
+        fprintf(top->stream, "    weft_router_%u router%u (.clock(clock), .reset(reset)", v, v);
+        connect(top, in);
+        connect(top, out);
+        fputs(");\n", top->stream);
+    } else if (!host) {
+        tie_off(top, in);
+        tie_off(top, out);
+    }
+    if (endpoint < network->endpoint_limit) {
+        write_source(top, endpoint, (struct side){v, false, in.own, host});
+        write_sink(top, endpoint, (struct side){v, true, out.own, host});
+    }
+}
+
+static void write_ports(const struct top *top)
+{
+    size_t count = top->network->endpoint_limit, width = top->spec->flit_bits;
+    fprintf(
+        top->stream,
+        "// Endpoint e has bit e of each flag, and bits [e*%zu +: %zu] of the data. A flit moves "
+        "when valid\n// and ready are both high. The lowest %u bits of a packet's first flit "
+        "are its destination.\n"
+        "`default_nettype none\n\nmodule weft_network (\n"
+        "    input  wire clock,\n    input  wire reset,\n"
+        "    input  wire [%zu:0] tx_valid, tx_last,\n    input  wire [%zu:0] tx_data,\n"
+        "    output wire [%zu:0] tx_ready,\n"
+        "    output wire [%zu:0] rx_valid, rx_last,\n    output wire [%zu:0] rx_data,\n"
+        "    output wire [%zu:0] rx_stream,\n    input  wire [%zu:0] rx_ready",
+        width, width, top->job->circuit.address_bits, count - 1, count * width - 1, count - 1,
+        count - 1, count * width - 1, count * top->stream_bits - 1, count - 1);
+    if (top->job->options.barrier)
+        barrier_write_ports(top->network, top->stream);
+    fputs("\n);\n", top->stream);
+}
+
+weft_status verilog_write_top(const struct verilog *job, FILE *stream, weft_error *error)
+{
+    const struct circuit *circuit = &job->circuit;
+    g_autofree uint32_t *stages = NULL;
+    TRY(circuit_link_stages(circuit, &stages, error));
+    struct top top = {job,   circuit->network, &circuit->spec, stages, verilog_stream_bits(circuit),
+                      stream};
+    write_ports(&top);
+    bool delays = false;
+    for (uint32_t c = 0; c < top.network->channel_count; c++) {
+        write_channel(&top, c);
+        delays |= stages[c] > 0;
+    }
+    for (uint32_t v = 0; v < top.network->vertex_count; v++)
+        write_vertex(&top, v);
+    if (job->options.barrier)
+        barrier_write_instance(stream);
+    fputs("endmodule\n\n`default_nettype wire\n", stream);
+    if (!g_strv_contains(circuit->design->files, "weft_fifo.v"))
+        TRY(verilog_copy(job, (const char *const[]){"weft_fifo.v", NULL}, error));
+    const char *const modules[] = {"weft_source.v", "weft_sink.v", delays ? "weft_link.v" : NULL,
+                                   NULL};
+    return verilog_copy(job, modules, error);
+}

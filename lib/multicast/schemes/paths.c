@@ -1,0 +1,159 @@
+#include "multicast/schemes/paths.h"
+
+#include "base/context.h"
+#include "base/error.h"
+
+#include <stdlib.h>
+
+const char *const path_assumptions[] = {
+    "a worm that delivers on its way takes the ejection channel before it asks for its next hop",
+    "every packet, unicast too, takes only an ejection channel of the class of its last hop",
+    "endpoints always consume what arrives, also while they wait to send",
+    "each VC class has buffers of its own on every channel",
+    "arbitration is fair",
+    NULL,
+};
+
+static bool holds_message(const path_planner *planner, uint32_t vertex)
+{
+    return planner->holds[vertex] == planner->group + 1;
+}
+
+void worm_begin(path_planner *planner, struct point start)
+{
+    planner->start = planner->at = start;
+    planner->hops.count = 0;
+    planner->cut_off = !holds_message(planner, mesh_vertex(&planner->mesh, start));
+}
+
+/* The proof is of the scheme's turns, so it covers a worm only if that keeps to them. */
+static void assert_turns_are_proven(const path_planner *planner)
+{
+    const weft_worm_hop *hops = planner->hops.items;
+    for (size_t i = 1; i < planner->hops.count; i++) {
+        unsigned in = planner->bearings[hops[i - 1].hop.channel];
+        unsigned out = planner->bearings[hops[i].hop.channel];
+        g_assert(planner->rules->turns[in][out] >= (hops[i - 1].delivers ? DELIVER : PASS));
+    }
+}
+
+void worm_move(path_planner *planner, struct point neighbour)
+{
+    weft_multicast *plan = planner->plan;
+    uint32_t from = mesh_vertex(&planner->mesh, planner->at);
+    uint32_t to = mesh_vertex(&planner->mesh, neighbour);
+    planner->at = neighbour;
+    if (planner->cut_off)
+        return;
+    uint32_t channel = mesh_channel(&planner->mesh, from, to);
+    if (channel == WEFT_NONE) {
+        planner->cut_off = true;
+        plan_refuse(plan,
+                    "%s needs the link from '%s' to '%s' for group '%s', but it has failed; try "
+                    "--scheme tree",
+                    plan->scheme->name, weft_vertex_name(plan->network, from),
+                    weft_vertex_name(plan->network, to),
+                    weft_groups_at(plan->groups, planner->group)->name);
+        return;
+    }
+    uint32_t count = planner->hops.count++;
+    planner->hops.items[count] =
+        (weft_worm_hop){{channel, planner->vc}, count ? count - 1 : WEFT_NONE};
+}
+
+void worm_deliver(path_planner *planner)
+{
+    if (planner->cut_off)
+        return;
+    planner->hops.items[planner->hops.count - 1].delivers = true;
+    planner->holds[mesh_vertex(&planner->mesh, planner->at)] = planner->group + 1;
+}
+
+weft_status worm_end(path_planner *planner, uint32_t step, weft_error *error)
+{
+    worm_hops *hops = &planner->hops;
+    while (hops->count && !hops->items[hops->count - 1].delivers)
+        hops->count--;
+    assert_turns_are_proven(planner);
+    return plan_add_worm(planner->plan, planner->group, step,
+                         mesh_vertex(&planner->mesh, planner->start), hops, error);
+}
+
+static int compare_stops(const void *left, const void *right)
+{
+    const struct stop *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static void list_stops(path_planner *planner, const weft_group *group)
+{
+    planner->stop_count = 0;
+    for (size_t i = 0; i < group->member_count; i++) {
+        if (planner->plan->network->vertices[group->members[i]].failed) {
+            plan_miss(planner->plan, group, group->members[i]);
+            continue;
+        }
+        struct point at = mesh_point(&planner->mesh, group->members[i]);
+        planner->stops[planner->stop_count++] =
+            (struct stop){planner->rules->key(&planner->mesh, at), at};
+    }
+    qsort(planner->stops, planner->stop_count, sizeof *planner->stops, compare_stops);
+}
+
+static weft_status plan_group(path_planner *planner, uint32_t index, weft_error *error)
+{
+    const weft_group *group = weft_groups_at(planner->plan->groups, index);
+    planner->group = index;
+    planner->source = mesh_point(&planner->mesh, group->source);
+    if (!planner->plan->network->vertices[group->source].failed)
+        planner->holds[group->source] = index + 1;
+    list_stops(planner, group);
+    TRY(planner->rules->send(planner, error));
+    for (size_t i = 0; i < planner->stop_count; i++) {
+        uint32_t member = mesh_vertex(&planner->mesh, planner->stops[i].at);
+        if (!holds_message(planner, member))
+            plan_miss(planner->plan, group, member);
+    }
+    return WEFT_OK;
+}
+
+static weft_status check_request(const weft_multicast *plan, weft_error *error)
+{
+    for (size_t i = 0; i < plan->groups->list.count; i++) {
+        const weft_group *group = weft_groups_at(plan->groups, i);
+        if (is_shared(group))
+            return weft_fail(error, WEFT_UNSUPPORTED,
+                             "%s needs a source, but group '%s' is shared" REMEDY
+                             "make a group for each source, or try --scheme tree",
+                             plan->scheme->name, group->name);
+    }
+    return WEFT_OK;
+}
+
+weft_status plan_paths(weft_multicast *plan, const struct path_rules *rules,
+                       const weft_context *context, weft_error *error)
+{
+    const weft_network *network = plan->network;
+    g_auto(pool) scratch = {0};
+    path_planner planner = {plan, rules};
+    TRY(mesh_recognise(network, plan->scheme->name, &scratch, &planner.mesh, error));
+    TRY(check_request(plan, error));
+    planner.bearings = pool_new(&scratch, uint8_t, network->channel_count);
+    planner.stops = pool_new(&scratch, struct stop, network->vertex_count);
+    planner.holds = pool_new(&scratch, uint32_t, network->vertex_count);
+    planner.hops.items = pool_new(&scratch, weft_worm_hop, network->vertex_count);
+    if (scratch.failed)
+        return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        planner.bearings[c] =
+            rules->bearing(&planner.mesh, network->channels[c].from, network->channels[c].to);
+
+    TRY(prove_paths(&planner, context, error));
+    size_t count = plan->groups->list.count;
+    for (uint32_t group = 0; group < count; group++) {
+        if (!context_progress(context, "planning multicast", (double)group / count))
+            return weft_interrupted(error);
+        TRY(plan_group(&planner, group, error));
+    }
+    return WEFT_OK;
+}

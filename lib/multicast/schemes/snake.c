@@ -1,0 +1,124 @@
+/* Dual-path and multi-path. The nodes are labelled along a snake, which runs east on even rows and
+ * west on odd ones, and a worm only ever rises through the labels or only ever falls. */
+#include "base/error.h"
+#include "multicast/schemes/paths.h"
+
+enum bearing {
+    RISING,
+    FALLING,
+};
+
+/* Which of the members ahead a worm serves, judged by the way that it would go along the source's
+ * row. */
+enum share {
+    ALL_COLUMNS,
+    COLUMNS_AHEAD,
+    OTHER_COLUMNS,
+};
+
+/* It goes on past the first and last rows. */
+static int64_t label(const struct mesh *mesh, struct point at)
+{
+    return (int64_t)at.y * mesh->width + (at.y % 2 ? mesh->width - 1 - at.x : at.x);
+}
+
+static unsigned bearing(const struct mesh *mesh, uint32_t from, uint32_t to)
+{
+    return label(mesh, mesh_point(mesh, to)) > label(mesh, mesh_point(mesh, from)) ? RISING
+                                                                                   : FALLING;
+}
+
+/* `sense` is 1 for a worm that rises and -1 for one that falls. */
+static struct point along_row(struct point at, int sense)
+{
+    return (struct point){at.y % 2 ? at.x - sense : at.x + sense, at.y};
+}
+
+/* Each hop is to the neighbour whose label is nearest the stop's without passing it. */
+static void go_to(path_planner *planner, const struct stop *stop, int sense)
+{
+    while (label(&planner->mesh, planner->at) != stop->key) {
+        struct point across = {planner->at.x, planner->at.y + sense};
+        bool passes = (label(&planner->mesh, across) - stop->key) * sense > 0;
+        worm_move(planner, passes ? along_row(planner->at, sense) : across);
+    }
+}
+
+static weft_status send_worm(path_planner *planner, int sense, enum share share, weft_error *error)
+{
+    struct point source = planner->source, beside = along_row(source, sense);
+    int64_t origin = label(&planner->mesh, source);
+    worm_begin(planner, source);
+    for (size_t i = 0; i < planner->stop_count; i++) {
+        const struct stop *stop = &planner->stops[sense > 0 ? i : planner->stop_count - 1 - i];
+        bool ahead = (stop->at.x - source.x) * (beside.x - source.x) > 0;
+        if ((stop->key - origin) * sense < 0 || share == (ahead ? OTHER_COLUMNS : COLUMNS_AHEAD))
+            continue;
+        if (share == COLUMNS_AHEAD && label(&planner->mesh, planner->at) == origin)
+            worm_move(planner, beside);
+        go_to(planner, stop, sense);
+        worm_deliver(planner);
+    }
+    return worm_end(planner, 1, error);
+}
+
+static weft_status send_dual_path(path_planner *planner, weft_error *error)
+{
+    TRY(send_worm(planner, 1, ALL_COLUMNS, error));
+    return send_worm(planner, -1, ALL_COLUMNS, error);
+}
+
+static weft_status send_multi_path(path_planner *planner, weft_error *error)
+{
+    for (int sense = 1; sense >= -1; sense -= 2) {
+        TRY(send_worm(planner, sense, COLUMNS_AHEAD, error));
+        TRY(send_worm(planner, sense, OTHER_COLUMNS, error));
+    }
+    return WEFT_OK;
+}
+
+static struct path_rules snake_rules(weft_status (*send)(path_planner *, weft_error *))
+{
+    return (struct path_rules){
+        .bearing = bearing,
+        .turns = {[RISING][RISING] = DELIVER, [FALLING][FALLING] = DELIVER},
+        .ejection = {{0}, {[FALLING] = 1}},
+        .most_ejection = 2,
+        .key = label,
+        .send = send,
+    };
+}
+
+static weft_status plan_dual_path(weft_multicast *plan, const weft_context *context,
+                                  weft_error *error)
+{
+    struct path_rules rules = snake_rules(send_dual_path);
+    return plan_paths(plan, &rules, context, error);
+}
+
+static weft_status plan_multi_path(weft_multicast *plan, const weft_context *context,
+                                   weft_error *error)
+{
+    struct path_rules rules = snake_rules(send_multi_path);
+    return plan_paths(plan, &rules, context, error);
+}
+
+const struct scheme dual_path_scheme = {
+    .name = "dual-path",
+    .summary = "Two worms, up and down a snake through a 2-D mesh",
+    .kind = PATH_WORMS,
+    .switching = "wormhole",
+    .ejection = 2,
+    .assumes = path_assumptions,
+    .plan = plan_dual_path,
+};
+
+const struct scheme multi_path_scheme = {
+    .name = "multi-path",
+    .summary = "Up to four shorter worms along the snake, one by each port of the source",
+    .kind = PATH_WORMS,
+    .switching = "wormhole",
+    .ejection = 2,
+    .assumes = path_assumptions,
+    .plan = plan_multi_path,
+};

@@ -1,0 +1,185 @@
+/* Multicast in software: ordinary packets, each to one member on the table's route. A member that
+ * passes the message on has absorbed all of it first, so the table's own proof covers them. */
+#include "base/context.h"
+#include "base/error.h"
+#include "multicast/schemes/chain.h"
+#include "multicast/schemes/route.h"
+#include "multicast/schemes/tree.h"
+
+/* A stretch of the chain, from `first` to before `end`, and the place in it that has the message.
+ */
+struct stretch {
+    uint32_t first, end, holder;
+    uint32_t step; /* in which the holder next sends */
+};
+
+struct sender {
+    weft_multicast *plan;
+    uint32_t group;
+    ranked_vertices members; /* that the source can reach, ranked by their routes' length */
+    hop_list route;
+    worm_hops hops;
+    struct chain_order order;
+    vertex_list chain;
+    VECTOR(struct stretch) stretches;
+    pool memory;
+};
+
+typedef struct sender sender;
+
+static void sender_clear(sender *s)
+{
+    g_free(s->members.items);
+    g_free(s->route.items);
+    g_free(s->hops.items);
+    g_free(s->chain.items);
+    g_free(s->stretches.items);
+    pool_clear(&s->memory);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sender, sender_clear)
+
+static const weft_group *current_group(const sender *s)
+{
+    return weft_groups_at(s->plan->groups, s->group);
+}
+
+/* The table's proof leaves out routes among service hosts, so theirs must add nothing to it. */
+static void check_covered(const sender *s, uint32_t from, uint32_t to)
+{
+    const weft_network *network = s->plan->network;
+    if (!network->vertices[from].service || !network->vertices[to].service)
+        return;
+    for (size_t i = 1; i < s->route.count; i++) {
+        if (dependencies_allow(s->plan->table->dependencies, s->route.items[i - 1],
+                               s->route.items[i]))
+            continue;
+        s->plan->verdict.deadlock_free = WEFT_UNPROVEN;
+        plan_refuse(s->plan,
+                    "the route between service hosts '%s' and '%s' takes a turn that the proof of "
+                    "unicast does not cover; try --scheme tree",
+                    weft_vertex_name(network, from), weft_vertex_name(network, to));
+    }
+}
+
+/* Adds nothing, and leaves the route empty, if it does not arrive. */
+static weft_status send(sender *s, uint32_t step, uint32_t from, uint32_t to, weft_error *error)
+{
+    TRY(route_between(s->plan->table, from, to, &s->route, error));
+    check_covered(s, from, to);
+    s->hops.count = 0;
+    for (uint32_t i = 0; i < s->route.count; i++) {
+        weft_worm_hop hop = {s->route.items[i], i ? i - 1 : WEFT_NONE, i + 1 == s->route.count};
+        if (!vector_push(&s->hops, hop))
+            return weft_out_of_memory(error);
+    }
+    return plan_add_worm(s->plan, s->group, step, from, &s->hops, error);
+}
+
+/* The farthest member is served first, so that its flight overlaps the other start-ups. */
+static weft_status send_to_each(sender *s, weft_error *error)
+{
+    for (size_t i = s->members.count; i-- > 0;)
+        TRY(send(s, 1, current_group(s)->source, s->members.items[i].vertex, error));
+    return WEFT_OK;
+}
+
+/* The holder keeps its half of the stretch, and sends to the nearest place of the other half. */
+static weft_status halve(sender *s, struct stretch whole, weft_error *error)
+{
+    uint32_t middle = whole.first + (whole.end - whole.first + 1) / 2;
+    bool upward = whole.holder < middle;
+    struct stretch lower = {whole.first, middle, upward ? whole.holder : middle - 1,
+                            whole.step + 1};
+    struct stretch upper = {middle, whole.end, upward ? middle : whole.holder, whole.step + 1};
+    struct stretch kept = upward ? lower : upper, given = upward ? upper : lower;
+    TRY(send(s, whole.step, s->chain.items[kept.holder], s->chain.items[given.holder], error));
+    for (uint32_t i = given.first; !s->route.count && i < given.end; i++)
+        plan_miss(s->plan, current_group(s), s->chain.items[i]);
+    if (!vector_push(&s->stretches, kept) || (s->route.count && !vector_push(&s->stretches, given)))
+        return weft_out_of_memory(error);
+    return WEFT_OK;
+}
+
+static weft_status send_by_halves(sender *s, weft_error *error)
+{
+    uint32_t source = current_group(s)->source;
+    s->chain.count = s->stretches.count = 0;
+    if (!vector_reserve(&s->chain, s->members.count + 1))
+        return weft_out_of_memory(error);
+    s->chain.items[s->chain.count++] = source;
+    for (size_t i = 0; i < s->members.count; i++)
+        s->chain.items[s->chain.count++] = s->members.items[i].vertex;
+    TRY(chain_sort(&s->order, source, &s->chain, error));
+    struct stretch all = {.end = s->chain.count, .step = 1};
+    while (s->chain.items[all.holder] != source)
+        all.holder++;
+    if (!vector_push(&s->stretches, all))
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < s->stretches.count; i++) {
+        if (s->stretches.items[i].end - s->stretches.items[i].first > 1)
+            TRY(halve(s, s->stretches.items[i], error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status send_groups(sender *s, weft_status (*send_group)(sender *, weft_error *),
+                               const weft_context *context, weft_error *error)
+{
+    size_t count = s->plan->groups->list.count;
+    for (s->group = 0; s->group < count; s->group++) {
+        if (!context_progress(context, "planning multicast", (double)s->group / count))
+            return weft_interrupted(error);
+        if (is_shared(current_group(s)))
+            return weft_fail(error, WEFT_UNSUPPORTED,
+                             "%s plans for one sender, and group '%s' is shared" REMEDY
+                             "give the group a source, or try --scheme tree",
+                             s->plan->scheme->name, current_group(s)->name);
+        TRY(list_reachable_members(s->plan, current_group(s), &s->route, &s->members, error));
+        TRY(send_group(s, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status plan_unicast(weft_multicast *plan, const weft_context *context,
+                                weft_error *error)
+{
+    g_auto(sender) s = {plan};
+    return send_groups(&s, send_to_each, context, error);
+}
+
+static weft_status plan_binomial(weft_multicast *plan, const weft_context *context,
+                                 weft_error *error)
+{
+    g_auto(sender) s = {plan};
+    TRY(chain_order_find(plan->table, &s.memory, &s.order, error));
+    return send_groups(&s, send_by_halves, context, error);
+}
+
+static const char *const software_assumptions[] = {
+    "every worm is an ordinary packet, routed by the unicast tables",
+    "endpoints always consume what arrives, even while they have packets to send",
+    "each VC class has buffers of its own on every channel",
+    "arbitration is fair",
+    NULL,
+};
+
+const struct scheme unicast_scheme = {
+    .name = "unicast",
+    .summary = "In software: the source sends a packet to each member",
+    .kind = UNICAST_WORMS,
+    .switching = "wormhole",
+    .ejection = 1,
+    .assumes = software_assumptions,
+    .plan = plan_unicast,
+};
+
+const struct scheme binomial_scheme = {
+    .name = "binomial",
+    .summary = "In software: in each step, everyone who has the message passes it on",
+    .kind = UNICAST_WORMS,
+    .switching = "wormhole",
+    .ejection = 1,
+    .assumes = software_assumptions,
+    .plan = plan_binomial,
+};

@@ -1,0 +1,250 @@
+#include "multicast/schemes/tier_tree.h"
+
+#include "base/error.h"
+
+/* What the group being planned has at a vertex; all zero between groups. */
+struct place {
+    bool member, listed; /* listed: a member, or above one */
+    bool climbed;        /* the source, or above it */
+    bool under, needed;  /* below the turn or at it; and on the way down to a member */
+    uint32_t climb;      /* the best channel into it on the way up */
+    uint32_t descent;    /* the channel into it on the way down */
+    uint32_t hop;
+    uint64_t climb_cost, descent_cost;
+};
+
+struct tier_planner {
+    const weft_network *network;
+    const struct tiers *tiers;
+    struct place *places;
+    uint32_t *loads;        /* by channel: the worms so far */
+    ranked_vertices above;  /* the members and the routers above them, lowest first */
+    ranked_vertices climbs; /* the source and the routers above it, in the order to try them */
+    worm_hops hops;
+    pool memory;
+};
+
+weft_status tier_planner_create(const weft_network *network, const struct tiers *tiers,
+                                tier_planner **planner, weft_error *error)
+{
+    g_autoptr(tier_planner) made = g_new(tier_planner, 1);
+    *made = (tier_planner){network, tiers};
+    made->places = pool_new(&made->memory, struct place, network->vertex_count);
+    made->loads = pool_new(&made->memory, uint32_t, network->channel_count);
+    if (made->memory.failed || !vector_reserve(&made->above, network->vertex_count) ||
+        !vector_reserve(&made->climbs, network->vertex_count) ||
+        !vector_reserve(&made->hops, 2 * (size_t)network->vertex_count))
+        return weft_out_of_memory(error);
+    *planner = g_steal_pointer(&made);
+    return WEFT_OK;
+}
+
+void tier_planner_destroy(tier_planner *planner)
+{
+    if (!planner)
+        return;
+    g_free(planner->above.items);
+    g_free(planner->climbs.items);
+    g_free(planner->hops.items);
+    pool_clear(&planner->memory);
+    g_free(planner);
+}
+
+/* Paths compare by their length, and then by the load that they meet. */
+static uint64_t cost_of(const tier_planner *planner, uint32_t channel)
+{
+    return (UINT64_C(1) << 40) + planner->loads[channel];
+}
+
+static void list_vertex(const tier_planner *planner, ranked_vertices *list, uint32_t vertex)
+{
+    list->items[list->count++] = (struct ranked_vertex){planner->tiers->of[vertex], vertex};
+}
+
+static void list_above_members(tier_planner *planner, const weft_group *group)
+{
+    for (size_t i = 0; i < group->member_count; i++) {
+        planner->places[group->members[i]] = (struct place){.member = true, .listed = true};
+        list_vertex(planner, &planner->above, group->members[i]);
+    }
+    for (size_t i = 0; i < planner->above.count; i++) {
+        FOR_EACH_WAY_UP (way, planner->tiers, planner->above.items[i].vertex) {
+            uint32_t to = planner->network->channels[*way].to;
+            if (!planner->places[to].listed)
+                list_vertex(planner, &planner->above, to);
+            planner->places[to].listed = true;
+        }
+    }
+    sort_by_rank(&planner->above);
+}
+
+static gint compare_turns(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const struct ranked_vertex *a = left, *b = right;
+    const struct place *places = data;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    uint64_t x = places[a->vertex].climb_cost, y = places[b->vertex].climb_cost;
+    return (x > y) - (x < y);
+}
+
+static void list_climbs(tier_planner *planner, uint32_t source)
+{
+    struct place *places = planner->places;
+    places[source].climbed = true;
+    list_vertex(planner, &planner->climbs, source);
+    for (size_t i = 0; i < planner->climbs.count; i++) {
+        uint32_t from = planner->climbs.items[i].vertex;
+        FOR_EACH_WAY_UP (way, planner->tiers, from) {
+            uint32_t to = planner->network->channels[*way].to;
+            uint64_t cost = places[from].climb_cost + cost_of(planner, *way);
+            if (!places[to].climbed)
+                list_vertex(planner, &planner->climbs, to);
+            else if (cost >= places[to].climb_cost)
+                continue;
+            places[to].climbed = true;
+            places[to].climb = *way;
+            places[to].climb_cost = cost;
+        }
+    }
+    g_qsort_with_data(planner->climbs.items, (gint)planner->climbs.count,
+                      sizeof *planner->climbs.items, compare_turns, places);
+}
+
+/* Chooses the way down into a vertex: from a router that is needed anyway, and else the cheapest.
+ */
+static void choose_descent(tier_planner *planner, uint32_t vertex)
+{
+    struct place *place = &planner->places[vertex];
+    uint64_t least = UINT64_MAX;
+    FOR_EACH_WAY_UP (way, planner->tiers, vertex) {
+        const struct channel *up = &planner->network->channels[*way];
+        const struct place *parent = &planner->places[up->to];
+        uint64_t cost = parent->descent_cost + cost_of(planner, up->reverse);
+        uint64_t rank = (uint64_t)!parent->needed << 63 | cost;
+        if (!parent->under || rank >= least)
+            continue;
+        least = rank;
+        place->descent = up->reverse;
+        place->descent_cost = cost;
+    }
+    place->under = least != UINT64_MAX;
+}
+
+/* Marks what lies under a router, and returns how many members do. */
+static size_t look_down_from(tier_planner *planner, uint32_t turn)
+{
+    size_t members = 0;
+    for (size_t i = planner->above.count; i-- > 0;) {
+        uint32_t vertex = planner->above.items[i].vertex;
+        struct place *place = &planner->places[vertex];
+        place->under = vertex == turn;
+        place->descent_cost = 0;
+        if (planner->tiers->of[vertex] < planner->tiers->of[turn])
+            choose_descent(planner, vertex);
+        members += place->member && place->under;
+    }
+    return members;
+}
+
+/* The first router that is above the most members, or WEFT_NONE if none is above any. */
+static uint32_t choose_turn(tier_planner *planner, const weft_group *group)
+{
+    uint32_t best = WEFT_NONE;
+    size_t most = 0;
+    for (size_t i = 0; i < planner->climbs.count; i++) {
+        uint32_t turn = planner->climbs.items[i].vertex;
+        bool useful = planner->places[turn].listed && is_router(planner->network, turn);
+        size_t members = useful ? look_down_from(planner, turn) : 0;
+        if (members == group->member_count)
+            return turn;
+        best = members > most ? turn : best;
+        most = MAX(most, members);
+    }
+    if (best != WEFT_NONE)
+        look_down_from(planner, best);
+    return best;
+}
+
+static void add_hop(tier_planner *planner, uint32_t channel, uint32_t after, bool delivers)
+{
+    weft_hop hop = {channel, 0};
+    planner->hops.items[planner->hops.count++] = (weft_worm_hop){hop, after, delivers};
+}
+
+static void trace_climb(tier_planner *planner, uint32_t source, uint32_t turn)
+{
+    const struct channel *channels = planner->network->channels;
+    worm_hops *hops = &planner->hops;
+    for (uint32_t at = turn; at != source; at = channels[planner->places[at].climb].from)
+        add_hop(planner, planner->places[at].climb, WEFT_NONE, false);
+    for (uint32_t i = 0; i < hops->count / 2; i++) {
+        weft_hop first = hops->items[i].hop;
+        hops->items[i].hop = hops->items[hops->count - 1 - i].hop;
+        hops->items[hops->count - 1 - i].hop = first;
+    }
+    for (uint32_t i = 1; i < hops->count; i++)
+        hops->items[i].after = i - 1;
+    planner->places[turn].hop = hops->count ? hops->count - 1 : WEFT_NONE;
+    if (hops->count && planner->places[turn].member)
+        hops->items[hops->count - 1].delivers = true;
+}
+
+static void trace_descent(tier_planner *planner, uint32_t turn)
+{
+    const struct channel *channels = planner->network->channels;
+    struct place *places = planner->places;
+    for (size_t i = 0; i < planner->above.count; i++) {
+        uint32_t vertex = planner->above.items[i].vertex;
+        places[vertex].needed |= places[vertex].member && places[vertex].under;
+        if (!places[vertex].needed || vertex == turn)
+            continue;
+        choose_descent(planner, vertex);
+        places[channels[places[vertex].descent].from].needed = true;
+    }
+    for (size_t i = planner->above.count; i-- > 0;) {
+        uint32_t vertex = planner->above.items[i].vertex;
+        struct place *place = &places[vertex];
+        if (!place->needed || vertex == turn)
+            continue;
+        place->hop = planner->hops.count;
+        add_hop(planner, place->descent, places[channels[place->descent].from].hop, place->member);
+    }
+}
+
+static void forget(tier_planner *planner, ranked_vertices *list)
+{
+    while (list->count)
+        planner->places[list->items[--list->count].vertex] = (struct place){0};
+}
+
+/* A shared tree's turn is sought above its first member that has a link. */
+static uint32_t start_of(const tier_planner *planner, const weft_group *group)
+{
+    uint32_t best = is_shared(group) ? group->members[0] : group->source;
+    for (size_t i = 1; is_shared(group) && i < group->member_count; i++) {
+        if (!out_degree(planner->network, best))
+            best = group->members[i];
+    }
+    return best;
+}
+
+worm_hops *plan_tier_tree(tier_planner *planner, const weft_group *group, uint32_t *turn)
+{
+    planner->hops.count = 0;
+    list_above_members(planner, group);
+    list_climbs(planner, start_of(planner, group));
+    *turn = group->member_count ? choose_turn(planner, group) : WEFT_NONE;
+    if (*turn != WEFT_NONE) {
+        trace_climb(planner, is_shared(group) ? *turn : group->source, *turn);
+        trace_descent(planner, *turn);
+    }
+    for (size_t i = 0; i < planner->hops.count; i++) {
+        uint32_t channel = planner->hops.items[i].hop.channel;
+        planner->loads[channel]++;
+        planner->loads[planner->network->channels[channel].reverse] += is_shared(group);
+    }
+    forget(planner, &planner->above);
+    forget(planner, &planner->climbs);
+    return &planner->hops;
+}

@@ -1,0 +1,32 @@
+/* The arcs of a labelled graph, listed at both their ends. */
+#ifndef WEFT_NETWORK_SYMMETRY_NEIGHBOURS_H
+#define WEFT_NETWORK_SYMMETRY_NEIGHBOURS_H
+
+#include "base/random.h"
+#include "network/symmetry/orbits.h"
+
+struct neighbour {
+    uint32_t vertex;
+    uint32_t arc; /* the one to it, or WEFT_NONE if there is only one from it */
+    uint64_t key; /* a hash of the labels both ways */
+};
+
+/** Those of v are items[first[v]..<first[v + 1]], in rising order. */
+struct neighbours {
+    uint32_t *first;
+    struct neighbour *items;
+};
+
+/** False if memory ran out. O(V + E). */
+bool neighbours_init(struct neighbours *neighbours, const struct labelled_graph *graph,
+                     pool *memory);
+
+/** WEFT_NONE if there is no such arc. O(log V). */
+uint32_t neighbours_find_arc(const struct neighbours *neighbours, uint32_t from, uint32_t to);
+
+static inline uint64_t scramble(uint64_t value)
+{
+    return random_next(&(struct random){value});
+}
+
+#endif

@@ -1,0 +1,206 @@
+/* Gathers a plot, and has gnuplot render it. */
+#include "base/context.h"
+#include "base/error.h"
+#include "base/files/helper.h"
+#include "base/lookup.h"
+#include "drawing/image.h"
+#include "report/plot/layout.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_NAME_CHARACTERS = 80,
+    MOST_NOTE_CHARACTERS = 1000,
+    ID_DIGITS = 10,
+};
+
+/* One line of valid UTF-8, without the characters that XML has no way to write. A long text loses
+ * its middle, since names tend to differ at their ends. */
+static const char *keep_text(weft_plot *plot, const char *text, glong most)
+{
+    if (!text || !*text)
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) line = g_string_new(NULL);
+    glong length = g_utf8_strlen(valid, -1), index = 0;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at), index++) {
+        gunichar character = g_utf8_get_char(at);
+        bool blank = g_unichar_iscntrl(character) || (character | 1) == 0xffff;
+        if (length <= most || index < most / 2 || index > length - most / 2)
+            g_string_append_unichar(line, blank ? ' ' : character);
+        else if (index == most / 2)
+            g_string_append(line, "…");
+    }
+    return g_string_chunk_insert_const(plot->texts, line->str);
+}
+
+static const char *keep_name(weft_plot *plot, const char *name)
+{
+    return keep_text(plot, name, MOST_NAME_CHARACTERS);
+}
+
+weft_plot *weft_plot_create(const weft_plot_options *options)
+{
+    weft_plot *plot = g_new(weft_plot, 1);
+    *plot = (weft_plot){
+        .options = WEFT_PLOT_OPTIONS_INIT,
+        .series = g_array_new(false, false, sizeof(struct plot_series)),
+        .points = g_array_new(false, false, sizeof(struct plot_point)),
+        .x_names = g_array_new(false, false, sizeof(struct plot_tick)),
+        .texts = g_string_chunk_new(1024),
+    };
+    weft_plot_options *own = &plot->options;
+    if (options)
+        *own = *options;
+    own->title = keep_text(plot, own->title, MOST_NOTE_CHARACTERS);
+    own->note = keep_text(plot, own->note, MOST_NOTE_CHARACTERS);
+    own->x_label = keep_name(plot, own->x_label);
+    own->y_label = keep_name(plot, own->y_label);
+    return plot;
+}
+
+void weft_plot_destroy(weft_plot *plot)
+{
+    if (!plot)
+        return;
+    g_array_unref(plot->series);
+    g_array_unref(plot->points);
+    g_array_unref(plot->x_names);
+    g_string_chunk_free(plot->texts);
+    g_free(plot);
+}
+
+void weft_plot_add_series(weft_plot *plot, const char *name, weft_plot_style style)
+{
+    struct plot_series series = {keep_name(plot, name), style, plot->points->len, 0};
+    g_array_append_val(plot->series, series);
+}
+
+static void append_point(weft_plot *plot, struct plot_point point)
+{
+    if (!plot->series->len)
+        weft_plot_add_series(plot, NULL, WEFT_PLOT_LINES);
+    g_array_append_val(plot->points, point);
+    g_array_index(plot->series, struct plot_series, plot->series->len - 1).count++;
+}
+
+void weft_plot_add_point(weft_plot *plot, double x, double y_lower, double y_upper,
+                         const char *label)
+{
+    append_point(plot, (struct plot_point){x, y_lower, y_lower, y_upper, keep_name(plot, label)});
+}
+
+void weft_plot_add_estimate(weft_plot *plot, double x, double y, double margin)
+{
+    double reach = isfinite(margin) ? fabs(margin) : 0;
+    append_point(plot, (struct plot_point){x, y, y - reach, y + reach});
+}
+
+void weft_plot_flag_point(weft_plot *plot, const char *reason)
+{
+    if (plot->points->len)
+        g_array_index(plot->points, struct plot_point, plot->points->len - 1).flag =
+            keep_name(plot, reason);
+}
+
+void weft_plot_name_x(weft_plot *plot, double x, const char *name)
+{
+    const char *text = keep_name(plot, name);
+    struct plot_tick tick = {x, text ? text : ""};
+    g_array_append_val(plot->x_names, tick);
+}
+
+static void replace_all(char **text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *before = *text;
+    *text = g_regex_replace(regex, before, -1, 0, replacement, 0, NULL);
+}
+
+/* gnuplot gives every SVG the same ids, which would clash in one page, and tooltips that name its
+ * own parts. It escapes < in text, so that what follows one is a tag; but not ]]>, which XML
+ * forbids. */
+static void write_svg(const char *bytes, size_t size, const char *script, FILE *stream)
+{
+    g_autofree char *svg = g_strndup(bytes, size);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, script, -1);
+    g_autofree char *prefixed = g_strdup_printf("\\g<1>plot%.*s-", ID_DIGITS, digest);
+    replace_all(&svg, "<(title|desc)>[^<]*</\\1>", "");
+    replace_all(&svg, "(<[^<>]*\\sid=['\"])", prefixed);
+    replace_all(&svg, "(<[^<>]*(?:href=['\"]|url\\()#)", prefixed);
+    replace_all(&svg, "]]>", "]]&gt;");
+    replace_all(&svg, "(<[^<>]*font-family=\")Helvetica", "\\1Helvetica, Arial, sans-serif");
+    fputs(svg, stream);
+}
+
+static void write_image(const char *bytes, size_t size, G_GNUC_UNUSED const char *script,
+                        FILE *stream)
+{
+    write_undated(bytes, size, stream);
+}
+
+static const struct format {
+    weft_info info;
+    struct plot_terminal terminal;
+    /* NULL for the script itself. */
+    void (*write)(const char *bytes, size_t size, const char *script, FILE *stream);
+} formats[] = {
+    {{"svg", "For browsers and papers"}, {"svg", 1, "", 0.85, 0.85}, write_svg},
+    {{"png", "1,440 pixels wide"},
+     {"pngcairo", 2, " fontscale 1.5 linewidth 2", 2.2, 1.2},
+     write_image},
+    {{"pdf", "One page, 7.5 inches wide"},
+     {"pdfcairo", 1 / 96.0, " fontscale 0.5625 linewidth 1.5", 1, 1},
+     write_image},
+    {{"gp", "gnuplot's script, with the data, to edit; needs no gnuplot"},
+     {"svg", 1, "", 0.85, 0.85}},
+};
+
+weft_info weft_plot_format_info(size_t index)
+{
+    return index < G_N_ELEMENTS(formats) ? formats[index].info : (weft_info){0};
+}
+
+static weft_status render(const char *script, const struct format *format,
+                          const weft_context *context, FILE *stream, weft_error *error)
+{
+    static const char *const command[] = {"gnuplot", "--default-settings", NULL};
+    g_autoptr(FILE) input = NULL;
+    TRY(helper_scratch_file(&input, error));
+    fputs(script, input);
+    g_autoptr(GBytes) image = NULL;
+    TRY(helper_run("gnuplot-nox", command, input, context, &image, error));
+    size_t size;
+    const char *bytes = g_bytes_get_data(image, &size);
+    if (!is_whole_image(format->info.name, bytes, size))
+        return weft_fail(error, WEFT_SYSTEM, "gnuplot, of the package gnuplot-nox, drew %s",
+                         size ? "something that is not a whole picture" : "nothing");
+    format->write(bytes, size, script, stream);
+    return WEFT_OK;
+}
+
+weft_status weft_plot_write(const weft_plot *plot, const char *format, const weft_context *context,
+                            FILE *stream, weft_error *error)
+{
+    size_t index = 0;
+    if (format)
+        TRY(info_find(weft_plot_format_info, "plot format", format, &index, error));
+    if (plot->series->len > WEFT_PLOT_MAX_SERIES)
+        return weft_fail(error, WEFT_LIMIT,
+                         "a plot can tell %d series apart, and this has %u" REMEDY
+                         "plot fewer at a time",
+                         WEFT_PLOT_MAX_SERIES, plot->series->len);
+    g_auto(plot_layout) layout = {0};
+    plot_lay_out(plot, &layout);
+    g_autoptr(GString) script = g_string_new(NULL);
+    plot_write_script(&layout, &formats[index].terminal, script);
+    if (formats[index].write)
+        TRY(render(script->str, &formats[index], context, stream, error));
+    else
+        fputs(script->str, stream);
+    if (ferror(stream))
+        return weft_fail(error, WEFT_SYSTEM, "cannot write the plot: %s", g_strerror(errno));
+    return WEFT_OK;
+}

@@ -1,0 +1,275 @@
+/* Each class has an order of the channels, and a packet that turns against its class's order steps
+ * up a class. The orders are chosen one after another, each from the turns that packets in that
+ * class make, so that few step up and those few are near the end of their way.
+ *
+ * A cycle lies within one strong component of the graph of all turns, so a packet that leaves a
+ * component starts again in class 0. That is how dimension order on a torus gets by with two. */
+#include "routing/engines/vc_assignment.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "routing/engines/feedback.h"
+#include "routing/proof/column.h"
+#include "routing/proof/trace.h"
+#include "solvers/igraph.h"
+
+struct assignment {
+    const weft_table *paths;
+    const weft_context *context;
+    sources sources;
+    size_t *first_turn; /* by channel: where its turns onto the far end's outputs start */
+    uint64_t *weights;  /* by turn, in the class being ordered */
+    uint32_t *component_of;
+    uint32_t *ranks[MAX_VCS];
+    unsigned ordered; /* classes that have their order */
+    weft_table *result;
+    pool memory;
+};
+
+/* A packet on an arc of the trace, in a class. */
+struct step {
+    uint32_t arc;
+    uint32_t vc;
+};
+
+struct walker {
+    trace routes;
+    column draft;
+    VECTOR(struct step) steps;
+    VECTOR(bool) seen; /* by channel and class */
+    VECTOR(weft_choice) choices;
+};
+
+static unsigned class_after(const struct assignment *a, uint32_t held, unsigned vc, uint32_t next)
+{
+    if (!joins_routers(a->paths->network, next))
+        return vc;
+    if (a->component_of[held] != a->component_of[next])
+        return 0;
+    return vc + (vc < a->ordered && a->ranks[vc][next] <= a->ranks[vc][held]);
+}
+
+static size_t seen_index(const struct assignment *a, const struct walker *walker, struct step step)
+{
+    return (size_t)walker->routes.arcs.items[step.arc].hop.channel * (a->ordered + 1) + step.vc;
+}
+
+static bool take_step(const struct assignment *a, struct walker *walker, struct step step)
+{
+    uint32_t next = walker->routes.arcs.items[step.arc].next;
+    bool *seen = &walker->seen.items[seen_index(a, walker, step)];
+    if (next == WEFT_NONE || next == ARRIVED || *seen)
+        return true;
+    *seen = true;
+    return vector_push(&walker->steps, step);
+}
+
+/* Weighs the turns from a hop by how far their packets have yet to go. */
+static void weigh_turns(const struct assignment *a, const trace *routes, weft_hop held,
+                        uint32_t state)
+{
+    const weft_network *network = a->paths->network;
+    const struct trace_state *at = &routes->states.items[state];
+    if (held.channel == WEFT_NONE || held.vc != a->ordered || !joins_routers(network, held.channel))
+        return;
+    uint64_t *weights = a->weights + a->first_turn[held.channel] - network->out_first[at->vertex];
+    FOR_EACH_ARC (arc, routes, state) {
+        if (joins_routers(network, arc->hop.channel))
+            __atomic_fetch_add(&weights[arc->hop.channel], (uint64_t)at->longest * at->longest,
+                               __ATOMIC_RELAXED);
+    }
+}
+
+/* Takes every way on from a state, for a packet that holds `held` or, with no channel, starts
+ * there. Packets on a loop would climb for ever; they are left for the checker to report. */
+static bool leave(const struct assignment *a, struct walker *walker, weft_hop held, unsigned port,
+                  uint32_t state)
+{
+    const trace *routes = &walker->routes;
+    const struct trace_state *at = &routes->states.items[state];
+    bool fresh = held.channel == WEFT_NONE || (at->lost_at != WEFT_NONE && at->cause == WEFT_LOOP);
+    bool ok = true;
+    walker->choices.count = 0;
+    FOR_EACH_ARC (arc, routes, state) {
+        unsigned vc = fresh ? 0 : class_after(a, held.channel, held.vc, arc->hop.channel);
+        unsigned out_port = a->paths->network->channels[arc->hop.channel].from_port;
+        ok = ok && vector_push(&walker->choices, (weft_choice){out_port, vc, arc->escape}) &&
+             take_step(a, walker, (struct step){arc - routes->arcs.items, vc});
+    }
+    if (!a->result && !fresh)
+        weigh_turns(a, routes, held, state);
+    else if (a->result && a->result->slot_of[at->vertex] != WEFT_NONE)
+        column_add(&walker->draft, at->vertex, port, held.vc, walker->choices.items,
+                   walker->choices.count);
+    return ok;
+}
+
+static weft_status walk_address(void *data, void *worker, size_t address, weft_error *error)
+{
+    const struct assignment *a = data;
+    struct walker *walker = worker;
+    const trace *routes = &walker->routes;
+    const weft_network *network = a->paths->network;
+    if (network->addresses[address].failed)
+        return WEFT_OK;
+    TRY(trace_address(&walker->routes, address, error));
+    bool ok = true;
+    for (size_t i = 0; ok && i < routes->starts.count; i++) {
+        const struct trace_start *start = &routes->starts.items[i];
+        uint32_t senders = start->state == ARRIVED ? 0 : a->result ? start->sender_count : 1;
+        for (uint32_t s = start->first_sender; ok && s < start->first_sender + senders; s++)
+            ok = leave(a, walker, (weft_hop){WEFT_NONE}, a->sources.senders[s].in_port,
+                       start->state);
+    }
+    for (size_t i = 0; ok && i < walker->steps.count; i++) {
+        const struct trace_arc *arc = &routes->arcs.items[walker->steps.items[i].arc];
+        weft_hop held = {arc->hop.channel, walker->steps.items[i].vc};
+        ok = leave(a, walker, held, network->channels[held.channel].to_port, arc->next);
+    }
+    while (walker->steps.count)
+        walker->seen.items[seen_index(a, walker, walker->steps.items[--walker->steps.count])] = 0;
+    if (!ok)
+        return weft_out_of_memory(error);
+    return a->result ? column_store(&walker->draft, a->result, address, error) : WEFT_OK;
+}
+
+static weft_status start_walker(void *data, void *worker, weft_error *error)
+{
+    const struct assignment *a = data;
+    struct walker *walker = worker;
+    TRY(trace_prepare(&walker->routes, a->paths, &a->sources, error));
+    TRY(column_prepare(&walker->draft, a->paths->network, error));
+    walker->seen.items =
+        g_try_new0(bool, ((size_t)a->paths->network->channel_count + 1) * (a->ordered + 1));
+    return walker->seen.items ? WEFT_OK : weft_out_of_memory(error);
+}
+
+static void finish_walker(void *data, void *worker)
+{
+    struct walker *walker = worker;
+    (void)data;
+    trace_clear(&walker->routes);
+    column_clear(&walker->draft);
+    g_free(walker->steps.items);
+    g_free(walker->seen.items);
+    g_free(walker->choices.items);
+}
+
+static weft_status walk_all(struct assignment *a, weft_error *error)
+{
+    struct parallel_job job = {"assigning VCs",
+                               a->paths->network->address_count,
+                               a,
+                               sizeof(struct walker),
+                               start_walker,
+                               walk_address,
+                               finish_walker};
+    return parallel_run(&job, a->context, error);
+}
+
+typedef VECTOR(struct weighted_arc) turn_list;
+
+/* Lists the turns that were weighed, and clears their weights. */
+static weft_status collect_turns(struct assignment *a, turn_list *turns, weft_error *error)
+{
+    const weft_network *network = a->paths->network;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        for (size_t t = a->first_turn[c]; t < a->first_turn[c + 1]; t++) {
+            uint32_t next = network->out_first[network->channels[c].to] + (t - a->first_turn[c]);
+            if (a->weights[t] && !vector_push(turns, (struct weighted_arc){c, next, a->weights[t]}))
+                return weft_out_of_memory(error);
+            a->weights[t] = 0;
+        }
+    }
+    return WEFT_OK;
+}
+
+static weft_status find_components(struct assignment *a, const turn_list *turns, weft_error *error)
+{
+    g_autofree struct arc_ends *ends = g_try_new(struct arc_ends, turns->count + 1);
+    if (!ends)
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < turns->count; i++)
+        ends[i] = (struct arc_ends){turns->items[i].from, turns->items[i].to};
+    return graph_components(a->paths->network->channel_count, ends, turns->count, true,
+                            a->component_of, error);
+}
+
+/* Orders the next class. `climbs` tells whether any packet has to leave it. */
+static weft_status order_class(struct assignment *a, bool *climbs, weft_error *error)
+{
+    uint32_t channels = a->paths->network->channel_count;
+    AUTO_VECTOR turn_list turns = {0};
+    TRY(walk_all(a, error));
+    TRY(collect_turns(a, &turns, error));
+    if (a->ordered == 0)
+        TRY(find_components(a, &turns, error));
+    size_t kept = 0;
+    for (size_t i = 0; i < turns.count; i++) {
+        if (a->component_of[turns.items[i].from] == a->component_of[turns.items[i].to])
+            turns.items[kept++] = turns.items[i];
+    }
+    uint32_t *ranks = a->ranks[a->ordered++] = pool_new(&a->memory, uint32_t, channels);
+    if (!ranks)
+        return weft_out_of_memory(error);
+    TRY(order_by_feedback(channels, turns.items, kept, ranks, error));
+    *climbs = false;
+    for (size_t i = 0; i < kept; i++)
+        *climbs |= ranks[turns.items[i].to] <= ranks[turns.items[i].from];
+    return WEFT_OK;
+}
+
+static weft_status prepare(struct assignment *a, weft_error *error)
+{
+    const weft_network *network = a->paths->network;
+    TRY(sources_find(a->paths, &a->sources, error));
+    a->first_turn = pool_new(&a->memory, size_t, network->channel_count + 1);
+    a->component_of = pool_new(&a->memory, uint32_t, network->channel_count);
+    if (a->memory.failed)
+        return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        size_t turns = joins_routers(network, c) ? out_degree(network, network->channels[c].to) : 0;
+        a->first_turn[c + 1] = a->first_turn[c] + turns;
+    }
+    size_t turns = a->first_turn[network->channel_count];
+    TRY(limit_check(a->context, LIMIT_TABLE_BYTES, turns * sizeof *a->weights, error));
+    a->weights = pool_new(&a->memory, uint64_t, turns);
+    return a->weights ? WEFT_OK : weft_out_of_memory(error);
+}
+
+static weft_status assign(struct assignment *a, unsigned most, weft_error *error)
+{
+    const weft_network *network = a->paths->network;
+    TRY(prepare(a, error));
+    for (bool climbs = true; climbs;) {
+        if (a->ordered == MIN(most, MAX_VCS))
+            return weft_fail(error, WEFT_INFEASIBLE, "its paths need more than %u VC%s", a->ordered,
+                             a->ordered == 1 ? "" : "s");
+        TRY(order_class(a, &climbs, error));
+    }
+    if (a->ordered == 1)
+        return WEFT_OK;
+    bool *has_entries = pool_new(&a->memory, bool, network->vertex_count);
+    if (!has_entries)
+        return weft_out_of_memory(error);
+    for (uint32_t s = 0; s < a->paths->slot_count; s++)
+        has_entries[a->paths->slots[s].vertex] = true;
+    TRY(table_create(network, has_entries, a->context, &a->result, error));
+    return walk_all(a, error);
+}
+
+weft_status assign_vcs(weft_table **table, unsigned most, const weft_context *context,
+                       weft_error *error)
+{
+    struct assignment a = {.paths = *table, .context = context};
+    weft_status status = assign(&a, most, error);
+    if (status == WEFT_OK && a.result) {
+        weft_table_destroy(*table);
+        *table = g_steal_pointer(&a.result);
+    }
+    weft_table_destroy(a.result);
+    sources_clear(&a.sources);
+    pool_clear(&a.memory);
+    return status;
+}

@@ -1,0 +1,126 @@
+/* Duato's condition for wormhole switching. A worm that holds an escape hop may cross any number of
+ * adaptive ones before it asks for the next escape, and may hold, as an adaptive choice, a hop that
+ * is an escape for others. So the escape hops are ranked such that each outranks every one that a
+ * packet can have held on its way there. In a deadlock, the packet that held the highest would then
+ * have a free one to go to. Ranks are raised until they agree with all routes; on a cycle they
+ * never do. */
+#include "base/context.h"
+#include "base/error.h"
+#include "routing/proof/adaptive.h"
+#include "routing/proof/dependencies.h"
+#include "routing/proof/trace.h"
+
+enum {
+    MOST_PASSES = 48
+};
+
+typedef struct ranker {
+    trace routes;
+    uint32_t *ranks;       /* by hop; 0 unless it is an escape between routers */
+    VECTOR(uint32_t) held; /* by state: the highest rank behind a packet there */
+    dependencies *into_escapes;
+    bool raised;
+} ranker;
+
+static void ranker_clear(ranker *r)
+{
+    trace_clear(&r->routes);
+    g_free(r->ranks);
+    g_free(r->held.items);
+    dependencies_destroy(r->into_escapes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ranker, ranker_clear)
+
+/* Where a state has no choice marked, all of them serve. */
+static bool has_marked_escape(const trace *routes, uint32_t state)
+{
+    FOR_EACH_ARC (arc, routes, state) {
+        if (arc->escape)
+            return true;
+    }
+    return false;
+}
+
+static void raise_ranks(ranker *r)
+{
+    const trace *routes = &r->routes;
+    const weft_table *table = routes->table;
+    uint32_t *held = memset(r->held.items, 0, routes->states.count * sizeof *held);
+    for (size_t i = routes->order.count; i-- > 0;) {
+        uint32_t state = routes->order.items[i];
+        bool marked = has_marked_escape(routes, state);
+        FOR_EACH_ARC (arc, routes, state) {
+            uint32_t *rank = &r->ranks[arc->hop.channel * table->vc_limit + arc->hop.vc];
+            if ((arc->escape || !marked) && *rank <= held[state] &&
+                joins_routers(table->network, arc->hop.channel)) {
+                *rank = held[state] + 1;
+                r->raised = true;
+            }
+            if (arc->next != WEFT_NONE)
+                held[arc->next] = MAX(held[arc->next], MAX(held[state], *rank));
+        }
+    }
+}
+
+static void record_dependencies(ranker *r)
+{
+    const trace *routes = &r->routes;
+    for (size_t a = 0; a < routes->arcs.count; a++) {
+        const struct trace_arc *held = &routes->arcs.items[a];
+        if (held->next == WEFT_NONE)
+            continue;
+        bool marked = has_marked_escape(routes, held->next);
+        FOR_EACH_ARC (next, routes, held->next) {
+            if (next->escape || !marked)
+                dependencies_add(r->into_escapes, held->hop, next->hop);
+        }
+    }
+}
+
+/* Alternate passes run through the addresses in opposite directions, so that a chain of ranks is
+ * carried along in either. */
+static weft_status run_pass(ranker *r, unsigned pass, const weft_context *context,
+                            weft_error *error)
+{
+    const weft_network *network = r->routes.table->network;
+    r->raised = false;
+    for (uint32_t i = 0; i < network->address_count; i++) {
+        uint32_t address = pass % 2 ? network->address_count - 1 - i : i;
+        if (!context_progress(context, "ranking escape channels",
+                              (double)i / network->address_count))
+            return weft_interrupted(error);
+        if (network->addresses[address].failed)
+            continue;
+        TRY(trace_address(&r->routes, address, error));
+        if (!vector_reserve(&r->held, r->routes.states.count))
+            return weft_out_of_memory(error);
+        raise_ranks(r);
+        if (pass == 0)
+            record_dependencies(r);
+    }
+    return WEFT_OK;
+}
+
+weft_status prove_by_escape(weft_table *table, const sources *from, const weft_context *context,
+                            weft_error *error)
+{
+    const weft_network *network = table->network;
+    size_t hops = (size_t)network->channel_count * table->vc_limit;
+    g_auto(ranker) r = {.ranks = g_try_new0(uint32_t, hops)};
+    if (!r.ranks)
+        return weft_out_of_memory(error);
+    TRY(trace_prepare(&r.routes, table, from, error));
+    TRY(dependencies_create(network, table->vc_limit, NULL, context, &r.into_escapes, error));
+    TRY(run_pass(&r, 0, context, error));
+    AUTO_VECTOR hop_list cycle = {0};
+    TRY(dependencies_find_cycle(r.into_escapes, &cycle, error));
+    for (unsigned pass = 1; !cycle.count && r.raised && pass < MOST_PASSES; pass++)
+        TRY(run_pass(&r, pass, context, error));
+    if (cycle.count || r.raised)
+        return WEFT_OK;
+    dependencies_destroy(table->dependencies);
+    table->dependencies = g_steal_pointer(&r.into_escapes);
+    table->escape_ranks = g_steal_pointer(&r.ranks);
+    return WEFT_OK;
+}

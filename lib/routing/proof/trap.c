@@ -1,0 +1,119 @@
+/* A deadlock among adaptive packets. All hops between routers start as suspects. One stays a
+ * suspect while some packet can hold it and have only suspects to go on to. */
+#include "base/context.h"
+#include "base/error.h"
+#include "routing/proof/adaptive.h"
+#include "routing/proof/survey.h"
+
+enum {
+    MOST_PASSES = 48
+};
+
+typedef struct trapper {
+    trace routes;
+    size_t hops;
+    bool *suspects;
+    weft_wait *fillers;  /* by hop: a packet that is stuck there, if `source` is a vertex */
+    dependencies *waits; /* of those packets */
+    pool memory;
+} trapper;
+
+static void trapper_clear(trapper *t)
+{
+    trace_clear(&t->routes);
+    dependencies_destroy(t->waits);
+    pool_clear(&t->memory);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trapper, trapper_clear)
+
+static size_t number_of(const trapper *t, weft_hop hop)
+{
+    return (size_t)hop.channel * t->routes.table->vc_limit + hop.vc;
+}
+
+static bool is_stuck(const trapper *t, uint32_t state)
+{
+    if (state == WEFT_NONE || !t->routes.states.items[state].arc_count)
+        return false;
+    FOR_EACH_ARC (arc, &t->routes, state) {
+        if (!t->suspects[number_of(t, arc->hop)])
+            return false;
+    }
+    return true;
+}
+
+static void fill_hops(trapper *t)
+{
+    const trace *routes = &t->routes;
+    uint32_t destination = routes->table->network->addresses[routes->address].vertex;
+    for (size_t s = 1; s < covered_states(routes); s++) {
+        FOR_EACH_ARC (held, routes, s) {
+            size_t hop = number_of(t, held->hop);
+            if (!t->suspects[hop] || t->fillers[hop].source != WEFT_NONE ||
+                !is_stuck(t, held->next))
+                continue;
+            t->fillers[hop] = (weft_wait){held->hop, routes->states.items[s].origin, destination};
+            FOR_EACH_ARC (next, routes, held->next)
+                dependencies_add(t->waits, held->hop, next->hop);
+        }
+    }
+}
+
+/* `cleared` tells whether any suspect was left without a packet. */
+static weft_status run_pass(trapper *t, const weft_context *context, bool *cleared,
+                            weft_error *error)
+{
+    const weft_table *table = t->routes.table;
+    const weft_network *network = table->network;
+    g_clear_pointer(&t->waits, dependencies_destroy);
+    TRY(dependencies_create(network, table->vc_limit, NULL, context, &t->waits, error));
+    for (size_t hop = 0; hop < t->hops; hop++)
+        t->fillers[hop].source = WEFT_NONE;
+    for (uint32_t a = 0; a < network->address_count; a++) {
+        if (!context_progress(context, "looking for a deadlock",
+                              (double)a / network->address_count))
+            return weft_interrupted(error);
+        if (network->addresses[a].failed)
+            continue;
+        TRY(trace_address(&t->routes, a, error));
+        fill_hops(t);
+    }
+    *cleared = false;
+    for (size_t hop = 0; hop < t->hops; hop++) {
+        *cleared |= t->suspects[hop] && t->fillers[hop].source == WEFT_NONE;
+        t->suspects[hop] = t->fillers[hop].source != WEFT_NONE;
+    }
+    return WEFT_OK;
+}
+
+weft_status find_trap(weft_table *table, const sources *from, const weft_context *context,
+                      bool *found, weft_error *error)
+{
+    g_auto(trapper) t = {.hops = (size_t)table->network->channel_count * table->vc_limit};
+    t.suspects = pool_new(&t.memory, bool, t.hops);
+    t.fillers = pool_new(&t.memory, weft_wait, t.hops);
+    if (t.memory.failed)
+        return weft_out_of_memory(error);
+    TRY(trace_prepare(&t.routes, table, from, error));
+    for (size_t hop = 0; hop < t.hops; hop++)
+        t.suspects[hop] = joins_routers(table->network, hop / table->vc_limit);
+    bool cleared = true;
+    for (unsigned pass = 0; cleared && pass < MOST_PASSES; pass++)
+        TRY(run_pass(&t, context, &cleared, error));
+
+    AUTO_VECTOR hop_list hops = {0};
+    if (!cleared)
+        TRY(dependencies_find_cycle(t.waits, &hops, error));
+    *found = hops.count > 0;
+    if (!*found)
+        return WEFT_OK;
+    weft_wait *cycle = pool_new(&table->memory, weft_wait, hops.count);
+    if (!cycle)
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < hops.count; i++)
+        cycle[i] = t.fillers[number_of(&t, hops.items[i])];
+    table->verdict.cycle = cycle;
+    table->verdict.cycle_length = hops.count;
+    return WEFT_OK;
+}

@@ -1,0 +1,284 @@
+/* Timing a collective in hardware and by each software algorithm, under the same entries. */
+#include "simulator/collectives/collective.h"
+
+#include "base/context.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/lookup.h"
+#include "router/technologies.h"
+#include "simulator/traffic/arrival.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_FLITS = 1 << 16,
+    MOST_EPISODES = 100000,
+    /* An algorithm that takes more steps than this in all members together runs only if it is
+     * named, unless those are no more than a tree could take. */
+    MOST_UNASKED_STEPS = 1 << 22,
+    MOST_TREE_STEPS = 64,
+    /* A member's own copy of each word of the payload, and one in a message. */
+    BYTES_FOR_A_WORD = 16,
+};
+
+/* With these the clock, in ticks, fits in 64 bits. */
+#define MOST_COST_CYCLES 1e12
+#define MOST_TOTAL_CYCLES 1e14
+
+struct timing {
+    weft_collective_timing result;
+    pool memory;
+};
+
+void weft_collective_timing_destroy(weft_collective_timing *timing)
+{
+    if (timing)
+        pool_clear(&((struct timing *)timing)->memory);
+    g_free(timing);
+}
+
+uint64_t episodes_enter(struct episodes *episodes, uint32_t rank, uint32_t episode, uint64_t free)
+{
+    struct random random =
+        random_stream(context_seed(episodes->context), (uint64_t)episode << 32 | rank);
+    uint64_t entry = episodes->entries[rank] = free + random_below(&random, episodes->skew + 1);
+    episodes->list[episode].last_entry = MAX(episodes->list[episode].last_entry, entry);
+    return entry + episodes->call;
+}
+
+void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, uint64_t cycle,
+                    const uint64_t *result)
+{
+    struct episode *times = &episodes->list[episode];
+    times->first_exit = MIN(times->first_exit, cycle);
+    times->last_exit = MAX(times->last_exit, cycle);
+    episodes->exits++;
+    if (episodes->plan->operation != BARRIER &&
+        memcmp(result, episodes->results + (size_t)episode * episodes->flits,
+               episodes->flits * sizeof *result) != 0)
+        episodes->wrong_results++;
+    struct stay stay = {episodes->algorithm, episode, rank, episodes->entries[rank], cycle, result};
+    if (episodes->listener)
+        episodes->listener->listen(episodes->listener, &stay);
+}
+
+bool episodes_progress(const struct episodes *episodes)
+{
+    return context_progress(episodes->context, "timing a collective",
+                            (double)episodes->exits / episodes->members / episodes->repeat);
+}
+
+static weft_status to_cycles(const struct episodes *episodes, const char *what, double ns,
+                             uint64_t *cycles, weft_error *error)
+{
+    double ghz = episodes->simulator->setup.clock_ghz, whole = whole_cycles(ns, ghz);
+    if (!(ns >= 0 && whole <= MOST_COST_CYCLES))
+        return weft_fail(error, WEFT_INVALID,
+                         "the %s must be from 0 to %g ns at this clock, not %g", what,
+                         MOST_COST_CYCLES / ghz, ns);
+    *cycles = (uint64_t)whole;
+    return WEFT_OK;
+}
+
+static weft_status read_options(struct episodes *episodes,
+                                const weft_collective_timing_options *options, weft_error *error)
+{
+    if (episodes->plan->network != episodes->simulator->network)
+        return weft_fail(error, WEFT_INVALID, "the plan and the simulator have different networks");
+    if (options->flits < 1 || options->flits > MOST_FLITS)
+        return weft_fail(error, WEFT_INVALID, "a payload has 1 to %d flits", MOST_FLITS);
+    if (options->flits > 1 && episodes->plan->operation == BARRIER)
+        return weft_fail(error, WEFT_INVALID,
+                         "a barrier has no payload" REMEDY "leave out --flits");
+    if (options->repeat < 1 || options->repeat > MOST_EPISODES)
+        return weft_fail(error, WEFT_INVALID, "an operation runs 1 to %d times", MOST_EPISODES);
+    episodes->members = episodes->plan->summary.members;
+    episodes->flits = options->flits;
+    episodes->repeat = options->repeat;
+    TRY(to_cycles(episodes, "skew", options->skew_ns, &episodes->skew, error));
+    TRY(to_cycles(episodes, "cost of a call", options->call_ns, &episodes->call, error));
+    TRY(to_cycles(episodes, "cost of a write", options->write_ns, &episodes->write, error));
+    TRY(to_cycles(episodes, "cost of a poll", options->poll_ns, &episodes->poll, error));
+    TRY(to_cycles(episodes, "cost of a send", options->send_ns, &episodes->send, error));
+    TRY(to_cycles(episodes, "cost of a receive", options->receive_ns, &episodes->receive, error));
+    double longest = (double)(episodes->skew + episodes->call + episodes->write + episodes->poll) +
+                     2.0 * episodes->members * (double)(episodes->send + episodes->receive);
+    if (longest * episodes->repeat > MOST_TOTAL_CYCLES)
+        return weft_fail(error, WEFT_LIMIT,
+                         "that could take more than %g cycles" REMEDY "lower the costs or --repeat",
+                         MOST_TOTAL_CYCLES);
+    uint64_t words = ((uint64_t)episodes->members + episodes->repeat) * episodes->flits;
+    if (words > limit_value(options->context, LIMIT_TABLE_BYTES) / BYTES_FOR_A_WORD)
+        return weft_fail(
+            error, WEFT_LIMIT,
+            "a payload of %u flits at each of %u members takes %.3g GiB to simulate, which is over "
+            "the limit" REMEDY
+            "give fewer --flits or --members, or --limit-scale N to raise the limit N times",
+            episodes->flits, episodes->members, (double)words * BYTES_FOR_A_WORD / (1 << 30));
+    return WEFT_OK;
+}
+
+static void fill_in_costs(const weft_simulator *simulator, weft_collective_timing_options *options)
+{
+    struct software_costs usual = software_costs_ns(&simulator->setup);
+    const struct {
+        double *cost, usual;
+    } costs[] = {{&options->call_ns, usual.call},
+                 {&options->write_ns, usual.write},
+                 {&options->poll_ns, usual.poll},
+                 {&options->send_ns, usual.send},
+                 {&options->receive_ns, usual.receive}};
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+        if (*costs[i].cost == WEFT_DEFAULT_NS)
+            *costs[i].cost = costs[i].usual;
+    }
+}
+
+static weft_status prepare(struct episodes *episodes, pool *scratch, weft_error *error)
+{
+    const weft_collective *plan = episodes->plan;
+    uint32_t members = episodes->members, first = 0;
+    size_t words = (size_t)episodes->repeat * episodes->flits;
+    episodes->vertices = pool_new(scratch, uint32_t, members);
+    episodes->ranks = pool_new(scratch, uint32_t, plan->network->vertex_count);
+    episodes->results = pool_new(scratch, uint64_t, words);
+    episodes->list = pool_new(scratch, struct episode, episodes->repeat);
+    episodes->entries = pool_new(scratch, uint64_t, members);
+    if (scratch->failed)
+        return weft_out_of_memory(error);
+    while (plan->operation == BROADCAST && plan->members[first] != plan->summary.source)
+        first++;
+    memset(episodes->ranks, 0xff, plan->network->vertex_count * sizeof *episodes->ranks);
+    for (uint32_t rank = 0; rank < members; rank++)
+        episodes->ranks[episodes->vertices[rank] = plan->members[(first + rank) % members]] = rank;
+    for (size_t i = 0; i < words; i++) {
+        for (uint32_t rank = 0; rank < (plan->operation == ALLREDUCE ? members : 1); rank++)
+            episodes->results[i] += contribution(rank, i / episodes->flits, i % episodes->flits);
+        if (i % 4096 == 4095 && !episodes_progress(episodes))
+            return weft_interrupted(error);
+    }
+    return WEFT_OK;
+}
+
+/* In hardware if `algorithm` is NULL. */
+static weft_status measure(struct episodes *episodes, const struct software_algorithm *algorithm,
+                           weft_collective_time *time, weft_error *error)
+{
+    episodes->algorithm = time->algorithm;
+    episodes->exits = episodes->wrong_results = 0;
+    for (uint32_t e = 0; e < episodes->repeat; e++)
+        episodes->list[e] = (struct episode){.first_exit = UINT64_MAX};
+    TRY(algorithm ? collective_run_software(episodes, algorithm, &time->messages, error)
+                  : collective_run_hardware(episodes, error));
+    uint64_t total = 0;
+    bool early = false;
+    for (uint32_t e = 0; e < episodes->repeat; e++) {
+        const struct episode *times = &episodes->list[e];
+        early |= episodes->plan->operation != BROADCAST && times->first_exit < times->last_entry;
+        total += times->last_exit - times->last_entry;
+        time->most_cycles = MAX(time->most_cycles, times->last_exit - times->last_entry);
+    }
+    if (early || episodes->wrong_results ||
+        episodes->exits != (uint64_t)episodes->members * episodes->repeat)
+        return weft_fail(error, WEFT_SYSTEM, "a fault in Weft: under %s a member %s",
+                         time->algorithm,
+                         early                     ? "left before the last had entered"
+                         : episodes->wrong_results ? "got a wrong result"
+                                                   : "never left");
+    time->cycles = (double)total / episodes->repeat;
+    time->messages /= MAX(episodes->repeat, 1);
+    return WEFT_OK;
+}
+
+static bool applies(const struct software_algorithm *algorithm, const weft_collective *plan)
+{
+    return algorithm->operations >> plan->operation & 1;
+}
+
+static weft_status find_algorithm(const weft_collective *plan, const char *name,
+                                  const struct software_algorithm **named, weft_error *error)
+{
+    size_t index;
+    TRY(info_find(weft_collective_algorithm_info, "algorithm", name, &index, error));
+    *named = software_algorithm_at(index);
+    if (!applies(*named, plan))
+        return weft_fail(error, WEFT_INVALID,
+                         "%s does not perform %s" REMEDY "leave out --software",
+                         (*named)->info.name, plan->summary.operation);
+    return WEFT_OK;
+}
+
+static weft_status measure_software(struct episodes *episodes,
+                                    const struct software_algorithm *named, struct timing *timing,
+                                    weft_error *error)
+{
+    size_t count = 0;
+    while (software_algorithm_at(count))
+        count++;
+    weft_collective_time *time = pool_new(&timing->memory, weft_collective_time, count);
+    const weft_collective_time **list =
+        pool_new(&timing->memory, const weft_collective_time *, count + 1);
+    if (timing->memory.failed)
+        return weft_out_of_memory(error);
+    timing->result.algorithms = list;
+    for (size_t i = 0; i < count; i++, time++) {
+        const struct software_algorithm *algorithm = software_algorithm_at(i);
+        if (named ? algorithm != named : !applies(algorithm, episodes->plan))
+            continue;
+        *time = (weft_collective_time){algorithm->info.name, .cycles = NAN};
+        *list++ = time;
+        uint64_t steps = algorithm->steps(episodes);
+        if (!named && steps > MOST_TREE_STEPS &&
+            (double)steps * episodes->members * episodes->repeat > MOST_UNASKED_STEPS) {
+            time->left_out = "its steps grow as the square of the members; --software runs it";
+            continue;
+        }
+        TRY(measure(episodes, algorithm, time, error));
+        if (!timing->result.software || time->cycles < timing->result.software->cycles)
+            timing->result.software = time;
+    }
+    return WEFT_OK;
+}
+
+weft_status collective_simulate(const weft_collective *plan, const weft_simulator *simulator,
+                                const weft_collective_timing_options *options,
+                                struct stay_listener *listener, weft_collective_timing **timing,
+                                weft_error *error)
+{
+    weft_collective_timing_options merged =
+        options ? *options : (weft_collective_timing_options)WEFT_COLLECTIVE_TIMING_OPTIONS_INIT;
+    fill_in_costs(simulator, &merged);
+    const struct software_algorithm *named = NULL;
+    if (merged.algorithm)
+        TRY(find_algorithm(plan, merged.algorithm, &named, error));
+    g_auto(pool) scratch = {0};
+    struct episodes episodes = {plan, simulator, merged.context, listener};
+    TRY(read_options(&episodes, &merged, error));
+    TRY(require_all_arrive(simulator, plan->members, episodes.members, episodes.members, error));
+    TRY(prepare(&episodes, &scratch, error));
+
+    struct timing *whole = g_new0(struct timing, 1);
+    g_autoptr(weft_collective_timing) made = &whole->result;
+    weft_collective_time *hardware = pool_new(&whole->memory, weft_collective_time, 1);
+    if (!hardware)
+        return weft_out_of_memory(error);
+    hardware->algorithm = "hardware";
+    *made = (weft_collective_timing){hardware,
+                                     .call_ns = merged.call_ns,
+                                     .write_ns = merged.write_ns,
+                                     .poll_ns = merged.poll_ns,
+                                     .send_ns = merged.send_ns,
+                                     .receive_ns = merged.receive_ns};
+    TRY(measure(&episodes, NULL, hardware, error));
+    TRY(measure_software(&episodes, named, whole, error));
+    *timing = g_steal_pointer(&made);
+    return WEFT_OK;
+}
+
+weft_status weft_collective_simulate(const weft_collective *plan, const weft_simulator *simulator,
+                                     const weft_collective_timing_options *options,
+                                     weft_collective_timing **timing, weft_error *error)
+{
+    return collective_simulate(plan, simulator, options, NULL, timing, error);
+}

@@ -1,0 +1,97 @@
+/* What the simulations of a collective in hardware and in software share: the members' entries and
+ * exits, and their data. An episode is one of the operations that run back to back, and members go
+ * by rank, which is their order by endpoint, starting from a broadcast's source. */
+#ifndef WEFT_SIMULATOR_COLLECTIVES_COLLECTIVE_H
+#define WEFT_SIMULATOR_COLLECTIVES_COLLECTIVE_H
+
+#include "base/random.h"
+#include "multicast/collectives/collective.h"
+#include "simulator/simulator.h"
+
+/** One member's stay in one episode. `result` has a word for each flit. */
+struct stay {
+    const char *algorithm;
+    uint32_t episode, rank;
+    uint64_t entered, left;
+    const uint64_t *result;
+};
+
+struct stay_listener {
+    void (*listen)(struct stay_listener *listener, const struct stay *stay);
+};
+
+struct episode {
+    uint64_t last_entry, first_exit, last_exit;
+};
+
+struct episodes {
+    const weft_collective *plan;
+    const weft_simulator *simulator;
+    const weft_context *context;
+    struct stay_listener *listener; /* may be NULL */
+    uint32_t members, flits, repeat;
+    uint64_t skew, call, write, poll, send, receive; /* cycles */
+    uint32_t *vertices;                              /* by rank */
+    uint32_t *ranks;                                 /* by vertex */
+    uint64_t *results;                               /* what is right, by episode and word */
+
+    /* Of the simulation at hand. */
+    const char *algorithm;
+    struct episode *list;
+    uint64_t *entries; /* by rank: the latest */
+    uint64_t exits, wrong_results;
+};
+
+/** The word that a member brings. Sums wrap at 64 bits. */
+static inline uint64_t contribution(uint32_t rank, uint32_t episode, uint32_t word)
+{
+    return random_next(&(struct random){(uint64_t)rank << 36 ^ (uint64_t)episode << 18 ^ word});
+}
+
+/** A member that is free from cycle `free` computes, enters, and pays for the call. Returns the
+ * cycle in which it can begin. */
+uint64_t episodes_enter(struct episodes *episodes, uint32_t rank, uint32_t episode, uint64_t free);
+
+void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, uint64_t cycle,
+                    const uint64_t *result);
+
+/** Reports progress, and returns false if the work should stop. */
+bool episodes_progress(const struct episodes *episodes);
+
+/** Runs all episodes in the routers' combining units. */
+weft_status collective_run_hardware(struct episodes *episodes, weft_error *error);
+
+/** Words `first` and on, to or from another rank. There is no message if `words` is 0. */
+struct transfer {
+    uint32_t peer, first, words;
+};
+
+/** A member sends, and then waits for what its peer sent in the same step. */
+struct software_step {
+    struct transfer send, receive;
+    bool adds; /* what it receives to what it has; else that is replaced */
+};
+
+struct software_algorithm {
+    weft_info info;
+    unsigned operations; /* a bit for each that it performs */
+    uint32_t (*steps)(const struct episodes *episodes);
+    struct software_step (*step)(const struct episodes *episodes, uint32_t rank, uint32_t step);
+};
+
+/** NULL past the last. */
+const struct software_algorithm *software_algorithm_at(size_t index);
+
+/** Runs all episodes as messages through the flit simulator, and counts those. WEFT_INFEASIBLE if
+ * they deadlock, as they can under an unsafe table. */
+weft_status collective_run_software(struct episodes *episodes,
+                                    const struct software_algorithm *algorithm, uint64_t *messages,
+                                    weft_error *error);
+
+/** weft_collective_simulate(), with a listener that is told of every stay. */
+weft_status collective_simulate(const weft_collective *plan, const weft_simulator *simulator,
+                                const weft_collective_timing_options *options,
+                                struct stay_listener *listener, weft_collective_timing **timing,
+                                weft_error *error);
+
+#endif

@@ -1,0 +1,115 @@
+/* Looking at a run from outside: whether its books balance, and why it has stopped. */
+#include "base/error.h"
+#include "simulator/routers/router.h"
+
+/* Adds what is on the wheel to the output VC whose credit it stands for. Returns the flits. */
+static uint64_t count_in_flight(const struct run *run, uint32_t *slots)
+{
+    unsigned bits = run->simulator->vc_bits;
+    uint64_t flits = 0;
+    for (uint32_t slot = 0; slot <= run->wheel_mask; slot++) {
+        for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++) {
+            const arrivals *list = &run->wheel[slot][kind];
+            bool are_flits = kind == ROUTER_FLITS || kind == SINK_FLITS;
+            flits += are_flits ? list->count : 0;
+            for (size_t i = 0; i < list->count; i++) {
+                uint32_t vc = list->items[i].vc;
+                slots[are_flits
+                          ? run->receivers[vc >> bits].feeder_vc + vc_in_port(run->simulator, vc)
+                          : vc]++;
+            }
+        }
+    }
+    return flits;
+}
+
+weft_status run_audit(const struct run *run, weft_error *error)
+{
+    const weft_simulator *simulator = run->simulator;
+    g_autofree uint32_t *slots =
+        g_try_new0(uint32_t, (simulator->link_count << simulator->vc_bits) + 1);
+    if (!slots)
+        return weft_out_of_memory(error);
+    uint64_t found =
+        run->flits_delivered + count_in_flight(run, slots) + simulator->model->buffered(run);
+    if (found != run->flits_sent + run->flits_copied)
+        return weft_fail(error, WEFT_SYSTEM,
+                         "the simulator sent %" G_GUINT64_FORMAT
+                         " flits and can account for %" G_GUINT64_FORMAT
+                         ", which is a fault in Weft",
+                         run->flits_sent + run->flits_copied, found);
+    for (uint32_t output = 0; output < simulator->link_count; output++) {
+        const struct transmitter *link = &run->transmitters[output];
+        for (unsigned vc = 0; vc < simulator_vcs(simulator, output); vc++) {
+            uint32_t at = output << simulator->vc_bits | vc;
+            uint64_t total = (uint64_t)slots[at] + run->credits[at];
+            if (link->kind == ROUTER_FLITS)
+                total += simulator->model->unpaid(run, link->target_vc | vc);
+            if (total != simulator->outputs[output].timing.buffer)
+                return weft_fail(
+                    error, WEFT_SYSTEM,
+                    "the simulator's credits at %s do not add up, which is a fault in Weft",
+                    weft_vertex_name(simulator->network, simulator->outputs[output].vertex));
+        }
+    }
+    return WEFT_OK;
+}
+
+static uint32_t first_blocked_vc(const struct run *run)
+{
+    const weft_simulator *simulator = run->simulator;
+    for (uint32_t input = 0; input < simulator->router_inputs; input++) {
+        for (unsigned vc = 0; vc < simulator->setup.vcs; vc++) {
+            if (simulator->model->unpaid(run, input << simulator->vc_bits | vc))
+                return input << simulator->vc_bits | vc;
+        }
+    }
+    return WEFT_NONE;
+}
+
+static weft_wait describe_wait(const struct run *run, uint32_t vc)
+{
+    const weft_simulator *simulator = run->simulator;
+    const struct address *addresses = simulator->network->addresses;
+    const struct packet *packet = &run->packets.items[simulator->model->blockage(run, vc).packet];
+    uint32_t feeder = simulator->inputs[vc >> simulator->vc_bits].feeder;
+    return (weft_wait){{simulator->outputs[feeder].channel, vc_in_port(simulator, vc)},
+                       addresses[packet->source].vertex,
+                       packet->message.worm ? WEFT_NONE
+                                            : addresses[packet->message.destination].vertex};
+}
+
+/* Every blocked VC waits for another, so following them leads into a cycle. Where the wait is for a
+ * packet in the same router, that packet's own wait stands for both, and the steps form a chain.
+ * Worms also wait for their own branches, so with them every step is listed. */
+weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *length,
+                              weft_error *error)
+{
+    const weft_simulator *simulator = run->simulator;
+    unsigned bits = simulator->vc_bits;
+    g_autofree bool *seen = g_try_new0(bool, (simulator->router_inputs << bits) + 1);
+    if (!seen)
+        return weft_out_of_memory(error);
+    uint32_t start = first_blocked_vc(run);
+    for (; start != WEFT_NONE && !seen[start]; start = simulator->model->blockage(run, start).vc)
+        seen[start] = true;
+    AUTO_VECTOR VECTOR(weft_wait) waits = {0};
+    for (uint32_t vc = start; start != WEFT_NONE && seen[vc];) {
+        seen[vc] = false;
+        uint32_t next = simulator->model->blockage(run, vc).vc;
+        const struct output_port *feeder =
+            &simulator->outputs[simulator->inputs[next >> bits].feeder];
+        bool onward = feeder->channel != WEFT_NONE &&
+                      (simulator->worms || feeder->vertex == simulator->inputs[vc >> bits].vertex);
+        if (onward && !vector_push(&waits, describe_wait(run, next)))
+            return weft_out_of_memory(error);
+        vc = next;
+    }
+    if (!waits.count && !simulator->worms)
+        return weft_fail(
+            error, WEFT_SYSTEM,
+            "the simulator stopped without a cycle of waits, which is a fault in Weft");
+    *length = waits.count;
+    *cycle = g_steal_pointer(&waits.items);
+    return WEFT_OK;
+}

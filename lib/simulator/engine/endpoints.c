@@ -1,0 +1,311 @@
+#include "simulator/engine/endpoints.h"
+
+#include "base/heap.h"
+#include "simulator/engine/worms.h"
+
+enum {
+    /* For each port of a host that queues by port. Packets pick their ports at random, so with
+     * short queues a port would often be idle while the next packet for it was still undrawn. */
+    QUEUED_PACKETS = 128
+};
+
+/** A packet that has yet to get its link and a VC. */
+struct waiting {
+    uint64_t vcs;
+    uint32_t packet;
+    uint32_t next; /* for the same link, or among the spare ones */
+};
+
+struct source {
+    uint64_t alarm; /* when to ask the workload again; the heap may hold later, stale ones */
+    uint32_t first_output, outputs;
+    uint32_t sending; /* links that are in the middle of a packet */
+    uint32_t waiting; /* packets */
+    bool by_port;     /* if not, a packet that waits for one link holds up those for the others */
+    bool asks;        /* the workload may have a message */
+    bool awake;       /* it is on the list */
+};
+
+/** One link out of a source. */
+struct injector {
+    uint32_t endpoint;
+    uint32_t head;                        /* the packet, until its head is sent */
+    uint32_t left;                        /* flits */
+    uint32_t first_waiting, last_waiting; /* the first is WEFT_NONE if there are none */
+    uint8_t vc, next_vc;
+};
+
+/** One VC into a sink. */
+struct ejector {
+    uint32_t packet, left;
+};
+
+struct endpoints {
+    struct source *sources;     /* by endpoint */
+    struct injector *injectors; /* by output, from the first source's */
+    struct ejector *ejectors;   /* by input VC, from the first sink's */
+    uint32_t *awake;
+    uint32_t awake_count;
+    VECTOR(struct heap_entry) alarms;
+    VECTOR(struct waiting) waiting;
+    uint32_t spare_waiting;
+    host_ports ports;
+};
+
+static void wake(struct endpoints *all, uint32_t endpoint)
+{
+    if (!all->sources[endpoint].awake)
+        all->awake[all->awake_count++] = endpoint;
+    all->sources[endpoint].awake = true;
+}
+
+/* One queue serves a host that offers no more than any one of its ports carries. */
+static bool queues_by_port(const struct run *run, const struct port_range *ports)
+{
+    for (uint32_t i = 0; ports->outputs > 1 && i < ports->outputs; i++) {
+        if (run->endpoints->ports.spread ||
+            run->workload->load > output_rate(run->simulator, ports->first_output + i))
+            return true;
+    }
+    return false;
+}
+
+bool endpoints_create(struct run *run)
+{
+    const weft_simulator *simulator = run->simulator;
+    const weft_network *network = simulator->network;
+    pool *memory = &run->memory;
+    struct endpoints *all = run->endpoints = pool_new(memory, struct endpoints, 1);
+    if (!all || !host_ports_prepare(&all->ports, simulator))
+        return false;
+    all->ports.as_listed = run->workload->ports_as_listed;
+    all->spare_waiting = WEFT_NONE;
+    all->sources = pool_new(memory, struct source, network->endpoint_limit);
+    all->awake = pool_new(memory, uint32_t, network->endpoint_limit);
+    all->injectors =
+        pool_new(memory, struct injector, simulator->link_count - simulator->router_outputs);
+    all->ejectors =
+        pool_new(memory, struct ejector,
+                 (simulator->link_count - simulator->router_inputs) << simulator->vc_bits);
+    for (uint32_t e = 0; !memory->failed && e < network->endpoint_limit; e++) {
+        const struct port_range *ports = &simulator->endpoints[network->addresses[e].vertex];
+        all->sources[e] = (struct source){NEVER, ports->first_output, ports->outputs,
+                                          .by_port = queues_by_port(run, ports), .asks = true};
+        for (uint32_t i = 0; i < ports->outputs; i++)
+            all->injectors[ports->first_output + i - simulator->router_outputs] =
+                (struct injector){e, .first_waiting = WEFT_NONE};
+        if (ports->outputs)
+            wake(all, e);
+    }
+    return !memory->failed;
+}
+
+void endpoints_destroy(struct run *run)
+{
+    if (!run->endpoints)
+        return;
+    g_free(run->endpoints->alarms.items);
+    g_free(run->endpoints->waiting.items);
+    host_ports_clear(&run->endpoints->ports);
+}
+
+void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle)
+{
+    struct endpoints *all = run->endpoints;
+    if (cycle >= all->sources[endpoint].alarm)
+        return;
+    if (!vector_reserve(&all->alarms, 1)) {
+        run->out_of_memory = true;
+        return;
+    }
+    all->sources[endpoint].alarm = cycle;
+    heap_push(&(struct heap){all->alarms.items, all->alarms.count++}, cycle, endpoint);
+}
+
+uint64_t endpoints_next_cycle(const struct run *run)
+{
+    const struct endpoints *all = run->endpoints;
+    if (all->awake_count)
+        return run->now;
+    return all->alarms.count ? (uint64_t)all->alarms.items[0].key : NEVER;
+}
+
+static void ring_alarms(struct run *run)
+{
+    struct endpoints *all = run->endpoints;
+    while (all->alarms.count && all->alarms.items[0].key <= (double)run->now) {
+        uint32_t endpoint = heap_pop(&(struct heap){all->alarms.items, all->alarms.count--}).item;
+        struct source *source = &all->sources[endpoint];
+        if (source->alarm > run->now)
+            continue;
+        source->alarm = NEVER;
+        source->asks = true;
+        wake(all, endpoint);
+    }
+}
+
+static void consume(struct run *run, struct arrival flit)
+{
+    const weft_simulator *simulator = run->simulator;
+    uint32_t input = flit.vc >> simulator->vc_bits;
+    struct ejector *ejector =
+        &run->endpoints->ejectors[flit.vc - (simulator->router_inputs << simulator->vc_bits)];
+    if (flit.packet != WEFT_NONE)
+        *ejector = (struct ejector){flit.packet, run->packets.items[flit.packet].message.flits};
+    struct packet *packet = &run->packets.items[ejector->packet];
+    run->flits_delivered++;
+    run->delivered_from[packet->source]++;
+    uint32_t endpoint = simulator->network->vertices[simulator->inputs[input].vertex].endpoint;
+    run->delivered_to[endpoint]++;
+    run_send_credit(run, input, vc_in_port(simulator, flit.vc));
+    if (--ejector->left)
+        return;
+    if (packet->message.worm)
+        packet->message.destination = endpoint;
+    if (run->workload->deliver)
+        run->workload->deliver(run->workload, packet, run->now);
+    run_free_packet(run, ejector->packet);
+}
+
+static struct injector *injector_at(const struct run *run, uint32_t output)
+{
+    return &run->endpoints->injectors[output - run->simulator->router_outputs];
+}
+
+static void enqueue(struct run *run, struct source *source, uint32_t packet, struct way way)
+{
+    struct endpoints *all = run->endpoints;
+    uint32_t place = all->spare_waiting;
+    if (packet == WEFT_NONE || (place == WEFT_NONE && !vector_reserve(&all->waiting, 1))) {
+        run->out_of_memory = true;
+        return;
+    }
+    if (place == WEFT_NONE)
+        place = all->waiting.count++;
+    else
+        all->spare_waiting = all->waiting.items[place].next;
+    all->waiting.items[place] = (struct waiting){way.vcs, packet, WEFT_NONE};
+    struct injector *injector = injector_at(run, way.output);
+    if (injector->first_waiting == WEFT_NONE)
+        injector->first_waiting = place;
+    else
+        all->waiting.items[injector->last_waiting].next = place;
+    injector->last_waiting = place;
+    source->waiting++;
+}
+
+static struct way choose_way(struct run *run, struct packet *packet)
+{
+    packet->address = packet->message.destination;
+    if (packet->message.worm)
+        return worm_way_from_source(run->simulator, packet);
+    if (run->endpoints->ports.spread && packet->address != packet->source)
+        return way_from_ports(run, &run->endpoints->ports, packet);
+    return way_from_source(run, packet);
+}
+
+static void take_message(struct run *run, uint32_t endpoint, struct source *source)
+{
+    struct packet packet = {.source = endpoint};
+    source->asks = run->workload->take(run->workload, endpoint, run->now, &packet.message);
+    if (!source->asks) {
+        run_wake(run, endpoint, packet.message.created);
+        return;
+    }
+    struct way way = choose_way(run, &packet);
+    enqueue(run, source, run_add_packet(run, packet), way);
+}
+
+static bool has_idle_port(const struct run *run, const struct source *source)
+{
+    for (uint32_t i = 0; i < source->outputs; i++) {
+        const struct injector *injector = injector_at(run, source->first_output + i);
+        if (!injector->left && injector->first_waiting == WEFT_NONE)
+            return true;
+    }
+    return false;
+}
+
+static void take_messages(struct run *run, uint32_t endpoint, struct source *source)
+{
+    if (!source->by_port && !source->waiting && source->asks && source->sending < source->outputs)
+        take_message(run, endpoint, source);
+    while (source->by_port && source->asks && source->waiting < QUEUED_PACKETS * source->outputs &&
+           !run->out_of_memory && has_idle_port(run, source))
+        take_message(run, endpoint, source);
+}
+
+/* The VCs are taken in turn, passing over those without room. */
+static void start_packet(struct run *run, struct source *source, uint32_t output)
+{
+    struct endpoints *all = run->endpoints;
+    struct injector *injector = injector_at(run, output);
+    uint32_t place = injector->first_waiting;
+    if (injector->left || place == WEFT_NONE)
+        return;
+    struct waiting *first = &all->waiting.items[place];
+    const struct packet *packet = &run->packets.items[first->packet];
+    uint64_t open =
+        run_open_vcs(run, output, first->vcs, MAX(room_needed(run->simulator, packet), 1));
+    if (!open)
+        return;
+    injector->vc = round_robin(open, injector->next_vc);
+    injector->next_vc = (injector->vc + 1) % MAX_PHYSICAL_VCS;
+    injector->head = first->packet;
+    injector->left = packet->message.flits;
+    injector->first_waiting = first->next;
+    first->next = all->spare_waiting;
+    all->spare_waiting = place;
+    source->waiting--;
+    source->sending++;
+}
+
+/* Returns false if the link can do nothing until a credit comes. */
+static bool inject(struct run *run, struct source *source, uint32_t output)
+{
+    struct injector *injector = injector_at(run, output);
+    if (!injector->left || !run->credits[output << run->simulator->vc_bits | injector->vc])
+        return false;
+    if (run_link_is_free(run, output)) {
+        run_send_flit(run, output, injector->vc, injector->head);
+        run->flits_sent++;
+        injector->head = WEFT_NONE;
+        source->sending -= --injector->left == 0;
+    }
+    return true;
+}
+
+/* Returns whether the source stays awake. */
+static bool step_source(struct run *run, uint32_t endpoint)
+{
+    struct source *source = &run->endpoints->sources[endpoint];
+    take_messages(run, endpoint, source);
+    bool busy = false;
+    for (uint32_t i = 0; (source->sending || source->waiting) && i < source->outputs; i++) {
+        start_packet(run, source, source->first_output + i);
+        busy |= inject(run, source, source->first_output + i);
+    }
+    return source->awake = busy;
+}
+
+void endpoints_step(struct run *run, const arrivals *flits, const arrivals *credits)
+{
+    struct endpoints *all = run->endpoints;
+    for (size_t i = 0; i < flits->count; i++)
+        consume(run, flits->items[i]);
+    for (size_t i = 0; i < credits->count; i++) {
+        uint32_t vc = credits->items[i].vc;
+        uint32_t endpoint = injector_at(run, vc >> run->simulator->vc_bits)->endpoint;
+        run->credits[vc]++;
+        if (all->sources[endpoint].sending || all->sources[endpoint].waiting)
+            wake(all, endpoint);
+    }
+    ring_alarms(run);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < all->awake_count; i++) {
+        uint32_t endpoint = all->awake[i];
+        all->awake[kept] = endpoint;
+        kept += step_source(run, endpoint);
+    }
+    all->awake_count = kept;
+}

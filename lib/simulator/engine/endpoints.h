@@ -1,0 +1,19 @@
+/* The endpoints of a run. A source sends one packet at a time on each of its links, in the order in
+ * which the workload hands them over. A host that needs several ports at once has a queue for each.
+ * A sink consumes every flit as it arrives. */
+#ifndef WEFT_SIMULATOR_ENGINE_ENDPOINTS_H
+#define WEFT_SIMULATOR_ENGINE_ENDPOINTS_H
+
+#include "simulator/engine/run.h"
+
+/** Sets run->endpoints, with every working endpoint awake. False if memory ran out. */
+bool endpoints_create(struct run *run);
+void endpoints_destroy(struct run *run);
+
+/** Takes this cycle's flits and credits, and sends what can be sent. */
+void endpoints_step(struct run *run, const arrivals *flits, const arrivals *credits);
+
+/** The next cycle in which a source has work if nothing arrives, or NEVER. */
+uint64_t endpoints_next_cycle(const struct run *run);
+
+#endif

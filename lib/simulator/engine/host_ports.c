@@ -1,0 +1,190 @@
+#include "simulator/engine/host_ports.h"
+
+#include "routing/proof/sources.h"
+
+#define LOST UINT32_MAX
+
+static double channel_rate(const weft_simulator *simulator, uint32_t channel)
+{
+    return output_rate(simulator, simulator->channel_outputs[channel]);
+}
+
+/* Adaptive routes have alternatives of their own. */
+bool host_ports_spread(const weft_table *table)
+{
+    const weft_network *network = table->network;
+    if (!hosts_pick_ports(network) || table->verdict.adaptive)
+        return false;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        if (has_several_ports(network, v))
+            return true;
+    }
+    return false;
+}
+
+/* The endpoint whose packets may be sent to the address, or WEFT_NONE. */
+static uint32_t owner_of(const weft_network *network, uint32_t address)
+{
+    const struct address *at = &network->addresses[address];
+    return at->failed || at->offset ? WEFT_NONE : network->vertices[at->vertex].endpoint;
+}
+
+static struct arrival_port describe_arrival(const weft_simulator *simulator, uint32_t address)
+{
+    const struct address *at = &simulator->network->addresses[address];
+    uint32_t channel =
+        at->port ? channel_into_port(simulator->network, at->vertex, at->port) : WEFT_NONE;
+    return (struct arrival_port){address,
+                                 channel == WEFT_NONE ? 0 : channel_rate(simulator, channel)};
+}
+
+bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator)
+{
+    const weft_network *network = simulator->network;
+    *ports = (host_ports){simulator, host_ports_spread(simulator->table)};
+    if (!ports->spread)
+        return true;
+    uint32_t count = network->address_count, most_arrivals = 1, most_outputs = 1;
+    ports->first = pool_new(&ports->memory, uint32_t, count + 1);
+    ports->arrivals = pool_new(&ports->memory, struct arrival_port, count);
+    if (ports->memory.failed)
+        return false;
+    for (uint32_t a = 0; a < count; a++) {
+        if (owner_of(network, a) == WEFT_NONE)
+            continue;
+        uint32_t arrivals = ++ports->first[owner_of(network, a)];
+        most_arrivals = MAX(most_arrivals, arrivals);
+        most_outputs = MAX(most_outputs, out_degree(network, network->addresses[a].vertex));
+    }
+    for (uint32_t e = 0; e < count; e++)
+        ports->first[e + 1] += ports->first[e];
+    for (uint32_t a = count; a-- > 0;) {
+        if (owner_of(network, a) != WEFT_NONE)
+            ports->arrivals[--ports->first[owner_of(network, a)]] = describe_arrival(simulator, a);
+    }
+    ports->tail_count = (size_t)most_arrivals * simulator->table->slot_count;
+    ports->tails = pool_new(&ports->memory, struct known_tail, ports->tail_count);
+    ports->routes =
+        pool_new(&ports->memory, struct port_route, (size_t)most_arrivals * most_outputs);
+    return !ports->memory.failed;
+}
+
+/* The channel is WEFT_NONE if the table gives no working one. */
+static weft_hop hop_from(const weft_table *table, uint32_t vertex, unsigned in_port, unsigned vc,
+                         uint32_t address)
+{
+    weft_choice choice;
+    if (!weft_table_lookup(table, vertex, in_port, vc, address, &choice, 1))
+        return (weft_hop){WEFT_NONE, 0};
+    return (weft_hop){channel_from_port(table->network, vertex, choice.port), choice.vc};
+}
+
+bool host_ports_step(const host_ports *ports, uint32_t address, weft_hop *hop)
+{
+    const weft_network *network = ports->simulator->network;
+    const struct channel *channel = &network->channels[hop->channel];
+    if (!is_router(network, channel->to) || delivers(channel, &network->addresses[address]))
+        return false;
+    weft_hop next =
+        hop_from(ports->simulator->table, channel->to, channel->to_port, hop->vc, address);
+    if (next.channel != WEFT_NONE)
+        *hop = next;
+    return next.channel != WEFT_NONE;
+}
+
+/* Those after `hop`. A loop is found by remembering the hop at each power of two, after Brent. */
+static uint32_t count_hops(const host_ports *ports, uint32_t address, weft_hop hop)
+{
+    const weft_network *network = ports->simulator->network;
+    uint32_t hops = 0;
+    for (weft_hop landmark = hop; host_ports_step(ports, address, &hop);) {
+        if (hop.channel == landmark.channel && hop.vc == landmark.vc)
+            return LOST;
+        hops += joins_routers(network, hop.channel);
+        if ((hops & (hops - 1)) == 0)
+            landmark = hop;
+    }
+    return delivers(&network->channels[hop.channel], &network->addresses[address]) ? hops : LOST;
+}
+
+/* `place` is that of the address among its endpoint's. */
+static struct port_route trace_route(host_ports *ports, weft_hop first, uint32_t address,
+                                     uint32_t place)
+{
+    const weft_table *table = ports->simulator->table;
+    uint32_t router = table->network->channels[first.channel].to, slot = table->slot_of[router];
+    bool shared = first.vc == 0 && is_router(table->network, router);
+    const struct rule *rule =
+        shared ? table_rule(table, slot, table_entry(table, address, slot)) : NULL;
+    if (!shared || (rule && rule->reads_port))
+        return (struct port_route){first, address, 0, WEFT_NONE, count_hops(ports, address, first)};
+    uint32_t tail = place * table->slot_count + slot;
+    if (ports->tails[tail].address_plus_one != address + 1)
+        ports->tails[tail] = (struct known_tail){address + 1, count_hops(ports, address, first)};
+    return (struct port_route){first, address, 0, tail, ports->tails[tail].hops};
+}
+
+/* Appends the shortest routes to one address, sharing out 1 among them, and returns the new end. A
+ * port other than the table's starts on VC 0, as in the proof. */
+static struct port_route *add_routes(host_ports *ports, uint32_t vertex, uint32_t address,
+                                     uint32_t place, struct port_route *start)
+{
+    const weft_simulator *simulator = ports->simulator;
+    const weft_network *network = simulator->network;
+    weft_hop listed = hop_from(simulator->table, vertex, 0, 0, address);
+    struct port_route *end = start;
+    double total = 0;
+    FOR_EACH_OUTPUT (c, network, vertex) {
+        if (c != listed.channel && is_router(network, vertex))
+            continue;
+        struct port_route route =
+            trace_route(ports, c == listed.channel ? listed : (weft_hop){c, 0}, address, place);
+        if (route.hops == LOST || (end > start && route.hops > start->hops))
+            continue;
+        if (end > start && route.hops < start->hops) {
+            end = start;
+            total = 0;
+        }
+        total += route.share = channel_rate(simulator, c);
+        *end++ = route;
+    }
+    for (struct port_route *route = start; route < end; route++) {
+        if (ports->as_listed && route->first.channel == listed.channel) {
+            *start = *route;
+            start->share = 1;
+            return start + 1;
+        }
+        route->share /= total;
+    }
+    return end;
+}
+
+size_t host_ports_find(host_ports *ports, uint32_t source, uint32_t destination)
+{
+    uint32_t vertex = ports->simulator->network->addresses[source].vertex;
+    const struct arrival_port *arrivals = ports->arrivals + ports->first[destination];
+    struct port_route *routes = ports->routes;
+    size_t count = 0;
+    double total = 0;
+    /* The endpoint's own address comes last. If it is on no one port, it is a last resort. */
+    for (uint32_t place = ports->first[destination + 1] - ports->first[destination]; place-- > 0;) {
+        struct port_route *added = routes + count;
+        size_t more = add_routes(ports, vertex, arrivals[place].address, place, added) - added;
+        double rate = arrivals[place].rate;
+        if (!more || (count && added->hops + (rate == 0) > routes->hops))
+            continue;
+        if (count && added->hops < routes->hops) {
+            added = memmove(routes, added, more * sizeof *added);
+            count = 0;
+            total = 0;
+        }
+        rate = rate > 0 ? rate : 1;
+        for (size_t i = 0; i < more; i++)
+            added[i].share *= rate;
+        count += more;
+        total += rate;
+    }
+    for (size_t i = 0; i < count; i++)
+        routes[i].share /= total;
+    return count;
+}

@@ -1,0 +1,131 @@
+#include "simulator/engine/next_hop.h"
+
+static struct ways look_up(const weft_table *table, uint32_t vertex, unsigned in_port,
+                           unsigned class, uint32_t address)
+{
+    uint32_t slot = table->slot_of[vertex], entry = table_entry(table, address, slot);
+    const struct rule *rule = table_rule(table, slot, entry);
+    if (!rule)
+        return (struct ways){NULL, 1, vertex, entry, class};
+    size_t count;
+    const struct rule_case *cases = rule_match(rule, in_port, class, &count);
+    return (struct ways){cases, count, vertex, 0, class};
+}
+
+/* Tables do not say how a host reaches itself: its first router sends the packet straight back. */
+struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
+                            const struct packet *packet)
+{
+    const struct input_port *input = &simulator->inputs[input_vc >> simulator->vc_bits];
+    unsigned class = simulator_class(simulator, input_vc);
+    uint32_t address = packet->address;
+    if (simulator->network->addresses[address].vertex == input->vertex)
+        return (struct ways){NULL, 1, input->vertex, 0, 0};
+    if (address == packet->source)
+        return (struct ways){NULL, 1, input->vertex, input->port, class};
+    return look_up(simulator->table, input->vertex, input->port, class, address);
+}
+
+struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uint32_t index)
+{
+    weft_choice choice = ways->cases ? ways->cases[index].out : (weft_choice){ways->port, WEFT_ANY};
+    unsigned class = choice.vc == WEFT_ANY ? ways->class : choice.vc;
+    return (struct way){simulator_output(simulator, ways->vertex, choice.port), class,
+                        choice.escape,
+                        choice.port ? simulator->class_vcs[class] : simulator->all_vcs};
+}
+
+/* The way with the highest score so far, drawn evenly from those that tie. */
+struct contest {
+    struct way best;
+    uint64_t score;
+    uint32_t ties;
+};
+
+static void enter(struct run *run, struct contest *contest, struct way way, uint64_t class_vcs,
+                  bool preferred)
+{
+    const weft_simulator *simulator = run->simulator;
+    uint64_t score = (uint64_t)preferred << 32;
+    FOR_EACH_VC (vc, simulator->selection == SELECT_CREDITS ? class_vcs : 0)
+        score += run->credits[way.output << simulator->vc_bits | vc];
+    if (!contest->ties || score > contest->score)
+        *contest = (struct contest){way, score, 1};
+    else if (score == contest->score && random_below(&run->random, ++contest->ties) == 0)
+        contest->best = way;
+}
+
+struct way ways_choose(struct run *run, const struct ways *ways)
+{
+    const weft_simulator *simulator = run->simulator;
+    if (ways->count == 1 || simulator->selection == SELECT_RANDOM)
+        return ways_at(simulator, ways,
+                       ways->count == 1 ? 0 : random_below(&run->random, ways->count));
+    struct contest contest = {0};
+    for (uint32_t i = 0; i < ways->count; i++) {
+        struct way way = ways_at(simulator, ways, i);
+        enter(run, &contest, way, way.vcs, true);
+    }
+    return contest.best;
+}
+
+/* Where no alternative is marked, the proof takes them all for escapes. */
+static bool marks_escape(const struct ways *ways)
+{
+    for (uint32_t i = 0; ways->cases && i < ways->count; i++) {
+        if (ways->cases[i].out.escape)
+            return true;
+    }
+    return false;
+}
+
+struct way ways_choose_open(struct run *run, const struct ways *ways, uint32_t room)
+{
+    const weft_simulator *simulator = run->simulator;
+    bool has_escape = simulator->escapes && marks_escape(ways);
+    struct contest contest = {0};
+    for (uint32_t i = 0; i < ways->count; i++) {
+        struct way way = ways_at(simulator, ways, i);
+        uint64_t class_vcs = way.vcs;
+        bool only_if_empty =
+            has_escape && !way.escape && run->transmitters[way.output].kind == ROUTER_FLITS;
+        way.vcs = run_open_vcs(run, way.output, class_vcs,
+                               only_if_empty ? simulator->outputs[way.output].timing.buffer : room);
+        if (way.vcs)
+            enter(run, &contest, way, class_vcs, !way.escape);
+    }
+    return contest.best;
+}
+
+struct way way_from_ports(struct run *run, host_ports *ports, struct packet *packet)
+{
+    const weft_simulator *simulator = run->simulator;
+    size_t count = host_ports_find(ports, packet->source, packet->message.destination);
+    const struct port_route *route = ports->routes;
+    double mark = count > 1 ? draw_fraction(&run->random) : 0;
+    for (; route + 1 < ports->routes + count && mark >= route->share; route++)
+        mark -= route->share;
+    packet->address = route->address;
+    if (is_router(simulator->network, simulator->network->addresses[packet->source].vertex))
+        return way_from_source(run, packet);
+    return (struct way){simulator->channel_outputs[route->first.channel], route->first.vc,
+                        .vcs = simulator->class_vcs[route->first.vc]};
+}
+
+struct way way_from_source(struct run *run, const struct packet *packet)
+{
+    const weft_simulator *simulator = run->simulator;
+    const weft_network *network = simulator->network;
+    uint32_t vertex = network->addresses[packet->source].vertex;
+    struct way way = {simulator->endpoints[vertex].first_output, .vcs = simulator->class_vcs[0]};
+    if (is_router(network, vertex)) {
+        way.vcs = simulator->all_vcs;
+    } else if (packet->message.destination == packet->source) {
+        way.output = simulator->channel_outputs[loopback_channel(network, vertex)];
+    } else if (simulator->table->slot_of[vertex] != WEFT_NONE) {
+        struct ways ways = look_up(simulator->table, vertex, 0, 0, packet->message.destination);
+        if (ways.cases ? ways.count : ways.port)
+            way = ways_choose(run, &ways);
+    }
+    return way;
+}

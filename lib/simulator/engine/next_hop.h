@@ -1,0 +1,56 @@
+/* Where a packet may go next, in terms of outputs and physical VCs. */
+#ifndef WEFT_SIMULATOR_ENGINE_NEXT_HOP_H
+#define WEFT_SIMULATOR_ENGINE_NEXT_HOP_H
+
+#include "simulator/engine/host_ports.h"
+#include "simulator/engine/run.h"
+
+struct way {
+    uint32_t output;
+    uint8_t class;
+    bool escape;
+    uint64_t vcs; /* those of the class; all of them to or from a node's own endpoint */
+};
+
+/** The table's alternatives for one packet at one place. */
+struct ways {
+    const struct rule_case *cases; /* NULL for just `port`, in the same class */
+    uint32_t count;
+    uint32_t vertex;
+    uint16_t port;
+    uint8_t class; /* that the packet came in */
+};
+
+/** For a packet in an input VC of a router. There is at least one, since its route arrives. */
+struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
+                            const struct packet *packet);
+
+struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uint32_t index);
+
+/** Commits to one of them, by the simulator's selection rule, whether or not it has a free VC. */
+struct way ways_choose(struct run *run, const struct ways *ways);
+
+/** For a packet that can change its mind until it has a VC: chooses among the ways that have a VC
+ * open to it now, an escape only if no other has, and narrows `vcs` to those. They are 0 if no way
+ * has. `room` is the credits that the packet needs. */
+struct way ways_choose_open(struct run *run, const struct ways *ways, uint32_t room);
+
+/** Whether a packet should use ways_choose_open(), in a router that can, and not commit. */
+static inline bool ways_stay_open(const weft_simulator *simulator, const struct ways *ways)
+{
+    return ways->count > 1 && (simulator->escapes || simulator->selection == SELECT_CREDITS);
+}
+
+/** The way out of a packet's source. */
+struct way way_from_source(struct run *run, const struct packet *packet);
+
+/** The same where hosts spread their packets over their ports. Sets the packet's address. */
+struct way way_from_ports(struct run *run, host_ports *ports, struct packet *packet);
+
+/** The credits that a packet needs before it may take an output VC of a router. */
+static inline uint32_t room_needed(const weft_simulator *simulator, const struct packet *packet)
+{
+    return simulator->cut_through ? packet->message.flits : 0;
+}
+
+#endif

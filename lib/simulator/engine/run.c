@@ -1,0 +1,120 @@
+#include "base/error.h"
+#include "simulator/engine/endpoints.h"
+#include "simulator/routers/router.h"
+
+/* Routes draw on a stream that no endpoint's traffic has. */
+#define ROUTE_STREAM UINT64_MAX
+
+static void open_link(struct run *run, uint32_t output)
+{
+    const weft_simulator *simulator = run->simulator;
+    const struct output_port *port = &simulator->outputs[output];
+    uint32_t flight = simulator_flight(simulator, output);
+    run->transmitters[output] = (struct transmitter){
+        .period = port->timing.period,
+        .flight = flight + simulator_extra_delay(simulator, output),
+        .target_vc = port->target << simulator->vc_bits,
+        .kind = port->target < simulator->router_inputs ? ROUTER_FLITS : SINK_FLITS,
+    };
+    run->receivers[port->target] = (struct receiver){
+        .flight = flight,
+        .feeder_vc = output << simulator->vc_bits,
+        .kind = output < simulator->router_outputs ? ROUTER_CREDITS : SOURCE_CREDITS,
+    };
+    for (unsigned vc = 0; vc < simulator_vcs(simulator, output); vc++) {
+        run->transmitters[output].free_vcs |= (uint64_t)1 << vc;
+        run->credits[output << simulator->vc_bits | vc] = port->timing.buffer;
+    }
+}
+
+weft_status run_create(const weft_simulator *simulator, struct workload *workload, uint32_t longest,
+                       uint64_t seed, struct run **run, weft_error *error)
+{
+    TRY(simulator_check_packet(simulator, longest, error));
+    g_autoptr(simulator_run) made = g_new(struct run, 1);
+    *made = (struct run){
+        .simulator = simulator,
+        .workload = workload,
+        .random = random_stream(seed, ROUTE_STREAM),
+        .wheel_mask = (1U << g_bit_storage(simulator->longest_flight)) - 1,
+        .spare_packet = WEFT_NONE,
+    };
+    pool *memory = &made->memory;
+    uint32_t links = simulator->link_count, endpoints = simulator->network->address_count;
+    made->transmitters = pool_new(memory, struct transmitter, links);
+    made->receivers = pool_new(memory, struct receiver, links);
+    made->credits = pool_new(memory, uint32_t, links << simulator->vc_bits);
+    made->wheel = pool_allocate(memory, made->wheel_mask + 1, sizeof *made->wheel);
+    made->delivered_from = pool_new(memory, uint64_t, endpoints);
+    made->delivered_to = pool_new(memory, uint64_t, endpoints);
+    if (memory->failed)
+        return weft_out_of_memory(error);
+    for (uint32_t output = 0; output < links; output++)
+        open_link(made, output);
+    if (!endpoints_create(made) || !simulator->model->create(made))
+        return weft_out_of_memory(error);
+    *run = g_steal_pointer(&made);
+    return WEFT_OK;
+}
+
+void run_destroy(struct run *run)
+{
+    if (!run)
+        return;
+    if (run->routers && run->simulator->model->destroy)
+        run->simulator->model->destroy(run);
+    endpoints_destroy(run);
+    for (uint32_t slot = 0; run->wheel && slot <= run->wheel_mask; slot++) {
+        for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++)
+            g_free(run->wheel[slot][kind].items);
+    }
+    g_free(run->packets.items);
+    pool_clear(&run->memory);
+    g_free(run);
+}
+
+uint32_t run_add_packet(struct run *run, struct packet packet)
+{
+    uint32_t number = run->spare_packet;
+    if (number != WEFT_NONE) {
+        run->spare_packet = run->packets.items[number].next;
+        run->packets.items[number] = packet;
+        return number;
+    }
+    if (run->packets.count < WEFT_NONE && vector_push(&run->packets, packet))
+        return run->packets.count - 1;
+    run->out_of_memory = true;
+    return WEFT_NONE;
+}
+
+static void simulate_cycle(struct run *run)
+{
+    arrivals *due = run->wheel[run->now & run->wheel_mask];
+    endpoints_step(run, &due[SINK_FLITS], &due[SOURCE_CREDITS]);
+    if (run->routers_busy || due[ROUTER_FLITS].count || due[ROUTER_CREDITS].count)
+        run->routers_busy =
+            run->simulator->model->step(run, &due[ROUTER_FLITS], &due[ROUTER_CREDITS]);
+    for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++) {
+        run->in_flight -= due[kind].count;
+        due[kind].count = 0;
+    }
+    run->now++;
+}
+
+enum run_end run_advance(struct run *run, uint64_t until)
+{
+    while (!run->out_of_memory) {
+        if (!run->in_flight && !run->routers_busy) {
+            uint64_t next = endpoints_next_cycle(run);
+            if (next > run->now && run->flits_sent + run->flits_copied != run->flits_delivered)
+                return RUN_DEADLOCK;
+            if (next == NEVER)
+                return RUN_FINISHED;
+            run->now = MAX(run->now, MIN(next, until));
+        }
+        if (run->now >= until)
+            return RUN_PAUSED;
+        simulate_cycle(run);
+    }
+    return RUN_OUT_OF_MEMORY;
+}

@@ -1,0 +1,51 @@
+/* What the endpoints send, and who is told when it arrives. */
+#ifndef WEFT_SIMULATOR_ENGINE_WORKLOAD_H
+#define WEFT_SIMULATOR_ENGINE_WORKLOAD_H
+
+#include "base/random.h"
+
+#include <weft/base.h>
+
+/** A cycle that does not come. */
+#define NEVER UINT64_MAX
+
+/** Uniform in [0, 1). The signed conversion is the faster one. */
+static inline double draw_fraction(struct random *random)
+{
+    return (double)(int64_t)(random_next(random) >> 11) * 0x1p-53;
+}
+
+/** Endpoints go by number, which is their address. */
+struct message {
+    uint64_t created; /* its latency counts from here, however long it waits to be sent */
+    uint32_t destination;
+    uint32_t flits;
+    uint32_t tag; /* the workload's own */
+    /* 0 for unicast; else see worms.h. Each copy is delivered with its own `destination`. */
+    uint32_t worm;
+};
+
+struct packet {
+    struct message message;
+    uint32_t source;
+    uint32_t address; /* that it is routed to: its destination's own, or that of one of its ports */
+    uint32_t hops;    /* router-to-router channels so far */
+    uint32_t next;    /* in the queue where its head waits behind another packet */
+    bool has_token;
+};
+
+/** A source asks for a message only when it is ready to send one, so a backlog takes no memory:
+ * `created` just falls behind `now`. A workload is a struct that starts with this one. */
+struct workload {
+    /** Hands over the endpoint's next message, if that has been created by `now`. If not, returns
+     * false with `created` set to when to ask again, or to NEVER. */
+    bool (*take)(struct workload *workload, uint32_t endpoint, uint64_t now,
+                 struct message *message);
+    /** Called in the cycle in which a packet's tail arrives. May be NULL. */
+    void (*deliver)(struct workload *workload, const struct packet *packet, uint64_t now);
+    bool ports_as_listed; /* see host_ports.h */
+    double load; /* the most flits a cycle that an endpoint offers steadily; 0 if there is no such
+                    rate */
+};
+
+#endif

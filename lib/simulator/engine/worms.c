@@ -1,0 +1,115 @@
+#include "simulator/engine/worms.h"
+
+#include "base/error.h"
+#include "base/search.h"
+
+struct worms {
+    const struct worm_row *rows; /* in order of worm, vertex, input and output */
+    const size_t *first;         /* by worm, and one past the last */
+};
+
+struct collector {
+    const weft_multicast *plan;
+    VECTOR(struct worm_row) rows;
+    size_t *first;
+    bool failed;
+};
+
+static void collect(void *data, const weft_multicast_row *row)
+{
+    struct collector *all = data;
+    all->failed |= !vector_push(&all->rows, (struct worm_row){row->vertex, row->in_port, row->in_vc,
+                                                              row->out_port, row->out_vc});
+    all->first[row->worm - all->plan->worms.items + 1]++;
+}
+
+weft_status worms_index(weft_simulator *simulator, weft_error *error)
+{
+    const weft_multicast *plan = simulator->plan;
+    struct worms *worms = pool_new(&simulator->memory, struct worms, 1);
+    struct collector all = {plan,
+                            .first = pool_new(&simulator->memory, size_t, plan->worms.count + 1)};
+    if (simulator->memory.failed)
+        return weft_out_of_memory(error);
+    weft_status status = weft_multicast_visit(plan, collect, &all, error);
+    worms->rows =
+        pool_copy(&simulator->memory, all.rows.items, all.rows.count, sizeof *worms->rows);
+    g_free(all.rows.items);
+    TRY(status);
+    if (all.failed || simulator->memory.failed)
+        return weft_out_of_memory(error);
+    for (size_t w = 0; w < plan->worms.count; w++)
+        all.first[w + 1] += all.first[w];
+    worms->first = all.first;
+    simulator->worms = worms;
+    return WEFT_OK;
+}
+
+static uint64_t input_key(const struct worm_row *row)
+{
+    return (uint64_t)row->vertex << 32 | (uint64_t)row->in_port << 16 | row->in_vc;
+}
+
+static int compare_inputs(const void *left, const void *right)
+{
+    return (input_key(left) > input_key(right)) - (input_key(left) < input_key(right));
+}
+
+static const struct worm_row *find_rows(const struct worms *worms, uint32_t worm,
+                                        struct worm_row input, uint32_t *count)
+{
+    const struct worm_row *rows = worms->rows + worms->first[worm],
+                          *end = worms->rows + worms->first[worm + 1];
+    rows += lower_bound(&input, rows, end - rows, sizeof *rows, compare_inputs);
+    *count = 0;
+    while (rows + *count < end && !compare_inputs(&input, rows + *count))
+        ++*count;
+    return rows;
+}
+
+uint32_t worm_packets(const weft_simulator *simulator, uint32_t worm, uint32_t endpoint)
+{
+    uint32_t vertex = simulator->network->addresses[endpoint].vertex, count;
+    find_rows(simulator->worms, worm, (struct worm_row){vertex}, &count);
+    return is_router(simulator->network, vertex) ? count > 0 : count;
+}
+
+struct way worm_way_from_source(const weft_simulator *simulator, const struct packet *packet)
+{
+    uint32_t vertex = simulator->network->addresses[packet->source].vertex, count;
+    if (is_router(simulator->network, vertex))
+        return (struct way){simulator->endpoints[vertex].first_output, .vcs = simulator->all_vcs};
+    const struct worm_row *rows =
+        find_rows(simulator->worms, packet->message.worm - 1, (struct worm_row){vertex}, &count);
+    return worm_way(simulator, &rows[packet->message.destination]);
+}
+
+const struct worm_row *worm_rows(const weft_simulator *simulator, uint32_t input_vc,
+                                 const struct packet *packet, uint32_t *count)
+{
+    const struct input_port *input = &simulator->inputs[input_vc >> simulator->vc_bits];
+    struct worm_row key = {input->vertex, input->port, simulator_class(simulator, input_vc)};
+    return find_rows(simulator->worms, packet->message.worm - 1, key, count);
+}
+
+struct way worm_way(const weft_simulator *simulator, const struct worm_row *row)
+{
+    return (struct way){simulator_output(simulator, row->vertex, row->out_port), row->out_vc,
+                        .vcs =
+                            row->out_port ? simulator->class_vcs[row->out_vc] : simulator->all_vcs};
+}
+
+uint64_t ejection_vcs(const weft_simulator *simulator, uint32_t input_vc)
+{
+    const weft_multicast *plan = simulator->plan;
+    if (!simulator->ejection)
+        return simulator->all_vcs;
+    uint32_t channel =
+        simulator->outputs[simulator->inputs[input_vc >> simulator->vc_bits].feeder].channel;
+    size_t hop = (size_t)channel * plan->verdict.vcs + simulator_class(simulator, input_vc);
+    uint64_t vcs = 0;
+    for (unsigned vc = channel == WEFT_NONE ? 0 : plan->ejection_of[hop]; vc < simulator->ejection;
+         vc += plan->ejection_classes)
+        vcs |= (uint64_t)1 << vc;
+    return vcs;
+}

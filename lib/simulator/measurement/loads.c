@@ -1,0 +1,103 @@
+/* Runs on threads. They are few and long, so unlike parallel_run() this reports from within them,
+ * and the caller's thread goes on reporting when it has none left. */
+#include "base/context.h"
+#include "base/error.h"
+#include "simulator/measurement/measure.h"
+
+#include <omp.h>
+
+enum {
+    IDLE_MICROSECONDS = 1000
+};
+
+struct team {
+    const struct experiment *experiment;
+    struct stage stage;
+    const double *loads;
+    struct load_point **points;
+    size_t count;
+    bool backwards;
+
+    /* These are read and written atomically. */
+    size_t started, working;
+    uint64_t cycles_done;
+    bool stopped;
+
+    weft_error failure; /* of whoever set `stopped` */
+};
+
+struct member {
+    struct watcher watcher;
+    struct team *team;
+    uint64_t cycles_told;
+};
+
+static void stop(struct team *team, const weft_error *failure)
+{
+    if (!__atomic_exchange_n(&team->stopped, true, __ATOMIC_RELAXED))
+        team->failure = *failure;
+}
+
+static bool carry_on(struct team *team)
+{
+    const struct experiment *experiment = team->experiment;
+    double runs = (double)__atomic_load_n(&team->cycles_done, __ATOMIC_RELAXED) /
+                  (double)(experiment->warmup + experiment->cycles);
+    double fraction = ((double)team->stage.done + runs) / (double)team->stage.expected;
+    if (!context_progress(experiment->options->context, team->stage.name, MIN(fraction, 1)))
+        stop(team, &(weft_error){WEFT_INTERRUPTED, "interrupted"});
+    return !__atomic_load_n(&team->stopped, __ATOMIC_RELAXED);
+}
+
+static bool watch(struct watcher *watcher, uint64_t cycle)
+{
+    struct member *member = (struct member *)watcher;
+    struct team *team = member->team;
+    cycle = CLAMP(cycle, member->cycles_told, team->experiment->warmup + team->experiment->cycles);
+    __atomic_fetch_add(&team->cycles_done, cycle - member->cycles_told, __ATOMIC_RELAXED);
+    member->cycles_told = cycle;
+    return carry_on(team);
+}
+
+static void work(struct team *team)
+{
+    __atomic_fetch_add(&team->working, 1, __ATOMIC_SEQ_CST);
+    while (carry_on(team)) {
+        size_t turn = __atomic_fetch_add(&team->started, 1, __ATOMIC_SEQ_CST);
+        if (turn >= team->count)
+            break;
+        size_t i = team->backwards ? team->count - 1 - turn : turn;
+        struct member member = {{watch}, team, 0};
+        weft_error error;
+        if (measure_point(team->experiment, team->loads[i], team->stage.listed, &member.watcher,
+                          team->points[i], &error) != WEFT_OK)
+            stop(team, &error);
+    }
+    __atomic_fetch_sub(&team->working, 1, __ATOMIC_SEQ_CST);
+    while (omp_get_thread_num() == 0 && __atomic_load_n(&team->working, __ATOMIC_SEQ_CST) &&
+           carry_on(team))
+        g_usleep(IDLE_MICROSECONDS);
+}
+
+weft_status measure_loads(const struct experiment *experiment, const double *loads, size_t count,
+                          struct stage stage, point_list *points, weft_error *error)
+{
+    if (!vector_reserve(points, count))
+        return weft_out_of_memory(error);
+    struct team team = {experiment, stage, loads, points->items + points->count, count};
+    for (size_t i = 0; i < count; i++)
+        points->items[points->count++] = g_new0(struct load_point, 1);
+    bool in_order = stage.listed && experiment->options->deliver;
+    int threads =
+        in_order ? 1 : (int)MIN(count, (size_t)context_threads(experiment->options->context));
+    /* Loads usually rise, and the highest take longest. */
+    team.backwards = threads > 1;
+#pragma omp parallel num_threads(threads)
+    {
+        JOIN_TEAM;
+        work(&team);
+    }
+    if (team.stopped && error)
+        *error = team.failure;
+    return team.failure.status;
+}

@@ -1,0 +1,171 @@
+#include "simulator/measurement/meter.h"
+
+#include "base/error.h"
+
+enum {
+    /* The watcher is asked after about so many link-cycles, and so many packets. */
+    SLICE_WORK = 1 << 18,
+    WATCHED_PACKETS = 1 << 12,
+};
+
+static void watch(struct meter *meter, uint64_t cycle)
+{
+    meter->interrupted |= !meter->watcher->watch(meter->watcher, cycle);
+}
+
+static bool take(struct workload *workload, uint32_t endpoint, uint64_t now,
+                 struct message *message)
+{
+    struct meter *meter = (struct meter *)workload;
+    if (meter->closed || meter->interrupted) {
+        message->created = NEVER;
+        return false;
+    }
+    if (!meter->source->take(meter->source, endpoint, now, message))
+        return false;
+    meter->taken_flits[endpoint] += message->flits;
+    if (++meter->taken % WATCHED_PACKETS == 0)
+        watch(meter, now);
+    return true;
+}
+
+static void record(const struct meter *meter, struct sample *sample, uint64_t cycle,
+                   const struct packet *packet, uint64_t latency)
+{
+    if (tally_add_in_window(&sample->latencies, meter->start, meter->stop, cycle, latency))
+        sample->hops += packet->hops;
+}
+
+static void deliver(struct workload *workload, const struct packet *packet, uint64_t now)
+{
+    struct meter *meter = (struct meter *)workload;
+    uint64_t created = packet->message.created;
+    record(meter, &meter->created, created, packet, now - created);
+    record(meter, &meter->delivered, now, packet, now - created);
+    meter->arrived++;
+    meter->last_arrival = now;
+    if (meter->listen)
+        meter->listen(meter->listener, packet, now);
+    if (meter->source->deliver)
+        meter->source->deliver(meter->source, packet, now);
+}
+
+/* Unicast packets and worms take turns at a source that has both. */
+static bool take_either(struct workload *workload, uint32_t endpoint, uint64_t now,
+                        struct message *message)
+{
+    struct meter *meter = (struct meter *)workload;
+    bool *worm = &meter->sent_worm[endpoint];
+    uint64_t later = NEVER;
+    for (unsigned turn = 0; turn < 2 && !meter->interrupted; turn++) {
+        *worm = !*worm;
+        if (*worm ? multicaster_take(meter->caster, endpoint, now, message)
+                  : take(workload, endpoint, now, message)) {
+            if (*worm && meter->caster->packets % WATCHED_PACKETS == 0)
+                watch(meter, now);
+            return true;
+        }
+        later = MIN(later, message->created);
+    }
+    message->created = later;
+    return false;
+}
+
+static void deliver_either(struct workload *workload, const struct packet *packet, uint64_t now)
+{
+    struct meter *meter = (struct meter *)workload;
+    if (packet->message.tag & MULTICAST_TAG) {
+        multicaster_deliver(meter->caster, meter->run, packet);
+        return;
+    }
+    meter->arrived_flits[packet->source] += packet->message.flits;
+    deliver(workload, packet, now);
+}
+
+weft_status meter_start(struct meter *meter, const weft_simulator *simulator, uint32_t longest,
+                        uint64_t seed, weft_error *error)
+{
+    meter->workload = (struct workload){take, deliver};
+    meter->end = RUN_PAUSED;
+    meter->created.latencies = tally_create(&meter->memory);
+    meter->delivered.latencies = tally_create(&meter->memory);
+    meter->taken_flits = pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
+    if (meter->caster) {
+        meter->workload = (struct workload){take_either, deliver_either};
+        meter->sent_worm = pool_new(&meter->memory, bool, simulator->network->endpoint_limit);
+        meter->arrived_flits =
+            pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
+        longest = MAX(longest, meter->caster->itinerary->longest);
+    }
+    if (!meter->source || meter->memory.failed)
+        return weft_out_of_memory(error);
+    meter->workload.load = meter->source->load;
+    meter->workload.ports_as_listed = meter->source->ports_as_listed;
+    return run_create(simulator, &meter->workload, longest, seed, &meter->run, error);
+}
+
+void meter_clear(struct meter *meter)
+{
+    g_clear_pointer(&meter->run, run_destroy);
+    g_free(meter->source);
+    multicaster_destroy(meter->caster);
+    pool_clear(&meter->memory);
+}
+
+static bool is_done(const struct meter *meter, const struct tally *tally, uint64_t count)
+{
+    return meter->end != RUN_PAUSED || tally->count >= count ||
+           (meter->closed && !meter->caster && meter->arrived == meter->taken);
+}
+
+static uint64_t multicast_packets(const struct meter *meter)
+{
+    return meter->caster ? meter->caster->packets : 0;
+}
+
+/* Slices double while the network is empty, so that a long silence costs next to nothing. */
+static weft_status await(struct meter *meter, const struct tally *tally, uint64_t count,
+                         uint64_t until, weft_error *error)
+{
+    uint64_t least = CLAMP(SLICE_WORK / (meter->run->simulator->link_count + 1), 8, 128);
+    for (uint64_t slice = least; meter->now < until && !is_done(meter, tally, count);) {
+        uint64_t arrived = meter->arrived, worms = multicast_packets(meter);
+        meter->now += MIN(slice, until - meter->now);
+        meter->end = run_advance(meter->run, meter->now);
+        if (meter->end == RUN_OUT_OF_MEMORY)
+            return weft_out_of_memory(error);
+        watch(meter, meter->now);
+        if (meter->interrupted)
+            return weft_interrupted(error);
+        bool silent = meter->taken == arrived && multicast_packets(meter) == worms;
+        slice = silent ? MIN(slice, NEVER / 2) * 2 : least;
+    }
+    return WEFT_OK;
+}
+
+weft_status meter_await(struct meter *meter, uint64_t packets, uint64_t until, weft_error *error)
+{
+    return await(meter, &meter->created.latencies, packets, until, error);
+}
+
+weft_status meter_await_multicasts(struct meter *meter, uint64_t count, uint64_t until,
+                                   weft_error *error)
+{
+    return await(meter, &meter->caster->created, count, until, error);
+}
+
+weft_status meter_advance(struct meter *meter, uint64_t until, weft_error *error)
+{
+    return meter_await(meter, UINT64_MAX, until, error);
+}
+
+weft_status meter_drain(struct meter *meter, weft_error *error)
+{
+    meter->closed = true;
+    if (meter->caster)
+        meter->caster->closed = true;
+    TRY(meter_advance(meter, NEVER, error));
+    if (meter->caster)
+        TRY(multicaster_audit(meter->caster, meter->end != RUN_DEADLOCK, error));
+    return run_audit(meter->run, error);
+}

@@ -1,0 +1,287 @@
+/* Planning a simulation: its traffic, its bound, its length and its loads. */
+#include "base/context.h"
+#include "base/error.h"
+#include "simulator/engine/host_ports.h"
+#include "simulator/measurement/measure.h"
+#include "simulator/traffic/arrival.h"
+#include "simulator/traffic/offer_plan.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_WARMUP = 5000,
+    DEFAULT_WINDOW = 15000,
+    /* A default warm-up has room for so many crossings of the network, and a default window for so
+     * many packets on the slowest channel. */
+    WARMUP_CROSSINGS = 5,
+    WINDOW_PACKETS = 200,
+};
+
+#define MOST_CYCLES 1000000000000U
+
+struct simulation {
+    weft_simulation result;
+    weft_saturation saturation;
+    point_list points;
+    const weft_load_point **results;
+};
+
+void weft_simulation_destroy(weft_simulation *simulation)
+{
+    struct simulation *whole = (struct simulation *)simulation;
+    if (!whole)
+        return;
+    for (size_t i = 0; i < whole->points.count; i++)
+        point_destroy(whole->points.items[i]);
+    g_free(whole->points.items);
+    g_free(whole->results);
+    g_free(whole);
+}
+
+typedef struct offer traffic_offer;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(traffic_offer, offer_destroy)
+
+/* A slow channel's period is rounded up to whole ticks, so its rate may read a little low. */
+static weft_status check_loads(const weft_simulation_options *options, double most,
+                               weft_error *error)
+{
+    for (size_t i = 0; i < options->load_count; i++) {
+        double load = options->loads[i];
+        if ((options->multicast && load == 0) ||
+            (load > 0 && load <= most * (most > 1 ? 1 + 1e-4 : 1)))
+            continue;
+        return weft_fail(error, WEFT_INVALID,
+                         "a load is above 0 and at most %.5g flit%s a cycle, which is all that a "
+                         "sender's ports carry here, not %g",
+                         most, most > 1 ? "s" : "", load);
+    }
+    return WEFT_OK;
+}
+
+static weft_status check_options(const weft_simulation_options *options, weft_error *error)
+{
+    if (options->cycles == 0)
+        return weft_fail(error, WEFT_INVALID, "the measured window needs at least one cycle");
+    if ((options->warmup != WEFT_DEFAULT_CYCLES && options->warmup > MOST_CYCLES) ||
+        (options->cycles != WEFT_DEFAULT_CYCLES && options->cycles > MOST_CYCLES))
+        return weft_fail(error, WEFT_LIMIT, "a warm-up or a window has at most 10^12 cycles");
+    return WEFT_OK;
+}
+
+/* In cycles. */
+struct pace {
+    double crossing; /* twice the mean route, the longest link, and a packet's own length */
+    double packet;   /* on the slowest channel */
+};
+
+static struct pace estimate_pace(const weft_simulator *simulator, uint32_t flits)
+{
+    const weft_verdict *verdict = weft_table_verdict(simulator->table);
+    double flight = 0, longest = 1, slowest = 1, stalls = 0;
+    for (uint32_t c = 0; c < simulator->network->channel_count; c++) {
+        if (verdict->loads[c] == 0)
+            continue;
+        struct link_timing timing = simulator->outputs[simulator->channel_outputs[c]].timing;
+        double period = (double)timing.period / CYCLE_TICKS;
+        flight += verdict->loads[c] / (double)(verdict->pairs - verdict->unreachable) *
+                  (timing.delay + period - 1);
+        longest = MAX(longest, timing.delay);
+        slowest = MAX(slowest, period);
+        uint32_t refills = (flits - 1) / timing.buffer;
+        stalls = MAX(stalls, 2.0 * refills * timing.delay);
+    }
+    double route = flight + (fmax(verdict->mean_hops, 0) + 1) * simulator->setup.router_cycles;
+    double packet = flits * slowest;
+    return (struct pace){2 * route + longest + MAX(packet, stalls), packet};
+}
+
+static void choose_lengths(struct experiment *experiment, weft_simulation *result)
+{
+    const weft_simulation_options *options = experiment->options;
+    struct pace pace = estimate_pace(experiment->simulator, experiment->offer->longest);
+    if (experiment->itinerary && experiment->itinerary->rate > 0)
+        pace.crossing = itinerary_cycles(experiment->itinerary, pace.crossing);
+    double needed = MAX(WARMUP_CROSSINGS * pace.crossing / DEFAULT_WARMUP,
+                        WINDOW_PACKETS * pace.packet / DEFAULT_WINDOW);
+    uint64_t scale = (uint64_t)ceil(needed);
+    bool own_warmup = options->warmup != WEFT_DEFAULT_CYCLES;
+    bool own_window = options->cycles != WEFT_DEFAULT_CYCLES;
+    experiment->crossing = (uint64_t)ceil(pace.crossing);
+    experiment->warmup = own_warmup ? options->warmup : scale * DEFAULT_WARMUP;
+    experiment->cycles = own_window ? options->cycles : scale * DEFAULT_WINDOW;
+    experiment->patience = MAX(experiment->cycles, scale * DEFAULT_WINDOW);
+    if (experiment->offer->is_trace)
+        return;
+    result->warmup = experiment->warmup;
+    result->cycles = experiment->cycles;
+    result->lengthened = scale > 1 && !(own_warmup && own_window);
+    if (experiment->warmup < experiment->crossing)
+        context_warn(options->context,
+                     "the warm-up ends before the network has filled, which takes about %.0f "
+                     "cycles, so the accepted load will read low",
+                     pace.crossing);
+}
+
+static void report_bound(struct experiment *experiment, weft_simulation *result)
+{
+    const weft_simulator *simulator = experiment->simulator;
+    uint32_t output = experiment->offer->bound_output;
+    result->bound = experiment->offer->bound;
+    result->bound_is_estimate = weft_table_verdict(simulator->table)->adaptive;
+    result->bound_channel = simulator->outputs[output].channel;
+    result->bound_vertex = simulator->outputs[output].vertex;
+    experiment->ceiling =
+        fmin(result->bound_is_estimate ? INFINITY : result->bound, result->full_load);
+}
+
+static weft_status run_listed(const struct experiment *experiment, const double *loads,
+                              size_t count, struct simulation *simulation, weft_error *error)
+{
+    struct stage stage = {"Simulating", 0, count, .listed = true};
+    return measure_loads(experiment, loads, count, stage, &simulation->points, error);
+}
+
+static weft_status run_trace(const struct experiment *experiment, struct simulation *simulation,
+                             weft_error *error)
+{
+    const weft_simulation_options *options = experiment->options;
+    if (options->find_saturation)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "a trace has its own times, so there is no load to search over" REMEDY
+                         "leave out --saturation, or give a matrix");
+    if (options->load_count || options->warmup != WEFT_DEFAULT_CYCLES ||
+        options->cycles != WEFT_DEFAULT_CYCLES)
+        context_warn(options->context, "a trace runs once, from its start to its end, so --load, "
+                                       "--warmup and --cycles do not apply");
+    return run_listed(experiment, &(double){1}, 1, simulation, error);
+}
+
+static weft_status run_loads(struct experiment *experiment, struct simulation *simulation,
+                             weft_error *error)
+{
+    const weft_simulation_options *options = experiment->options;
+    report_bound(experiment, &simulation->result);
+    if (options->load_count)
+        TRY(run_listed(experiment, options->loads, options->load_count, simulation, error));
+    if (options->find_saturation) {
+        simulation->result.saturation = &simulation->saturation;
+        return find_saturation(experiment, &simulation->points, &simulation->saturation, error);
+    }
+    if (options->load_count)
+        return WEFT_OK;
+    double loads[] = {0, 0.1, 0.3, 0.5, 0.7, 0.9};
+    for (size_t i = 1; i < G_N_ELEMENTS(loads); i++)
+        loads[i] =
+            round_load(loads[i] * MIN(simulation->result.bound, simulation->result.full_load), 2);
+    if (experiment->itinerary)
+        return run_listed(experiment, loads, 3, simulation, error);
+    return run_listed(experiment, loads + 1, G_N_ELEMENTS(loads) - 1, simulation, error);
+}
+
+static weft_status run_experiment(struct experiment *experiment, struct simulation *simulation,
+                                  weft_error *error)
+{
+    weft_simulation *result = &simulation->result;
+    for (uint32_t e = 0; e < experiment->simulator->network->endpoint_limit; e++)
+        experiment->senders += experiment->offer->shares[e];
+    if (experiment->senders == 0)
+        return weft_fail(error, WEFT_UNSUPPORTED, "no endpoint sends anything under this traffic");
+    *result = (weft_simulation){
+        .is_trace = experiment->offer->is_trace,
+        .senders = experiment->senders,
+        .full_load = experiment->offer->full_load,
+        .least_flits = experiment->offer->shortest,
+        .most_flits = experiment->offer->longest,
+        .ports_spread = host_ports_spread(experiment->simulator->table),
+        .burst = experiment->burst,
+        .bound = NAN,
+        .bound_channel = WEFT_NONE,
+        .bound_vertex = WEFT_NONE,
+    };
+    if (experiment->itinerary) {
+        result->startup = experiment->itinerary->startup;
+        result->receive = experiment->itinerary->receive;
+        result->header_flits =
+            experiment->itinerary->longest - experiment->simulator->setup.packet_flits;
+    }
+    choose_lengths(experiment, result);
+    TRY(result->is_trace ? run_trace(experiment, simulation, error)
+                         : run_loads(experiment, simulation, error));
+    result->point_count = simulation->points.count;
+    result->points = simulation->results = g_try_new(const weft_load_point *, result->point_count);
+    if (!result->points)
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < result->point_count; i++)
+        simulation->results[i] = &simulation->points.items[i]->result;
+    return WEFT_OK;
+}
+
+static weft_status add_multicasts(struct experiment *experiment, itinerary *all, weft_error *error)
+{
+    const weft_simulation_options *options = experiment->options;
+    if (experiment->offer->is_trace)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "multicasts run over a steady load, and a trace has none" REMEDY
+                         "give a pattern or a matrix");
+    if (options->find_saturation && options->multicast_rate == 0)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "--saturation needs multicasts to keep coming" REMEDY
+                         "give --multicast-rate");
+    experiment->itinerary = all;
+    return itinerary_build(all, experiment->simulator, options, error);
+}
+
+static bool sends_unicast(const weft_simulation_options *options)
+{
+    for (size_t i = 0; i < options->load_count; i++) {
+        if (options->loads[i] > 0)
+            return true;
+    }
+    return !options->load_count || options->find_saturation;
+}
+
+/* Multicasts that are sent as unicast packets take the table's routes. */
+static weft_status check_worms_arrive(const weft_simulator *simulator, weft_error *error)
+{
+    const weft_multicast *plan = simulator->plan;
+    AUTO_VECTOR pair_list pairs = {0};
+    for (size_t w = 0; plan->scheme->kind == UNICAST_WORMS && w < plan->worms.count; w++) {
+        const weft_worm *worm = &plan->worms.items[w];
+        uint32_t last = worm->hops[worm->hop_count - 1].hop.channel;
+        if (!vector_push(&pairs,
+                         (struct endpoint_pair){worm->source, plan->network->channels[last].to}))
+            return weft_out_of_memory(error);
+    }
+    return require_pairs_arrive(simulator, &pairs, error);
+}
+
+weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation_options *options,
+                          weft_simulation **simulation, weft_error *error)
+{
+    weft_simulation_options merged =
+        options ? *options : (weft_simulation_options)WEFT_SIMULATION_OPTIONS_INIT;
+    TRY(check_options(&merged, error));
+    struct offer_settings settings = {
+        .traffic = merged.traffic,
+        .self_traffic = merged.self_traffic,
+        .senders = merged.senders,
+        .burst = merged.burst,
+    };
+    g_autoptr(traffic_offer) offer = NULL;
+    TRY(offer_create(simulator, &settings, merged.context, &offer, error));
+    TRY(check_loads(&merged, offer->full_load, error));
+    if (sends_unicast(&merged))
+        TRY(offer_check_arrival(offer, error));
+    if (!offer->is_trace)
+        TRY(offer_find_bound(offer, merged.context, error));
+    struct experiment experiment = {simulator, &merged, offer, .burst = plan_of(offer)->burst};
+    g_auto(itinerary) all = {0};
+    if (merged.multicast) {
+        TRY(add_multicasts(&experiment, &all, error));
+        TRY(check_worms_arrive(simulator, error));
+    }
+    g_autoptr(weft_simulation) result = (weft_simulation *)g_new0(struct simulation, 1);
+    TRY(run_experiment(&experiment, (struct simulation *)result, error));
+    *simulation = g_steal_pointer(&result);
+    return WEFT_OK;
+}

@@ -1,0 +1,138 @@
+#include "simulator/traffic/arrival.h"
+
+#include "base/error.h"
+#include "routing/proof/trace.h"
+#include "simulator/engine/host_ports.h"
+
+#include <stdlib.h>
+
+typedef struct arrival_check {
+    const weft_simulator *simulator;
+    host_ports ports;
+    sources all;
+    trace routes;
+    uint32_t destination; /* the vertex last traced */
+    bool *lost;           /* by vertex: its route to that one does not arrive */
+} arrival_check;
+
+static void arrival_check_clear(arrival_check *check)
+{
+    host_ports_clear(&check->ports);
+    sources_clear(&check->all);
+    trace_clear(&check->routes);
+    g_free(check->lost);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(arrival_check, arrival_check_clear)
+
+static weft_status prepare(arrival_check *check, const weft_simulator *simulator, weft_error *error)
+{
+    check->simulator = simulator;
+    check->destination = WEFT_NONE;
+    check->lost = g_try_new0(bool, simulator->network->vertex_count);
+    if (!check->lost || !host_ports_prepare(&check->ports, simulator))
+        return weft_out_of_memory(error);
+    TRY(sources_find(simulator->table, &check->all, error));
+    return trace_prepare(&check->routes, simulator->table, &check->all, error);
+}
+
+static weft_status find_losses(arrival_check *check, uint32_t destination, weft_error *error)
+{
+    const trace *routes = &check->routes;
+    check->destination = destination;
+    TRY(trace_address(&check->routes, check->simulator->network->vertices[destination].endpoint,
+                      error));
+    for (size_t i = 0; i < routes->starts.count; i++) {
+        const struct trace_start *start = &routes->starts.items[i];
+        for (uint32_t s = 0; s < start->sender_count; s++)
+            check->lost[check->all.senders[start->first_sender + s].vertex] =
+                routes->states.items[start->state].lost_at != WEFT_NONE;
+    }
+    return WEFT_OK;
+}
+
+/* Whether links and routers lead from one vertex to another, whatever the table says. */
+static weft_status find_path(const weft_network *network, struct endpoint_pair pair, bool *found,
+                             weft_error *error)
+{
+    g_autofree uint32_t *queue = g_try_new(uint32_t, network->vertex_count + 1);
+    g_autofree bool *reached = g_try_new0(bool, network->vertex_count);
+    if (!queue || !reached)
+        return weft_out_of_memory(error);
+    queue[0] = pair.source;
+    for (uint32_t head = 0, count = 1; head < count; head++) {
+        FOR_EACH_OUTPUT (c, network, queue[head]) {
+            uint32_t to = network->channels[c].to;
+            if (!reached[to] && is_router(network, to))
+                queue[count++] = to;
+            reached[to] = true;
+        }
+    }
+    *found = reached[pair.destination];
+    return WEFT_OK;
+}
+
+static weft_status require(arrival_check *check, struct endpoint_pair pair, weft_error *error)
+{
+    const weft_network *network = check->simulator->network;
+    const weft_verdict *verdict = &check->simulator->table->verdict;
+    if (pair.source == pair.destination)
+        return WEFT_OK;
+    if (pair.destination != check->destination)
+        TRY(find_losses(check, pair.destination, error));
+    if (!check->lost[pair.source] ||
+        (check->ports.spread &&
+         host_ports_find(&check->ports, network->vertices[pair.source].endpoint,
+                         network->vertices[pair.destination].endpoint)))
+        return WEFT_OK;
+    bool joined = false;
+    TRY(find_path(network, pair, &joined, error));
+    if (!joined)
+        return weft_fail(
+            error, WEFT_INFEASIBLE,
+            "%s sends to %s, but has no route to it, because the wiring has no path "
+            "between them. Join them, or give --traffic a file of pairs that are joined",
+            weft_vertex_name(network, pair.source), weft_vertex_name(network, pair.destination));
+    return weft_fail(error, WEFT_INFEASIBLE,
+                     "%s sends to %s, but has no route to it, so its packets would be lost. In all "
+                     "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
+                     " pairs of endpoints have no route, and `weft route` shows which. Choose "
+                     "traffic that avoids them, or route afresh",
+                     weft_vertex_name(network, pair.source),
+                     weft_vertex_name(network, pair.destination), verdict->unreachable,
+                     verdict->pairs);
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const struct endpoint_pair *a = left, *b = right;
+    if (a->destination != b->destination)
+        return a->destination < b->destination ? -1 : 1;
+    return (a->source > b->source) - (a->source < b->source);
+}
+
+weft_status require_pairs_arrive(const weft_simulator *simulator, pair_list *pairs,
+                                 weft_error *error)
+{
+    if (!simulator->table->verdict.unreachable || !pairs->count)
+        return WEFT_OK;
+    g_auto(arrival_check) check = {0};
+    TRY(prepare(&check, simulator, error));
+    qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
+    for (size_t i = 0; i < pairs->count; i++)
+        TRY(require(&check, pairs->items[i], error));
+    return WEFT_OK;
+}
+
+weft_status require_all_arrive(const weft_simulator *simulator, const uint32_t *vertices,
+                               size_t count, size_t senders, weft_error *error)
+{
+    if (!simulator->table->verdict.unreachable)
+        return WEFT_OK;
+    g_auto(arrival_check) check = {0};
+    TRY(prepare(&check, simulator, error));
+    for (size_t to = 0; to < count; to++) {
+        for (size_t from = 0; from < senders; from++)
+            TRY(require(&check, (struct endpoint_pair){vertices[from], vertices[to]}, error));
+    }
+    return WEFT_OK;
+}

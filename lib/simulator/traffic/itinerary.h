@@ -1,0 +1,67 @@
+/* Who sends what in each of a plan's groups, and what that costs in software. */
+#ifndef WEFT_SIMULATOR_TRAFFIC_ITINERARY_H
+#define WEFT_SIMULATOR_TRAFFIC_ITINERARY_H
+
+#include "multicast/plan.h"
+#include "simulator/simulator.h"
+
+#include <weft/simulation.h>
+
+/** An endpoint that has a group's message in the end: its source, a member or a relay. */
+struct group_stop {
+    uint32_t endpoint;
+    uint32_t first_worm, worms; /* in `worm_order`: those that it starts */
+};
+
+/** A group that an endpoint may send to. */
+struct opening {
+    uint32_t group;
+    double weight; /* its share of all multicasts, added to that of the endpoint's earlier ones */
+};
+
+/** Read-only, and shared by the runs at every load. */
+typedef struct itinerary {
+    const weft_simulator *simulator;
+    double rate; /* 0 if every group sends once */
+    uint64_t startup, receive;
+
+    struct group_stop *stops; /* group by group, in order of endpoint */
+    size_t *first_stop;       /* by group, and one more */
+    uint32_t *worm_order;
+    uint32_t *flits; /* by worm, its header included */
+    uint32_t longest, most_stops;
+
+    struct opening *openings; /* endpoint by endpoint */
+    size_t *first_opening;    /* by endpoint, and one more */
+    uint32_t senders, groups; /* those that have an opening */
+    pool memory;
+} itinerary;
+
+/** Fills in a zeroed itinerary from the simulator's plan. O(n log n) for n members and hops. */
+weft_status itinerary_build(itinerary *made, const weft_simulator *simulator,
+                            const weft_simulation_options *options, weft_error *error);
+
+static inline void itinerary_clear(itinerary *made)
+{
+    pool_clear(&made->memory);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(itinerary, itinerary_clear)
+
+/** Every member of a shared group has its one tree to send. */
+static inline bool any_member_sends(const weft_multicast *plan, const weft_group *group)
+{
+    return is_shared(group) && plan->scheme->kind == TREE_WORMS;
+}
+
+/** NULL if the endpoint has no part in the group. */
+const struct group_stop *itinerary_stop(const itinerary *all, uint32_t group, uint32_t endpoint);
+
+/** The packets that an endpoint sends for one of its worms. */
+uint32_t itinerary_packets(const itinerary *all, uint32_t worm, uint32_t endpoint);
+
+/** An estimate of the slowest multicast's cycles in an empty network, where a unicast packet takes
+ * `crossing`. */
+double itinerary_cycles(const itinerary *all, double crossing);
+
+#endif
