@@ -1,6 +1,8 @@
 library_sources += files(
+  'adjacency.c',
   'c_string.c',
   'context.c',
+  'effort.c',
   'error.c',
   'files/cleanup.c',
   'files/file_identity.c',

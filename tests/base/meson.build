@@ -1,4 +1,5 @@
 programs = {
+  'containers': files('containers.c'),
   'files': files('files.c'),
   'hosting': files('hosting.c'),
   'quantity': files('quantity.c'),
