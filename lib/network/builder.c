@@ -148,18 +148,25 @@ static bool store_extras(network_builder *builder, const struct vertex_spec *spe
     return ok;
 }
 
-weft_status builder_add_vertex(network_builder *builder, const struct vertex_spec *spec,
-                               uint32_t *number, weft_error *error)
+weft_status builder_check_vertex(const network_builder *builder, const struct vertex_spec *spec,
+                                 weft_error *error)
 {
-    uint32_t count = builder->vertices.count;
     TRY(stored(builder, true, error));
-    TRY(limit_check(builder->context, LIMIT_VERTICES, count + 1, error));
+    TRY(limit_check(builder->context, LIMIT_VERTICES, builder->vertices.count + 1, error));
     TRY(check_name(spec->name, error));
     TRY(check_port_exists(builder, spec->name, spec->model, spec->ports, error));
     TRY(builder_check_ports(builder, spec->ports, error));
     if (spec->service && spec->kind != WEFT_HOST)
         return weft_fail(error, WEFT_INVALID, "%s is not a host, so it cannot be a service host",
                          spec->name);
+    return WEFT_OK;
+}
+
+weft_status builder_add_vertex(network_builder *builder, const struct vertex_spec *spec,
+                               uint32_t *number, weft_error *error)
+{
+    TRY(builder_check_vertex(builder, spec, error));
+    uint32_t count = builder->vertices.count;
     uint32_t named = names_add(&builder->network->names, spec->name);
     if (named < count)
         return weft_fail(error, WEFT_INVALID, "there is already a vertex named '%s'", spec->name);
@@ -180,6 +187,12 @@ weft_status builder_add_vertex(network_builder *builder, const struct vertex_spe
               vector_push(&builder->vertices, vertex) &&
               vector_push(&builder->port_uses, (struct port_use){.next_free = spec->ports + 1});
     return stored(builder, ok, error);
+}
+
+void builder_reserve_ports(network_builder *builder, uint32_t vertex, uint32_t last)
+{
+    uint32_t *next = &builder->port_uses.items[vertex].next_free;
+    *next = MAX(*next, last + 1);
 }
 
 static bool is_taken(const network_builder *builder, uint32_t vertex, uint32_t port,

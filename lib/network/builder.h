@@ -61,6 +61,13 @@ weft_status builder_add_array(network_builder *builder, const struct vertex_arra
 weft_status builder_add_vertex(network_builder *builder, const struct vertex_spec *spec,
                                uint32_t *number, weft_error *error);
 
+/** Refuses all that builder_add_vertex() would, but for a name that is taken. */
+weft_status builder_check_vertex(const network_builder *builder, const struct vertex_spec *spec,
+                                 weft_error *error);
+
+/** Keeps the ports up to `last` from links that name no port. */
+void builder_reserve_ports(network_builder *builder, uint32_t vertex, uint32_t last);
+
 /** WEFT_LIMIT if `more` ports would be too many. Vertices declare their ports long before links use
  * them, so this refuses most networks with too many channels at once. */
 weft_status builder_check_ports(const network_builder *builder, uint64_t more, weft_error *error);

@@ -66,6 +66,12 @@ weft_status cable_set_width(struct cable *cable, struct cable_width given, weft_
     return WEFT_OK;
 }
 
+char *cable_name_by_bandwidth(double gbps)
+{
+    char figure[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strconcat(g_ascii_formatd(figure, sizeof figure, "%g", gbps), " Gb/s", NULL);
+}
+
 double cable_delay_ns(const struct cable *cable)
 {
     double flight = isnan(cable->latency_ns) ? cable->length_m * NS_PER_METRE : cable->latency_ns;

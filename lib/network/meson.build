@@ -13,6 +13,7 @@ library_sources += files(
   'network.c',
   'pairing.c',
   'port_addresses.c',
+  'public_builder.c',
   'symmetry/colours.c',
   'symmetry/neighbours.c',
   'symmetry/orbits.c',

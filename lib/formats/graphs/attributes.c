@@ -227,9 +227,7 @@ static weft_status read_cable(listing *list, const char *const *values, uint32_t
     }
     TRY(read_width(values, &cable, culprit, error));
     TRY(read_stated(values[ *culprit = LINK_GBPS_STATED], &cable, error));
-    char speed[G_ASCII_DTOSTR_BUF_SIZE];
-    g_autofree char *by_speed =
-        g_strconcat(g_ascii_formatd(speed, sizeof speed, "%g", cable.gbps), " Gb/s", NULL);
+    g_autofree char *by_speed = cable_name_by_bandwidth(cable.gbps);
     cable.name = *values[LINK_CABLE] ? values[LINK_CABLE] : by_speed;
     cable.medium = *values[LINK_MEDIUM] ? values[LINK_MEDIUM] : NULL;
     return builder_add_cable(list->builder, &cable, number, error);

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <weft/builder.h>
 
 enum {
     LINKS_PER_REPORT = 1 << 14
@@ -204,6 +205,12 @@ static int compare_ranks(const void *left, const void *right)
 static uint64_t name_key(const char *name)
 {
     return g_ascii_isdigit(*name) ? strtoull(name, NULL, 10) : UINT64_MAX;
+}
+
+int weft_compare_names(const char *a, const char *b)
+{
+    return compare_ranks(&(struct ranked_vertex){name_key(a), a},
+                         &(struct ranked_vertex){name_key(b), b});
 }
 
 static weft_status check_numbers(const listing *list, const struct ranked_vertex *endpoints,

@@ -5,6 +5,7 @@
 #include <weft/base.h>
 #include <weft/bisection.h>
 #include <weft/budget.h>
+#include <weft/builder.h>
 #include <weft/collective.h>
 #include <weft/cost.h>
 #include <weft/diff.h>
