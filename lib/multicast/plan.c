@@ -9,10 +9,15 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-static const struct scheme *const schemes[] = {
+static const struct multicast_scheme *const schemes[] = {
     &tree_scheme,      &dual_path_scheme, &multi_path_scheme, &column_path_scheme,
     &two_phase_scheme, &unicast_scheme,   &binomial_scheme,
 };
+
+const struct multicast_scheme *multicast_scheme_at(size_t index)
+{
+    return index < G_N_ELEMENTS(schemes) ? schemes[index] : NULL;
+}
 
 weft_info weft_scheme_info(size_t index)
 {
@@ -56,6 +61,24 @@ weft_status plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t
     plan->verdict.cycle = pool_copy(&plan->memory, cycle, length, sizeof *cycle);
     plan->verdict.cycle_length = length;
     return plan->verdict.cycle ? WEFT_OK : weft_out_of_memory(error);
+}
+
+weft_status plan_conclude(weft_multicast *plan, const multicast_proof *proof, weft_error *error)
+{
+    const weft_resource *first = proof->cycle.items;
+    if (first && first->hop.channel != WEFT_NONE)
+        plan_refuse(plan,
+                    "multicast and unicast together have a cycle of %zu dependencies, through port "
+                    "%u of '%s' on VC %u; try another --engine",
+                    proof->cycle.count, plan->network->channels[first->hop.channel].from_port,
+                    weft_vertex_name(plan->network, first->vertex), first->hop.vc);
+    else if (proof->deadlock_free != WEFT_PROVEN)
+        plan_refuse(plan, "%s", proof->method);
+    if (proof->deadlock_free == WEFT_REFUTED)
+        return plan_refute(plan, proof->cycle.items, proof->cycle.count, error);
+    plan->verdict.deadlock_free = proof->deadlock_free;
+    plan->verdict.method = pool_string(&plan->memory, proof->method);
+    return plan->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 void plan_miss(weft_multicast *plan, const weft_group *group, uint32_t member)
@@ -154,7 +177,7 @@ static weft_status measure(weft_multicast *plan, weft_error *error)
 }
 
 static weft_multicast *create(const weft_table *table, const weft_groups *groups,
-                              const struct scheme *scheme, size_t ejection)
+                              const struct multicast_scheme *scheme, size_t ejection)
 {
     weft_multicast *plan = g_new(weft_multicast, 1);
     *plan = (weft_multicast){table->network, table, groups, scheme};

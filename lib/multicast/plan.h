@@ -3,6 +3,7 @@
 #define WEFT_MULTICAST_PLAN_H
 
 #include "multicast/groups.h"
+#include "multicast/proofs/prover.h"
 #include "routing/table.h"
 
 /** What routers do with a scheme's worms. */
@@ -12,30 +13,31 @@ enum worm_kind {
     TREE_WORMS,    /* copy them to several outputs */
 };
 
-struct scheme {
+struct multicast_scheme {
     const char *name;
     const char *summary;
     enum worm_kind kind;
     const char *switching;
     unsigned ejection; /* the fewest ejection channels that its proof needs */
     const char *const *assumes;
+    const struct path_scheme *path; /* NULL unless its worms are paths */
     /** Adds the worms of every group in order. The table's own routes are proven free of deadlock.
      */
     weft_status (*plan)(weft_multicast *plan, const weft_context *context, weft_error *error);
-    /** Fills in the rest of the verdict. NULL if `plan` has, or if the table's own proof covers the
-     * worms. */
+    /** Fills in the rest of the verdict. NULL if `plan` has. */
     weft_status (*prove)(weft_multicast *plan, const weft_context *context, weft_error *error);
 };
 
-extern const struct scheme tree_scheme, unicast_scheme, binomial_scheme;
-extern const struct scheme dual_path_scheme, multi_path_scheme, column_path_scheme,
+extern const struct multicast_scheme tree_scheme, unicast_scheme, binomial_scheme;
+extern const struct multicast_scheme dual_path_scheme, multi_path_scheme, column_path_scheme,
     two_phase_scheme;
 
-typedef VECTOR(weft_worm_hop) worm_hops;
-typedef VECTOR(weft_resource) resource_list;
+/** In the order of weft_scheme_info(); NULL past the last. */
+const struct multicast_scheme *multicast_scheme_at(size_t index);
 
-/** Tokens form a forest. A worm may hold one only while no other holds it, an ancestor of it or a
- * descendant; it keeps it until its last flit has left the last router. */
+typedef VECTOR(weft_worm_hop) worm_hops;
+
+/** A forest of tokens, as in copy_rules. */
 struct tokens {
     uint32_t count;
     const uint32_t *parents; /* WEFT_NONE for a root */
@@ -50,17 +52,13 @@ struct weft_multicast {
     const weft_network *network;
     const weft_table *table;
     const weft_groups *groups;
-    const struct scheme *scheme;
+    const struct multicast_scheme *scheme;
     VECTOR(weft_worm) worms;
     weft_multicast_verdict verdict;
     weft_multicast_options options; /* as given; the pointers in it are good only while planning */
     bool cut_through;
-    /* For path worms, else NULL. By channel * verdict.vcs + class: the ejection class that any
-     * packet takes after that hop, unicast too. Ejection channel i is of class i %
-     * ejection_classes. */
-    const uint8_t *ejection_of;
-    unsigned ejection_classes;
-    struct tokens *tokens; /* NULL unless branching is serialised */
+    struct ejection_layout ejection; /* of path worms; it has no classes for others */
+    struct tokens *tokens;           /* NULL unless branching is serialised */
     char *problem;
     bool safe_in_itself; /* it has no problem, unless that some unicast routes do not arrive */
     pool memory;
@@ -84,11 +82,6 @@ static inline unsigned plan_last_vc(const weft_multicast *plan)
     return plan->options.vcs && plan->options.vcs <= further ? further - 1 : further;
 }
 
-static inline weft_resource hop_resource(const weft_network *network, weft_hop hop)
-{
-    return (weft_resource){hop, network->channels[hop.channel].from, WEFT_NONE};
-}
-
 /** Appends a worm with a copy of `hops`, unless there are none. */
 weft_status plan_add_worm(weft_multicast *plan, uint32_t group, uint32_t step, uint32_t source,
                           const worm_hops *hops, weft_error *error);
@@ -103,8 +96,15 @@ void plan_refuse(weft_multicast *plan, const char *format, ...) G_GNUC_PRINTF(2,
 weft_status plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t length,
                         weft_error *error);
 
-/** Searches the dependencies of the plan's rows and the table's routes for a cycle, gives the
- * shared groups their class, and fills in that part of the verdict. */
-weft_status plan_prove(weft_multicast *plan, const weft_context *context, weft_error *error);
+/** Gives the verdict a proof's conclusion, and its cycle if that refutes the plan. Unless it is
+ * proven, the plan is refused. */
+weft_status plan_conclude(weft_multicast *plan, const multicast_proof *proof, weft_error *error);
+
+/** The rules of the plan's worms as they stand, for the prover. */
+struct copy_rules plan_rules(const weft_multicast *plan);
+
+/** Visits the rules worm by worm; if `sorted`, each worm's by vertex, input and output. */
+weft_status plan_visit_rules(const weft_multicast *plan, bool sorted, copy_rule_visitor *visit,
+                             void *data, weft_error *error);
 
 #endif

@@ -65,7 +65,7 @@ static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
     unsigned vcs = simulator->setup.vcs, classes = simulator->setup.classes;
-    simulator->ejection = plan && plan->ejection_of ? plan->verdict.ejection : 0;
+    simulator->ejection = plan && plan->ejection.classes ? plan->verdict.ejection : 0;
     if (MAX(vcs, simulator->ejection) > MAX_PHYSICAL_VCS)
         return weft_fail(error, WEFT_INVALID, "the %s must be from 1 to %d, not %u",
                          vcs > MAX_PHYSICAL_VCS ? "VCs on a port" : "ejection channels",

@@ -233,7 +233,7 @@ static void test_one_way_ring(void)
     g_assert_cmpint(plan->summary.deadlock_free, ==, WEFT_PROVEN);
     for (size_t u = 0; u < plan->trees[WEFT_OUTWARD].count; u++)
         plan->trees[WEFT_OUTWARD].items[u].vc = 0;
-    assert_ok(collective_prove(plan, &error));
+    assert_ok(collective_prove(plan, NULL, &error));
     g_assert_cmpint(plan->summary.deadlock_free, ==, WEFT_REFUTED);
 }
 

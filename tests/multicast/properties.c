@@ -43,8 +43,6 @@ static bool audit_passes(const weft_multicast *plan, const weft_groups *groups, 
 {
     weft_multicast_audit_options options = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
     options.groups = groups;
-    options.switching = plan->verdict.switching;
-    options.ejection = plan->verdict.ejection;
     g_autoptr(weft_multicast_audit) audit = NULL;
     assert_ok(weft_multicast_audit_file(plan->table, scratch_file("rows.csv", csv), &options,
                                         &audit, &error));
@@ -69,7 +67,7 @@ static struct findings run_trial(const weft_table *table, const struct trial *tr
         append_rows(csv, plan);
         if (set + 1 < trial->sets)
             continue;
-        struct ejection ejection = {plan->ejection_of, plan->verdict.vcs};
+        struct ejection ejection = {plan->ejection.class_of};
         found.replay = replay_ejecting(table->network, table, all, csv->str,
                                        plan->cut_through ? NULL : &ejection);
         found.audited_safe = audit_passes(plan, all, csv->str);

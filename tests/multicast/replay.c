@@ -64,7 +64,7 @@ static void add_start(struct replayer *r)
 static void end_row(int terminator G_GNUC_UNUSED, void *data)
 {
     struct replayer *r = data;
-    g_assert_cmpuint(r->cells->len, ==, 9);
+    g_assert_cmpuint(r->cells->len, ==, 14);
     char *key = g_strdup_printf("%s|%u|%s|%u|%u", (char *)r->cells->pdata[0], cell_number(r, 2),
                                 (char *)r->cells->pdata[3], cell_number(r, 4), cell_number(r, 5));
     GArray *outputs = g_hash_table_lookup(r->rows, key);
@@ -80,7 +80,8 @@ static void end_row(int terminator G_GNUC_UNUSED, void *data)
 
 static void read_rows(struct replayer *r, const char *csv)
 {
-    const char *header = "group,step,worm,router,in_port,in_vc,out_port,out_vc,made_for\n";
+    const char *header = "group,step,worm,router,in_port,in_vc,out_port,out_vc,made_for,"
+                         "token,scheme,switching,ejection,ejection_classes\n";
     g_assert_true(g_str_has_prefix(csv, header));
     csv += strlen(header);
     struct csv_parser parser;
@@ -115,7 +116,7 @@ static long eject(struct replayer *r, long held, uint32_t vertex)
     if (!r->ejection || held < 0)
         return held;
     const struct ejection *e = r->ejection;
-    unsigned class = e->classes ? e->classes[held / VCS * e->vcs + held % VCS] : 0;
+    unsigned class = e->classes ? e->classes[held / VCS] : 0;
     long channel = ((long)weft_network_counts(r->network)->channels + vertex) * VCS + class;
     igraph_vector_int_push_back(&r->waits, held);
     igraph_vector_int_push_back(&r->waits, channel);

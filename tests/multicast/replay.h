@@ -19,11 +19,10 @@ struct replay {
 struct replay replay(const weft_network *network, const weft_table *table,
                      const weft_groups *groups, const char *csv);
 
-/** The ejection channel that a packet takes after a hop: classes[channel * vcs + vc], or the only
+/** The ejection channel that a packet takes after a hop: classes[channel], or the only
  * one if `classes` is NULL. */
 struct ejection {
     const uint8_t *classes;
-    unsigned vcs;
 };
 
 /** The same for wormhole routers, where a worm that delivers on its way holds an ejection channel

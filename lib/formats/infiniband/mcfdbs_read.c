@@ -108,9 +108,15 @@ static weft_status add_port(struct mask_reader *reader, unsigned mlid, unsigned 
     g_snprintf(name, sizeof name, MLID_FORMAT, mlid);
     if (reader->vertex == WEFT_NONE)
         return WEFT_OK;
-    struct copy_entry entry = {
-        names_add(&reader->copies->names, name), 1, 0, reader->vertex, WEFT_ANY, 0, port};
-    if (entry.group == WEFT_NONE || !vector_push(&reader->copies->entries, entry))
+    struct copy_rule rule = {
+        .group = names_add(&reader->copies->names, name),
+        .step = 1,
+        .vertex = reader->vertex,
+        .in_port = WEFT_ANY,
+        .out_port = port,
+        .token = WEFT_NONE,
+    };
+    if (rule.group == WEFT_NONE || !vector_push(&reader->copies->rules, rule))
         return weft_out_of_memory(error);
     return WEFT_OK;
 }

@@ -1,10 +1,12 @@
 /* Multicast tables from a file: multicast.csv here, and InfiniBand's masks through mcfdbs.h. */
 #include "base/context.h"
+#include "base/lookup.h"
 #include "base/values/spellings.h"
 #include "formats/csv/csv.h"
 #include "formats/infiniband/mcfdbs.h"
 #include "formats/tables/network_mark.h"
 #include "formats/tables/table_formats.h"
+#include "multicast/schemes/paths.h"
 
 #include <weft/formats.h>
 
@@ -17,15 +19,101 @@ enum column {
     IN_VC,
     OUT_PORT,
     OUT_VC,
+    TOKEN,
+    SCHEME,
+    SWITCHING,
+    EJECTION,
+    EJECTION_CLASSES,
     COLUMN_COUNT,
 };
 
 static const struct csv_column columns[COLUMN_COUNT] = {
-    {"group"}, {"step"}, {"worm"}, {"router"}, {"in_port"}, {"in_vc"}, {"out_port"}, {"out_vc"},
+    {"group"},
+    {"step"},
+    {"worm"},
+    {"router"},
+    {"in_port"},
+    {"in_vc"},
+    {"out_port"},
+    {"out_vc"},
+    {"token", true},
+    {"scheme", true},
+    {"switching", true},
+    {"ejection", true},
+    {"ejection_classes", true},
 };
 
+/* A token is written as its path from a root, so any cells make a forest. `tokens` numbers them by
+ * their parent and last name. */
+static weft_status read_token(const csv_reader *reader, name_table *tokens, copy_table *copies,
+                              uint32_t *token, weft_error *error)
+{
+    *token = WEFT_NONE;
+    if (!*csv_text(reader, TOKEN))
+        return WEFT_OK;
+    g_auto(GStrv) path = g_strsplit(csv_text(reader, TOKEN), "/", 0);
+    for (char **name = path; *name; name++) {
+        if (!*g_strstrip(*name))
+            return csv_fail(reader, TOKEN, error,
+                            "a token has no name" REMEDY "write its path from a root, as in t8/t2");
+        uint32_t parent = *token;
+        g_autofree char *key = g_strdup_printf("%u/%s", parent, *name);
+        *token = names_add(tokens, key);
+        if (*token == WEFT_NONE ||
+            (*token == copies->token_parents.count && !vector_push(&copies->token_parents, parent)))
+            return weft_out_of_memory(error);
+    }
+    return WEFT_OK;
+}
+
+/* Leaves `index` past the end of every list if the cell is empty. */
+static weft_status read_choice(const csv_reader *reader, size_t column, weft_info (*list)(size_t),
+                               const char *what, size_t *index, weft_error *error)
+{
+    *index = SIZE_MAX;
+    if (!*csv_text(reader, column) ||
+        info_find(list, what, csv_text(reader, column), index, error) == WEFT_OK)
+        return WEFT_OK;
+    csv_locate(reader, column, error);
+    return WEFT_INVALID;
+}
+
+static bool says_anything(const struct stated_routers *routers)
+{
+    return routers->scheme || routers->switching || routers->ejection;
+}
+
+/* Any row may say, so that a spreadsheet can sort them. Sets `differ` if an earlier row has said
+ * otherwise. */
+static weft_status read_routers(const csv_reader *reader, struct stated_routers *routers,
+                                bool *differ, weft_error *error)
+{
+    size_t scheme, switching;
+    uint64_t ejection = 0, classes = 0;
+    TRY(read_choice(reader, SCHEME, weft_scheme_info, "scheme", &scheme, error));
+    TRY(read_choice(reader, SWITCHING, weft_switching_info, "switching mode", &switching, error));
+    if (*csv_text(reader, EJECTION))
+        TRY(csv_integer(reader, EJECTION, 1, MAX_VCS, &ejection, error));
+    if (*csv_text(reader, EJECTION_CLASSES))
+        TRY(csv_integer(reader, EJECTION_CLASSES, 1, MAX(ejection, 1), &classes, error));
+    struct stated_routers row = {multicast_scheme_at(scheme), weft_switching_info(switching).name,
+                                 classes ? MAX(ejection, 1) : ejection, classes};
+    if (classes && (!row.scheme || !row.scheme->path || classes > row.scheme->path->most_ejection))
+        return csv_fail(reader, EJECTION_CLASSES, error,
+                        "this row names no path scheme that has %u ejection classes",
+                        row.ejection_classes);
+    if (!says_anything(&row))
+        return WEFT_OK;
+    *differ |=
+        says_anything(routers) &&
+        (row.scheme != routers->scheme || row.switching != routers->switching ||
+         row.ejection != routers->ejection || row.ejection_classes != routers->ejection_classes);
+    *routers = row;
+    return WEFT_OK;
+}
+
 static weft_status read_row(const csv_reader *reader, const weft_network *network,
-                            copy_table *copies, weft_error *error)
+                            name_table *tokens, copy_table *copies, weft_error *error)
 {
     static const uint64_t most[COLUMN_COUNT] = {
         [STEP] = INT32_MAX,    [WORM] = INT32_MAX,    [IN_PORT] = MAX_PORT,
@@ -45,7 +133,7 @@ static weft_status read_row(const csv_reader *reader, const weft_network *networ
         return csv_fail(reader, OUT_PORT, error,
                         "'%s' is a switch, with no endpoint on port 0" REMEDY "name a host's port",
                         weft_vertex_name(network, vertex));
-    struct copy_entry entry = {
+    struct copy_rule rule = {
         .group = names_add_typed(&copies->names, csv_text(reader, GROUP)),
         .step = cells[STEP],
         .worm = cells[WORM],
@@ -55,7 +143,8 @@ static weft_status read_row(const csv_reader *reader, const weft_network *networ
         .out_port = cells[OUT_PORT],
         .out_vc = cells[OUT_VC],
     };
-    if (entry.group == WEFT_NONE || !vector_push(&copies->entries, entry))
+    TRY(read_token(reader, tokens, copies, &rule.token, error));
+    if (rule.group == WEFT_NONE || !vector_push(&copies->rules, rule))
         return weft_out_of_memory(error);
     return WEFT_OK;
 }
@@ -96,15 +185,26 @@ static weft_status read_csv(const text_file *file, const weft_network *network,
     g_autoptr(csv_reader) reader = NULL;
     TRY(csv_reader_create(file, columns, COLUMN_COUNT, &reader, error));
     TRY(check_mark(file, network, context, error));
+    g_auto(name_table) tokens = {0};
+    bool routers_differ = false;
     for (bool found;;) {
         TRY(csv_next(reader, &found, error));
         if (!found)
-            return warn_of_twins(file, &copies->names, context, error);
-        if (copies->entries.count % 4096 == 0 &&
+            break;
+        if (copies->rules.count % 4096 == 0 &&
             !context_progress(context, "reading multicast tables", csv_progress(reader)))
             return weft_interrupted(error);
-        TRY(read_row(reader, network, copies, error));
+        TRY(read_row(reader, network, &tokens, copies, error));
+        TRY(read_routers(reader, &copies->routers, &routers_differ, error));
     }
+    if (routers_differ) {
+        context_warn(context,
+                     "%s has rows that were planned for different routers; they are checked as "
+                     "rows that name no scheme, switching or ejection channels",
+                     file->path);
+        copies->routers = (struct stated_routers){0};
+    }
+    return warn_of_twins(file, &copies->names, context, error);
 }
 
 /* A design has the same vertices and ports as the fabric made from it, which has the GUIDs. */

@@ -7,7 +7,7 @@
 #include "formats/tables/table_formats.h"
 #include "multicast/plan.h"
 
-struct writing {
+struct multicast_output {
     const weft_multicast *plan;
     FILE *stream;
     size_t rows;
@@ -16,33 +16,60 @@ struct writing {
 
 struct multicast_writer {
     weft_info info;
-    void (*start)(const struct writing *out);
-    void (*row)(void *writing, const weft_multicast_row *row);
+    void (*start)(const struct multicast_output *out);
+    copy_rule_visitor *row;
     const char *end;
 };
 
-static void start_csv(const struct writing *out)
+static const char *group_name(const struct multicast_output *out, const struct copy_rule *rule)
 {
-    fputs("group,step,worm,router,in_port,in_vc,out_port,out_vc," MARK_COLUMN "\n", out->stream);
+    return weft_groups_at(out->plan->groups, rule->group)->name;
 }
 
-static void write_csv_row(void *writing, const weft_multicast_row *row)
+static void start_csv(const struct multicast_output *out)
 {
-    struct writing *out = writing;
-    csv_write_text(out->stream, worm_group(out->plan, row->worm)->name);
-    fprintf(out->stream, ",%u,%u,", row->worm->step, row->worm->number);
-    csv_write_text(out->stream, weft_vertex_name(out->plan->network, row->vertex));
-    fprintf(out->stream, ",%u,%u,%u,%u,", row->in_port, row->in_vc, row->out_port, row->out_vc);
+    fputs("group,step,worm,router,in_port,in_vc,out_port,out_vc," MARK_COLUMN
+          ",token,scheme,switching,ejection,ejection_classes\n",
+          out->stream);
+}
+
+static void write_token_path(const uint32_t *parents, uint32_t token, FILE *stream)
+{
+    if (parents[token] != WEFT_NONE)
+        write_token_path(parents, parents[token], stream);
+    fprintf(stream, "%st%u", parents[token] == WEFT_NONE ? "" : "/", token);
+}
+
+/* The first row also says which network and routers the rules are for. */
+static void write_csv_row(void *output, const struct copy_rule *rule)
+{
+    struct multicast_output *out = output;
+    const weft_multicast *plan = out->plan;
+    csv_write_text(out->stream, group_name(out, rule));
+    fprintf(out->stream, ",%u,%u,", rule->step, rule->worm);
+    csv_write_text(out->stream, weft_vertex_name(plan->network, rule->vertex));
+    fprintf(out->stream, ",%u,%u,%u,%u,", rule->in_port, rule->in_vc, rule->out_port, rule->out_vc);
     if (!out->marked) {
-        const weft_table *table = out->plan->table;
-        network_mark mark = network_mark_of(table->design ? table->design : table->network);
+        network_mark mark =
+            network_mark_of(plan->table->design ? plan->table->design : plan->network);
         network_mark_write(&mark, out->stream);
-        out->marked = true;
     }
+    fputc(',', out->stream);
+    if (rule->token != WEFT_NONE)
+        write_token_path(plan->tokens->parents, rule->token, out->stream);
+    if (out->marked) {
+        fputs(",,,,\n", out->stream);
+        return;
+    }
+    fprintf(out->stream, ",%s,%s,%u,", plan->verdict.scheme, plan->verdict.switching,
+            plan->verdict.ejection);
+    if (plan->ejection.classes)
+        fprintf(out->stream, "%u", plan->ejection.classes);
     fputc('\n', out->stream);
+    out->marked = true;
 }
 
-static void count_row(void *count, const weft_multicast_row *row G_GNUC_UNUSED)
+static void count_row(void *count, const struct copy_rule *rule G_GNUC_UNUSED)
 {
     ++*(size_t *)count;
 }
@@ -54,7 +81,7 @@ static void write_c_name(FILE *stream, const char *name)
     fputs(",\n", stream);
 }
 
-static void start_c(const struct writing *out)
+static void start_c(const struct multicast_output *out)
 {
     const weft_multicast *plan = out->plan;
     fprintf(
@@ -82,15 +109,14 @@ static void start_c(const struct writing *out)
           out->stream);
 }
 
-static void write_c_row(void *writing, const weft_multicast_row *row)
+static void write_c_row(void *output, const struct copy_rule *rule)
 {
-    const struct writing *out = writing;
-    fprintf(out->stream, "    {%u, %u, %u, %u, %u, %u, %u, %u},\n", row->worm->group,
-            row->worm->step, row->worm->number, row->vertex, row->in_port, row->in_vc,
-            row->out_port, row->out_vc);
+    const struct multicast_output *out = output;
+    fprintf(out->stream, "    {%u, %u, %u, %u, %u, %u, %u, %u},\n", rule->group, rule->step,
+            rule->worm, rule->vertex, rule->in_port, rule->in_vc, rule->out_port, rule->out_vc);
 }
 
-static void start_memh(const struct writing *out)
+static void start_memh(const struct multicast_output *out)
 {
     fprintf(out->stream,
             "// Multicast tables from Weft, for %s switching: %zu words of 192 bits.\n"
@@ -100,15 +126,14 @@ static void start_memh(const struct writing *out)
             out->plan->verdict.switching, out->rows);
 }
 
-static void write_memh_row(void *writing, const weft_multicast_row *row)
+static void write_memh_row(void *output, const struct copy_rule *rule)
 {
-    const struct writing *out = writing;
-    fprintf(out->stream, "%08x%08x%08x%08x%04x%04x%04x%04x // group ", row->worm->group,
-            row->worm->step, row->worm->number, row->vertex, row->in_port, row->in_vc,
-            row->out_port, row->out_vc);
-    write_c_string(out->stream, worm_group(out->plan, row->worm)->name);
+    const struct multicast_output *out = output;
+    fprintf(out->stream, "%08x%08x%08x%08x%04x%04x%04x%04x // group ", rule->group, rule->step,
+            rule->worm, rule->vertex, rule->in_port, rule->in_vc, rule->out_port, rule->out_vc);
+    write_c_string(out->stream, group_name(out, rule));
     fputs(" at ", out->stream);
-    write_c_string(out->stream, weft_vertex_name(out->plan->network, row->vertex));
+    write_c_string(out->stream, weft_vertex_name(out->plan->network, rule->vertex));
     fputc('\n', out->stream);
 }
 
@@ -137,10 +162,10 @@ weft_status weft_multicast_write(const weft_multicast *plan,
         TRY(info_find(weft_multicast_writer_info, "format", given.format, &index, error));
     if (!plan->verdict.safe && !given.unsafe)
         return weft_fail(error, WEFT_INFEASIBLE, "%s", plan->verdict.problem);
-    struct writing out = {plan, stream};
-    TRY(weft_multicast_visit(plan, count_row, &out.rows, error));
+    struct multicast_output out = {plan, stream};
+    TRY(plan_visit_rules(plan, false, count_row, &out.rows, error));
     writers[index].start(&out);
-    TRY(weft_multicast_visit(plan, writers[index].row, &out, error));
+    TRY(plan_visit_rules(plan, true, writers[index].row, &out, error));
     fputs(writers[index].end, stream);
     return ferror(stream) ? weft_fail(error, WEFT_SYSTEM, "cannot write the multicast table")
                           : WEFT_OK;

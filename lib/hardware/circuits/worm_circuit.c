@@ -53,7 +53,7 @@ weft_status check_plan_has_verilog(const weft_multicast *plan, weft_error *error
 weft_status circuit_add_plan(struct circuit *circuit, weft_error *error)
 {
     const weft_multicast *plan = circuit->plan = circuit->options.multicast;
-    unsigned ejection = plan->ejection_of ? plan->verdict.ejection : 0;
+    unsigned ejection = plan->ejection.classes ? plan->verdict.ejection : 0;
     if (circuit->options.vcs && circuit->options.vcs < ejection)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the multicast plan has %u ejection channels, each a VC of a node's own "

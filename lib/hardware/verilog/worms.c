@@ -52,26 +52,26 @@ void worm_circuits_write_tables(const worm_circuits *circuits, uint32_t vertex, 
     }
 }
 
-/* The VCs of output 0 for a packet in one input VC. A node's packet to itself takes class 0. */
+/* The VCs of output 0 for a packet at one input. A node's packet to itself takes class 0. */
 static void write_ejection(const struct circuit *circuit, uint32_t vertex, uint32_t input,
-                           unsigned vc, FILE *stream)
+                           FILE *stream)
 {
     const weft_multicast *plan = circuit->plan;
     const weft_network *network = circuit->network;
     unsigned class = 0;
     if (input) {
         size_t channel = network->in_channels[network->in_first[vertex] + input - 1];
-        class = plan->ejection_of[channel * plan->verdict.vcs + vc % plan->verdict.vcs];
+        class = plan->ejection.class_of[channel];
     }
     fprintf(stream, "%u'b", circuit->spec.vcs);
     for (size_t i = circuit->spec.vcs; i-- > 0;)
-        putc(i < plan->verdict.ejection && i % plan->ejection_classes == class ? '1' : '0', stream);
+        putc(i < plan->verdict.ejection && i % plan->ejection.classes == class ? '1' : '0', stream);
 }
 
 void worm_circuits_write_parameters(const worm_circuits *circuits, uint32_t vertex, FILE *stream)
 {
     const struct circuit *circuit = circuits->circuit;
-    bool absorbs = circuit->plan->ejection_of && has_own_endpoint(circuit->network, vertex);
+    bool absorbs = circuit->plan->ejection.classes && has_own_endpoint(circuit->network, vertex);
     fprintf(stream, ", .FIRST_WORM(%u), .PACKET(%zu), .ABSORB(%d)",
             circuit->network->endpoint_limit, circuit->room, absorbs);
     if (!absorbs)
@@ -80,7 +80,7 @@ void worm_circuits_write_parameters(const worm_circuits *circuits, uint32_t vert
     for (uint32_t input = circuit_inputs(circuit->network, vertex); input-- > 0;) {
         fputs("\n            ", stream);
         for (unsigned vc = circuit->spec.vcs; vc-- > 0;) {
-            write_ejection(circuit, vertex, input, vc, stream);
+            write_ejection(circuit, vertex, input, stream);
             fputs(vc ? ", " : input ? "," : "})", stream);
         }
     }

@@ -155,6 +155,8 @@ typedef struct weft_multicast_row {
     const weft_worm *worm;
     uint32_t vertex;
     uint16_t in_port, in_vc, out_port, out_vc;
+    /** The token that the packet must hold first, or WEFT_NONE. */
+    uint32_t token;
 } weft_multicast_row;
 
 /** Calls `visit` for every row, in order of worm, vertex, input and output. A shared group has rows

@@ -8,9 +8,10 @@ typedef struct weft_multicast_audit_options {
     const weft_context *context;
     /** Who should send and receive. For a group that is not here, the rows say. */
     const weft_groups *groups;
-    /** One of weft_switching_info(). NULL is "cut-through", or "wormhole" if `ejection` is set. */
+    /** One of weft_switching_info(). NULL is "wormhole" if `ejection` is set, or else what the file
+     * says, or else "cut-through". */
     const char *switching;
-    /** Channels from a router to its own endpoint. 0 is one. */
+    /** Channels from a router to its own endpoint. 0 is what the file says, or else one. */
     size_t ejection;
 } weft_multicast_audit_options;
 

@@ -252,7 +252,7 @@ weft_status weft_collective_plan(const weft_network *network, const weft_collect
     TRY(list_members(made, &options, error));
     TRY(build_trees(made, &options, shapes[shape].arrange, error));
     TRY(number_units(made, error));
-    TRY(collective_prove(made, error));
+    TRY(collective_prove(made, options.context, error));
     *plan = g_steal_pointer(&made);
     return WEFT_OK;
 }

@@ -32,7 +32,7 @@ void collective_masks(const weft_collective *plan, weft_collective_direction dir
                       size_t words, uint32_t *parent, uint32_t *children);
 
 /** Sets the summary's proof, from the waits between the (channel, VC) buffers that the units name.
- * Linear in the trees and the channels. */
-weft_status collective_prove(weft_collective *plan, weft_error *error);
+ * Linear in the trees and the network's turns. */
+weft_status collective_prove(weft_collective *plan, const weft_context *context, weft_error *error);
 
 #endif

@@ -1,9 +1,12 @@
-/* An audit of multicast tables: matching them to the groups, and the result's life. */
+/* An audit of multicast tables: matching them to the groups, and handing the prover the rules that
+ * packets reach. What a file says of its routers is a premise of the proof, and nothing more. */
 #include "multicast/proofs/audit.h"
 
 #include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
+#include "multicast/proofs/assumptions.h"
+#include "multicast/schemes/paths.h"
 #include "routing/switching.h"
 
 #include <stdlib.h>
@@ -11,7 +14,8 @@
 void copy_table_clear(copy_table *copies)
 {
     names_clear(&copies->names);
-    g_free(copies->entries.items);
+    g_free(copies->rules.items);
+    g_free(copies->token_parents.items);
 }
 
 static int compare_numbers(uint64_t a, uint64_t b)
@@ -19,27 +23,27 @@ static int compare_numbers(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-static uint64_t input_key(const struct copy_entry *entry)
+static uint64_t input_key(const struct copy_rule *rule)
 {
-    return (uint64_t)entry->in_port << 48 | (uint64_t)entry->in_vc << 32 | entry->worm;
+    return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 | rule->worm;
 }
 
-int compare_entry_inputs(const void *left, const void *right)
+int compare_rule_inputs(const void *left, const void *right)
 {
-    const struct copy_entry *a = left, *b = right;
+    const struct copy_rule *a = left, *b = right;
     int order =
         compare_numbers((uint64_t)a->group << 32 | a->vertex, (uint64_t)b->group << 32 | b->vertex);
     return order ? order : compare_numbers(input_key(a), input_key(b));
 }
 
-static uint64_t output_key(const struct copy_entry *entry)
+static uint64_t output_key(const struct copy_rule *rule)
 {
-    return (uint64_t)entry->step << 32 | (uint64_t)entry->out_port << 16 | entry->out_vc;
+    return (uint64_t)rule->step << 32 | (uint64_t)rule->out_port << 16 | rule->out_vc;
 }
 
-static int compare_entries(const void *left, const void *right)
+static int compare_rules(const void *left, const void *right)
 {
-    int order = compare_entry_inputs(left, right);
+    int order = compare_rule_inputs(left, right);
     return order ? order : compare_numbers(output_key(left), output_key(right));
 }
 
@@ -53,7 +57,8 @@ static char *mlid_of_group(const char *name, size_t index)
 }
 
 /* A listed group that the tables lack is added to them, so that its members are missed. */
-static weft_status match_groups(struct audit *audit, const weft_groups *groups, weft_error *error)
+static weft_status match_groups(struct table_audit *audit, const weft_groups *groups,
+                                weft_error *error)
 {
     name_table *names = &audit->copies.names;
     size_t count = groups ? groups->list.count : 0;
@@ -78,14 +83,139 @@ static weft_status match_groups(struct audit *audit, const weft_groups *groups, 
     return WEFT_OK;
 }
 
-static unsigned count_vcs(const struct audit *audit)
+static unsigned count_vcs(const struct table_audit *audit)
 {
-    unsigned vcs = MAX(audit->table->verdict.vcs, 1);
-    for (size_t i = 0; i < audit->copies.entries.count; i++) {
-        const struct copy_entry *entry = &audit->copies.entries.items[i];
-        vcs = MAX(vcs, entry->out_port ? entry->out_vc + 1U : 1);
+    unsigned vcs = unicast_vcs(audit->table);
+    for (size_t i = 0; i < audit->copies.rules.count; i++) {
+        const struct copy_rule *rule = &audit->copies.rules.items[i];
+        vcs = MAX(vcs, rule->out_port ? rule->out_vc + 1U : 1);
     }
     return vcs;
+}
+
+static int compare_worms(const void *left, const void *right)
+{
+    const struct reached_input *a = left, *b = right;
+    int order =
+        compare_numbers((uint64_t)a->group << 32 | a->worm, (uint64_t)b->group << 32 | b->worm);
+    return order ? order : compare_numbers(a->first, b->first);
+}
+
+static weft_status visit_reached(const void *source, copy_rule_visitor *visit, void *data,
+                                 weft_error *error G_GNUC_UNUSED)
+{
+    const struct table_audit *audit = source;
+    for (size_t i = 0; i < audit->reached.count; i++) {
+        const struct reached_input *input = &audit->reached.items[i];
+        for (size_t r = input->first; r < input->end; r++) {
+            struct copy_rule rule = audit->copies.rules.items[r];
+            rule.in_port = input->in_port;
+            if (!audit->copies.masks || rule.out_port != rule.in_port)
+                visit(data, &rule);
+        }
+    }
+    return WEFT_OK;
+}
+
+/* Appends nothing if the scheme does not suit the network. */
+static weft_status add_scheme_layout(struct table_audit *audit,
+                                     const struct multicast_scheme *scheme, unsigned classes,
+                                     weft_error *error)
+{
+    path_planner planner = {0};
+    struct ejection_layout layout;
+    weft_status status =
+        path_find_bearings(&planner, audit->table->network, scheme, &audit->memory, error);
+    if (status != WEFT_OK)
+        return status == WEFT_UNSUPPORTED ? WEFT_OK : status;
+    TRY(path_layout(&planner, MIN(classes, scheme->path->most_ejection), &audit->memory, &layout,
+                    error));
+    return vector_push(&audit->layouts, layout) ? WEFT_OK : weft_out_of_memory(error);
+}
+
+/* For a file that does not say which ejection channel a packet takes: by input port, or as finely
+ * as one of Weft's schemes shares them out. */
+static weft_status guess_layouts(struct table_audit *audit, weft_error *error)
+{
+    const weft_network *network = audit->table->network;
+    uint8_t *class_of = pool_new(&audit->memory, uint8_t, network->channel_count);
+    struct ejection_layout by_port = {1, class_of};
+    for (uint32_t c = 0; class_of && c < network->channel_count; c++) {
+        class_of[c] = (network->channels[c].to_port - 1) % audit->result.ejection;
+        by_port.classes = MAX(by_port.classes, class_of[c] + 1U);
+    }
+    if (!class_of || !vector_push(&audit->layouts, by_port))
+        return weft_out_of_memory(error);
+    const struct multicast_scheme *scheme;
+    for (size_t s = 0; by_port.classes > 1 && (scheme = multicast_scheme_at(s)); s++) {
+        if (scheme->path)
+            TRY(add_scheme_layout(audit, scheme, audit->result.ejection, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status list_assumptions(struct table_audit *audit, const struct copy_rules *rules,
+                                    weft_error *error)
+{
+    const char *const **list = &audit->result.assumes;
+    bool cut_through = !rules->wormhole && !rules->all_unicast;
+    bool guessed = rules->layouts_are_guesses && audit->proof.layout;
+    const char *own[] = {
+        cut_through ? "cut-through switching: an output is granted only when the next buffer has "
+                      "room for the packet"
+                    : NULL,
+        cut_through ? "a packet never holds one output while it waits for another" : NULL,
+        guessed && audit->proof.layout->classes > 1
+            ? "each input has one ejection channel that its packets take, by port or as "
+              "the scheme that made the tables gives it"
+            : NULL,
+        audit->copies.masks ? "multicast travels on VL 0, and only members send" : NULL,
+        "no other groups are in use",
+    };
+    *list = audit->table->verdict.assumes;
+    if (rules->all_unicast || (rules->wormhole && !rules->layouts_are_guesses))
+        TRY(assumptions_extend(list, audit->copies.routers.scheme->assumes, &audit->memory, error));
+    if (rules->wormhole && rules->token_parents)
+        TRY(assumptions_extend(list, token_assumptions, &audit->memory, error));
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
+        if (own[i])
+            TRY(assumptions_add(list, own[i], &audit->memory, error));
+    }
+    return WEFT_OK;
+}
+
+/* Routers with classes of ejection channel absorb copies, and hold a channel whatever the
+ * switching. */
+static weft_status prove(struct table_audit *audit, const struct stated_routers *routers,
+                         enum switching switching, weft_error *error)
+{
+    struct copy_rules rules = {
+        .visit = visit_reached,
+        .source = audit,
+        .groups = &audit->copies.names,
+        .all_unicast = audit->all_unicast,
+        .vcs = audit->result.vcs,
+        .wormhole = switching == WORMHOLE || routers->ejection_classes,
+        .token_parents = audit->copies.token_parents.items,
+    };
+    if (routers->ejection_classes)
+        TRY(add_scheme_layout(audit, routers->scheme, routers->ejection_classes, error));
+    rules.layouts_are_guesses = !audit->layouts.count;
+    if (rules.wormhole && rules.layouts_are_guesses)
+        TRY(guess_layouts(audit, error));
+    rules.layouts = audit->layouts.items;
+    rules.layout_count = audit->layouts.count;
+    if (audit->reached.count)
+        qsort(audit->reached.items, audit->reached.count, sizeof *audit->reached.items,
+              compare_worms);
+
+    TRY(multicast_prove(audit->table, &rules, true, audit->context, &audit->proof, error));
+    audit->result.deadlock_free = audit->proof.deadlock_free;
+    audit->result.method = audit->proof.method;
+    audit->result.cycle = audit->proof.cycle.items;
+    audit->result.cycle_groups = audit->proof.cycle_groups;
+    audit->result.cycle_length = audit->proof.cycle.count;
+    return list_assumptions(audit, &rules, error);
 }
 
 weft_status audit_copies(const weft_table *table, copy_table *copies,
@@ -95,23 +225,32 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
     const weft_groups *groups = options->groups;
     if (groups && groups->network != table->network && groups->network != table->design)
         return weft_fail(error, WEFT_INVALID, "the groups and the table are of different networks");
+    struct stated_routers routers = copies->routers;
     size_t switching = options->ejection ? WORMHOLE : CUT_THROUGH;
-    if (options->switching)
-        TRY(info_find(weft_switching_info, "switching mode", options->switching, &switching,
-                      error));
+    if (options->switching || options->ejection)
+        routers.switching = options->switching;
+    if (routers.switching)
+        TRY(info_find(weft_switching_info, "switching mode", routers.switching, &switching, error));
+    if (options->ejection)
+        routers.ejection = MIN(options->ejection, MAX_VCS);
+    if (routers.ejection < routers.ejection_classes ||
+        (options->switching && switching == CUT_THROUGH))
+        routers.ejection_classes = 0;
 
-    struct audit *made = g_new(struct audit, 1);
-    *made = (struct audit){.table = table, .context = options->context, .copies = *copies};
+    struct table_audit *made = g_new(struct table_audit, 1);
+    *made = (struct table_audit){.table = table, .context = options->context, .copies = *copies};
     *copies = (copy_table){0};
     g_autoptr(weft_multicast_audit) result = &made->result;
     result->switching = weft_switching_info(switching).name;
-    result->ejection = CLAMP(options->ejection, 1, MAX_VCS);
+    result->ejection = MAX(routers.ejection, 1);
     result->vcs = count_vcs(made);
-    if (made->copies.entries.count)
-        qsort(made->copies.entries.items, made->copies.entries.count, sizeof(struct copy_entry),
-              compare_entries);
+    if (made->copies.rules.count)
+        qsort(made->copies.rules.items, made->copies.rules.count, sizeof(struct copy_rule),
+              compare_rules);
     TRY(match_groups(made, groups, error));
-    TRY(audit_prove(made, switching == CUT_THROUGH, error));
+    made->all_unicast = routers.scheme && routers.scheme->kind == UNICAST_WORMS;
+    TRY(audit_deliveries(made, error));
+    TRY(prove(made, &routers, switching, error));
     result->faults = made->faults.items;
     result->fault_count = made->faults.count;
     result->safe = !result->fault_total && result->deadlock_free == WEFT_PROVEN;
@@ -121,11 +260,14 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
 
 void weft_multicast_audit_destroy(weft_multicast_audit *audit)
 {
-    struct audit *whole = (struct audit *)audit;
+    struct table_audit *whole = (struct table_audit *)audit;
     if (!whole)
         return;
     copy_table_clear(&whole->copies);
     g_free(whole->faults.items);
+    g_free(whole->reached.items);
+    g_free(whole->layouts.items);
+    multicast_proof_clear(&whole->proof);
     pool_clear(&whole->memory);
     g_free(whole);
 }

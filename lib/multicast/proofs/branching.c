@@ -4,6 +4,7 @@
  * looks for worms that reach one router by separate ways and can each win an output that the one
  * before needs: two where possible, else three. It tries the plan's own worms, and then broadcasts,
  * since a scheme must be safe for every set. */
+#include "base/effort.h"
 #include "base/error.h"
 #include "multicast/schemes/tree.h"
 
@@ -17,24 +18,24 @@ enum {
 };
 
 /* An output that a worm asks for after one of its hops. The channel is WEFT_NONE for ejection. */
-struct branch {
+struct worm_branch {
     uint32_t vertex, worm, after;
     weft_hop out;
 };
 
-struct search {
+struct ring_search {
     const weft_multicast *plan;
-    const struct branch *first, *end; /* of one router */
-    const struct branch *held[LONGEST_RING];
+    const struct worm_branch *first, *end; /* of one router */
+    const struct worm_branch *held[LONGEST_RING];
     size_t length; /* of the ring sought */
-    size_t effort;
+    struct effort effort;
 };
 
-typedef VECTOR(struct branch) branch_list;
+typedef VECTOR(struct worm_branch) branch_list;
 
 static int compare_branches(const void *left, const void *right)
 {
-    const struct branch *a = left, *b = right;
+    const struct worm_branch *a = left, *b = right;
     const uint32_t x[] = {a->vertex, a->worm, a->after, a->out.channel, a->out.vc};
     const uint32_t y[] = {b->vertex, b->worm, b->after, b->out.channel, b->out.vc};
     for (size_t i = 0; i < G_N_ELEMENTS(x); i++) {
@@ -55,9 +56,9 @@ static weft_status list_branches(const weft_multicast *plan, branch_list *list, 
         for (uint32_t i = 0; i < worm->hop_count; i++) {
             const weft_worm_hop *hop = &worm->hops[i];
             const struct channel *c = &network->channels[hop->hop.channel];
-            list->items[list->count++] = (struct branch){c->from, w, hop->after, hop->hop};
+            list->items[list->count++] = (struct worm_branch){c->from, w, hop->after, hop->hop};
             if (hop->delivers && is_router(network, c->to) && plan->verdict.ejection == 1)
-                list->items[list->count++] = (struct branch){c->to, w, i, {WEFT_NONE, 0}};
+                list->items[list->count++] = (struct worm_branch){c->to, w, i, {WEFT_NONE, 0}};
         }
     }
     if (list->count)
@@ -65,40 +66,31 @@ static weft_status list_branches(const weft_multicast *plan, branch_list *list, 
     return WEFT_OK;
 }
 
-static bool same_hop(weft_hop a, weft_hop b)
-{
-    return a.channel == b.channel && a.vc == b.vc;
-}
-
-static bool spend(struct search *search)
-{
-    return search->effort && search->effort--;
-}
-
 /* Whether two worms can both stand at the router, neither behind the other. */
-static bool arrive_apart(struct search *search, const struct branch *a, const struct branch *b)
+static bool arrive_apart(struct ring_search *search, const struct worm_branch *a,
+                         const struct worm_branch *b)
 {
     const weft_worm *x = &search->plan->worms.items[a->worm];
     const weft_worm *y = &search->plan->worms.items[b->worm];
     for (uint32_t i = a->after; i != WEFT_NONE; i = x->hops[i].after) {
         for (uint32_t j = b->after; j != WEFT_NONE; j = y->hops[j].after) {
-            if (!spend(search) || same_hop(x->hops[i].hop, y->hops[j].hop))
+            if (!effort_spend(&search->effort, 1) || same_hop(x->hops[i].hop, y->hops[j].hop))
                 return false;
         }
     }
     return x->source != y->source;
 }
 
-static bool same_fork(const struct branch *a, const struct branch *b)
+static bool same_fork(const struct worm_branch *a, const struct worm_branch *b)
 {
     return a->worm == b->worm && a->after == b->after;
 }
 
-static bool fork_asks_for(struct search *search, const struct branch *fork, weft_hop out)
+static bool fork_asks_for(struct ring_search *search, const struct worm_branch *fork, weft_hop out)
 {
-    while (fork > search->first && same_fork(fork - 1, fork) && spend(search))
+    while (fork > search->first && same_fork(fork - 1, fork) && effort_spend(&search->effort, 1))
         fork--;
-    for (const struct branch *b = fork; b < search->end && same_fork(b, fork); b++) {
+    for (const struct worm_branch *b = fork; b < search->end && same_fork(b, fork); b++) {
         if (same_hop(b->out, out))
             return true;
     }
@@ -106,11 +98,12 @@ static bool fork_asks_for(struct search *search, const struct branch *fork, weft
 }
 
 /* Extends a chain of `count` worms, each waiting for what the next holds, to a ring. */
-static bool close_ring(struct search *search, size_t count)
+static bool close_ring(struct ring_search *search, size_t count)
 {
     if (count == search->length)
         return fork_asks_for(search, search->held[count - 1], search->held[0]->out);
-    for (const struct branch *b = search->first; b < search->end && spend(search); b++) {
+    for (const struct worm_branch *b = search->first;
+         b < search->end && effort_spend(&search->effort, 1); b++) {
         bool fits = true;
         for (size_t i = 0; i < count && fits; i++)
             fits = b->worm != search->held[i]->worm && !same_hop(b->out, search->held[i]->out) &&
@@ -132,7 +125,7 @@ static void append_output(GString *text, const weft_network *network, weft_hop o
 }
 
 /* Says what worm `i` of the ring holds and what it waits for. */
-static void append_wait(GString *text, const weft_multicast *plan, const struct search *search,
+static void append_wait(GString *text, const weft_multicast *plan, const struct ring_search *search,
                         size_t i)
 {
     const weft_network *network = plan->network;
@@ -148,12 +141,12 @@ static void append_wait(GString *text, const weft_multicast *plan, const struct 
     append_output(text, network, search->held[(i + 1) % search->length]->out);
 }
 
-static weft_status report(weft_multicast *plan, const struct search *search, weft_error *error)
+static weft_status report(weft_multicast *plan, const struct ring_search *search, weft_error *error)
 {
     weft_resource cycle[LONGEST_RING];
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < search->length; i++) {
-        const struct branch *held = search->held[i];
+        const struct worm_branch *held = search->held[i];
         cycle[i] = (weft_resource){held->out, held->vertex,
                                    held->out.channel == WEFT_NONE ? 0 : WEFT_NONE};
         append_wait(text, plan, search, i);
@@ -172,7 +165,7 @@ static weft_status seek_ring(weft_multicast *plan, const weft_multicast *tried, 
     AUTO_VECTOR branch_list list = {0};
     TRY(list_branches(tried, &list, error));
     for (size_t length = 2; length <= longest; length++) {
-        struct search search = {tried, .length = length, .effort = SEARCH_EFFORT};
+        struct ring_search search = {tried, .length = length, .effort.budget = SEARCH_EFFORT};
         for (size_t first = 0, end = 0; first < list.count; first = end) {
             while (end < list.count && list.items[end].vertex == list.items[first].vertex)
                 end++;
@@ -207,8 +200,7 @@ static weft_status try_broadcasts(weft_multicast *plan, const weft_context *cont
     return seek_ring(plan, broadcasts, LONGEST_RING, error);
 }
 
-/* A tree forks only if it has two members. */
-static bool can_branch(const weft_network *network)
+bool trees_can_branch(const weft_network *network)
 {
     uint32_t count = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++)
@@ -216,20 +208,9 @@ static bool can_branch(const weft_network *network)
     return count > 2;
 }
 
-static const char *const wormhole_assumptions[] = {
-    "wormhole switching: a worm keeps the outputs that it has won while it waits for others",
-    "endpoints always consume what arrives",
-    "each VC class has buffers of its own on every channel",
-    "arbitration is fair",
-    NULL,
-};
-
-weft_status judge_wormhole_trees(weft_multicast *plan, const weft_context *context,
-                                 weft_error *error)
+weft_status refuse_wormhole_trees(weft_multicast *plan, const weft_context *context,
+                                  weft_error *error)
 {
-    plan->verdict.assumes = wormhole_assumptions;
-    if (!can_branch(plan->network) || plan->verdict.deadlock_free != WEFT_PROVEN)
-        return WEFT_OK;
     plan->verdict.deadlock_free = WEFT_UNPROVEN;
     TRY(seek_ring(plan, plan, 2, error));
     if (plan->verdict.deadlock_free == WEFT_UNPROVEN)

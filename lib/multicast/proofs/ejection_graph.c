@@ -1,35 +1,27 @@
 #include "multicast/proofs/ejection_graph.h"
 
 #include "base/error.h"
-#include "multicast/plan.h"
 
 weft_status ejection_graph_init(ejection_graph *graph, const weft_network *network, unsigned vcs,
-                                const dependencies *unicast, const weft_context *context,
-                                weft_error *error)
+                                const weft_context *context, weft_error *error)
 {
-    TRY(dependencies_create(network, vcs, unicast, context, &graph->hops, error));
+    TRY(dependencies_create(network, vcs, NULL, context, &graph->hops, error));
     graph->hop_count = network->channel_count * vcs;
-    graph->class_of = g_try_new0(uint8_t, (size_t)graph->hop_count + 1);
-    return graph->class_of ? WEFT_OK : weft_out_of_memory(error);
+    return WEFT_OK;
 }
 
 void ejection_graph_clear(ejection_graph *graph)
 {
     dependencies_destroy(graph->hops);
     g_free(graph->deliveries.items);
-    g_free(graph->class_of);
     g_free(graph->holders);
     g_free(graph->cycle.items);
     *graph = (ejection_graph){0};
 }
 
-bool ejection_graph_add(ejection_graph *graph, weft_hop held, weft_hop next, bool delivers,
-                        uint32_t group)
+static unsigned class_after(const ejection_graph *graph, uint32_t channel)
 {
-    struct passing_delivery delivery = {ejection_graph_number(graph, held),
-                                        ejection_graph_number(graph, next), group};
-    dependencies_add(graph->hops, held, next);
-    return !delivers || vector_push(&graph->deliveries, delivery);
+    return graph->classes > 1 ? graph->class_of[channel] : 0;
 }
 
 static uint32_t *holder_of(const ejection_graph *graph, uint32_t wanted, unsigned class)
@@ -49,6 +41,11 @@ static uint32_t next_after_ejection(const ejection_graph *graph, uint32_t index,
     return WEFT_NONE;
 }
 
+static uint32_t next_hop(const void *hops, uint32_t hop, uint32_t *position)
+{
+    return dependencies_next(hops, hop, position);
+}
+
 /* A hop's ejection channel comes after the last of its row. */
 static uint32_t next_resource(const void *data, uint32_t resource, uint32_t *position)
 {
@@ -58,23 +55,29 @@ static uint32_t next_resource(const void *data, uint32_t resource, uint32_t *pos
     if (*position == UINT32_MAX)
         return WEFT_NONE;
     uint32_t next = dependencies_next(graph->hops, resource, position);
-    if (next != WEFT_NONE || !graph->classes)
+    if (next != WEFT_NONE)
         return next;
     *position = UINT32_MAX;
-    uint32_t vertex = graph->hops->network->channels[resource / graph->hops->vcs].to;
-    return graph->hop_count + vertex * graph->classes + graph->class_of[resource];
+    uint32_t channel = resource / graph->hops->vcs;
+    uint32_t vertex = graph->hops->network->channels[channel].to;
+    return graph->hop_count + vertex * graph->classes + class_after(graph, channel);
 }
 
-weft_status ejection_graph_search(ejection_graph *graph, unsigned classes, weft_error *error)
+weft_status ejection_graph_search(ejection_graph *graph, const struct ejection_layout *layout,
+                                  weft_error *error)
 {
-    graph->classes = classes;
+    unsigned classes = graph->classes = layout ? layout->classes : 0;
+    graph->class_of = layout ? layout->class_of : NULL;
+    if (!layout)
+        return cycle_find(&(struct wait_graph){graph->hop_count, next_hop, graph->hops},
+                          &graph->cycle, error);
     g_free(graph->holders);
     graph->holders = g_try_new0(uint32_t, (size_t)graph->hop_count * classes + 1);
     if (!graph->holders)
         return weft_out_of_memory(error);
-    for (size_t i = 0; classes && i < graph->deliveries.count; i++) {
+    for (size_t i = 0; i < graph->deliveries.count; i++) {
         struct passing_delivery delivery = graph->deliveries.items[i];
-        *holder_of(graph, delivery.next, graph->class_of[delivery.held]) = delivery.group + 1;
+        *holder_of(graph, delivery.next, class_after(graph, delivery.channel)) = delivery.group + 1;
     }
     uint32_t count = graph->hop_count + graph->hops->network->vertex_count * classes;
     return cycle_find(&(struct wait_graph){count, next_resource, graph}, &graph->cycle, error);
@@ -84,7 +87,9 @@ weft_resource ejection_graph_resource(const ejection_graph *graph, size_t place)
 {
     uint32_t number = graph->cycle.items[place], vcs = graph->hops->vcs;
     if (number < graph->hop_count)
-        return hop_resource(graph->hops->network, (weft_hop){number / vcs, number % vcs});
+        return (weft_resource){{number / vcs, number % vcs},
+                               graph->hops->network->channels[number / vcs].from,
+                               WEFT_NONE};
     uint32_t index = number - graph->hop_count;
     return (weft_resource){{WEFT_NONE}, index / graph->classes, index % graph->classes};
 }

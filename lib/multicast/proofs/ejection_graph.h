@@ -6,33 +6,33 @@
 #ifndef WEFT_MULTICAST_PROOFS_EJECTION_GRAPH_H
 #define WEFT_MULTICAST_PROOFS_EJECTION_GRAPH_H
 
+#include "multicast/rules.h"
 #include "routing/proof/cycle.h"
 #include "routing/proof/dependencies.h"
 
 #include <weft/multicast.h>
 
-/** A worm of `group` that leaves a copy between two hops. */
+/** A worm of `group` that arrives on `channel`, leaves a copy, and goes on by hop number `next`. */
 struct passing_delivery {
-    uint32_t held, next, group;
+    uint32_t channel, next, group;
 };
 
 typedef struct ejection_graph {
     dependencies *hops;
     uint32_t hop_count;
     VECTOR(struct passing_delivery) deliveries;
-    uint8_t *class_of; /* by the hop that a packet arrives on; set it before a search */
 
     /* Of the last search. */
     unsigned classes;
-    uint32_t
-        *holders; /* [hop][class]: a group, plus one, that holds that class and wants the hop */
+    const uint8_t *class_of;
+    /* [hop][class]: a group, plus one, that holds that class and wants the hop. */
+    uint32_t *holders;
     wait_cycle cycle;
 } ejection_graph;
 
-/** Fills in a zeroed graph with the waits of `unicast`, which may be NULL. */
+/** Fills in a zeroed graph that has no waits yet. */
 weft_status ejection_graph_init(ejection_graph *graph, const weft_network *network, unsigned vcs,
-                                const dependencies *unicast, const weft_context *context,
-                                weft_error *error);
+                                const weft_context *context, weft_error *error);
 void ejection_graph_clear(ejection_graph *graph);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ejection_graph, ejection_graph_clear)
 
@@ -41,14 +41,10 @@ static inline uint32_t ejection_graph_number(const ejection_graph *graph, weft_h
     return hop.channel * graph->hops->vcs + hop.vc;
 }
 
-/** Lets a worm wait for `next` after `held`, with an ejection channel too if it `delivers` there.
- * False if memory ran out. */
-bool ejection_graph_add(ejection_graph *graph, weft_hop held, weft_hop next, bool delivers,
-                        uint32_t group);
-
-/** Sets `cycle`, which is empty if there is none. With 0 `classes` the ejection channels are left
+/** Sets `cycle`, which is empty if there is none. Without a layout the ejection channels are left
  * out. Linear in the graph's size. */
-weft_status ejection_graph_search(ejection_graph *graph, unsigned classes, weft_error *error);
+weft_status ejection_graph_search(ejection_graph *graph, const struct ejection_layout *layout,
+                                  weft_error *error);
 
 /** What stands at a place in the cycle. */
 weft_resource ejection_graph_resource(const ejection_graph *graph, size_t place);

@@ -101,68 +101,60 @@ static weft_status send_two_phase(path_planner *planner, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status plan_column_path(weft_multicast *plan, const weft_context *context,
-                                    weft_error *error)
-{
-    static const struct path_rules rules = {
-        .bearing = bearing,
-        .turns =
-            {
-                [EAST] = {[EAST] = PASS, [NORTH] = DELIVER, [SOUTH] = PASS},
-                [WEST] = {[WEST] = PASS, [NORTH] = DELIVER, [SOUTH] = PASS},
-                [NORTH] = {[NORTH] = DELIVER},
-                [SOUTH] = {[SOUTH] = DELIVER},
-            },
-        .ejection = {{0}, {[SOUTH] = 1}},
-        .most_ejection = 2,
-        .key = by_column,
-        .send = send_column_path,
-    };
-    return plan_paths(plan, &rules, context, error);
-}
+static const struct path_scheme column_path = {
+    .bearing = bearing,
+    .turns =
+        {
+            [EAST] = {[EAST] = PASS, [NORTH] = DELIVER, [SOUTH] = PASS},
+            [WEST] = {[WEST] = PASS, [NORTH] = DELIVER, [SOUTH] = PASS},
+            [NORTH] = {[NORTH] = DELIVER},
+            [SOUTH] = {[SOUTH] = DELIVER},
+        },
+    .ejection = {{0}, {[SOUTH] = 1}},
+    .most_ejection = 2,
+    .key = by_column,
+    .send = send_column_path,
+};
 
-static weft_status plan_two_phase(weft_multicast *plan, const weft_context *context,
-                                  weft_error *error)
-{
-    static const struct path_rules rules = {
-        .bearing = bearing,
-        .turns =
-            {
-                [EAST][EAST] = DELIVER,
-                [WEST][WEST] = DELIVER,
-                [NORTH][NORTH] = DELIVER,
-                [SOUTH][SOUTH] = DELIVER,
-            },
-        .ejection =
-            {
-                {0},
-                {[WEST] = 1, [SOUTH] = 1},
-                {[WEST] = 1, [SOUTH] = 2},
-                {[WEST] = 1, [SOUTH] = 2, [NORTH] = 3},
-            },
-        .most_ejection = 4,
-        .key = by_column,
-        .send = send_two_phase,
-    };
-    return plan_paths(plan, &rules, context, error);
-}
+static const struct path_scheme two_phase = {
+    .bearing = bearing,
+    .turns =
+        {
+            [EAST][EAST] = DELIVER,
+            [WEST][WEST] = DELIVER,
+            [NORTH][NORTH] = DELIVER,
+            [SOUTH][SOUTH] = DELIVER,
+        },
+    .ejection =
+        {
+            {0},
+            {[WEST] = 1, [SOUTH] = 1},
+            {[WEST] = 1, [SOUTH] = 2},
+            {[WEST] = 1, [SOUTH] = 2, [NORTH] = 3},
+        },
+    .most_ejection = 4,
+    .key = by_column,
+    .send = send_two_phase,
+};
 
-const struct scheme column_path_scheme = {
+const struct multicast_scheme column_path_scheme = {
     .name = "column-path",
     .summary = "Up to two worms for each column of a 2-D mesh, on XY paths",
     .kind = PATH_WORMS,
     .switching = "wormhole",
     .ejection = 2,
     .assumes = path_assumptions,
-    .plan = plan_column_path,
+    .path = &column_path,
+    .plan = plan_paths,
 };
 
-const struct scheme two_phase_scheme = {
+const struct multicast_scheme two_phase_scheme = {
     .name = "two-phase",
     .summary = "Along the source's row of a 2-D mesh, and from there along the columns",
     .kind = PATH_WORMS,
     .switching = "wormhole",
     .ejection = 2,
     .assumes = path_assumptions,
-    .plan = plan_two_phase,
+    .path = &two_phase,
+    .plan = plan_paths,
 };

@@ -3,6 +3,7 @@
  * at. Levels rise along every path, so chosen hops that carry all the flows contain a tree. */
 #include "multicast/schemes/least_tree.h"
 
+#include "base/effort.h"
 #include "base/error.h"
 #include "solvers/linear_program.h"
 
@@ -30,7 +31,7 @@ struct arc {
 
 struct tree_solver {
     const weft_network *network;
-    int64_t effort;
+    struct effort effort;
     struct arc *arcs; /* by level; none if the network is too large */
     uint32_t arc_count;
     uint32_t *earliest, *latest, *arrival, *counted; /* by vertex */
@@ -62,15 +63,15 @@ weft_status tree_solver_create(const weft_network *network, const struct levels 
     if (!made)
         return weft_out_of_memory(error);
     made->network = network;
-    made->effort = hops <= MAX_SCAN ? PLAN_EFFORT : 0;
-    made->arcs = pool_new(owner, struct arc, made->effort ? hops : 0);
+    made->effort.budget = hops <= MAX_SCAN ? PLAN_EFFORT : 0;
+    made->arcs = pool_new(owner, struct arc, made->effort.budget ? hops : 0);
     made->earliest = pool_new(owner, uint32_t, network->vertex_count);
     made->latest = pool_new(owner, uint32_t, network->vertex_count);
     made->arrival = pool_new(owner, uint32_t, network->vertex_count);
     made->counted = pool_new(owner, uint32_t, network->vertex_count);
     if (owner->failed)
         return weft_out_of_memory(error);
-    for (size_t i = 0; made->effort && i < hops; i++) {
+    for (size_t i = 0; made->effort.budget && i < hops; i++) {
         weft_hop hop = {i / levels->vcs, i % levels->vcs};
         const struct channel *c = &network->channels[hop.channel];
         uint32_t level = hop_level(levels, hop);
@@ -274,7 +275,7 @@ static weft_status solve(tree_solver *solver, struct tree_draft *draft, enum aim
     solver->steps = program.rows.count / 2;
     struct linear_search search = {may_continue, solver, .values = solver->values};
     TRY(linear_minimise(&program, &search, error));
-    solver->effort -= (int64_t)(SETUP_EFFORT + solver->steps * solver->size);
+    solver->effort.spent += SETUP_EFFORT + solver->steps * solver->size;
     draft->least |= aim == FEWER_CHANNELS && search.complete;
     return search.found ? read_tree(solver, draft, error) : WEFT_OK;
 }
@@ -288,10 +289,10 @@ weft_status tree_solver_improve(tree_solver *solver, struct tree_draft *draft, w
 {
     size_t members = draft->members->count, scan = members * solver->arc_count;
     draft->least = draft->hops->count == fewest_possible(solver, draft);
-    if (solver->effort <= 0 || !members || members > MAX_FLOWS || scan > MAX_SCAN ||
-        (draft->least && !has_detour(draft)))
+    if (solver->effort.spent >= solver->effort.budget || !members || members > MAX_FLOWS ||
+        scan > MAX_SCAN || (draft->least && !has_detour(draft)))
         return WEFT_OK;
-    solver->effort -= (int64_t)scan;
+    solver->effort.spent += scan;
     if (!list_flows(solver, draft))
         return WEFT_OK;
     if (!draft->least)

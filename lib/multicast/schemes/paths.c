@@ -33,7 +33,7 @@ static void assert_turns_are_proven(const path_planner *planner)
     for (size_t i = 1; i < planner->hops.count; i++) {
         unsigned in = planner->bearings[hops[i - 1].hop.channel];
         unsigned out = planner->bearings[hops[i].hop.channel];
-        g_assert(planner->rules->turns[in][out] >= (hops[i - 1].delivers ? DELIVER : PASS));
+        g_assert(planner->path->turns[in][out] >= (hops[i - 1].delivers ? DELIVER : PASS));
     }
 }
 
@@ -81,7 +81,7 @@ weft_status worm_end(path_planner *planner, uint32_t step, weft_error *error)
 
 static int compare_stops(const void *left, const void *right)
 {
-    const struct stop *a = left, *b = right;
+    const struct path_stop *a = left, *b = right;
     return (a->key > b->key) - (a->key < b->key);
 }
 
@@ -95,7 +95,7 @@ static void list_stops(path_planner *planner, const weft_group *group)
         }
         struct point at = mesh_point(&planner->mesh, group->members[i]);
         planner->stops[planner->stop_count++] =
-            (struct stop){planner->rules->key(&planner->mesh, at), at};
+            (struct path_stop){planner->path->key(&planner->mesh, at), at};
     }
     qsort(planner->stops, planner->stop_count, sizeof *planner->stops, compare_stops);
 }
@@ -108,7 +108,7 @@ static weft_status plan_group(path_planner *planner, uint32_t index, weft_error 
     if (!planner->plan->network->vertices[group->source].failed)
         planner->holds[group->source] = index + 1;
     list_stops(planner, group);
-    TRY(planner->rules->send(planner, error));
+    TRY(planner->path->send(planner, error));
     for (size_t i = 0; i < planner->stop_count; i++) {
         uint32_t member = mesh_vertex(&planner->mesh, planner->stops[i].at);
         if (!holds_message(planner, member))
@@ -130,25 +130,47 @@ static weft_status check_request(const weft_multicast *plan, weft_error *error)
     return WEFT_OK;
 }
 
-weft_status plan_paths(weft_multicast *plan, const struct path_rules *rules,
-                       const weft_context *context, weft_error *error)
+weft_status path_find_bearings(path_planner *planner, const weft_network *network,
+                               const struct multicast_scheme *scheme, pool *owner,
+                               weft_error *error)
+{
+    planner->path = scheme->path;
+    TRY(mesh_recognise(network, scheme->name, owner, &planner->mesh, error));
+    planner->bearings = pool_new(owner, uint8_t, network->channel_count);
+    if (!planner->bearings)
+        return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        planner->bearings[c] = scheme->path->bearing(&planner->mesh, network->channels[c].from,
+                                                     network->channels[c].to);
+    return WEFT_OK;
+}
+
+weft_status path_layout(const path_planner *planner, unsigned classes, pool *owner,
+                        struct ejection_layout *layout, weft_error *error)
+{
+    uint32_t count = planner->mesh.network->channel_count;
+    uint8_t *class_of = pool_new(owner, uint8_t, count);
+    if (!class_of)
+        return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < count; c++)
+        class_of[c] = planner->path->ejection[classes - 1][planner->bearings[c]];
+    *layout = (struct ejection_layout){classes, class_of};
+    return WEFT_OK;
+}
+
+weft_status plan_paths(weft_multicast *plan, const weft_context *context, weft_error *error)
 {
     const weft_network *network = plan->network;
     g_auto(pool) scratch = {0};
-    path_planner planner = {plan, rules};
-    TRY(mesh_recognise(network, plan->scheme->name, &scratch, &planner.mesh, error));
+    path_planner planner = {plan};
+    TRY(path_find_bearings(&planner, network, plan->scheme, &scratch, error));
     TRY(check_request(plan, error));
-    planner.bearings = pool_new(&scratch, uint8_t, network->channel_count);
-    planner.stops = pool_new(&scratch, struct stop, network->vertex_count);
+    planner.stops = pool_new(&scratch, struct path_stop, network->vertex_count);
     planner.holds = pool_new(&scratch, uint32_t, network->vertex_count);
     planner.hops.items = pool_new(&scratch, weft_worm_hop, network->vertex_count);
     if (scratch.failed)
         return weft_out_of_memory(error);
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        planner.bearings[c] =
-            rules->bearing(&planner.mesh, network->channels[c].from, network->channels[c].to);
-
-    TRY(prove_paths(&planner, context, error));
+    TRY(choose_path_classes(&planner, context, error));
     size_t count = plan->groups->list.count;
     for (uint32_t group = 0; group < count; group++) {
         if (!context_progress(context, "planning multicast", (double)group / count))

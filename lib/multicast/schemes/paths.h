@@ -11,21 +11,21 @@ enum {
 };
 
 /** What a scheme's worms can do between two hops, for some source and set. */
-enum turn {
+enum path_turn {
     NEVER,
     PASS,    /* go from one to the other */
     DELIVER, /* that, with or without leaving a copy between them */
 };
 
 /** A member of the group that is being planned. */
-struct stop {
+struct path_stop {
     int64_t key;
     struct point at;
 };
 
 typedef struct path_planner {
     weft_multicast *plan;
-    const struct path_rules *rules;
+    const struct path_scheme *path;
     struct mesh mesh;
     uint8_t *bearings; /* by channel */
     unsigned vc;       /* the class that the worms travel on */
@@ -33,7 +33,7 @@ typedef struct path_planner {
     /* The group: its working members, in order of key. */
     uint32_t group;
     struct point source;
-    struct stop *stops;
+    struct path_stop *stops;
     size_t stop_count;
     uint32_t *holds; /* by vertex: the last group whose message reached it, plus one */
 
@@ -44,9 +44,9 @@ typedef struct path_planner {
 } path_planner;
 
 /** A scheme sorts channels by bearing, and is proven from the turns between bearings alone. */
-struct path_rules {
+struct path_scheme {
     unsigned (*bearing)(const struct mesh *mesh, uint32_t from, uint32_t to);
-    enum turn turns[MOST_BEARINGS][MOST_BEARINGS]; /* [in][out] */
+    enum path_turn turns[MOST_BEARINGS][MOST_BEARINGS]; /* [in][out] */
     /** Row n - 1 shares n ejection classes among the bearings that packets arrive by. */
     uint8_t ejection[MOST_BEARINGS][MOST_BEARINGS];
     unsigned most_ejection;
@@ -57,14 +57,23 @@ struct path_rules {
 
 extern const char *const path_assumptions[];
 
-/** Proves a scheme and plans every group by it. The proof is linear in the network's size, and a
- * group costs a sort of its members and then its hops. */
-weft_status plan_paths(weft_multicast *plan, const struct path_rules *rules,
-                       const weft_context *context, weft_error *error);
+/** Proves the plan's scheme and plans every group by it. The proof is linear in the network's size,
+ * and a group costs a sort of its members and then its hops. */
+weft_status plan_paths(weft_multicast *plan, const weft_context *context, weft_error *error);
 
 /** Chooses the planner's `vc` and the plan's ejection classes, and fills in the proof's part of the
  * verdict. None of that depends on the groups. */
-weft_status prove_paths(path_planner *planner, const weft_context *context, weft_error *error);
+weft_status choose_path_classes(path_planner *planner, const weft_context *context,
+                                weft_error *error);
+
+/** Fills in the planner's `path`, `mesh` and `bearings`. Fails as mesh_recognise() does. */
+weft_status path_find_bearings(path_planner *planner, const weft_network *network,
+                               const struct multicast_scheme *scheme, pool *owner,
+                               weft_error *error);
+
+/** The scheme's layout of so many classes, from 1 to its `most_ejection`. O(channels). */
+weft_status path_layout(const path_planner *planner, unsigned classes, pool *owner,
+                        struct ejection_layout *layout, weft_error *error);
 
 /** A worm is begun, moved from neighbour to neighbour, and ended. What follows its last delivery is
  * dropped, and so is all that lies beyond a failed link, which makes the plan unsafe. */

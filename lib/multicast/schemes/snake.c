@@ -35,7 +35,7 @@ static struct point along_row(struct point at, int sense)
 }
 
 /* Each hop is to the neighbour whose label is nearest the stop's without passing it. */
-static void go_to(path_planner *planner, const struct stop *stop, int sense)
+static void go_to(path_planner *planner, const struct path_stop *stop, int sense)
 {
     while (label(&planner->mesh, planner->at) != stop->key) {
         struct point across = {planner->at.x, planner->at.y + sense};
@@ -50,7 +50,7 @@ static weft_status send_worm(path_planner *planner, int sense, enum share share,
     int64_t origin = label(&planner->mesh, source);
     worm_begin(planner, source);
     for (size_t i = 0; i < planner->stop_count; i++) {
-        const struct stop *stop = &planner->stops[sense > 0 ? i : planner->stop_count - 1 - i];
+        const struct path_stop *stop = &planner->stops[sense > 0 ? i : planner->stop_count - 1 - i];
         bool ahead = (stop->at.x - source.x) * (beside.x - source.x) > 0;
         if ((stop->key - origin) * sense < 0 || share == (ahead ? OTHER_COLUMNS : COLUMNS_AHEAD))
             continue;
@@ -77,48 +77,42 @@ static weft_status send_multi_path(path_planner *planner, weft_error *error)
     return WEFT_OK;
 }
 
-static struct path_rules snake_rules(weft_status (*send)(path_planner *, weft_error *))
-{
-    return (struct path_rules){
-        .bearing = bearing,
-        .turns = {[RISING][RISING] = DELIVER, [FALLING][FALLING] = DELIVER},
-        .ejection = {{0}, {[FALLING] = 1}},
-        .most_ejection = 2,
-        .key = label,
-        .send = send,
-    };
-}
+static const struct path_scheme dual_path = {
+    .bearing = bearing,
+    .turns = {[RISING][RISING] = DELIVER, [FALLING][FALLING] = DELIVER},
+    .ejection = {{0}, {[FALLING] = 1}},
+    .most_ejection = 2,
+    .key = label,
+    .send = send_dual_path,
+};
 
-static weft_status plan_dual_path(weft_multicast *plan, const weft_context *context,
-                                  weft_error *error)
-{
-    struct path_rules rules = snake_rules(send_dual_path);
-    return plan_paths(plan, &rules, context, error);
-}
+static const struct path_scheme multi_path = {
+    .bearing = bearing,
+    .turns = {[RISING][RISING] = DELIVER, [FALLING][FALLING] = DELIVER},
+    .ejection = {{0}, {[FALLING] = 1}},
+    .most_ejection = 2,
+    .key = label,
+    .send = send_multi_path,
+};
 
-static weft_status plan_multi_path(weft_multicast *plan, const weft_context *context,
-                                   weft_error *error)
-{
-    struct path_rules rules = snake_rules(send_multi_path);
-    return plan_paths(plan, &rules, context, error);
-}
-
-const struct scheme dual_path_scheme = {
+const struct multicast_scheme dual_path_scheme = {
     .name = "dual-path",
     .summary = "Two worms, up and down a snake through a 2-D mesh",
     .kind = PATH_WORMS,
     .switching = "wormhole",
     .ejection = 2,
     .assumes = path_assumptions,
-    .plan = plan_dual_path,
+    .path = &dual_path,
+    .plan = plan_paths,
 };
 
-const struct scheme multi_path_scheme = {
+const struct multicast_scheme multi_path_scheme = {
     .name = "multi-path",
     .summary = "Up to four shorter worms along the snake, one by each port of the source",
     .kind = PATH_WORMS,
     .switching = "wormhole",
     .ejection = 2,
     .assumes = path_assumptions,
-    .plan = plan_multi_path,
+    .path = &multi_path,
+    .plan = plan_paths,
 };

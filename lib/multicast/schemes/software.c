@@ -2,6 +2,7 @@
  * passes the message on has absorbed all of it first, so the table's own proof covers them. */
 #include "base/context.h"
 #include "base/error.h"
+#include "multicast/proofs/assumptions.h"
 #include "multicast/schemes/chain.h"
 #include "multicast/schemes/route.h"
 #include "multicast/schemes/tree.h"
@@ -44,29 +45,10 @@ static const weft_group *current_group(const sender *s)
     return weft_groups_at(s->plan->groups, s->group);
 }
 
-/* The table's proof leaves out routes among service hosts, so theirs must add nothing to it. */
-static void check_covered(const sender *s, uint32_t from, uint32_t to)
-{
-    const weft_network *network = s->plan->network;
-    if (!network->vertices[from].service || !network->vertices[to].service)
-        return;
-    for (size_t i = 1; i < s->route.count; i++) {
-        if (dependencies_allow(s->plan->table->dependencies, s->route.items[i - 1],
-                               s->route.items[i]))
-            continue;
-        s->plan->verdict.deadlock_free = WEFT_UNPROVEN;
-        plan_refuse(s->plan,
-                    "the route between service hosts '%s' and '%s' takes a turn that the proof of "
-                    "unicast does not cover; try --scheme tree",
-                    weft_vertex_name(network, from), weft_vertex_name(network, to));
-    }
-}
-
 /* Adds nothing, and leaves the route empty, if it does not arrive. */
 static weft_status send(sender *s, uint32_t step, uint32_t from, uint32_t to, weft_error *error)
 {
     TRY(route_between(s->plan->table, from, to, &s->route, error));
-    check_covered(s, from, to);
     s->hops.count = 0;
     for (uint32_t i = 0; i < s->route.count; i++) {
         weft_worm_hop hop = {s->route.items[i], i ? i - 1 : WEFT_NONE, i + 1 == s->route.count};
@@ -156,6 +138,25 @@ static weft_status plan_binomial(weft_multicast *plan, const weft_context *conte
     return send_groups(&s, send_by_halves, context, error);
 }
 
+/* A route between two service hosts is outside unicast's proof, and has to be proven with it. */
+static weft_status prove_packets(weft_multicast *plan, const weft_context *context,
+                                 weft_error *error)
+{
+    struct copy_rules rules = plan_rules(plan);
+    rules.all_unicast = true;
+    for (size_t w = 0; w < plan->worms.count; w++) {
+        const weft_worm *worm = &plan->worms.items[w];
+        uint32_t to = plan->network->channels[worm->hops[worm->hop_count - 1].hop.channel].to;
+        rules.all_unicast &= route_is_covered(plan->network, worm->source, to);
+    }
+    g_auto(multicast_proof) proof = {0};
+    TRY(multicast_prove(plan->table, &rules, false, context, &proof, error));
+    if (!rules.all_unicast)
+        TRY(assumptions_add(&plan->verdict.assumes, "no other groups are in use", &plan->memory,
+                            error));
+    return plan_conclude(plan, &proof, error);
+}
+
 static const char *const software_assumptions[] = {
     "every worm is an ordinary packet, routed by the unicast tables",
     "endpoints always consume what arrives, even while they have packets to send",
@@ -164,7 +165,7 @@ static const char *const software_assumptions[] = {
     NULL,
 };
 
-const struct scheme unicast_scheme = {
+const struct multicast_scheme unicast_scheme = {
     .name = "unicast",
     .summary = "In software: the source sends a packet to each member",
     .kind = UNICAST_WORMS,
@@ -172,9 +173,10 @@ const struct scheme unicast_scheme = {
     .ejection = 1,
     .assumes = software_assumptions,
     .plan = plan_unicast,
+    .prove = prove_packets,
 };
 
-const struct scheme binomial_scheme = {
+const struct multicast_scheme binomial_scheme = {
     .name = "binomial",
     .summary = "In software: in each step, everyone who has the message passes it on",
     .kind = UNICAST_WORMS,
@@ -182,4 +184,5 @@ const struct scheme binomial_scheme = {
     .ejection = 1,
     .assumes = software_assumptions,
     .plan = plan_binomial,
+    .prove = prove_packets,
 };

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "multicast/proofs/assumptions.h"
 
 #include <stdlib.h>
 
@@ -59,12 +60,58 @@ static weft_status plan_trees(weft_multicast *plan, const weft_context *context,
     return WEFT_OK;
 }
 
+/* Returns whether there is any shared tree. */
+static bool move_shared_trees(weft_multicast *plan, unsigned vc)
+{
+    for (size_t w = 0; w < plan->worms.count; w++) {
+        const weft_worm *worm = &plan->worms.items[w];
+        if (!is_shared(worm_group(plan, worm)))
+            continue;
+        weft_worm_hop *hops = (weft_worm_hop *)worm->hops;
+        for (size_t i = 0; i < worm->hop_count; i++)
+            hops[i].hop.vc = vc;
+        plan->verdict.shared_vc = vc;
+        plan->verdict.vcs = MAX(plan->verdict.vcs, vc + 1);
+    }
+    return plan->verdict.shared_vc != WEFT_NONE;
+}
+
+static const char *const wormhole_assumptions[] = {
+    "wormhole switching: a worm keeps the outputs that it has won while it waits for others",
+    "endpoints always consume what arrives",
+    "each VC class has buffers of its own on every channel",
+    "arbitration is fair",
+    NULL,
+};
+
+/* Shared trees take the first class on which they are proven. On a class of their own, any are
+ * safe. On one of unicast's, only these are known to be.
+ *
+ * Without tokens, wormhole switching is refused wherever some group could branch, even if these do
+ * not. The prover then only looks for a cycle that no switching would cure. */
 static weft_status prove_trees(weft_multicast *plan, const weft_context *context, weft_error *error)
 {
-    if (plan->tokens)
-        return prove_tokens(plan, error);
-    TRY(plan_prove(plan, context, error));
-    return plan->cut_through ? WEFT_OK : judge_wormhole_trees(plan, context, error);
+    bool unprotected = !plan->cut_through && !plan->tokens && trees_can_branch(plan->network);
+    g_auto(multicast_proof) proof = {0};
+    for (unsigned vc = 0; vc <= plan_last_vc(plan); vc++) {
+        bool shared = move_shared_trees(plan, vc);
+        struct copy_rules rules = plan_rules(plan);
+        rules.wormhole &= !unprotected;
+        TRY(multicast_prove(plan->table, &rules, false, context, &proof, error));
+        if (proof.deadlock_free == WEFT_PROVEN || !shared)
+            break;
+    }
+    TRY(plan_conclude(plan, &proof, error));
+    if (!plan->cut_through)
+        plan->verdict.assumes = plan->tokens ? token_assumptions : wormhole_assumptions;
+    else if (plan->verdict.shared_vc < unicast_vcs(plan->table))
+        TRY(assumptions_add(
+            &plan->verdict.assumes,
+            "no other groups are in use, since shared trees share a VC class with unicast",
+            &plan->memory, error));
+    if (unprotected && proof.deadlock_free == WEFT_PROVEN)
+        TRY(refuse_wormhole_trees(plan, context, error));
+    return WEFT_OK;
 }
 
 static const char *const tree_assumptions[] = {
@@ -77,7 +124,7 @@ static const char *const tree_assumptions[] = {
     NULL,
 };
 
-const struct scheme tree_scheme = {
+const struct multicast_scheme tree_scheme = {
     .name = "tree",
     .summary = "One packet that routers copy, on any network; needs cut-through or tokens",
     .kind = TREE_WORMS,

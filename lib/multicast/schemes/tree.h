@@ -29,13 +29,13 @@ weft_status plan_shared_tree(shared_planner *planner, uint32_t index, weft_error
 /** Adds every group's worm and the tokens to the plan. */
 weft_status plan_token_trees(weft_multicast *plan, const weft_context *context, weft_error *error);
 
-/** Checks that each worm climbs to its token and then descends within it. */
-weft_status prove_tokens(weft_multicast *plan, weft_error *error);
+/** Whether a tree can have two members, and so fork. */
+bool trees_can_branch(const weft_network *network);
 
-/** For a plan that is proven for cut-through switching: refuses it unless no tree can branch, with
- * a counter-example if there is one at a single router. */
-weft_status judge_wormhole_trees(weft_multicast *plan, const weft_context *context,
-                                 weft_error *error);
+/** For a wormhole plan without tokens, whose dependencies are acyclic: refuses it, with a
+ * counter-example if there is one at a single router. */
+weft_status refuse_wormhole_trees(weft_multicast *plan, const weft_context *context,
+                                  weft_error *error);
 
 /** A vertex with a figure to sort it by. */
 struct ranked_vertex {

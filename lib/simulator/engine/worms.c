@@ -106,10 +106,9 @@ uint64_t ejection_vcs(const weft_simulator *simulator, uint32_t input_vc)
         return simulator->all_vcs;
     uint32_t channel =
         simulator->outputs[simulator->inputs[input_vc >> simulator->vc_bits].feeder].channel;
-    size_t hop = (size_t)channel * plan->verdict.vcs + simulator_class(simulator, input_vc);
     uint64_t vcs = 0;
-    for (unsigned vc = channel == WEFT_NONE ? 0 : plan->ejection_of[hop]; vc < simulator->ejection;
-         vc += plan->ejection_classes)
+    for (unsigned vc = channel == WEFT_NONE ? 0 : plan->ejection.class_of[channel];
+         vc < simulator->ejection; vc += plan->ejection.classes)
         vcs |= (uint64_t)1 << vc;
     return vcs;
 }

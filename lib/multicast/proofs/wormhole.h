@@ -1,0 +1,31 @@
+/* What wormhole switching asks of copy rules, beyond acyclic dependencies. */
+#ifndef WEFT_MULTICAST_PROOFS_WORMHOLE_H
+#define WEFT_MULTICAST_PROOFS_WORMHOLE_H
+
+#include "multicast/proofs/ejection_graph.h"
+
+struct wormhole_check {
+    const char *fault; /* the first condition that a rule breaks, as a sentence; or NULL */
+
+    const struct copy_rules *rules;
+    unsigned unicast_vcs;
+    ejection_graph *graph;
+    pool *memory;
+    /* By hop, and after the hops by vertex. A vertex's input is its injection channel, and its
+     * claim is on its ejection channels. */
+    struct worm_input *inputs;
+    struct token_claim *claims;
+    /* The worm whose rules are being checked. `serial` counts the worms from 1. */
+    uint32_t serial, group, worm, token;
+};
+
+weft_status wormhole_check_init(struct wormhole_check *check, const struct copy_rules *rules,
+                                unsigned unicast_vcs, ejection_graph *graph, pool *memory,
+                                weft_error *error);
+
+/** Checks a rule, and gives the graph any delivery that a worm makes on its way. A hop's channel is
+ * WEFT_NONE at port 0. Test the pool's `failed` after the last. O(depth of the tokens). */
+void wormhole_check_rule(struct wormhole_check *check, const struct copy_rule *rule, weft_hop held,
+                         weft_hop next);
+
+#endif
