@@ -6,7 +6,7 @@
 weft_status router_needs_of(const weft_table *table, const weft_multicast *plan,
                             struct router_needs *needs, weft_error *error)
 {
-    *needs = (struct router_needs){unicast_vcs(table), table->escape_ranks != NULL};
+    *needs = (struct router_needs){unicast_vcs(table), table->proof.escape_ranks != NULL};
     if (!plan)
         return WEFT_OK;
     if (plan->table != table)

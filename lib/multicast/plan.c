@@ -101,7 +101,7 @@ void plan_miss(weft_multicast *plan, const weft_group *group, uint32_t member)
 
 static void refuse_unsafe_unicast(weft_multicast *plan)
 {
-    const weft_verdict *unicast = &plan->table->verdict;
+    const weft_verdict *unicast = &plan->table->proof.verdict;
     if (unicast->deadlock_free == WEFT_REFUTED)
         plan_refuse(plan, "the unicast routes can deadlock on their own; try another --engine");
     else if (unicast->deadlock_free == WEFT_UNPROVEN)
@@ -111,7 +111,7 @@ static void refuse_unsafe_unicast(weft_multicast *plan)
 
 static void refuse_lost_unicast(weft_multicast *plan)
 {
-    const weft_verdict *unicast = &plan->table->verdict;
+    const weft_verdict *unicast = &plan->table->proof.verdict;
     plan->safe_in_itself = !plan->problem;
     if (!unicast->safe)
         plan_refuse(plan, "%" PRIu64 " of the unicast routes do not arrive",
@@ -150,8 +150,8 @@ static weft_status assume_routers(weft_multicast *plan, weft_error *error)
     if (plan->memory.failed)
         return weft_out_of_memory(error);
     TRY(assumptions_extend(&assumes, verdict->assumes, &plan->memory, error));
-    if (plan->table->escape_ranks)
-        TRY(assumptions_extend(&assumes, plan->table->verdict.assumes, &plan->memory, error));
+    if (plan->table->proof.escape_ranks)
+        TRY(assumptions_extend(&assumes, plan->table->proof.verdict.assumes, &plan->memory, error));
     verdict->assumes = assumes;
     return WEFT_OK;
 }
@@ -182,8 +182,8 @@ static weft_multicast *create(const weft_table *table, const weft_groups *groups
     weft_multicast *plan = g_new(weft_multicast, 1);
     *plan = (weft_multicast){table->network, table, groups, scheme};
     plan->verdict = (weft_multicast_verdict){
-        .deadlock_free = table->verdict.deadlock_free,
-        .method = table->verdict.method,
+        .deadlock_free = table->proof.verdict.deadlock_free,
+        .method = table->proof.verdict.method,
         .assumes = scheme->assumes,
         .scheme = scheme->name,
         .switching = scheme->switching,
@@ -237,7 +237,7 @@ weft_status weft_multicast_plan(const weft_table *table, const weft_groups *grou
     g_autoptr(weft_multicast) made = create(table, groups, schemes[scheme], chosen.ejection);
     made->options = chosen;
     TRY(choose_switching(made, error));
-    if (table->verdict.deadlock_free == WEFT_PROVEN) {
+    if (table->proof.verdict.deadlock_free == WEFT_PROVEN) {
         TRY(made->scheme->plan(made, chosen.context, error));
         TRY(measure(made, error));
         TRY(count_startups(made, error));

@@ -72,7 +72,7 @@ static inline const weft_group *worm_group(const weft_multicast *plan, const wef
 /** The VC classes of the table's own routes. */
 static inline unsigned unicast_vcs(const weft_table *table)
 {
-    return MAX(table->verdict.vcs, 1);
+    return MAX(table->proof.verdict.vcs, 1);
 }
 
 /** The highest class that worms may take: the one after unicast's, if the budget allows. */

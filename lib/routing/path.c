@@ -2,42 +2,32 @@
 #include "routing/path.h"
 
 #include "base/error.h"
-#include "routing/proof/sources.h"
 
-static uint64_t uses_of(const struct route_spread *spread, const weft_network *network,
-                        uint32_t vertex, weft_choice choice)
+static uint64_t uses_of(const uint64_t *uses, const weft_network *network, uint32_t vertex,
+                        weft_choice choice)
 {
     uint32_t channel = channel_from_port(network, vertex, choice.port);
-    return channel == WEFT_NONE ? UINT64_MAX : spread->uses[channel];
-}
-
-static bool choose(const weft_table *table, uint32_t vertex, unsigned in_port, unsigned in_vc,
-                   uint32_t address, struct route_spread *spread, weft_choice *choice)
-{
-    if (!spread)
-        return weft_table_lookup(table, vertex, in_port, in_vc, address, choice, 1);
-    size_t ways = weft_table_lookup(table, vertex, in_port, in_vc, address, spread->choices,
-                                    G_N_ELEMENTS(spread->choices));
-    *choice = spread->choices[0];
-    for (size_t i = 1; i < MIN(ways, G_N_ELEMENTS(spread->choices)); i++) {
-        if (uses_of(spread, table->network, vertex, spread->choices[i]) <
-            uses_of(spread, table->network, vertex, *choice))
-            *choice = spread->choices[i];
-    }
-    return ways;
+    return channel == WEFT_NONE ? UINT64_MAX : uses[channel];
 }
 
 static weft_status next_hop(const weft_table *table, uint32_t vertex, unsigned in_port,
-                            uint32_t address, struct route_spread *spread, weft_hop *hop,
+                            uint32_t address, const uint64_t *uses, weft_hop *hop,
                             weft_error *error)
 {
     const weft_network *network = table->network;
     const char *name = weft_vertex_name(network, vertex);
-    weft_choice choice;
-    if (!choose(table, vertex, in_port, hop->vc, address, spread, &choice))
+    struct choices ways =
+        routing_choices(table->function, vertex, in_port, (struct packet_header){address, hop->vc});
+    if (!ways.count)
         return weft_fail(error, WEFT_INFEASIBLE, "%s has no route to %s", name,
                          weft_vertex_name(network, network->addresses[address].vertex));
-    *hop = (weft_hop){channel_from_port(network, vertex, choice.port), choice.vc};
+    weft_choice choice = ways.cases->out;
+    for (size_t i = 1; uses && i < ways.count; i++) {
+        if (uses_of(uses, network, vertex, ways.cases[i].out) <
+            uses_of(uses, network, vertex, choice))
+            choice = ways.cases[i].out;
+    }
+    *hop = choice_hop(network, vertex, choice, hop->vc);
     if (hop->channel == WEFT_NONE)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the route leaves %s by port %u, which has no working link", name,
@@ -46,7 +36,7 @@ static weft_status next_hop(const weft_table *table, uint32_t vertex, unsigned i
 }
 
 weft_status spread_path(const weft_table *table, uint32_t source, uint32_t address,
-                        struct route_spread *spread, weft_hop *hops, size_t capacity, size_t *count,
+                        const uint64_t *uses, weft_hop *hops, size_t capacity, size_t *count,
                         weft_error *error)
 {
     const weft_network *network = table->network;
@@ -63,7 +53,7 @@ weft_status spread_path(const weft_table *table, uint32_t source, uint32_t addre
     /* A loop is found by remembering the hop at each power of two, after Brent. */
     weft_hop hop = {WEFT_NONE, 0}, landmark = hop;
     for (bool arrived = vertex == destination->vertex; !arrived;) {
-        TRY(next_hop(table, vertex, in_port, address, spread, &hop, error));
+        TRY(next_hop(table, vertex, in_port, address, uses, &hop, error));
         if (hop.channel == landmark.channel && hop.vc == landmark.vc)
             return weft_fail(error, WEFT_INFEASIBLE, "the route loops through %s",
                              weft_vertex_name(network, vertex));

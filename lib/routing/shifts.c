@@ -2,100 +2,67 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/random.h"
-#include "routing/proof/sources.h"
+#include "routing/loads.h"
 
-struct shifting {
+struct shift_job {
     const weft_table *table;
     uint64_t seed;
     uint32_t count;
     uint32_t *endpoints;
     uint32_t *shifts;
-    struct busiest {
+    struct busiest_channel {
         uint32_t flows, channel;
     } * busiest; /* by place in `shifts` */
 };
 
-struct flow {
-    uint32_t vertex, address;
-    uint16_t in_port, vc;
+struct shift_worker {
+    double *loads; /* by channel */
+    struct flow *flows;
 };
 
-struct shifter {
-    uint32_t *flows; /* by channel */
-    struct flow *moving;
-    weft_choice *choices;
-};
-
-enum {
-    MOST_CHOICES = 4096
-};
-
-/* Every flow takes one hop, so that their look-ups wait for memory side by side. Returns how many
- * have yet to arrive. */
-static uint32_t advance(const weft_table *table, struct shifter *shifter, struct random *random,
-                        uint32_t count)
+static weft_status try_shift(void *data, void *state, size_t item, weft_error *error)
 {
-    const weft_network *network = table->network;
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        struct flow flow = shifter->moving[i];
-        size_t ways = weft_table_lookup(table, flow.vertex, flow.in_port, flow.vc, flow.address,
-                                        shifter->choices, MOST_CHOICES);
-        const weft_choice *choice =
-            &shifter->choices[ways > 1 ? random_below(random, MIN(ways, MOST_CHOICES)) : 0];
-        uint32_t c = channel_from_port(network, flow.vertex, choice->port);
-        const struct channel *channel = &network->channels[c];
-        shifter->flows[c]++;
-        shifter->moving[left] =
-            (struct flow){channel->to, flow.address, channel->to_port, choice->vc};
-        left += channel->to != network->addresses[flow.address].vertex;
-    }
-    return left;
-}
-
-static weft_status try_shift(void *data, void *worker, size_t item, weft_error *error)
-{
-    const struct shifting *s = data;
-    struct shifter *shifter = worker;
+    const struct shift_job *s = data;
+    struct shift_worker *worker = state;
     const weft_network *network = s->table->network;
     struct random random = random_stream(s->seed, s->shifts[item]);
-    struct busiest busiest = {0, WEFT_NONE};
-    (void)error;
+    struct routed_traffic shift = {
+        .flows = worker->flows, .flow_count = s->count, .random = &random};
     for (uint32_t i = 0; i < s->count; i++)
-        shifter->moving[i] = (struct flow){network->addresses[s->endpoints[i]].vertex,
-                                           s->endpoints[(i + s->shifts[item]) % s->count]};
-    for (uint32_t left = s->count; left;)
-        left = advance(s->table, shifter, &random, left);
+        worker->flows[i] = (struct flow){network->addresses[s->endpoints[i]].vertex,
+                                         0,
+                                         {s->endpoints[(i + s->shifts[item]) % s->count]},
+                                         1};
+    TRY(routing_loads(s->table, &shift, NULL, worker->loads, error));
+    double most = 0;
+    uint32_t busiest = WEFT_NONE;
     for (uint32_t c = 0; c < network->channel_count; c++) {
-        if (shifter->flows[c] > busiest.flows && joins_routers(network, c))
-            busiest = (struct busiest){shifter->flows[c], c};
-        shifter->flows[c] = 0;
+        if (worker->loads[c] > most && joins_routers(network, c))
+            most = worker->loads[busiest = c];
+        worker->loads[c] = 0;
     }
-    s->busiest[item] = busiest;
+    s->busiest[item] = (struct busiest_channel){(uint32_t)most, busiest};
     return WEFT_OK;
 }
 
-static weft_status start_shifter(void *data, void *worker, weft_error *error)
+static weft_status start_worker(void *data, void *state, weft_error *error)
 {
-    const struct shifting *s = data;
-    struct shifter *shifter = worker;
-    shifter->flows = g_try_new0(uint32_t, s->table->network->channel_count);
-    shifter->choices = g_new(weft_choice, MOST_CHOICES);
-    shifter->moving = g_try_new(struct flow, s->count);
-    return shifter->flows && shifter->moving ? WEFT_OK : weft_out_of_memory(error);
+    const struct shift_job *s = data;
+    struct shift_worker *worker = state;
+    worker->loads = g_try_new0(double, s->table->network->channel_count);
+    worker->flows = g_try_new(struct flow, s->count);
+    return worker->loads && worker->flows ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static void finish_shifter(void *data, void *worker)
+static void finish_worker(void *data, void *state)
 {
-    struct shifter *shifter = worker;
+    struct shift_worker *worker = state;
     (void)data;
-    g_free(shifter->flows);
-    g_free(shifter->moving);
-    g_free(shifter->choices);
+    g_free(worker->loads);
+    g_free(worker->flows);
 }
 
-static weft_shifts *summarise(const struct shifting *s, uint32_t tried)
+static weft_shifts *summarise(const struct shift_job *s, uint32_t tried)
 {
     weft_shifts *result = g_new(weft_shifts, 1);
     *result = (weft_shifts){.tried = tried, .channel = WEFT_NONE};
@@ -117,14 +84,14 @@ weft_status weft_measure_shifts(const weft_table *table, const weft_shift_option
 {
     const weft_network *network = table->network;
     weft_shift_options given = options ? *options : (weft_shift_options)WEFT_SHIFT_OPTIONS_INIT;
-    if (network->counts.endpoints < 2 || table->verdict.unreachable || !given.count)
+    if (network->counts.endpoints < 2 || table->proof.verdict.unreachable || !given.count)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "a shift needs two endpoints, and routes that all arrive");
     g_auto(pool) scratch = {0};
-    struct shifting s = {table, context_seed(given.context)};
+    struct shift_job s = {table, context_seed(given.context)};
     s.endpoints = pool_new(&scratch, uint32_t, network->endpoint_limit);
     s.shifts = pool_new(&scratch, uint32_t, network->endpoint_limit);
-    s.busiest = pool_new(&scratch, struct busiest, network->endpoint_limit);
+    s.busiest = pool_new(&scratch, struct busiest_channel, network->endpoint_limit);
     if (scratch.failed)
         return weft_out_of_memory(error);
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
@@ -135,9 +102,9 @@ weft_status weft_measure_shifts(const weft_table *table, const weft_shift_option
     uint32_t tried = MIN(given.count, s.count - 1);
     if (tried < s.count - 1)
         random_shuffle(&(struct random){s.seed}, s.shifts, s.count - 1, tried);
-    struct parallel_job job = {"trying shifts",        tried,         &s,
-                               sizeof(struct shifter), start_shifter, try_shift,
-                               finish_shifter};
+    struct parallel_job job = {
+        "trying shifts", tried,     &s,           sizeof(struct shift_worker),
+        start_worker,    try_shift, finish_worker};
     TRY(parallel_run(&job, given.context, error));
     *shifts = summarise(&s, tried);
     return WEFT_OK;

@@ -31,7 +31,7 @@ weft_status simulator_check_packet(const weft_simulator *simulator, uint32_t fli
 static weft_status accept_plan(const weft_simulator *simulator, bool unsafe, weft_error *error)
 {
     const weft_multicast_verdict *verdict = &simulator->plan->verdict;
-    if (verdict->unreachable || simulator->table->verdict.deadlock_free != WEFT_PROVEN)
+    if (verdict->unreachable || simulator->table->proof.verdict.deadlock_free != WEFT_PROVEN)
         return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
     if (!simulator->plan->safe_in_itself && !unsafe)
         return weft_fail(error, WEFT_INFEASIBLE, "%s. --unsafe simulates it all the same",
@@ -86,13 +86,13 @@ static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
 
 static weft_status accept_table(weft_simulator *simulator, bool unsafe, weft_error *error)
 {
-    const weft_verdict *verdict = &simulator->table->verdict;
+    const weft_verdict *verdict = &simulator->table->proof.verdict;
     if (verdict->deadlock_free != WEFT_PROVEN && !unsafe)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the routing %s. --unsafe simulates it all the same",
                          verdict->deadlock_free == WEFT_REFUTED ? "can deadlock"
                                                                 : "is not proven free of deadlock");
-    bool by_escapes = simulator->table->escape_ranks;
+    bool by_escapes = simulator->table->proof.escape_ranks;
     simulator->escapes = by_escapes && design_of(&simulator->setup)->keeps_escapes;
     if (by_escapes && !simulator->escapes && !unsafe)
         return weft_fail(

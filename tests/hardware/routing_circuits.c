@@ -212,7 +212,8 @@ static void test_changed_table_is_refused(void)
     g_autoptr(weft_network) network = open_network("mesh(3, 3)");
     g_autoptr(weft_table) table = NULL;
     assert_ok(weft_route(network, NULL, &table, &error));
-    table_set(table, 8, table->slot_of[0], 2); /* along the second dimension first */
+    struct rule_case second_dimension_first = {WEFT_ANY, WEFT_ANY, {2, WEFT_ANY}};
+    assert_ok(table_write(table, 0, 8, &second_dimension_first, 1, &error));
     weft_hardware_options options = WEFT_HARDWARE_OPTIONS_INIT;
     options.routing = "compiled";
     struct circuit circuit;

@@ -164,7 +164,7 @@ static void test_tokens_on_damaged_trees(void)
         faults.random_links = links;
         assert_ok(weft_network_fail(whole, &faults, &network, &error));
         g_autoptr(weft_table) table = route(network, NULL);
-        for (size_t size = 2; table->verdict.safe && size <= 54; size *= 3, checked++) {
+        for (size_t size = 2; table->proof.verdict.safe && size <= 54; size *= 3, checked++) {
             g_autoptr(weft_groups) groups = random_groups(network, seed, 30, size, false);
             g_autoptr(weft_multicast) plan =
                 plan_with(table, groups, (weft_multicast_options){.tokens = true});

@@ -106,11 +106,11 @@ static void check_shared_trees(const weft_table *table, uint64_t seed)
     if (!network_is_two_way(table->network) || !table->ranks)
         return;
     struct trial trial = {WEFT_MULTICAST_OPTIONS_INIT, seed, 6, .shared = true};
-    trial.options.vcs = table->verdict.vcs;
+    trial.options.vcs = table->proof.verdict.vcs;
     g_test_message("%s by shared trees", table->network->name);
     struct findings found = run_trial(table, &trial);
     assert_sound(found);
-    g_assert_cmpuint(found.replay.vcs, ==, table->verdict.vcs);
+    g_assert_cmpuint(found.replay.vcs, ==, table->proof.verdict.vcs);
 }
 
 static weft_network *damage(const weft_network *whole, const char *links)

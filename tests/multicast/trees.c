@@ -50,7 +50,7 @@ static weft_groups *random_groups(const weft_network *network, uint64_t seed, bo
 static void check_random_groups(const weft_table *table, uint64_t seed, bool shared)
 {
     g_autoptr(weft_groups) groups = random_groups(table->network, seed, shared);
-    g_assert_cmpuint(check(table, groups).vcs, <=, MAX(table->verdict.vcs, 1) + shared);
+    g_assert_cmpuint(check(table, groups).vcs, <=, MAX(table->proof.verdict.vcs, 1) + shared);
 }
 
 static void test_families(void)
@@ -152,7 +152,7 @@ static void test_broadcast_spans_grids(void)
         for (uint32_t source = 0; source < network->vertex_count; source++) {
             struct replay found = broadcast(table, source);
             g_assert_cmpuint(found.channels, ==, network->vertex_count - 1);
-            g_assert_cmpuint(found.longest, <=, table->verdict.max_hops);
+            g_assert_cmpuint(found.longest, <=, table->proof.verdict.max_hops);
         }
     }
 }

@@ -131,8 +131,8 @@ static void test_default_is_near_general(void)
         g_autoptr(weft_network) network = make_fabric(seed);
         g_autoptr(weft_table) table = route_with(network, NULL, 0);
         g_autoptr(weft_table) general = route_with(network, "general", 0);
-        g_assert_true(table->verdict.safe);
-        g_assert_cmpfloat(table->verdict.max_load, <=, 1.1 * general->verdict.max_load);
+        g_assert_true(table->proof.verdict.safe);
+        g_assert_cmpfloat(table->proof.verdict.max_load, <=, 1.1 * general->proof.verdict.max_load);
         g_assert_cmpuint(count_slurm_roots(network), ==, 1);
         kept += g_str_equal(table->engine, "fat-tree");
     }
@@ -214,7 +214,7 @@ static void test_bound(void)
     for (uint64_t seed = 0; seed < 20; seed++) {
         g_autoptr(weft_network) network = make_fabric(seed);
         g_autoptr(weft_table) table = route_with(network, NULL, 0);
-        g_assert_cmpfloat(bound_in_pairs(network), <=, table->verdict.max_load + 1e-6);
+        g_assert_cmpfloat(bound_in_pairs(network), <=, table->proof.verdict.max_load + 1e-6);
     }
 }
 

@@ -68,20 +68,21 @@ static void check_repair(const weft_table *original, const weft_network *damaged
     g_autoptr(weft_table) previous = reopen(original, damaged);
     g_autoptr(weft_table) table = reroute(previous, 0);
     g_autoptr(weft_table) fresh = route_with(damaged, "general", 0);
-    g_assert_cmpint(table->verdict.deadlock_free, ==, WEFT_PROVEN);
-    g_assert_cmpuint(table->verdict.unreachable, ==, fresh->verdict.unreachable);
-    g_assert_cmpuint(table->verdict.other_unreachable, ==, 0);
-    g_assert_cmpuint(table->verdict.vcs, <=, MAX(original->verdict.vcs, fresh->verdict.vcs));
-    if (!table->escape_ranks)
+    g_assert_cmpint(table->proof.verdict.deadlock_free, ==, WEFT_PROVEN);
+    g_assert_cmpuint(table->proof.verdict.unreachable, ==, fresh->proof.verdict.unreachable);
+    g_assert_cmpuint(table->proof.verdict.other_unreachable, ==, 0);
+    g_assert_cmpuint(table->proof.verdict.vcs, <=,
+                     MAX(original->proof.verdict.vcs, fresh->proof.verdict.vcs));
+    if (!table->proof.escape_ranks)
         assert_walker_agrees(table);
-    if (network_is_two_way(damaged) && !original->verdict.adaptive &&
+    if (network_is_two_way(damaged) && !original->proof.verdict.adaptive &&
         routes_keep_their_vcs(original))
         g_assert_true(routes_keep_their_vcs(table));
     g_autoptr(weft_change) change = measure(previous, table);
     g_autoptr(weft_change) afresh = measure(previous, fresh);
     g_assert_cmpuint(change->changed_bound, <=, change->changed);
     g_assert_cmpuint(change->changed, <=, afresh->changed);
-    if (previous->verdict.safe)
+    if (previous->proof.verdict.safe)
         g_assert_cmpuint(change->changed, ==, 0);
 }
 
@@ -107,8 +108,7 @@ static void test_repairs(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(weft_network) network = open_network(cases[i].network);
-        weft_route_options options = {NULL, cases[i].engine, cases[i].route,
-                                      cases[i].vcs};
+        weft_route_options options = {NULL, cases[i].engine, cases[i].route, cases[i].vcs};
         g_autoptr(weft_table) original = NULL;
         assert_ok(weft_route(network, &options, &original, &error));
         g_test_message("%s", cases[i].network);
@@ -139,10 +139,10 @@ static void test_smaller_budget(void)
 {
     g_autoptr(weft_network) network = open_network("torus(6, 6)");
     g_autoptr(weft_table) previous = route_with(network, NULL, 0);
-    g_assert_cmpuint(previous->verdict.vcs, ==, 2);
+    g_assert_cmpuint(previous->proof.verdict.vcs, ==, 2);
     g_autoptr(weft_table) table = reroute(previous, 1);
-    g_assert_true(table->verdict.safe);
-    g_assert_cmpuint(table->verdict.vcs, ==, 1);
+    g_assert_true(table->proof.verdict.safe);
+    g_assert_cmpuint(table->proof.verdict.vcs, ==, 1);
     assert_walker_agrees(table);
 }
 
@@ -153,7 +153,7 @@ static void test_more_vcs_only_if_needed(void)
         "network loop() {\n node n[4]\n for i in 0..<4 { n[i] -> n[(i + 1) % 4] }\n}\n");
     g_autoptr(weft_table) previous = route_with(network, "shortest", 0);
     g_autoptr(weft_table) table = reroute(previous, 0);
-    g_assert_true(table->verdict.safe);
+    g_assert_true(table->proof.verdict.safe);
     assert_contains(weft_table_reason(table), "has more");
     weft_route_options options = WEFT_ROUTE_OPTIONS_INIT;
     options.vcs = 1;
@@ -273,7 +273,7 @@ static void test_described_fabrics(void)
         assert_ok(weft_network_as_fabric(network, NULL, &fabric, &error));
         g_autoptr(weft_table) design = route_with(network, "described", 0);
         g_autoptr(weft_table) table = route_with(fabric, "described", 0);
-        g_assert_true(table->verdict.safe);
+        g_assert_true(table->proof.verdict.safe);
         assert_same_routes(design, table);
         assert_walker_agrees(table);
         g_autoptr(weft_network) damaged = damage(fabric, "2", i);

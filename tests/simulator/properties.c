@@ -160,7 +160,7 @@ static enum run_end advance_with_audits(struct run *run, struct random *random)
 
 static bool has_one_path(const weft_table *table)
 {
-    return !table->verdict.adaptive && !host_ports_spread(table);
+    return !table->proof.verdict.adaptive && !host_ports_spread(table);
 }
 
 /* The adaptive routes here are all minimal, so any of a pair's paths is as long as the first. */
@@ -243,7 +243,7 @@ static bool check_trial(const struct router_design *design, const weft_table *ta
                    options.buffer_flits, (ssize_t)options.queue_depth, longest, options.lookahead,
                    options.speculative);
     g_autoptr(weft_simulator) simulator = NULL;
-    if (table->escape_ranks && !design->keeps_escapes) {
+    if (table->proof.escape_ranks && !design->keeps_escapes) {
         g_assert_cmpint(weft_simulator_create(table, &options, &simulator, NULL), !=, WEFT_OK);
         return false;
     }

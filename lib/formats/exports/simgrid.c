@@ -13,7 +13,7 @@ typedef struct platform {
     char **vertex_ids, **link_ids; /* a link's is NULL if it is left out */
     weft_hop *hops;
     size_t hop_capacity;
-    struct route_spread spread;
+    uint64_t *uses; /* by channel: the routes so far */
     uint64_t unrouted;
     GStringChunk *texts;
     pool memory;
@@ -47,8 +47,9 @@ static weft_status prepare(platform *made, weft_error *error)
     const weft_network *network = made->table->network;
     made->vertex_ids = pool_new(&made->memory, char *, network->vertex_count);
     made->link_ids = pool_new(&made->memory, char *, network->channel_count);
-    made->spread.uses = pool_new(&made->memory, uint64_t, network->channel_count);
-    made->hop_capacity = (size_t)made->table->verdict.max_hops + 2; /* with those of two hosts */
+    made->uses = pool_new(&made->memory, uint64_t, network->channel_count);
+    made->hop_capacity =
+        (size_t)made->table->proof.verdict.max_hops + 2; /* with those of two hosts */
     made->hops = pool_new(&made->memory, weft_hop, made->hop_capacity);
     if (made->memory.failed)
         return weft_out_of_memory(error);
@@ -61,7 +62,7 @@ static weft_status check_size(const weft_table *table, const weft_context *conte
 {
     double hops = 0;
     for (uint32_t c = 0; c < table->network->channel_count; c++)
-        hops += table->verdict.loads[c];
+        hops += table->proof.verdict.loads[c];
     weft_status status = limit_check(context, LIMIT_LISTED_HOPS, (uint64_t)hops, error);
     if (status != WEFT_OK)
         error_prefix(error, "the platform's routes would list %.0f links, which is ", hops);
@@ -99,7 +100,7 @@ static void write_route(FILE *stream, platform *made, uint32_t source, uint32_t 
     if (from == to || !is_endpoint(network, from) || !is_endpoint(network, to))
         return;
     size_t count;
-    if (spread_path(made->table, source, destination, &made->spread, made->hops, made->hop_capacity,
+    if (spread_path(made->table, source, destination, made->uses, made->hops, made->hop_capacity,
                     &count, NULL) != WEFT_OK ||
         count > made->hop_capacity) {
         made->unrouted++;
@@ -108,7 +109,7 @@ static void write_route(FILE *stream, platform *made, uint32_t source, uint32_t 
     fprintf(stream, "    <route src=\"%s\" dst=\"%s\" symmetrical=\"NO\">", made->vertex_ids[from],
             made->vertex_ids[to]);
     for (size_t i = 0; i < count; i++) {
-        made->spread.uses[made->hops[i].channel]++;
+        made->uses[made->hops[i].channel]++;
         fprintf(stream, "<link_ctn id=\"%s\"/>", made->link_ids[made->hops[i].channel]);
     }
     fputs("</route>\n", stream);
@@ -124,7 +125,7 @@ static weft_status write_routes(FILE *stream, platform *made, const weft_context
         for (uint32_t destination = 0; destination < count; destination++)
             write_route(stream, made, source, destination);
     }
-    if (made->table->verdict.adaptive)
+    if (made->table->proof.verdict.adaptive)
         context_warn(context, "SimGrid has one route for each pair, so the pairs take turns among "
                               "the alternatives of this adaptive routing");
     if (made->unrouted)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "network/components.h"
-#include "routing/proof/trace.h"
+#include "routing/trace.h"
 
 #include <string.h>
 
@@ -11,14 +11,14 @@
 
 static const char *destination_name(const trace *routes)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     return weft_vertex_name(network, network->addresses[routes->address].vertex);
 }
 
 /* Only hops between switches can be on a cycle, so the VC of any other does not matter. */
 static weft_status check_lane(const trace *routes, const struct trace_arc *held, weft_error *error)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     if (held->next == WEFT_NONE || !joins_routers(network, held->hop.channel))
         return WEFT_OK;
     FOR_EACH_ARC (next, routes, held->next) {
@@ -36,7 +36,7 @@ static weft_status check_lane(const trace *routes, const struct trace_arc *held,
 static weft_status check_state(const trace *routes, size_t index, uint16_t *ports,
                                weft_error *error)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     const struct trace_state *state = &routes->states.items[index];
     if (!state->arc_count || !is_router(network, state->vertex))
         return WEFT_OK;
@@ -62,13 +62,11 @@ static weft_status check_state(const trace *routes, size_t index, uint16_t *port
 static weft_status check_rules(const weft_table *table, weft_error *error)
 {
     const weft_network *network = table->network;
-    g_auto(sources) from = {0};
     g_auto(trace) routes = {0};
     g_autofree uint16_t *ports = g_try_new(uint16_t, network->vertex_count);
     if (!ports)
         return weft_out_of_memory(error);
-    TRY(sources_find(table, &from, error));
-    TRY(trace_prepare(&routes, table, &from, error));
+    TRY(trace_prepare(&routes, table->function, error));
     for (uint32_t address = 0; address < network->address_count; address++) {
         if (network->addresses[address].failed)
             continue;
@@ -80,13 +78,10 @@ static weft_status check_rules(const weft_table *table, weft_error *error)
     return WEFT_OK;
 }
 
-static bool has_rules(const weft_table *table)
+static bool is_more_than_ports(const weft_table *table)
 {
-    for (uint32_t slot = 0; slot < table->slot_count; slot++) {
-        if (table->slots[slot].rules.count)
-            return true;
-    }
-    return false;
+    return table->function->vc_limit > 1 || table->proof.verdict.adaptive ||
+           memchr(table->function->reads_port, true, table->network->vertex_count);
 }
 
 static bool has_lids_of_its_own(const weft_network *network)
@@ -143,13 +138,13 @@ weft_status count_subnets(const weft_network *fabric, uint32_t *count, weft_erro
 weft_status fabric_routes_check(const weft_table *table, weft_error *error)
 {
     TRY(refuse_planarized(table->network, error));
-    if (has_rules(table))
+    if (is_more_than_ports(table))
         TRY(check_rules(table, error));
-    if (table->verdict.vcs > DATA_VLS)
+    if (table->proof.verdict.vcs > DATA_VLS)
         return weft_fail(error, WEFT_INFEASIBLE,
                          REFUSAL "it has %d virtual lanes for data, and they use %u" REMEDY
                                  "lower --vcs",
-                         DATA_VLS, table->verdict.vcs);
+                         DATA_VLS, table->proof.verdict.vcs);
     if (!has_lids_of_its_own(table->network))
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "InfiniBand's tables need a GUID and a LID for every port" REMEDY
@@ -188,7 +183,7 @@ unsigned service_level(const weft_table *table, const struct fabric_port *source
         return 0;
     uint32_t channel = channel_from_port(fabric, vertex, choice.port);
     bool counts = channel != WEFT_NONE && joins_routers(fabric, channel);
-    return counts && choice.vc < table->verdict.vcs ? choice.vc : 0;
+    return counts && choice.vc < table->proof.verdict.vcs ? choice.vc : 0;
 }
 
 bool port_is_up(const weft_network *fabric, const struct fabric_port *port)

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "multicast/proofs/assumptions.h"
 #include "network/components.h"
-#include "routing/proof/sources.h"
 
 struct table_filler {
     weft_table *table;
@@ -13,6 +12,21 @@ struct table_filler {
     uint32_t vertex; /* whose table is being read, or WEFT_NONE */
     bool *has_table;
 };
+
+/* What a switch's table says, even of a port that it lacks; 0 if nothing. */
+static unsigned port_for(const weft_table *table, uint32_t vertex, uint32_t address)
+{
+    struct choices ways =
+        routing_choices(table->function, vertex, 0, (struct packet_header){address});
+    return ways.count ? ways.cases->out.port : 0;
+}
+
+static weft_status write_port(weft_table *table, uint32_t vertex, uint32_t address, unsigned port,
+                              weft_error *error)
+{
+    return table_write(table, vertex, address,
+                       &(struct rule_case){WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}}, 1, error);
+}
 
 static weft_status fill_line(void *data, const struct table_line *line, weft_error *error)
 {
@@ -26,19 +40,16 @@ static weft_status fill_line(void *data, const struct table_line *line, weft_err
             filler->has_table[vertex] = true;
         return WEFT_OK;
     }
-    uint32_t address = filler->map->address_of[line->lid], entry;
+    uint32_t address = filler->map->address_of[line->lid];
     if (filler->vertex == WEFT_NONE || address == WEFT_NONE || !line->port || line->port == NO_PATH)
         return WEFT_OK;
-    struct rule_case way = {WEFT_ANY, WEFT_ANY, {line->port, WEFT_ANY}};
-    TRY(table_intern(table, filler->vertex, &way, 1, &entry, error));
-    uint32_t slot = table->slot_of[filler->vertex], earlier = table_entry(table, address, slot);
-    if (earlier && earlier != entry)
+    unsigned earlier = port_for(table, filler->vertex, address);
+    if (earlier && earlier != line->port)
         return file_fail(line->file, line->at, error,
                          "'%s' has another port for LID %u above" REMEDY
                          "keep one table for each switch",
                          weft_vertex_name(table->network, filler->vertex), line->lid);
-    table_set(table, address, slot, entry);
-    return WEFT_OK;
+    return write_port(table, filler->vertex, address, line->port, error);
 }
 
 static weft_status fill_switches(weft_table *table, const lid_map *map, const table_files *files,
@@ -49,7 +60,7 @@ static weft_status fill_switches(weft_table *table, const lid_map *map, const ta
     if (!has_table)
         return weft_out_of_memory(error);
     struct table_filler filler = {table, map, WEFT_NONE, has_table};
-    TRY(visit_table_lines(files, table->context, false, fill_line, &filler, error));
+    TRY(visit_table_lines(files, map->context, false, fill_line, &filler, error));
     uint32_t missing = 0, first = 0;
     for (uint32_t v = 0; v < fabric->vertex_count; v++) {
         if (is_router(fabric, v) && !has_table[v] && !missing++)
@@ -58,12 +69,12 @@ static weft_status fill_switches(weft_table *table, const lid_map *map, const ta
     uint32_t subnets;
     TRY(count_subnets(fabric, &subnets, error));
     if (missing && subnets > 1)
-        context_warn(table->context,
+        context_warn(map->context,
                      "%s is %u separate subnets, and a dump of tables covers only one; audit each "
                      "with a dump of that subnet alone",
                      fabric->name, subnets);
     if (missing)
-        context_warn(table->context,
+        context_warn(map->context,
                      "%s is incomplete or cut short: it has no table for %u of the %u switches, "
                      "first '%s', and routes through those count as lost",
                      files->path, missing, fabric->counts.switches,
@@ -84,8 +95,7 @@ static weft_status check_last_hops(const weft_table *table, const lid_map *map, 
         if (!address->port || channel == WEFT_NONE)
             continue;
         const struct channel *c = &fabric->channels[channel];
-        uint32_t entry =
-            is_router(fabric, c->from) ? table_entry(table, a, table->slot_of[c->from]) : 0;
+        uint32_t entry = is_router(fabric, c->from) ? port_for(table, c->from, a) : 0;
         entries += entry != 0;
         wrong += entry && entry != c->from_port;
     }
@@ -96,7 +106,7 @@ static weft_status check_last_hops(const weft_table *table, const lid_map *map, 
                          path, map->guessed ? ", or the LIDs have changed" : "", wrong, entries,
                          fabric->name);
     if (wrong && map->guessed)
-        context_warn(table->context,
+        context_warn(map->context,
                      "some hosts' own switches send their LIDs elsewhere (%u in all); the entries "
                      "give no port GUIDs, so check that the LIDs in %s are current",
                      wrong, fabric->name);
@@ -113,7 +123,7 @@ static uint32_t route_length(const weft_table *table, uint32_t channel, uint32_t
             return hops;
         if (!is_router(fabric, c->to))
             break;
-        channel = channel_from_port(fabric, c->to, forwarding_port(table, c->to, address));
+        channel = channel_from_port(fabric, c->to, port_for(table, c->to, address));
     }
     return WEFT_NONE;
 }
@@ -148,21 +158,25 @@ static unsigned choose_host_port(const weft_table *table, const uint32_t *island
     return fabric->channels[best].from_port;
 }
 
-static weft_status fill_hosts(weft_table *table, weft_error *error)
+static weft_status fill_hosts(weft_table *table, const weft_context *context, weft_error *error)
 {
     const weft_network *fabric = table->network;
-    g_autofree uint32_t *islands = g_try_new0(uint32_t, fabric->vertex_count);
-    if (!islands)
+    g_auto(pool) scratch = {0};
+    uint32_t *islands = pool_new(&scratch, uint32_t, fabric->vertex_count);
+    uint32_t *hosts = pool_new(&scratch, uint32_t, fabric->vertex_count), count = 0;
+    if (scratch.failed)
         return weft_out_of_memory(error);
+    for (uint32_t v = 0; v < fabric->vertex_count; v++) {
+        if (table->function->has_rules[v] && !is_router(fabric, v))
+            hosts[count++] = v;
+    }
     TRY(router_components(fabric, false, islands, error));
     for (uint32_t a = 0; a < fabric->address_count; a++) {
-        if (!context_progress(table->context, "choosing hosts' ports",
-                              (double)a / fabric->address_count))
+        if (!context_progress(context, "choosing hosts' ports", (double)a / fabric->address_count))
             return weft_interrupted(error);
-        for (uint32_t slot = 0; slot < table->slot_count; slot++) {
-            uint32_t host = table->slots[slot].vertex;
-            if (!is_router(fabric, host) && host != fabric->addresses[a].vertex)
-                table_set(table, a, slot, choose_host_port(table, islands, host, a));
+        for (const uint32_t *host = hosts; host < hosts + count; host++) {
+            if (*host != fabric->addresses[a].vertex)
+                TRY(write_port(table, *host, a, choose_host_port(table, islands, *host, a), error));
         }
     }
     return WEFT_OK;
@@ -186,7 +200,7 @@ static char *describe_lanes(const char *path, const char *folder, const char *le
 static weft_status check_forwarding(weft_table *table, const lid_map *map, bool audit,
                                     weft_error *error)
 {
-    const weft_context *context = table->context;
+    const weft_context *context = map->context;
     const struct address *omitted =
         map->omitted_lid ? &table->network->addresses[map->omitted_address] : NULL;
     const char *name = omitted ? weft_vertex_name(table->network, omitted->vertex) : NULL;
@@ -196,21 +210,21 @@ static weft_status check_forwarding(weft_table *table, const lid_map *map, bool 
                      "it is a multiple of 64. To fetch it, use the opensm-lfts.dump that OpenSM "
                      "writes when it runs with -D 0x43, or ibdiagnet's .fdbs file",
                      map->omitted_lid, name, audit ? "were not checked" : "are missing");
-    table->unchecked = audit ? omitted : NULL;
-    TRY(table_check(table, context, error));
-    weft_verdict *verdict = &table->verdict;
+    uint32_t unchecked = audit && omitted ? map->omitted_address : WEFT_NONE;
+    TRY(routing_prove(table->function, unchecked, context, &table->proof, error));
+    weft_verdict *verdict = &table->proof.verdict;
     TRY(assumptions_add(&verdict->assumes,
                         "routing is static: these tables do not show the ports that adaptive "
                         "routing may take",
-                        &table->memory, error));
-    if (!table->unchecked)
+                        &table->proof.memory, error));
+    if (unchecked == WEFT_NONE)
         return WEFT_OK;
     verdict->unchecked_lid = map->omitted_lid;
     g_autofree char *text =
         g_strdup_printf("the routes to LID %u (%s), which were not checked, close no cycle",
                         map->omitted_lid, name);
-    const char *kept = pool_string(&table->memory, text);
-    return kept ? assumptions_add(&verdict->assumes, kept, &table->memory, error)
+    const char *kept = pool_string(&table->proof.memory, text);
+    return kept ? assumptions_add(&verdict->assumes, kept, &table->proof.memory, error)
                 : weft_out_of_memory(error);
 }
 
@@ -233,7 +247,7 @@ weft_status table_read_forwarding(const table_files *files, const char *folder, 
     TRY(table_create(fabric, NULL, context, &made, error));
     TRY(fill_switches(made, &map, files, error));
     TRY(check_last_hops(made, &map, files->path, error));
-    TRY(fill_hosts(made, error));
+    TRY(fill_hosts(made, context, error));
     TRY(apply_service_levels(made, &map, folder, !g_str_has_suffix(files->path, "/fdbs"), &levels,
                              error));
     made->reason = describe_lanes(files->path, folder, levels);

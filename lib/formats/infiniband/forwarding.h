@@ -40,6 +40,7 @@ uint64_t forwarding_sole_switch(const text_file *file);
 /** What the GUIDs and LIDs in a set of files stand for. */
 typedef struct lid_map {
     const weft_network *fabric;
+    const weft_context *context;
     GHashTable *nodes, *ports; /* from a GUID to the fabric_node or fabric_port */
     uint32_t *address_of;      /* by LID; WEFT_NONE if the fabric has no such port */
     bool guessed;              /* some LID was taken from the fabric, for want of a GUID */

@@ -312,7 +312,7 @@ static void index_fabric(struct lid_survey *survey)
 weft_status lid_map_create(const weft_network *fabric, const table_files *files, const char *folder,
                            const weft_context *context, lid_map *map, weft_error *error)
 {
-    *map = (lid_map){fabric, g_hash_table_new(g_int64_hash, g_int64_equal),
+    *map = (lid_map){fabric, context, g_hash_table_new(g_int64_hash, g_int64_equal),
                      g_hash_table_new(g_int64_hash, g_int64_equal)};
     map->address_of = pool_new(&map->memory, uint32_t, LID_COUNT);
     g_auto(pool) scratch = {0};

@@ -243,7 +243,7 @@ static weft_status add_lanes(weft_table *table, const struct path_levels *paths,
         if (!port || port == NO_PATH)
             continue;
         struct rule_case cases[NO_PATH + 2];
-        uint32_t count = 0, entry;
+        uint32_t count = 0;
         cases[count++] = (struct rule_case){WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}};
         for (unsigned in_port = 0; in_port <= last_port; in_port++) {
             unsigned level = senders[in_port] ? *level_at(paths, senders[in_port], a) : 0;
@@ -251,8 +251,7 @@ static weft_status add_lanes(weft_table *table, const struct path_levels *paths,
             if (level)
                 cases[count++] = (struct rule_case){in_port, WEFT_ANY, {port, level}};
         }
-        TRY(table_intern(table, vertex, cases, count, &entry, error));
-        table_set(table, a, table->slot_of[vertex], entry);
+        TRY(table_write(table, vertex, a, cases, count, error));
     }
     return WEFT_OK;
 }
@@ -264,24 +263,24 @@ weft_status apply_service_levels(weft_table *table, const lid_map *map, const ch
     const char *name = from_policy ? POLICY_FILE : "path.sl";
     g_auto(pool) scratch = {0};
     g_auto(text_file) file = {0}, lane_map = {0};
-    TRY(read_if_present(folder, name, &scratch, table->context, &file, error));
+    TRY(read_if_present(folder, name, &scratch, map->context, &file, error));
     *source = file.text ? name : NULL;
     if (!file.text)
         return WEFT_OK;
     size_t count = (size_t)fabric->fabric_port_count * fabric->address_count;
-    TRY(limit_check(table->context, LIMIT_TABLE_BYTES, count, error));
+    TRY(limit_check(map->context, LIMIT_TABLE_BYTES, count, error));
     struct path_levels paths = {map, pool_new(&scratch, uint8_t, count)};
     if (scratch.failed)
         return weft_out_of_memory(error);
     memset(paths.levels, UNSET, count);
     TRY((from_policy ? read_policy : read_path_sl)(&paths, &file, error));
     for (uint32_t v = 0; v < fabric->vertex_count; v++) {
-        if (!context_progress(table->context, "adding lanes", (double)v / fabric->vertex_count))
+        if (!context_progress(map->context, "adding lanes", (double)v / fabric->vertex_count))
             return weft_interrupted(error);
         if (is_router(fabric, v))
             TRY(add_lanes(table, &paths, v, error));
     }
     if (!from_policy)
-        TRY(read_if_present(folder, "sl2vl", &scratch, table->context, &lane_map, error));
-    return check_lane_map(&lane_map, table->vc_limit, error);
+        TRY(read_if_present(folder, "sl2vl", &scratch, map->context, &lane_map, error));
+    return check_lane_map(&lane_map, table->function->vc_limit, error);
 }

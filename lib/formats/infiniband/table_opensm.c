@@ -40,13 +40,13 @@ static weft_status check_offset(const weft_table *table, uint32_t base, uint32_t
 static weft_status check_table(const weft_table *table, weft_error *error)
 {
     TRY(fabric_routes_check(table, error));
-    if (table->verdict.vcs > MOST_VLS)
+    if (table->proof.verdict.vcs > MOST_VLS)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "these routes use %u virtual lanes, and OpenSM would merge them silently "
                          "on ports that have the usual %d" REMEDY "use --vcs %d",
-                         table->verdict.vcs, MOST_VLS, MOST_VLS);
+                         table->proof.verdict.vcs, MOST_VLS, MOST_VLS);
     g_autofree uint32_t *by_lid = addresses_by_lid(table->network);
-    for (unsigned lid = 1; table->verdict.vcs > 1 && lid < LID_COUNT; lid++) {
+    for (unsigned lid = 1; table->proof.verdict.vcs > 1 && lid < LID_COUNT; lid++) {
         unsigned offset =
             by_lid[lid] == WEFT_NONE ? 0 : table->network->addresses[by_lid[lid]].offset;
         if (offset)
@@ -107,7 +107,7 @@ static weft_status write_lfts(const weft_table *table, const weft_context *conte
     unsigned top_lid = 0;
     if (!format_lines(fabric, &lines, &top_lid))
         return weft_out_of_memory(error);
-    if (!table->verdict.safe)
+    if (!table->proof.verdict.safe)
         fprintf(stream, "# %s\n", table_standing(table));
     for (uint32_t v = 0; v < fabric->vertex_count; v++) {
         if (!is_router(fabric, v))
@@ -217,7 +217,7 @@ static void write_levels_and_rules(const struct policy *policy)
 {
     FILE *stream = policy->stream;
     fputs(FIRST_LEVEL, stream);
-    for (unsigned level = 1; level < policy->table->verdict.vcs; level++)
+    for (unsigned level = 1; level < policy->table->proof.verdict.vcs; level++)
         fprintf(stream, "  qos-level\n    name: lane%u\n    sl: %u\n  end-qos-level\n", level,
                 level);
     fputs("end-qos-levels\n\nqos-match-rules\n", stream);
@@ -247,7 +247,7 @@ static weft_status write_policy(const weft_table *table, const weft_context *con
     for (uint32_t p = 0; p < fabric->fabric_port_count; p++)
         policy.address_of[p] = by_lid[fabric->fabric_ports[p].lid];
     weft_status status =
-        table->verdict.vcs > 1 ? write_port_groups(&policy, context, error) : WEFT_OK;
+        table->proof.verdict.vcs > 1 ? write_port_groups(&policy, context, error) : WEFT_OK;
     write_levels_and_rules(&policy);
     g_free(policy.senders.items);
     g_free(policy.groups.items);
@@ -312,10 +312,10 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     TRY(write_lfts(table, context, stream, error));
     TRY(open_in_folder(output, path, "guid2lid", &stream, error));
     write_guid2lid(table->network, stream);
-    bool needed = table->verdict.vcs > 1;
+    bool needed = table->proof.verdict.vcs > 1;
     weft_output_add_rule(output, path, settle_policy, g_memdup2(&needed, sizeof needed));
     TRY(open_in_folder(output, path, OPTIONS_FILE, &stream, error));
-    write_options(table->verdict.vcs, stream);
+    write_options(table->proof.verdict.vcs, stream);
     TRY(open_in_folder(output, path, POLICY_FILE, &stream, error));
     return write_policy(table, context, stream, error);
 }
@@ -325,7 +325,7 @@ static void advise(const weft_table *table, const char *path, FILE *stream)
     g_autofree char *folder = shell_path(path, NULL), *lfts = shell_path(path, "lfts");
     g_autofree char *options = shell_path(path, OPTIONS_FILE);
     g_autofree char *policy = shell_path(path, POLICY_FILE);
-    unsigned lmc = highest_lmc(table->network), vls = table->verdict.vcs;
+    unsigned lmc = highest_lmc(table->network), vls = table->proof.verdict.vcs;
     fprintf(stream, "Load the tables with\n  OSM_CACHE_DIR=%s opensm", folder);
     if (vls > 1)
         fprintf(stream, " -F %s -Q -Y %s", options, policy);

@@ -11,5 +11,4 @@ library_sources += files(
   'table_formats.c',
   'table_match.c',
   'table_memh.c',
-  'table_rows.c',
 )

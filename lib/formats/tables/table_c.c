@@ -112,7 +112,7 @@ static void write_head(FILE *stream, const weft_table *table)
     fprintf(stream,
             "\n#define WEFT_ROUTES_VERTICES %u\n#define WEFT_ROUTES_ADDRESSES %u\n"
             "#define WEFT_ROUTES_VCS %u\n\n%s",
-            table->network->vertex_count, table->network->address_count, table->verdict.vcs,
+            table->network->vertex_count, table->network->address_count, table->proof.verdict.vcs,
             declarations);
 }
 

@@ -171,7 +171,7 @@ static bool has_same_entries(const weft_table *a, const weft_table *b, uint32_t 
  * have: the ports toward the endpoints, and what the routes load and prove. */
 static bool route_alike(const weft_table *a, const weft_table *b)
 {
-    const weft_verdict *x = &a->verdict, *y = &b->verdict;
+    const weft_verdict *x = &a->proof.verdict, *y = &b->proof.verdict;
     if (x->vcs != y->vcs || x->adaptive != y->adaptive || x->unreachable != y->unreachable ||
         x->deadlock_free != y->deadlock_free)
         return false;
@@ -227,7 +227,7 @@ static weft_status forwarding_fits(const weft_table *table, const char *path,
     g_autoptr(weft_table) other = NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     TRY(table_open_file(table->network, path, folder, false, context, &other, error));
-    *fits = other->verdict.unreachable <= table->verdict.unreachable;
+    *fits = other->proof.verdict.unreachable <= table->proof.verdict.unreachable;
     return WEFT_OK;
 }
 

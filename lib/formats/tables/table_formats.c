@@ -5,7 +5,6 @@
 #include "base/lookup.h"
 #include "formats/infiniband/forwarding.h"
 #include "multicast/plan.h"
-#include "routing/repair/entries.h"
 
 #include "formats/tables/table_folder.h"
 #include <string.h>
@@ -55,18 +54,6 @@ static const char *flaw(const weft_verdict *verdict)
     return "it is not proven free of deadlock";
 }
 
-/* A design has the same vertices as the fabric made from it, but only its first addresses. */
-static weft_status narrow_to_design(const weft_table *table, const weft_context *context,
-                                    weft_table **narrowed, weft_error *error)
-{
-    TRY(table_create(table->design, NULL, context, narrowed, error));
-    for (uint32_t address = 0; address < table->design->address_count; address++)
-        TRY(table_copy_address(*narrowed, address, table, address, error));
-    (*narrowed)->engine = table->engine;
-    (*narrowed)->reason = g_strdup(table->reason);
-    return table_check(*narrowed, context, error);
-}
-
 weft_status weft_table_write(const weft_table *table, const weft_table_write_options *options,
                              weft_output *output, const char *path, weft_error *error)
 {
@@ -81,13 +68,13 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
         return weft_fail(error, WEFT_INVALID, "the groups were planned for another table");
     g_autoptr(weft_table) narrowed = NULL;
     if (table->design && !format->needs_fabric) {
-        TRY(narrow_to_design(table, given.context, &narrowed, error));
+        TRY(table_for_design(table, given.context, &narrowed, error));
         table = narrowed;
     }
-    if (!table->verdict.safe && !given.unsafe)
+    if (!table->proof.verdict.safe && !given.unsafe)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the table was not written because %s" REMEDY "--unsafe writes it anyway",
-                         flaw(&table->verdict));
+                         flaw(&table->proof.verdict));
     TRY(weft_table_fits_format(table, given.format, error));
     TRY(format->write(table, given.context, output, path, error));
     if (format->needs_fabric)
@@ -138,8 +125,9 @@ weft_status weft_table_open(const weft_network *network, const char *path,
 
 const char *table_standing(const weft_table *table)
 {
-    return table->verdict.safe ? "Every route arrives, and the table is proven free of deadlock "
-                                 "if endpoints always consume what arrives; 'weft verify' lists "
-                                 "the other conditions."
-                               : "UNSAFE: this table failed its check.";
+    return table->proof.verdict.safe
+               ? "Every route arrives, and the table is proven free of deadlock "
+                 "if endpoints always consume what arrives; 'weft verify' lists "
+                 "the other conditions."
+               : "UNSAFE: this table failed its check.";
 }

@@ -64,13 +64,6 @@ bool is_multicast_csv(const text_file *file);
 weft_status table_read_csv(const text_file *file, const weft_network *network,
                            const weft_context *context, weft_table **table, weft_error *error);
 
-/** Makes a table of rows in any order, which may overlap. Sorts `rows`. Their addresses are below
- * `address_count`, and stand for the network's `address_map[address]`, or for nothing if that is
- * WEFT_NONE. Linear in the entries that the rows cover and the size of the table. */
-weft_status table_from_rows(const weft_network *network, weft_row *rows, size_t row_count,
-                            const uint32_t *address_map, uint32_t address_count,
-                            const weft_context *context, weft_table **table, weft_error *error);
-
 /** A sentence for the head of a generated file, on what the check found. */
 const char *table_standing(const weft_table *table);
 

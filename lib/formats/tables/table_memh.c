@@ -1,7 +1,6 @@
 /* A routing table as one memory for Verilog's $readmemh. It is indexed by address, since hardware
  * cannot afford the division that a row's stride needs. */
 #include "base/c_string.h"
-#include "base/context.h"
 #include "base/error.h"
 #include "formats/tables/table_formats.h"
 
@@ -26,61 +25,75 @@ static const char layout[] =
     "// alternatives. A packet starts on port 0, VC 0. A host with one way out needs no route.\n";
 
 /* Rules are placed after the entries, in the order in which those first name them. */
-struct writer {
-    const weft_table *table;
-    FILE *stream;
-    VECTOR(const struct rule *) rules;
-    uint32_t *places; /* by entry, for the slot being laid out */
+typedef struct memory_image {
+    const routing_function *function;
+    uint32_t routers;
     uint64_t words;
-};
+    GPtrArray *rules;
+    GHashTable *places; /* from a rule to its first word */
 
-static void writer_clear(struct writer *writer)
+    /* The vertex whose entries are being gathered, and the routers that came before it. */
+    uint32_t vertex, written;
+    uint32_t *entries;
+    FILE *stream;
+} memory_image;
+
+static void memory_image_clear(memory_image *image)
 {
-    g_free(writer->rules.items);
-    g_free(writer->places);
+    g_ptr_array_unref(image->rules);
+    g_hash_table_unref(image->places);
+    g_free(image->entries);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(memory_image, memory_image_clear)
+
+static bool is_port(const memory_image *image, const struct rule_range *range)
+{
+    return range->rule->number <= image->function->network->vertices[range->vertex].ports;
 }
 
-/* Counts the words that the slot's rules take, and with a stream writes its entries too. */
-static bool lay_out_slot(struct writer *writer, uint32_t slot)
+static void place_rule(void *data, const struct rule_range *range)
 {
-    const weft_table *table = writer->table;
-    uint32_t first_rule = table->network->vertices[table->slots[slot].vertex].ports + 1;
-    memset(writer->places, 0, table->slots[slot].rules.count * sizeof *writer->places);
-    for (uint32_t address = 0; address < table->network->address_count; address++) {
-        uint32_t entry = table_entry(table, address, slot);
-        const struct rule *rule = table_rule(table, slot, entry);
-        if (rule && !writer->places[entry - first_rule]) {
-            if (writer->stream && !vector_push(&writer->rules, rule))
-                return false;
-            writer->places[entry - first_rule] = RULE_FLAG | (uint32_t)writer->words;
-            writer->words += 1 + 2 * (uint64_t)rule->count;
-        }
-        if (writer->stream)
-            fprintf(writer->stream, "%x\n", rule ? writer->places[entry - first_rule] : entry);
-    }
-    return true;
+    memory_image *image = data;
+    if (is_port(image, range) || g_hash_table_contains(image->places, range->rule))
+        return;
+    g_ptr_array_add(image->rules, (void *)range->rule);
+    g_hash_table_insert(image->places, (void *)range->rule, GSIZE_TO_POINTER(image->words));
+    image->words += 1 + 2 * (uint64_t)range->rule->count;
 }
 
-static weft_status lay_out(struct writer *writer, const weft_context *context, weft_error *error)
+/* There is a word for every router and address, and fprintf() would take most of the time. */
+static void write_word(uint32_t word, FILE *stream)
 {
-    const weft_table *table = writer->table;
-    writer->words = (uint64_t)table->slot_count * table->network->address_count;
-    for (uint32_t slot = 0; slot < table->slot_count; slot++) {
-        if (!context_progress(context, "writing", (double)slot / table->slot_count))
-            return weft_interrupted(error);
-        if (writer->stream) {
-            fprintf(writer->stream, "// router %u: ", slot);
-            write_c_string(writer->stream,
-                           weft_vertex_name(table->network, table->slots[slot].vertex));
-            fputc('\n', writer->stream);
-        }
-        if (!lay_out_slot(writer, slot))
-            return weft_out_of_memory(error);
+    for (int shift = (int)(g_bit_storage(word) - 1) / 4 * 4; shift >= 0; shift -= 4)
+        putc_unlocked("0123456789abcdef"[word >> shift & 15], stream);
+    putc_unlocked('\n', stream);
+}
+
+static void write_routers_before(memory_image *image, uint32_t vertex)
+{
+    const weft_network *network = image->function->network;
+    for (; image->vertex < vertex; image->vertex++) {
+        if (!image->function->has_rules[image->vertex])
+            continue;
+        fprintf(image->stream, "// router %u: ", image->written++);
+        write_c_string(image->stream, weft_vertex_name(network, image->vertex));
+        fputc('\n', image->stream);
+        for (uint32_t address = 0; address < network->address_count; address++)
+            write_word(image->entries[address], image->stream);
+        memset(image->entries, 0, network->address_count * sizeof *image->entries);
     }
-    if (writer->words > RULE_FLAG)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "the table needs more than 2^31 words of memory" REMEDY "write it as csv");
-    return WEFT_OK;
+}
+
+static void gather_entries(void *data, const struct rule_range *range)
+{
+    memory_image *image = data;
+    write_routers_before(image, range->vertex);
+    uint32_t word =
+        is_port(image, range)
+            ? range->rule->number
+            : RULE_FLAG | GPOINTER_TO_UINT(g_hash_table_lookup(image->places, range->rule));
+    for (uint64_t address = range->first; address <= range->last; address += range->stride)
+        image->entries[address] = word;
 }
 
 /* A rule's cases are in order of port and then VC, with "any" last, so the first that matches is
@@ -95,34 +108,34 @@ static void write_rule(FILE *stream, const struct rule *rule)
     }
 }
 
-static void write_head(const struct writer *writer)
-{
-    const weft_table *table = writer->table;
-    fputs("// A routing table written by Weft for ", writer->stream);
-    write_c_string(writer->stream, table->network->name);
-    fprintf(writer->stream, "\n// %s\n// ROUTERS = %u, ADDRESSES = %u, VCS = %u, WORDS = %u\n%s",
-            table_standing(table), table->slot_count, table->network->address_count,
-            table->verdict.vcs, (unsigned)writer->words, layout);
-}
-
 static weft_status write_table(const weft_table *table, const weft_context *context,
                                weft_output *output, const char *path, weft_error *error)
 {
-    size_t most_rules = 0;
-    for (uint32_t slot = 0; slot < table->slot_count; slot++)
-        most_rules = MAX(most_rules, table->slots[slot].rules.count);
-    __attribute__((cleanup(writer_clear))) struct writer writer = {
-        .table = table, .places = g_try_new(uint32_t, most_rules + 1)};
-    if (!writer.places)
+    const weft_network *network = table->network;
+    g_auto(memory_image) image = {table->function, .rules = g_ptr_array_new(),
+                                  .places = g_hash_table_new(NULL, NULL),
+                                  .entries = g_try_new0(uint32_t, network->address_count + 1)};
+    if (!image.entries)
         return weft_out_of_memory(error);
-    TRY(lay_out(&writer, context, error));
-    TRY(weft_output_open(output, path, &writer.stream, error));
-    write_head(&writer);
-    TRY(lay_out(&writer, context, error));
-    if (writer.rules.count)
-        fputs("// rules\n", writer.stream);
-    for (size_t i = 0; i < writer.rules.count; i++)
-        write_rule(writer.stream, writer.rules.items[i]);
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        image.routers += table->function->has_rules[v];
+    image.words = (uint64_t)image.routers * network->address_count;
+    TRY(routing_visit_ranges(table->function, place_rule, &image, context, error));
+    if (image.words > RULE_FLAG)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "the table needs more than 2^31 words of memory" REMEDY "write it as csv");
+    TRY(weft_output_open(output, path, &image.stream, error));
+    fputs("// A routing table written by Weft for ", image.stream);
+    write_c_string(image.stream, network->name);
+    fprintf(image.stream, "\n// %s\n// ROUTERS = %u, ADDRESSES = %u, VCS = %u, WORDS = %u\n%s",
+            table_standing(table), image.routers, network->address_count, table->proof.verdict.vcs,
+            (unsigned)image.words, layout);
+    TRY(routing_visit_ranges(table->function, gather_entries, &image, context, error));
+    write_routers_before(&image, network->vertex_count);
+    if (image.rules->len)
+        fputs("// rules\n", image.stream);
+    for (guint i = 0; i < image.rules->len; i++)
+        write_rule(image.stream, image.rules->pdata[i]);
     return WEFT_OK;
 }
 

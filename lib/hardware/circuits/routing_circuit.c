@@ -41,7 +41,7 @@ weft_status routing_circuits_create(const struct circuit *circuit, routing_circu
     if (obstacle)
         context_warn(circuit->options.context, "the routing circuits are tables, since %s",
                      obstacle);
-    if (circuit->table->verdict.adaptive)
+    if (circuit->table->proof.verdict.adaptive)
         context_warn(circuit->options.context,
                      "the routing is adaptive, but the hardware is not: it takes the escape where "
                      "there is one, and otherwise chooses by the address");

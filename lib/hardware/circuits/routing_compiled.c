@@ -3,7 +3,6 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "hardware/circuits/routing_rows.h"
-#include "routing/proof/sources.h"
 
 void compiled_route_destroy(compiled_route *route)
 {
@@ -150,11 +149,12 @@ static bool agrees_on_path(compiled_route *route, struct question asked, uint32_
         weft_choice way = {0};
         ++*steps;
         if (has_routing_circuit(table, asked.vertex)) {
-            uint32_t entry = table_entry(table, asked.address, table->slot_of[asked.vertex]);
-            struct entry_ways ways =
-                entry_ways(table, asked.vertex, entry, asked.in_port, asked.in_class);
-            if (!ways.cases && !ways.port)
+            struct choices ways =
+                routing_choices(table->function, asked.vertex, asked.in_port,
+                                (struct packet_header){asked.address, asked.in_class});
+            if (!ways.count)
                 return true;
+            ways = circuit_ways(ways);
             way = way_for(circuit, asked.vertex, ways, asked.address);
             way.vc = way.vc == WEFT_ANY ? asked.in_class : way.vc;
             if (ways.count > 1 || !agrees(route, asked, way))
@@ -173,9 +173,10 @@ static bool agrees_on_path(compiled_route *route, struct question asked, uint32_
     return true;
 }
 
-static bool agrees_for_address(compiled_route *route, const sources *from, uint32_t address,
-                               uint32_t *seen, uint64_t *steps)
+static bool agrees_for_address(compiled_route *route, uint32_t address, uint32_t *seen,
+                               uint64_t *steps)
 {
+    const source_list *from = &route->circuit->table->function->sources;
     uint32_t destination = route->circuit->network->addresses[address].vertex;
     for (const struct source_group *group = from->groups;
          group < from->groups + from->endpoint_groups; group++) {
@@ -196,8 +197,6 @@ static weft_status compare_with_table(compiled_route *route, uint64_t inputs, bo
     const weft_network *network = route->circuit->network;
     uint32_t limit = network->endpoint_limit;
     g_auto(pool) scratch = {0};
-    g_auto(sources) from = {0};
-    TRY(sources_find(route->circuit->table, &from, error));
     size_t input_count = (size_t)network->channel_count + network->vertex_count;
     uint32_t *seen = pool_new(&scratch, uint32_t, input_count * route->circuit->spec.classes);
     if (scratch.failed)
@@ -210,7 +209,7 @@ static weft_status compare_with_table(compiled_route *route, uint64_t inputs, bo
         if (inputs == UINT64_MAX &&
             !context_progress(route->circuit->options.context, "compiling", (double)a / limit))
             return weft_interrupted(error);
-        *same = agrees_for_address(route, &from, a, seen, &steps);
+        *same = agrees_for_address(route, a, seen, &steps);
     }
     return WEFT_OK;
 }
@@ -221,7 +220,7 @@ static const char *plain_obstacle(const weft_table *table)
         return "the table does not come from a route of the description";
     if (table->network->fabric_nodes)
         return "a fabric's table has more in it than the description's route";
-    if (table->verdict.adaptive && !table->program->traits.marks_escapes)
+    if (table->proof.verdict.adaptive && !table->program->traits.marks_escapes)
         return "the route offers alternatives with no escape, which only a table spreads";
     return NULL;
 }
@@ -244,7 +243,7 @@ weft_status compiled_route_create(const struct circuit *circuit, uint64_t inputs
     made->circuit = circuit;
     made->formulas = pool_new(&made->memory, struct formula *, network->array_count);
     made->first_delivery = pool_new(&made->memory, size_t, network->vertex_count + 1);
-    if (!program->traits.assigns_vcs && circuit->table->verdict.vcs > 1)
+    if (!program->traits.assigns_vcs && circuit->table->proof.verdict.vcs > 1)
         make_room_for_turns(made);
     if (made->memory.failed)
         return weft_out_of_memory(error);

@@ -9,10 +9,15 @@ enum {
     LONGEST_LIST = 48,
 };
 
+static const struct rule_case to_endpoint = {WEFT_ANY, WEFT_ANY, {0, 0}};
+static const struct rule_case nowhere = {WEFT_ANY, WEFT_ANY, {0, WEFT_ANY}};
+
+/* For the node's own address, and for a vertex with no patterns. */
+static const struct rule own_rule = {&to_endpoint, 1, UINT32_MAX}, no_rule = {&nowhere, 1};
+
 struct covering {
     struct cover cover;
     uint32_t only;
-    uint32_t last_first; /* a rule's cases come as rows with the same addresses */
     bool exhausted;
     void (*visit)(void *data, const struct cover *cover);
     void *data;
@@ -37,35 +42,35 @@ static void add_addresses(struct covering *c, struct progression row)
         while (aligned && !(first & span) && first + 2 * span - row.stride <= row.last)
             span *= 2;
         c->exhausted |=
-            !vector_push(&c->cover.patterns, (struct pattern){row.entry, first, span - row.stride});
+            !vector_push(&c->cover.patterns, (struct pattern){row.rule, first, span - row.stride});
     }
 }
 
 static int compare_patterns(const void *left, const void *right)
 {
     const struct pattern *a = left, *b = right;
-    if (a->entry != b->entry)
-        return a->entry < b->entry ? -1 : 1;
+    if (a->rule != b->rule)
+        return a->rule->number < b->rule->number ? -1 : 1;
     return (a->value > b->value) - (a->value < b->value);
 }
 
-/* The entry with the most patterns needs none. */
-static void drop_usual_entry(struct cover *cover)
+/* The rule with the most patterns needs none. */
+static void drop_usual_rule(struct cover *cover)
 {
     struct pattern *patterns = cover->patterns.items;
     size_t count = cover->patterns.count, longest = 0, kept = 0;
     if (count)
         qsort(patterns, count, sizeof *patterns, compare_patterns);
-    cover->usual = 0;
+    cover->usual = &no_rule;
     for (size_t i = 0, run = 0; i < count; i++) {
-        run = i && patterns[i].entry == patterns[i - 1].entry ? run + 1 : 1;
+        run = i && patterns[i].rule == patterns[i - 1].rule ? run + 1 : 1;
         if (run > longest) {
             longest = run;
-            cover->usual = patterns[i].entry;
+            cover->usual = patterns[i].rule;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (patterns[i].entry != cover->usual)
+        if (patterns[i].rule != cover->usual)
             patterns[kept++] = patterns[i];
     }
     cover->patterns.count = kept;
@@ -79,16 +84,15 @@ static void advance_to(struct covering *c, uint32_t vertex)
         if (has_routing_circuit(cover->circuit->table, cover->vertex) &&
             (c->only == WEFT_NONE || c->only == cover->vertex)) {
             if (own != WEFT_NONE)
-                add_addresses(c, (struct progression){OWN_ENTRY, own, own, 1});
-            drop_usual_entry(cover);
+                add_addresses(c, (struct progression){&own_rule, own, own, 1});
+            drop_usual_rule(cover);
             c->visit(c->data, cover);
         }
         cover->rows = cover->patterns.count = cover->progressions.count = 0;
-        c->last_first = WEFT_NONE;
     }
 }
 
-static void add_row(void *data, const weft_row *row)
+static void add_row(void *data, const struct rule_range *row)
 {
     struct covering *c = data;
     const weft_table *table = c->cover.circuit->table;
@@ -96,29 +100,25 @@ static void add_row(void *data, const weft_row *row)
     if (row->first >= limit || (c->only != WEFT_NONE && c->only != row->vertex))
         return;
     advance_to(c, row->vertex);
-    c->cover.rows++;
-    if (row->first == c->last_first)
-        return;
-    c->last_first = row->first;
-    uint32_t entry = table_entry(table, row->first, table->slot_of[row->vertex]);
+    c->cover.rows += row->rule->count;
     uint32_t first = row->first, last = MIN(row->last, limit - 1);
     uint32_t own = own_address(table->network, row->vertex);
     last -= (last - first) % stride;
     if (own >= first && own <= last && (own - first) % stride == 0) {
         if (own > first)
-            add_addresses(c, (struct progression){entry, first, own - stride, stride});
+            add_addresses(c, (struct progression){row->rule, first, own - stride, stride});
         first = own + stride;
     }
     if (first <= last)
-        add_addresses(c, (struct progression){entry, first, last, stride});
+        add_addresses(c, (struct progression){row->rule, first, last, stride});
 }
 
 weft_status visit_covers(const struct circuit *circuit, uint32_t only,
                          void (*visit)(void *data, const struct cover *cover), void *data,
                          weft_error *error)
 {
-    struct covering c = {{circuit}, only, WEFT_NONE, .visit = visit, .data = data};
-    weft_status status = weft_table_visit(circuit->table, add_row, &c, error);
+    struct covering c = {{circuit}, only, .visit = visit, .data = data};
+    weft_status status = routing_visit_ranges(circuit->table->function, add_row, &c, NULL, error);
     if (status == WEFT_OK)
         advance_to(&c, circuit->network->vertex_count);
     g_free(c.cover.patterns.items);
@@ -126,42 +126,22 @@ weft_status visit_covers(const struct circuit *circuit, uint32_t only,
     return status == WEFT_OK && c.exhausted ? weft_out_of_memory(error) : status;
 }
 
-struct entry_ways entry_ways(const weft_table *table, uint32_t vertex, uint32_t entry,
-                             unsigned in_port, unsigned in_class)
+struct choices circuit_ways(struct choices ways)
 {
-    static const struct rule_case delivery = {WEFT_ANY, WEFT_ANY, {0, 0}};
-    const struct rule *rule = entry_rule(table, vertex, entry);
-    if (!rule)
-        return entry == OWN_ENTRY ? (struct entry_ways){&delivery, 1}
-                                  : (struct entry_ways){NULL, 1, entry};
-    struct entry_ways ways = {0};
-    ways.cases = rule_match(rule, in_port, in_class, &ways.count);
     for (size_t i = 0; i < ways.count; i++) {
         if (ways.cases[i].out.escape)
-            return (struct entry_ways){&ways.cases[i], 1};
+            return (struct choices){&ways.cases[i], 1};
     }
-    return ways.count ? ways : (struct entry_ways){NULL, 1};
+    return ways.count ? ways : (struct choices){&nowhere, 1};
 }
 
-weft_choice way_for(const struct circuit *circuit, uint32_t vertex, struct entry_ways ways,
+weft_choice way_for(const struct circuit *circuit, uint32_t vertex, struct choices ways,
                     uint32_t address)
 {
-    weft_choice way = ways.cases ? ways.cases[((uint64_t)address + vertex) % ways.count].out
-                                 : (weft_choice){ways.port, WEFT_ANY};
+    weft_choice way = ways.cases[((uint64_t)address + vertex) % ways.count].out;
     bool leads_on = way.port && channel_from_port(circuit->network, vertex, way.port) != WEFT_NONE;
     way.port = leads_on ? circuit_output_at(circuit->network, vertex, way.port) : 0;
     if (way.vc != WEFT_ANY && way.vc >= circuit->spec.classes)
         way.vc = 0;
     return way;
-}
-
-bool reads_in_port(const struct cover *cover)
-{
-    const weft_table *table = cover->circuit->table;
-    const struct slot *slot = &table->slots[table->slot_of[cover->vertex]];
-    for (size_t i = 0; i < slot->rules.count; i++) {
-        if (slot->rules.items[i]->reads_port)
-            return true;
-    }
-    return false;
 }

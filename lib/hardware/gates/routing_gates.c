@@ -102,7 +102,7 @@ static word address_remainder(const struct copy *copy, uint32_t divisor)
     return word_divide(copy->graph, &copy->address, &by, true, bits);
 }
 
-static word spread(const struct copy *copy, struct entry_ways ways)
+static word spread(const struct copy *copy, struct choices ways)
 {
     AUTO_VECTOR branches list = {0};
     word lane = ways.count > 1 ? address_remainder(copy, ways.count) : word_constant(0);
@@ -113,13 +113,12 @@ static word spread(const struct copy *copy, struct entry_ways ways)
     return merge_branches(copy->graph, &list, first, copy->way_bits);
 }
 
-static word entry_way(const struct copy *copy, uint32_t entry)
+static word rule_way(const struct copy *copy, const struct rule *rule)
 {
-    const weft_table *table = copy->circuit->table;
-    struct entry_ways usual = entry_ways(table, copy->vertex, entry, copy->in_port, WEFT_ANY);
+    struct choices usual = circuit_ways(rule_choices(rule, copy->in_port, WEFT_ANY));
     AUTO_VECTOR branches list = {0};
     for (unsigned vc = 0; vc < copy->circuit->spec.classes; vc++) {
-        struct entry_ways ways = entry_ways(table, copy->vertex, entry, copy->in_port, vc);
+        struct choices ways = circuit_ways(rule_choices(rule, copy->in_port, vc));
         if (ways.cases != usual.cases)
             add_branch(copy->graph, &list, equals(copy->graph, &copy->in_class, vc),
                        spread(copy, ways));
@@ -151,17 +150,17 @@ struct logic_size measure_cover(logic_graph *graph, const struct cover *cover, u
         uint32_t mask = ~patterns[i].free;
         graph->failed |=
             !vector_push(&matches, word_matches(graph, &copy.address, patterns[i].value, mask));
-        if (i + 1 < cover->patterns.count && patterns[i + 1].entry == patterns[i].entry)
+        if (i + 1 < cover->patterns.count && patterns[i + 1].rule == patterns[i].rule)
             continue;
         net taken = net_any(graph, matches.items, matches.count);
-        add_branch(graph, &list, taken, entry_way(&copy, patterns[i].entry));
+        add_branch(graph, &list, taken, rule_way(&copy, patterns[i].rule));
         matches.count = 0;
     }
     for (size_t i = 0; i < cover->progressions.count; i++) {
         net taken = in_progression(&copy, cover->progressions.items[i]);
-        add_branch(graph, &list, taken, entry_way(&copy, cover->progressions.items[i].entry));
+        add_branch(graph, &list, taken, rule_way(&copy, cover->progressions.items[i].rule));
     }
-    word way = merge_branches(graph, &list, entry_way(&copy, cover->usual), copy.way_bits);
+    word way = merge_branches(graph, &list, rule_way(&copy, cover->usual), copy.way_bits);
     return logic_measure(graph, way.bits, copy.way_bits);
 }
 

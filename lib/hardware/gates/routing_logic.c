@@ -59,7 +59,8 @@ static weft_routing_logic price_vertex(struct pricing *pricing, const struct cov
     const compiled_route *route = pricing->route;
     uint32_t copies = circuit_copies(network, cover->vertex);
     uint32_t sampled =
-        MIN(copies, reads_in_port(cover) || (route && route->turns) ||
+        MIN(copies, pricing->circuit.table->function->reads_port[cover->vertex] ||
+                            (route && route->turns) ||
                             (route && pricing->circuit.table->program->traits.reads_port)
                         ? SAMPLED_INPUTS
                         : 1);
@@ -133,7 +134,7 @@ static weft_status price_forms(const weft_table *table, uint32_t only, weft_rout
     struct pricing pricing = {
         .circuit = {.table = table,
                     .network = network,
-                    .spec.classes = MAX(table->verdict.vcs, 1),
+                    .spec.classes = MAX(table->proof.verdict.vcs, 1),
                     .address_bits = index_bits(network->endpoint_limit)},
         .logic = logic,
     };

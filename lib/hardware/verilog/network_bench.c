@@ -13,15 +13,15 @@ enum {
     BITS_IN_A_WORD = 64,
 };
 
-static void write_mask(FILE *stream, const char *name, const struct walk *walk,
-                       bool (*holds)(const struct walk *walk, uint32_t endpoint))
+static void write_mask(FILE *stream, const char *name, const struct circuit *circuit,
+                       bool (*holds)(const struct circuit *circuit, uint32_t endpoint))
 {
     fprintf(stream, "        .%s({", name);
-    for (uint32_t left = walk->circuit->network->endpoint_limit; left > 0;) {
+    for (uint32_t left = circuit->network->endpoint_limit; left > 0;) {
         unsigned bits = (left - 1) % BITS_IN_A_WORD + 1;
         uint64_t word = 0;
         for (unsigned i = 0; i < bits; i++)
-            word = word << 1 | holds(walk, --left);
+            word = word << 1 | holds(circuit, --left);
         fprintf(stream, "%u'h%" PRIx64 "%s", bits, word, left ? ",\n            " : "");
     }
     fputs("}),\n", stream);
@@ -32,7 +32,8 @@ static weft_status bound_crossing(const struct verilog *job, uint64_t *cycles, w
     const struct circuit *circuit = &job->circuit;
     g_autofree uint32_t *stages = NULL;
     TRY(circuit_link_stages(circuit, &stages, error));
-    uint64_t longest = 0, total = 0, channels = circuit->table->verdict.max_hops + UINT64_C(2);
+    uint64_t longest = 0, total = 0,
+             channels = circuit->table->proof.verdict.max_hops + UINT64_C(2);
     for (uint32_t c = 0; c < circuit->network->channel_count; c++) {
         longest = MAX(longest, stages[c]);
         total += stages[c];
@@ -45,8 +46,6 @@ static weft_status bound_crossing(const struct verilog *job, uint64_t *cycles, w
 
 weft_status verilog_write_network_bench(const struct verilog *job, weft_error *error)
 {
-    g_auto(table_walk) walk = {0};
-    TRY(walk_init(&walk, &job->circuit, error));
     uint64_t endpoints = job->circuit.network->endpoint_limit, crossing;
     uint64_t packets = endpoints * endpoints + worm_bench_copies(job);
     TRY(bound_crossing(job, &crossing, error));
@@ -59,8 +58,8 @@ weft_status verilog_write_network_bench(const struct verilog *job, weft_error *e
             "        .ENDPOINTS(%" PRIu64 "), .STREAM_BITS(%u), .CROSSING(%" PRIu64 "),\n",
             CLAMP(packets, LEAST_CAPACITY, INT32_MAX), endpoints,
             verilog_stream_bits(&job->circuit), crossing);
-    write_mask(stream, "WORKING", &walk, walk_is_working);
-    write_mask(stream, "LOOPED", &walk, walk_is_looped);
+    write_mask(stream, "WORKING", &job->circuit, bench_is_working);
+    write_mask(stream, "LOOPED", &job->circuit, bench_is_looped);
     TRY(worm_bench_write_parameters(job, stream, error));
     bench_write_sizes(stream, &job->circuit);
     fputs("    ) bench ();\nendmodule\n", stream);

@@ -15,8 +15,9 @@ struct turn {
     uint32_t input, in_class, address, output, out_class;
 };
 
-typedef struct survey {
-    table_walk walk;
+typedef struct turn_sample {
+    const struct circuit *circuit;
+    pool memory;
     uint32_t vertex;
     uint32_t *seen;     /* [channel][class]: one more than the last address to pass */
     uint32_t *input_of; /* by channel */
@@ -24,19 +25,19 @@ typedef struct survey {
     VECTOR(struct turn) turns;
     uint32_t last_address;
     bool exhausted;
-} survey;
+} turn_sample;
 
-static void survey_clear(survey *s)
+static void turn_sample_clear(turn_sample *s)
 {
-    walk_clear(&s->walk);
+    pool_clear(&s->memory);
     g_hash_table_unref(s->uses);
     g_free(s->turns.items);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(survey, survey_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(turn_sample, turn_sample_clear)
 
-static void note_turn(struct survey *s, weft_hop in, uint32_t address, weft_hop out)
+static void note_turn(struct turn_sample *s, weft_hop in, uint32_t address, weft_hop out)
 {
-    const weft_network *network = s->walk.circuit->network;
+    const weft_network *network = s->circuit->network;
     struct turn turn = {
         in.channel == WEFT_NONE ? 0 : s->input_of[in.channel], in.vc, 0,
         out.channel == WEFT_NONE
@@ -53,16 +54,16 @@ static void note_turn(struct survey *s, weft_hop in, uint32_t address, weft_hop 
 }
 
 /* Stops where an earlier route to this address has been. */
-static void follow_route(struct survey *s, uint32_t source, uint32_t address)
+static void follow_route(struct turn_sample *s, uint32_t source, uint32_t address)
 {
-    const struct circuit *circuit = s->walk.circuit;
+    const struct circuit *circuit = s->circuit;
     const weft_network *network = circuit->network;
     uint32_t vertex = network->addresses[source].vertex, goal = network->addresses[address].vertex;
     weft_hop in = {WEFT_NONE, 0};
     while (is_router(network, vertex) || in.channel == WEFT_NONE) {
         bool arrived = vertex == goal && is_router(network, vertex);
         weft_hop out =
-            arrived ? (weft_hop){WEFT_NONE, 0} : walk_hop_after(&s->walk, vertex, in, address);
+            arrived ? (weft_hop){WEFT_NONE, 0} : bench_hop_after(s->circuit, vertex, in, address);
         if (vertex == s->vertex && (arrived || out.channel != WEFT_NONE))
             note_turn(s, in, address, out);
         if (out.channel == WEFT_NONE || out.vc >= circuit->spec.classes)
@@ -77,9 +78,9 @@ static void follow_route(struct survey *s, uint32_t source, uint32_t address)
 }
 
 /* O(endpoints * channels * classes). */
-static weft_status find_turns(struct survey *s, const weft_context *context, weft_error *error)
+static weft_status find_turns(struct turn_sample *s, const weft_context *context, weft_error *error)
 {
-    const weft_network *network = s->walk.circuit->network;
+    const weft_network *network = s->circuit->network;
     uint32_t input = has_own_endpoint(network, s->vertex);
     for (uint32_t i = network->in_first[s->vertex]; i < network->in_first[s->vertex + 1]; i++)
         s->input_of[network->in_channels[i]] = input++;
@@ -87,15 +88,15 @@ static weft_status find_turns(struct survey *s, const weft_context *context, wef
         if (!context_progress(context, "test bench", (double)address / network->endpoint_limit))
             return weft_interrupted(error);
         for (uint32_t source = 0; source < network->endpoint_limit; source++) {
-            if (walk_is_working(&s->walk, source) && walk_is_working(&s->walk, address) &&
-                (source != address || walk_is_looped(&s->walk, source)))
+            if (bench_is_working(s->circuit, source) && bench_is_working(s->circuit, address) &&
+                (source != address || bench_is_looped(s->circuit, source)))
                 follow_route(s, source, address);
         }
     }
     return s->exhausted ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-static void write_turns(FILE *stream, const struct verilog *job, const struct survey *s)
+static void write_turns(FILE *stream, const struct verilog *job, const struct turn_sample *s)
 {
     fprintf(stream,
             "    initial begin\n"
@@ -112,7 +113,7 @@ static void write_turns(FILE *stream, const struct verilog *job, const struct su
     fputs("        end\n        bench.board.run;\n    end\nendmodule\n", stream);
 }
 
-static void write_router_top(FILE *stream, const struct verilog *job, const struct survey *s)
+static void write_router_top(FILE *stream, const struct verilog *job, const struct turn_sample *s)
 {
     static const char ports[] =
         "        .clock(clock), .reset(reset),\n"
@@ -120,7 +121,7 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
         ".in_credit(in_credit),\n"
         "        .out_valid(out_valid), .out_tail(out_tail), .out_data(out_data),\n"
         "        .out_credit(out_credit));\n\n";
-    const struct circuit *circuit = s->walk.circuit;
+    const struct circuit *circuit = s->circuit;
     fprintf(stream,
             "module weft_network_tb;\n"
             "    localparam INPUTS = %u, OUTPUTS = %u, VCS = %u, WIDTH = %u;\n"
@@ -152,15 +153,15 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
 weft_status verilog_write_router_bench(const struct verilog *job, weft_error *error)
 {
     size_t channels = job->circuit.network->channel_count;
-    g_auto(survey) s = {
+    g_auto(turn_sample) s = {
         .vertex = job->options.only,
         .uses =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
     };
-    TRY(walk_init(&s.walk, &job->circuit, error));
-    s.seen = pool_new(&s.walk.memory, uint32_t, channels * job->circuit.spec.classes);
-    s.input_of = pool_new(&s.walk.memory, uint32_t, channels);
-    if (s.walk.memory.failed)
+    s.circuit = &job->circuit;
+    s.seen = pool_new(&s.memory, uint32_t, channels * job->circuit.spec.classes);
+    s.input_of = pool_new(&s.memory, uint32_t, channels);
+    if (s.memory.failed)
         return weft_out_of_memory(error);
     TRY(find_turns(&s, job->options.context, error));
 

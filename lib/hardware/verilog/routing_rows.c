@@ -6,7 +6,7 @@ enum {
     PATTERNS_ON_A_LINE = 5
 };
 
-static void write_way(FILE *stream, const struct cover *cover, struct entry_ways ways,
+static void write_way(FILE *stream, const struct cover *cover, struct choices ways,
                       uint32_t address)
 {
     const struct circuit *circuit = cover->circuit;
@@ -19,14 +19,14 @@ static void write_way(FILE *stream, const struct cover *cover, struct entry_ways
         fprintf(stream, "%u'd%u};\n", index_bits(circuit->spec.classes), way.vc);
 }
 
-static void write_ways(FILE *stream, const struct cover *cover, struct entry_ways ways)
+static void write_ways(FILE *stream, const struct cover *cover, struct choices ways)
 {
     if (ways.count == 1) {
         write_way(stream, cover, ways, 0);
         return;
     }
     unsigned bits = MAX(cover->circuit->address_bits, g_bit_storage(ways.count)) + 1;
-    fprintf(stream, "case ({%u'd0, address} %% %u'd%zu)\n", bits - cover->circuit->address_bits,
+    fprintf(stream, "case ({%u'd0, address} %% %u'd%u)\n", bits - cover->circuit->address_bits,
             bits, ways.count);
     for (size_t i = 0; i < ways.count; i++) {
         if (i + 1 < ways.count)
@@ -39,12 +39,11 @@ static void write_ways(FILE *stream, const struct cover *cover, struct entry_way
 }
 
 /* A rule's cases are in order of input, WEFT_ANY last, which is also their order of precedence. */
-static void write_entry(FILE *stream, const struct cover *cover, uint32_t entry)
+static void write_rule(FILE *stream, const struct cover *cover, const struct rule *rule)
 {
     const struct circuit *circuit = cover->circuit;
-    const struct rule *rule = entry_rule(circuit->table, cover->vertex, entry);
     fprintf(stream, "%16s", "");
-    for (uint32_t i = 0; rule && i < rule->count; i++) {
+    for (uint32_t i = 0; i < rule->count; i++) {
         const struct rule_case *one = &rule->cases[i];
         bool by_port = one->in_port != WEFT_ANY, by_class = one->in_vc != WEFT_ANY;
         if ((!by_port && !by_class) || (by_class && one->in_vc >= circuit->spec.classes) ||
@@ -56,11 +55,10 @@ static void write_entry(FILE *stream, const struct cover *cover, uint32_t entry)
         if (by_class)
             fprintf(stream, "in_class == %u'd%u", index_bits(circuit->spec.classes), one->in_vc);
         fputs(") ", stream);
-        write_ways(stream, cover,
-                   entry_ways(circuit->table, cover->vertex, entry, one->in_port, one->in_vc));
+        write_ways(stream, cover, circuit_ways(rule_choices(rule, one->in_port, one->in_vc)));
         fprintf(stream, "%16selse ", "");
     }
-    write_ways(stream, cover, entry_ways(circuit->table, cover->vertex, entry, WEFT_ANY, WEFT_ANY));
+    write_ways(stream, cover, circuit_ways(rule_choices(rule, WEFT_ANY, WEFT_ANY)));
 }
 
 static void write_pattern(FILE *stream, struct pattern pattern, unsigned bits)
@@ -85,14 +83,14 @@ static void write_patterns(FILE *stream, const struct cover *cover)
             fprintf(stream, "%s%12s", listed ? ",\n" : "", "");
         write_pattern(stream, patterns[i], cover->circuit->address_bits);
         listed++;
-        if (i + 1 == cover->patterns.count || patterns[i + 1].entry != patterns[i].entry) {
+        if (i + 1 == cover->patterns.count || patterns[i + 1].rule != patterns[i].rule) {
             fputs(":\n", stream);
-            write_entry(stream, cover, patterns[i].entry);
+            write_rule(stream, cover, patterns[i].rule);
             listed = 0;
         }
     }
     fprintf(stream, "%12sdefault:\n", "");
-    write_entry(stream, cover, cover->usual);
+    write_rule(stream, cover, cover->usual);
     fputs("        endcase\n", stream);
 }
 
@@ -106,7 +104,7 @@ static void write_progression(FILE *stream, const struct cover *cover, struct pr
     if ((uint64_t)row.last + row.stride < cover->circuit->network->endpoint_limit)
         fprintf(stream, " && address <= %u'd%u", bits, row.last);
     fputs(")\n", stream);
-    write_entry(stream, cover, row.entry);
+    write_rule(stream, cover, row.rule);
 }
 
 void write_circuit_header(FILE *stream, const struct circuit *circuit, const char *form,

@@ -1,7 +1,5 @@
 #include "hardware/verilog/test_bench.h"
 
-#include "base/error.h"
-
 void bench_append_modules(FILE *stream, const char *bench)
 {
     fprintf(stream, "\n%s\n%s", verilog_source(bench), verilog_source("weft_scoreboard"));
@@ -15,52 +13,37 @@ void bench_write_sizes(FILE *stream, const struct circuit *circuit)
             circuit->spec.flit_bits, circuit->address_bits, circuit->spec.buffer_flits);
 }
 
-weft_status walk_init(struct walk *walk, const struct circuit *circuit, weft_error *error)
+weft_hop bench_hop_after(const struct circuit *circuit, uint32_t vertex, weft_hop in,
+                         uint32_t address)
 {
-    *walk = (struct walk){.circuit = circuit};
-    for (uint32_t v = 0; v < circuit->network->vertex_count; v++)
-        walk->capacity = MAX(walk->capacity, circuit->network->vertices[v].ports);
-    walk->capacity = (walk->capacity + 1) * (circuit->spec.classes + 1);
-    walk->choices = pool_new(&walk->memory, weft_choice, walk->capacity);
-    return walk->choices ? WEFT_OK : weft_out_of_memory(error);
-}
-
-void walk_clear(struct walk *walk)
-{
-    pool_clear(&walk->memory);
-}
-
-weft_hop walk_hop_after(const struct walk *walk, uint32_t vertex, weft_hop in, uint32_t address)
-{
-    const weft_network *network = walk->circuit->network;
+    const weft_network *network = circuit->network;
     unsigned in_port = in.channel == WEFT_NONE ? 0 : network->channels[in.channel].to_port;
-    size_t count = weft_table_lookup(walk->circuit->table, vertex, in_port, in.vc, address,
-                                     walk->choices, walk->capacity);
-    count = MIN(count, walk->capacity);
-    if (!count)
+    struct choices ways = routing_choices(circuit->table->function, vertex, in_port,
+                                          (struct packet_header){address, in.vc});
+    if (!ways.count)
         return (weft_hop){WEFT_NONE, 0};
-    weft_choice way = walk->choices[((uint64_t)address + vertex) % count];
-    while (count-- > 0) {
-        if (walk->choices[count].escape)
-            way = walk->choices[count];
+    weft_choice way = ways.cases[((uint64_t)address + vertex) % ways.count].out;
+    for (size_t i = ways.count; i-- > 0;) {
+        if (ways.cases[i].out.escape)
+            way = ways.cases[i].out;
     }
-    return (weft_hop){channel_from_port(network, vertex, way.port), way.vc};
+    return choice_hop(network, vertex, way, in.vc);
 }
 
-bool walk_is_working(const struct walk *walk, uint32_t endpoint)
+bool bench_is_working(const struct circuit *circuit, uint32_t endpoint)
 {
-    return !walk->circuit->network->addresses[endpoint].failed;
+    return !circuit->network->addresses[endpoint].failed;
 }
 
-bool walk_is_looped(const struct walk *walk, uint32_t endpoint)
+bool bench_is_looped(const struct circuit *circuit, uint32_t endpoint)
 {
-    const weft_network *network = walk->circuit->network;
+    const weft_network *network = circuit->network;
     uint32_t vertex = network->addresses[endpoint].vertex;
-    if (!walk_is_working(walk, endpoint) || is_router(network, vertex))
-        return walk_is_working(walk, endpoint);
-    weft_hop hop = walk_hop_after(walk, vertex, (weft_hop){WEFT_NONE, 0}, endpoint);
+    if (!bench_is_working(circuit, endpoint) || is_router(network, vertex))
+        return bench_is_working(circuit, endpoint);
+    weft_hop hop = bench_hop_after(circuit, vertex, (weft_hop){WEFT_NONE, 0}, endpoint);
     if (hop.channel == WEFT_NONE || !is_router(network, network->channels[hop.channel].to))
         return false;
-    hop = walk_hop_after(walk, network->channels[hop.channel].to, hop, endpoint);
+    hop = bench_hop_after(circuit, network->channels[hop.channel].to, hop, endpoint);
     return hop.channel != WEFT_NONE && network->channels[hop.channel].to == vertex;
 }

@@ -12,25 +12,14 @@ void bench_write_sizes(FILE *stream, const struct circuit *circuit);
 /** That stock module, and the scoreboard. */
 void bench_append_modules(FILE *stream, const char *bench);
 
-/** Following packets through the table, without the code that made the routing circuits. */
-typedef struct walk {
-    const struct circuit *circuit;
-    weft_choice *choices;
-    size_t capacity;
-    pool memory;
-} table_walk;
-
-weft_status walk_init(struct walk *walk, const struct circuit *circuit, weft_error *error);
-void walk_clear(struct walk *walk);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table_walk, walk_clear)
-
 /** The hop that hardware takes after `in`, whose channel is WEFT_NONE at the source. Its own
- * channel is WEFT_NONE if the table leads nowhere. */
-weft_hop walk_hop_after(const struct walk *walk, uint32_t vertex, weft_hop in, uint32_t address);
+ * channel is WEFT_NONE if the table leads nowhere. It shares no code with the routing circuits. */
+weft_hop bench_hop_after(const struct circuit *circuit, uint32_t vertex, weft_hop in,
+                         uint32_t address);
 
-bool walk_is_working(const struct walk *walk, uint32_t endpoint);
+bool bench_is_working(const struct circuit *circuit, uint32_t endpoint);
 
 /** A node can send to itself, and so can a host whose router hands the packet straight back. */
-bool walk_is_looped(const struct walk *walk, uint32_t endpoint);
+bool bench_is_looped(const struct circuit *circuit, uint32_t endpoint);
 
 #endif

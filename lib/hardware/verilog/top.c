@@ -142,7 +142,7 @@ static void write_source(const struct top *top, uint32_t e, struct side side)
         return;
     }
     unsigned classes = side.own ? 1 : top->job->circuit.spec.classes;
-    bool routes = !side.own && top->job->circuit.table->slot_of[side.vertex] != WEFT_NONE;
+    bool routes = !side.own && top->job->circuit.table->function->has_rules[side.vertex];
     const char *value = routes ? "" : " = 0";
     fprintf(top->stream, "    wire [%u:0] route%u_output%s; wire [%u:0] route%u_class%s;\n",
             index_bits(links) - 1, e, value, index_bits(classes) - 1, e, value);

@@ -32,7 +32,7 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
     const struct circuit *circuit = &job->circuit;
     const weft_network *network = circuit->network;
     uint32_t only = job->options.only;
-    if (!circuit->table->verdict.safe && !job->options.unsafe)
+    if (!circuit->table->proof.verdict.safe && !job->options.unsafe)
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "the routing is not proven safe" REMEDY

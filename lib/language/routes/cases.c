@@ -4,7 +4,7 @@
  * or a slice, the values are cut in two halves and each half is tried alone, and so on until the
  * term is a constant. A packet then finds its case, among K, in log K tests. */
 #include "language/routes/lowering.h"
-#include "routing/table.h"
+#include "routing/function.h"
 
 enum {
     /* An input with more values than this is not split if the term itself has fewer. */

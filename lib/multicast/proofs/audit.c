@@ -172,7 +172,7 @@ static weft_status list_assumptions(struct table_audit *audit, const struct copy
         audit->copies.masks ? "multicast travels on VL 0, and only members send" : NULL,
         "no other groups are in use",
     };
-    *list = audit->table->verdict.assumes;
+    *list = audit->table->proof.verdict.assumes;
     if (rules->all_unicast || (rules->wormhole && !rules->layouts_are_guesses))
         TRY(assumptions_extend(list, audit->copies.routers.scheme->assumes, &audit->memory, error));
     if (rules->wormhole && rules->token_parents)

@@ -78,7 +78,7 @@ static weft_status find_cycle(multicast_prover *p, weft_error *error)
     static const struct ejection_layout single_class = {1};
     const struct copy_rules *rules = p->rules;
     if (p->lowest_vc < unicast_vcs(p->table) || p->graph.deliveries.count)
-        dependencies_add_all(p->graph.hops, p->table->dependencies);
+        dependencies_add_all(p->graph.hops, p->table->proof.dependencies);
     TRY(ejection_graph_search(&p->graph, NULL, error));
     if (p->graph.cycle.count || !p->graph.deliveries.count || p->worms.fault)
         return WEFT_OK;
@@ -101,7 +101,7 @@ static void name_group(void *data, const struct copy_rule *rule)
     uint32_t wanted = ejection_graph_after(&p->graph, place);
     if (!rule->out_port ? wanted >= p->graph.hop_count
                         : wanted == ejection_graph_number(&p->graph, next) &&
-                              !dependencies_allow(p->table->dependencies, held, next))
+                              !dependencies_allow(p->table->proof.dependencies, held, next))
         p->proof->cycle_groups[place] = names_at(p->rules->groups, rule->group);
 }
 
@@ -134,7 +134,7 @@ static void judge(const multicast_prover *p)
     multicast_proof *proof = p->proof;
     const struct copy_rules *rules = p->rules;
     bool meets_unicast = p->lowest_vc < unicast_vcs(p->table), has_cycle = proof->cycle.count;
-    if (has_cycle && meets_unicast && p->table->verdict.adaptive)
+    if (has_cycle && meets_unicast && p->table->proof.verdict.adaptive)
         conclude(proof, WEFT_UNPROVEN,
                  "there is a cycle, which adaptive unicast may be able to leave");
     else if (has_cycle && rules->layouts_are_guesses && p->graph.classes > 1)
@@ -147,7 +147,7 @@ static void judge(const multicast_prover *p)
                      : "the channel dependencies of multicast and unicast have a cycle");
     else if (p->worms.fault)
         conclude(proof, WEFT_UNPROVEN, p->worms.fault);
-    else if (rules->wormhole && meets_unicast && p->table->escape_ranks)
+    else if (rules->wormhole && meets_unicast && p->table->proof.escape_ranks)
         conclude(proof, WEFT_UNPROVEN,
                  "unicast's proof by escape channels does not cover these worms");
     else if (rules->wormhole && rules->token_parents)
@@ -164,8 +164,8 @@ weft_status multicast_prove(const weft_table *table, const struct copy_rules *ru
                             weft_error *error)
 {
     multicast_proof_clear(proof);
-    if (rules->all_unicast || table->verdict.deadlock_free != WEFT_PROVEN) {
-        conclude(proof, table->verdict.deadlock_free, table->verdict.method);
+    if (rules->all_unicast || table->proof.verdict.deadlock_free != WEFT_PROVEN) {
+        conclude(proof, table->proof.verdict.deadlock_free, table->proof.verdict.method);
         return WEFT_OK;
     }
     if (!context_progress(context, "proving multicast", 0))

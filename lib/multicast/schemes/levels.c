@@ -8,13 +8,13 @@ weft_status levels_find(const weft_table *table, pool *owner, struct levels *lev
                         weft_error *error)
 {
     const weft_network *network = table->network;
-    unsigned vcs = unicast_vcs(table), stride = table->dependencies->vcs;
+    unsigned vcs = unicast_vcs(table), stride = table->proof.dependencies->vcs;
     g_auto(pool) scratch = {0};
     uint32_t *chains = pool_new(&scratch, uint32_t, (size_t)network->channel_count * stride);
     *levels = (struct levels){vcs, pool_new(owner, uint32_t, (size_t)network->channel_count * vcs)};
     if (!chains || !levels->of)
         return weft_out_of_memory(error);
-    TRY(dependencies_levels(table->dependencies, chains, error));
+    TRY(dependencies_levels(table->proof.dependencies, chains, error));
     for (uint32_t c = 0; c < network->channel_count; c++) {
         bool to_host = is_router(network, network->channels[c].from) && !joins_routers(network, c);
         for (unsigned vc = 0; vc < vcs; vc++)

@@ -3,7 +3,6 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
-#include "routing/proof/sources.h"
 
 #include <math.h>
 
@@ -16,7 +15,7 @@ enum {
 static const double most_work = 6e8, most_remembered = 6.4e7;
 
 struct balancer {
-    weft_table *table;
+    dense_table *table;
     const struct balance_job *job;
     search graph;
     uint32_t *supply; /* by node: endpoints whose routes start there */
@@ -98,16 +97,14 @@ static void estimate_fair_load(struct balancer *b)
         b->fair_load = hops * network->endpoint_limit / samples / gbps;
 }
 
-static weft_status count_supply(struct balancer *b, weft_error *error)
+static void count_supply(struct balancer *b)
 {
-    g_auto(sources) from = {0};
-    TRY(sources_find(b->table, &from, error));
-    for (uint32_t g = 0; g < from.endpoint_groups; g++) {
-        uint32_t slot = b->table->slot_of[from.groups[g].vertex];
+    const source_list *from = &b->table->function.sources;
+    for (uint32_t g = 0; g < from->endpoint_groups; g++) {
+        uint32_t slot = b->table->slot_of[from->groups[g].vertex];
         if (slot != WEFT_NONE)
-            b->supply[slot * b->graph.rules.phase_count] = from.groups[g].count;
+            b->supply[slot * b->graph.rules.phase_count] = from->groups[g].count;
     }
-    return WEFT_OK;
 }
 
 static double work_of_round(const search *graph, size_t addresses)
@@ -150,7 +147,7 @@ static weft_status prepare(struct balancer *b, const weft_context *context, weft
     }
     random_shuffle(&(struct random){context_seed(context)}, b->turns + endpoints, b->port_count,
                    b->port_count);
-    TRY(count_supply(b, error));
+    count_supply(b);
     estimate_fair_load(b);
     return WEFT_OK;
 }
@@ -160,7 +157,7 @@ static weft_status store(struct balancer *b, uint32_t address, weft_error *error
     if (b->job->store)
         return b->job->store(b->table, &b->graph, address, error);
     for (uint32_t i = 0; i < b->graph.order_count; i++)
-        table_set(b->table, address, b->graph.order[i], node_port(&b->graph, b->graph.order[i]));
+        dense_set(b->table, address, b->graph.order[i], node_port(&b->graph, b->graph.order[i]));
     return WEFT_OK;
 }
 
@@ -268,7 +265,7 @@ weft_status balance_routes(const weft_network *network, const struct balance_job
                            const weft_context *context, weft_table **table, weft_error *error)
 {
     TRY(table_create(network, NULL, context, table, error));
-    struct balancer b = {.table = *table, .job = job};
+    struct balancer b = {.table = table_dense(*table), .job = job};
     weft_status status = prepare(&b, context, error);
     if (status == WEFT_OK)
         status = route_endpoints(&b, context, error);

@@ -1,19 +1,17 @@
 /* The description's own route, evaluated for every input that some packet can present. */
 #include "base/error.h"
 #include "base/parallel.h"
+#include "routing/dense/column.h"
 #include "routing/engines/engine.h"
 #include "routing/engines/vc_assignment.h"
 #include "routing/program/program.h"
-#include "routing/proof/column.h"
-#include "routing/proof/sources.h"
 #include "routing/repair/repair.h"
 
 struct filling {
-    weft_table *table;
+    dense_table *table;
     const route_program *program;
     const char *name;
     bool by_port, by_vc, marks_escapes;
-    sources sources;
     bool *covered;    /* by vertex: whether the route has a body for it */
     bool *dead_ports; /* indexed as the network's port_channels: whether the channel out failed */
 };
@@ -138,7 +136,7 @@ static void mark_exits(struct filler *filler, bool marked)
 /* In a fabric the route serves the endpoints alone; complete_fabric_table() adds the rest. */
 static bool reach_from_sources(struct filler *filler)
 {
-    const sources *from = &filler->filling->sources;
+    const source_list *from = &filler->filling->table->function.sources;
     bool fabric = filler->filling->table->network->fabric_nodes != NULL;
     uint32_t groups = fabric ? from->endpoint_groups : from->group_count;
     bool ok = true;
@@ -224,15 +222,11 @@ static weft_status fill_table(const weft_network *network, const route_program *
         filling.dead_ports[network->port_first[c->from] + c->from_port] = true;
     }
     TRY(table_create(network, filling.covered, context, table, error));
-    filling.table = *table;
+    filling.table = table_dense(*table);
     struct parallel_job job = {
         "routing",    network->address_count, &filling,     sizeof(struct filler),
         start_filler, fill_address,           finish_filler};
-    weft_status status = sources_find(*table, &filling.sources, error);
-    if (status == WEFT_OK)
-        status = parallel_run(&job, context, error);
-    sources_clear(&filling.sources);
-    return status;
+    return parallel_run(&job, context, error);
 }
 
 weft_status find_described_route(const weft_network *network, const char *name,
@@ -256,7 +250,7 @@ weft_status find_described_route(const weft_network *network, const char *name,
 static weft_status find_donor(const weft_table *table, const weft_route_options *options,
                               weft_table **donor, weft_error *error)
 {
-    if (table->vc_limit > 1 || table->verdict.adaptive)
+    if (table->function->vc_limit > 1 || table->proof.verdict.adaptive)
         return WEFT_OK;
     weft_status status = fat_tree_engine.route(table->network, options, donor, error);
     if (status != WEFT_INFEASIBLE)
@@ -273,7 +267,7 @@ static weft_status serve_fabric(weft_table **table, const char *name,
     g_autoptr(weft_table) donor = NULL;
     TRY(find_donor(*table, options, &donor, error));
     weft_status status = complete_fabric_table(table, donor, options->context, error);
-    if (status == WEFT_OK && (*table)->verdict.all_deadlock_free != WEFT_PROVEN &&
+    if (status == WEFT_OK && (*table)->proof.verdict.all_deadlock_free != WEFT_PROVEN &&
         !options->engine && !options->route)
         status = weft_fail(error, WEFT_INFEASIBLE, "leaves the routes among the switches unproven");
     if (status == WEFT_INFEASIBLE)
@@ -295,11 +289,11 @@ static weft_status route_described(const weft_network *network, const weft_route
     TRY(fill_table(network, program, options->context, table, error));
     if (!traits->assigns_vcs)
         TRY(table_check(*table, options->context, error));
-    if (!traits->assigns_vcs && (*table)->verdict.deadlock_free != WEFT_PROVEN)
+    if (!traits->assigns_vcs && (*table)->proof.verdict.deadlock_free != WEFT_PROVEN)
         TRY(assign_vcs(table, MAX_VCS, options->context, error));
     if (network->fabric_nodes)
         TRY(serve_fabric(table, traits->name, options, error));
-    unsigned vcs = (*table)->vc_limit;
+    unsigned vcs = (*table)->function->vc_limit;
     if (options->vcs && vcs > options->vcs)
         return weft_fail(error, WEFT_INFEASIBLE, "the route '%s' needs %u VCs", traits->name, vcs);
     (*table)->program = program;

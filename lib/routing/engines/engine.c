@@ -7,6 +7,7 @@
 #include "network/faults.h"
 #include "routing/engines/tree_bound.h"
 #include "routing/engines/vc_advice.h"
+#include "routing/loads.h"
 
 static const struct engine *const engines[] = {
     &described_engine,
@@ -45,7 +46,7 @@ static weft_status count_intact_classes(const weft_network *network,
     g_autoptr(weft_table) table = NULL;
     TRY(network_without_faults(network, options->context, &intact, error));
     TRY(weft_route(intact, options, &table, error));
-    *classes = table->verdict.vcs;
+    *classes = table->proof.verdict.vcs;
     return WEFT_OK;
 }
 
@@ -79,7 +80,7 @@ static weft_status run_engine(const struct engine *engine, const weft_network *n
     g_autofree char *method = made->reason;
     made->engine = engine->name;
     made->reason = g_strconcat(preface->str, method, NULL);
-    if (!made->dependencies)
+    if (!made->proof.dependencies)
         TRY(table_check(made, options->context, error));
     *table = g_steal_pointer(&made);
     return WEFT_OK;
@@ -108,33 +109,32 @@ static weft_status run_first_that_fits(const weft_network *network,
     return status;
 }
 
-/* The most pairs for each Gb/s of a channel between routers, or else of one to or from a host. */
-static double worst_load(const weft_table *table, bool between_routers)
+static bool has_host(const weft_network *network, uint32_t channel)
 {
-    const weft_network *network = table->network;
-    double worst = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        if (joins_routers(network, c) == between_routers)
-            worst = MAX(worst, table->verdict.loads[c] / channel_gbps(network, c));
-    }
-    return worst;
+    return !joins_routers(network, channel);
+}
+
+/* The most pairs for each Gb/s. */
+static double worst_load(const weft_table *table, channel_filter *filter)
+{
+    return highest_load(table->network, table->proof.verdict.loads, filter);
 }
 
 /* A family's route needs no table in hardware, so it stands while hosts' links fill first. */
 static double load_to_beat(const weft_table *table)
 {
-    double load = worst_load(table, true);
-    return table->program && load <= worthwhile_gain * worst_load(table, false) ? 0 : load;
+    double load = worst_load(table, joins_routers);
+    return table->program && load <= worthwhile_gain * worst_load(table, has_host) ? 0 : load;
 }
 
 /* A gain between routers is none if it is paid for on the links of hosts that have several. */
 static bool is_better(const weft_table *rival, const weft_table *table)
 {
-    const weft_verdict *ours = &table->verdict, *theirs = &rival->verdict;
+    const weft_verdict *ours = &table->proof.verdict, *theirs = &rival->proof.verdict;
     return theirs->deadlock_free == WEFT_PROVEN && theirs->unreachable <= ours->unreachable &&
            theirs->other_unreachable <= ours->other_unreachable &&
-           worthwhile_gain * worst_load(rival, true) < load_to_beat(table) &&
-           worst_load(rival, false) <= MAX(worst_load(table, true), worst_load(table, false));
+           worthwhile_gain * worst_load(rival, joins_routers) < load_to_beat(table) &&
+           worst_load(rival, has_host) <= worst_load(table, NULL);
 }
 
 G_GNUC_PRINTF(2, 3) static void add_to_reason(weft_table *table, const char *format, ...)
@@ -167,7 +167,8 @@ static weft_status try_rival(size_t rival_index, const weft_route_options *optio
         return WEFT_OK;
     }
     add_to_reason(rival, "; '%s' would load the busiest channel %.2f times as much",
-                  (*table)->engine, worst_load(*table, true) / worst_load(rival, true));
+                  (*table)->engine,
+                  worst_load(*table, joins_routers) / worst_load(rival, joins_routers));
     weft_table_destroy(*table);
     *table = g_steal_pointer(&rival);
     *index = rival_index;
@@ -179,7 +180,7 @@ static weft_status try_rival(size_t rival_index, const weft_route_options *optio
 static bool may_be_replaced(const weft_table *table)
 {
     return !table->program ||
-           (route_program_traits(table->program)->of_family && table->verdict.safe);
+           (route_program_traits(table->program)->of_family && table->proof.verdict.safe);
 }
 
 /* Several engines suit a tree, so the later ones get their turn until a table is near the bound. */
@@ -195,7 +196,7 @@ static weft_status improve_on_tree(const weft_route_options *options, size_t *in
     if (!levels.height || !network_is_two_way(network))
         return WEFT_OK;
     double bound = 0;
-    if (!(*table)->verdict.unreachable)
+    if (!(*table)->proof.verdict.unreachable)
         TRY(tree_load_bound(network, &levels, &bound, error));
     for (size_t i = *index + 1; i < G_N_ELEMENTS(engines) && engines[i]->automatic; i++) {
         double load = load_to_beat(*table);

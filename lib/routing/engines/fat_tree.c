@@ -8,7 +8,6 @@
 #include "base/parallel.h"
 #include "routing/engines/engine.h"
 #include "routing/engines/tree_order.h"
-#include "routing/proof/sources.h"
 
 struct filling {
     struct tree_routing *tree;
@@ -22,7 +21,7 @@ struct filling {
 static void find_divisors(const struct tree_routing *tree, uint32_t lowest_level,
                           uint32_t *divisors, uint32_t *seen_from)
 {
-    const weft_table *table = tree->table;
+    const dense_table *table = tree->table;
     const struct tree_graph *graph = &tree->graph;
     for (uint32_t slot = 0; slot < table->slot_count; slot++) {
         divisors[slot] = 1;
@@ -143,17 +142,17 @@ static weft_status line_up_targets(struct tree_routing *tree, pool *memory, weft
     return WEFT_OK;
 }
 
-static void set_exits(weft_table *table, uint32_t address)
+static void set_exits(dense_table *table, uint32_t address)
 {
     const weft_network *network = table->network;
     const struct address *to = &network->addresses[address];
     if (table->slot_of[to->vertex] != WEFT_NONE)
-        table_set(table, address, table->slot_of[to->vertex], 0);
+        dense_set(table, address, table->slot_of[to->vertex], 0);
     for (uint32_t i = network->in_first[to->vertex + 1];
          !is_router(network, to->vertex) && i-- > network->in_first[to->vertex];) {
         const struct channel *c = &network->channels[network->in_channels[i]];
         if (delivers(c, to) && table->slot_of[c->from] != WEFT_NONE)
-            table_set(table, address, table->slot_of[c->from], c->from_port);
+            dense_set(table, address, table->slot_of[c->from], c->from_port);
     }
 }
 
@@ -161,7 +160,7 @@ static void set_exits(weft_table *table, uint32_t address)
 static void fill_target(const struct filling *filling, const tree_paths *paths,
                         struct tree_target target)
 {
-    weft_table table = *filling->tree->table; /* a copy that stores to the entries cannot change */
+    dense_table table = *filling->tree->table; /* a copy that stores to the entries cannot change */
     const tree_paths found = *paths;
     const uint32_t *divisors =
         table.network->addresses[target.address].port ? filling->port_divisors : filling->divisors;
@@ -176,7 +175,7 @@ static void fill_target(const struct filling *filling, const tree_paths *paths,
             divisor = divisors[slot];
             digit = target.turn / divisor % ways;
         }
-        table_set(&table, target.address, slot, found.ways[node.first_way + digit]);
+        dense_set(&table, target.address, slot, found.ways[node.first_way + digit]);
     }
     set_exits(filling->tree->table, target.address);
 }
@@ -212,15 +211,14 @@ static void finish_filler(void *data, void *worker)
 
 static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_error *error)
 {
-    const weft_table *table = tree->table;
+    const dense_table *table = tree->table;
     struct filling filling = {tree, pool_new(memory, uint32_t, table->slot_count),
                               pool_new(memory, uint32_t, table->slot_count)};
     uint32_t *seen_from = pool_new(memory, uint32_t, table->slot_count);
-    uint32_t *ranks = pool_new(&tree->table->memory, uint32_t, table->network->vertex_count);
-    if (memory->failed)
+    uint32_t *ranks = tree->result->ranks = g_try_new0(uint32_t, table->network->vertex_count);
+    if (memory->failed || !ranks)
         return weft_out_of_memory(error);
     TRY(order_tree(table->network, &tree->levels, ranks, error));
-    tree->table->ranks = ranks;
     TRY(tree_graph_create(table, ranks, memory, &tree->graph, error));
     TRY(line_up_targets(tree, memory, error));
     find_divisors(tree, 0, filling.divisors, seen_from);
@@ -228,7 +226,7 @@ static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_erro
     struct parallel_job job = {"routing",    tree->group_count, &filling,     sizeof(tree_paths),
                                start_filler, fill_group,        finish_filler};
     TRY(parallel_run(&job, tree->context, error));
-    TRY(table_check(tree->table, tree->context, error));
+    TRY(table_check(tree->result, tree->context, error));
     return relieve_tree(tree, error);
 }
 
@@ -243,7 +241,8 @@ static weft_status route_fat_tree(const weft_network *network, const weft_route_
     if (!tree.levels.height)
         return weft_fail(error, WEFT_INFEASIBLE, "its routers do not form the levels of a tree");
     TRY(table_create(network, NULL, options->context, table, error));
-    tree.table = *table;
+    tree.result = *table;
+    tree.table = table_dense(*table);
     (*table)->reason = g_strdup_printf("spreads destinations over the links of a %u-level tree",
                                        tree.levels.height);
     return fill_table(&tree, &scratch, error);

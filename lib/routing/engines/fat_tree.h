@@ -12,7 +12,8 @@ struct tree_target {
 };
 
 struct tree_routing {
-    weft_table *table;
+    weft_table *result;
+    dense_table *table; /* of the result */
     const weft_context *context;
     struct tree_levels levels;
     struct tree_graph graph;

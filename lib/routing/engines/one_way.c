@@ -43,20 +43,19 @@ static bool add_vc_cases(const search *graph, uint32_t node, case_list *cases)
     return ok;
 }
 
-static weft_status store_phases(weft_table *table, search *graph, uint32_t address,
+static weft_status store_phases(dense_table *table, search *graph, uint32_t address,
                                 weft_error *error)
 {
     unsigned phases = graph->rules.phase_count;
     AUTO_VECTOR case_list cases = {0};
     for (uint32_t slot = 0; slot < table->slot_count; slot++) {
-        uint32_t vertex = table->slots[slot].vertex, entry;
         cases.count = 0;
         for (unsigned phase = 0; phase < phases; phase += PHASES_IN_A_VC) {
             if (!add_vc_cases(graph, slot * phases + phase, &cases))
                 return weft_out_of_memory(error);
         }
-        TRY(table_intern(table, vertex, cases.items, cases.count, &entry, error));
-        table_set(table, address, slot, entry);
+        TRY(dense_write(table, table->slots[slot].vertex, address, cases.items, cases.count,
+                        error));
     }
     return WEFT_OK;
 }

@@ -7,9 +7,8 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "routing/dense/forest.h"
 #include "routing/engines/fat_tree.h"
-#include "routing/proof/forest.h"
-#include "routing/proof/sources.h"
 
 #include <math.h>
 
@@ -89,7 +88,7 @@ static double find_floor_of_ports(const struct tree_routing *tree)
         double load = 0, gbps = 0;
         for (uint32_t i = network->in_first[leaf]; i < network->in_first[leaf + 1]; i++) {
             uint32_t c = network->in_channels[i];
-            load += joins_routers(network, c) ? tree->table->verdict.loads[c] : 0;
+            load += joins_routers(network, c) ? tree->result->proof.verdict.loads[c] : 0;
             gbps += joins_routers(network, c) ? channel_gbps(network, c) : 0;
         }
         if (tree->levels.of[leaf] == 1 && gbps > 0)
@@ -152,7 +151,7 @@ static void choose_way(struct reliever *r, uint32_t address, uint32_t slot)
         if (cost < least) {
             least = cost;
             r->steps[slot] = step;
-            table_set(r->tree->table, address, slot, port);
+            dense_set(r->tree->table, address, slot, port);
             r->moves++;
         }
     }
@@ -176,7 +175,7 @@ enum visit {
 static void visit_address(struct reliever *r, uint32_t address, enum visit visit)
 {
     const tree_paths *paths = &r->paths;
-    const weft_table *table = r->tree->table;
+    const dense_table *table = r->tree->table;
     uint32_t own = table->slot_of[table->network->addresses[address].vertex];
     for (uint32_t k = 0; k < paths->order_count; k++) {
         uint32_t slot = paths->order[k];
@@ -184,7 +183,7 @@ static void visit_address(struct reliever *r, uint32_t address, enum visit visit
         r->strained[slot] = false;
         if (!has_way(r, slot) || slot == own)
             continue;
-        struct port_step step = forest_step(&r->map, slot, table_entry(table, address, slot));
+        struct port_step step = forest_step(&r->map, slot, dense_entry(table, address, slot));
         r->steps[slot] = step;
         r->strained[slot] = is_strained(r, step.channel) || r->strained[step.next];
     }
@@ -243,7 +242,7 @@ static double worst_strain(const struct reliever *r)
 
 static void set_floor(struct reliever *r, double lowest)
 {
-    const weft_table *table = r->tree->table;
+    const dense_table *table = r->tree->table;
     const weft_network *network = table->network;
     for (uint32_t c = 0; c < network->channel_count; c++) {
         const struct channel *channel = &network->channels[c];
@@ -292,7 +291,7 @@ static weft_status run_stages(struct reliever *r, weft_error *error)
     bool changes = has_strain(r);
     if (!changes && !ports)
         return WEFT_OK;
-    TRY(forest_map_create(tree->table, &r->map, error));
+    TRY(forest_map_create(&tree->table->function, &tree->table->function.sources, &r->map, error));
     TRY(tree_paths_prepare(&r->paths, &tree->graph, error));
     TRY(run_rounds(r, network->endpoint_limit, error));
     if (ports) {
@@ -303,21 +302,22 @@ static weft_status run_stages(struct reliever *r, weft_error *error)
         changes |= has_strain(r);
         TRY(run_rounds(r, ports, error));
     }
-    return changes ? table_check(tree->table, tree->context, error) : WEFT_OK;
+    return changes ? table_check(tree->result, tree->context, error) : WEFT_OK;
 }
 
 weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
 {
     const weft_network *network = tree->table->network;
-    double lowest = fmax(find_floor(tree, tree->table->verdict.loads), find_floor_of_ports(tree));
+    double lowest =
+        fmax(find_floor(tree, tree->result->proof.verdict.loads), find_floor_of_ports(tree));
     if (lowest == 0)
         return WEFT_OK;
     g_auto(pool) scratch = {0};
     struct reliever r = {
         .tree = tree,
         .random = {context_seed(tree->context)},
-        .loads =
-            pool_copy(&scratch, tree->table->verdict.loads, network->channel_count, sizeof(double)),
+        .loads = pool_copy(&scratch, tree->result->proof.verdict.loads, network->channel_count,
+                           sizeof(double)),
         .scales = pool_new(&scratch, double, network->channel_count),
         .steps = pool_new(&scratch, struct port_step, tree->table->slot_count),
         .flows = pool_new(&scratch, double, tree->table->slot_count),

@@ -1,7 +1,6 @@
 #include "routing/engines/search.h"
 
 #include "base/error.h"
-#include "routing/proof/sources.h"
 
 #include <math.h>
 
@@ -32,7 +31,7 @@ static void add_arcs_into(search *graph, uint32_t node, uint32_t *count)
     }
 }
 
-weft_status search_prepare(search *graph, const weft_table *table, struct search_rules rules,
+weft_status search_prepare(search *graph, const dense_table *table, struct search_rules rules,
                            weft_error *error)
 {
     rules.phase_count = MAX(rules.phase_count, 1);

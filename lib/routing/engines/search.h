@@ -7,7 +7,7 @@
 #ifndef WEFT_ROUTING_ENGINES_SEARCH_H
 #define WEFT_ROUTING_ENGINES_SEARCH_H
 
-#include "routing/table.h"
+#include "routing/dense/dense.h"
 
 enum {
     MAX_ORDERS = 16,
@@ -41,7 +41,7 @@ struct search_node {
 };
 
 typedef struct search {
-    const weft_table *table;
+    const dense_table *table;
     struct search_rules rules;
     uint32_t node_count; /* node = slot * phase_count + phase */
     uint32_t *first_arc; /* arcs, by the node that they enter */
@@ -61,7 +61,7 @@ typedef struct search {
     pool memory;
 } search;
 
-weft_status search_prepare(search *graph, const weft_table *table, struct search_rules rules,
+weft_status search_prepare(search *graph, const dense_table *table, struct search_rules rules,
                            weft_error *error);
 
 /** Grows a tree that takes in every node with a route to the address. Nearly O(E), times the few

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/sets.h"
-#include "routing/proof/sources.h"
+#include "routing/sources.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "routing/engines/tree_paths.h"
 
 #include "base/error.h"
-#include "routing/proof/sources.h"
 
 #include <stdlib.h>
 
@@ -20,7 +19,7 @@ static int compare_links(const void *left, const void *right)
 static uint32_t add_links(struct tree_graph *graph, const uint32_t *ranks, uint32_t slot,
                           struct keyed_link *sorted, uint16_t *parallel)
 {
-    const weft_table *table = graph->table;
+    const dense_table *table = graph->table;
     uint32_t vertex = table->slots[slot].vertex, count = 0;
     FOR_EACH_OUTPUT (c, table->network, vertex) {
         const struct channel *channel = &table->network->channels[c];
@@ -39,7 +38,7 @@ static uint32_t add_links(struct tree_graph *graph, const uint32_t *ranks, uint3
     return count;
 }
 
-weft_status tree_graph_create(const weft_table *table, const uint32_t *ranks, pool *owner,
+weft_status tree_graph_create(const dense_table *table, const uint32_t *ranks, pool *owner,
                               struct tree_graph *graph, weft_error *error)
 {
     g_auto(pool) scratch = {0};
@@ -75,7 +74,7 @@ static bool forwards(const struct tree_graph *graph, uint32_t slot)
     return is_router(graph->table->network, graph->table->slots[slot].vertex);
 }
 
-static void plant(tree_paths *paths, const weft_table *table, uint32_t vertex)
+static void plant(tree_paths *paths, const dense_table *table, uint32_t vertex)
 {
     uint32_t slot = table->slot_of[vertex];
     if (slot != WEFT_NONE && paths->nodes[slot].distance) {
@@ -84,7 +83,7 @@ static void plant(tree_paths *paths, const weft_table *table, uint32_t vertex)
     }
 }
 
-static void plant_destination(tree_paths *paths, const weft_table *table,
+static void plant_destination(tree_paths *paths, const dense_table *table,
                               const struct address *address)
 {
     const weft_network *network = table->network;

@@ -3,7 +3,7 @@
 #ifndef WEFT_ROUTING_ENGINES_TREE_PATHS_H
 #define WEFT_ROUTING_ENGINES_TREE_PATHS_H
 
-#include "routing/table.h"
+#include "routing/dense/dense.h"
 
 struct tree_link {
     uint32_t to; /* a slot */
@@ -14,12 +14,12 @@ struct tree_link {
 /** The links between slots. A slot's are in the order in which destinations take turns on them: the
  * first link to each neighbour by rank, then the second to each, and so on. */
 struct tree_graph {
-    const weft_table *table;
+    const dense_table *table;
     uint32_t *first_link;
     struct tree_link *links;
 };
 
-weft_status tree_graph_create(const weft_table *table, const uint32_t *ranks, pool *owner,
+weft_status tree_graph_create(const dense_table *table, const uint32_t *ranks, pool *owner,
                               struct tree_graph *graph, weft_error *error);
 
 struct tree_node {

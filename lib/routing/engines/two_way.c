@@ -40,7 +40,8 @@ static void add_order(struct orderer *o, uint16_t order, uint16_t *down, uint16_
 
 /* Packets start on VC 0 and the router moves them to the first VC that allows their route. One that
  * passes through on VC 0 is left alone, since VC 0 then allows this router's route too. */
-static weft_status store_tree(weft_table *table, search *graph, uint32_t address, weft_error *error)
+static weft_status store_tree(dense_table *table, search *graph, uint32_t address,
+                              weft_error *error)
 {
     for (uint32_t i = 0; i < graph->order_count; i++) {
         uint32_t node = graph->order[i], vertex = node_vertex(graph, node);
@@ -48,8 +49,8 @@ static weft_status store_tree(weft_table *table, search *graph, uint32_t address
         struct rule_case cases[] = {{WEFT_ANY, 0, {entry, vc}},
                                     {WEFT_ANY, WEFT_ANY, {entry, WEFT_ANY}}};
         if (vc && is_router(table->network, vertex))
-            TRY(table_intern(table, vertex, cases, G_N_ELEMENTS(cases), &entry, error));
-        table_set(table, address, node, entry);
+            TRY(dense_intern(table, vertex, cases, G_N_ELEMENTS(cases), &entry, error));
+        dense_set(table, address, node, entry);
     }
     return WEFT_OK;
 }
@@ -74,17 +75,18 @@ static weft_status route_in_orders(const weft_network *network, const weft_route
     for (uint32_t v = 0; v < vertices; v++)
         o.candidates[v] = v;
     add_order(&o, 1, down, roots);
-    uint32_t *first_ranks = pool_copy(&scratch, o.routers.ranks, vertices, sizeof *first_ranks);
+    g_autofree uint32_t *first_ranks = g_try_new(uint32_t, vertices + 1);
     if (!first_ranks)
         return weft_out_of_memory(error);
+    memcpy(first_ranks, o.routers.ranks, vertices * sizeof *first_ranks);
     for (unsigned i = 1; i < orders; i++)
         add_order(&o, 1U << i, down, roots);
     struct balance_job job = {{.order_count = orders, .down = down, .roots = roots},
                               .store = store_tree,
                               .outcome = outcome};
     TRY(balance_routes(network, &job, options->context, table, error));
-    (*table)->ranks = pool_copy(&(*table)->memory, first_ranks, vertices, sizeof *first_ranks);
-    return (*table)->ranks ? WEFT_OK : weft_out_of_memory(error);
+    (*table)->ranks = g_steal_pointer(&first_ranks);
+    return WEFT_OK;
 }
 
 /* Each way of breaking ties is clearly better on some networks, so a small one that comes out

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "network/faults.h"
 #include "routing/engines/engine.h"
+#include "routing/loads.h"
 
 #include <math.h>
 
@@ -16,19 +17,17 @@ static const double worthwhile_gain = 1.25, nearly_the_most = 0.9;
 /* For all the trials together, in units of routing_work(): about a second. */
 static const double most_work = 8e6;
 
-/* The rate of uniform traffic that fills the first channel; with `hosts_only`, of a host. */
-static double uniform_gbps(const weft_table *table, bool hosts_only)
+static bool is_only_link(const weft_network *network, uint32_t channel)
 {
-    const weft_network *network = table->network;
-    double most = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        const struct channel *channel = &network->channels[c];
-        bool only_link =
-            !is_router(network, channel->from) && out_degree(network, channel->from) == 1;
-        if (!hosts_only || only_link)
-            most = MAX(most, table->verdict.loads[c] / channel_gbps(network, c));
-    }
-    return most > 0 ? (network->counts.endpoints - 1) / most : INFINITY;
+    uint32_t from = network->channels[channel].from;
+    return !is_router(network, from) && out_degree(network, from) == 1;
+}
+
+/* The rate of uniform traffic that fills the first of the channels. */
+static double uniform_gbps(const weft_table *table, channel_filter *filter)
+{
+    double most = highest_load(table->network, table->proof.verdict.loads, filter);
+    return most > 0 ? (table->network->counts.endpoints - 1) / most : INFINITY;
 }
 
 /* `gbps` is 0 unless the budget gives a safe table. */
@@ -40,17 +39,17 @@ static weft_status try_budget(const weft_table *table, weft_route_options option
     options.advise = false;
     *gbps = 0;
     weft_status status = weft_route(table->network, &options, &other, error);
-    if (status == WEFT_OK && other->verdict.safe)
-        *gbps = uniform_gbps(other, false);
+    if (status == WEFT_OK && other->proof.verdict.safe)
+        *gbps = uniform_gbps(other, NULL);
     return status == WEFT_INFEASIBLE || status == WEFT_LIMIT ? WEFT_OK : status;
 }
 
 /* No routing relieves a host's only link. */
 static bool may_gain(const weft_table *table)
 {
-    return table->verdict.safe && table->verdict.max_load > 0 &&
-           table->verdict.vcs < budgets[G_N_ELEMENTS(budgets) - 1] &&
-           uniform_gbps(table, true) >= worthwhile_gain * uniform_gbps(table, false);
+    return table->proof.verdict.safe && table->proof.verdict.max_load > 0 &&
+           table->proof.verdict.vcs < budgets[G_N_ELEMENTS(budgets) - 1] &&
+           uniform_gbps(table, is_only_link) >= worthwhile_gain * uniform_gbps(table, NULL);
 }
 
 weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, bool repaired,
@@ -64,17 +63,17 @@ weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, 
         return WEFT_OK;
     }
     weft_vc_advice advice = {.vcs = budgets[G_N_ELEMENTS(budgets) - 1],
-                             .current_gbps = uniform_gbps(table, false)};
+                             .current_gbps = uniform_gbps(table, NULL)};
     TRY(try_budget(table, *options, advice.vcs, &advice.advised_gbps, error));
     double afresh_gbps = 0; /* what needs no further class */
     if (repaired && advice.advised_gbps >= worthwhile_gain * advice.current_gbps)
-        TRY(try_budget(table, *options, table->verdict.vcs, &afresh_gbps, error));
+        TRY(try_budget(table, *options, table->proof.verdict.vcs, &afresh_gbps, error));
     double worthwhile = worthwhile_gain * MAX(advice.current_gbps, afresh_gbps);
     if (advice.advised_gbps < worthwhile)
         return WEFT_OK;
     double enough = MAX(nearly_the_most * advice.advised_gbps, worthwhile);
     for (size_t i = 0; budgets[i] < advice.vcs && trials > 1; i++) {
-        if (budgets[i] <= table->verdict.vcs)
+        if (budgets[i] <= table->proof.verdict.vcs)
             continue;
         double gbps;
         trials--;

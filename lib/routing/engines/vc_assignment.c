@@ -9,15 +9,14 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "routing/dense/column.h"
 #include "routing/engines/feedback.h"
-#include "routing/proof/column.h"
-#include "routing/proof/trace.h"
+#include "routing/trace.h"
 #include "solvers/igraph.h"
 
 struct assignment {
-    const weft_table *paths;
+    const routing_function *paths;
     const weft_context *context;
-    sources sources;
     size_t *first_turn; /* by channel: where its turns onto the far end's outputs start */
     uint64_t *weights;  /* by turn, in the class being ordered */
     uint32_t *component_of;
@@ -99,7 +98,7 @@ static bool leave(const struct assignment *a, struct walker *walker, weft_hop he
     }
     if (!a->result && !fresh)
         weigh_turns(a, routes, held, state);
-    else if (a->result && a->result->slot_of[at->vertex] != WEFT_NONE)
+    else if (a->result && a->paths->has_rules[at->vertex])
         column_add(&walker->draft, at->vertex, port, held.vc, walker->choices.items,
                    walker->choices.count);
     return ok;
@@ -119,7 +118,7 @@ static weft_status walk_address(void *data, void *worker, size_t address, weft_e
         const struct trace_start *start = &routes->starts.items[i];
         uint32_t senders = start->state == ARRIVED ? 0 : a->result ? start->sender_count : 1;
         for (uint32_t s = start->first_sender; ok && s < start->first_sender + senders; s++)
-            ok = leave(a, walker, (weft_hop){WEFT_NONE}, a->sources.senders[s].in_port,
+            ok = leave(a, walker, (weft_hop){WEFT_NONE}, routes->sources->senders[s].in_port,
                        start->state);
     }
     for (size_t i = 0; ok && i < walker->steps.count; i++) {
@@ -131,14 +130,15 @@ static weft_status walk_address(void *data, void *worker, size_t address, weft_e
         walker->seen.items[seen_index(a, walker, walker->steps.items[--walker->steps.count])] = 0;
     if (!ok)
         return weft_out_of_memory(error);
-    return a->result ? column_store(&walker->draft, a->result, address, error) : WEFT_OK;
+    return a->result ? column_store(&walker->draft, table_dense(a->result), address, error)
+                     : WEFT_OK;
 }
 
 static weft_status start_walker(void *data, void *worker, weft_error *error)
 {
     const struct assignment *a = data;
     struct walker *walker = worker;
-    TRY(trace_prepare(&walker->routes, a->paths, &a->sources, error));
+    TRY(trace_prepare(&walker->routes, a->paths, error));
     TRY(column_prepare(&walker->draft, a->paths->network, error));
     walker->seen.items =
         g_try_new0(bool, ((size_t)a->paths->network->channel_count + 1) * (a->ordered + 1));
@@ -223,7 +223,6 @@ static weft_status order_class(struct assignment *a, bool *climbs, weft_error *e
 static weft_status prepare(struct assignment *a, weft_error *error)
 {
     const weft_network *network = a->paths->network;
-    TRY(sources_find(a->paths, &a->sources, error));
     a->first_turn = pool_new(&a->memory, size_t, network->channel_count + 1);
     a->component_of = pool_new(&a->memory, uint32_t, network->channel_count);
     if (a->memory.failed)
@@ -250,26 +249,20 @@ static weft_status assign(struct assignment *a, unsigned most, weft_error *error
     }
     if (a->ordered == 1)
         return WEFT_OK;
-    bool *has_entries = pool_new(&a->memory, bool, network->vertex_count);
-    if (!has_entries)
-        return weft_out_of_memory(error);
-    for (uint32_t s = 0; s < a->paths->slot_count; s++)
-        has_entries[a->paths->slots[s].vertex] = true;
-    TRY(table_create(network, has_entries, a->context, &a->result, error));
+    TRY(table_create(network, a->paths->has_rules, a->context, &a->result, error));
     return walk_all(a, error);
 }
 
 weft_status assign_vcs(weft_table **table, unsigned most, const weft_context *context,
                        weft_error *error)
 {
-    struct assignment a = {.paths = *table, .context = context};
+    struct assignment a = {.paths = (*table)->function, .context = context};
     weft_status status = assign(&a, most, error);
     if (status == WEFT_OK && a.result) {
         weft_table_destroy(*table);
         *table = g_steal_pointer(&a.result);
     }
     weft_table_destroy(a.result);
-    sources_clear(&a.sources);
     pool_clear(&a.memory);
     return status;
 }

@@ -6,23 +6,21 @@
  * never do. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/proof/adaptive.h"
-#include "routing/proof/dependencies.h"
-#include "routing/proof/trace.h"
+#include "routing/proof/checker.h"
 
 enum {
     MOST_PASSES = 48
 };
 
-typedef struct ranker {
+typedef struct escape_ranking {
     trace routes;
     uint32_t *ranks;       /* by hop; 0 unless it is an escape between routers */
     VECTOR(uint32_t) held; /* by state: the highest rank behind a packet there */
     dependencies *into_escapes;
     bool raised;
-} ranker;
+} escape_ranking;
 
-static void ranker_clear(ranker *r)
+static void escape_ranking_clear(escape_ranking *r)
 {
     trace_clear(&r->routes);
     g_free(r->ranks);
@@ -30,7 +28,7 @@ static void ranker_clear(ranker *r)
     dependencies_destroy(r->into_escapes);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ranker, ranker_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(escape_ranking, escape_ranking_clear)
 
 /* Where a state has no choice marked, all of them serve. */
 static bool has_marked_escape(const trace *routes, uint32_t state)
@@ -42,18 +40,18 @@ static bool has_marked_escape(const trace *routes, uint32_t state)
     return false;
 }
 
-static void raise_ranks(ranker *r)
+static void raise_ranks(escape_ranking *r)
 {
     const trace *routes = &r->routes;
-    const weft_table *table = routes->table;
+    unsigned vcs = routes->function->vc_limit;
     uint32_t *held = memset(r->held.items, 0, routes->states.count * sizeof *held);
     for (size_t i = routes->order.count; i-- > 0;) {
         uint32_t state = routes->order.items[i];
         bool marked = has_marked_escape(routes, state);
         FOR_EACH_ARC (arc, routes, state) {
-            uint32_t *rank = &r->ranks[arc->hop.channel * table->vc_limit + arc->hop.vc];
+            uint32_t *rank = &r->ranks[arc->hop.channel * vcs + arc->hop.vc];
             if ((arc->escape || !marked) && *rank <= held[state] &&
-                joins_routers(table->network, arc->hop.channel)) {
+                joins_routers(routes->network, arc->hop.channel)) {
                 *rank = held[state] + 1;
                 r->raised = true;
             }
@@ -63,7 +61,7 @@ static void raise_ranks(ranker *r)
     }
 }
 
-static void record_dependencies(ranker *r)
+static void record_dependencies(escape_ranking *r)
 {
     const trace *routes = &r->routes;
     for (size_t a = 0; a < routes->arcs.count; a++) {
@@ -80,10 +78,10 @@ static void record_dependencies(ranker *r)
 
 /* Alternate passes run through the addresses in opposite directions, so that a chain of ranks is
  * carried along in either. */
-static weft_status run_pass(ranker *r, unsigned pass, const weft_context *context,
+static weft_status run_pass(escape_ranking *r, unsigned pass, const weft_context *context,
                             weft_error *error)
 {
-    const weft_network *network = r->routes.table->network;
+    const weft_network *network = r->routes.network;
     r->raised = false;
     for (uint32_t i = 0; i < network->address_count; i++) {
         uint32_t address = pass % 2 ? network->address_count - 1 - i : i;
@@ -102,25 +100,26 @@ static weft_status run_pass(ranker *r, unsigned pass, const weft_context *contex
     return WEFT_OK;
 }
 
-weft_status prove_by_escape(weft_table *table, const sources *from, const weft_context *context,
-                            weft_error *error)
+weft_status prove_by_escape(const struct checker *checker, weft_error *error)
 {
-    const weft_network *network = table->network;
-    size_t hops = (size_t)network->channel_count * table->vc_limit;
-    g_auto(ranker) r = {.ranks = g_try_new0(uint32_t, hops)};
+    const routing_function *function = checker->function;
+    const weft_network *network = function->network;
+    size_t hops = (size_t)network->channel_count * function->vc_limit;
+    g_auto(escape_ranking) r = {.ranks = g_try_new0(uint32_t, hops)};
     if (!r.ranks)
         return weft_out_of_memory(error);
-    TRY(trace_prepare(&r.routes, table, from, error));
-    TRY(dependencies_create(network, table->vc_limit, NULL, context, &r.into_escapes, error));
-    TRY(run_pass(&r, 0, context, error));
+    TRY(trace_prepare(&r.routes, function, error));
+    TRY(dependencies_create(network, function->vc_limit, NULL, checker->context, &r.into_escapes,
+                            error));
+    TRY(run_pass(&r, 0, checker->context, error));
     AUTO_VECTOR hop_list cycle = {0};
     TRY(dependencies_find_cycle(r.into_escapes, &cycle, error));
     for (unsigned pass = 1; !cycle.count && r.raised && pass < MOST_PASSES; pass++)
-        TRY(run_pass(&r, pass, context, error));
+        TRY(run_pass(&r, pass, checker->context, error));
     if (cycle.count || r.raised)
         return WEFT_OK;
-    dependencies_destroy(table->dependencies);
-    table->dependencies = g_steal_pointer(&r.into_escapes);
-    table->escape_ranks = g_steal_pointer(&r.ranks);
+    dependencies_destroy(checker->proof->dependencies);
+    checker->proof->dependencies = g_steal_pointer(&r.into_escapes);
+    checker->proof->escape_ranks = g_steal_pointer(&r.ranks);
     return WEFT_OK;
 }

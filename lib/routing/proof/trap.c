@@ -2,37 +2,36 @@
  * suspect while some packet can hold it and have only suspects to go on to. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/proof/adaptive.h"
-#include "routing/proof/survey.h"
+#include "routing/proof/checker.h"
 
 enum {
     MOST_PASSES = 48
 };
 
-typedef struct trapper {
+typedef struct trap_search {
     trace routes;
     size_t hops;
     bool *suspects;
-    weft_wait *fillers;  /* by hop: a packet that is stuck there, if `source` is a vertex */
-    dependencies *waits; /* of those packets */
+    weft_wait *occupants; /* by hop: a packet that is stuck there, if `source` is a vertex */
+    dependencies *waits;  /* of those packets */
     pool memory;
-} trapper;
+} trap_search;
 
-static void trapper_clear(trapper *t)
+static void trap_search_clear(trap_search *t)
 {
     trace_clear(&t->routes);
     dependencies_destroy(t->waits);
     pool_clear(&t->memory);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trapper, trapper_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trap_search, trap_search_clear)
 
-static size_t number_of(const trapper *t, weft_hop hop)
+static size_t number_of(const trap_search *t, weft_hop hop)
 {
-    return (size_t)hop.channel * t->routes.table->vc_limit + hop.vc;
+    return (size_t)hop.channel * t->routes.function->vc_limit + hop.vc;
 }
 
-static bool is_stuck(const trapper *t, uint32_t state)
+static bool is_stuck(const trap_search *t, uint32_t state)
 {
     if (state == WEFT_NONE || !t->routes.states.items[state].arc_count)
         return false;
@@ -43,17 +42,17 @@ static bool is_stuck(const trapper *t, uint32_t state)
     return true;
 }
 
-static void fill_hops(trapper *t)
+static void fill_hops(trap_search *t)
 {
     const trace *routes = &t->routes;
-    uint32_t destination = routes->table->network->addresses[routes->address].vertex;
-    for (size_t s = 1; s < covered_states(routes); s++) {
+    uint32_t destination = routes->network->addresses[routes->address].vertex;
+    for (size_t s = 1; s < trace_covered_states(routes); s++) {
         FOR_EACH_ARC (held, routes, s) {
             size_t hop = number_of(t, held->hop);
-            if (!t->suspects[hop] || t->fillers[hop].source != WEFT_NONE ||
+            if (!t->suspects[hop] || t->occupants[hop].source != WEFT_NONE ||
                 !is_stuck(t, held->next))
                 continue;
-            t->fillers[hop] = (weft_wait){held->hop, routes->states.items[s].origin, destination};
+            t->occupants[hop] = (weft_wait){held->hop, routes->states.items[s].origin, destination};
             FOR_EACH_ARC (next, routes, held->next)
                 dependencies_add(t->waits, held->hop, next->hop);
         }
@@ -61,15 +60,15 @@ static void fill_hops(trapper *t)
 }
 
 /* `cleared` tells whether any suspect was left without a packet. */
-static weft_status run_pass(trapper *t, const weft_context *context, bool *cleared,
+static weft_status run_pass(trap_search *t, const weft_context *context, bool *cleared,
                             weft_error *error)
 {
-    const weft_table *table = t->routes.table;
-    const weft_network *network = table->network;
+    const weft_network *network = t->routes.network;
     g_clear_pointer(&t->waits, dependencies_destroy);
-    TRY(dependencies_create(network, table->vc_limit, NULL, context, &t->waits, error));
+    TRY(dependencies_create(network, t->routes.function->vc_limit, NULL, context, &t->waits,
+                            error));
     for (size_t hop = 0; hop < t->hops; hop++)
-        t->fillers[hop].source = WEFT_NONE;
+        t->occupants[hop].source = WEFT_NONE;
     for (uint32_t a = 0; a < network->address_count; a++) {
         if (!context_progress(context, "looking for a deadlock",
                               (double)a / network->address_count))
@@ -81,39 +80,38 @@ static weft_status run_pass(trapper *t, const weft_context *context, bool *clear
     }
     *cleared = false;
     for (size_t hop = 0; hop < t->hops; hop++) {
-        *cleared |= t->suspects[hop] && t->fillers[hop].source == WEFT_NONE;
-        t->suspects[hop] = t->fillers[hop].source != WEFT_NONE;
+        *cleared |= t->suspects[hop] && t->occupants[hop].source == WEFT_NONE;
+        t->suspects[hop] = t->occupants[hop].source != WEFT_NONE;
     }
     return WEFT_OK;
 }
 
-weft_status find_trap(weft_table *table, const sources *from, const weft_context *context,
-                      bool *found, weft_error *error)
+weft_status find_trap(const struct checker *checker, weft_error *error)
 {
-    g_auto(trapper) t = {.hops = (size_t)table->network->channel_count * table->vc_limit};
+    const routing_function *function = checker->function;
+    g_auto(trap_search) t = {.hops = (size_t)function->network->channel_count * function->vc_limit};
     t.suspects = pool_new(&t.memory, bool, t.hops);
-    t.fillers = pool_new(&t.memory, weft_wait, t.hops);
+    t.occupants = pool_new(&t.memory, weft_wait, t.hops);
     if (t.memory.failed)
         return weft_out_of_memory(error);
-    TRY(trace_prepare(&t.routes, table, from, error));
+    TRY(trace_prepare(&t.routes, function, error));
     for (size_t hop = 0; hop < t.hops; hop++)
-        t.suspects[hop] = joins_routers(table->network, hop / table->vc_limit);
+        t.suspects[hop] = joins_routers(function->network, hop / function->vc_limit);
     bool cleared = true;
     for (unsigned pass = 0; cleared && pass < MOST_PASSES; pass++)
-        TRY(run_pass(&t, context, &cleared, error));
+        TRY(run_pass(&t, checker->context, &cleared, error));
 
     AUTO_VECTOR hop_list hops = {0};
     if (!cleared)
         TRY(dependencies_find_cycle(t.waits, &hops, error));
-    *found = hops.count > 0;
-    if (!*found)
+    if (!hops.count)
         return WEFT_OK;
-    weft_wait *cycle = pool_new(&table->memory, weft_wait, hops.count);
+    weft_wait *cycle = pool_new(&checker->proof->memory, weft_wait, hops.count);
     if (!cycle)
         return weft_out_of_memory(error);
     for (size_t i = 0; i < hops.count; i++)
-        cycle[i] = t.fillers[number_of(&t, hops.items[i])];
-    table->verdict.cycle = cycle;
-    table->verdict.cycle_length = hops.count;
+        cycle[i] = t.occupants[number_of(&t, hops.items[i])];
+    checker->proof->verdict.cycle = cycle;
+    checker->proof->verdict.cycle_length = hops.count;
     return WEFT_OK;
 }

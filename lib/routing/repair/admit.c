@@ -19,19 +19,18 @@ static bool record(mender *m, struct deed deed)
     return mender_has_room(m, vector_push(&m->deeds, deed));
 }
 
-static weft_hop hop_for(const mender *m, struct arrival at, weft_choice choice)
+static struct choices choices_at(const mender *m, struct arrival at)
 {
-    return (weft_hop){channel_from_port(m->network, at.vertex, choice.port),
-                      choice.vc == WEFT_ANY ? at.held.vc : choice.vc};
+    return routing_choices(&m->table->function, at.vertex, at.in_port,
+                           (struct packet_header){m->address, at.held.vc});
 }
 
 size_t first_way(const mender *m, struct arrival at, weft_hop *hop)
 {
-    weft_choice choice;
-    size_t count =
-        weft_table_lookup(m->table, at.vertex, at.in_port, at.held.vc, m->address, &choice, 1);
-    *hop = count ? hop_for(m, at, choice) : (weft_hop){WEFT_NONE};
-    return count;
+    struct choices ways = choices_at(m, at);
+    *hop = ways.count ? choice_hop(m->network, at.vertex, ways.cases->out, at.held.vc)
+                      : (weft_hop){WEFT_NONE};
+    return ways.count;
 }
 
 static bool is_between_routers(const mender *m, weft_hop held, weft_hop next)
@@ -57,14 +56,14 @@ bool may_change(const mender *m, uint32_t vertex)
     uint32_t slot = m->table->slot_of[vertex];
     return slot != WEFT_NONE && !m->pinned[vertex] &&
            !(m->plan->only_adds && m->address < m->network->endpoint_limit &&
-             table_entry(m->table, m->address, slot));
+             dense_entry(m->table, m->address, slot));
 }
 
 void change_entry(mender *m, uint32_t vertex, uint32_t entry)
 {
     uint32_t slot = m->table->slot_of[vertex];
-    if (record(m, (struct deed){CHANGED_ENTRY, slot, table_entry(m->table, m->address, slot)}))
-        table_set(m->table, m->address, slot, entry);
+    if (record(m, (struct deed){CHANGED_ENTRY, slot, dense_entry(m->table, m->address, slot)}))
+        dense_set(m->table, m->address, slot, entry);
 }
 
 static bool add_dependency(mender *m, weft_hop held, weft_hop next)
@@ -113,18 +112,12 @@ static bool pass_vertex(mender *m, struct arrival at)
     if (!m->pinned[at.vertex] && !record(m, (struct deed){PINNED_VERTEX, at.vertex}))
         return false;
     m->pinned[at.vertex] = true;
-    weft_hop hop;
-    size_t count = first_way(m, at, &hop);
-    if (count <= 1)
-        return take_way(m, at.held, hop);
-    uint32_t slot = m->table->slot_of[at.vertex];
-    const struct rule *rule = table_rule(m->table, slot, table_entry(m->table, m->address, slot));
-    const struct rule_case *cases = rule_match(rule, at.in_port, at.held.vc, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (!take_way(m, at.held, hop_for(m, at, cases[i].out)))
+    struct choices ways = choices_at(m, at);
+    for (size_t i = 0; i < ways.count; i++) {
+        if (!take_way(m, at.held, choice_hop(m->network, at.vertex, ways.cases[i].out, at.held.vc)))
             return false;
     }
-    return true;
+    return ways.count || m->lenient;
 }
 
 bool admit(mender *m, struct arrival at)
@@ -151,7 +144,7 @@ static void undo(mender *m, const struct deed *deed)
         dependencies_remove(m->graph.edges, deed->held, deed->next);
         break;
     case CHANGED_ENTRY:
-        table_set(m->table, m->address, deed->subject, deed->old_entry);
+        dense_set(m->table, m->address, deed->subject, deed->old_entry);
         break;
     }
 }

@@ -1,13 +1,12 @@
 /* What going from one table to another takes, and whether packets are safe meanwhile. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/proof/survey.h"
-#include "routing/repair/entries.h"
+#include "routing/dense/entries.h"
+#include "routing/proof/checker.h"
 
 typedef struct comparer {
     const weft_table *previous, *table;
     weft_table *mixture; /* in which every router may use either entry */
-    sources senders[2];
     trace before, after, mixed;
     dependencies *graph;
     uint32_t *taken, *hopeless; /* by vertex: the last address it was marked for, plus one */
@@ -22,8 +21,6 @@ static void comparer_clear(comparer *c)
     trace_clear(&c->before);
     trace_clear(&c->after);
     trace_clear(&c->mixed);
-    sources_clear(&c->senders[0]);
-    sources_clear(&c->senders[1]);
     weft_table_destroy(c->mixture);
     dependencies_destroy(c->graph);
     g_free(c->places.items);
@@ -38,15 +35,16 @@ static weft_status mix(comparer *c, uint32_t *changes, const weft_context *conte
 {
     const weft_network *network = c->table->network;
     TRY(table_copy(c->table, context, &c->mixture, error));
+    const dense_table *layout = table_dense(c->table);
     uint32_t holders = 0;
-    for (uint32_t s = 0; s < c->table->slot_count; s++)
-        holders += !network->vertices[c->table->slots[s].vertex].failed;
+    for (uint32_t s = 0; s < layout->slot_count; s++)
+        holders += !network->vertices[layout->slots[s].vertex].failed;
     for (uint32_t a = 0; a < network->address_count; a++) {
         changes[a] = table_changes_for(c->previous, c->table, a);
         c->result.changed += changes[a];
         c->result.entries += network->addresses[a].failed ? 0 : holders;
-        for (uint32_t s = 0; changes[a] && s < c->table->slot_count; s++) {
-            uint32_t vertex = c->table->slots[s].vertex;
+        for (uint32_t s = 0; changes[a] && s < layout->slot_count; s++) {
+            uint32_t vertex = layout->slots[s].vertex;
             if (table_entries_differ(c->previous, c->table, a, vertex))
                 TRY(table_merge_entry(c->mixture, c->previous, a, vertex, error));
         }
@@ -146,16 +144,8 @@ static weft_status find_loop(comparer *c, weft_error *error)
 
 static weft_status follow_mixture(comparer *c, uint32_t address, weft_error *error)
 {
-    const trace *routes = &c->mixed;
     TRY(trace_address(&c->mixed, address, error));
-    for (size_t s = 1; s < covered_states(routes); s++) {
-        FOR_EACH_ARC (held, routes, s) {
-            if (held->next == WEFT_NONE)
-                continue;
-            FOR_EACH_ARC (next, routes, held->next)
-                dependencies_add(c->graph, held->hop, next->hop);
-        }
-    }
+    add_trace_dependencies(&c->mixed, 1, trace_covered_states(&c->mixed), c->graph);
     return find_loop(c, error);
 }
 
@@ -169,14 +159,12 @@ static weft_status compare(comparer *c, const weft_context *context, weft_error 
     if (c->memory.failed)
         return weft_out_of_memory(error);
     TRY(mix(c, changes, context, error));
-    TRY(sources_find(c->previous, &c->senders[0], error));
-    TRY(sources_find(c->table, &c->senders[1], error));
-    TRY(trace_prepare(&c->before, c->previous, &c->senders[0], error));
-    TRY(trace_prepare(&c->after, c->table, &c->senders[1], error));
-    TRY(trace_prepare(&c->mixed, c->mixture, &c->senders[1], error));
-    TRY(dependencies_create(network, c->mixture->vc_limit, c->table->dependencies, context,
-                            &c->graph, error));
-    bool follow_all = c->table->escape_ranks && c->result.changed;
+    TRY(trace_prepare(&c->before, c->previous->function, error));
+    TRY(trace_prepare(&c->after, c->table->function, error));
+    TRY(trace_prepare(&c->mixed, c->mixture->function, error));
+    TRY(dependencies_create(network, c->mixture->function->vc_limit, c->table->proof.dependencies,
+                            context, &c->graph, error));
+    bool follow_all = c->table->proof.escape_ranks && c->result.changed;
     for (uint32_t a = 0; a < network->address_count; a++) {
         if (!context_progress(context, "comparing tables", (double)a / network->address_count))
             return weft_interrupted(error);

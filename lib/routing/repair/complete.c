@@ -1,7 +1,7 @@
 /* Extending a table for endpoints to all of a fabric's addresses and senders. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/repair/entries.h"
+#include "routing/dense/entries.h"
 #include "routing/repair/repair.h"
 
 enum {
@@ -32,8 +32,8 @@ static weft_status follow_models(weft_table *table, weft_error *error)
         if (model == WEFT_NONE)
             continue;
         TRY(table_copy_address(table, a, table, model, error));
-        if (table->slot_of[address->vertex] != WEFT_NONE)
-            table_set(table, a, table->slot_of[address->vertex], 0);
+        if (table->function->has_rules[address->vertex])
+            TRY(table_write(table, address->vertex, a, NULL, 0, error));
     }
     return WEFT_OK;
 }
@@ -41,9 +41,10 @@ static weft_status follow_models(weft_table *table, weft_error *error)
 static weft_status fill_gaps(weft_table *table, const weft_table *donor, uint32_t address,
                              weft_error *error)
 {
-    for (uint32_t slot = 0; slot < table->slot_count; slot++) {
-        uint32_t vertex = table->slots[slot].vertex;
-        if (!table_entry(table, address, slot) && donor->slot_of[vertex] != WEFT_NONE)
+    const dense_table *dense = table_dense(table);
+    for (uint32_t slot = 0; slot < dense->slot_count; slot++) {
+        uint32_t vertex = dense->slots[slot].vertex;
+        if (!dense_entry(dense, address, slot) && donor->function->has_rules[vertex])
             TRY(table_merge_entry(table, donor, address, vertex, error));
     }
     return WEFT_OK;
@@ -64,7 +65,7 @@ static weft_status borrow_entries(weft_table **table, const weft_table *donor,
                                         : table_copy_address(made, a, donor, a, error));
     }
     TRY(table_check(made, context, error));
-    *done = made->verdict.safe && made->verdict.all_deadlock_free == WEFT_PROVEN;
+    *done = made->proof.verdict.safe && made->proof.verdict.all_deadlock_free == WEFT_PROVEN;
     if (*done) {
         weft_table_destroy(*table);
         *table = g_steal_pointer(&made);
@@ -77,23 +78,22 @@ weft_status complete_fabric_table(weft_table **table, const weft_table *donor,
 {
     weft_table *given = *table;
     TRY(table_check(given, context, error));
-    given->context = context;
-    if (given->verdict.unreachable || given->verdict.deadlock_free != WEFT_PROVEN)
+    if (given->proof.verdict.unreachable || given->proof.verdict.deadlock_free != WEFT_PROVEN)
         return weft_fail(error, WEFT_INFEASIBLE, "is not safe among this fabric's endpoints");
-    if (given->verdict.adaptive || !table_has_steady_vcs(given))
+    if (given->proof.verdict.adaptive || !proof_has_steady_vcs(&given->proof))
         return weft_fail(error, WEFT_INFEASIBLE, "%s, which InfiniBand cannot express",
-                         given->verdict.adaptive ? "is adaptive" : "changes VC on the way");
+                         given->proof.verdict.adaptive ? "is adaptive" : "changes VC on the way");
     bool done = false;
     if (donor)
         TRY(borrow_entries(table, donor, context, &done, error));
     if (done)
         return WEFT_OK;
-    struct repair_plan plan = {.vcs = given->vc_limit,
+    struct repair_plan plan = {.vcs = given->function->vc_limit,
                                .steady_vcs = true,
                                .only_adds = true,
-                               .guide = given->dependencies,
+                               .guide = given->proof.dependencies,
                                .keeps_guide = true,
-                               .before = &given->verdict,
+                               .before = &given->proof.verdict,
                                .context = context};
     TRY(follow_models(given, error));
     AUTO_VECTOR address_queue urgent = {0};
@@ -105,7 +105,7 @@ weft_status complete_fabric_table(weft_table **table, const weft_table *donor,
         TRY(repair_table(made, &plan, &urgent, &mended, error));
         if (mended)
             TRY(table_check(made, context, error));
-        if (mended && made->verdict.safe) {
+        if (mended && made->proof.verdict.safe) {
             weft_table_destroy(given);
             *table = g_steal_pointer(&made);
             return WEFT_OK;

@@ -205,7 +205,7 @@ static void write_entry(mender *m, const struct label *label)
     uint32_t entry;
     if (m->status != WEFT_OK)
         return;
-    m->status = table_intern(m->table, channel->from, cases, 1 + at_start, &entry, m->error);
+    m->status = dense_intern(m->table, channel->from, cases, 1 + at_start, &entry, m->error);
     if (m->status == WEFT_OK)
         change_entry(m, channel->from, entry);
 }

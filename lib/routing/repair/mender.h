@@ -3,7 +3,7 @@
 #ifndef WEFT_ROUTING_REPAIR_MENDER_H
 #define WEFT_ROUTING_REPAIR_MENDER_H
 
-#include "routing/proof/sources.h"
+#include "routing/dense/dense.h"
 #include "routing/repair/acyclic.h"
 #include "routing/repair/repair.h"
 
@@ -32,7 +32,7 @@ struct deed {
 };
 
 typedef struct mender {
-    weft_table *table;
+    dense_table *table;
     const weft_network *network;
     const struct repair_plan *plan;
     acyclic_graph graph;

@@ -2,9 +2,11 @@
  * it out; then each address's other routes are mended, nearest to their faults first. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/repair/entries.h"
+#include "routing/dense/entries.h"
+#include "routing/loads.h"
 #include "routing/repair/mender.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -27,6 +29,7 @@ struct waiting {
 
 typedef struct repair {
     mender m;
+    weft_table *table;
     VECTOR(struct start) starts;
     VECTOR(struct waiting) waiting;
     uint32_t *distances, *queue; /* by vertex; WEFT_NONE if it has no path to the address */
@@ -48,16 +51,6 @@ static void repair_clear(repair *r)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(repair, repair_clear)
 
-static bool reads_ports(const weft_table *table, uint32_t vertex)
-{
-    uint32_t slot = table->slot_of[vertex];
-    for (size_t i = 0; slot != WEFT_NONE && i < table->slots[slot].rules.count; i++) {
-        if (table->slots[slot].rules.items[i]->reads_port)
-            return true;
-    }
-    return false;
-}
-
 static void add_start(repair *r, struct start start)
 {
     start.at.held.channel = WEFT_NONE;
@@ -65,12 +58,12 @@ static void add_start(repair *r, struct start start)
 }
 
 /* An InfiniBand host may send from any of its ports. */
-static void add_group(repair *r, const sources *from, uint32_t index)
+static void add_group(repair *r, const source_list *from, uint32_t index)
 {
     const weft_network *network = r->m.network;
     const struct source_group *group = &from->groups[index];
     bool endpoints = index < from->endpoint_groups;
-    uint32_t alike = reads_ports(r->m.table, group->vertex) ? 1 : group->count;
+    uint32_t alike = r->m.table->function.reads_port[group->vertex] ? 1 : group->count;
     for (uint32_t s = group->first; s < group->first + group->count; s += alike)
         add_start(r, (struct start){{group->vertex, from->senders[s].in_port},
                                     alike == 1 ? from->senders[s].vertex : WEFT_NONE,
@@ -84,16 +77,6 @@ static void add_group(repair *r, const sources *from, uint32_t index)
     }
 }
 
-static void take_loads(mender *m)
-{
-    m->full_load_per_gbps = 1.0 / DEFAULT_GBPS;
-    for (uint32_t c = 0; c < m->network->channel_count; c++) {
-        m->loads[c] = m->plan->before->loads[c];
-        double load = joins_routers(m->network, c) ? m->loads[c] / channel_gbps(m->network, c) : 0;
-        m->full_load_per_gbps = MAX(m->full_load_per_gbps, load);
-    }
-}
-
 static weft_status prepare(repair *r, weft_error *error)
 {
     mender *m = &r->m;
@@ -102,7 +85,7 @@ static weft_status prepare(repair *r, weft_error *error)
     TRY(acyclic_prepare(&m->graph, network, plan->vcs, plan->guide, plan->keeps_guide,
                         plan->context, error));
     size_t hops = (size_t)network->channel_count * plan->vcs, vertices = network->vertex_count;
-    m->loads = pool_new(&m->memory, double, network->channel_count);
+    m->loads = pool_copy(&m->memory, plan->before->loads, network->channel_count, sizeof(double));
     m->marks = pool_new(&m->memory, uint8_t, hops);
     m->pinned = pool_new(&m->memory, bool, vertices);
     m->wanted_hops = pool_new(&m->memory, uint32_t, hops);
@@ -115,11 +98,11 @@ static weft_status prepare(repair *r, weft_error *error)
     r->done = pool_new(&m->memory, bool, network->address_count);
     if (m->memory.failed)
         return weft_out_of_memory(error);
-    take_loads(m);
-    g_auto(sources) from = {0};
-    TRY(sources_find(m->table, &from, error));
-    for (uint32_t g = 0; g < from.group_count; g++)
-        add_group(r, &from, g);
+    m->full_load_per_gbps =
+        fmax(1.0 / DEFAULT_GBPS, highest_load(network, m->loads, joins_routers));
+    const source_list *from = &m->table->function.sources;
+    for (uint32_t g = 0; g < from->group_count; g++)
+        add_group(r, from, g);
     return m->status;
 }
 
@@ -330,7 +313,7 @@ static weft_status settle_address(repair *r, uint32_t address, address_queue *st
     if (mended || m->status != WEFT_OK)
         return m->status;
     if (m->plan->reserve)
-        return table_copy_address(m->table, address, m->plan->reserve, address, m->error);
+        return table_copy_address(r->table, address, m->plan->reserve, address, m->error);
     return vector_push(stuck, address) ? WEFT_OK : weft_out_of_memory(m->error);
 }
 
@@ -351,7 +334,8 @@ static weft_status keep_survivors(repair *r)
 weft_status repair_table(weft_table *table, const struct repair_plan *plan, address_queue *urgent,
                          bool *mended, weft_error *error)
 {
-    g_auto(repair) r = {{table, table->network, plan, .error = error}, .measured = WEFT_NONE};
+    g_auto(repair) r = {
+        {table_dense(table), table->network, plan, .error = error}, table, .measured = WEFT_NONE};
     TRY(prepare(&r, error));
     size_t known = urgent->count;
     for (size_t i = known; i-- > 0;) {
@@ -368,17 +352,4 @@ weft_status repair_table(weft_table *table, const struct repair_plan *plan, addr
     }
     *mended = urgent->count == known;
     return WEFT_OK;
-}
-
-bool table_has_steady_vcs(const weft_table *table)
-{
-    const dependencies *graph = table->dependencies;
-    for (uint32_t hop = 0; hop < table->network->channel_count * graph->vcs; hop++) {
-        uint32_t position = 0, next;
-        while ((next = dependencies_next(graph, hop, &position)) != WEFT_NONE) {
-            if (next % graph->vcs != hop % graph->vcs)
-                return false;
-        }
-    }
-    return true;
 }

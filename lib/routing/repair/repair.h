@@ -36,7 +36,4 @@ weft_status repair_table(weft_table *table, const struct repair_plan *plan, addr
 weft_status complete_fabric_table(weft_table **table, const weft_table *donor,
                                   const weft_context *context, weft_error *error);
 
-/** Whether no packet of a checked table changes VC between two channels that join routers. */
-bool table_has_steady_vcs(const weft_table *table);
-
 #endif

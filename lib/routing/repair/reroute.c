@@ -1,10 +1,10 @@
 /* Rerouting: the repairs that are tried, from the most sparing to the one that cannot fail. */
 #include "base/context.h"
 #include "base/error.h"
+#include "routing/dense/entries.h"
 #include "routing/engines/engine.h"
 #include "routing/engines/vc_advice.h"
-#include "routing/proof/survey.h"
-#include "routing/repair/entries.h"
+#include "routing/proof/checker.h"
 #include "routing/repair/repair.h"
 
 enum {
@@ -28,22 +28,15 @@ static void rerouter_clear(rerouter *r)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rerouter, rerouter_clear)
 
-static bool is_acyclic(const weft_table *table)
-{
-    return table->verdict.deadlock_free == WEFT_PROVEN && !table->escape_ranks;
-}
-
 static weft_status drop_dead_alternatives(rerouter *r, weft_error *error)
 {
     const weft_network *network = r->previous->network;
     const weft_context *context = r->options.context;
     TRY(table_copy(r->previous, context, &r->pruned, error));
-    if (!r->previous->verdict.adaptive)
+    if (!r->previous->proof.verdict.adaptive)
         return WEFT_OK;
-    g_auto(sources) from = {0};
     g_auto(trace) routes = {0};
-    TRY(sources_find(r->previous, &from, error));
-    TRY(trace_prepare(&routes, r->previous, &from, error));
+    TRY(trace_prepare(&routes, r->previous->function, error));
     for (uint32_t a = 0; a < network->address_count; a++) {
         if (!context_progress(context, "dropping dead ports", (double)a / network->address_count))
             return weft_interrupted(error);
@@ -68,7 +61,7 @@ static weft_status offer(rerouter *r, weft_table **table, const char *reason, we
     if (r->best && changes >= r->fewest_changes)
         return WEFT_OK;
     TRY(table_check(*table, r->options.context, error));
-    if ((*table)->verdict.deadlock_free != WEFT_PROVEN)
+    if ((*table)->proof.verdict.deadlock_free != WEFT_PROVEN)
         return WEFT_OK;
     weft_table_destroy(r->best);
     r->best = g_steal_pointer(table);
@@ -79,13 +72,13 @@ static weft_status offer(rerouter *r, weft_table **table, const char *reason, we
 
 static weft_status try_as_it_is(rerouter *r, weft_error *error)
 {
-    const weft_verdict *verdict = &r->previous->verdict;
+    const weft_verdict *verdict = &r->previous->proof.verdict;
     if (verdict->vcs > r->plan.vcs || !(verdict->safe || verdict->adaptive))
         return WEFT_OK;
     g_autoptr(weft_table) made = NULL;
     TRY(table_copy(r->pruned, r->options.context, &made, error));
     TRY(offer(r, &made, "drops the previous table's dead alternatives", error));
-    if (r->best && !r->best->verdict.safe)
+    if (r->best && !r->best->proof.verdict.safe)
         g_clear_pointer(&r->best, weft_table_destroy);
     return WEFT_OK;
 }
@@ -123,8 +116,8 @@ static weft_status try_detours(rerouter *r, weft_error *error)
     static const char reason[] = "repairs the previous table with detours";
     struct repair_plan plan = r->plan;
     bool fewest;
-    if (is_acyclic(r->previous) && r->previous->vc_limit <= plan.vcs) {
-        plan.guide = r->previous->dependencies;
+    if (proof_is_acyclic(&r->previous->proof) && r->previous->function->vc_limit <= plan.vcs) {
+        plan.guide = r->previous->proof.dependencies;
         plan.keeps_guide = true;
         TRY(try_plan(r, &plan, 0, reason, error));
     }
@@ -145,8 +138,9 @@ static weft_status route_afresh(const rerouter *r, size_t vcs, weft_table **fres
     TRY(weft_route(r->previous->network, &options, fresh, error));
     if (options.engine || options.route || !g_str_equal((*fresh)->engine, described_engine.name))
         return WEFT_OK;
-    if (is_acyclic(*fresh) && (r->previous->verdict.adaptive || !(*fresh)->verdict.adaptive) &&
-        (!r->plan.steady_vcs || table_has_steady_vcs(*fresh)))
+    if (proof_is_acyclic(&(*fresh)->proof) &&
+        (r->previous->proof.verdict.adaptive || !(*fresh)->proof.verdict.adaptive) &&
+        (!r->plan.steady_vcs || proof_has_steady_vcs(&(*fresh)->proof)))
         return WEFT_OK;
     g_clear_pointer(fresh, weft_table_destroy);
     options.engine = general_engine.name;
@@ -158,19 +152,18 @@ static weft_status try_with_reserve(rerouter *r, weft_table *fresh, const char *
                                     weft_error *error)
 {
     struct repair_plan plan = r->plan;
-    plan.vcs = MAX(plan.vcs, fresh->vc_limit);
-    plan.steady_vcs &= table_has_steady_vcs(fresh);
-    plan.covers_rest &= fresh->verdict.all_deadlock_free == WEFT_PROVEN;
+    plan.vcs = MAX(plan.vcs, fresh->function->vc_limit);
+    plan.steady_vcs &= proof_has_steady_vcs(&fresh->proof);
+    plan.covers_rest &= fresh->proof.verdict.all_deadlock_free == WEFT_PROVEN;
     g_autoptr(dependencies) all = NULL;
-    g_auto(sources) from = {0};
     if (plan.covers_rest && fresh->network->address_count > fresh->network->endpoint_limit) {
-        weft_verdict verdict = fresh->verdict;
-        TRY(sources_find(fresh, &from, error));
-        TRY(dependencies_create(fresh->network, fresh->vc_limit, NULL, plan.context, &all, error));
-        TRY(survey_routes(fresh, &from, all, all, plan.context, error));
-        fresh->verdict = verdict;
+        g_auto(routing_proof) totals = {0};
+        const struct checker checker = {fresh->function, WEFT_NONE, plan.context, &totals};
+        TRY(dependencies_create(fresh->network, fresh->function->vc_limit, NULL, plan.context, &all,
+                                error));
+        TRY(follow_all_routes(&checker, all, all, error));
     }
-    plan.guide = all ? all : fresh->dependencies;
+    plan.guide = all ? all : fresh->proof.dependencies;
     plan.keeps_guide = true;
     plan.reserve = fresh;
     return try_plan(r, &plan, 0, reason, error);
@@ -186,14 +179,14 @@ static weft_status fall_back(rerouter *r, weft_error *error)
         error_prefix(error, "no detours were found, and ");
     TRY(status);
     g_autofree char *cause = g_strdup_printf(
-        fresh->vc_limit > r->plan.vcs
+        fresh->function->vc_limit > r->plan.vcs
             ? "neither detours nor an engine found a table on %u VC%s, so this one has more"
             : "no detours were found on %u VC%s",
         r->plan.vcs, r->plan.vcs == 1 ? "" : "s");
     g_autofree char *reason = g_strdup_printf(
         "%s; keeps the previous entries that are safe beside the '%s' engine's routes", cause,
         fresh->engine);
-    if (is_acyclic(fresh))
+    if (proof_is_acyclic(&fresh->proof))
         TRY(try_with_reserve(r, fresh, reason, error));
     if (r->best)
         return WEFT_OK;
@@ -211,10 +204,10 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
         r.options = *options;
     TRY(engine_check_options(previous->network, &r.options, error));
     TRY(engine_check_endpoints(previous->network, error));
-    const weft_verdict *verdict = &previous->verdict;
+    const weft_verdict *verdict = &previous->proof.verdict;
     r.plan = (struct repair_plan){
-        .vcs = r.options.vcs ? MIN(r.options.vcs, MAX_VCS) : previous->vc_limit,
-        .steady_vcs = table_has_steady_vcs(previous),
+        .vcs = r.options.vcs ? MIN(r.options.vcs, MAX_VCS) : previous->function->vc_limit,
+        .steady_vcs = proof_has_steady_vcs(&previous->proof),
         .covers_rest = verdict->all_deadlock_free == WEFT_PROVEN,
         .before = verdict,
         .context = r.options.context,

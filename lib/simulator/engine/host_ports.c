@@ -1,7 +1,5 @@
 #include "simulator/engine/host_ports.h"
 
-#include "routing/proof/sources.h"
-
 #define LOST UINT32_MAX
 
 static double channel_rate(const weft_simulator *simulator, uint32_t channel)
@@ -13,7 +11,7 @@ static double channel_rate(const weft_simulator *simulator, uint32_t channel)
 bool host_ports_spread(const weft_table *table)
 {
     const weft_network *network = table->network;
-    if (!hosts_pick_ports(network) || table->verdict.adaptive)
+    if (!hosts_pick_ports(network) || table->proof.verdict.adaptive)
         return false;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (has_several_ports(network, v))
@@ -45,51 +43,24 @@ bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator)
     if (!ports->spread)
         return true;
     uint32_t count = network->address_count, most_arrivals = 1, most_outputs = 1;
-    ports->first = pool_new(&ports->memory, uint32_t, count + 1);
-    ports->arrivals = pool_new(&ports->memory, struct arrival_port, count);
+    BUILD_ADJACENCY (&ports->arrivals, count, &ports->memory) {
+        for (uint32_t a = 0; a < count; a++) {
+            if (owner_of(network, a) != WEFT_NONE)
+                adjacency_add(&ports->arrivals, owner_of(network, a),
+                              describe_arrival(simulator, a));
+        }
+    }
     if (ports->memory.failed)
         return false;
-    for (uint32_t a = 0; a < count; a++) {
-        if (owner_of(network, a) == WEFT_NONE)
-            continue;
-        uint32_t arrivals = ++ports->first[owner_of(network, a)];
-        most_arrivals = MAX(most_arrivals, arrivals);
-        most_outputs = MAX(most_outputs, out_degree(network, network->addresses[a].vertex));
+    for (uint32_t e = 0; e < network->endpoint_limit; e++) {
+        most_arrivals = MAX(most_arrivals, adjacency_count(&ports->arrivals, e));
+        most_outputs = MAX(most_outputs, out_degree(network, network->addresses[e].vertex));
     }
-    for (uint32_t e = 0; e < count; e++)
-        ports->first[e + 1] += ports->first[e];
-    for (uint32_t a = count; a-- > 0;) {
-        if (owner_of(network, a) != WEFT_NONE)
-            ports->arrivals[--ports->first[owner_of(network, a)]] = describe_arrival(simulator, a);
-    }
-    ports->tail_count = (size_t)most_arrivals * simulator->table->slot_count;
+    ports->tail_count = (size_t)most_arrivals * network->vertex_count;
     ports->tails = pool_new(&ports->memory, struct known_tail, ports->tail_count);
     ports->routes =
         pool_new(&ports->memory, struct port_route, (size_t)most_arrivals * most_outputs);
     return !ports->memory.failed;
-}
-
-/* The channel is WEFT_NONE if the table gives no working one. */
-static weft_hop hop_from(const weft_table *table, uint32_t vertex, unsigned in_port, unsigned vc,
-                         uint32_t address)
-{
-    weft_choice choice;
-    if (!weft_table_lookup(table, vertex, in_port, vc, address, &choice, 1))
-        return (weft_hop){WEFT_NONE, 0};
-    return (weft_hop){channel_from_port(table->network, vertex, choice.port), choice.vc};
-}
-
-bool host_ports_step(const host_ports *ports, uint32_t address, weft_hop *hop)
-{
-    const weft_network *network = ports->simulator->network;
-    const struct channel *channel = &network->channels[hop->channel];
-    if (!is_router(network, channel->to) || delivers(channel, &network->addresses[address]))
-        return false;
-    weft_hop next =
-        hop_from(ports->simulator->table, channel->to, channel->to_port, hop->vc, address);
-    if (next.channel != WEFT_NONE)
-        *hop = next;
-    return next.channel != WEFT_NONE;
 }
 
 /* Those after `hop`. A loop is found by remembering the hop at each power of two, after Brent. */
@@ -97,14 +68,20 @@ static uint32_t count_hops(const host_ports *ports, uint32_t address, weft_hop h
 {
     const weft_network *network = ports->simulator->network;
     uint32_t hops = 0;
-    for (weft_hop landmark = hop; host_ports_step(ports, address, &hop);) {
-        if (hop.channel == landmark.channel && hop.vc == landmark.vc)
+    for (weft_hop landmark = hop;;) {
+        const struct channel *channel = &network->channels[hop.channel];
+        if (delivers(channel, &network->addresses[address]))
+            return hops;
+        if (!is_router(network, channel->to))
+            return LOST;
+        hop = routing_next_hop(ports->simulator->table->function, channel->to, channel->to_port,
+                               (struct packet_header){address, hop.vc});
+        if (hop.channel == WEFT_NONE || (hop.channel == landmark.channel && hop.vc == landmark.vc))
             return LOST;
         hops += joins_routers(network, hop.channel);
         if ((hops & (hops - 1)) == 0)
             landmark = hop;
     }
-    return delivers(&network->channels[hop.channel], &network->addresses[address]) ? hops : LOST;
 }
 
 /* `place` is that of the address among its endpoint's. */
@@ -112,13 +89,11 @@ static struct port_route trace_route(host_ports *ports, weft_hop first, uint32_t
                                      uint32_t place)
 {
     const weft_table *table = ports->simulator->table;
-    uint32_t router = table->network->channels[first.channel].to, slot = table->slot_of[router];
-    bool shared = first.vc == 0 && is_router(table->network, router);
-    const struct rule *rule =
-        shared ? table_rule(table, slot, table_entry(table, address, slot)) : NULL;
-    if (!shared || (rule && rule->reads_port))
+    uint32_t router = table->network->channels[first.channel].to;
+    if (first.vc || !is_router(table->network, router) ||
+        routing_reads_port(table->function, router, address))
         return (struct port_route){first, address, 0, WEFT_NONE, count_hops(ports, address, first)};
-    uint32_t tail = place * table->slot_count + slot;
+    uint32_t tail = place * table->network->vertex_count + router;
     if (ports->tails[tail].address_plus_one != address + 1)
         ports->tails[tail] = (struct known_tail){address + 1, count_hops(ports, address, first)};
     return (struct port_route){first, address, 0, tail, ports->tails[tail].hops};
@@ -131,7 +106,8 @@ static struct port_route *add_routes(host_ports *ports, uint32_t vertex, uint32_
 {
     const weft_simulator *simulator = ports->simulator;
     const weft_network *network = simulator->network;
-    weft_hop listed = hop_from(simulator->table, vertex, 0, 0, address);
+    weft_hop listed =
+        routing_next_hop(simulator->table->function, vertex, 0, (struct packet_header){address});
     struct port_route *end = start;
     double total = 0;
     FOR_EACH_OUTPUT (c, network, vertex) {
@@ -162,12 +138,13 @@ static struct port_route *add_routes(host_ports *ports, uint32_t vertex, uint32_
 size_t host_ports_find(host_ports *ports, uint32_t source, uint32_t destination)
 {
     uint32_t vertex = ports->simulator->network->addresses[source].vertex;
-    const struct arrival_port *arrivals = ports->arrivals + ports->first[destination];
+    const struct arrival_port *arrivals =
+        ports->arrivals.items + ports->arrivals.first[destination];
     struct port_route *routes = ports->routes;
     size_t count = 0;
     double total = 0;
     /* The endpoint's own address comes last. If it is on no one port, it is a last resort. */
-    for (uint32_t place = ports->first[destination + 1] - ports->first[destination]; place-- > 0;) {
+    for (uint32_t place = adjacency_count(&ports->arrivals, destination); place-- > 0;) {
         struct port_route *added = routes + count;
         size_t more = add_routes(ports, vertex, arrivals[place].address, place, added) - added;
         double rate = arrivals[place].rate;

@@ -3,6 +3,7 @@
 #ifndef WEFT_SIMULATOR_ENGINE_HOST_PORTS_H
 #define WEFT_SIMULATOR_ENGINE_HOST_PORTS_H
 
+#include "base/adjacency.h"
 #include "simulator/simulator.h"
 
 /** One of the ways from one endpoint to another. */
@@ -16,6 +17,11 @@ struct port_route {
     uint32_t hops; /* router-to-router */
 };
 
+struct arrival_port {
+    uint32_t address;
+    double rate; /* in flits a cycle; 0 for an address on any port, beside those of the ports */
+};
+
 typedef struct host_ports {
     const weft_simulator *simulator;
     /* If not, every packet takes the table's route to its destination's own address, and the rest
@@ -24,15 +30,10 @@ typedef struct host_ports {
     /* A host sends to each address from the port that its row names, and not from all that are as
      * near. The caller may set it. */
     bool as_listed;
-    /* An endpoint's addresses are arrivals[first[e]..<first[e + 1]]. */
-    uint32_t *first;
-    struct arrival_port {
-        uint32_t address;
-        double rate; /* in flits a cycle; 0 for an address on any port, beside those of the ports */
-    } * arrivals;
+    ADJACENCY(struct arrival_port) arrivals; /* by endpoint */
     struct known_tail {
         uint32_t address_plus_one, hops;
-    } * tails; /* by place among an endpoint's addresses, and the slot of the first router */
+    } * tails; /* by place among an endpoint's addresses, and first router */
     size_t tail_count;
     struct port_route *routes; /* the last that were found */
     pool memory;
@@ -54,10 +55,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(host_ports, host_ports_clear)
  * another's, and returns how many there are: 0 if none arrives. The ports of arrival share the
  * packets by their rates, and so do the sending ports that lead to each. O(ports^2 * hops). */
 size_t host_ports_find(host_ports *ports, uint32_t source, uint32_t destination);
-
-/** Moves on by one hop of a table that is not adaptive. False, with the hop unchanged, at the end
- * of the route, whether or not it has arrived. */
-bool host_ports_step(const host_ports *ports, uint32_t address, weft_hop *hop);
 
 /** The flits a cycle that an output can carry. */
 static inline double output_rate(const weft_simulator *simulator, uint32_t output)

@@ -3,13 +3,9 @@
 static struct ways look_up(const weft_table *table, uint32_t vertex, unsigned in_port,
                            unsigned class, uint32_t address)
 {
-    uint32_t slot = table->slot_of[vertex], entry = table_entry(table, address, slot);
-    const struct rule *rule = table_rule(table, slot, entry);
-    if (!rule)
-        return (struct ways){NULL, 1, vertex, entry, class};
-    size_t count;
-    const struct rule_case *cases = rule_match(rule, in_port, class, &count);
-    return (struct ways){cases, count, vertex, 0, class};
+    struct choices ways =
+        routing_choices(table->function, vertex, in_port, (struct packet_header){address, class});
+    return (struct ways){ways.cases, ways.count, vertex, 0, class};
 }
 
 /* Tables do not say how a host reaches itself: its first router sends the packet straight back. */
@@ -122,9 +118,9 @@ struct way way_from_source(struct run *run, const struct packet *packet)
         way.vcs = simulator->all_vcs;
     } else if (packet->message.destination == packet->source) {
         way.output = simulator->channel_outputs[loopback_channel(network, vertex)];
-    } else if (simulator->table->slot_of[vertex] != WEFT_NONE) {
+    } else if (simulator->table->function->has_rules[vertex]) {
         struct ways ways = look_up(simulator->table, vertex, 0, 0, packet->message.destination);
-        if (ways.cases ? ways.count : ways.port)
+        if (ways.count)
             way = ways_choose(run, &ways);
     }
     return way;

@@ -1,7 +1,7 @@
 #include "simulator/traffic/arrival.h"
 
 #include "base/error.h"
-#include "routing/proof/trace.h"
+#include "routing/trace.h"
 #include "simulator/engine/host_ports.h"
 
 #include <stdlib.h>
@@ -9,7 +9,6 @@
 typedef struct arrival_check {
     const weft_simulator *simulator;
     host_ports ports;
-    sources all;
     trace routes;
     uint32_t destination; /* the vertex last traced */
     bool *lost;           /* by vertex: its route to that one does not arrive */
@@ -18,7 +17,6 @@ typedef struct arrival_check {
 static void arrival_check_clear(arrival_check *check)
 {
     host_ports_clear(&check->ports);
-    sources_clear(&check->all);
     trace_clear(&check->routes);
     g_free(check->lost);
 }
@@ -31,8 +29,7 @@ static weft_status prepare(arrival_check *check, const weft_simulator *simulator
     check->lost = g_try_new0(bool, simulator->network->vertex_count);
     if (!check->lost || !host_ports_prepare(&check->ports, simulator))
         return weft_out_of_memory(error);
-    TRY(sources_find(simulator->table, &check->all, error));
-    return trace_prepare(&check->routes, simulator->table, &check->all, error);
+    return trace_prepare(&check->routes, simulator->table->function, error);
 }
 
 static weft_status find_losses(arrival_check *check, uint32_t destination, weft_error *error)
@@ -44,7 +41,7 @@ static weft_status find_losses(arrival_check *check, uint32_t destination, weft_
     for (size_t i = 0; i < routes->starts.count; i++) {
         const struct trace_start *start = &routes->starts.items[i];
         for (uint32_t s = 0; s < start->sender_count; s++)
-            check->lost[check->all.senders[start->first_sender + s].vertex] =
+            check->lost[routes->sources->senders[start->first_sender + s].vertex] =
                 routes->states.items[start->state].lost_at != WEFT_NONE;
     }
     return WEFT_OK;
@@ -74,7 +71,7 @@ static weft_status find_path(const weft_network *network, struct endpoint_pair p
 static weft_status require(arrival_check *check, struct endpoint_pair pair, weft_error *error)
 {
     const weft_network *network = check->simulator->network;
-    const weft_verdict *verdict = &check->simulator->table->verdict;
+    const weft_verdict *verdict = &check->simulator->table->proof.verdict;
     if (pair.source == pair.destination)
         return WEFT_OK;
     if (pair.destination != check->destination)
@@ -113,7 +110,7 @@ static int compare_pairs(const void *left, const void *right)
 weft_status require_pairs_arrive(const weft_simulator *simulator, pair_list *pairs,
                                  weft_error *error)
 {
-    if (!simulator->table->verdict.unreachable || !pairs->count)
+    if (!simulator->table->proof.verdict.unreachable || !pairs->count)
         return WEFT_OK;
     g_auto(arrival_check) check = {0};
     TRY(prepare(&check, simulator, error));
@@ -126,7 +123,7 @@ weft_status require_pairs_arrive(const weft_simulator *simulator, pair_list *pai
 weft_status require_all_arrive(const weft_simulator *simulator, const uint32_t *vertices,
                                size_t count, size_t senders, weft_error *error)
 {
-    if (!simulator->table->verdict.unreachable)
+    if (!simulator->table->proof.verdict.unreachable)
         return WEFT_OK;
     g_auto(arrival_check) check = {0};
     TRY(prepare(&check, simulator, error));

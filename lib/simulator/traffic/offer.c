@@ -332,7 +332,7 @@ weft_status offer_check_arrival(const struct offer *offer, weft_error *error)
 {
     const struct offer_plan *plan = plan_of(offer);
     const weft_simulator *simulator = plan->simulator;
-    if (!simulator->table->verdict.unreachable)
+    if (!simulator->table->proof.verdict.unreachable)
         return WEFT_OK;
     AUTO_VECTOR pair_list pairs = {0};
     AUTO_VECTOR VECTOR(uint32_t) vertices = {0};

@@ -1,13 +1,12 @@
-#include "routing/proof/trace.h"
+#include "routing/trace.h"
 
 #include "base/error.h"
 
-weft_status trace_prepare(trace *routes, const weft_table *table, const sources *from,
-                          weft_error *error)
+weft_status trace_prepare(trace *routes, const routing_function *function, weft_error *error)
 {
-    const weft_network *network = table->network;
-    size_t keys = ((size_t)network->vertex_count + network->channel_count) * table->vc_limit;
-    *routes = (trace){.table = table, .sources = from};
+    const weft_network *network = function->network;
+    size_t keys = ((size_t)network->vertex_count + network->channel_count) * function->vc_limit;
+    *routes = (trace){function, network, &function->sources};
     routes->state_of = keys < WEFT_NONE ? g_try_new0(uint32_t, keys) : NULL;
     if (!routes->state_of || !vector_reserve(&routes->arcs, 1) ||
         !vector_push(&routes->states, (struct trace_state){.lost_at = WEFT_NONE, .followed = 1}))
@@ -33,74 +32,64 @@ static inline void lose(struct trace_state *state, uint32_t at, weft_loss_cause 
     }
 }
 
-static inline void add_arc(trace *routes, struct trace_state *state, weft_choice choice,
-                           unsigned in_vc)
+static inline void add_arcs(trace *routes, struct trace_state *state, struct choices ways,
+                            unsigned vc)
 {
-    uint32_t channel = channel_from_port(routes->table->network, state->vertex, choice.port);
-    struct trace_arc arc = {
-        {channel, choice.vc == WEFT_ANY ? in_vc : choice.vc}, WEFT_NONE, choice.escape};
-    if (channel == WEFT_NONE)
-        lose(state, state->vertex, WEFT_DEAD_PORT);
-    else if (vector_push(&routes->arcs, arc))
-        state->arc_count++;
-    else
-        routes->exhausted = true;
-}
-
-static inline void add_arcs(trace *routes, struct trace_state *state, uint32_t entry,
-                            const struct rule *rule, unsigned in_port, unsigned in_vc)
-{
-    const weft_network *network = routes->table->network;
-    size_t count = 0;
-    const struct rule_case *cases = rule ? rule_match(rule, in_port, in_vc, &count) : NULL;
-    for (size_t i = 0; i < count; i++)
-        add_arc(routes, state, cases[i].out, in_vc);
-    if (count)
-        return;
-    uint32_t port = rule ? 0 : entry;
-    if (!port && !is_router(network, state->vertex) && out_degree(network, state->vertex) == 1)
-        port = network->channels[network->out_first[state->vertex]].from_port;
-    if (port)
-        add_arc(routes, state, (weft_choice){port, WEFT_ANY}, in_vc);
-    else
+    if (!ways.count)
         lose(state, state->vertex, WEFT_NO_ROW);
-}
-
-static inline const struct rule *rule_at(const trace *routes, uint32_t vertex, uint32_t *entry)
-{
-    uint32_t slot = routes->table->slot_of[vertex];
-    *entry = slot == WEFT_NONE ? 0 : table_entry(routes->table, routes->address, slot);
-    return *entry ? table_rule(routes->table, slot, *entry) : NULL;
+    for (const struct rule_case *way = ways.cases; way < ways.cases + ways.count; way++) {
+        weft_hop hop = choice_hop(routes->network, state->vertex, way->out, vc);
+        if (hop.channel == WEFT_NONE) {
+            lose(state, state->vertex, WEFT_DEAD_PORT);
+            continue;
+        }
+        routes->arcs.items[routes->arcs.count++] =
+            (struct trace_arc){hop, WEFT_NONE, way->out.escape};
+        routes->last_vc = MAX(routes->last_vc, hop.vc);
+    }
+    state->arc_count = routes->arcs.count - state->first_arc;
+    routes->adaptive |= state->arc_count > 1;
 }
 
 /* The state of a packet that came in by `channel`, or started here if that is WEFT_NONE. A new
- * state goes on the stack. */
+ * state goes on the stack. The function is asked only for a new one. */
 static inline uint32_t enter(trace *routes, uint32_t vertex, uint32_t channel, unsigned vc,
                              uint32_t origin)
 {
-    const weft_network *network = routes->table->network;
-    uint32_t entry;
-    const struct rule *rule = rule_at(routes, vertex, &entry);
-    bool by_port = rule && rule->reads_port && channel != WEFT_NONE;
-    uint32_t key =
-        (by_port ? network->vertex_count + channel : vertex) * routes->table->vc_limit + vc;
-    if (routes->state_of[key])
-        return routes->state_of[key];
-    uint32_t number = routes->states.count;
-    if (!vector_reserve(&routes->states, 1) || !vector_push(&routes->stack, number)) {
+    const routing_function *function = routes->function;
+    const weft_network *network = routes->network;
+    uint32_t key = vertex * function->vc_limit + vc, port_key = key, in_port = 0;
+    uint32_t number = routes->state_of[key];
+    if (function->reads_port[vertex] && channel != WEFT_NONE) {
+        in_port = network->channels[channel].to_port;
+        port_key = (network->vertex_count + channel) * function->vc_limit + vc;
+        if (!number || routes->states.items[number].reads_port)
+            number = routes->state_of[port_key];
+    }
+    if (number)
+        return number;
+    number = routes->states.count;
+    struct choices ways =
+        routing_choices(function, vertex, in_port, (struct packet_header){routes->address, vc});
+    if (!vector_reserve(&routes->states, 1) || !vector_reserve(&routes->arcs, ways.count) ||
+        !vector_push(&routes->stack, number)) {
         routes->exhausted = true;
         return ARRIVED;
     }
     struct trace_state *state = &routes->states.items[routes->states.count++];
-    *state = (struct trace_state){vertex, routes->arcs.count, .origin = origin,
-                                  .lost_at = WEFT_NONE, .key = key};
-    add_arcs(routes, state, entry, rule, by_port ? network->channels[channel].to_port : 0, vc);
-    return routes->state_of[key] = number;
+    *state = (struct trace_state){vertex,
+                                  routes->arcs.count,
+                                  .origin = origin,
+                                  .lost_at = WEFT_NONE,
+                                  .key = ways.reads_port ? port_key : key,
+                                  .reads_port = ways.reads_port};
+    add_arcs(routes, state, ways, vc);
+    return routes->state_of[state->key] = number;
 }
 
 static inline uint32_t follow(trace *routes, weft_hop hop, uint32_t origin)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     const struct channel *channel = &network->channels[hop.channel];
     if (delivers(channel, &network->addresses[routes->address]))
         return ARRIVED;
@@ -112,7 +101,7 @@ static inline uint32_t follow(trace *routes, weft_hop hop, uint32_t origin)
 /* A state that an arc leads to, and that is not yet finished, lies before this one on the route. */
 static inline void finish(trace *routes, uint32_t number)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     struct trace_state *state = &routes->states.items[number];
     FOR_EACH_ARC (arc, routes, number) {
         if (arc->next == WEFT_NONE) {
@@ -150,11 +139,11 @@ static void explore(trace *routes)
 
 static void add_start(trace *routes, uint32_t vertex, struct trace_start start)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     uint32_t destination = network->addresses[routes->address].vertex;
     if (!start.weight)
         return;
-    const struct sender *sender = &routes->sources->senders[start.first_sender];
+    const struct route_source *sender = &routes->sources->senders[start.first_sender];
     sender += sender->vertex == destination;
     uint32_t channel = sender->in_port ? network->out_first[sender->vertex] : WEFT_NONE;
     if (vertex != destination)
@@ -165,13 +154,11 @@ static void add_start(trace *routes, uint32_t vertex, struct trace_start start)
 
 static void add_groups(trace *routes, uint32_t first, uint32_t end)
 {
-    const sources *from = routes->sources;
-    uint32_t destination = routes->table->network->addresses[routes->address].vertex;
+    const source_list *from = routes->sources;
+    uint32_t destination = routes->network->addresses[routes->address].vertex;
     for (uint32_t g = first; g < end; g++) {
         const struct source_group *group = &from->groups[g];
-        uint32_t entry;
-        const struct rule *rule = rule_at(routes, group->vertex, &entry);
-        if (!rule || !rule->reads_port) {
+        if (!routing_reads_port(routes->function, group->vertex, routes->address)) {
             uint32_t weight = group->count - (from->group_of[destination] == g);
             add_start(routes, group->vertex,
                       (struct trace_start){ARRIVED, group->first, group->count, weight});
@@ -188,7 +175,7 @@ static void add_groups(trace *routes, uint32_t first, uint32_t end)
  * other ports' routes count as no pair, but their dependencies must be proven. */
 static void add_other_ports(trace *routes)
 {
-    const weft_network *network = routes->table->network;
+    const weft_network *network = routes->network;
     uint32_t destination = network->addresses[routes->address].vertex;
     for (uint32_t g = 0; g < routes->sources->endpoint_groups; g++) {
         uint32_t host = routes->sources->groups[g].vertex;
@@ -201,19 +188,69 @@ static void add_other_ports(trace *routes)
     }
 }
 
-weft_status trace_address(trace *routes, uint32_t address, weft_error *error)
+void trace_restart(trace *routes, uint32_t address)
 {
     for (size_t s = 1; s < routes->states.count; s++)
         routes->state_of[routes->states.items[s].key] = 0;
     routes->states.count = 1;
     routes->arcs.count = routes->starts.count = routes->order.count = 0;
     routes->address = address;
+}
 
+weft_status trace_address(trace *routes, uint32_t address, weft_error *error)
+{
+    trace_restart(routes, address);
     add_groups(routes, 0, routes->sources->endpoint_groups);
-    if (hosts_pick_ports(routes->table->network))
+    if (hosts_pick_ports(routes->network))
         add_other_ports(routes);
     routes->endpoint_starts = routes->starts.count;
     routes->endpoint_states = routes->states.count;
     add_groups(routes, routes->sources->endpoint_groups, routes->sources->group_count);
     return routes->exhausted ? weft_out_of_memory(error) : WEFT_OK;
+}
+
+void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc, uint64_t flow)
+{
+    uint32_t channel = in_port ? channel_into_port(routes->network, vertex, in_port) : WEFT_NONE;
+    uint32_t state = enter(routes, vertex, channel, vc, vertex);
+    explore(routes);
+    if (routes->states.items[state].lost_at == WEFT_NONE)
+        routes->states.items[state].flow += flow;
+}
+
+void trace_carry(trace *routes, uint64_t *loads)
+{
+    struct trace_state *states = routes->states.items;
+    for (size_t i = routes->order.count; i-- > 0;) {
+        const struct trace_state *state = &states[routes->order.items[i]];
+        const struct trace_arc *arc = &routes->arcs.items[state->first_arc];
+        for (uint64_t flow = state->flow, ways = state->arc_count; flow; ways--, arc++) {
+            uint64_t share = ways == 1 ? flow : flow / ways;
+            loads[arc->hop.channel] += share;
+            states[arc->next].flow += share;
+            flow -= share;
+        }
+    }
+}
+
+uint32_t trace_carry_pairs(trace *routes, uint64_t *loads)
+{
+    uint32_t longest = 0;
+    for (size_t i = 0; i < routes->endpoint_starts; i++) {
+        const struct trace_start *start = &routes->starts.items[i];
+        struct trace_state *state = &routes->states.items[start->state];
+        if (state->lost_at != WEFT_NONE)
+            continue;
+        state->flow += (uint64_t)start->weight * PAIR_PARTS;
+        longest = MAX(longest, state->longest);
+    }
+    trace_carry(routes, loads);
+    return longest;
+}
+
+size_t trace_covered_states(const trace *routes)
+{
+    bool to_endpoint =
+        is_endpoint(routes->network, routes->network->addresses[routes->address].vertex);
+    return to_endpoint ? routes->states.count : routes->endpoint_states;
 }

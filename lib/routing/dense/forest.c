@@ -1,4 +1,4 @@
-#include "routing/proof/forest.h"
+#include "routing/dense/forest.h"
 
 #include "base/error.h"
 
@@ -16,18 +16,14 @@ static size_t node_count(const forest_map *map)
     return ((size_t)map->table->slot_count + 1) * map->layers;
 }
 
-static struct port_step step_for(const weft_table *table, uint32_t slot, uint32_t entry,
+static struct port_step step_for(const dense_table *table, uint32_t slot, uint32_t entry,
                                  unsigned vc)
 {
     const weft_network *network = table->network;
-    const struct rule *rule = table_rule(table, slot, entry);
-    weft_choice out = {rule ? 0 : entry, WEFT_ANY};
-    size_t count = 0;
-    const struct rule_case *cases = rule ? rule_match(rule, 0, vc, &count) : NULL;
-    if (count > 1 || (rule && rule->reads_port))
+    struct choices ways = rule_choices(dense_rule(table, slot, entry), 0, vc);
+    if (ways.count > 1 || ways.reads_port)
         return (struct port_step){WEFT_NONE, WEFT_NONE};
-    if (count)
-        out = cases->out;
+    weft_choice out = ways.count ? ways.cases->out : (weft_choice){0, WEFT_ANY};
     uint32_t c = channel_from_port(network, table->slots[slot].vertex, out.port);
     bool onward = c != WEFT_NONE && is_router(network, network->channels[c].to);
     uint32_t next = onward ? table->slot_of[network->channels[c].to] : table->slot_count;
@@ -37,10 +33,10 @@ static struct port_step step_for(const weft_table *table, uint32_t slot, uint32_
 
 static bool map_steps(forest_map *map)
 {
-    const weft_table *table = map->table;
+    const dense_table *table = map->table;
     uint32_t slots = table->slot_count;
     for (uint32_t slot = 0; slot < slots; slot++)
-        map->first_step[slot + 1] = map->first_step[slot] + table_entry_limit(table, slot);
+        map->first_step[slot + 1] = map->first_step[slot] + dense_entry_limit(table, slot);
     map->steps =
         pool_new(&map->memory, struct port_step, (size_t)map->first_step[slots] * map->layers);
     struct port_step *step = map->steps;
@@ -48,7 +44,7 @@ static bool map_steps(forest_map *map)
     for (unsigned vc = 0; map->steps && vc < map->layers; vc++) {
         for (uint32_t slot = 0; slot < slots; slot++) {
             *kind++ = (struct node_kind){vc, is_router(table->network, table->slots[slot].vertex)};
-            for (uint32_t entry = 0; entry < table_entry_limit(table, slot); entry++)
+            for (uint32_t entry = 0; entry < dense_entry_limit(table, slot); entry++)
                 *step++ = step_for(table, slot, entry, vc);
         }
         *kind++ = (struct node_kind){vc, .is_exit = true};
@@ -56,7 +52,7 @@ static bool map_steps(forest_map *map)
     return map->steps != NULL;
 }
 
-static void map_group(forest_map *map, const sources *from, uint32_t g)
+static void map_group(forest_map *map, const source_list *from, uint32_t g)
 {
     const weft_network *network = map->table->network;
     const struct source_group *group = &from->groups[g];
@@ -79,13 +75,15 @@ static void map_group(forest_map *map, const sources *from, uint32_t g)
     }
 }
 
-weft_status forest_map_create(const weft_table *table, forest_map *map, weft_error *error)
+weft_status forest_map_create(const routing_function *function, const source_list *from,
+                              forest_map *map, weft_error *error)
 {
-    const weft_network *network = table->network;
-    g_auto(sources) from = {0};
-    bool layered = table->vc_limit <= MOST_LAYERS;
-    *map = (forest_map){table, layered ? table->vc_limit : 1, .complete = layered};
-    TRY(sources_find(table, &from, error));
+    const weft_network *network = function->network;
+    const dense_table *table = function_as_dense(function);
+    bool layered = function->vc_limit <= MOST_LAYERS;
+    *map = (forest_map){table, layered ? function->vc_limit : 1, .complete = table && layered};
+    if (!table)
+        return WEFT_OK;
     map->first_step = pool_new(&map->memory, uint32_t, table->slot_count + 1);
     map->supply = pool_new(&map->memory, uint32_t, table->slot_count);
     map->senders = pool_new(&map->memory, uint8_t, table->slot_count);
@@ -94,8 +92,8 @@ weft_status forest_map_create(const weft_table *table, forest_map *map, weft_err
     if (map->memory.failed || !map_steps(map))
         return weft_out_of_memory(error);
     memset(map->start_of, 0xff, network->vertex_count * sizeof *map->start_of);
-    for (uint32_t g = 0; g < from.group_count; g++)
-        map_group(map, &from, g);
+    for (uint32_t g = 0; g < from->group_count; g++)
+        map_group(map, from, g);
     return WEFT_OK;
 }
 
@@ -106,7 +104,7 @@ void forest_map_clear(forest_map *map)
 
 weft_status forest_prepare(forest *routes, const forest_map *map, weft_error *error)
 {
-    size_t count = node_count(map);
+    size_t count = map->complete ? node_count(map) : 0;
     *routes = (forest){0};
     routes->nodes = pool_new(&routes->memory, struct forest_node, count);
     routes->order = pool_new(&routes->memory, uint32_t, count);
@@ -124,12 +122,12 @@ static bool read_layer(struct forest_node *nodes, const forest_map *shared, uint
                        unsigned vc)
 {
     const forest_map map = *shared;
-    const weft_table table = *map.table;
+    const dense_table table = *map.table;
     const struct address *to = &table.network->addresses[address];
     uint32_t slots = table.slot_count;
     const struct port_step *steps = map.steps + (size_t)vc * map.first_step[slots];
     for (size_t slot = 0; slot < slots; slot++) {
-        struct port_step step = steps[map.first_step[slot] + table_entry(&table, address, slot)];
+        struct port_step step = steps[map.first_step[slot] + dense_entry(&table, address, slot)];
         if (step.next == WEFT_NONE)
             return false;
         nodes[slot] = (struct forest_node){step, UNKNOWN, vc ? 0 : map.supply[slot],
@@ -165,10 +163,12 @@ static uint32_t *follow_chain(struct forest_node *nodes, uint32_t slot, uint32_t
 
 bool forest_follow(forest *routes, const forest_map *map, uint32_t address)
 {
+    if (!map->complete)
+        return false;
     struct forest_node *nodes = routes->nodes;
     uint32_t slots = map->table->slot_count, *order = routes->order, *end = order;
     for (unsigned vc = 0; vc < map->layers; vc++) {
-        if (!map->complete || !read_layer(nodes + (size_t)vc * (slots + 1), map, address, vc))
+        if (!read_layer(nodes + (size_t)vc * (slots + 1), map, address, vc))
             return false;
     }
     for (uint32_t slot = 0; slot < slots; slot++) {

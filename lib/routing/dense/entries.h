@@ -1,8 +1,8 @@
 /* Moving entries between two tables for one network, which number their rules differently. */
-#ifndef WEFT_ROUTING_REPAIR_ENTRIES_H
-#define WEFT_ROUTING_REPAIR_ENTRIES_H
+#ifndef WEFT_ROUTING_DENSE_ENTRIES_H
+#define WEFT_ROUTING_DENSE_ENTRIES_H
 
-#include "routing/table.h"
+#include "routing/dense/dense.h"
 
 /** A copy with no verdict. O(addresses * routers). */
 weft_status table_copy(const weft_table *table, const weft_context *context, weft_table **copy,

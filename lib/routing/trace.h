@@ -1,9 +1,9 @@
 /* All the routes to one address, as a graph. A state is a packet at a vertex, told apart from
- * others there only by its VC and, where the vertex's rule reads it, its input port. */
-#ifndef WEFT_ROUTING_PROOF_TRACE_H
-#define WEFT_ROUTING_PROOF_TRACE_H
+ * others there only by its VC and, where the choices depend on it, its input port. */
+#ifndef WEFT_ROUTING_TRACE_H
+#define WEFT_ROUTING_TRACE_H
 
-#include "routing/proof/sources.h"
+#include "routing/function.h"
 
 /* State 0 stands for arrival, and has no arcs. An arc into the wrong host leads to no state. */
 enum {
@@ -24,7 +24,9 @@ struct trace_state {
     uint32_t longest;  /* router-to-router hops still to go, at most */
     uint32_t key;      /* its place in `state_of` */
     uint32_t followed; /* arcs followed so far; one more than all of them once it is finished */
-    weft_loss_cause cause;
+    uint8_t cause;     /* a weft_loss_cause */
+    bool reads_port;
+    uint64_t flow; /* that has yet to be carried on from here */
 };
 
 /** Senders that share a first state. The destination may be among them, but is not in `weight`. */
@@ -34,8 +36,9 @@ struct trace_start {
 };
 
 typedef struct trace {
-    const weft_table *table;
-    const sources *sources;
+    const routing_function *function;
+    const weft_network *network;
+    const source_list *sources; /* the function's, unless the caller sets others */
     uint32_t address;
 
     VECTOR(struct trace_state) states;
@@ -45,17 +48,35 @@ typedef struct trace {
     size_t endpoint_starts, endpoint_states;
     /* Every state but ARRIVED, each after all that it leads to (unless on a loop). */
     VECTOR(uint32_t) order;
+    /* Over all the addresses so far: whether a state had several arcs, and the highest VC. */
+    bool adaptive;
+    uint32_t last_vc;
 
     uint32_t *state_of; /* by (vertex, VC), then by (input channel, VC); 0 if none */
     VECTOR(uint32_t) stack;
     bool exhausted;
 } trace;
 
-weft_status trace_prepare(trace *routes, const weft_table *table, const sources *from,
-                          weft_error *error);
+weft_status trace_prepare(trace *routes, const routing_function *function, weft_error *error);
 
 /** Replaces the graph with that of another address. Linear in the graph's size. */
 weft_status trace_address(trace *routes, uint32_t address, weft_error *error);
+
+/** Starts an empty graph for an address, to which trace_add_flow() adds only the routes in use. */
+void trace_restart(trace *routes, uint32_t address);
+
+/** Adds the routes of a flow at a vertex. Sets `exhausted` if memory runs out. */
+void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc, uint64_t flow);
+
+/** Adds the flows that arrive to `loads`, by channel. Alternatives share them evenly. */
+void trace_carry(trace *routes, uint64_t *loads);
+
+/** The same after trace_address(), for PAIR_PARTS from each endpoint among the sources. Returns the
+ * most router-to-router hops that any takes. */
+uint32_t trace_carry_pairs(trace *routes, uint64_t *loads);
+
+/** How many of the states, from the first, lie on routes that start or end at an endpoint. */
+size_t trace_covered_states(const trace *routes);
 
 void trace_clear(trace *routes);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trace, trace_clear)

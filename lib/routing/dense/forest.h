@@ -3,10 +3,10 @@
  *
  * Each VC has a layer of nodes: one for each of the table's slots, then one for any host. A slot's
  * node on VC 0 therefore has the slot's own number. */
-#ifndef WEFT_ROUTING_PROOF_FOREST_H
-#define WEFT_ROUTING_PROOF_FOREST_H
+#ifndef WEFT_ROUTING_DENSE_FOREST_H
+#define WEFT_ROUTING_DENSE_FOREST_H
 
-#include "routing/proof/sources.h"
+#include "routing/dense/dense.h"
 
 /** Where an entry leads. */
 struct port_step {
@@ -21,7 +21,7 @@ enum sender_kind {
 
 /** What all of a table's forests share. */
 typedef struct forest_map {
-    const weft_table *table;
+    const dense_table *table; /* NULL if the function has none, and so no forests */
     unsigned layers;
     uint32_t *first_step;    /* by slot; a step for each entry, from 0 */
     struct port_step *steps; /* layer after layer */
@@ -36,7 +36,8 @@ typedef struct forest_map {
     pool memory;
 } forest_map;
 
-weft_status forest_map_create(const weft_table *table, forest_map *map, weft_error *error);
+weft_status forest_map_create(const routing_function *function, const source_list *from,
+                              forest_map *map, weft_error *error);
 void forest_map_clear(forest_map *map);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(forest_map, forest_map_clear)
 

@@ -4,7 +4,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "formats/tables/table_formats.h"
+#include "routing/dense/dense.h"
 
 #include <stdlib.h>
 
@@ -13,8 +13,8 @@ enum {
     COVERED_ENTRIES_PER_STEP = 8
 };
 
-struct sweep {
-    weft_table *table;
+struct row_sweep {
+    dense_table *table;
     const uint32_t *address_map;
     uint32_t address_count;
     /* Lists of the vertex's rows. Each number is a row's plus one, and 0 ends the list. */
@@ -25,7 +25,7 @@ struct sweep {
     uint64_t rule_bytes;
 };
 
-static void wait_at(struct sweep *sweep, uint32_t row, uint32_t address)
+static void wait_at(struct row_sweep *sweep, uint32_t row, uint32_t address)
 {
     sweep->next[row] = sweep->waiting[address];
     sweep->waiting[address] = row + 1;
@@ -33,7 +33,8 @@ static void wait_at(struct sweep *sweep, uint32_t row, uint32_t address)
 
 /* Collects the cases at an address and moves their rows on. `carried` counts those that applied at
  * the address before as well. */
-static size_t gather(struct sweep *sweep, const weft_row *rows, uint32_t address, size_t *carried)
+static size_t gather(struct row_sweep *sweep, const weft_row *rows, uint32_t address,
+                     size_t *carried)
 {
     size_t count = 0;
     *carried = 0;
@@ -50,20 +51,20 @@ static size_t gather(struct sweep *sweep, const weft_row *rows, uint32_t address
     return count;
 }
 
-static weft_status intern(struct sweep *sweep, uint32_t vertex, size_t count, uint32_t *entry,
+static weft_status intern(struct row_sweep *sweep, uint32_t vertex, size_t count, uint32_t *entry,
                           weft_error *error)
 {
-    weft_table *table = sweep->table;
+    dense_table *table = sweep->table;
     const struct slot *slot = &table->slots[table->slot_of[vertex]];
     size_t known = slot->rules.count;
-    TRY(table_intern(table, vertex, sweep->cases, count, entry, error));
+    TRY(dense_intern(table, vertex, sweep->cases, count, entry, error));
     if (slot->rules.count == known)
         return WEFT_OK;
     sweep->rule_bytes += sizeof(struct rule) + count * sizeof(struct rule_case);
     return limit_check(table->context, LIMIT_TABLE_BYTES, sweep->rule_bytes, error);
 }
 
-static weft_status fill_vertex(struct sweep *sweep, const weft_row *rows, size_t row_count,
+static weft_status fill_vertex(struct row_sweep *sweep, const weft_row *rows, size_t row_count,
                                weft_error *error)
 {
     uint32_t vertex = rows->vertex, slot = sweep->table->slot_of[vertex], entry = 0;
@@ -83,7 +84,7 @@ static weft_status fill_vertex(struct sweep *sweep, const weft_row *rows, size_t
             TRY(intern(sweep, vertex, count, &entry, error));
         count_before = count;
         if (count && sweep->address_map[address] != WEFT_NONE)
-            table_set(sweep->table, sweep->address_map[address], slot, entry);
+            dense_set(sweep->table, sweep->address_map[address], slot, entry);
     }
     return WEFT_OK;
 }
@@ -100,7 +101,7 @@ weft_status table_from_rows(const weft_network *network, weft_row *rows, size_t 
 {
     g_auto(pool) scratch = {0};
     bool *has_rows = pool_new(&scratch, bool, network->vertex_count), sorted = true;
-    struct sweep sweep = {
+    struct row_sweep sweep = {
         .address_map = address_map,
         .address_count = address_count,
         .waiting = pool_new(&scratch, uint32_t, address_count),
@@ -122,7 +123,7 @@ weft_status table_from_rows(const weft_network *network, weft_row *rows, size_t 
 
     g_autoptr(weft_table) made = NULL;
     TRY(table_create(network, has_rows, context, &made, error));
-    sweep.table = made;
+    sweep.table = table_dense(made);
     for (size_t first = 0, end = 0; first < row_count; first = end) {
         while (end < row_count && rows[end].vertex == rows[first].vertex)
             end++;

@@ -1,24 +1,25 @@
-/* A table as rows: each vertex's entries, covered greedily by arithmetic progressions of addresses.
- */
+/* A table as ranges: each vertex's entries, covered greedily by arithmetic progressions of
+ * addresses. */
+#include "base/context.h"
 #include "base/error.h"
-#include "routing/table.h"
+#include "routing/dense/dense.h"
 
 enum {
     BLOCK = 32,    /* vertices whose entries are gathered in one sweep of the table */
     NEIGHBOURS = 3 /* later addresses with the same entry that are tried for a stride */
 };
 
-struct coverer {
-    const weft_table *table;
+struct range_cover {
+    const dense_table *table;
     uint32_t count;
-    uint32_t *entries;   /* of one vertex; set to 0 once in a row */
+    uint32_t *entries;   /* of one vertex; set to 0 once in a range */
     uint32_t *next_same; /* the next address with the same entry, or `count` */
     uint32_t *last_seen; /* by entry */
-    void (*visit)(void *data, const weft_row *row);
+    range_visitor *visit;
     void *data;
 };
 
-static uint32_t run_length(const struct coverer *c, uint32_t first, uint32_t stride)
+static uint32_t run_length(const struct range_cover *c, uint32_t first, uint32_t stride)
 {
     uint32_t length = 1;
     for (size_t a = (size_t)first + stride; a < c->count && c->entries[a] == c->entries[first];
@@ -28,7 +29,7 @@ static uint32_t run_length(const struct coverer *c, uint32_t first, uint32_t str
 }
 
 /* Tries the distances to the next few equal entries, and to the start of the next block of them. */
-static uint32_t best_stride(const struct coverer *c, uint32_t first, uint32_t *best_length)
+static uint32_t best_stride(const struct range_cover *c, uint32_t first, uint32_t *best_length)
 {
     uint32_t best = 1;
     *best_length = run_length(c, first, 1);
@@ -43,22 +44,9 @@ static uint32_t best_stride(const struct coverer *c, uint32_t first, uint32_t *b
     return best;
 }
 
-static void visit_rows(const struct coverer *c, uint32_t slot, uint32_t entry, weft_row row)
+static void cover_slot(const struct range_cover *c, uint32_t slot)
 {
-    const struct rule *rule = table_rule(c->table, slot, entry);
-    struct rule_case plain = {WEFT_ANY, WEFT_ANY, {entry, WEFT_ANY}};
-    for (uint32_t i = 0; i < (rule ? rule->count : 1); i++) {
-        const struct rule_case *one = rule ? &rule->cases[i] : &plain;
-        row.in_port = one->in_port;
-        row.in_vc = one->in_vc;
-        row.out = one->out;
-        c->visit(c->data, &row);
-    }
-}
-
-static void cover_slot(const struct coverer *c, uint32_t slot)
-{
-    for (uint32_t entry = 0; entry < table_entry_limit(c->table, slot); entry++)
+    for (uint32_t entry = 0; entry < dense_entry_limit(c->table, slot); entry++)
         c->last_seen[entry] = c->count;
     for (uint32_t a = c->count; a-- > 0;) {
         c->next_same[a] = c->last_seen[c->entries[a]];
@@ -71,20 +59,20 @@ static void cover_slot(const struct coverer *c, uint32_t slot)
         uint32_t stride = best_stride(c, first, &length);
         for (uint32_t i = 0; i < length; i++)
             c->entries[first + i * stride] = 0;
-        visit_rows(c, slot, entry,
-                   (weft_row){c->table->slots[slot].vertex, .first = first,
-                              .last = first + (length - 1) * stride, .stride = stride});
+        c->visit(c->data, &(struct rule_range){dense_rule(c->table, slot, entry),
+                                               c->table->slots[slot].vertex, first,
+                                               first + (length - 1) * stride, stride});
     }
 }
 
-weft_status weft_table_visit(const weft_table *table,
-                             void (*visit)(void *data, const weft_row *row), void *data,
-                             weft_error *error)
+weft_status dense_visit_ranges(const routing_function *function, range_visitor *visit, void *data,
+                               const weft_context *context, weft_error *error)
 {
-    struct coverer c = {table, table->network->address_count, .visit = visit, .data = data};
+    const dense_table *table = function_as_dense(function);
+    struct range_cover c = {table, table->network->address_count, .visit = visit, .data = data};
     uint32_t entries = 0;
     for (uint32_t slot = 0; slot < table->slot_count; slot++)
-        entries = MAX(entries, table_entry_limit(table, slot));
+        entries = MAX(entries, dense_entry_limit(table, slot));
     /* The padding keeps the block's rows out of each other's cache sets. */
     size_t pitch = (size_t)c.count + 16;
     g_auto(pool) scratch = {0};
@@ -94,10 +82,12 @@ weft_status weft_table_visit(const weft_table *table,
     if (scratch.failed)
         return weft_out_of_memory(error);
     for (uint32_t first = 0; first < table->slot_count; first += BLOCK) {
+        if (!context_progress(context, "listing routes", (double)first / table->slot_count))
+            return weft_interrupted(error);
         uint32_t size = MIN(BLOCK, table->slot_count - first);
         for (uint32_t a = 0; a < c.count; a++) {
             for (uint32_t i = 0; i < size; i++)
-                block[i * pitch + a] = table_entry(table, a, first + i);
+                block[i * pitch + a] = dense_entry(table, a, first + i);
         }
         for (uint32_t i = 0; i < size; i++) {
             c.entries = block + i * pitch;

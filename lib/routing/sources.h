@@ -1,12 +1,18 @@
 /* Where routes start. Hosts with one way out are grouped by the router behind them, since most
  * tables treat them alike and one walk then serves for all. */
-#ifndef WEFT_ROUTING_PROOF_SOURCES_H
-#define WEFT_ROUTING_PROOF_SOURCES_H
+#ifndef WEFT_ROUTING_SOURCES_H
+#define WEFT_ROUTING_SOURCES_H
 
-#include "routing/table.h"
+#include "network/network.h"
+
+enum {
+    /* Loads are summed in integers, in this many parts of a pair, so that threads cannot change
+     * them. It is 720720 * 4, which every number of alternatives up to 16 divides. */
+    PAIR_PARTS = 2882880
+};
 
 /** A sender, and the port on which its packets reach its group's vertex: 0 if it is that vertex. */
-struct sender {
+struct route_source {
     uint32_t vertex;
     uint32_t in_port;
 };
@@ -16,19 +22,23 @@ struct source_group {
     uint32_t first, count; /* in `senders` */
 };
 
-typedef struct sources {
+typedef struct source_list {
     /* The groups of endpoints come first; then those of service hosts and a fabric's switches. */
     uint32_t endpoint_groups, group_count;
     struct source_group *groups;
-    struct sender *senders;
+    struct route_source *senders;
     uint32_t *group_of; /* by vertex; WEFT_NONE if it sends nothing */
-    pool memory;
-} sources;
+} source_list;
 
-weft_status sources_find(const weft_table *table, sources *found, weft_error *error);
+/** Takes the arrays from `owner`. Unless `limit` is WEFT_NONE, the only senders are the endpoints
+ * with numbers below it. O(V + E). */
+weft_status sources_find(const weft_network *network, const bool *has_rules, uint32_t limit,
+                         pool *owner, source_list *found, weft_error *error);
 
-void sources_clear(sources *found);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sources, sources_clear)
+/** A grouped host's own channel is on none of its group's routes. Sets its load, in PAIR_PARTS, to
+ * a pair for each other endpoint. */
+void sources_load_own_channels(const weft_network *network, const source_list *from,
+                               uint64_t *loads);
 
 /** Whether a channel into the address's vertex is one that it may arrive on. */
 static inline bool delivers(const struct channel *channel, const struct address *address)

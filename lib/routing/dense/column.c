@@ -1,4 +1,4 @@
-#include "routing/proof/column.h"
+#include "routing/dense/column.h"
 
 #include "base/error.h"
 
@@ -138,7 +138,7 @@ static void boil_down(column *draft, struct column_entry *entry)
     draft->first_answer[entry->vertex] = 0;
 }
 
-static weft_status write_sole_choices(column *draft, weft_table *table, uint32_t address,
+static weft_status write_sole_choices(column *draft, dense_table *table, uint32_t address,
                                       weft_error *error)
 {
     for (size_t i = 0; i < draft->sole_choices.count; i++) {
@@ -148,29 +148,26 @@ static weft_status write_sole_choices(column *draft, weft_table *table, uint32_t
             recent->choice.vc != sole->choice.vc || recent->choice.escape != sole->choice.escape) {
             struct rule_case one = {WEFT_ANY, WEFT_ANY, sole->choice};
             recent->choice = sole->choice;
-            TRY(table_intern(table, sole->vertex, &one, 1, &recent->entry, error));
+            TRY(dense_intern(table, sole->vertex, &one, 1, &recent->entry, error));
         }
-        table_set(table, address, table->slot_of[sole->vertex], recent->entry);
+        dense_set(table, address, table->slot_of[sole->vertex], recent->entry);
     }
     return WEFT_OK;
 }
 
-static weft_status write_entries(column *draft, weft_table *table, uint32_t address,
+static weft_status write_entries(column *draft, dense_table *table, uint32_t address,
                                  weft_error *error)
 {
     for (size_t i = 0; i < draft->entries.count; i++) {
         const struct column_entry *e = &draft->entries.items[i];
-        uint32_t entry;
-        if (!e->case_count)
-            continue;
-        TRY(table_intern(table, e->vertex, draft->cases.items + e->first_case, e->case_count,
-                         &entry, error));
-        table_set(table, address, table->slot_of[e->vertex], entry);
+        if (e->case_count)
+            TRY(dense_write(table, e->vertex, address, draft->cases.items + e->first_case,
+                            e->case_count, error));
     }
     return write_sole_choices(draft, table, address, error);
 }
 
-weft_status column_store(column *draft, weft_table *table, uint32_t address, weft_error *error)
+weft_status column_store(column *draft, dense_table *table, uint32_t address, weft_error *error)
 {
     for (size_t i = 0; !draft->exhausted && i < draft->entries.count; i++)
         boil_down(draft, &draft->entries.items[i]);

@@ -1,9 +1,9 @@
 /* What every vertex does with packets for one address, gathered input by input and then boiled
  * down to a default and its exceptions. */
-#ifndef WEFT_ROUTING_PROOF_COLUMN_H
-#define WEFT_ROUTING_PROOF_COLUMN_H
+#ifndef WEFT_ROUTING_DENSE_COLUMN_H
+#define WEFT_ROUTING_DENSE_COLUMN_H
 
-#include "routing/table.h"
+#include "routing/dense/dense.h"
 
 struct answer {
     uint32_t first_choice, choice_count;
@@ -46,7 +46,7 @@ void column_add(column *draft, uint32_t vertex, unsigned in_port, unsigned in_vc
 
 /** Writes the entries, always to the same table, and empties the column. Threads may do so at once.
  */
-weft_status column_store(column *draft, weft_table *table, uint32_t address, weft_error *error);
+weft_status column_store(column *draft, dense_table *table, uint32_t address, weft_error *error);
 
 void column_clear(column *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(column, column_clear)
