@@ -1,6 +1,5 @@
 #include "ending.h"
 
-#include "base/files/output.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -11,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <weft/output.h>
 
 enum {
     GRACE_SECONDS = 2,

@@ -1,135 +1,32 @@
-program_sources = files(
-  'barrier_options.c',
-  'build_folder.c',
-  'commands.c',
-  'commands/analyze.c',
-  'commands/build.c',
-  'commands/calibrate.c',
-  'commands/catalogue.c',
-  'commands/collective.c',
-  'commands/compare.c',
-  'commands/diff.c',
-  'commands/draw.c',
-  'commands/explore.c',
-  'commands/export.c',
-  'commands/gates.c',
-  'commands/list.c',
-  'commands/multicast.c',
-  'commands/path.c',
-  'commands/plan.c',
-  'commands/plot.c',
-  'commands/route.c',
-  'commands/rtl.c',
-  'commands/simulate.c',
-  'commands/sweep.c',
-  'commands/verify.c',
-  'destination.c',
-  'ending.c',
-  'fabric_tables.c',
-  'farm_worker.c',
-  'json.c',
-  'link_options.c',
-  'load_options.c',
-  'main.c',
-  'members.c',
-  'multicast_options.c',
-  'multicast_traffic.c',
-  'open_network.c',
-  'open_table.c',
-  'options.c',
-  'overlays/cut.c',
-  'overlays/kind.c',
-  'overlays/overlays.c',
-  'overlays/routing.c',
-  'overlays/trees.c',
-  'page/diagram.c',
-  'page/figures.c',
-  'page/gates.c',
-  'page/html.c',
-  'page/page.c',
-  'page/plots.c',
-  'page/reproduce.c',
-  'page/routes.c',
-  'plots/analysis.c',
-  'plots/kind.c',
-  'plots/plots.c',
-  'plots/simulation.c',
-  'plots/table.c',
-  'plots/table_columns.c',
-  'reports/analysis.c',
-  'reports/audit.c',
-  'reports/change.c',
-  'reports/collective.c',
-  'reports/comparison.c',
-  'reports/comparison_rows.c',
-  'reports/drawing.c',
-  'reports/exploration.c',
-  'reports/faults.c',
-  'reports/gates.c',
-  'reports/links.c',
-  'reports/multicast.c',
-  'reports/multicast_audit.c',
-  'reports/multicast_simulation.c',
-  'reports/routing.c',
-  'reports/schemes.c',
-  'reports/simulation.c',
-  'reports/simulation_text.c',
-  'reports/technology.c',
-  'router_options.c',
-  'sections/bisection.c',
-  'sections/components.c',
-  'sections/cost.c',
-  'sections/counts.c',
-  'sections/distance.c',
-  'sections/diversity.c',
-  'sections/resilience.c',
-  'sections/throughput.c',
-  'sheet.c',
-  'sweep/cells.c',
-  'sweep/journal.c',
-  'sweep/lists.c',
-  'sweep/plan.c',
-  'sweep/results.c',
-  'sweep/run.c',
-  'terminal.c',
-)
-
-# The scripts are joined in this order.
-foreach table, sources : {
-  'page_styles': files('page/style.css'),
-  'page_scripts': files('page/routes.js', 'page/viewport.js', 'page/picture.js', 'page/finder.js',
-    'page/diagram.js'),
-}
-  program_sources += custom_target(table,
-    input: sources,
-    output: table + '.c',
-    command: [embed, 'page/assets.h', table, '@INPUT@'],
-    capture: true)
-endforeach
-
-# It sees lib/include alone, and links the archive so that it runs from any folder.
-program_dependencies = [glib, jansson, libm, zlib]
-program_code = static_library('weft-program', program_sources,
-  include_directories: private_includes,
+# The programs see the public headers alone. Jansson is here only for its allocator.
+program_dependencies = [glib, jansson, dependency('threads')]
+program_code = static_library('weft-program', 'command_line.c', 'ending.c', 'main.c', 'terminal.c',
+  include_directories: public_includes,
   dependencies: program_dependencies,
   pic: true)
 
+# Relative to the program, so that an installation can be moved.
+program_run_path = '$ORIGIN/' + run_command('realpath', '-ms',
+  '--relative-to=' + get_option('prefix') / get_option('bindir'),
+  get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
+program_run_path += run_path == '' ? '' : ':' + run_path
+
 # The two programs differ only in who does their tasks.
-weft = executable('weft', 'farm_threads.c',
-  include_directories: private_includes,
-  link_with: [program_code, archive],
+weft = executable('weft', 'workers_threads.c',
+  include_directories: public_includes,
+  link_with: [program_code, libweft],
   dependencies: program_dependencies,
   install: true,
-  install_rpath: run_path)
+  install_rpath: program_run_path)
 
 weft_mpi = []
 if mpi.found()
-  weft_mpi = executable('weft-mpi', 'farm_mpi.c',
-    include_directories: private_includes,
-    link_with: [program_code, archive],
+  weft_mpi = executable('weft-mpi', 'workers_mpi.c',
+    include_directories: public_includes,
+    link_with: [program_code, libweft],
     dependencies: [program_dependencies, mpi],
     install: true,
-    install_rpath: run_path)
+    install_rpath: program_run_path)
 endif
 
 subdir('guides')

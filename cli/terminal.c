@@ -29,8 +29,7 @@ static bool show_progress(void *data, const char *stage, double fraction)
         fprintf(stderr, "\r\033[K%s: %.0f%%", stage, 100 * fraction);
         line_shown = true;
     }
-    /* Work whose output has nowhere to go stops too. */
-    return !ending_requested() && !ferror_unlocked(stdout);
+    return !ending_requested();
 }
 
 static void show_warning(void *data, const char *message)
@@ -40,9 +39,22 @@ static void show_warning(void *data, const char *message)
     fprintf(stderr, "warning: %s\n", message);
 }
 
+/* Editors jump to a message that starts FILE:LINE:COLUMN:, so nothing may go before that. */
+void terminal_print_error(const weft_error *error)
+{
+    fprintf(stderr, "%s%s\n", error->line ? "" : "weft: ", error->message);
+}
+
+static void show_notice(G_GNUC_UNUSED void *data, const weft_error *notice)
+{
+    terminal_clear();
+    terminal_print_error(notice);
+}
+
 void terminal_attach(weft_context *context)
 {
     context->progress = show_progress;
     context->warn = show_warning;
+    context->notice = show_notice;
     next_redraw = isatty(STDERR_FILENO) ? g_get_monotonic_time() + QUIET_MICROSECONDS : G_MAXINT64;
 }

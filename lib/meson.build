@@ -11,7 +11,7 @@ subdir('formats')
 subdir('drawing')
 subdir('report')
 
-# The program and the tests link the archive; only the shared library is installed.
+# The tests link the archive; only the shared library is installed.
 archive = static_library('weft-internal', library_sources,
   include_directories: private_includes,
   dependencies: library_dependencies,

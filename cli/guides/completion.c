@@ -1,11 +1,11 @@
 /* The tables of weft.bash, as assignments to its arrays. */
 #include "guides.h"
 
-static void print_spelling(const struct command *command, const struct option *option,
+static void print_spelling(const weft_command *command, const weft_option *option,
                            const char *spelling)
 {
     printf("_weft_options[%s]+=' %s'\n", command->name, spelling);
-    if (option->type == OPTION_FLAG)
+    if (option->type == WEFT_OPTION_FLAG)
         return;
     g_autoptr(GString) values = g_string_new(option->placeholder);
     for (size_t i = 0; option->choices && option->choices(i).name; i++)
@@ -14,13 +14,12 @@ static void print_spelling(const struct command *command, const struct option *o
     printf("_weft_values[%s%s]=%s\n", command->name, spelling, quoted);
 }
 
-static void print_command(const struct command *command)
+static void print_command(const weft_command *command)
 {
     g_autofree char *arguments = g_shell_quote(command->arguments);
     printf("_weft_arguments[%s]=%s\n", command->name, arguments);
-    g_autoptr(GPtrArray) options = command_options(command);
-    for (guint i = 0; i < options->len; i++) {
-        const struct option *option = options->pdata[i];
+    for (size_t i = 0; command_line_option(command->name, i).name; i++) {
+        const weft_option *option = (weft_option[]){command_line_option(command->name, i)};
         g_autofree char *spelling = g_strconcat("--", option->name, NULL);
         print_spelling(command, option, spelling);
         if (option->letter)
@@ -30,8 +29,8 @@ static void print_command(const struct command *command)
 
 void print_completion_tables(const GPtrArray *families)
 {
-    for (const struct command *const *command = commands; *command; command++)
-        print_command(*command);
+    for (size_t i = 0; weft_command_info(i).name; i++)
+        print_command((weft_command[]){weft_command_info(i)});
     for (guint i = 0; i < families->len; i++) {
         const weft_family *family = families->pdata[i];
         g_autofree char *call = g_shell_quote(family->example);

@@ -2,7 +2,10 @@
 #ifndef WEFT_CLI_GUIDES_H
 #define WEFT_CLI_GUIDES_H
 
-#include "../commands.h"
+#include "../command_line.h"
+
+#include <glib.h>
+#include <weft/families.h>
 
 /** `families` holds a weft_family for each that is built in. */
 void print_manual_tables(const GPtrArray *families);

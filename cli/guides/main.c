@@ -14,7 +14,8 @@ static weft_status describe_families(GPtrArray *families, weft_error *error)
 {
     for (size_t i = 0; weft_family_name(i); i++) {
         weft_family *family;
-        TRY(weft_family_describe(weft_family_name(i), &family, error));
+        if (weft_family_describe(weft_family_name(i), &family, error) != WEFT_OK)
+            return error->status;
         g_ptr_array_add(families, family);
     }
     return WEFT_OK;

@@ -31,41 +31,37 @@ static void print_marked(const char *markup, const char *const *texts)
 }
 #define PRINT(markup, ...) print_marked(markup, (const char *[]){__VA_ARGS__})
 
-static void print_option(const struct option *option)
+static void print_option(weft_option option)
 {
     puts(".TP");
-    if (option->letter)
-        printf("\\fB\\-%c\\fR, ", option->letter);
-    PRINT("\\fB\\-\\-%\\fR \\fI%\\fR\n\\&%", option->name, option->placeholder, option->help);
-    if (!option->choices)
+    if (option.letter)
+        printf("\\fB\\-%c\\fR, ", option.letter);
+    PRINT("\\fB\\-\\-%\\fR \\fI%\\fR\n\\&%", option.name, option.placeholder, option.help);
+    if (!option.choices)
         return;
     puts(".RS\n.PD 0");
-    for (size_t i = 0; option->choices(i).name; i++)
-        PRINT(".TP 18\n\\fB%\\fR\n\\&%", option->choices(i).name, option->choices(i).summary);
+    for (size_t i = 0; option.choices(i).name; i++)
+        PRINT(".TP 18\n\\fB%\\fR\n\\&%", option.choices(i).name, option.choices(i).summary);
     puts(".PD\n.RE");
 }
 
-static void print_command(const struct command *command, GPtrArray *common)
+static void print_command(weft_command command)
 {
-    PRINT(".SS \"weft % %\"\n\\&%.", command->name, command->arguments, command->summary);
-    PRINT(".IP\n.EX\nweft % %\n.EE", command->name, command->example);
-    g_autoptr(GPtrArray) options = command_options(command);
-    for (guint i = 0; i < options->len; i++) {
-        if (!g_ptr_array_find(common, options->pdata[i], NULL))
-            print_option(options->pdata[i]);
-    }
+    PRINT(".SS \"weft % %\"\n\\&%.", command.name, command.arguments, command.summary);
+    PRINT(".IP\n.EX\nweft % %\n.EE", command.name, command.example);
+    for (size_t i = 0; weft_option_info(command.name, i).name; i++)
+        print_option(weft_option_info(command.name, i));
 }
 
 void print_manual_tables(const GPtrArray *families)
 {
-    g_autoptr(GPtrArray) common = command_options(&(struct command){0});
     puts(".SH OPTIONS\nEvery command takes these.");
-    for (guint i = 0; i < common->len; i++)
-        print_option(common->pdata[i]);
+    for (size_t i = 0; command_line_option(NULL, i).name; i++)
+        print_option(command_line_option(NULL, i));
 
     puts(".SH COMMANDS");
-    for (const struct command *const *command = commands; *command; command++)
-        print_command(*command, common);
+    for (size_t i = 0; weft_command_info(i).name; i++)
+        print_command(weft_command_info(i));
 
     puts(".SH FAMILIES\nEach is shown by a call.\n\\fBweft list\\fR \\fIFAMILY\\fR explains its "
          "parameters.");

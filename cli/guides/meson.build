@@ -1,7 +1,7 @@
-# The manual page and the completion script are written from the program's own tables.
-write_guide = executable('write-guide', 'main.c', 'manual.c', 'completion.c', '../farm_threads.c',
-  include_directories: private_includes,
-  link_with: [program_code, archive],
+# The manual page and the completion script are written from the library's tables.
+write_guide = executable('write-guide', 'main.c', 'manual.c', 'completion.c', '../command_line.c',
+  include_directories: public_includes,
+  link_with: libweft,
   dependencies: program_dependencies)
 
 manual_template = configure_file(

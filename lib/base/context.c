@@ -62,3 +62,11 @@ void context_warn(const weft_context *context, const char *format, ...)
     va_end(arguments);
     context->warn(context->data, message);
 }
+
+void context_notice(const weft_context *context, const weft_error *notice)
+{
+    if (context && context->notice)
+        context->notice(context->data, notice);
+    else
+        context_warn(context, "%s", notice->message);
+}

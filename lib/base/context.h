@@ -25,4 +25,6 @@ bool context_progress(const weft_context *context, const char *stage, double fra
 
 void context_warn(const weft_context *context, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+void context_notice(const weft_context *context, const weft_error *notice);
+
 #endif

@@ -74,4 +74,8 @@ static inline weft_status file_blame(const text_file *file, const char *at, weft
 void file_warn(const text_file *file, const char *at, const weft_context *context,
                const char *format, ...) G_GNUC_PRINTF(4, 5);
 
+/** As weft_network_open(), for a network that is in memory. Copies it only to change it. */
+weft_status network_reopen(const weft_network *given, const weft_open_options *options,
+                           weft_network **network, weft_error *error);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "formats/formats.h"
 #include "language/language.h"
+#include "network/builder.h"
 #include "network/cable.h"
 #include "network/technology.h"
 
@@ -92,22 +93,55 @@ static weft_status open_named(const char *name, const weft_open_options *options
                              : refuse_unknown(name, options, network, error);
 }
 
+static weft_status copy_network(const weft_network *given, const weft_context *context,
+                                weft_network **network, weft_error *error)
+{
+    g_autoptr(network_builder) builder = builder_create(given->name, context);
+    TRY(builder_add_network(builder, given, NULL, NULL, error));
+    TRY(builder_freeze(builder, network, error));
+    network_share_attachments(*network, given);
+    return WEFT_OK;
+}
+
+/* Opens `name`, or else copies `given`. */
+static weft_status open_as_stated(const char *name, const weft_network *given,
+                                  const weft_open_options *options, weft_network **network,
+                                  weft_error *error)
+{
+    *network = NULL;
+    weft_technology technology = WEFT_IDEAL;
+    if (options->technology)
+        TRY(technology_find(options->technology, &technology, error));
+    if (options->link_gbps != 0)
+        TRY(cable_check_gbps(options->link_gbps, error));
+    TRY(given ? copy_network(given, options->context, network, error)
+              : open_named(name, options, network, error));
+    if (options->technology)
+        (*network)->technology = technology;
+    for (uint32_t i = 0; options->link_gbps != 0 && i < (*network)->cable_count; i++) {
+        (*network)->cables[i].gbps = options->link_gbps;
+        (*network)->cables[i].gbps_stated = true;
+    }
+    return WEFT_OK;
+}
+
 weft_status weft_network_open(const char *name, const weft_open_options *options,
                               weft_network **network, weft_error *error)
 {
-    weft_open_options given = options ? *options : (weft_open_options)WEFT_OPEN_OPTIONS_INIT;
-    *network = NULL;
-    weft_technology technology = WEFT_IDEAL;
-    if (given.technology)
-        TRY(technology_find(given.technology, &technology, error));
-    if (given.link_gbps != 0)
-        TRY(cable_check_gbps(given.link_gbps, error));
-    TRY(open_named(name, &given, network, error));
-    if (given.technology)
-        (*network)->technology = technology;
-    for (uint32_t i = 0; given.link_gbps != 0 && i < (*network)->cable_count; i++) {
-        (*network)->cables[i].gbps = given.link_gbps;
-        (*network)->cables[i].gbps_stated = true;
-    }
+    static const weft_open_options defaults = WEFT_OPEN_OPTIONS_INIT;
+    return open_as_stated(name, NULL, options ? options : &defaults, network, error);
+}
+
+weft_status network_reopen(const weft_network *given, const weft_open_options *options,
+                           weft_network **network, weft_error *error)
+{
+    if (options->parameters || options->format || options->partial)
+        return weft_fail(error, WEFT_INVALID,
+                         "%s has been read already" REMEDY
+                         "give --define, --from and --partial when it is opened",
+                         given->name);
+    if (options->technology || options->link_gbps != 0)
+        return open_as_stated(NULL, given, options, network, error);
+    *network = network_hold(given);
     return WEFT_OK;
 }

@@ -13,9 +13,15 @@ static void release(struct attachment *attachment)
         g_atomic_rc_box_release_full(attachment->data, attachment->clear);
 }
 
+weft_network *network_hold(const weft_network *network)
+{
+    g_atomic_int_inc(&((weft_network *)network)->further_holders);
+    return (weft_network *)network;
+}
+
 void weft_network_destroy(weft_network *network)
 {
-    if (!network)
+    if (!network || g_atomic_int_add(&network->further_holders, -1) > 0)
         return;
     release(&network->routes);
     release(&network->description);

@@ -98,6 +98,7 @@ struct attachment {
 };
 
 struct weft_network {
+    int further_holders; /* see network_hold() */
     const char *name;
     weft_counts counts;
     weft_technology technology;
@@ -226,5 +227,8 @@ static inline const int32_t *vertex_index(const weft_network *network, uint32_t 
 
 /** Whether every channel has a reverse. O(E). */
 bool network_is_two_way(const weft_network *network);
+
+/** The same network, which then takes one more weft_network_destroy() to free. Any thread may. */
+weft_network *network_hold(const weft_network *network);
 
 #endif

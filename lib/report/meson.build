@@ -1,7 +1,18 @@
 library_sources += files(
+  'keys.c',
+  'layout.c',
+  'numbers.c',
   'plot/axes.c',
   'plot/labels.c',
   'plot/layout.c',
   'plot/plot.c',
   'plot/script.c',
+  'render/csv.c',
+  'render/html.c',
+  'render/json.c',
+  'render/markdown.c',
+  'render/render.c',
+  'render/text.c',
+  'report.c',
+  'tables.c',
 )

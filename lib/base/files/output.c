@@ -19,6 +19,7 @@ struct staged_file {
     file_identity *identity; /* NULL when written to directly */
     cleanup *temporary;      /* likewise */
     FILE *stream;
+    bool standard;
 };
 
 struct folder_rule {
@@ -30,6 +31,7 @@ struct folder_rule {
 struct weft_output {
     GPtrArray *files;
     GPtrArray *rules;
+    FILE *standard;
     GPtrArray *inputs, *reserved, *watched, *retired; /* of file_identity */
     GSList *folders; /* the cleanup made for the files, newest first */
     GMutex mutex;    /* of `inputs`, since any thread may read a file */
@@ -38,7 +40,7 @@ struct weft_output {
 static void discard(void *data)
 {
     struct staged_file *file = data;
-    if (file->stream && file->stream != stdout)
+    if (file->stream && !file->standard)
         fclose(file->stream);
     cleanup_remove(file->temporary);
     g_clear_pointer(&file->identity, file_identity_destroy);
@@ -63,8 +65,28 @@ weft_output *weft_output_create(void)
     output->reserved = g_ptr_array_new_with_free_func(file_identity_destroy);
     output->watched = g_ptr_array_new_with_free_func(file_identity_destroy);
     output->retired = g_ptr_array_new_with_free_func(file_identity_destroy);
+    output->standard = stdout;
     g_mutex_init(&output->mutex);
     return output;
+}
+
+void output_redirect(weft_output *output, FILE *stream)
+{
+    output->standard = stream;
+}
+
+FILE *output_standard_stream(const weft_output *output)
+{
+    return output->standard;
+}
+
+bool output_used_standard_stream(const weft_output *output)
+{
+    for (guint i = 0; i < output->files->len; i++) {
+        if (((struct staged_file *)output->files->pdata[i])->standard)
+            return true;
+    }
+    return false;
 }
 
 void weft_output_discard(weft_output *output)
@@ -307,7 +329,8 @@ weft_status weft_output_open(weft_output *output, const char *path, FILE **strea
         TRY(weft_output_check_path(output, path, error));
     struct staged_file *file = g_new0(struct staged_file, 1);
     file->target = g_strdup(standard ? "standard output" : path);
-    *stream = file->stream = standard ? stdout : open_target(output, file);
+    file->standard = standard;
+    *stream = file->stream = standard ? output->standard : open_target(output, file);
     if (!file->stream) {
         weft_status status = cannot_write(file, error);
         discard(file);

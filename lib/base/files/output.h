@@ -41,11 +41,10 @@ void weft_output_discard(weft_output *output);
 /** Names the first file to which a write has failed, and the reason. A writer knows neither. */
 weft_status weft_output_check(const weft_output *output, weft_error *error);
 
-/** For a process that is about to end in the middle of its work, and safe in a signal handler.
- * Removes the uncommitted files of every output and every scratch folder, and kills the helper
- * programs. Files being moved into place get there first. The caller must then end the process:
- * any thread that goes on to use an output or a helper waits for ever. */
-void weft_abandon(void);
+/** The stream that stands for standard output, and whether it has been opened. */
+void output_redirect(weft_output *output, FILE *stream);
+FILE *output_standard_stream(const weft_output *output);
+bool output_used_standard_stream(const weft_output *output);
 
 /** Whether a file has been opened for `path`, and is not yet committed. */
 bool output_has(const weft_output *output, const char *path);

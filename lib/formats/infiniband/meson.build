@@ -9,6 +9,7 @@ library_sources += files(
   'ibnetdiscover.c',
   'ibnetdiscover_ports.c',
   'ibnetdiscover_write.c',
+  'lanes.c',
   'link_speed.c',
   'mcfdbs_read.c',
   'mcfdbs_write.c',

@@ -62,6 +62,10 @@ typedef struct weft_context {
     /** Receives what the user should know but does not stop the work. */
     void (*warn)(void *data, const char *message);
     void *data;
+    /** Receives a failure of one part of the work, such as a row of a sweep, that does not stop the
+     * rest. With the status WEFT_OK, it is a warning about that part. If NULL, `warn` gets these.
+     */
+    void (*notice)(void *data, const weft_error *notice);
     /** Is shown each input file's bytes as they were read, so that a caller that keeps results can
      * tell what they depend on. */
     void (*read)(void *data, const char *path, const void *bytes, size_t size);

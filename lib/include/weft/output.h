@@ -23,4 +23,10 @@ WEFT_API weft_status weft_output_commit(weft_output *output, weft_error *error);
 /** Discards whatever was not committed, and the folders that were made for it. */
 WEFT_API void weft_output_destroy(weft_output *output);
 
+/** For a process that is about to end in the middle of its work, and safe in a signal handler.
+ * Removes the uncommitted files of every output and every scratch folder, and kills the helper
+ * programs. Files being moved into place get there first. The caller must then end the process:
+ * any thread that goes on to use an output or a helper waits for ever. */
+WEFT_API void weft_abandon(void);
+
 #endif

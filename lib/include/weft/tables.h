@@ -53,6 +53,23 @@ WEFT_API bool weft_table_format_needs_fabric(const char *format);
 WEFT_API weft_status weft_table_fits_format(const weft_table *table, const char *format,
                                             weft_error *error);
 
+/** The virtual lanes that InfiniBand allows for data. */
+#define WEFT_DATA_LANES 15
+
+typedef struct weft_lane_fit {
+    /** The budget of VC classes that was used in place of the one asked for, or 0. */
+    size_t lowered_vcs;
+    /** Why the table for a larger budget did not fit. */
+    char reason[512];
+} weft_lane_fit;
+
+/** As weft_route(). But for one of InfiniBand's formats, and with no engine or route named, it
+ * lowers the budget of VC classes until the table fits the format. `fit` may be NULL. */
+WEFT_API weft_status weft_route_for_format(const weft_network *network,
+                                           const weft_route_options *options, const char *format,
+                                           weft_table **table, weft_lane_fit *fit,
+                                           weft_error *error);
+
 /** Writes, as JSON, the order of hops that proves the table free of deadlock. WEFT_INFEASIBLE if
  * that is not proven. */
 WEFT_API weft_status weft_table_write_certificate(const weft_table *table, FILE *stream,

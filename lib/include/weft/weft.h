@@ -7,6 +7,7 @@
 #include <weft/budget.h>
 #include <weft/builder.h>
 #include <weft/collective.h>
+#include <weft/commands.h>
 #include <weft/cost.h>
 #include <weft/diff.h>
 #include <weft/distances.h>
@@ -19,6 +20,7 @@
 #include <weft/multicast_audit.h>
 #include <weft/network.h>
 #include <weft/output.h>
+#include <weft/report.h>
 #include <weft/resilience.h>
 #include <weft/router.h>
 #include <weft/routing.h>

@@ -1,0 +1,204 @@
+/* The library's search runs on the farm. So does the full analysis of what it finds, which the
+ * tables do without: bisections would take most of their time. */
+#include "analysis/commands/commands.h"
+#include "analysis/plots/plots.h"
+#include "analysis/reports/analysis.h"
+#include "analysis/reports/exploration.h"
+#include "analysis/reports/json.h"
+#include "analysis/request/farm.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Threads are limited so that the designs in memory at once have about this many endpoints. */
+enum {
+    ENDPOINTS_AT_ONCE = 400000
+};
+
+static const struct option explore_options[] = {
+    {"endpoints", WEFT_OPTION_INTEGER, "N", "The least endpoints (required)", 2, 1 << 28},
+    {"radix", WEFT_OPTION_INTEGER, "R", "The most ports on any vertex (required)", 1, 65534},
+    {"min-bisection", WEFT_OPTION_REAL, "GBPS", "The least bisection bandwidth", 0, 1e15},
+    {"max-diameter", WEFT_OPTION_INTEGER, "N", "The greatest diameter", 0, 1e9},
+    {"max-vcs", WEFT_OPTION_INTEGER, "N", "The most VC classes for a deadlock-free routing", 1,
+     255},
+    {"max-price", WEFT_OPTION_REAL, "PRICE", "The budget, in the catalogue's currency", 0, 1e18},
+    {"catalogue", WEFT_OPTION_TEXT, "FILE", "Prices and powers, in place of the built-in examples"},
+    {"families", WEFT_OPTION_LIST, "NAME,...",
+     "Search just these families, or 'none', beside the files"},
+    {"effort", WEFT_OPTION_REAL, "X", "Do X times the default work on bisections and large designs",
+     0, 1e6},
+    {0},
+};
+
+static weft_status read_options(const weft_request *call, weft_explore_options *options,
+                                weft_catalogue **catalogue, weft_error *error)
+{
+    if (option_text(call, "catalogue"))
+        TRY(weft_catalogue_open(option_text(call, "catalogue"), &call->context, catalogue, error));
+    options->context = &call->context;
+    options->catalogue = *catalogue;
+    options->endpoints = option_integer(call, "endpoints", 0);
+    options->radix = option_integer(call, "radix", 0);
+    options->min_bisection_gbps = option_real(call, "min-bisection", options->min_bisection_gbps);
+    options->max_price = option_real(call, "max-price", options->max_price);
+    options->max_diameter = (int32_t)option_real(call, "max-diameter", options->max_diameter);
+    options->max_vcs = (int32_t)option_real(call, "max-vcs", options->max_vcs);
+    options->effort = option_real(call, "effort", options->effort);
+    if (!options->endpoints || !options->radix)
+        return weft_fail(error, WEFT_INVALID,
+                         "explore needs --endpoints and --radix, as in: weft explore %s",
+                         call->command->example);
+    return WEFT_OK;
+}
+
+/* NULL stands for every family. */
+static GStrv read_families(const weft_request *call)
+{
+    const char *const *lists = option_list(call, "families");
+    if (!lists)
+        return NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; *lists; lists++) {
+        g_auto(GStrv) names = g_strsplit(*lists, ",", -1);
+        for (char **name = names; *name; name++) {
+            if (*g_strstrip(*name) && g_ascii_strcasecmp(*name, "none") != 0)
+                g_strv_builder_add(builder, *name);
+        }
+    }
+    return g_strv_builder_end(builder);
+}
+
+static void ignore_warning(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
+{
+}
+
+static weft_status analyse_design(const weft_request *call, const char *name, json_t **result,
+                                  weft_error *error)
+{
+    g_autoptr(weft_network) network = NULL;
+    g_auto(analysis) results = {0};
+    TRY(open_named_network(call, name, &network, error));
+    TRY(analysis_run_only(call, network,
+                          (const char *[]){"distance,bisection,throughput,cost", NULL}, &results,
+                          error));
+    if (results.interrupted)
+        return weft_fail(error, WEFT_INTERRUPTED, "interrupted");
+    analysis_to_json(&results, *result = json_object());
+    return WEFT_OK;
+}
+
+/* A task is one of the library's, as a string, or an object that names a design to analyse. What
+ * would be a warning about one network is told once, in the report. */
+static weft_status work_on_design(const weft_request *call, const json_t *task, json_t **result,
+                                  weft_error *error)
+{
+    weft_request quiet = *call;
+    quiet.context.warn = ignore_warning;
+    if (json_is_object(task))
+        return analyse_design(&quiet, json_string_value(json_object_get(task, "network")), result,
+                              error);
+    weft_explore_options options = WEFT_EXPLORE_OPTIONS_INIT;
+    g_autoptr(weft_catalogue) catalogue = NULL;
+    TRY(read_options(&quiet, &options, &catalogue, error));
+    char *text;
+    TRY(weft_explore_work(&options, json_string_value(task), &text, error));
+    *result = json_string(text);
+    free(text);
+    return WEFT_OK;
+}
+
+/* Takes over `tasks`. */
+static weft_status farm_out(const weft_request *call, const char *stage, json_t *tasks,
+                            farm_collector *collect, void *data, weft_error *error)
+{
+    weft_request limited = *call;
+    unsigned threads = call->context.threads ? call->context.threads : g_get_num_processors();
+    limited.context.threads =
+        CLAMP(ENDPOINTS_AT_ONCE / option_integer(call, "endpoints", 1), 1, threads);
+    weft_status status = farm_run(&limited, stage, tasks, collect, data, error);
+    json_decref(tasks);
+    return status;
+}
+
+static weft_status collect_text(void *data, size_t index, json_t *result, weft_error *error)
+{
+    char **results = data;
+    results[index] = strdup(json_string_value(result));
+    return results[index] ? WEFT_OK : weft_fail(error, WEFT_SYSTEM, "out of memory");
+}
+
+static weft_status distribute(void *data, const char *stage, const char *const *tasks, size_t count,
+                              char **results, weft_error *error)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_text(tasks[i]));
+    return farm_out(data, stage, list, collect_text, (void *)results, error);
+}
+
+static weft_status collect_analysis(void *data, size_t index, json_t *result, weft_error *error)
+{
+    if (json_object_update(json_array_get(data, index), result) != 0)
+        return weft_fail(error, WEFT_SYSTEM, "out of memory");
+    return WEFT_OK;
+}
+
+static weft_status analyse_designs(const weft_request *call, const weft_exploration *found,
+                                   weft_error *error)
+{
+    json_t *tasks = json_array();
+    for (size_t i = 0; i < found->design_count; i++)
+        json_array_append_new(tasks, json_pack("{ss}", "network", found->designs[i]->network));
+    return farm_out(call, "analysing designs", tasks, collect_analysis,
+                    json_object_get(call->json, "designs"), error);
+}
+
+/* Designs are in order of kind, so the first and last tell whether there are both. */
+static weft_status plot_designs(const weft_request *call, const weft_exploration *found,
+                                weft_error *error)
+{
+    bool mixed = found->designs[0]->has_nodes != found->designs[found->design_count - 1]->has_nodes;
+    if (mixed && option_text(call, "plot"))
+        call->context.warn(call->context.data,
+                           "the plot mixes hosts with nodes, whose own ports are unlimited; "
+                           "each kind has its own front");
+    return plot_write(call, call->json, error);
+}
+
+static weft_status run_explore(weft_request *call, weft_error *error)
+{
+    call->report_to_output = true;
+    weft_explore_options options = WEFT_EXPLORE_OPTIONS_INIT;
+    g_autoptr(weft_catalogue) catalogue = NULL;
+    TRY(read_options(call, &options, &catalogue, error));
+    TRY(plot_check(call, error));
+    g_auto(GStrv) families = read_families(call);
+    options.files = (const char *const *)call->arguments;
+    options.families = (const char *const *)families;
+    options.distribute = distribute;
+    options.data = call;
+
+    g_autoptr(weft_exploration) found = NULL;
+    TRY(weft_explore(&options, &found, error));
+    exploration_to_json(found, call->json);
+    if (found->design_count && (option_flag(call, "json") || option_text(call, "plot")))
+        TRY(analyse_designs(call, found, error));
+    exploration_to_text(found, call->text);
+    if (!found->design_count) {
+        g_autofree char *reason = exploration_explain(found);
+        return weft_fail(error, WEFT_INFEASIBLE, "%s", reason);
+    }
+    return plot_designs(call, found, error);
+}
+
+const struct command explore_command = {
+    .name = "explore",
+    .arguments = "[FILE.weft...]",
+    .most_arguments = G_MAXINT,
+    .summary = "Search the families and your descriptions for the networks worth building",
+    .example = "--endpoints 16 --radix 6 --families mesh,torus,leaf_spine",
+    .options = {explore_options, plot_options},
+    .run = run_explore,
+    .work = work_on_design,
+};

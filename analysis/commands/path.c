@@ -1,0 +1,66 @@
+#include "analysis/commands/commands.h"
+#include "analysis/reports/network.h"
+
+#define FIGURE_GROUP "path"
+
+static weft_status find_endpoint(const weft_network *network, const char *name, uint32_t *endpoint,
+                                 weft_error *error)
+{
+    uint32_t vertex;
+    TRY(weft_vertex_find(network, name, &vertex, error));
+    *endpoint = weft_vertex_endpoint(network, vertex);
+    if (*endpoint != WEFT_NONE)
+        return WEFT_OK;
+    return weft_fail(error, WEFT_INVALID, "%s is a switch; a route joins two hosts or nodes",
+                     weft_vertex_name(network, vertex));
+}
+
+static void warn_of_verdict(weft_request *call, const weft_verdict *verdict)
+{
+    if (verdict->adaptive)
+        context_warn(&call->context,
+                     "the routing is adaptive; this is the first of its alternatives");
+    if (verdict->deadlock_free != WEFT_PROVEN)
+        context_warn(&call->context, "the routing is not proven free of deadlock");
+}
+
+static weft_status run_path(weft_request *call, weft_error *error)
+{
+    g_autoptr(weft_network) network = NULL;
+    g_autoptr(weft_table) table = NULL;
+    uint32_t source, destination;
+    call->report_to_output = true;
+    TRY(open_network(call, 0, &network, error));
+    TRY(find_endpoint(network, call->arguments[1], &source, error));
+    TRY(find_endpoint(network, call->arguments[2], &destination, error));
+    TRY(open_table(call, network, &table, error));
+    warn_of_verdict(call, weft_table_verdict(table));
+
+    size_t count;
+    weft_table_path(table, source, destination, NULL, 0, &count, NULL);
+    g_autofree weft_hop *hops = g_new(weft_hop, count);
+    weft_status status = weft_table_path(table, source, destination, hops, count, &count, error);
+    REPORT_TEXT(call->report, weft_table_engine(table), "engine", NULL, "What made the tables");
+    REPORT_FLAG(call->report, status == WEFT_OK, "arrives", NULL, "Whether the route arrives");
+    weft_report *list = REPORT_LIST(call->report, "hops", "", "Each [channel] that it takes");
+    size_t between_routers = 0;
+    for (size_t i = 0; i < count; i++) {
+        report_hop(report_row(list), network, hops[i]);
+        between_routers += joins_routers(network, hops[i].channel);
+    }
+    REPORT_NUMBER(call->report, between_routers, "router_hops", "Length",
+                  .unit = "hop(s) between routers")
+        ->hidden = status != WEFT_OK;
+    return status;
+}
+
+const struct command path_command = {
+    .name = "path",
+    .arguments = "NET A B",
+    .least_arguments = 3,
+    .most_arguments = 3,
+    .summary = "Show one route, hop by hop",
+    .example = "'mesh(8, 8)' 'n[0,0]' 'n[3,5]'",
+    .options = {budget_options, engine_options, table_options, network_options},
+    .run = run_path,
+};

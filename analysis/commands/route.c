@@ -1,0 +1,250 @@
+#include "analysis/commands/commands.h"
+#include "analysis/options/multicast.h"
+#include "analysis/plots/plots.h"
+#include "analysis/reports/audit.h"
+#include "analysis/reports/multicast.h"
+#include "analysis/request/destination.h"
+#include "report/numbers.h"
+
+#include <math.h>
+
+#define FIGURE_GROUP "route"
+
+static const struct option own_options[] = {
+    {"previous", WEFT_OPTION_TEXT, "TABLES",
+     "Repair these tables, changing as few entries as it can"},
+    {"format", WEFT_OPTION_TEXT, "FORMAT", "Write the tables (default: by the ending of -o)",
+     .choices = weft_table_writer_info},
+    {0},
+};
+
+typedef struct route_job {
+    weft_request *call;
+    weft_route_options options;
+    weft_table_write_options writing;
+    weft_network *design, *fabric; /* the second only for InfiniBand's formats */
+    const weft_network *network;   /* whichever is routed */
+    weft_table *previous, *table;
+    weft_groups *groups;
+    weft_multicast *plan;
+} route_job;
+
+static void route_job_clear(route_job *job)
+{
+    weft_multicast_destroy(job->plan);
+    weft_groups_destroy(job->groups);
+    weft_table_destroy(job->table);
+    weft_table_destroy(job->previous);
+    weft_network_destroy(job->fabric);
+    weft_network_destroy(job->design);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(route_job, route_job_clear)
+
+/* Where InfiniBand cannot express a description's route, an example is the more useful thing to
+ * hear. */
+static void explain_misfit(const route_job *job, weft_error *error)
+{
+    const char *engine = job->options.engine;
+    if (!job->options.route && !(engine && g_ascii_strcasecmp(engine, "described") == 0))
+        return;
+    g_autoptr(weft_table) table = NULL;
+    weft_error misfit;
+    if (weft_route(job->design, &job->options, &table, NULL) == WEFT_OK &&
+        weft_table_fits_format(table, job->writing.format, &misfit) == WEFT_INFEASIBLE)
+        *error = misfit;
+    else
+        error_set_remedy(error, "leave the choice of engine to Weft");
+}
+
+static weft_status find_table(route_job *job, weft_error *error)
+{
+    const char *previous = option_text(job->call, "previous");
+    if (previous) {
+        TRY(weft_table_open(job->network, previous, &job->call->context, &job->previous, error));
+        return weft_reroute(job->previous, &job->options, &job->table, error);
+    }
+    weft_lane_fit fit;
+    weft_status status = weft_route_for_format(job->network, &job->options, job->writing.format,
+                                               &job->table, &fit, error);
+    if (status == WEFT_INFEASIBLE && job->fabric)
+        explain_misfit(job, error);
+    if (status != WEFT_OK || !fit.lowered_vcs)
+        return status;
+    weft_report *lowered = REPORT_SECTION(job->call->report, "lowered_vcs", "VC budget",
+                                          "Only if the tables did not fit InfiniBand's lanes");
+    report_say(lowered, "lowered to %zu: %s", fit.lowered_vcs, fit.reason);
+    REPORT_NUMBER(lowered, fit.lowered_vcs, "lowered_vcs.to", NULL, "The budget that was used");
+    REPORT_TEXT(lowered, fit.reason, "lowered_vcs.reason", NULL, "Why more did not fit");
+    return WEFT_OK;
+}
+
+static weft_status plan_on_lanes(route_job *job, weft_error *error)
+{
+    weft_multicast_options options = WEFT_MULTICAST_OPTIONS_INIT;
+    options.context = &job->call->context;
+    options.vcs = MAX(weft_table_verdict(job->table)->vcs, 1);
+    return weft_multicast_plan(job->table, job->groups, &options, &job->plan, error);
+}
+
+/* InfiniBand carries groups as shared trees on VL 0. With no engine named, the general engine's
+ * tables take the place of any that those do not fit. */
+static weft_status plan_groups(route_job *job, const char *path, weft_error *error)
+{
+    TRY(weft_groups_open(job->network, path, &job->call->context, &job->groups, error));
+    const weft_group *group;
+    for (size_t g = 0; (group = weft_groups_at(job->groups, g)); g++) {
+        if (group->source != WEFT_NONE)
+            return weft_fail(error, WEFT_INFEASIBLE,
+                             "group '%s' has a source, but an InfiniBand multicast entry is a port "
+                             "mask on which any member may send" REMEDY
+                             "leave its source empty, and list the sender as a member",
+                             group->name);
+    }
+    TRY(plan_on_lanes(job, error));
+    const weft_multicast_verdict *verdict = weft_multicast_get_verdict(job->plan);
+    bool fits = verdict->deadlock_free == WEFT_PROVEN &&
+                (verdict->shared_vc == 0 || verdict->shared_vc == WEFT_NONE);
+    if (fits || job->options.engine || job->options.route || job->previous)
+        return WEFT_OK;
+    report_remark(REPORT_TEXT(job->call->report, weft_table_engine(job->table), "passed_over",
+                              "Passed over", "With --groups: an engine that they ruled out"),
+                  ", which could deadlock with the groups on VL 0");
+    job->options.engine = "general";
+    job->options.vcs = MIN(job->options.vcs, WEFT_DATA_LANES);
+    g_clear_pointer(&job->plan, weft_multicast_destroy);
+    g_clear_pointer(&job->table, weft_table_destroy);
+    TRY(weft_route(job->network, &job->options, &job->table, error));
+    return plan_on_lanes(job, error);
+}
+
+static void report_transition(weft_report *report, const weft_network *network,
+                              const weft_change *change)
+{
+    bool loops = change->loop_address != WEFT_NONE;
+    weft_report *transition = REPORT_SECTION(report, "transition", "Transition",
+                                             "With --previous: from those tables to the new ones");
+    if (change->safe)
+        report_say(transition, "safe: routers may take the new entries in any order");
+    else if (loops)
+        report_say(transition, "NOT safe: old and new entries for address %u can form a loop",
+                   change->loop_address);
+    else
+        report_say(transition, "NOT safe: old and new entries can form a dependency cycle");
+    REPORT_FLAG(transition, change->safe, "transition.safe", NULL,
+                "Whether routers can take their new entries in any order. It does not affect the "
+                "exit status");
+    weft_report *loop = REPORT_LIST(transition, "transition.loop", "",
+                                    "If not, any forwarding loop, as each [channel] of it");
+    REPORT_NUMBER(transition, loops ? (double)change->loop_address : NAN, "transition.loop_address",
+                  NULL, "The address whose packets could take that loop");
+    weft_report *cycle =
+        REPORT_LIST(transition, "transition.cycle", "", "Or else a dependency cycle, likewise");
+    for (size_t i = 0; i < change->hazard_length; i++)
+        report_hop(report_row(loops ? loop : cycle), network, change->hazard[i]);
+}
+
+static weft_status report_change(const route_job *job, weft_error *error)
+{
+    weft_report *report = job->call->report;
+    g_autoptr(weft_change) change = NULL;
+    TRY(weft_measure_change(job->previous, job->table, &job->call->context, &change, error));
+    report_remark(REPORT_NUMBER(report, (double)change->changed, "changed", "Changed",
+                                "With --previous: the entries that differ", .apart = true),
+                  " of %s entries", AMOUNT((double)change->entries, NULL));
+    REPORT_NUMBER(report, (double)change->changed_bound, "changed_bound", "lower bound",
+                  "A lower bound on `changed`. Weft counts broken routes that have no router in "
+                  "common; each needs at least one new entry. The true minimum is often higher",
+                  .detail = true);
+    REPORT_NUMBER(report, (double)change->entries, "entries", NULL,
+                  "An entry is what one working router, or host with several ports, does with one "
+                  "working address");
+    report_transition(report, job->network, change);
+    return WEFT_OK;
+}
+
+static weft_status write_tables(route_job *job, weft_error *error)
+{
+    weft_request *call = job->call;
+    /* A repair keeps the previous routes whatever the engine, so the usual remedy would not help.
+     */
+    weft_status status =
+        job->previous ? weft_table_fits_format(job->table, job->writing.format, error) : WEFT_OK;
+    if (status == WEFT_INFEASIBLE)
+        error_set_remedy(error, "route afresh without --previous");
+    TRY(status);
+    g_autofree char *advice = NULL;
+    size_t length = 0;
+    job->writing.multicast = job->plan;
+    job->writing.advice = open_memstream(&advice, &length);
+    if (!job->writing.advice)
+        return weft_out_of_memory(error);
+    status = weft_table_write(job->table, &job->writing, call->output, option_text(call, "output"),
+                              error);
+    if (fclose(job->writing.advice) == 0 && length)
+        REPORT_TEXT(call->report, advice, "advice", "", "How to load InfiniBand's tables",
+                    .apart = true)
+            ->verbatim = true;
+    return status;
+}
+
+static weft_status check_options(weft_request *call, const char *format, weft_error *error)
+{
+    call->report_to_output = !format;
+    call->report_aside = tables_are_printed(call);
+    if (call->report_aside && weft_table_format_needs_fabric(format))
+        return weft_fail(error, WEFT_INVALID,
+                         "this format is several files" REMEDY "give them a folder with -o");
+    if (call->report_aside)
+        TRY(refuse_json_beside(call, "the tables", error));
+    if (option_text(call, "groups") && (!format || g_ascii_strcasecmp(format, "ibdmchk") != 0))
+        return weft_fail(error, WEFT_INVALID,
+                         "--groups goes with --format ibdmchk, since OpenSM loads no multicast "
+                         "tables" REMEDY "weft multicast writes the other formats");
+    return plot_check(call, error);
+}
+
+static weft_status run_route(weft_request *call, weft_error *error)
+{
+    g_auto(route_job) job = {call, route_options(call), table_writing(call)};
+    TRY(check_options(call, job.writing.format, error));
+    TRY(open_network(call, 0, &job.design, error));
+    if (weft_table_format_needs_fabric(job.writing.format))
+        TRY(weft_network_as_fabric(job.design, &(weft_fabric_options){&call->context}, &job.fabric,
+                                   error));
+    job.network = job.fabric ? job.fabric : job.design;
+    weft_status status = find_table(&job, error);
+    if (status == WEFT_INFEASIBLE)
+        report_no_routing(call->report);
+    TRY(status);
+    if (option_text(call, "groups"))
+        TRY(plan_groups(&job, option_text(call, "groups"), error));
+    TRY(audit_table(call, job.network, job.table, error));
+    if (job.plan) {
+        json_t *object = json_object();
+        multicast_fill_json(object, job.plan, job.network, job.table);
+        json_object_set_new(call->json, "multicast", object);
+        multicast_append_text(call->text, job.plan);
+    }
+    if (job.previous)
+        TRY(report_change(&job, error));
+    if (job.writing.format)
+        TRY(write_tables(&job, error));
+    g_autoptr(json_t) named =
+        json_pack("{ss so}", "network", weft_report_text(call->report, "network"), "routing",
+                  report_to_json(call->report));
+    return plot_write(call, named, error);
+}
+
+const struct command route_command = {
+    .name = "route",
+    .arguments = "NET",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .summary = "Compute routing tables, and prove them free of deadlock",
+    .example = "'torus(8, 8)' --format csv -o routes.csv",
+    .result = "[network], [routing], [proof] and [audit]",
+    .options = {budget_options, own_options, unsafe_options, group_options, audit_options,
+                engine_options, single_plot_options, network_options},
+    .run = run_route,
+};

@@ -1,0 +1,226 @@
+#include "analysis/commands/commands.h"
+#include "analysis/options/multicast.h"
+#include "analysis/reports/audit.h"
+#include "analysis/reports/json.h"
+#include "analysis/reports/multicast.h"
+#include "analysis/reports/multicast_audit.h"
+#include "analysis/reports/sheet.h"
+
+#include "formats/tables/table_folder.h"
+
+static const struct option verify_options[] = {
+    {"ignore-switch-routes", WEFT_OPTION_FLAG, NULL,
+     "Pass tables that lack only routes among switches and service hosts"},
+    {"multicast", WEFT_OPTION_TEXT, "FILE",
+     "Check these multicast tables too: CSV, or OpenSM's mcfdbs"},
+    {"switching", WEFT_OPTION_TEXT, "NAME", "How multicast packets move on (default cut-through)",
+     .choices = weft_switching_info},
+    {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a wormhole router to its endpoint", 1,
+     256},
+    {0},
+};
+
+/* OpenSM's tree engines leave spines without routes to one another, which no job notices. */
+static void judge_switch_routes(weft_request *call, const weft_verdict *verdict)
+{
+    if (verdict->safe || verdict->deadlock_free != WEFT_PROVEN || verdict->unreachable ||
+        verdict->other_unreachable != verdict->switch_unreachable)
+        return;
+    call->answer_is_no = !option_flag(call, "ignore-switch-routes");
+    g_string_append(
+        call->text,
+        "\nEvery route to or from a host arrives and cannot deadlock. Only routes among "
+        "switches\nand service hosts are lost, which matters to a subnet manager or a "
+        "collective that\nruns on them.");
+    g_string_append(call->text,
+                    call->answer_is_no ? " --ignore-switch-routes accepts that.\n" : "\n");
+}
+
+/* Leaves `paths` empty if there are no multicast tables to check. */
+static weft_status find_multicast(const weft_request *call, GPtrArray *paths, weft_error *error)
+{
+    const char *named = option_text(call, "multicast");
+    if (named && call->arguments[2])
+        return weft_fail(error, WEFT_INVALID,
+                         "name the multicast tables once: as an argument, or with --multicast");
+    named = named ? named : call->arguments[2];
+    const char *place = named ? named : call->arguments[1];
+    if (g_file_test(place, G_FILE_TEST_IS_DIR))
+        TRY(weft_tables_find(place, true, paths, error));
+    else if (named)
+        g_ptr_array_add(paths, g_strdup(named));
+    if (!paths->len && named)
+        return weft_fail(error, WEFT_INVALID,
+                         "%s has no multicast.csv, mcfdbs or opensm.mcfdbs" REMEDY "name the file",
+                         named);
+    if (!paths->len && (option_text(call, "groups") || option_text(call, "switching") ||
+                        option_integer(call, "ejection", 0)))
+        return weft_fail(error, WEFT_INVALID,
+                         "--groups, --switching and --ejection concern multicast tables" REMEDY
+                         "name those with --multicast");
+    return WEFT_OK;
+}
+
+/* Only a multicast.csv is known to belong with the groups.csv beside it. */
+static char *find_groups(const weft_request *call, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    if (option_text(call, "groups") || !g_str_equal(name, "multicast.csv"))
+        return g_strdup(option_text(call, "groups"));
+    g_autofree char *beside = g_build_filename(folder, "groups.csv", NULL);
+    return g_file_test(beside, G_FILE_TEST_EXISTS) ? g_steal_pointer(&beside) : NULL;
+}
+
+static weft_status verify_multicast(weft_request *call, const weft_network *network,
+                                    const weft_table *table, const char *path, weft_error *error)
+{
+    g_autofree char *groups_path = find_groups(call, path);
+    g_autoptr(weft_groups) groups = NULL;
+    if (groups_path)
+        TRY(weft_groups_open(network, groups_path, &call->context, &groups, error));
+    weft_multicast_audit_options options = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
+    options.context = &call->context;
+    options.groups = groups;
+    options.switching = option_text(call, "switching");
+    options.ejection = option_integer(call, "ejection", 0);
+    g_autoptr(weft_multicast_audit) audit = NULL;
+    TRY(weft_multicast_audit_file(table, path, &options, &audit, error));
+    report_multicast_audit(call, network, audit, path, groups_path);
+    return WEFT_OK;
+}
+
+/* One report is given in full: that of the first check to fail, or else that of the first. */
+typedef struct verification {
+    weft_request *call;
+    weft_network *network;
+    GPtrArray *unicast, *multicast; /* paths */
+    json_t *checks;
+    GString *summary;
+} verification;
+
+static void verification_clear(verification *v)
+{
+    weft_network_destroy(v->network);
+    g_ptr_array_unref(v->unicast);
+    g_ptr_array_unref(v->multicast);
+    json_decref(v->checks);
+    g_string_free(v->summary, true);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(verification, verification_clear)
+
+/* Multicast tables go with the unicast tables that are written with them, or failing those with
+ * all. So do tables that the user named. */
+static bool go_together(const verification *v, const char *unicast, const char *multicast)
+{
+    static const char *const partners[][2] = {
+        {"multicast.csv", "routes.csv"}, {"mcfdbs", "fdbs"}, {"opensm.mcfdbs", "opensm-lfts.dump"}};
+    if (option_text(v->call, "multicast") || v->call->arguments[2])
+        return true;
+    g_autofree char *name = g_path_get_basename(multicast);
+    for (size_t i = 0; i < G_N_ELEMENTS(partners); i++) {
+        g_autofree char *partner = g_build_filename(v->call->arguments[1], partners[i][1], NULL);
+        if (g_str_equal(name, partners[i][0]) && g_file_test(partner, G_FILE_TEST_EXISTS))
+            return g_str_equal(unicast, partner);
+    }
+    return true;
+}
+
+static weft_status audit(weft_request *call, const weft_network *network, const weft_table *table,
+                         const char *multicast, weft_error *error)
+{
+    TRY(audit_table(call, network, table, error));
+    judge_switch_routes(call, weft_table_verdict(table));
+    json_object_set_new(call->json, "multicast", json_null());
+    return multicast ? verify_multicast(call, network, table, multicast, error) : WEFT_OK;
+}
+
+static void list_check(verification *v, const char *unicast, const char *multicast, bool passed)
+{
+    text_fact(v->summary, json_array_size(v->checks) ? "" : "Tables", "%s%s%s: %s", unicast,
+              multicast ? " with " : "", multicast ? multicast : "", passed ? "passed" : "FAILED");
+    json_array_append_new(v->checks,
+                          json_pack("{so so sb}", "file", json_text(unicast), "multicast_file",
+                                    json_text(multicast), "passed", passed));
+}
+
+/* Only the first check's certificate is kept. */
+static weft_status check_pair(verification *v, const weft_table *table, const char *unicast,
+                              const char *multicast, weft_error *error)
+{
+    bool first = !json_array_size(v->checks);
+    g_autoptr(json_t) json = json_object();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(weft_output) dropped = weft_output_create();
+    weft_request part = *v->call;
+    part.answer_is_no = false;
+    part.json = json;
+    part.text = text;
+    part.output = first ? v->call->output : dropped;
+    weft_status status = audit(&part, v->network, table, multicast, error);
+    bool passed = status == WEFT_OK && !part.answer_is_no;
+    list_check(v, unicast, multicast, passed);
+    if (first || (!passed && !v->call->answer_is_no)) {
+        json_object_clear(v->call->json);
+        json_object_update(v->call->json, json);
+        g_string_assign(v->call->text, text->str);
+    }
+    v->call->answer_is_no |= !passed;
+    return status;
+}
+
+static weft_status check_table(verification *v, const weft_table *table, const char *path,
+                               weft_error *error)
+{
+    size_t before = json_array_size(v->checks);
+    for (guint i = 0; i < v->multicast->len; i++) {
+        if (go_together(v, path, v->multicast->pdata[i]))
+            TRY(check_pair(v, table, path, v->multicast->pdata[i], error));
+    }
+    return json_array_size(v->checks) > before ? WEFT_OK : check_pair(v, table, path, NULL, error);
+}
+
+/* For a folder without tables, opening it says what was looked for. */
+static weft_status check_tables(verification *v, weft_error *error)
+{
+    const weft_context *context = &v->call->context;
+    for (guint i = 0; i < MAX(v->unicast->len, 1); i++) {
+        const char *path = v->unicast->len ? v->unicast->pdata[i] : v->call->arguments[1];
+        g_autoptr(weft_table) table = NULL;
+        const char *folder = v->unicast->len ? v->call->arguments[1] : NULL;
+        TRY(weft_table_open_for_audit(v->network, path, folder, context, &table, error));
+        TRY(check_table(v, table, path, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status run_verify(weft_request *call, weft_error *error)
+{
+    g_auto(verification) v = {call,
+                              NULL,
+                              g_ptr_array_new_with_free_func(g_free),
+                              g_ptr_array_new_with_free_func(g_free),
+                              json_array(),
+                              g_string_new(NULL)};
+    call->report_to_output = true;
+    if (g_file_test(call->arguments[1], G_FILE_TEST_IS_DIR))
+        TRY(weft_tables_find(call->arguments[1], false, v.unicast, error));
+    TRY(find_multicast(call, v.multicast, error));
+    TRY(open_network(call, 0, &v.network, error));
+    weft_status status = check_tables(&v, error);
+    json_object_set(call->json, "tables", v.checks);
+    if (json_array_size(v.checks) > 1)
+        g_string_append_printf(call->text, "\n%s", v.summary->str);
+    return status;
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .arguments = "NET TABLES [MULTICAST]",
+    .least_arguments = 2,
+    .most_arguments = 3,
+    .summary = "Check routing tables for deadlock and for routes that do not arrive",
+    .example = "'torus(8, 8)' routes.csv",
+    .options = {verify_options, group_options, audit_options, network_options},
+    .run = run_verify,
+};

@@ -1,0 +1,97 @@
+#include "analysis/options/multicast_traffic.h"
+
+#include "analysis/options/multicast.h"
+#include "analysis/options/router.h"
+#include "analysis/reports/multicast.h"
+
+enum {
+    MOST_DEFAULT_GROUPS = 1024
+};
+
+const struct option multicast_traffic_options[] = {
+    {"multicast-size", WEFT_OPTION_INTEGER, "K", "Multicast to random groups of K members", 1,
+     1 << 26},
+    {"multicast-groups", WEFT_OPTION_INTEGER, "N",
+     "How many to draw (default: one from each endpoint, up to 1024)", 1, 1 << 24},
+    {"multicast-rate", WEFT_OPTION_REAL, "R",
+     "Multicasts a cycle in the whole network (default: every group once, together)", 1e-12, 1e6},
+    {"classes", WEFT_OPTION_INTEGER, "MAX",
+     "Plan multicast in this many VC classes, unicast's included", 1, 64},
+    {0},
+};
+
+const struct option multicast_cost_options[] = {
+    {"startup", WEFT_OPTION_TEXT, "TIME",
+     "Software's time to start a worm, in cycles or as 2us (default 500ns; on a chip, 4)"},
+    {"receive", WEFT_OPTION_TEXT, "TIME",
+     "A relay's time to receive a message (default 500ns; on a chip, 4)"},
+    {"header", WEFT_OPTION_INTEGER, "FLITS",
+     "Flits added to a worm (default: what its header needs)", 0, 1 << 20},
+    {0},
+};
+
+bool has_multicasts(const weft_request *call)
+{
+    return option_text(call, "groups") || option_text(call, "multicast-size");
+}
+
+weft_status check_multicast_options(const weft_request *call, weft_error *error)
+{
+    if (option_text(call, "groups") &&
+        (option_text(call, "multicast-size") || option_text(call, "multicast-groups")))
+        return weft_fail(error, WEFT_INVALID,
+                         "--groups names the groups itself" REMEDY
+                         "leave out --multicast-size and --multicast-groups");
+    const struct option *lists[] = {multicast_traffic_options, multicast_cost_options,
+                                    scheme_options};
+    for (size_t i = 0; !has_multicasts(call) && i < G_N_ELEMENTS(lists); i++) {
+        for (const struct option *option = lists[i]; option->name; option++) {
+            if (option->type == WEFT_OPTION_FLAG ? option_flag(call, option->name)
+                                                 : option_text(call, option->name) != NULL)
+                return weft_fail(error, WEFT_INVALID,
+                                 "--%s needs multicasts" REMEDY
+                                 "give --groups FILE or --multicast-size K",
+                                 option->name);
+        }
+    }
+    return WEFT_OK;
+}
+
+weft_status open_traffic_groups(const weft_request *call, const weft_network *network,
+                                weft_groups **groups, weft_error *error)
+{
+    if (option_text(call, "groups"))
+        return open_groups(call, network, groups, error);
+    size_t usual = MIN(weft_network_counts(network)->endpoints, MOST_DEFAULT_GROUPS);
+    *groups = weft_groups_create(network);
+    return weft_groups_add_random(*groups, option_integer(call, "multicast-groups", usual),
+                                  option_integer(call, "multicast-size", 0), call->context.seed,
+                                  error);
+}
+
+/* Too few VCs are refused, as for unicast. Only --unsafe makes them the plan's budget. */
+weft_status plan_for_routers(const weft_request *call, const weft_table *table,
+                             const weft_groups *groups, weft_multicast **plan, weft_error *error)
+{
+    weft_multicast_options options = multicast_options(call);
+    size_t physical = option_integer(call, "vcs", SIZE_MAX);
+    options.vcs = option_integer(call, "classes", 0);
+    TRY(weft_multicast_plan(table, groups, &options, plan, error));
+    if (options.vcs || !option_flag(call, "unsafe") || physical < weft_table_verdict(table)->vcs ||
+        physical >= weft_multicast_get_verdict(*plan)->vcs)
+        return WEFT_OK;
+    g_clear_pointer(plan, weft_multicast_destroy);
+    options.vcs = physical;
+    return weft_multicast_plan(table, groups, &options, plan, error);
+}
+
+weft_status read_multicast_costs(const weft_request *call, const weft_simulator *simulator,
+                                 weft_simulation_options *options, weft_error *error)
+{
+    double clock_ghz = weft_simulator_get_setup(simulator)->clock_ghz;
+    options->multicast = true;
+    options->multicast_rate = option_real(call, "multicast-rate", 0);
+    options->header_flits = option_integer(call, "header", options->header_flits);
+    TRY(read_cycles(call, "startup", clock_ghz, &options->startup, error));
+    return read_cycles(call, "receive", clock_ghz, &options->receive, error);
+}

@@ -1,0 +1,68 @@
+/* The options that name a network. */
+#include "network/network.h"
+#include "analysis/request/request.h"
+#include "base/values/quantity.h"
+#include "formats/formats.h"
+
+struct network_choices {
+    weft_open_options opening;
+    weft_fault_options faults;
+};
+
+const struct option network_options[] = {
+    {"define", WEFT_OPTION_LIST, "NAME=VALUE", "Set a parameter of the description", .letter = 'D',
+     FIELD(struct network_choices, opening.parameters)},
+    {"from", WEFT_OPTION_TEXT, "FORMAT", "Read the file as this format",
+     .choices = weft_reader_info, FIELD(struct network_choices, opening.format)},
+    {"partial", WEFT_OPTION_FLAG, NULL, "Accept a fabric dump that was cut short",
+     FIELD(struct network_choices, opening.partial)},
+    {"technology", WEFT_OPTION_TEXT, "NAME",
+     "What it is made of (default: as stated, or by its cables)", .choices = weft_technology_info,
+     FIELD(struct network_choices, opening.technology)},
+    {"fail", WEFT_OPTION_LIST, "NAME", "Fail a vertex, or a link as VERTEX:PORT",
+     FIELD(struct network_choices, faults.names)},
+    {"fail-links", WEFT_OPTION_TEXT, "N|N%", "Fail router-to-router links at random",
+     FIELD(struct network_choices, faults.random_links)},
+    {0},
+};
+
+const struct option bandwidth_options[] = {
+    {"link-gbps", WEFT_OPTION_TEXT, "GBPS", "Give every cable this bandwidth"},
+    {0},
+};
+
+/* `given` is NULL, or the network that `name` stands for. */
+static weft_status open_either(const weft_request *call, const char *name,
+                               const weft_network *given, weft_network **network, weft_error *error)
+{
+    struct network_choices chosen = {{&call->context}, {&call->context}};
+    options_fill(call, network_options, &chosen);
+    const char *gbps =
+        options_given(call, bandwidth_options) ? option_text(call, "link-gbps") : NULL;
+    chosen.opening.link_gbps = gbps ? quantity_value(gbps, DIMENSION_BANDWIDTH) : 0;
+    if (gbps && !(chosen.opening.link_gbps >= 1e-6 && chosen.opening.link_gbps <= 1e6))
+        return weft_fail(error, WEFT_INVALID,
+                         "--link-gbps takes a number from 1e-06 to 1000000, or a bandwidth such "
+                         "as 400G or 50GB/s, not '%s'",
+                         gbps);
+    g_autoptr(weft_network) whole = NULL;
+    TRY(given ? network_reopen(given, &chosen.opening, &whole, error)
+              : weft_network_open(name, &chosen.opening, &whole, error));
+    if (chosen.faults.names || chosen.faults.random_links)
+        return weft_network_fail(whole, &chosen.faults, network, error);
+    *network = g_steal_pointer(&whole);
+    return WEFT_OK;
+}
+
+weft_status open_network(const weft_request *call, int argument, weft_network **network,
+                         weft_error *error)
+{
+    return open_either(call, call->arguments[argument], call->networks->pdata[argument], network,
+                       error);
+}
+
+weft_status open_named_network(const weft_request *call, const char *name, weft_network **network,
+                               weft_error *error)
+{
+    return open_either(call, name, NULL, network, error);
+}

@@ -1,0 +1,46 @@
+/* The options that choose a routing. */
+#include "analysis/request/request.h"
+
+const struct option engine_options[] = {
+    {"engine", WEFT_OPTION_TEXT, "NAME", "Route with this engine", .choices = weft_engine_info,
+     FIELD(weft_route_options, engine)},
+    {"route", WEFT_OPTION_TEXT, "NAME", "Use this one of the description's routes",
+     FIELD(weft_route_options, route)},
+    {0},
+};
+
+const struct option budget_options[] = {
+    {"vcs", WEFT_OPTION_INTEGER, "MAX",
+     "Route on at most this many VC classes (default: the fewest, before any faults)", 1, 256,
+     FIELD(weft_route_options, vcs)},
+    {0},
+};
+
+const struct option table_options[] = {
+    {"tables", WEFT_OPTION_TEXT, "FILE", "Use these routing tables"},
+    {0},
+};
+
+weft_route_options route_options(const weft_request *call)
+{
+    weft_route_options options = {&call->context, .advise = true};
+    options_fill(call, engine_options, &options);
+    options_fill(call, budget_options, &options);
+    options.physical_vcs = option_integer(call, "vcs", 0);
+    return options;
+}
+
+weft_status open_table(const weft_request *call, const weft_network *network, weft_table **table,
+                       weft_error *error)
+{
+    weft_route_options options = route_options(call);
+    const char *path = option_text(call, "tables");
+    /* Only a description's route can be compiled, so no better engine may take its place. */
+    if (!path && !options.engine && g_strcmp0(option_text(call, "routing"), "compiled") == 0)
+        options.engine = "described";
+    if (!path)
+        return weft_route(network, &options, table, error);
+    if (options.engine || options.route)
+        return weft_fail(error, WEFT_INVALID, "--tables cannot go with --engine or --route");
+    return weft_table_open(network, path, &call->context, table, error);
+}

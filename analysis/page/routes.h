@@ -1,0 +1,20 @@
+/* A network and its routing table, packed for routes.js to walk. */
+#ifndef WEFT_ANALYSIS_PAGE_ROUTES_H
+#define WEFT_ANALYSIS_PAGE_ROUTES_H
+
+#include "analysis/request/request.h"
+
+typedef struct packed_routes {
+    /** A zlib stream; NULL if the network is too large for a page. */
+    GBytes *bytes;
+    /** It has the routes from every endpoint to those whose number is a multiple of this. */
+    uint32_t step;
+    uint32_t endpoints, destinations;
+} packed_routes;
+
+/** Packs as many destinations as fit in 4 MB. One pass over the table, and one more each time that
+ * the result turns out too large. */
+weft_status routes_pack(const weft_network *network, const weft_table *table,
+                        const weft_drawing *drawing, packed_routes *packed, weft_error *error);
+
+#endif

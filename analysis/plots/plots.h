@@ -1,0 +1,34 @@
+/* Plots, which are views of commands' JSON results.
+ *
+ * A result is one network's object, or holds several under `networks` or `designs`. The kinds read:
+ * - latency, accepted, bandwidth: simulate's `points`. An entry's `label` names its series.
+ * - distances, failures, cost: analyze's keys. A design's `pareto` says if it is on the front.
+ * - loads: route's `load_histogram`, in the object or under its `routing`.
+ */
+#ifndef WEFT_ANALYSIS_PLOTS_PLOTS_H
+#define WEFT_ANALYSIS_PLOTS_PLOTS_H
+
+#include "analysis/request/request.h"
+
+extern const struct option plot_options[];        /* --plot, --plot-kind */
+extern const struct option single_plot_options[]; /* --plot, for a command with one kind */
+
+/** Call before long work: checks the kind, the file's ending and folder, and that gnuplot runs.
+ * Like plot_write(), it does nothing without --plot. */
+weft_status plot_check(const weft_request *call, weft_error *error);
+
+/** The same, but for the kind. */
+weft_status plot_check_file(const weft_request *call, weft_error *error);
+
+/** Writes the plot that --plot asks for, through call->output. */
+weft_status plot_write(const weft_request *call, const json_t *result, weft_error *error);
+
+/** One kind as an <svg> element for a page, to be freed with g_free(); or NULL if the result has no
+ * data for it or, with a warning, too many series. WEFT_SYSTEM without gnuplot. */
+weft_status plot_svg(const weft_request *call, const json_t *result, const char *kind, char **svg,
+                     weft_error *error);
+
+/** The format that the ending of `path` names. Standard output takes SVG. */
+weft_status plot_format(const char *path, const char **format, weft_error *error);
+
+#endif

@@ -1,0 +1,308 @@
+/* Reads the chosen cells as points, sorts them into series, and plots them. */
+#include "analysis/plots/table.h"
+
+#include "analysis/reports/json.h"
+#include "analysis/reports/sheet.h"
+
+#include <math.h>
+#include <string.h>
+
+struct point {
+    guint series, order;
+    double x, y, spread; /* the last is the margin or the upper bound */
+    const char *label, *flag;
+};
+
+/* Texts, numbered as they are first met. */
+struct numbering {
+    GHashTable *numbers;
+    GPtrArray *names;
+};
+
+typedef struct table_reading {
+    const table_columns *chosen;
+    weft_plot_style style;
+    bool x_is_text;
+    struct numbering series, categories;
+    GArray *points;
+    guint failed_rows, empty_values;
+} table_reading;
+
+weft_info table_style_info(size_t index)
+{
+    static const weft_info styles[] = {
+        [WEFT_PLOT_LINES] = {"lines", "Points joined from left to right"},
+        [WEFT_PLOT_POINTS] = {"points", "Points alone"},
+        [WEFT_PLOT_BARS] = {"bars", "Evenly spaced bars, in the table's order"},
+    };
+    return index < G_N_ELEMENTS(styles) ? styles[index] : (weft_info){0};
+}
+
+static struct numbering numbering_create(void)
+{
+    return (struct numbering){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                              g_ptr_array_new_with_free_func(g_free)};
+}
+
+static guint number_of(struct numbering *known, const char *key, const char *name)
+{
+    void *number;
+    if (g_hash_table_lookup_extended(known->numbers, key, NULL, &number))
+        return GPOINTER_TO_UINT(number);
+    g_hash_table_insert(known->numbers, g_strdup(key), GUINT_TO_POINTER(known->names->len));
+    g_ptr_array_add(known->names, g_strdup(name));
+    return known->names->len - 1;
+}
+
+static void reading_clear(table_reading *reading)
+{
+    g_hash_table_unref(reading->series.numbers);
+    g_ptr_array_unref(reading->series.names);
+    g_hash_table_unref(reading->categories.numbers);
+    g_ptr_array_unref(reading->categories.names);
+    g_array_unref(reading->points);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table_reading, reading_clear)
+
+/* One number makes a column numeric, so that a slip among numbers is an error and not a name. */
+static bool has_number(const table_columns *chosen, size_t column)
+{
+    for (guint i = 0; i < chosen->rows->len; i++) {
+        double value;
+        if (weft_csv_number(chosen->csv, index_at(chosen->rows, i), column, &value, NULL) ==
+                WEFT_OK &&
+            !isnan(value))
+            return true;
+    }
+    return false;
+}
+
+static weft_status choose_style(const weft_request *call, table_reading *reading, weft_error *error)
+{
+    const char *name = option_text(call, "style");
+    bool numeric = has_number(reading->chosen, reading->chosen->x);
+    size_t style = numeric ? WEFT_PLOT_LINES : WEFT_PLOT_BARS;
+    if (name) {
+        for (style = 0; table_style_info(style).name; style++) {
+            if (g_ascii_strcasecmp(name, table_style_info(style).name) == 0)
+                break;
+        }
+    }
+    if (!table_style_info(style).name)
+        return weft_fail(error, WEFT_INVALID, "--style is lines, points or bars, not '%s'", name);
+    reading->style = style;
+    reading->x_is_text = !numeric || style == WEFT_PLOT_BARS;
+    if (reading->x_is_text && option_flag(call, "log-x"))
+        return weft_fail(error, WEFT_INVALID,
+                         "--log-x needs numbers in --x, and lines or points for a style");
+    return WEFT_OK;
+}
+
+/* A name speaks for itself, but a number or a "yes" needs its heading. */
+static guint find_series(table_reading *reading, size_t row, size_t y)
+{
+    static const char *const flags[] = {"yes", "no", "true", "false", "on", "off", "y", "n", NULL};
+    const table_columns *chosen = reading->chosen;
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(chosen->ys->len > 1 ? table_heading(chosen, y) : "");
+    g_string_printf(key, "%zu", y);
+    for (guint i = 0; i < chosen->series->len; i++) {
+        const char *cell = weft_csv_cell(chosen->csv, row, index_at(chosen->series, i));
+        g_autofree char *lower = g_ascii_strdown(cell, -1);
+        g_string_append_printf(key, " %zu:%s", strlen(cell), cell);
+        g_string_append(name, name->len ? ", " : "");
+        if (strchr("+-.0123456789", *cell) || g_strv_contains(flags, lower))
+            g_string_append_printf(name, "%s ", table_heading(chosen, index_at(chosen->series, i)));
+        g_string_append(name, *cell ? cell : "unset");
+    }
+    return number_of(&reading->series, key->str, name->str);
+}
+
+static bool has_status(const table_columns *chosen, size_t row, const char *status)
+{
+    return chosen->status != NO_COLUMN &&
+           g_ascii_strcasecmp(weft_csv_cell(chosen->csv, row, chosen->status), status) == 0;
+}
+
+/* A deadlocked run has no figures, and a saturated one no latency but what its length made it. A
+ * search's figures are not those of the row's own load. */
+static void respect_status(const table_columns *chosen, size_t row, size_t y, struct point *point)
+{
+    g_autofree char *heading = g_ascii_strdown(table_heading(chosen, y), -1);
+    bool deadlock = has_status(chosen, row, "deadlock");
+    bool undecided = has_status(chosen, row, "undecided");
+    if (g_str_has_prefix(heading, "saturation") ||
+        (!deadlock && !undecided && !has_status(chosen, row, "saturated")))
+        return;
+    point->flag = deadlock ? "deadlock" : undecided ? "undecided" : "saturated";
+    if (deadlock || strstr(heading, "latency"))
+        point->y = NAN;
+}
+
+static weft_status read_point(table_reading *reading, size_t row, size_t y, weft_error *error)
+{
+    const table_columns *chosen = reading->chosen;
+    const weft_csv *csv = chosen->csv;
+    const char *x_cell = weft_csv_cell(csv, row, chosen->x);
+    struct point point = {.order = reading->points->len, .x = NAN, .spread = NAN};
+    if (!reading->x_is_text)
+        TRY(weft_csv_number(csv, row, chosen->x, &point.x, error));
+    else if (*x_cell)
+        point.x = number_of(&reading->categories, x_cell, x_cell);
+    TRY(weft_csv_number(csv, row, y, &point.y, error));
+    size_t spread = chosen->margin != NO_COLUMN ? chosen->margin : chosen->upper;
+    if (spread != NO_COLUMN)
+        TRY(weft_csv_number(csv, row, spread, &point.spread, error));
+    if (chosen->label != NO_COLUMN)
+        point.label = weft_csv_cell(csv, row, chosen->label);
+    respect_status(chosen, row, y, &point);
+    if (isnan(point.x) || (isnan(point.y) && !point.flag)) {
+        reading->empty_values++;
+        return WEFT_OK;
+    }
+    point.series = find_series(reading, row, y);
+    g_array_append_val(reading->points, point);
+    return WEFT_OK;
+}
+
+static int compare_points(const void *first, const void *second)
+{
+    const struct point *a = first, *b = second;
+    if (a->series != b->series)
+        return a->series < b->series ? -1 : 1;
+    if (a->x != b->x)
+        return a->x < b->x ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static weft_status read_points(const char *path, table_reading *reading, weft_error *error)
+{
+    const table_columns *chosen = reading->chosen;
+    for (guint i = 0; i < chosen->rows->len; i++) {
+        size_t row = index_at(chosen->rows, i);
+        bool failed = has_status(chosen, row, "error");
+        reading->failed_rows += failed;
+        for (guint y = 0; y < chosen->ys->len && !failed; y++)
+            TRY(read_point(reading, row, index_at(chosen->ys, y), error));
+        if (reading->series.names->len > WEFT_PLOT_MAX_SERIES)
+            return weft_fail(error, WEFT_LIMIT,
+                             "%s has more than %d series, too many to tell apart" REMEDY
+                             "choose rows with --where, or fewer columns with --series",
+                             path, WEFT_PLOT_MAX_SERIES);
+    }
+    if (!reading->points->len)
+        return weft_fail(error, WEFT_INVALID, "no row of %s has values for both '%s' and '%s'",
+                         path, table_heading(chosen, chosen->x),
+                         table_heading(chosen, index_at(chosen->ys, 0)));
+    g_array_sort(reading->points, compare_points);
+    return WEFT_OK;
+}
+
+/* Such points would make a line zigzag, or one bar hide another. */
+static bool has_clash(const table_reading *reading)
+{
+    const struct point *points = (void *)reading->points->data;
+    for (guint i = 1; i < reading->points->len && reading->style != WEFT_PLOT_POINTS; i++) {
+        const struct point *a = &points[i - 1], *b = &points[i];
+        if (a->series == b->series && a->x == b->x && (a->y < b->y || a->y > b->y))
+            return true;
+    }
+    return false;
+}
+
+static char *compose_note(const weft_request *call, const table_reading *reading)
+{
+    const table_columns *chosen = reading->chosen;
+    GString *note = g_string_new(option_text(call, "note"));
+    if (chosen->margin != NO_COLUMN && !option_text(call, "margin"))
+        g_string_append(note, " Whiskers are 95% confidence intervals.");
+    size_t omissions = note->len;
+    if (reading->failed_rows)
+        g_string_append_printf(note, " Left out: %u row%s that failed.", reading->failed_rows,
+                               plural(reading->failed_rows));
+    if (reading->empty_values)
+        g_string_append_printf(note, " Left out: %u point%s with an empty cell.",
+                               reading->empty_values, plural(reading->empty_values));
+    if (note->len > omissions)
+        call->context.warn(call->context.data, note->str + omissions + 1);
+    return g_strstrip(g_string_free(note, false));
+}
+
+static weft_plot *start_plot(const weft_request *call, const table_reading *reading)
+{
+    const table_columns *chosen = reading->chosen;
+    g_autofree char *note = compose_note(call, reading);
+    weft_plot_options options = WEFT_PLOT_OPTIONS_INIT;
+    options.title = option_text(call, "title");
+    options.x_label = option_text(call, "x-label");
+    options.y_label = option_text(call, "y-label");
+    options.note = note;
+    options.log_x = option_flag(call, "log-x");
+    options.log_y = option_flag(call, "log-y");
+    if (!options.x_label)
+        options.x_label = table_axis_label(chosen, chosen->x);
+    if (!options.y_label && chosen->ys->len == 1)
+        options.y_label = table_axis_label(chosen, index_at(chosen->ys, 0));
+    weft_plot *plot = weft_plot_create(&options);
+    for (guint i = 0; i < reading->categories.names->len; i++)
+        weft_plot_name_x(plot, i, reading->categories.names->pdata[i]);
+    return plot;
+}
+
+static void add_points(weft_plot *plot, const table_reading *reading, json_t *names)
+{
+    const struct point *points = (void *)reading->points->data;
+    for (const struct point *point = points; point < points + reading->points->len; point++) {
+        if (point == points || point->series != point[-1].series) {
+            const char *name = reading->series.names->pdata[point->series];
+            weft_plot_add_series(plot, name, reading->style);
+            json_array_append_new(names, json_text(name));
+        }
+        if (reading->chosen->margin != NO_COLUMN)
+            weft_plot_add_estimate(plot, point->x, point->y, point->spread);
+        else
+            weft_plot_add_point(plot, point->x, point->y,
+                                isnan(point->spread) ? point->y : point->spread, point->label);
+        weft_plot_flag_point(plot, point->flag);
+    }
+}
+
+static weft_status table_plot(weft_request *call, const char *source, const table_columns *chosen,
+                              weft_plot **plot, weft_error *error)
+{
+    g_auto(table_reading) reading = {
+        .chosen = chosen,
+        .series = numbering_create(),
+        .categories = numbering_create(),
+        .points = g_array_new(false, false, sizeof(struct point)),
+    };
+    TRY(choose_style(call, &reading, error));
+    TRY(read_points(source, &reading, error));
+    if (has_clash(&reading))
+        call->context.warn(call->context.data,
+                           "a series has several values at one x; part them with --series or "
+                           "--where, or use --style points");
+    *plot = start_plot(call, &reading);
+    json_t *names = json_array();
+    add_points(*plot, &reading, names);
+    json_object_set_new(call->json, "series", names);
+    json_object_set_new(call->json, "points", json_integer(reading.points->len));
+    json_object_set_new(call->json, "failed_rows", json_integer(reading.failed_rows));
+    json_object_set_new(call->json, "empty_values", json_integer(reading.empty_values));
+    return WEFT_OK;
+}
+
+weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char *source,
+                             const char *path, weft_error *error)
+{
+    const char *format;
+    TRY(plot_format(path, &format, error));
+    g_auto(table_columns) chosen = {0};
+    TRY(table_choose_columns(call, csv, &chosen, error));
+    g_autoptr(weft_plot) plot = NULL;
+    TRY(table_plot(call, source, &chosen, &plot, error));
+    FILE *stream;
+    TRY(weft_output_open(call->output, path, &stream, error));
+    return weft_plot_write(plot, format, &call->context, stream, error);
+}

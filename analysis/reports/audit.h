@@ -1,0 +1,13 @@
+/* The full report on a table, as `route` and `verify` give it. */
+#ifndef WEFT_ANALYSIS_REPORTS_AUDIT_H
+#define WEFT_ANALYSIS_REPORTS_AUDIT_H
+
+#include "analysis/reports/routing.h"
+
+extern const struct option audit_options[]; /* --shifts, --certificate */
+
+/** Fills in the call's report and its answer, and writes any certificate. */
+weft_status audit_table(weft_request *call, const weft_network *network, const weft_table *table,
+                        weft_error *error);
+
+#endif

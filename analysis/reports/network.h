@@ -1,0 +1,28 @@
+/* Networks, and their vertices and channels, in reports. */
+#ifndef WEFT_ANALYSIS_REPORTS_NETWORK_H
+#define WEFT_ANALYSIS_REPORTS_NETWORK_H
+
+#include "analysis/request/request.h"
+#include "network/network.h"
+
+/** A vertex's name as a text, which is undefined for WEFT_NONE. */
+#define REPORT_VERTEX(parent, network, vertex, ...)                                                \
+    REPORT_TEXT(parent, (vertex) == WEFT_NONE ? NULL : weft_vertex_name(network, vertex),          \
+                __VA_ARGS__)
+
+/* Each of these adds its figures to a section. */
+
+void report_network_name(weft_report *section, const weft_network *network);
+void report_technology(weft_report *section, weft_technology technology);
+void report_failed_endpoints(weft_report *section, const weft_network *network);
+
+/** The vertices and ports at its two ends. Returns `section`. */
+weft_report *report_channel(weft_report *section, const weft_network *network, uint32_t channel);
+
+/** The same, and its VC. */
+weft_report *report_hop(weft_report *section, const weft_network *network, weft_hop hop);
+
+/** "a:1 -> b:2". The caller frees it. */
+char *channel_name(const weft_network *network, uint32_t channel);
+
+#endif

@@ -1,0 +1,55 @@
+#include "analysis/reports/proof.h"
+
+#define FIGURE_GROUP "proof"
+
+weft_report *report_verdict(weft_report *parent, const struct figure *figure, weft_proof proof)
+{
+    static const struct {
+        weft_standing standing;
+        const char *words;
+    } verdicts[] = {
+        [WEFT_UNPROVEN] = {WEFT_STANDING_UNPROVEN, "UNPROVEN, so treated as unsafe"},
+        [WEFT_PROVEN] = {WEFT_STANDING_PROVEN, "yes, proven"},
+        [WEFT_REFUTED] = {WEFT_STANDING_REFUTED, "NO"},
+    };
+    weft_report *flag = report_flag(parent, figure, proof == WEFT_PROVEN);
+    flag->standing = verdicts[proof].standing;
+    report_say(flag, "%s", verdicts[proof].words);
+    return proof == WEFT_UNPROVEN ? report_undefined(flag) : flag;
+}
+
+void report_proof(weft_report *section, weft_proof proof, const char *method,
+                  const char *const *conditions)
+{
+    REPORT_VERDICT(section, proof, "deadlock_free", "Deadlock-free",
+                   "True if proven, false with a counter-example, and null with neither",
+                   .headline = true);
+    REPORT_TEXT(section, method, "method", "method", "The argument, or what was found",
+                .detail = true, .quiet = true);
+    weft_report *list = REPORT_LIST(section, "assumes", "assumes", "The proof's conditions",
+                                    .detail = true, .quiet = true, .unrolled = true);
+    list->hidden = proof != WEFT_PROVEN;
+    for (; conditions && *conditions; conditions++)
+        report_text(list, NULL, *conditions);
+}
+
+weft_report *report_cycle(weft_report *section, const weft_network *network, const weft_wait *waits,
+                          size_t length)
+{
+    weft_report *cycle = REPORT_LIST(
+        section, "cycle", "The cycle",
+        "Any counter-example. Each step is a [channel] that a packet holds while it waits for the "
+        "next step's",
+        .quiet = true);
+    report_remark(cycle, ". Each packet holds its hop and waits for the next line's, the last for "
+                         "the first's");
+    for (const weft_wait *wait = waits; wait < waits + length; wait++) {
+        weft_report *step = report_hop(report_row(cycle), network, wait->hop);
+        REPORT_VERTEX(step, network, wait->source, "cycle[].source", "packet from");
+        weft_report *to = REPORT_VERTEX(step, network, wait->destination, "cycle[].destination",
+                                        "to", "Null for a multicast");
+        if (wait->destination == WEFT_NONE)
+            report_say(to, "a group");
+    }
+    return cycle;
+}

@@ -1,0 +1,119 @@
+#include "analysis/sweep/lists.h"
+
+#include "analysis/sweep/cells.h"
+
+#include "base/values/quantity.h"
+#include <math.h>
+#include <string.h>
+
+weft_status refuse_rows(size_t most, weft_error *error)
+{
+    return weft_fail(error, WEFT_LIMIT,
+                     "the plan would be over the limit of %zu rows" REMEDY
+                     "take longer steps, or raise the limit N times with --limit-scale N",
+                     most);
+}
+
+static weft_status add_value(char *value, size_t most, GPtrArray *values, weft_error *error)
+{
+    g_ptr_array_add(values, value);
+    return values->len > most ? refuse_rows(most, error) : WEFT_OK;
+}
+
+struct range {
+    double first, last, step;
+    bool multiplies;
+};
+
+/* Whichever of the three numbers have a unit must agree on it; a factor has none. */
+static bool parse_range(char **parts, struct range *range, const char **unit)
+{
+    range->multiplies = parts[2] && strchr("x*", *parts[2]) && *parts[2];
+    double *numbers[] = {&range->first, &range->last, &range->step};
+    for (size_t i = 0; parts[i]; i++) {
+        struct number number;
+        if (strchr(parts[i], ',') ||
+            number_read(parts[i] + (i == 2 && range->multiplies), NULL, &number, NULL) != WEFT_OK ||
+            isnan(number.value) || strchr(number.unit, ':') ||
+            (*number.unit && **unit && !g_str_equal(number.unit, *unit)))
+            return false;
+        *numbers[i] = number.value;
+        *unit = *number.unit ? number.unit : *unit;
+    }
+    double second = range->multiplies ? range->first * range->step : range->first + range->step;
+    return second > range->first && (second <= range->last * (1 + 1e-12) || !parts[2]) &&
+           range->first <= range->last && (parts[2] || range->first == floor(range->first));
+}
+
+static weft_status expand_range(const char *text, size_t most, GPtrArray *values, weft_error *error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ":", 3);
+    struct range range = {.step = 1};
+    const char *unit = "";
+    if (!parse_range(parts, &range, &unit))
+        return weft_fail(error, WEFT_INVALID,
+                         "a range rises as FIRST:LAST:STEP, with a step that fits in it, as in "
+                         "2:8:2, 2:64:x2 or, in ones, 2:8; not '%s'",
+                         text);
+    for (size_t i = 0;; i++) {
+        double value = range.multiplies ? range.first * pow(range.step, (double)i)
+                                        : range.first + (double)i * range.step;
+        if (value > range.last + 1e-9 * MIN(range.step, range.last))
+            return WEFT_OK;
+        g_autofree char *number = spell_number(value);
+        TRY(add_value(g_strconcat(number, unit, NULL), most, values, error));
+    }
+}
+
+static weft_status split(const char *list, bool ranges, size_t most, GPtrArray *values,
+                         weft_error *error)
+{
+    for (const char *c = list;; c++) {
+        g_autoptr(GString) item = g_string_new(NULL);
+        for (int depth = 0; *c && (*c != ',' || depth > 0); c++) {
+            depth += !!strchr("([{", *c) - !!strchr(")]}", *c);
+            c += c[0] == '\\' && c[1] == ',';
+            g_string_append_c(item, *c);
+        }
+        const char *text = g_strstrip(item->str);
+        if (ranges && g_ascii_isdigit(text[*text == '.']) && strchr(text, ':'))
+            TRY(expand_range(text, most, values, error));
+        else
+            TRY(add_value(g_strdup(text), most, values, error));
+        if (!*c)
+            return WEFT_OK;
+    }
+}
+
+weft_status expand_list(const char *list, size_t most, GPtrArray *values, weft_error *error)
+{
+    return split(list, true, most, values, error);
+}
+
+weft_status expand_names(const char *list, size_t most, GPtrArray *values, weft_error *error)
+{
+    return split(list, false, most, values, error);
+}
+
+weft_status expand_braces(const char *text, size_t most, GPtrArray *values, weft_error *error)
+{
+    g_autoptr(GRegex) braces =
+        g_regex_new("\\{(?![A-Za-z_]\\w*\\})([^{}]*)\\}", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(braces, text, 0, &match))
+        return add_value(g_strdup(text), most, values, error);
+    int start, end;
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    g_autofree char *list = g_match_info_fetch(match, 1);
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) endings = g_ptr_array_new_with_free_func(g_free);
+    TRY(expand_list(list, most, choices, error));
+    TRY(expand_braces(text + end, most, endings, error));
+    for (guint i = 0; i < choices->len; i++) {
+        for (guint j = 0; j < endings->len; j++)
+            TRY(add_value(g_strdup_printf("%.*s%s%s", start, text, (char *)choices->pdata[i],
+                                          (char *)endings->pdata[j]),
+                          most, values, error));
+    }
+    return WEFT_OK;
+}

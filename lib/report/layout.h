@@ -1,0 +1,52 @@
+/* A report as people get it: a sequence of facts, paragraphs and tables, already in words. Text,
+ * Markdown and HTML differ only in how they mark these up. */
+#ifndef WEFT_REPORT_LAYOUT_H
+#define WEFT_REPORT_LAYOUT_H
+
+#include "report/report.h"
+
+enum block_kind {
+    BLOCK_FACT,
+    BLOCK_PARAGRAPH,
+    BLOCK_VERBATIM,
+    BLOCK_TABLE,
+};
+
+struct table_column {
+    char *heading;
+    bool numeric;
+    GPtrArray *cells; /* of strings, one for each row */
+};
+
+struct block {
+    enum block_kind kind;
+    const weft_report *part;
+    unsigned depth; /* above 0 for evidence, under the last fact of a lower depth */
+    bool apart;     /* from the block before */
+    char *label;    /* or a table's caption; may be "" */
+    char *text;     /* may have several lines; under a table, how many rows it leaves out */
+    GPtrArray *columns;
+    size_t rows;
+};
+
+/** An array that owns its blocks, which borrow from the report. */
+GPtrArray *layout_report(const weft_report *report);
+
+/** A part's value in words, with neither its standing nor its remark. The caller frees it. */
+char *layout_value(const weft_report *part);
+
+/** Such as "proven bounds". "" for a plain figure. */
+const char *standing_name(weft_standing standing);
+
+static inline const char *table_cell(const struct block *table, size_t row, size_t column)
+{
+    return ((const struct table_column *)table->columns->pdata[column])->cells->pdata[row];
+}
+
+/* What layout.c and tables.c share. */
+bool layout_shows(const weft_report *part);
+struct block *layout_add(GPtrArray *blocks, enum block_kind kind, const weft_report *part,
+                         unsigned depth);
+void layout_tables(GPtrArray *blocks, const weft_report *list, unsigned depth);
+
+#endif

@@ -1,0 +1,57 @@
+/* A row for each value of the JSON, under the path of its keys. */
+#include "formats/csv/csv.h"
+#include "report/numbers.h"
+#include "report/render/render.h"
+
+/* `owner` is the part that gives the label, the unit and the standing. */
+static void write_value(const weft_report *part, const weft_report *owner, const char *path,
+                        FILE *stream)
+{
+    csv_write_text(stream, path);
+    fputc(',', stream);
+    if (part->kind == WEFT_VALUE_NUMBER)
+        fprintf(stream, "%.15g", part->number);
+    else if (part->kind == WEFT_VALUE_FLAG)
+        fputs(part->number != 0 ? "true" : "false", stream);
+    else if (part->kind == WEFT_VALUE_TEXT)
+        csv_write_text(stream, part->text);
+    const char *unit = owner->figure->unit, *label = report_label(owner);
+    struct amount plural = amount_unit(unit && *unit != '%' ? unit : "", false);
+    const char *cells[] = {plural.unit, standing_name(owner->standing), label ? label : ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
+        fputc(',', stream);
+        csv_write_text(stream, cells[i]);
+    }
+    fputc('\n', stream);
+}
+
+static void write_parts(const weft_report *report, GString *path, FILE *stream)
+{
+    size_t length = path->len, index = 0;
+    bool is_list = report->kind == WEFT_VALUE_LIST;
+    FOR_EACH_PART (part, report) {
+        g_string_append(g_string_truncate(path, length), length ? "." : "");
+        if (is_list)
+            g_string_append_printf(path, "%zu", index);
+        else if (weft_report_key(part))
+            g_string_append(path, weft_report_key(part));
+        else
+            continue;
+        bool inherits = is_list || (report->is_interval && index < 2);
+        if (part->parts)
+            write_parts(part, path, stream);
+        else
+            write_value(part, inherits ? report : part, path->str, stream);
+        index++;
+    }
+}
+
+void render_csv(const weft_report *report, FILE *stream)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    fputs("key,value,unit,standing,label\n", stream);
+    if (report->parts)
+        write_parts(report, path, stream);
+    else
+        write_value(report, report, "", stream);
+}
