@@ -49,8 +49,10 @@ void plan_refuse(weft_multicast *plan, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    plan->problem = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    plan->problem = g_new(weft_error, 1);
+    error_set(plan->problem, WEFT_INFEASIBLE, "%s", text);
 }
 
 weft_status plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t length,
@@ -69,7 +71,7 @@ weft_status plan_conclude(weft_multicast *plan, const multicast_proof *proof, we
     if (first && first->hop.channel != WEFT_NONE)
         plan_refuse(plan,
                     "multicast and unicast together have a cycle of %zu dependencies, through port "
-                    "%u of '%s' on VC %u; try another --engine",
+                    "%u of '%s' on VC %u" REMEDY "try another --engine",
                     proof->cycle.count, plan->network->channels[first->hop.channel].from_port,
                     weft_vertex_name(plan->network, first->vertex), first->hop.vc);
     else if (proof->deadlock_free != WEFT_PROVEN)
@@ -103,10 +105,11 @@ static void refuse_unsafe_unicast(weft_multicast *plan)
 {
     const weft_verdict *unicast = &plan->table->proof.verdict;
     if (unicast->deadlock_free == WEFT_REFUTED)
-        plan_refuse(plan, "the unicast routes can deadlock on their own; try another --engine");
-    else if (unicast->deadlock_free == WEFT_UNPROVEN)
         plan_refuse(plan,
-                    "the unicast routes are not proven free of deadlock; try another --engine");
+                    "the unicast routes can deadlock on their own" REMEDY "try another --engine");
+    else if (unicast->deadlock_free == WEFT_UNPROVEN)
+        plan_refuse(plan, "the unicast routes are not proven free of deadlock" REMEDY
+                          "try another --engine");
 }
 
 static void refuse_lost_unicast(weft_multicast *plan)
@@ -205,7 +208,8 @@ static weft_status choose_switching(weft_multicast *plan, weft_error *error)
     plan->cut_through = index == CUT_THROUGH;
     if (plan->options.tokens && (plan->scheme->kind != TREE_WORMS || plan->cut_through))
         return weft_fail(error, WEFT_INVALID,
-                         "tokens are only for --scheme tree under wormhole switching");
+                         "tokens are only for trees under wormhole switching" REMEDY
+                         "leave out --tokens, or give --scheme tree and no --switching");
     return WEFT_OK;
 }
 
@@ -214,11 +218,11 @@ static void refuse_excess_classes(weft_multicast *plan)
     size_t budget = plan->options.vcs;
     if (budget && unicast_vcs(plan->table) > budget)
         plan_refuse(plan,
-                    "unicast alone takes %u VC classes, but the budget is %zu; raise it, or choose "
-                    "a routing that needs fewer, such as --engine general",
+                    "unicast alone takes %u VC classes, but the budget is %zu" REMEDY
+                    "raise it, or choose a routing that needs fewer, such as --engine general",
                     unicast_vcs(plan->table), budget);
     else if (budget && plan->verdict.vcs > budget)
-        plan_refuse(plan, "the plan takes %u VC classes, but the budget is %zu; raise it",
+        plan_refuse(plan, "the plan takes %u VC classes, but the budget is %zu" REMEDY "raise it",
                     plan->verdict.vcs, budget);
 }
 
@@ -248,7 +252,7 @@ weft_status weft_multicast_plan(const weft_table *table, const weft_groups *grou
     refuse_unsafe_unicast(made);
     refuse_excess_classes(made);
     refuse_lost_unicast(made);
-    made->verdict.problem = made->problem;
+    made->verdict.problem = made->problem ? made->problem->message : NULL;
     made->verdict.safe = !made->problem;
     *plan = g_steal_pointer(&made);
     return WEFT_OK;

@@ -59,7 +59,7 @@ struct weft_multicast {
     bool cut_through;
     struct ejection_layout ejection; /* of path worms; it has no classes for others */
     struct tokens *tokens;           /* NULL unless branching is serialised */
-    char *problem;
+    weft_error *problem;             /* NULL if it is safe */
     bool safe_in_itself; /* it has no problem, unless that some unicast routes do not arrive */
     pool memory;
 };
@@ -89,7 +89,7 @@ weft_status plan_add_worm(weft_multicast *plan, uint32_t group, uint32_t step, u
 /** Records that a member gets no copy. */
 void plan_miss(weft_multicast *plan, const weft_group *group, uint32_t member);
 
-/** Makes the plan unsafe. The first reason is kept. */
+/** Makes the plan unsafe. The first reason is kept, and may have a REMEDY. */
 void plan_refuse(weft_multicast *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /** Gives the verdict a copy of a counter-example. */
@@ -106,5 +106,10 @@ struct copy_rules plan_rules(const weft_multicast *plan);
 /** Visits the rules worm by worm; if `sorted`, each worm's by vertex, input and output. */
 weft_status plan_visit_rules(const weft_multicast *plan, bool sorted, copy_rule_visitor *visit,
                              void *data, weft_error *error);
+
+/** The same, with each rule's worm. */
+weft_status plan_visit_rows(const weft_multicast *plan, bool sorted,
+                            void (*visit)(void *data, const weft_multicast_row *row), void *data,
+                            weft_error *error);
 
 #endif

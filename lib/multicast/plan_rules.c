@@ -165,10 +165,17 @@ static void visit_as_row(void *data, const struct copy_rule *rule)
                                       rule->out_port, rule->out_vc, rule->token});
 }
 
+weft_status plan_visit_rows(const weft_multicast *plan, bool sorted,
+                            void (*visit)(void *data, const weft_multicast_row *row), void *data,
+                            weft_error *error)
+{
+    struct row_visit rows = {plan->worms.items, visit, data};
+    return plan_visit_rules(plan, sorted, visit_as_row, &rows, error);
+}
+
 weft_status weft_multicast_visit(const weft_multicast *plan,
                                  void (*visit)(void *data, const weft_multicast_row *row),
                                  void *data, weft_error *error)
 {
-    struct row_visit rows = {plan->worms.items, visit, data};
-    return plan_visit_rules(plan, true, visit_as_row, &rows, error);
+    return plan_visit_rows(plan, true, visit, data, error);
 }

@@ -30,7 +30,7 @@ library_sources += files(
   'traffic/arrival.c',
   'traffic/capacity.c',
   'traffic/injection.c',
-  'traffic/itinerary.c',
-  'traffic/multicaster.c',
+  'traffic/multicast_demand.c',
+  'traffic/multicast_injector.c',
   'traffic/offer.c',
 )

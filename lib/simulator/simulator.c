@@ -32,7 +32,7 @@ static weft_status accept_plan(const weft_simulator *simulator, bool unsafe, wef
 {
     const weft_multicast_verdict *verdict = &simulator->plan->verdict;
     if (verdict->unreachable || simulator->table->proof.verdict.deadlock_free != WEFT_PROVEN)
-        return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
+        return error_pass_on(error, simulator->plan->problem);
     if (!simulator->plan->safe_in_itself && !unsafe)
         return weft_fail(error, WEFT_INFEASIBLE, "%s. --unsafe simulates it all the same",
                          verdict->problem);

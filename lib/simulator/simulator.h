@@ -47,8 +47,8 @@ struct port_range {
 struct weft_simulator {
     const weft_network *network;
     const weft_table *table;
-    const weft_multicast *plan; /* NULL without multicast */
-    const struct worms *worms;  /* NULL unless the routers copy its worms */
+    const weft_multicast *plan;      /* NULL without multicast */
+    const struct worm_tables *worms; /* NULL unless the routers copy its worms */
     const struct router_model *model;
     weft_router_spec setup;
     weft_storage storage, baseline_storage;

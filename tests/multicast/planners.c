@@ -118,7 +118,8 @@ static void test_wormhole_is_refuted(void)
         g_assert_cmpint(plan->verdict.deadlock_free, ==, WEFT_REFUTED);
         g_assert_cmpuint(plan->verdict.cycle_length, ==, i == 3 ? 3 : 2);
         g_assert_cmpuint(plan->verdict.worms, ==, 1);
-        assert_contains(plan->problem, weft_vertex_name(network, plan->verdict.cycle[1].vertex));
+        assert_contains(plan->problem->message,
+                        weft_vertex_name(network, plan->verdict.cycle[1].vertex));
     }
     WEFT_JSON(0, "multicast", "mesh(2)", "--source", "0", "--to", "1", "--switching", "wormhole");
 }
@@ -191,7 +192,7 @@ static void test_refusals(void)
 
 /* Tries every way to add `left` more hops, in rising order of level, until all members are reached.
  * `reached` is the lowest level at which each vertex is. */
-static bool can_reach(const weft_network *network, const struct levels *levels,
+static bool can_reach(const weft_network *network, const struct hop_levels *levels,
                       const weft_group *group, uint32_t *reached, uint64_t after, size_t left)
 {
     size_t missing = 0;
@@ -218,7 +219,7 @@ static void test_least_against_brute_force(void)
         g_auto(pool) memory = {0};
         g_autoptr(weft_network) network = open_network(calls[i]);
         g_autoptr(weft_table) table = route(network, NULL);
-        struct levels levels;
+        struct hop_levels levels;
         assert_ok(levels_find(table, &memory, &levels, &error));
         uint32_t *reached = pool_new(&memory, uint32_t, network->vertex_count);
         for (uint64_t seed = 0; seed < 25; seed++) {

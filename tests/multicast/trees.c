@@ -232,7 +232,7 @@ static void test_proof_finds_cycle(void)
     g_assert_false(found.acyclic);
     assert_ok(plan->scheme->prove(plan, NULL, &error));
     g_assert_cmpint(plan->verdict.deadlock_free, ==, WEFT_REFUTED);
-    assert_contains(plan->problem, "a cycle of 4 dependencies");
+    assert_contains(plan->problem->message, "a cycle of 4 dependencies");
 }
 
 static void test_replay_finds_wrong_copies(void)

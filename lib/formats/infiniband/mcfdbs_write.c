@@ -29,7 +29,7 @@ static weft_status check_fit(const weft_multicast *plan, weft_error *error)
                          "InfiniBand has %d multicast LIDs, too few for %zu groups", MLID_COUNT,
                          verdict->groups);
     if (!verdict->safe)
-        return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
+        return error_pass_on(error, plan->problem);
     if (verdict->shared_vc != 0 && verdict->shared_vc != WEFT_NONE)
         return weft_fail(
             error, WEFT_INFEASIBLE,

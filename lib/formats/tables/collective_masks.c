@@ -7,7 +7,7 @@
 #include "formats/tables/table_formats.h"
 #include "multicast/collectives/collective.h"
 
-struct writing {
+struct mask_output {
     const weft_collective *plan;
     FILE *stream;
     size_t rows, words;
@@ -21,24 +21,24 @@ struct writing {
 
 struct mask_writer {
     weft_info info;
-    void (*start)(const struct writing *out);
-    void (*row)(const struct writing *out);
+    void (*start)(const struct mask_output *out);
+    void (*row)(const struct mask_output *out);
     const char *end;
 };
 
-static void write_hex(const struct writing *out, const char *before, const uint32_t *mask)
+static void write_hex(const struct mask_output *out, const char *before, const uint32_t *mask)
 {
     fputs(before, out->stream);
     for (size_t w = out->words; w--;)
         fprintf(out->stream, "%08x", mask[w]);
 }
 
-static void start_csv(const struct writing *out)
+static void start_csv(const struct mask_output *out)
 {
     fputs("tree,router,unit,parent_unit,vc,children,parent_mask,child_mask\n", out->stream);
 }
 
-static void write_csv_row(const struct writing *out)
+static void write_csv_row(const struct mask_output *out)
 {
     fputs(out->direction == WEFT_INWARD ? "inward," : "outward,", out->stream);
     csv_write_text(out->stream, out->router);
@@ -49,7 +49,7 @@ static void write_csv_row(const struct writing *out)
     fputc('\n', out->stream);
 }
 
-static void start_c(const struct writing *out)
+static void start_c(const struct mask_output *out)
 {
     fprintf(
         out->stream,
@@ -68,14 +68,14 @@ static void start_c(const struct writing *out)
         out->plan->summary.operation, out->plan->summary.vcs, out->words, out->rows);
 }
 
-static void write_c_mask(const struct writing *out, const uint32_t *mask)
+static void write_c_mask(const struct mask_output *out, const uint32_t *mask)
 {
     for (size_t w = 0; w < out->words; w++)
         fprintf(out->stream, "%s0x%08x", w ? ", " : ", {", mask[w]);
     fputc('}', out->stream);
 }
 
-static void write_c_row(const struct writing *out)
+static void write_c_row(const struct mask_output *out)
 {
     fputs("    {", out->stream);
     write_c_string(out->stream, out->router);
@@ -87,7 +87,7 @@ static void write_c_row(const struct writing *out)
     fputs("},\n", out->stream);
 }
 
-static void start_memh(const struct writing *out)
+static void start_memh(const struct mask_output *out)
 {
     fprintf(
         out->stream,
@@ -98,7 +98,7 @@ static void start_memh(const struct writing *out)
         out->plan->summary.operation, out->rows, 192 + 64 * out->words, 32 * out->words);
 }
 
-static void write_memh_row(const struct writing *out)
+static void write_memh_row(const struct mask_output *out)
 {
     fprintf(out->stream, "%08x%08x%08x%08x%08x%08x", (unsigned)(out->direction == WEFT_OUTWARD),
             out->unit->vertex, out->unit->number, out->parent_number, out->unit->vc,
@@ -121,12 +121,12 @@ weft_info weft_collective_writer_info(size_t index)
     return index < G_N_ELEMENTS(writers) ? writers[index].info : (weft_info){0};
 }
 
-static void count_row(const struct writing *out G_GNUC_UNUSED)
+static void count_row(const struct mask_output *out G_GNUC_UNUSED)
 {
 }
 
 /* Returns the number of rows. */
-static size_t visit_rows(struct writing *out, void (*visit)(const struct writing *out))
+static size_t visit_rows(struct mask_output *out, void (*visit)(const struct mask_output *out))
 {
     size_t rows = 0;
     for (out->direction = WEFT_INWARD; out->direction <= WEFT_OUTWARD; out->direction++) {
@@ -157,7 +157,8 @@ weft_status weft_collective_write(const weft_collective *plan,
     if (plan->summary.deadlock_free != WEFT_PROVEN && !given.unsafe)
         return weft_fail(error, WEFT_INFEASIBLE, "the trees are not proven free of deadlock");
     g_autofree uint32_t *masks = g_new(uint32_t, 2 * words);
-    struct writing out = {plan, stream, .words = words, .parent = masks, .children = masks + words};
+    struct mask_output out = {plan, stream, .words = words, .parent = masks,
+                              .children = masks + words};
     out.rows = visit_rows(&out, count_row);
     writers[index].start(&out);
     visit_rows(&out, writers[index].row);

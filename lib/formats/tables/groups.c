@@ -5,7 +5,7 @@
 #include "base/values/spellings.h"
 #include "formats/csv/csv.h"
 
-enum column {
+enum groups_column {
     GROUP,
     SOURCE,
     MEMBER,
@@ -18,27 +18,27 @@ static const struct csv_column columns[] = {
 };
 
 /* A group's rows need not be together, so its members are chained until the file ends. */
-struct draft {
+struct partial_group {
     uint32_t source;
     size_t line;
     uint32_t last_member;
 };
 
-struct member {
+struct member_link {
     uint32_t vertex, previous;
 };
 
-typedef struct reading {
+typedef struct groups_reader {
     weft_groups *groups;
     csv_reader *csv;
     const weft_context *context;
     const char *path;
     name_table names;
-    VECTOR(struct draft) drafts; /* in the order of `names` */
-    VECTOR(struct member) members;
-} reading;
+    VECTOR(struct partial_group) drafts; /* in the order of `names` */
+    VECTOR(struct member_link) members;
+} groups_reader;
 
-static void reading_clear(reading *in)
+static void groups_reader_clear(groups_reader *in)
 {
     weft_groups_destroy(in->groups);
     g_clear_pointer(&in->csv, csv_reader_destroy);
@@ -47,9 +47,9 @@ static void reading_clear(reading *in)
     g_free(in->members.items);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reading, reading_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(groups_reader, groups_reader_clear)
 
-static weft_status located(const reading *in, enum column column, weft_status status,
+static weft_status located(const groups_reader *in, enum groups_column column, weft_status status,
                            weft_error *error)
 {
     if (status != WEFT_OK)
@@ -58,8 +58,8 @@ static weft_status located(const reading *in, enum column column, weft_status st
 }
 
 /* A host or node, or WEFT_NONE for an empty cell. */
-static weft_status read_endpoint(const reading *in, enum column column, uint32_t *vertex,
-                                 weft_error *error)
+static weft_status read_endpoint(const groups_reader *in, enum groups_column column,
+                                 uint32_t *vertex, weft_error *error)
 {
     *vertex = WEFT_NONE;
     if (!*csv_text(in->csv, column))
@@ -68,15 +68,15 @@ static weft_status read_endpoint(const reading *in, enum column column, uint32_t
     return located(in, column, groups_check_member(in->groups, *vertex, error), error);
 }
 
-static char *describe_source(const reading *in, uint32_t source)
+static char *describe_source(const groups_reader *in, uint32_t source)
 {
     if (source == WEFT_NONE)
         return g_strdup("no source");
     return g_strdup_printf("the source '%s'", weft_vertex_name(in->groups->network, source));
 }
 
-static weft_status sources_conflict(const reading *in, const struct draft *draft, uint32_t source,
-                                    weft_error *error)
+static weft_status sources_conflict(const groups_reader *in, const struct partial_group *draft,
+                                    uint32_t source, weft_error *error)
 {
     g_autofree char *here = describe_source(in, source);
     g_autofree char *there = describe_source(in, draft->source);
@@ -87,7 +87,7 @@ static weft_status sources_conflict(const reading *in, const struct draft *draft
         csv_text(in->csv, GROUP), here, there, draft->line);
 }
 
-static weft_status warn_of_twins(const reading *in, weft_error *error)
+static weft_status warn_of_twins(const groups_reader *in, weft_error *error)
 {
     uint32_t twins[2];
     TRY(names_find_twins(&in->names, twins, error));
@@ -99,7 +99,8 @@ static weft_status warn_of_twins(const reading *in, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status find_draft(reading *in, uint32_t source, struct draft **draft, weft_error *error)
+static weft_status find_draft(groups_reader *in, uint32_t source, struct partial_group **draft,
+                              weft_error *error)
 {
     const char *name = csv_text(in->csv, GROUP);
     uint32_t number = names_add_typed(&in->names, name);
@@ -112,17 +113,17 @@ static weft_status find_draft(reading *in, uint32_t source, struct draft **draft
                 in->context,
                 "line %zu of %s starts a group named '%s'; if it is a row of totals, delete it",
                 csv_line(in->csv), in->path, name);
-        if (!vector_push(&in->drafts, (struct draft){source, csv_line(in->csv), WEFT_NONE}))
+        if (!vector_push(&in->drafts, (struct partial_group){source, csv_line(in->csv), WEFT_NONE}))
             return weft_out_of_memory(error);
     }
     *draft = &in->drafts.items[number];
     return (*draft)->source == source ? WEFT_OK : sources_conflict(in, *draft, source, error);
 }
 
-static weft_status read_row(reading *in, weft_error *error)
+static weft_status read_row(groups_reader *in, weft_error *error)
 {
     uint32_t source, member;
-    struct draft *draft;
+    struct partial_group *draft;
     if (!*csv_text(in->csv, GROUP))
         return csv_fail(in->csv, GROUP, error,
                         "this row has no group" REMEDY "name it on every row");
@@ -132,19 +133,19 @@ static weft_status read_row(reading *in, weft_error *error)
         return csv_fail(in->csv, MEMBER, error,
                         "this row has no member" REMEDY "name one on every row");
     TRY(find_draft(in, source, &draft, error));
-    if (!vector_push(&in->members, (struct member){member, draft->last_member}))
+    if (!vector_push(&in->members, (struct member_link){member, draft->last_member}))
         return weft_out_of_memory(error);
     draft->last_member = in->members.count - 1;
     return WEFT_OK;
 }
 
-static weft_status add_groups(reading *in, weft_error *error)
+static weft_status add_groups(groups_reader *in, weft_error *error)
 {
     g_autofree uint32_t *members = g_try_new(uint32_t, in->members.count + 1);
     if (!members)
         return weft_out_of_memory(error);
     for (uint32_t number = 0; number < in->drafts.count; number++) {
-        const struct draft *draft = &in->drafts.items[number];
+        const struct partial_group *draft = &in->drafts.items[number];
         size_t count = 0;
         for (uint32_t at = draft->last_member; at != WEFT_NONE; at = in->members.items[at].previous)
             members[count++] = in->members.items[at].vertex;
@@ -158,7 +159,8 @@ weft_status weft_groups_open(const weft_network *network, const char *path,
                              const weft_context *context, weft_groups **groups, weft_error *error)
 {
     g_auto(text_file) file = {0};
-    g_auto(reading) in = {.groups = weft_groups_create(network), .context = context, .path = path};
+    g_auto(groups_reader) in = {
+        .groups = weft_groups_create(network), .context = context, .path = path};
     TRY(text_file_read(path, context, &file, error));
     TRY(csv_reader_create(&file, columns, G_N_ELEMENTS(columns), &in.csv, error));
     for (bool found;;) {

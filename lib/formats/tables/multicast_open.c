@@ -10,7 +10,7 @@
 
 #include <weft/formats.h>
 
-enum column {
+enum multicast_column {
     GROUP,
     STEP,
     WORM,

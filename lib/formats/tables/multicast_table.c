@@ -161,7 +161,7 @@ weft_status weft_multicast_write(const weft_multicast *plan,
     if (given.format)
         TRY(info_find(weft_multicast_writer_info, "format", given.format, &index, error));
     if (!plan->verdict.safe && !given.unsafe)
-        return weft_fail(error, WEFT_INFEASIBLE, "%s", plan->verdict.problem);
+        return error_pass_on(error, plan->problem);
     struct multicast_output out = {plan, stream};
     TRY(plan_visit_rules(plan, false, count_row, &out.rows, error));
     writers[index].start(&out);

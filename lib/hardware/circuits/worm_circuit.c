@@ -19,7 +19,7 @@ static weft_status check_plan(const weft_multicast *plan, weft_error *error)
                          "the Verilog copies trees by cut-through only, and has no tokens" REMEDY
                          "leave out --tokens, or choose a path scheme for wormhole switching");
     if (!plan->verdict.safe)
-        return weft_fail(error, WEFT_INFEASIBLE, "%s", plan->verdict.problem);
+        return error_pass_on(error, plan->problem);
     if (!plan->worms.count)
         return weft_fail(error, WEFT_INVALID,
                          "no group has a member besides its source" REMEDY "leave out --groups");

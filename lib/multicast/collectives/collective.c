@@ -1,4 +1,5 @@
 /* Planning a collective: its members, its root, its two trees and their VCs. */
+#include "base/adjacency.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
@@ -114,22 +115,16 @@ static weft_status choose_root(weft_collective *plan, const weft_collective_opti
 
 static weft_status list_children(weft_collective *plan, unit_tree *tree, weft_error *error)
 {
-    uint32_t *children = pool_new(&plan->memory, uint32_t, tree->count);
-    if (!children)
+    adjacency children;
+    BUILD_ADJACENCY (&children, tree->count, &plan->memory) {
+        for (size_t u = 1; u < tree->count; u++)
+            adjacency_add(&children, tree->items[u].parent, u);
+    }
+    if (plan->memory.failed)
         return weft_out_of_memory(error);
-    for (size_t u = 0; u < tree->count; u++)
-        tree->items[u].child_count = 0;
-    for (size_t u = 1; u < tree->count; u++)
-        tree->items[tree->items[u].parent].child_count++;
-    for (size_t u = 0, first = 0; u < tree->count; u++) {
-        weft_collective_unit *unit = &tree->items[u];
-        unit->children = children + first;
-        first += unit->child_count;
-        unit->child_count = 0;
-        if (!u)
-            continue;
-        weft_collective_unit *parent = &tree->items[unit->parent];
-        children[parent->children - children + parent->child_count++] = u;
+    for (size_t u = 0; u < tree->count; u++) {
+        tree->items[u].children = children.items + children.first[u];
+        tree->items[u].child_count = adjacency_count(&children, u);
     }
     return WEFT_OK;
 }

@@ -16,21 +16,21 @@ enum {
 };
 
 /* All by vertex. */
-struct search {
+struct root_search {
     uint32_t *bounds; /* WEFT_NONE for what cannot be the root */
     uint32_t *levels, *queue, *next_queue;
     uint64_t *seen, *fresh, *next_fresh; /* a bit for each member in the batch */
 };
 
 /* The depth of a root, which is WEFT_NONE if `farthest` is out of reach. */
-static uint32_t measure(const struct tree_task *task, struct search *search, uint32_t root,
+static uint32_t measure(const struct tree_task *task, struct root_search *search, uint32_t root,
                         uint32_t *farthest)
 {
     uint32_t *levels = search->levels, count = 1;
     memset(levels, 0xff, task->network->vertex_count * sizeof *levels);
     levels[search->queue[0] = root] = 0;
     for (uint32_t at = 0; at < count; at++) {
-        struct fan fan = fan_below(task, search->queue[at]);
+        struct channel_fan fan = fan_below(task, search->queue[at]);
         for (uint32_t i = 0; i < fan.count; i++) {
             uint32_t lower = lower_end(task, fan_channel(fan, i));
             if (levels[lower] != WEFT_NONE)
@@ -49,7 +49,7 @@ static uint32_t measure(const struct tree_task *task, struct search *search, uin
     return levels[*farthest];
 }
 
-static void reach(struct search *search, uint32_t router, uint64_t members, uint32_t *count)
+static void reach(struct root_search *search, uint32_t router, uint64_t members, uint32_t *count)
 {
     members &= ~search->seen[router];
     if (!members)
@@ -60,10 +60,10 @@ static void reach(struct search *search, uint32_t router, uint64_t members, uint
     search->seen[router] |= members;
 }
 
-static void reach_above(const struct tree_task *task, struct search *search, uint32_t vertex,
+static void reach_above(const struct tree_task *task, struct root_search *search, uint32_t vertex,
                         uint64_t members, uint32_t *count)
 {
-    struct fan fan = fan_above(task, vertex);
+    struct channel_fan fan = fan_above(task, vertex);
     for (uint32_t i = 0; i < fan.count; i++) {
         uint32_t upper = upper_end(task, fan_channel(fan, i));
         if (is_router(task->network, upper))
@@ -73,7 +73,7 @@ static void reach_above(const struct tree_task *task, struct search *search, uin
 
 /* Rules out the routers that some member of the batch is not joined to and, if `bounding`, raises
  * the others' bounds to their distance from it. */
-static void probe(const struct tree_task *task, struct search *search, const uint32_t *batch,
+static void probe(const struct tree_task *task, struct root_search *search, const uint32_t *batch,
                   unsigned size, bool bounding)
 {
     uint32_t vertices = task->network->vertex_count, count = 0;
@@ -106,14 +106,15 @@ static void probe(const struct tree_task *task, struct search *search, const uin
 /* A host with one link is as far from everything as its router, which so stands for many. */
 static uint32_t representative(const struct tree_task *task, uint32_t member)
 {
-    struct fan fan = fan_above(task, member);
+    struct channel_fan fan = fan_above(task, member);
     if (is_router(task->network, member) || fan.count != 1)
         return member;
     uint32_t upper = upper_end(task, fan_channel(fan, 0));
     return is_router(task->network, upper) ? upper : member;
 }
 
-static weft_status probe_all(const struct tree_task *task, struct search *search, weft_error *error)
+static weft_status probe_all(const struct tree_task *task, struct root_search *search,
+                             weft_error *error)
 {
     uint32_t batch[BATCH], *taken = search->levels;
     unsigned size = 0;
@@ -132,7 +133,7 @@ static weft_status probe_all(const struct tree_task *task, struct search *search
     return WEFT_OK;
 }
 
-static uint32_t least_bounded(const struct search *search, uint32_t vertices)
+static uint32_t least_bounded(const struct root_search *search, uint32_t vertices)
 {
     uint32_t least = 0;
     for (uint32_t v = 1; v < vertices; v++) {
@@ -142,14 +143,15 @@ static uint32_t least_bounded(const struct search *search, uint32_t vertices)
     return least;
 }
 
-struct choice {
+struct best_root {
     uint32_t root, depth;
     uint32_t tried, farthest; /* the last router to be measured, and its farthest member */
 };
 
 /* Measures the router with the least bound, until no bound is below the best depth. */
 static weft_status narrow_down(const struct tree_task *task, const struct tree_task *back,
-                               struct search *search, struct choice *best, weft_error *error)
+                               struct root_search *search, struct best_root *best,
+                               weft_error *error)
 {
     for (unsigned round = 0;; round++) {
         if (round == SINGLE_ROUNDS)
@@ -178,7 +180,7 @@ weft_status collective_find_root(const struct tree_task *task, const struct tree
     const weft_network *network = task->network;
     uint32_t vertices = network->vertex_count;
     g_auto(pool) scratch = {0};
-    struct search search = {
+    struct root_search search = {
         .bounds = pool_new(&scratch, uint32_t, vertices),
         .levels = pool_new(&scratch, uint32_t, vertices),
         .queue = pool_new(&scratch, uint32_t, vertices),
@@ -191,7 +193,7 @@ weft_status collective_find_root(const struct tree_task *task, const struct tree
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < vertices; v++)
         search.bounds[v] = is_router(network, v) && (!candidates || candidates[v]) ? 0 : WEFT_NONE;
-    struct choice best = {WEFT_NONE, WEFT_NONE, WEFT_NONE, task->members[0]};
+    struct best_root best = {WEFT_NONE, WEFT_NONE, WEFT_NONE, task->members[0]};
     TRY(narrow_down(task, back, &search, &best, error));
     *root = best.root;
     *depth = best.depth;
@@ -200,8 +202,8 @@ weft_status collective_find_root(const struct tree_task *task, const struct tree
     if (best.tried == WEFT_NONE)
         return weft_fail(error, WEFT_INFEASIBLE, "the members have no router to combine in");
     return weft_fail(error, WEFT_INFEASIBLE,
-                     "%s joins all the members: '%s' is cut off from '%s', for one. --members "
-                     "or --fail leaves an endpoint out",
+                     "%s joins all the members: '%s' is cut off from '%s', for one" REMEDY
+                     "--members or --fail leaves an endpoint out",
                      candidates ? "no tree at this root or source" : "no router",
                      weft_vertex_name(network, best.farthest),
                      weft_vertex_name(network, best.tried));

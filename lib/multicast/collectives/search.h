@@ -15,30 +15,30 @@ struct tree_task {
 };
 
 /** The channels that enter a vertex, or those that leave it, in order of port. */
-struct fan {
+struct channel_fan {
     const uint32_t *list; /* NULL where the channels are consecutive */
     uint32_t first, count;
 };
 
-static inline struct fan fan_of(const weft_network *network, uint32_t vertex, bool entering)
+static inline struct channel_fan fan_of(const weft_network *network, uint32_t vertex, bool entering)
 {
     if (entering)
-        return (struct fan){network->in_channels, network->in_first[vertex],
-                            in_degree(network, vertex)};
-    return (struct fan){NULL, network->out_first[vertex], out_degree(network, vertex)};
+        return (struct channel_fan){network->in_channels, network->in_first[vertex],
+                                    in_degree(network, vertex)};
+    return (struct channel_fan){NULL, network->out_first[vertex], out_degree(network, vertex)};
 }
 
-static inline uint32_t fan_channel(struct fan fan, uint32_t index)
+static inline uint32_t fan_channel(struct channel_fan fan, uint32_t index)
 {
     return fan.list ? fan.list[fan.first + index] : fan.first + index;
 }
 
-static inline struct fan fan_below(const struct tree_task *task, uint32_t vertex)
+static inline struct channel_fan fan_below(const struct tree_task *task, uint32_t vertex)
 {
     return fan_of(task->network, vertex, task->direction == WEFT_INWARD);
 }
 
-static inline struct fan fan_above(const struct tree_task *task, uint32_t vertex)
+static inline struct channel_fan fan_above(const struct tree_task *task, uint32_t vertex)
 {
     return fan_of(task->network, vertex, task->direction == WEFT_OUTWARD);
 }

@@ -67,7 +67,7 @@ static uint32_t search(struct reshaping *work, uint32_t top, uint32_t bottom, ui
     uint32_t count = 1;
     work->queue[0] = top;
     for (uint32_t at = 0; at < count && work->ways[bottom] == WEFT_NONE; at++) {
-        struct fan fan = fan_below(task, work->queue[at]);
+        struct channel_fan fan = fan_below(task, work->queue[at]);
         for (uint32_t i = 0; i < fan.count; i++) {
             uint32_t channel = fan_channel(fan, (i + turn) % fan.count);
             uint32_t lower = lower_end(task, channel);

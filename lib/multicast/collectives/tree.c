@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-struct growth {
+struct growing_tree {
     const struct tree_task *task;
     unit_tree *tree;
     size_t fan_in, left;
@@ -44,7 +44,7 @@ uint32_t collective_add_unit(const struct tree_task *task, unit_tree *tree, uint
     return tree->count < WEFT_NONE && vector_push(tree, unit) ? tree->count - 1 : WEFT_NONE;
 }
 
-static void label(struct growth *growth, uint32_t vertex, uint32_t depth)
+static void label(struct growing_tree *growth, uint32_t vertex, uint32_t depth)
 {
     growth->labels[vertex] = depth;
     if (growth->waits[vertex])
@@ -53,12 +53,12 @@ static void label(struct growth *growth, uint32_t vertex, uint32_t depth)
         heap_push(&growth->heap, depth, vertex);
 }
 
-static bool has_room(const struct growth *growth, uint32_t upper, uint32_t lower)
+static bool has_room(const struct growing_tree *growth, uint32_t upper, uint32_t lower)
 {
     return growth->children[upper] < growth->fan_in || !is_router(growth->task->network, lower);
 }
 
-static void label_all(struct growth *growth)
+static void label_all(struct growing_tree *growth)
 {
     const struct tree_task *task = growth->task;
     memset(growth->labels, 0xff, task->network->vertex_count * sizeof *growth->labels);
@@ -70,7 +70,7 @@ static void label_all(struct growth *growth)
     }
     while (growth->heap.count) {
         uint32_t upper = heap_pop(&growth->heap).item;
-        struct fan fan = fan_below(task, upper);
+        struct channel_fan fan = fan_below(task, upper);
         for (uint32_t i = 0; i < fan.count; i++) {
             uint32_t lower = lower_end(task, fan_channel(fan, i));
             if (growth->labels[lower] == WEFT_NONE && has_room(growth, upper, lower))
@@ -80,11 +80,11 @@ static void label_all(struct growth *growth)
 }
 
 /* A channel to a router one step nearer the root, for choice one that is in the tree already. */
-static uint32_t way_up(const struct growth *growth, uint32_t vertex)
+static uint32_t way_up(const struct growing_tree *growth, uint32_t vertex)
 {
     const struct tree_task *task = growth->task;
     uint32_t wanted = growth->labels[vertex] - is_router(task->network, vertex), way = WEFT_NONE;
-    struct fan fan = fan_above(task, vertex);
+    struct channel_fan fan = fan_above(task, vertex);
     for (uint32_t i = 0; i < fan.count; i++) {
         uint32_t channel = fan_channel(fan, i), upper = upper_end(task, channel);
         if (!is_router(task->network, upper) || growth->labels[upper] != wanted ||
@@ -99,7 +99,7 @@ static uint32_t way_up(const struct growth *growth, uint32_t vertex)
 }
 
 /* Leaves the member waiting if all its ways are full. False if memory ran out. */
-static bool join(struct growth *growth, uint32_t member)
+static bool join(struct growing_tree *growth, uint32_t member)
 {
     const struct tree_task *task = growth->task;
     uint32_t length = 0, at = member;
@@ -135,7 +135,7 @@ static weft_status grow(const struct tree_task *task, size_t fan_in, bool farthe
 {
     uint32_t vertices = task->network->vertex_count;
     g_auto(pool) scratch = {0};
-    struct growth growth = {
+    struct growing_tree growth = {
         .task = task,
         .tree = tree,
         .fan_in = fan_in ? fan_in : SIZE_MAX,

@@ -152,8 +152,8 @@ static weft_status report(weft_multicast *plan, const struct ring_search *search
         append_wait(text, plan, search, i);
     }
     plan_refuse(plan,
-                "trees can deadlock under wormhole switching: at '%s', %s; try --switching "
-                "cut-through, or --tokens on a tree of switches",
+                "trees can deadlock under wormhole switching: at '%s', %s" REMEDY
+                "try --switching cut-through, or --tokens on a tree of switches",
                 weft_vertex_name(plan->network, search->first->vertex), text->str);
     return plan_refute(plan, cycle, search->length, error);
 }
@@ -216,10 +216,11 @@ weft_status refuse_wormhole_trees(weft_multicast *plan, const weft_context *cont
     if (plan->verdict.deadlock_free == WEFT_UNPROVEN)
         TRY(try_broadcasts(plan, context, error));
     plan->verdict.method = "a search for worms that wait for one another's branches at a router";
-    plan_refuse(plan,
-                "trees are not proven free of deadlock under wormhole switching: a worm holds "
-                "one branch while it waits for another, which the proof does not cover. No "
-                "counter-example was found at any one router, but the search does not try "
-                "waits among several; try --switching cut-through");
+    plan_refuse(
+        plan,
+        "trees are not proven free of deadlock under wormhole switching: a worm holds one branch "
+        "while it waits for another, which the proof does not cover. No counter-example was found "
+        "at any one router, but the search does not try waits among several" REMEDY
+        "try --switching cut-through");
     return WEFT_OK;
 }

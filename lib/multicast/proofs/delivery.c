@@ -28,7 +28,7 @@ struct rule_use {
 
 /* What sends and receives: a vertex, or under masks a host's port, which is numbered as the
  * vertices' count plus the channel out of it. */
-struct terminal {
+struct copy_terminal {
     uint64_t packet;
     uint32_t copies;
     uint32_t member_of; /* the group plus one */
@@ -50,7 +50,7 @@ typedef struct delivery_walk {
     bool inputs_only;  /* the packet is known to arrive, so only new inputs matter */
     bool failed;
     struct rule_use *uses;
-    struct terminal *terminals;
+    struct copy_terminal *terminals;
     uint32_t *last_group; /* by channel: the last whose masks it has led to, plus one */
     hop_list route;
     terminal_list members, senders, reached;
@@ -152,7 +152,7 @@ static bool start_worms(delivery_walk *w, uint32_t vertex, uint32_t step)
 
 static void deliver(delivery_walk *w, uint32_t terminal, uint32_t step)
 {
-    struct terminal *t = &w->terminals[terminal];
+    struct copy_terminal *t = &w->terminals[terminal];
     if (t->packet != w->packet) {
         t->packet = w->packet;
         t->copies = 0;
@@ -276,7 +276,7 @@ static void count_copies(delivery_walk *w)
     }
     for (size_t i = 0; i < w->reached.count; i++) {
         uint32_t terminal = w->reached.items[i];
-        const struct terminal *t = &w->terminals[terminal];
+        const struct copy_terminal *t = &w->terminals[terminal];
         if (terminal == w->sender || (t->member_of != w->group + 1 && !t->relays))
             blame_terminal(w, WEFT_COPY_STRAY, terminal);
         else if (t->copies > 1)
@@ -328,7 +328,7 @@ static void compare_members(delivery_walk *w, const weft_group *group)
         w->terminals[vertex].copies = 1;
     }
     for (size_t i = 0; i < w->members.count; i++) {
-        struct terminal *host = &w->terminals[terminal_vertex(w, w->members.items[i])];
+        struct copy_terminal *host = &w->terminals[terminal_vertex(w, w->members.items[i])];
         host->copies = 2;
         if (host->packet != w->packet)
             blame_terminal(w, WEFT_COPY_STRAY, w->members.items[i]);
@@ -377,7 +377,7 @@ weft_status audit_deliveries(struct table_audit *audit, weft_error *error)
     size_t count = audit->copies.rules.count;
     g_auto(delivery_walk) w = {audit, network, audit->copies.rules.items, audit->copies.masks};
     w.uses = pool_new(&w.memory, struct rule_use, count);
-    w.terminals = pool_new(&w.memory, struct terminal,
+    w.terminals = pool_new(&w.memory, struct copy_terminal,
                            (size_t)network->vertex_count + network->channel_count);
     w.last_group = pool_new(&w.memory, uint32_t, network->channel_count);
     if (w.memory.failed)

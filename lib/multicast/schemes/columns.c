@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "multicast/schemes/paths.h"
 
-enum bearing {
+enum compass_bearing {
     EAST,
     WEST,
     NORTH, /* to higher y */
@@ -13,7 +13,7 @@ enum bearing {
 /* Worms never wrap round, but unicast may, and its ejection class goes by the bearing too. */
 static unsigned bearing(const struct mesh *mesh, uint32_t from, uint32_t to)
 {
-    struct point a = mesh_point(mesh, from), b = mesh_point(mesh, to);
+    struct mesh_point a = mesh_point(mesh, from), b = mesh_point(mesh, to);
     bool forward =
         (b.x > a.x || b.y > a.y) != grid_link_wraps(&mesh->grid, mesh->network, from, to);
     if (a.x != b.x)
@@ -21,18 +21,18 @@ static unsigned bearing(const struct mesh *mesh, uint32_t from, uint32_t to)
     return forward ? NORTH : SOUTH;
 }
 
-static int64_t by_column(const struct mesh *mesh, struct point at)
+static int64_t by_column(const struct mesh *mesh, struct mesh_point at)
 {
     return (int64_t)at.x * mesh->height + at.y;
 }
 
-static void deliver_at(path_planner *planner, struct point to)
+static void deliver_at(path_planner *planner, struct mesh_point to)
 {
-    const struct point *at = &planner->at;
+    const struct mesh_point *at = &planner->at;
     while (at->x != to.x)
-        worm_move(planner, (struct point){at->x + (to.x > at->x ? 1 : -1), at->y});
+        worm_move(planner, (struct mesh_point){at->x + (to.x > at->x ? 1 : -1), at->y});
     while (at->y != to.y)
-        worm_move(planner, (struct point){at->x, at->y + (to.y > at->y ? 1 : -1)});
+        worm_move(planner, (struct mesh_point){at->x, at->y + (to.y > at->y ? 1 : -1)});
     worm_deliver(planner);
 }
 
@@ -47,13 +47,13 @@ static size_t column_end(const path_planner *planner, size_t first)
 
 /* One worm north and one south, in the column of stop `first`. A member in the source's row goes
  * with the first: if either could serve it, they would wait for each other's ejection channels. */
-static weft_status serve_column(path_planner *planner, size_t first, struct point from,
+static weft_status serve_column(path_planner *planner, size_t first, struct mesh_point from,
                                 uint32_t step, weft_error *error)
 {
     size_t end = column_end(planner, first);
     worm_begin(planner, from);
     for (size_t i = first; i < end; i++) {
-        struct point at = planner->stops[i].at;
+        struct mesh_point at = planner->stops[i].at;
         if (at.y > from.y || (at.y == from.y && at.x != from.x))
             deliver_at(planner, at);
     }
@@ -81,7 +81,7 @@ static weft_status serve_row(path_planner *planner, int sense, weft_error *error
     for (size_t i = 0; i < planner->stop_count; i++) {
         int32_t x = planner->stops[sense > 0 ? i : planner->stop_count - 1 - i].at.x;
         if ((x - planner->at.x) * sense > 0)
-            deliver_at(planner, (struct point){x, planner->source.y});
+            deliver_at(planner, (struct mesh_point){x, planner->source.y});
     }
     return worm_end(planner, 1, error);
 }
@@ -93,7 +93,7 @@ static weft_status send_two_phase(path_planner *planner, weft_error *error)
     TRY(serve_row(planner, -1, error));
     for (uint32_t step = 1; step <= 2; step++) {
         for (size_t first = 0; first < planner->stop_count; first = column_end(planner, first)) {
-            struct point relay = {planner->stops[first].at.x, planner->source.y};
+            struct mesh_point relay = {planner->stops[first].at.x, planner->source.y};
             if ((relay.x == planner->source.x) == (step == 1))
                 TRY(serve_column(planner, first, relay, step, error));
         }

@@ -20,7 +20,7 @@ enum {
 };
 
 /* A hop that a tree might take. */
-struct arc {
+struct candidate_hop {
     weft_hop hop;
     uint32_t level, from, to;
     uint32_t column; /* in the program being solved, or WEFT_NONE */
@@ -32,7 +32,7 @@ struct arc {
 struct tree_solver {
     const weft_network *network;
     struct effort effort;
-    struct arc *arcs; /* by level; none if the network is too large */
+    struct candidate_hop *arcs; /* by level; none if the network is too large */
     uint32_t arc_count;
     uint32_t *earliest, *latest, *arrival, *counted; /* by vertex */
     uint32_t trees;                                  /* so far, which marks `counted` */
@@ -44,18 +44,18 @@ struct tree_solver {
 };
 
 /* What a program asks for: fewer channels, or as few and a shorter longest path. */
-enum aim {
+enum tree_objective {
     FEWER_CHANNELS,
     SHORTER_PATHS,
 };
 
 static gint compare_levels(gconstpointer left, gconstpointer right, gpointer data G_GNUC_UNUSED)
 {
-    const struct arc *a = left, *b = right;
+    const struct candidate_hop *a = left, *b = right;
     return (a->level > b->level) - (a->level < b->level);
 }
 
-weft_status tree_solver_create(const weft_network *network, const struct levels *levels,
+weft_status tree_solver_create(const weft_network *network, const struct hop_levels *levels,
                                pool *owner, tree_solver **solver, weft_error *error)
 {
     size_t hops = (size_t)network->channel_count * levels->vcs;
@@ -64,7 +64,7 @@ weft_status tree_solver_create(const weft_network *network, const struct levels 
         return weft_out_of_memory(error);
     made->network = network;
     made->effort.budget = hops <= MAX_SCAN ? PLAN_EFFORT : 0;
-    made->arcs = pool_new(owner, struct arc, made->effort.budget ? hops : 0);
+    made->arcs = pool_new(owner, struct candidate_hop, made->effort.budget ? hops : 0);
     made->earliest = pool_new(owner, uint32_t, network->vertex_count);
     made->latest = pool_new(owner, uint32_t, network->vertex_count);
     made->arrival = pool_new(owner, uint32_t, network->vertex_count);
@@ -77,7 +77,7 @@ weft_status tree_solver_create(const weft_network *network, const struct levels 
         uint32_t level = hop_level(levels, hop);
         /* Of a channel's classes with one level, the first stands for all. */
         if (hop_above(levels, hop.channel, level - 1).vc == hop.vc)
-            made->arcs[made->arc_count++] = (struct arc){hop, level, c->from, c->to};
+            made->arcs[made->arc_count++] = (struct candidate_hop){hop, level, c->from, c->to};
     }
     g_qsort_with_data(made->arcs, (gint)made->arc_count, sizeof *made->arcs, compare_levels, NULL);
     return WEFT_OK;
@@ -103,7 +103,7 @@ static size_t fewest_possible(tree_solver *solver, const struct tree_draft *draf
     return count;
 }
 
-static bool can_take(const tree_solver *solver, uint32_t source, const struct arc *arc)
+static bool can_take(const tree_solver *solver, uint32_t source, const struct candidate_hop *arc)
 {
     return solver->earliest[arc->from] < arc->level && arc->to != source &&
            (arc->from == source || is_router(solver->network, arc->from));
@@ -113,10 +113,10 @@ static bool can_take(const tree_solver *solver, uint32_t source, const struct ar
 static bool list_flows(tree_solver *solver, const struct tree_draft *draft)
 {
     uint32_t count = 0;
-    for (struct arc *arc = solver->arcs; arc < solver->arcs + solver->arc_count; arc++)
+    for (struct candidate_hop *arc = solver->arcs; arc < solver->arcs + solver->arc_count; arc++)
         solver->earliest[arc->from] = solver->earliest[arc->to] = LEVEL_NEVER;
     solver->earliest[draft->source] = LEVEL_SOURCE;
-    for (struct arc *arc = solver->arcs; arc < solver->arcs + solver->arc_count; arc++) {
+    for (struct candidate_hop *arc = solver->arcs; arc < solver->arcs + solver->arc_count; arc++) {
         if (can_take(solver, draft->source, arc))
             solver->earliest[arc->to] = MIN(solver->earliest[arc->to], arc->level);
     }
@@ -124,7 +124,7 @@ static bool list_flows(tree_solver *solver, const struct tree_draft *draft)
         uint32_t member = draft->members->items[m].vertex, next = solver->arc_count;
         solver->latest[member] = LEVEL_NEVER;
         while (next && count < MAX_FLOWS) {
-            const struct arc *arc = &solver->arcs[--next];
+            const struct candidate_hop *arc = &solver->arcs[--next];
             if (arc->level >= solver->latest[arc->to] || arc->from == member ||
                 !can_take(solver, draft->source, arc))
                 continue;
@@ -145,15 +145,15 @@ static bool list_flows(tree_solver *solver, const struct tree_draft *draft)
  * the arcs that leave at one level. */
 static void add_passage(const tree_solver *solver, linear_program *program, size_t m, uint32_t f)
 {
-    const struct arc *out = &solver->arcs[solver->flows[f]];
+    const struct candidate_hop *out = &solver->arcs[solver->flows[f]];
     for (uint32_t g = solver->first_flow[m]; g < f; g++) {
-        const struct arc *other = &solver->arcs[solver->flows[g]];
+        const struct candidate_hop *other = &solver->arcs[solver->flows[g]];
         if (other->from == out->from && other->level == out->level)
             return;
     }
     uint32_t row = linear_add_row(program, 0, INFINITY);
     for (uint32_t g = f; g < solver->first_flow[m + 1]; g++) {
-        const struct arc *other = &solver->arcs[solver->flows[g]];
+        const struct candidate_hop *other = &solver->arcs[solver->flows[g]];
         if (other->from == out->from)
             linear_add_term(program, row, g, -1);
         else if (other->to == out->from && other->level < out->level)
@@ -162,8 +162,8 @@ static void add_passage(const tree_solver *solver, linear_program *program, size
 }
 
 /* The flows' columns come first, so that flow f is column f. */
-static void write_program(tree_solver *solver, const struct tree_draft *draft, enum aim aim,
-                          uint32_t longest, linear_program *program)
+static void write_program(tree_solver *solver, const struct tree_draft *draft,
+                          enum tree_objective aim, uint32_t longest, linear_program *program)
 {
     for (uint32_t f = 0; f < solver->first_flow[draft->members->count]; f++)
         linear_add_column(program, (struct linear_column){0, 1});
@@ -178,7 +178,7 @@ static void write_program(tree_solver *solver, const struct tree_draft *draft, e
         if (path != WEFT_NONE)
             linear_add_term(program, path, length, -1);
         for (uint32_t f = solver->first_flow[m]; f < solver->first_flow[m + 1]; f++) {
-            struct arc *arc = &solver->arcs[solver->flows[f]];
+            struct candidate_hop *arc = &solver->arcs[solver->flows[f]];
             if (arc->column == WEFT_NONE) {
                 arc->column = linear_add_column(
                     program, (struct linear_column){0, 1, aim == FEWER_CHANNELS, true});
@@ -200,12 +200,12 @@ static void write_program(tree_solver *solver, const struct tree_draft *draft, e
 /* Feeds each chosen arc from the arrival nearest the source, of those at lower levels. */
 static void link_chosen_arcs(tree_solver *solver, uint32_t source)
 {
-    struct arc *arcs = solver->arcs;
+    struct candidate_hop *arcs = solver->arcs;
     for (uint32_t a = 0; a < solver->arc_count; a++)
         solver->arrival[arcs[a].from] = solver->arrival[arcs[a].to] = WEFT_NONE;
     for (uint32_t first = 0, end = 0; first < solver->arc_count; first = end) {
         for (; end < solver->arc_count && arcs[end].level == arcs[first].level; end++) {
-            struct arc *arc = &arcs[end];
+            struct candidate_hop *arc = &arcs[end];
             bool chosen = arc->column != WEFT_NONE && solver->values[arc->column] > 0.5;
             arc->feeder = solver->arrival[arc->from];
             arc->depth =
@@ -223,7 +223,7 @@ static void link_chosen_arcs(tree_solver *solver, uint32_t source)
 
 static weft_status read_tree(tree_solver *solver, struct tree_draft *draft, weft_error *error)
 {
-    struct arc *arcs = solver->arcs;
+    struct candidate_hop *arcs = solver->arcs;
     link_chosen_arcs(solver, draft->source);
     for (size_t m = 0; m < draft->members->count; m++) {
         uint32_t a = solver->arrival[draft->members->items[m].vertex];
@@ -234,7 +234,7 @@ static weft_status read_tree(tree_solver *solver, struct tree_draft *draft, weft
             arcs[a].needed = true;
     }
     draft->hops->count = 0;
-    for (struct arc *arc = arcs; arc < arcs + solver->arc_count; arc++) {
+    for (struct candidate_hop *arc = arcs; arc < arcs + solver->arc_count; arc++) {
         uint32_t after = arc->feeder == WEFT_NONE ? WEFT_NONE : arcs[arc->feeder].index;
         arc->index = draft->hops->count;
         if (arc->needed &&
@@ -265,7 +265,7 @@ static uint32_t longest_path(const worm_hops *hops)
 
 /* The program admits only trees better than the draft, so having no solution proves the draft best.
  */
-static weft_status solve(tree_solver *solver, struct tree_draft *draft, enum aim aim,
+static weft_status solve(tree_solver *solver, struct tree_draft *draft, enum tree_objective aim,
                          weft_error *error)
 {
     g_auto(linear_program) program = {0};

@@ -10,7 +10,7 @@
 typedef struct tree_solver tree_solver;
 
 /** Allocated from `owner`. */
-weft_status tree_solver_create(const weft_network *network, const struct levels *levels,
+weft_status tree_solver_create(const weft_network *network, const struct hop_levels *levels,
                                pool *owner, tree_solver **solver, weft_error *error);
 
 /** A legal tree to improve on. */

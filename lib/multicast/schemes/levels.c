@@ -4,14 +4,15 @@
 #include "multicast/plan.h"
 #include "routing/proof/dependencies.h"
 
-weft_status levels_find(const weft_table *table, pool *owner, struct levels *levels,
+weft_status levels_find(const weft_table *table, pool *owner, struct hop_levels *levels,
                         weft_error *error)
 {
     const weft_network *network = table->network;
     unsigned vcs = unicast_vcs(table), stride = table->proof.dependencies->vcs;
     g_auto(pool) scratch = {0};
     uint32_t *chains = pool_new(&scratch, uint32_t, (size_t)network->channel_count * stride);
-    *levels = (struct levels){vcs, pool_new(owner, uint32_t, (size_t)network->channel_count * vcs)};
+    *levels =
+        (struct hop_levels){vcs, pool_new(owner, uint32_t, (size_t)network->channel_count * vcs)};
     if (!chains || !levels->of)
         return weft_out_of_memory(error);
     TRY(dependencies_levels(table->proof.dependencies, chains, error));
@@ -24,7 +25,7 @@ weft_status levels_find(const weft_table *table, pool *owner, struct levels *lev
     return WEFT_OK;
 }
 
-uint32_t level_below(const struct levels *levels, uint32_t channel, uint32_t bound)
+uint32_t level_below(const struct hop_levels *levels, uint32_t channel, uint32_t bound)
 {
     uint32_t best = LEVEL_SOURCE;
     for (weft_hop hop = {channel, 0}; hop.vc < levels->vcs; hop.vc++) {
@@ -34,7 +35,7 @@ uint32_t level_below(const struct levels *levels, uint32_t channel, uint32_t bou
     return best;
 }
 
-weft_hop hop_above(const struct levels *levels, uint32_t channel, uint32_t level)
+weft_hop hop_above(const struct hop_levels *levels, uint32_t channel, uint32_t level)
 {
     weft_hop best = {channel, 0};
     uint32_t lowest = LEVEL_NEVER;

@@ -14,24 +14,24 @@
 #define LEVEL_TO_HOST (UINT32_MAX - 1)
 #define LEVEL_NEVER UINT32_MAX /* above every hop */
 
-struct levels {
+struct hop_levels {
     unsigned vcs;
     uint32_t *of; /* [channel][vc] */
 };
 
 /** For a table whose dependencies are acyclic. Linear in the number of turns, times VCs squared. */
-weft_status levels_find(const weft_table *table, pool *owner, struct levels *levels,
+weft_status levels_find(const weft_table *table, pool *owner, struct hop_levels *levels,
                         weft_error *error);
 
-static inline uint32_t hop_level(const struct levels *levels, weft_hop hop)
+static inline uint32_t hop_level(const struct hop_levels *levels, weft_hop hop)
 {
     return levels->of[(size_t)hop.channel * levels->vcs + hop.vc];
 }
 
 /** The highest level of a channel that is below `bound`, or LEVEL_SOURCE if there is none. */
-uint32_t level_below(const struct levels *levels, uint32_t channel, uint32_t bound);
+uint32_t level_below(const struct hop_levels *levels, uint32_t channel, uint32_t bound);
 
 /** The hop on a channel with the lowest level above `level`. There must be one. */
-weft_hop hop_above(const struct levels *levels, uint32_t channel, uint32_t level);
+weft_hop hop_above(const struct hop_levels *levels, uint32_t channel, uint32_t level);
 
 #endif

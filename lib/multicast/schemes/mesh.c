@@ -32,7 +32,7 @@ weft_status mesh_recognise(const weft_network *network, const char *scheme, pool
     if (!mesh->vertices)
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        struct point at = mesh_point(mesh, v);
+        struct mesh_point at = mesh_point(mesh, v);
         mesh->vertices[(size_t)at.y * mesh->width + at.x] = v;
     }
     return WEFT_OK;

@@ -5,7 +5,7 @@
 #include "network/grid.h"
 
 /** x is the first index. Both count from 0. */
-struct point {
+struct mesh_point {
     int32_t x, y;
 };
 
@@ -21,15 +21,15 @@ struct mesh {
 weft_status mesh_recognise(const weft_network *network, const char *scheme, pool *owner,
                            struct mesh *mesh, weft_error *error);
 
-static inline uint32_t mesh_vertex(const struct mesh *mesh, struct point at)
+static inline uint32_t mesh_vertex(const struct mesh *mesh, struct mesh_point at)
 {
     return mesh->vertices[(size_t)at.y * mesh->width + at.x];
 }
 
-static inline struct point mesh_point(const struct mesh *mesh, uint32_t vertex)
+static inline struct mesh_point mesh_point(const struct mesh *mesh, uint32_t vertex)
 {
-    return (struct point){(int32_t)grid_coordinate(&mesh->grid, mesh->network, vertex, 0),
-                          (int32_t)grid_coordinate(&mesh->grid, mesh->network, vertex, 1)};
+    return (struct mesh_point){(int32_t)grid_coordinate(&mesh->grid, mesh->network, vertex, 0),
+                               (int32_t)grid_coordinate(&mesh->grid, mesh->network, vertex, 1)};
 }
 
 /** The channel that worms take from one vertex to another: the first that works and does not wrap a

@@ -54,23 +54,24 @@ static void refuse(const path_planner *planner, const multicast_proof *proof)
     const char *ending = ejection == 1 ? "" : "s";
     if (proof->deadlock_free == WEFT_UNPROVEN)
         plan_refuse(plan,
-                    "%s is not proven safe on a VC class that adaptive unicast uses; allow it one "
-                    "of its own with --vcs %u",
+                    "%s is not proven safe on a VC class that adaptive unicast uses" REMEDY
+                    "allow it one of its own with --vcs %u",
                     name, vcs);
     else if (planner->vc + 1 == vcs)
         plan_refuse(plan,
                     "%s can deadlock with %u ejection channel%s, which a worm holds while it waits "
-                    "for its next hop; give it --ejection %u",
+                    "for its next hop" REMEDY "give it --ejection %u",
                     name, ejection, ending, plan->scheme->ejection);
     else if (holds_ejection(proof))
-        plan_refuse(plan,
-                    "%s can deadlock with %u ejection channel%s on a VC class that unicast uses; "
-                    "allow more with --ejection, or a class of its own with --vcs %u",
-                    name, ejection, ending, vcs);
+        plan_refuse(
+            plan,
+            "%s can deadlock with %u ejection channel%s on a VC class that unicast uses" REMEDY
+            "allow more with --ejection, or a class of its own with --vcs %u",
+            name, ejection, ending, vcs);
     else
         plan_refuse(plan,
-                    "%s can deadlock with unicast on a VC class that they share; allow it one of "
-                    "its own with --vcs %u",
+                    "%s can deadlock with unicast on a VC class that they share" REMEDY
+                    "allow it one of its own with --vcs %u",
                     name, vcs);
 }
 

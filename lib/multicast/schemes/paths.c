@@ -19,7 +19,7 @@ static bool holds_message(const path_planner *planner, uint32_t vertex)
     return planner->holds[vertex] == planner->group + 1;
 }
 
-void worm_begin(path_planner *planner, struct point start)
+void worm_begin(path_planner *planner, struct mesh_point start)
 {
     planner->start = planner->at = start;
     planner->hops.count = 0;
@@ -37,7 +37,7 @@ static void assert_turns_are_proven(const path_planner *planner)
     }
 }
 
-void worm_move(path_planner *planner, struct point neighbour)
+void worm_move(path_planner *planner, struct mesh_point neighbour)
 {
     weft_multicast *plan = planner->plan;
     uint32_t from = mesh_vertex(&planner->mesh, planner->at);
@@ -49,8 +49,8 @@ void worm_move(path_planner *planner, struct point neighbour)
     if (channel == WEFT_NONE) {
         planner->cut_off = true;
         plan_refuse(plan,
-                    "%s needs the link from '%s' to '%s' for group '%s', but it has failed; try "
-                    "--scheme tree",
+                    "%s needs the link from '%s' to '%s' for group '%s', but it has failed" REMEDY
+                    "try --scheme tree",
                     plan->scheme->name, weft_vertex_name(plan->network, from),
                     weft_vertex_name(plan->network, to),
                     weft_groups_at(plan->groups, planner->group)->name);
@@ -93,7 +93,7 @@ static void list_stops(path_planner *planner, const weft_group *group)
             plan_miss(planner->plan, group, group->members[i]);
             continue;
         }
-        struct point at = mesh_point(&planner->mesh, group->members[i]);
+        struct mesh_point at = mesh_point(&planner->mesh, group->members[i]);
         planner->stops[planner->stop_count++] =
             (struct path_stop){planner->path->key(&planner->mesh, at), at};
     }

@@ -20,7 +20,7 @@ enum path_turn {
 /** A member of the group that is being planned. */
 struct path_stop {
     int64_t key;
-    struct point at;
+    struct mesh_point at;
 };
 
 typedef struct path_planner {
@@ -32,13 +32,13 @@ typedef struct path_planner {
 
     /* The group: its working members, in order of key. */
     uint32_t group;
-    struct point source;
+    struct mesh_point source;
     struct path_stop *stops;
     size_t stop_count;
     uint32_t *holds; /* by vertex: the last group whose message reached it, plus one */
 
     /* The worm. */
-    struct point start, at;
+    struct mesh_point start, at;
     worm_hops hops;
     bool cut_off;
 } path_planner;
@@ -50,7 +50,7 @@ struct path_scheme {
     /** Row n - 1 shares n ejection classes among the bearings that packets arrive by. */
     uint8_t ejection[MOST_BEARINGS][MOST_BEARINGS];
     unsigned most_ejection;
-    int64_t (*key)(const struct mesh *mesh, struct point at);
+    int64_t (*key)(const struct mesh *mesh, struct mesh_point at);
     /** Sends the worms of the planner's group. */
     weft_status (*send)(path_planner *planner, weft_error *error);
 };
@@ -77,8 +77,8 @@ weft_status path_layout(const path_planner *planner, unsigned classes, pool *own
 
 /** A worm is begun, moved from neighbour to neighbour, and ended. What follows its last delivery is
  * dropped, and so is all that lies beyond a failed link, which makes the plan unsafe. */
-void worm_begin(path_planner *planner, struct point start);
-void worm_move(path_planner *planner, struct point neighbour);
+void worm_begin(path_planner *planner, struct mesh_point start);
+void worm_move(path_planner *planner, struct mesh_point neighbour);
 void worm_deliver(path_planner *planner);
 weft_status worm_end(path_planner *planner, uint32_t step, weft_error *error);
 

@@ -15,14 +15,14 @@ enum {
 };
 
 /* The tree's way into a vertex at the lowest level, from which the most turns are legal. */
-struct arrival {
+struct tree_entrance {
     uint32_t level; /* LEVEL_NEVER outside the tree */
     uint32_t hop, depth;
 };
 
 /* From `vertex`, what arrives below level `bound` can reach the member in `length` hops: by
- * `channel`, and on from the lead `next`. */
-struct lead {
+ * `channel`, and on from the partial branch `next`. */
+struct partial_branch {
     uint32_t vertex, bound, length;
     uint32_t channel, next;
     uint64_t crowding; /* of those hops */
@@ -31,18 +31,18 @@ struct lead {
 struct rooted_planner {
     weft_multicast *plan;
     const weft_network *network;
-    struct levels levels;
-    struct arrival *arrivals; /* by vertex */
-    uint32_t *bounds;         /* by vertex: the highest of its leads in this search */
-    uint32_t *best_leads;     /* by vertex: the lead with that bound */
-    uint32_t *loads;          /* by channel: the trees so far */
+    struct hop_levels levels;
+    struct tree_entrance *arrivals; /* by vertex */
+    uint32_t *bounds;        /* by vertex: the highest of its partial branches in this search */
+    uint32_t *best_partials; /* by vertex: the partial branch with that bound */
+    uint32_t *loads;         /* by channel: the trees so far */
     tree_solver *solver;
     uint32_t source;
     worm_hops hops;
     ranked_vertices members;
     hop_list route;
     VECTOR(uint32_t) branch; /* channels, from the tree to the member */
-    VECTOR(struct lead) leads;
+    VECTOR(struct partial_branch) partials;
     pool memory;
 };
 
@@ -50,9 +50,9 @@ weft_status rooted_planner_create(weft_multicast *plan, rooted_planner **planner
 {
     g_autoptr(rooted_planner) made = g_new(rooted_planner, 1);
     *made = (rooted_planner){.plan = plan, .network = plan->network};
-    made->arrivals = pool_new(&made->memory, struct arrival, plan->network->vertex_count);
+    made->arrivals = pool_new(&made->memory, struct tree_entrance, plan->network->vertex_count);
     made->bounds = pool_new(&made->memory, uint32_t, plan->network->vertex_count);
-    made->best_leads = pool_new(&made->memory, uint32_t, plan->network->vertex_count);
+    made->best_partials = pool_new(&made->memory, uint32_t, plan->network->vertex_count);
     made->loads = pool_new(&made->memory, uint32_t, plan->network->channel_count);
     if (made->memory.failed)
         return weft_out_of_memory(error);
@@ -72,7 +72,7 @@ void rooted_planner_destroy(rooted_planner *planner)
     g_free(planner->members.items);
     g_free(planner->route.items);
     g_free(planner->branch.items);
-    g_free(planner->leads.items);
+    g_free(planner->partials.items);
     pool_clear(&planner->memory);
     g_free(planner);
 }
@@ -106,80 +106,84 @@ static uint64_t crowding_of(const rooted_planner *planner, uint32_t channel)
 }
 
 /* A shorter branch is better, then one that starts nearer the source, then a less crowded one. */
-static bool is_better_branch(const rooted_planner *planner, const struct lead *lead,
-                             const struct lead *other)
+static bool is_better_branch(const rooted_planner *planner, const struct partial_branch *partial,
+                             const struct partial_branch *other)
 {
-    const struct arrival *a = &planner->arrivals[lead->vertex];
-    const struct arrival *b = &planner->arrivals[other->vertex];
-    if (lead->length != other->length)
-        return lead->length < other->length;
+    const struct tree_entrance *a = &planner->arrivals[partial->vertex];
+    const struct tree_entrance *b = &planner->arrivals[other->vertex];
+    if (partial->length != other->length)
+        return partial->length < other->length;
     if (a->depth != b->depth)
         return a->depth < b->depth;
-    return lead->crowding != other->crowding ? lead->crowding < other->crowding
-                                             : a->level < b->level;
+    return partial->crowding != other->crowding ? partial->crowding < other->crowding
+                                                : a->level < b->level;
 }
 
-/* Adds the leads one hop before lead `index`, and keeps in `best` one that the tree can feed. */
-static weft_status expand(rooted_planner *planner, uint32_t index, struct lead *best,
+/* Adds the partial branches one hop before number `index`, and keeps in `best` one that the tree
+ * can feed. */
+static weft_status expand(rooted_planner *planner, uint32_t index, struct partial_branch *best,
                           weft_error *error)
 {
     const weft_network *network = planner->network;
-    struct lead next = planner->leads.items[index];
+    struct partial_branch next = planner->partials.items[index];
     for (uint32_t i = network->in_first[next.vertex]; i < network->in_first[next.vertex + 1]; i++) {
         uint32_t channel = network->in_channels[i], from = network->channels[channel].from;
         uint32_t bound = level_below(&planner->levels, channel, next.bound);
         if (bound < MAX(planner->bounds[from], LEVEL_FROM_HOST) ||
             (bound == LEVEL_FROM_HOST && from != planner->source))
             continue;
-        struct lead lead = {from,    bound, next.length + 1,
-                            channel, index, next.crowding + crowding_of(planner, channel)};
+        struct partial_branch partial = {
+            from,    bound, next.length + 1,
+            channel, index, next.crowding + crowding_of(planner, channel)};
         if (bound > planner->bounds[from]) {
             planner->bounds[from] = bound;
-            planner->best_leads[from] = planner->leads.count;
-            if (!vector_push(&planner->leads, lead))
+            planner->best_partials[from] = planner->partials.count;
+            if (!vector_push(&planner->partials, partial))
                 return weft_out_of_memory(error);
         }
-        struct lead *known = &planner->leads.items[planner->best_leads[from]];
-        if (lead.length == known->length && lead.crowding < known->crowding)
-            *known = lead;
-        if (planner->arrivals[from].level < bound && is_better_branch(planner, &lead, best))
-            *best = lead;
+        struct partial_branch *known = &planner->partials.items[planner->best_partials[from]];
+        if (partial.length == known->length && partial.crowding < known->crowding)
+            *known = partial;
+        if (planner->arrivals[from].level < bound && is_better_branch(planner, &partial, best))
+            *best = partial;
     }
     return WEFT_OK;
 }
 
-/* The branch so far, as a lead to beat. Its `channel` is WEFT_NONE. */
-static struct lead branch_to_beat(const rooted_planner *planner)
+/* The branch so far, as the one to beat. Its `channel` is WEFT_NONE. */
+static struct partial_branch branch_to_beat(const rooted_planner *planner)
 {
-    struct lead lead = {.length = UINT32_MAX, .channel = WEFT_NONE};
+    struct partial_branch partial = {.length = UINT32_MAX, .channel = WEFT_NONE};
     for (size_t i = planner->branch.count; i-- > 0;) {
-        lead.vertex = planner->network->channels[planner->branch.items[i]].from;
-        lead.length = planner->branch.count;
-        lead.crowding += crowding_of(planner, planner->branch.items[i]);
+        partial.vertex = planner->network->channels[planner->branch.items[i]].from;
+        partial.length = planner->branch.count;
+        partial.crowding += crowding_of(planner, planner->branch.items[i]);
     }
-    return lead;
+    return partial;
 }
 
 /* Breadth-first search for a better branch. With no branch to beat, it is exhaustive. One that
  * meets no other tree gives way only to a shorter one. */
 static weft_status improve_branch(rooted_planner *planner, uint32_t member, weft_error *error)
 {
-    struct lead best = branch_to_beat(planner);
+    struct partial_branch best = branch_to_beat(planner);
     size_t effort = planner->branch.count ? planner->branch.count * SEARCH_EFFORT : SIZE_MAX;
     uint32_t longest = best.length - !best.crowding;
-    planner->leads.count = 0;
-    if (!vector_push(&planner->leads, (struct lead){.vertex = member, .bound = LEVEL_NEVER}))
+    planner->partials.count = 0;
+    if (!vector_push(&planner->partials,
+                     (struct partial_branch){.vertex = member, .bound = LEVEL_NEVER}))
         return weft_out_of_memory(error);
-    for (uint32_t head = 0; head < MIN(planner->leads.count, effort) &&
-                            planner->leads.items[head].length < MIN(longest, best.length);
+    for (uint32_t head = 0; head < MIN(planner->partials.count, effort) &&
+                            planner->partials.items[head].length < MIN(longest, best.length);
          head++)
         TRY(expand(planner, head, &best, error));
-    for (size_t i = 0; i < planner->leads.count; i++)
-        planner->bounds[planner->leads.items[i].vertex] = LEVEL_SOURCE;
+    for (size_t i = 0; i < planner->partials.count; i++)
+        planner->bounds[planner->partials.items[i].vertex] = LEVEL_SOURCE;
     if (best.channel == WEFT_NONE)
         return WEFT_OK;
     planner->branch.count = 0;
-    for (const struct lead *at = &best; at->length; at = &planner->leads.items[at->next]) {
+    for (const struct partial_branch *at = &best; at->length;
+         at = &planner->partials.items[at->next]) {
         if (!vector_push(&planner->branch, at->channel))
             return weft_out_of_memory(error);
     }
@@ -191,14 +195,14 @@ static weft_status improve_branch(rooted_planner *planner, uint32_t member, weft
 static weft_status graft_branch(rooted_planner *planner, weft_error *error)
 {
     const struct channel *channels = planner->network->channels;
-    struct arrival at = planner->arrivals[channels[planner->branch.items[0]].from];
+    struct tree_entrance at = planner->arrivals[channels[planner->branch.items[0]].from];
     for (size_t i = 0; i < planner->branch.count; i++) {
         weft_hop hop = hop_above(&planner->levels, planner->branch.items[i], at.level);
         if (!vector_push(&planner->hops, (weft_worm_hop){hop, at.hop}))
             return weft_out_of_memory(error);
-        at = (struct arrival){hop_level(&planner->levels, hop), planner->hops.count - 1,
-                              at.depth + 1};
-        struct arrival *known = &planner->arrivals[channels[hop.channel].to];
+        at = (struct tree_entrance){hop_level(&planner->levels, hop), planner->hops.count - 1,
+                                    at.depth + 1};
+        struct tree_entrance *known = &planner->arrivals[channels[hop.channel].to];
         if (at.level < known->level)
             *known = at;
     }
@@ -208,7 +212,7 @@ static weft_status graft_branch(rooted_planner *planner, weft_error *error)
 static weft_status join(rooted_planner *planner, const weft_group *group, uint32_t member,
                         weft_error *error)
 {
-    const struct arrival *arrival = &planner->arrivals[member];
+    const struct tree_entrance *arrival = &planner->arrivals[member];
     if (arrival->level == LEVEL_NEVER) {
         TRY(route_between(planner->plan->table, planner->source, member, &planner->route, error));
         TRY(branch_from_route(planner, error));
@@ -227,7 +231,7 @@ weft_status plan_rooted_tree(rooted_planner *planner, uint32_t index, weft_error
 {
     const weft_group *group = weft_groups_at(planner->plan->groups, index);
     planner->source = group->source;
-    planner->arrivals[group->source] = (struct arrival){LEVEL_SOURCE, WEFT_NONE, 0};
+    planner->arrivals[group->source] = (struct tree_entrance){LEVEL_SOURCE, WEFT_NONE, 0};
     planner->hops.count = 0;
     TRY(list_reachable_members(planner->plan, group, &planner->route, &planner->members, error));
     size_t joined = 0;

@@ -11,7 +11,7 @@
 #include "multicast/schemes/up_down.h"
 
 /* What the group being planned has at a vertex; all zero outside its tree. */
-struct place {
+struct shared_vertex {
     bool in_tree, member, reached;
     uint32_t up; /* the channel to its parent; WEFT_NONE at the root */
     uint32_t depth;
@@ -21,7 +21,7 @@ struct place {
 };
 
 /* The members that have a link into an island, or are in it. */
-struct tally {
+struct island_members {
     uint32_t count, last_member;
 };
 
@@ -31,11 +31,11 @@ struct shared_planner {
     const weft_context *context;
     struct up_down order;
     struct tiers tiers;
-    tier_planner *tier_trees; /* NULL unless the network is a tree of switches */
-    uint32_t *loads;          /* by channel: the trees so far */
-    struct place *places;     /* by vertex */
-    struct tally *tallies;    /* by an island's root */
-    uint32_t *tree;           /* its vertices, each after its parent */
+    tier_planner *tier_trees;       /* NULL unless the network is a tree of switches */
+    uint32_t *loads;                /* by channel: the trees so far */
+    struct shared_vertex *vertices; /* by vertex */
+    struct island_members *islands; /* by an island's root */
+    uint32_t *tree;                 /* its vertices, each after its parent */
     size_t tree_size;
     uint32_t *climb;
     uint64_t rows; /* of all the groups so far */
@@ -50,8 +50,8 @@ weft_status shared_planner_create(weft_multicast *plan, const weft_context *cont
     uint32_t count = plan->network->vertex_count;
     g_autoptr(shared_planner) made = g_new(shared_planner, 1);
     *made = (shared_planner){.plan = plan, .network = plan->network, .context = context};
-    made->places = pool_new(&made->memory, struct place, count);
-    made->tallies = pool_new(&made->memory, struct tally, count);
+    made->vertices = pool_new(&made->memory, struct shared_vertex, count);
+    made->islands = pool_new(&made->memory, struct island_members, count);
     made->tree = pool_new(&made->memory, uint32_t, count);
     made->climb = pool_new(&made->memory, uint32_t, count);
     made->loads = pool_new(&made->memory, uint32_t, plan->network->channel_count);
@@ -95,18 +95,18 @@ static uint32_t choose_island(shared_planner *planner, const weft_group *group)
     for (size_t i = 0; i < group->member_count; i++) {
         FOR_EACH_OUTPUT (channel, planner->network, group->members[i]) {
             uint32_t island = island_by(planner, channel);
-            if (island == WEFT_NONE || planner->tallies[island].last_member == i + 1)
+            if (island == WEFT_NONE || planner->islands[island].last_member == i + 1)
                 continue;
-            struct tally *tally = &planner->tallies[island];
-            *tally = (struct tally){tally->count + 1, i + 1};
-            if (best == WEFT_NONE || tally->count > planner->tallies[best].count)
+            struct island_members *usable = &planner->islands[island];
+            *usable = (struct island_members){usable->count + 1, i + 1};
+            if (best == WEFT_NONE || usable->count > planner->islands[best].count)
                 best = island;
         }
     }
     for (size_t i = 0; i < group->member_count; i++) {
         FOR_EACH_OUTPUT (channel, planner->network, group->members[i]) {
             if (island_by(planner, channel) != WEFT_NONE)
-                planner->tallies[island_by(planner, channel)] = (struct tally){0};
+                planner->islands[island_by(planner, channel)] = (struct island_members){0};
         }
     }
     return best;
@@ -123,7 +123,7 @@ static uint32_t way_up(const shared_planner *planner, uint32_t vertex, uint32_t 
         uint32_t to = planner->network->channels[channel].to;
         if (rank[to] >= rank[vertex] || planner->order.root[to] != island)
             continue;
-        uint64_t cost = (uint64_t)!planner->places[to].in_tree << 32 | rank[to];
+        uint64_t cost = (uint64_t)!planner->vertices[to].in_tree << 32 | rank[to];
         if (cost < least || (cost == least && planner->loads[channel] < planner->loads[best])) {
             least = cost;
             best = channel;
@@ -134,28 +134,28 @@ static uint32_t way_up(const shared_planner *planner, uint32_t vertex, uint32_t 
 
 static uint32_t parent_of(const shared_planner *planner, uint32_t vertex)
 {
-    uint32_t up = planner->places[vertex].up;
+    uint32_t up = planner->vertices[vertex].up;
     return up == WEFT_NONE ? WEFT_NONE : planner->network->channels[up].to;
 }
 
 static void join(shared_planner *planner, uint32_t member, uint32_t island)
 {
-    struct place *places = planner->places;
+    struct shared_vertex *vertices = planner->vertices;
     size_t length = 0;
     uint32_t at = member;
-    for (; at != WEFT_NONE && !places[at].in_tree; at = parent_of(planner, at)) {
-        places[at].up = way_up(planner, at, island);
+    for (; at != WEFT_NONE && !vertices[at].in_tree; at = parent_of(planner, at)) {
+        vertices[at].up = way_up(planner, at, island);
         planner->climb[length++] = at;
     }
-    uint32_t depth = at == WEFT_NONE ? 0 : places[at].depth;
+    uint32_t depth = at == WEFT_NONE ? 0 : vertices[at].depth;
     while (length) {
         at = planner->climb[--length];
-        places[at].in_tree = true;
-        places[at].depth = ++depth;
+        vertices[at].in_tree = true;
+        vertices[at].depth = ++depth;
         planner->tree[planner->tree_size++] = at;
     }
-    places[member].member = true;
-    places[member].below = places[member].ports = 1;
+    vertices[member].member = true;
+    vertices[member].below = vertices[member].ports = 1;
 }
 
 /* Lists the members that can use the island, earliest first, and records the others as missed. */
@@ -184,28 +184,28 @@ static void join_by_order(shared_planner *planner, const weft_group *group)
 
 static void join_by_tiers(shared_planner *planner, const weft_group *group)
 {
-    struct place *places = planner->places;
+    struct shared_vertex *vertices = planner->vertices;
     uint32_t turn;
     const worm_hops *descent = plan_tier_tree(planner->tier_trees, group, &turn);
     if (turn != WEFT_NONE) {
-        places[turn] = (struct place){.in_tree = true, .up = WEFT_NONE};
+        vertices[turn] = (struct shared_vertex){.in_tree = true, .up = WEFT_NONE};
         planner->tree[planner->tree_size++] = turn;
     }
     for (size_t i = 0; i < descent->count; i++) {
         const struct channel *down = &planner->network->channels[descent->items[i].hop.channel];
-        places[down->to] = (struct place){
-            .in_tree = true, .up = down->reverse, .depth = places[down->from].depth + 1};
+        vertices[down->to] = (struct shared_vertex){
+            .in_tree = true, .up = down->reverse, .depth = vertices[down->from].depth + 1};
         planner->tree[planner->tree_size++] = down->to;
     }
     planner->members.count = 0;
     for (size_t i = 0; i < group->member_count; i++) {
-        struct place *place = &places[group->members[i]];
-        if (!place->in_tree) {
+        struct shared_vertex *state = &vertices[group->members[i]];
+        if (!state->in_tree) {
             plan_miss(planner->plan, group, group->members[i]);
             continue;
         }
-        place->member = true;
-        place->below = place->ports = 1;
+        state->member = true;
+        state->below = state->ports = 1;
         planner->members.items[planner->members.count++] =
             (struct ranked_vertex){0, group->members[i]};
     }
@@ -217,7 +217,7 @@ static uint32_t deepest_member(const shared_planner *planner)
     uint32_t deepest = planner->members.items[0].vertex;
     for (size_t i = 0; i < planner->members.count; i++) {
         uint32_t member = planner->members.items[i].vertex;
-        if (planner->places[member].depth > planner->places[deepest].depth)
+        if (planner->vertices[member].depth > planner->vertices[deepest].depth)
             deepest = member;
     }
     return deepest;
@@ -225,8 +225,8 @@ static uint32_t deepest_member(const shared_planner *planner)
 
 static void add_hop(shared_planner *planner, uint32_t channel)
 {
-    struct place *from = &planner->places[planner->network->channels[channel].from];
-    struct place *to = &planner->places[planner->network->channels[channel].to];
+    struct shared_vertex *from = &planner->vertices[planner->network->channels[channel].from];
+    struct shared_vertex *to = &planner->vertices[planner->network->channels[channel].to];
     planner->loads[channel]++;
     planner->loads[planner->network->channels[channel].reverse]++;
     to->reached = true;
@@ -241,18 +241,18 @@ static void add_hop(shared_planner *planner, uint32_t channel)
  * out. */
 static void trace_worm(shared_planner *planner, uint32_t source)
 {
-    struct place *places = planner->places;
+    struct shared_vertex *vertices = planner->vertices;
     size_t all = planner->members.count;
     for (size_t i = planner->tree_size - 1; i > 0; i--)
-        places[parent_of(planner, planner->tree[i])].below += places[planner->tree[i]].below;
-    places[source].reached = true;
-    places[source].hop = WEFT_NONE;
-    for (uint32_t at = source; places[at].below < all; at = parent_of(planner, at))
-        add_hop(planner, places[at].up);
+        vertices[parent_of(planner, planner->tree[i])].below += vertices[planner->tree[i]].below;
+    vertices[source].reached = true;
+    vertices[source].hop = WEFT_NONE;
+    for (uint32_t at = source; vertices[at].below < all; at = parent_of(planner, at))
+        add_hop(planner, vertices[at].up);
     for (size_t i = 0; i < planner->tree_size; i++) {
-        const struct place *place = &places[planner->tree[i]];
-        if (!place->reached && place->below < all)
-            add_hop(planner, planner->network->channels[place->up].reverse);
+        const struct shared_vertex *state = &vertices[planner->tree[i]];
+        if (!state->reached && state->below < all)
+            add_hop(planner, planner->network->channels[state->up].reverse);
     }
 }
 
@@ -284,7 +284,7 @@ weft_status plan_shared_tree(shared_planner *planner, uint32_t index, weft_error
     uint32_t source = deepest_member(planner);
     trace_worm(planner, source);
     while (planner->tree_size)
-        planner->places[planner->tree[--planner->tree_size]] = (struct place){0};
+        planner->vertices[planner->tree[--planner->tree_size]] = (struct shared_vertex){0};
     TRY(limit_check(planner->context, LIMIT_TABLE_BYTES, planner->rows * sizeof(weft_multicast_row),
                     error));
     return plan_add_worm(planner->plan, index, 1, source, &planner->hops, error);

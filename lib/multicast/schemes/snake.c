@@ -3,21 +3,21 @@
 #include "base/error.h"
 #include "multicast/schemes/paths.h"
 
-enum bearing {
+enum snake_bearing {
     RISING,
     FALLING,
 };
 
 /* Which of the members ahead a worm serves, judged by the way that it would go along the source's
  * row. */
-enum share {
+enum column_share {
     ALL_COLUMNS,
     COLUMNS_AHEAD,
     OTHER_COLUMNS,
 };
 
 /* It goes on past the first and last rows. */
-static int64_t label(const struct mesh *mesh, struct point at)
+static int64_t label(const struct mesh *mesh, struct mesh_point at)
 {
     return (int64_t)at.y * mesh->width + (at.y % 2 ? mesh->width - 1 - at.x : at.x);
 }
@@ -29,24 +29,25 @@ static unsigned bearing(const struct mesh *mesh, uint32_t from, uint32_t to)
 }
 
 /* `sense` is 1 for a worm that rises and -1 for one that falls. */
-static struct point along_row(struct point at, int sense)
+static struct mesh_point along_row(struct mesh_point at, int sense)
 {
-    return (struct point){at.y % 2 ? at.x - sense : at.x + sense, at.y};
+    return (struct mesh_point){at.y % 2 ? at.x - sense : at.x + sense, at.y};
 }
 
 /* Each hop is to the neighbour whose label is nearest the stop's without passing it. */
 static void go_to(path_planner *planner, const struct path_stop *stop, int sense)
 {
     while (label(&planner->mesh, planner->at) != stop->key) {
-        struct point across = {planner->at.x, planner->at.y + sense};
+        struct mesh_point across = {planner->at.x, planner->at.y + sense};
         bool passes = (label(&planner->mesh, across) - stop->key) * sense > 0;
         worm_move(planner, passes ? along_row(planner->at, sense) : across);
     }
 }
 
-static weft_status send_worm(path_planner *planner, int sense, enum share share, weft_error *error)
+static weft_status send_worm(path_planner *planner, int sense, enum column_share share,
+                             weft_error *error)
 {
-    struct point source = planner->source, beside = along_row(source, sense);
+    struct mesh_point source = planner->source, beside = along_row(source, sense);
     int64_t origin = label(&planner->mesh, source);
     worm_begin(planner, source);
     for (size_t i = 0; i < planner->stop_count; i++) {

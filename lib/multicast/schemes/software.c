@@ -9,12 +9,12 @@
 
 /* A stretch of the chain, from `first` to before `end`, and the place in it that has the message.
  */
-struct stretch {
+struct chain_stretch {
     uint32_t first, end, holder;
     uint32_t step; /* in which the holder next sends */
 };
 
-struct sender {
+struct software_planner {
     weft_multicast *plan;
     uint32_t group;
     ranked_vertices members; /* that the source can reach, ranked by their routes' length */
@@ -22,13 +22,13 @@ struct sender {
     worm_hops hops;
     struct chain_order order;
     vertex_list chain;
-    VECTOR(struct stretch) stretches;
+    VECTOR(struct chain_stretch) stretches;
     pool memory;
 };
 
-typedef struct sender sender;
+typedef struct software_planner software_planner;
 
-static void sender_clear(sender *s)
+static void software_planner_clear(software_planner *s)
 {
     g_free(s->members.items);
     g_free(s->route.items);
@@ -38,15 +38,16 @@ static void sender_clear(sender *s)
     pool_clear(&s->memory);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sender, sender_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(software_planner, software_planner_clear)
 
-static const weft_group *current_group(const sender *s)
+static const weft_group *current_group(const software_planner *s)
 {
     return weft_groups_at(s->plan->groups, s->group);
 }
 
 /* Adds nothing, and leaves the route empty, if it does not arrive. */
-static weft_status send(sender *s, uint32_t step, uint32_t from, uint32_t to, weft_error *error)
+static weft_status send(software_planner *s, uint32_t step, uint32_t from, uint32_t to,
+                        weft_error *error)
 {
     TRY(route_between(s->plan->table, from, to, &s->route, error));
     s->hops.count = 0;
@@ -59,7 +60,7 @@ static weft_status send(sender *s, uint32_t step, uint32_t from, uint32_t to, we
 }
 
 /* The farthest member is served first, so that its flight overlaps the other start-ups. */
-static weft_status send_to_each(sender *s, weft_error *error)
+static weft_status send_to_each(software_planner *s, weft_error *error)
 {
     for (size_t i = s->members.count; i-- > 0;)
         TRY(send(s, 1, current_group(s)->source, s->members.items[i].vertex, error));
@@ -67,14 +68,15 @@ static weft_status send_to_each(sender *s, weft_error *error)
 }
 
 /* The holder keeps its half of the stretch, and sends to the nearest place of the other half. */
-static weft_status halve(sender *s, struct stretch whole, weft_error *error)
+static weft_status halve(software_planner *s, struct chain_stretch whole, weft_error *error)
 {
     uint32_t middle = whole.first + (whole.end - whole.first + 1) / 2;
     bool upward = whole.holder < middle;
-    struct stretch lower = {whole.first, middle, upward ? whole.holder : middle - 1,
-                            whole.step + 1};
-    struct stretch upper = {middle, whole.end, upward ? middle : whole.holder, whole.step + 1};
-    struct stretch kept = upward ? lower : upper, given = upward ? upper : lower;
+    struct chain_stretch lower = {whole.first, middle, upward ? whole.holder : middle - 1,
+                                  whole.step + 1};
+    struct chain_stretch upper = {middle, whole.end, upward ? middle : whole.holder,
+                                  whole.step + 1};
+    struct chain_stretch kept = upward ? lower : upper, given = upward ? upper : lower;
     TRY(send(s, whole.step, s->chain.items[kept.holder], s->chain.items[given.holder], error));
     for (uint32_t i = given.first; !s->route.count && i < given.end; i++)
         plan_miss(s->plan, current_group(s), s->chain.items[i]);
@@ -83,7 +85,7 @@ static weft_status halve(sender *s, struct stretch whole, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status send_by_halves(sender *s, weft_error *error)
+static weft_status send_by_halves(software_planner *s, weft_error *error)
 {
     uint32_t source = current_group(s)->source;
     s->chain.count = s->stretches.count = 0;
@@ -93,7 +95,7 @@ static weft_status send_by_halves(sender *s, weft_error *error)
     for (size_t i = 0; i < s->members.count; i++)
         s->chain.items[s->chain.count++] = s->members.items[i].vertex;
     TRY(chain_sort(&s->order, source, &s->chain, error));
-    struct stretch all = {.end = s->chain.count, .step = 1};
+    struct chain_stretch all = {.end = s->chain.count, .step = 1};
     while (s->chain.items[all.holder] != source)
         all.holder++;
     if (!vector_push(&s->stretches, all))
@@ -105,7 +107,8 @@ static weft_status send_by_halves(sender *s, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status send_groups(sender *s, weft_status (*send_group)(sender *, weft_error *),
+static weft_status send_groups(software_planner *s,
+                               weft_status (*send_group)(software_planner *, weft_error *),
                                const weft_context *context, weft_error *error)
 {
     size_t count = s->plan->groups->list.count;
@@ -126,14 +129,14 @@ static weft_status send_groups(sender *s, weft_status (*send_group)(sender *, we
 static weft_status plan_unicast(weft_multicast *plan, const weft_context *context,
                                 weft_error *error)
 {
-    g_auto(sender) s = {plan};
+    g_auto(software_planner) s = {plan};
     return send_groups(&s, send_to_each, context, error);
 }
 
 static weft_status plan_binomial(weft_multicast *plan, const weft_context *context,
                                  weft_error *error)
 {
-    g_auto(sender) s = {plan};
+    g_auto(software_planner) s = {plan};
     TRY(chain_order_find(plan->table, &s.memory, &s.order, error));
     return send_groups(&s, send_by_halves, context, error);
 }

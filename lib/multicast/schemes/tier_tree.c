@@ -3,7 +3,7 @@
 #include "base/error.h"
 
 /* What the group being planned has at a vertex; all zero between groups. */
-struct place {
+struct tier_vertex {
     bool member, listed; /* listed: a member, or above one */
     bool climbed;        /* the source, or above it */
     bool under, needed;  /* below the turn or at it; and on the way down to a member */
@@ -16,7 +16,7 @@ struct place {
 struct tier_planner {
     const weft_network *network;
     const struct tiers *tiers;
-    struct place *places;
+    struct tier_vertex *vertices;
     uint32_t *loads;        /* by channel: the worms so far */
     ranked_vertices above;  /* the members and the routers above them, lowest first */
     ranked_vertices climbs; /* the source and the routers above it, in the order to try them */
@@ -29,7 +29,7 @@ weft_status tier_planner_create(const weft_network *network, const struct tiers 
 {
     g_autoptr(tier_planner) made = g_new(tier_planner, 1);
     *made = (tier_planner){network, tiers};
-    made->places = pool_new(&made->memory, struct place, network->vertex_count);
+    made->vertices = pool_new(&made->memory, struct tier_vertex, network->vertex_count);
     made->loads = pool_new(&made->memory, uint32_t, network->channel_count);
     if (made->memory.failed || !vector_reserve(&made->above, network->vertex_count) ||
         !vector_reserve(&made->climbs, network->vertex_count) ||
@@ -64,15 +64,15 @@ static void list_vertex(const tier_planner *planner, ranked_vertices *list, uint
 static void list_above_members(tier_planner *planner, const weft_group *group)
 {
     for (size_t i = 0; i < group->member_count; i++) {
-        planner->places[group->members[i]] = (struct place){.member = true, .listed = true};
+        planner->vertices[group->members[i]] = (struct tier_vertex){.member = true, .listed = true};
         list_vertex(planner, &planner->above, group->members[i]);
     }
     for (size_t i = 0; i < planner->above.count; i++) {
-        FOR_EACH_WAY_UP (way, planner->tiers, planner->above.items[i].vertex) {
+        FOR_EACH_ADJACENT (way, &planner->tiers->ways_up, planner->above.items[i].vertex) {
             uint32_t to = planner->network->channels[*way].to;
-            if (!planner->places[to].listed)
+            if (!planner->vertices[to].listed)
                 list_vertex(planner, &planner->above, to);
-            planner->places[to].listed = true;
+            planner->vertices[to].listed = true;
         }
     }
     sort_by_rank(&planner->above);
@@ -81,54 +81,54 @@ static void list_above_members(tier_planner *planner, const weft_group *group)
 static gint compare_turns(gconstpointer left, gconstpointer right, gpointer data)
 {
     const struct ranked_vertex *a = left, *b = right;
-    const struct place *places = data;
+    const struct tier_vertex *vertices = data;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
-    uint64_t x = places[a->vertex].climb_cost, y = places[b->vertex].climb_cost;
+    uint64_t x = vertices[a->vertex].climb_cost, y = vertices[b->vertex].climb_cost;
     return (x > y) - (x < y);
 }
 
 static void list_climbs(tier_planner *planner, uint32_t source)
 {
-    struct place *places = planner->places;
-    places[source].climbed = true;
+    struct tier_vertex *vertices = planner->vertices;
+    vertices[source].climbed = true;
     list_vertex(planner, &planner->climbs, source);
     for (size_t i = 0; i < planner->climbs.count; i++) {
         uint32_t from = planner->climbs.items[i].vertex;
-        FOR_EACH_WAY_UP (way, planner->tiers, from) {
+        FOR_EACH_ADJACENT (way, &planner->tiers->ways_up, from) {
             uint32_t to = planner->network->channels[*way].to;
-            uint64_t cost = places[from].climb_cost + cost_of(planner, *way);
-            if (!places[to].climbed)
+            uint64_t cost = vertices[from].climb_cost + cost_of(planner, *way);
+            if (!vertices[to].climbed)
                 list_vertex(planner, &planner->climbs, to);
-            else if (cost >= places[to].climb_cost)
+            else if (cost >= vertices[to].climb_cost)
                 continue;
-            places[to].climbed = true;
-            places[to].climb = *way;
-            places[to].climb_cost = cost;
+            vertices[to].climbed = true;
+            vertices[to].climb = *way;
+            vertices[to].climb_cost = cost;
         }
     }
     g_qsort_with_data(planner->climbs.items, (gint)planner->climbs.count,
-                      sizeof *planner->climbs.items, compare_turns, places);
+                      sizeof *planner->climbs.items, compare_turns, vertices);
 }
 
 /* Chooses the way down into a vertex: from a router that is needed anyway, and else the cheapest.
  */
 static void choose_descent(tier_planner *planner, uint32_t vertex)
 {
-    struct place *place = &planner->places[vertex];
+    struct tier_vertex *state = &planner->vertices[vertex];
     uint64_t least = UINT64_MAX;
-    FOR_EACH_WAY_UP (way, planner->tiers, vertex) {
+    FOR_EACH_ADJACENT (way, &planner->tiers->ways_up, vertex) {
         const struct channel *up = &planner->network->channels[*way];
-        const struct place *parent = &planner->places[up->to];
+        const struct tier_vertex *parent = &planner->vertices[up->to];
         uint64_t cost = parent->descent_cost + cost_of(planner, up->reverse);
         uint64_t rank = (uint64_t)!parent->needed << 63 | cost;
         if (!parent->under || rank >= least)
             continue;
         least = rank;
-        place->descent = up->reverse;
-        place->descent_cost = cost;
+        state->descent = up->reverse;
+        state->descent_cost = cost;
     }
-    place->under = least != UINT64_MAX;
+    state->under = least != UINT64_MAX;
 }
 
 /* Marks what lies under a router, and returns how many members do. */
@@ -137,12 +137,12 @@ static size_t look_down_from(tier_planner *planner, uint32_t turn)
     size_t members = 0;
     for (size_t i = planner->above.count; i-- > 0;) {
         uint32_t vertex = planner->above.items[i].vertex;
-        struct place *place = &planner->places[vertex];
-        place->under = vertex == turn;
-        place->descent_cost = 0;
+        struct tier_vertex *state = &planner->vertices[vertex];
+        state->under = vertex == turn;
+        state->descent_cost = 0;
         if (planner->tiers->of[vertex] < planner->tiers->of[turn])
             choose_descent(planner, vertex);
-        members += place->member && place->under;
+        members += state->member && state->under;
     }
     return members;
 }
@@ -154,7 +154,7 @@ static uint32_t choose_turn(tier_planner *planner, const weft_group *group)
     size_t most = 0;
     for (size_t i = 0; i < planner->climbs.count; i++) {
         uint32_t turn = planner->climbs.items[i].vertex;
-        bool useful = planner->places[turn].listed && is_router(planner->network, turn);
+        bool useful = planner->vertices[turn].listed && is_router(planner->network, turn);
         size_t members = useful ? look_down_from(planner, turn) : 0;
         if (members == group->member_count)
             return turn;
@@ -176,8 +176,8 @@ static void trace_climb(tier_planner *planner, uint32_t source, uint32_t turn)
 {
     const struct channel *channels = planner->network->channels;
     worm_hops *hops = &planner->hops;
-    for (uint32_t at = turn; at != source; at = channels[planner->places[at].climb].from)
-        add_hop(planner, planner->places[at].climb, WEFT_NONE, false);
+    for (uint32_t at = turn; at != source; at = channels[planner->vertices[at].climb].from)
+        add_hop(planner, planner->vertices[at].climb, WEFT_NONE, false);
     for (uint32_t i = 0; i < hops->count / 2; i++) {
         weft_hop first = hops->items[i].hop;
         hops->items[i].hop = hops->items[hops->count - 1 - i].hop;
@@ -185,37 +185,38 @@ static void trace_climb(tier_planner *planner, uint32_t source, uint32_t turn)
     }
     for (uint32_t i = 1; i < hops->count; i++)
         hops->items[i].after = i - 1;
-    planner->places[turn].hop = hops->count ? hops->count - 1 : WEFT_NONE;
-    if (hops->count && planner->places[turn].member)
+    planner->vertices[turn].hop = hops->count ? hops->count - 1 : WEFT_NONE;
+    if (hops->count && planner->vertices[turn].member)
         hops->items[hops->count - 1].delivers = true;
 }
 
 static void trace_descent(tier_planner *planner, uint32_t turn)
 {
     const struct channel *channels = planner->network->channels;
-    struct place *places = planner->places;
+    struct tier_vertex *vertices = planner->vertices;
     for (size_t i = 0; i < planner->above.count; i++) {
         uint32_t vertex = planner->above.items[i].vertex;
-        places[vertex].needed |= places[vertex].member && places[vertex].under;
-        if (!places[vertex].needed || vertex == turn)
+        vertices[vertex].needed |= vertices[vertex].member && vertices[vertex].under;
+        if (!vertices[vertex].needed || vertex == turn)
             continue;
         choose_descent(planner, vertex);
-        places[channels[places[vertex].descent].from].needed = true;
+        vertices[channels[vertices[vertex].descent].from].needed = true;
     }
     for (size_t i = planner->above.count; i-- > 0;) {
         uint32_t vertex = planner->above.items[i].vertex;
-        struct place *place = &places[vertex];
-        if (!place->needed || vertex == turn)
+        struct tier_vertex *state = &vertices[vertex];
+        if (!state->needed || vertex == turn)
             continue;
-        place->hop = planner->hops.count;
-        add_hop(planner, place->descent, places[channels[place->descent].from].hop, place->member);
+        state->hop = planner->hops.count;
+        add_hop(planner, state->descent, vertices[channels[state->descent].from].hop,
+                state->member);
     }
 }
 
 static void forget(tier_planner *planner, ranked_vertices *list)
 {
     while (list->count)
-        planner->places[list->items[--list->count].vertex] = (struct place){0};
+        planner->vertices[list->items[--list->count].vertex] = (struct tier_vertex){0};
 }
 
 /* A shared tree's turn is sought above its first member that has a link. */

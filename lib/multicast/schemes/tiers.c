@@ -55,15 +55,11 @@ static weft_status lift_routers(const weft_network *network, uint32_t top, uint3
     return WEFT_OK;
 }
 
-static void list_ways_up(const weft_network *network, struct tiers *tiers)
+static void add_ways_up(const weft_network *network, struct tiers *tiers)
 {
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        FOR_EACH_OUTPUT (channel, network, v) {
-            if (tiers->of[network->channels[channel].to] > tiers->of[v])
-                tiers->up_channels[count++] = channel;
-        }
-        tiers->up_first[v + 1] = count;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (tiers->of[network->channels[c].to] > tiers->of[network->channels[c].from])
+            adjacency_add(&tiers->ways_up, network->channels[c].from, c);
     }
 }
 
@@ -142,8 +138,6 @@ weft_status tiers_find(const weft_network *network, pool *owner, struct tiers *t
         return WEFT_OK;
     *tiers = (struct tiers){
         .of = levels.of,
-        .up_first = pool_new(owner, uint32_t, network->vertex_count + 1),
-        .up_channels = pool_new(owner, uint32_t, network->channel_count),
         .token_of = pool_new(owner, uint32_t, network->vertex_count),
         .parents = pool_new(owner, uint32_t, network->vertex_count),
     };
@@ -152,6 +146,7 @@ weft_status tiers_find(const weft_network *network, pool *owner, struct tiers *t
     for (uint32_t v = 0; v < network->vertex_count; v++)
         tiers->of[v] = is_router(network, v) ? levels.of[v] + 1 : 0;
     TRY(lift_routers(network, levels.height + 1, tiers->of, error));
-    list_ways_up(network, tiers);
-    return find_tokens(network, tiers, error);
+    BUILD_ADJACENCY (&tiers->ways_up, network->vertex_count, owner)
+        add_ways_up(network, tiers);
+    return owner->failed ? weft_out_of_memory(error) : find_tokens(network, tiers, error);
 }

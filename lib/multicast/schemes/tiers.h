@@ -6,12 +6,12 @@
 #ifndef WEFT_MULTICAST_SCHEMES_TIERS_H
 #define WEFT_MULTICAST_SCHEMES_TIERS_H
 
+#include "base/adjacency.h"
 #include "multicast/schemes/tree.h"
 
 struct tiers {
-    uint32_t *of; /* by vertex; 0 unless it is a router */
-    /* up_channels[up_first[v]..<up_first[v + 1]] lead from v to a higher tier. */
-    uint32_t *up_first, *up_channels;
+    uint32_t *of;      /* by vertex; 0 unless it is a router */
+    adjacency ways_up; /* by vertex: its channels to a higher tier */
     uint32_t token_count;
     uint32_t *token_of; /* by router: the set that it is in, at its own tier */
     uint32_t *parents;  /* by token: a later one, or WEFT_NONE */
@@ -21,9 +21,5 @@ struct tiers {
  * O((V + E) * height + V log V). */
 weft_status tiers_find(const weft_network *network, pool *owner, struct tiers *tiers,
                        weft_error *error);
-
-#define FOR_EACH_WAY_UP(way, tiers, vertex)                                                        \
-    for (const uint32_t *(way) = (tiers)->up_channels + (tiers)->up_first[vertex];                 \
-         (way) < (tiers)->up_channels + (tiers)->up_first[(vertex) + 1]; (way)++)
 
 #endif

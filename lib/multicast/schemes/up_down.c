@@ -9,7 +9,7 @@ enum {
     LANDMARKS = 6
 };
 
-struct survey {
+struct centre_search {
     const weft_network *network;
     uint32_t *queue; /* the island last searched, in the order reached */
     size_t size;
@@ -17,20 +17,20 @@ struct survey {
     uint32_t *farthest; /* from any landmark so far */
 };
 
-static void search_from(struct survey *survey, uint32_t start)
+static void search_from(struct centre_search *search, uint32_t start)
 {
-    const weft_network *network = survey->network;
-    while (survey->size)
-        survey->distance[survey->queue[--survey->size]] = WEFT_NONE;
-    survey->queue[survey->size++] = start;
-    survey->distance[start] = 0;
-    for (size_t head = 0; head < survey->size; head++) {
-        FOR_EACH_OUTPUT (channel, network, survey->queue[head]) {
+    const weft_network *network = search->network;
+    while (search->size)
+        search->distance[search->queue[--search->size]] = WEFT_NONE;
+    search->queue[search->size++] = start;
+    search->distance[start] = 0;
+    for (size_t head = 0; head < search->size; head++) {
+        FOR_EACH_OUTPUT (channel, network, search->queue[head]) {
             uint32_t to = network->channels[channel].to;
-            if (!is_router(network, to) || survey->distance[to] != WEFT_NONE)
+            if (!is_router(network, to) || search->distance[to] != WEFT_NONE)
                 continue;
-            survey->distance[to] = survey->distance[survey->queue[head]] + 1;
-            survey->queue[survey->size++] = to;
+            search->distance[to] = search->distance[search->queue[head]] + 1;
+            search->queue[search->size++] = to;
         }
     }
 }
@@ -44,40 +44,40 @@ bool serves_endpoint(const weft_network *network, uint32_t router)
     return is_endpoint(network, router);
 }
 
-static uint32_t last_with_endpoint(const struct survey *survey)
+static uint32_t last_with_endpoint(const struct centre_search *search)
 {
-    size_t at = survey->size - 1;
-    while (at && !serves_endpoint(survey->network, survey->queue[at]))
+    size_t at = search->size - 1;
+    while (at && !serves_endpoint(search->network, search->queue[at]))
         at--;
-    return survey->queue[at];
+    return search->queue[at];
 }
 
 /* Takes the endpoints farthest from the middle so far as a landmark, and returns the router whose
  * farthest landmark is nearest. In a fat-tree that is a core switch. */
-static uint32_t improve_middle(struct survey *survey, uint32_t middle)
+static uint32_t improve_middle(struct centre_search *search, uint32_t middle)
 {
-    search_from(survey, middle);
-    search_from(survey, last_with_endpoint(survey));
-    for (size_t i = 0; i < survey->size; i++) {
-        uint32_t router = survey->queue[i];
-        survey->farthest[router] = MAX(survey->farthest[router], survey->distance[router]);
+    search_from(search, middle);
+    search_from(search, last_with_endpoint(search));
+    for (size_t i = 0; i < search->size; i++) {
+        uint32_t router = search->queue[i];
+        search->farthest[router] = MAX(search->farthest[router], search->distance[router]);
     }
-    for (size_t i = 0; i < survey->size; i++) {
-        if (survey->farthest[survey->queue[i]] < survey->farthest[middle])
-            middle = survey->queue[i];
+    for (size_t i = 0; i < search->size; i++) {
+        if (search->farthest[search->queue[i]] < search->farthest[middle])
+            middle = search->queue[i];
     }
     return middle;
 }
 
-static void order_island(struct survey *survey, uint32_t router, struct up_down *order)
+static void order_island(struct centre_search *search, uint32_t router, struct up_down *order)
 {
     uint32_t root = router;
     for (int i = 0; i < LANDMARKS; i++)
-        root = improve_middle(survey, root);
-    search_from(survey, root);
-    for (uint32_t i = 0; i < survey->size; i++) {
-        order->rank[survey->queue[i]] = i;
-        order->root[survey->queue[i]] = root;
+        root = improve_middle(search, root);
+    search_from(search, root);
+    for (uint32_t i = 0; i < search->size; i++) {
+        order->rank[search->queue[i]] = i;
+        order->root[search->queue[i]] = root;
     }
 }
 
@@ -86,7 +86,7 @@ weft_status up_down_find(const weft_network *network, pool *owner, struct up_dow
 {
     uint32_t count = network->vertex_count;
     g_auto(pool) scratch = {0};
-    struct survey survey = {
+    struct centre_search search = {
         .network = network,
         .queue = pool_new(&scratch, uint32_t, count),
         .distance = pool_new(&scratch, uint32_t, count),
@@ -97,10 +97,10 @@ weft_status up_down_find(const weft_network *network, pool *owner, struct up_dow
     if (scratch.failed || owner->failed)
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < count; v++)
-        survey.distance[v] = order->rank[v] = order->root[v] = WEFT_NONE;
+        search.distance[v] = order->rank[v] = order->root[v] = WEFT_NONE;
     for (uint32_t v = 0; v < count; v++) {
         if (is_router(network, v) && order->root[v] == WEFT_NONE)
-            order_island(&survey, v, order);
+            order_island(&search, v, order);
     }
     return WEFT_OK;
 }

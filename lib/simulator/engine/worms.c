@@ -1,48 +1,34 @@
 #include "simulator/engine/worms.h"
 
+#include "base/adjacency.h"
 #include "base/error.h"
 #include "base/search.h"
 
-struct worms {
-    const struct worm_row *rows; /* in order of worm, vertex, input and output */
-    const size_t *first;         /* by worm, and one past the last */
+/* By worm, in order of vertex, input and output. */
+struct worm_tables {
+    ADJACENCY(struct worm_row) rows;
+    const weft_worm *first_worm;
 };
 
-struct collector {
-    const weft_multicast *plan;
-    VECTOR(struct worm_row) rows;
-    size_t *first;
-    bool failed;
-};
-
-static void collect(void *data, const weft_multicast_row *row)
+static void add_row(void *data, const weft_multicast_row *row)
 {
-    struct collector *all = data;
-    all->failed |= !vector_push(&all->rows, (struct worm_row){row->vertex, row->in_port, row->in_vc,
-                                                              row->out_port, row->out_vc});
-    all->first[row->worm - all->plan->worms.items + 1]++;
+    struct worm_tables *tables = data;
+    adjacency_add(
+        &tables->rows, row->worm - tables->first_worm,
+        (struct worm_row){row->vertex, row->in_port, row->in_vc, row->out_port, row->out_vc});
 }
 
 weft_status worms_index(weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
-    struct worms *worms = pool_new(&simulator->memory, struct worms, 1);
-    struct collector all = {plan,
-                            .first = pool_new(&simulator->memory, size_t, plan->worms.count + 1)};
-    if (simulator->memory.failed)
+    struct worm_tables *tables = pool_new(&simulator->memory, struct worm_tables, 1);
+    if (!tables)
         return weft_out_of_memory(error);
-    weft_status status = weft_multicast_visit(plan, collect, &all, error);
-    worms->rows =
-        pool_copy(&simulator->memory, all.rows.items, all.rows.count, sizeof *worms->rows);
-    g_free(all.rows.items);
-    TRY(status);
-    if (all.failed || simulator->memory.failed)
-        return weft_out_of_memory(error);
-    for (size_t w = 0; w < plan->worms.count; w++)
-        all.first[w + 1] += all.first[w];
-    worms->first = all.first;
-    simulator->worms = worms;
-    return WEFT_OK;
+    tables->first_worm = plan->worms.items;
+    BUILD_ADJACENCY (&tables->rows, plan->worms.count, &simulator->memory)
+        TRY(plan_visit_rows(plan, tables->rows.items, add_row, tables, error));
+    simulator->worms = tables;
+    return simulator->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 static uint64_t input_key(const struct worm_row *row)
@@ -55,11 +41,11 @@ static int compare_inputs(const void *left, const void *right)
     return (input_key(left) > input_key(right)) - (input_key(left) < input_key(right));
 }
 
-static const struct worm_row *find_rows(const struct worms *worms, uint32_t worm,
+static const struct worm_row *find_rows(const struct worm_tables *worms, uint32_t worm,
                                         struct worm_row input, uint32_t *count)
 {
-    const struct worm_row *rows = worms->rows + worms->first[worm],
-                          *end = worms->rows + worms->first[worm + 1];
+    const struct worm_row *rows = worms->rows.items + worms->rows.first[worm],
+                          *end = rows + adjacency_count(&worms->rows, worm);
     rows += lower_bound(&input, rows, end - rows, sizeof *rows, compare_inputs);
     *count = 0;
     while (rows + *count < end && !compare_inputs(&input, rows + *count))

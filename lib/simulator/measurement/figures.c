@@ -57,17 +57,18 @@ static bool window_arrived(weft_load_status status)
     return status == WEFT_STABLE || status == WEFT_UNDECIDED;
 }
 
-static void report_multicasts(const struct multicaster *caster, struct load_point *point)
+static void report_multicasts(const struct multicast_injector *injector, struct load_point *point)
 {
-    bool has_rate = caster->itinerary->rate > 0, stable = point->result.status == WEFT_STABLE;
-    bool by_finish = has_rate && !window_arrived(point->result.status) && caster->finished.count;
-    point->multicast_latency = tally_summarise(by_finish ? &caster->finished : &caster->created);
+    bool has_rate = injector->demand->rate > 0, stable = point->result.status == WEFT_STABLE;
+    bool by_finish = has_rate && !window_arrived(point->result.status) && injector->finished.count;
+    point->multicast_latency =
+        tally_summarise(by_finish ? &injector->finished : &injector->created);
     if (!stable || !has_rate)
         point->multicast_latency.margin = NAN;
     point->result.multicast_latency = &point->multicast_latency;
     if (has_rate)
         point->result.multicast_accepted =
-            (double)caster->finished.count / (double)point->result.cycles;
+            (double)injector->finished.count / (double)point->result.cycles;
 }
 
 void measurement_report(const struct measurement *m, weft_load_status status,
@@ -98,6 +99,6 @@ void measurement_report(const struct measurement *m, weft_load_status status,
     report_rates(m, &point->result);
     if (!is_trace)
         report_worst_sender(m, &point->result);
-    if (meter->caster)
-        report_multicasts(meter->caster, point);
+    if (meter->injector)
+        report_multicasts(meter->injector, point);
 }

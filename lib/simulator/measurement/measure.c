@@ -70,17 +70,17 @@ static weft_status start(struct measurement *m, struct load_point *point, weft_e
     m->meter.start = offer->is_trace ? 0 : experiment->warmup;
     m->meter.stop = offer->is_trace ? NEVER : experiment->warmup + experiment->cycles;
     m->schedule = offer_workload(offer, m->load, seed);
-    bool steady_multicasts = experiment->itinerary && experiment->itinerary->rate > 0;
+    bool steady_multicasts = experiment->multicast_demand && experiment->multicast_demand->rate > 0;
     m->account_count = (size_t)endpoint_count(m) * (1 + steady_multicasts);
     m->accounts = pool_new(&m->meter.memory, struct account, m->account_count);
     m->delivered = pool_new(&m->meter.memory, uint64_t, endpoint_count(m));
     m->channel_flits = pool_new(&point->memory, uint64_t, channels);
     m->channel_use = pool_new(&point->memory, double, channels);
-    if (experiment->itinerary)
-        m->meter.caster =
-            multicaster_create(experiment->itinerary, m->meter.start, m->meter.stop, seed);
-    if (!m->schedule || (experiment->itinerary && !m->meter.caster) || m->meter.memory.failed ||
-        point->memory.failed)
+    if (experiment->multicast_demand)
+        m->meter.injector = multicast_injector_create(experiment->multicast_demand, m->meter.start,
+                                                      m->meter.stop, seed);
+    if (!m->schedule || (experiment->multicast_demand && !m->meter.injector) ||
+        m->meter.memory.failed || point->memory.failed)
         return weft_out_of_memory(error);
     return meter_start(&m->meter, experiment->simulator, offer->longest, seed, error);
 }
@@ -121,8 +121,8 @@ static weft_status count_backlog(struct measurement *m, unsigned step, uint64_t 
         account->cleared[AT_END] = cleared[e];
     }
     if (m->account_count > endpoint_count(m))
-        m->multicasts = multicaster_count(meter->caster, m->accounts + endpoint_count(m), AT_END,
-                                          cycle, m->filled);
+        m->multicasts = multicast_injector_count(meter->injector, m->accounts + endpoint_count(m),
+                                                 AT_END, cycle, m->filled);
     for (size_t i = 0; i < m->account_count; i++)
         account_record(&m->accounts[i], step);
     return WEFT_OK;
@@ -231,12 +231,12 @@ static weft_status await_multicasts(struct measurement *m, uint64_t count, bool 
                                     weft_error *error)
 {
     const struct experiment *experiment = m->experiment;
-    const itinerary *all = experiment->itinerary;
+    const multicast_demand *all = experiment->multicast_demand;
     double serial = all->rate > 0 ? 1 : all->groups;
-    double longest = serial * itinerary_cycles(all, (double)experiment->crossing);
+    double longest = serial * multicast_demand_cycles(all, (double)experiment->crossing);
     uint64_t until = m->meter.stop + experiment->patience + (uint64_t)MIN(longest, 1e15);
     TRY(meter_await_multicasts(&m->meter, all->rate > 0 ? count : all->groups, until, error));
-    *saturated = m->meter.caster->created.count < count;
+    *saturated = m->meter.injector->created.count < count;
     return WEFT_OK;
 }
 
@@ -258,7 +258,7 @@ static weft_status run_load(struct measurement *m, weft_load_status *status, wef
         return WEFT_OK;
     TRY(meter_await(meter, packets, meter->stop + m->experiment->patience, error));
     bool missing = meter->created.latencies.count < packets;
-    if (meter->caster && !missing)
+    if (meter->injector && !missing)
         TRY(await_multicasts(m, multicasts, &missing, error));
     if (missing)
         *status = WEFT_SATURATED;
@@ -300,10 +300,10 @@ weft_status measure_point(const struct experiment *experiment, double load, bool
 {
     TRY(measure_run(experiment, load, listed, watcher, point, error));
     point->thorough = experiment->thorough;
-    if (!experiment->itinerary || load == 0)
+    if (!experiment->multicast_demand || load == 0)
         return WEFT_OK;
     struct experiment unicast = *experiment;
-    unicast.itinerary = NULL;
+    unicast.multicast_demand = NULL;
     unicast.thorough = false;
     point->without_multicast = g_new0(struct load_point, 1);
     point->result.without_multicast = &point->without_multicast->result;

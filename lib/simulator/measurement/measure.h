@@ -19,7 +19,7 @@ struct experiment {
     /* A run goes on even though its backlog has settled, since some networks carry a load for a
      * long time and then collapse. */
     bool thorough;
-    const itinerary *itinerary; /* NULL without multicasts */
+    const multicast_demand *multicast_demand; /* NULL without multicasts */
 };
 
 struct load_point {

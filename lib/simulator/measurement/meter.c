@@ -59,9 +59,9 @@ static bool take_either(struct workload *workload, uint32_t endpoint, uint64_t n
     uint64_t later = NEVER;
     for (unsigned turn = 0; turn < 2 && !meter->interrupted; turn++) {
         *worm = !*worm;
-        if (*worm ? multicaster_take(meter->caster, endpoint, now, message)
+        if (*worm ? multicast_injector_take(meter->injector, endpoint, now, message)
                   : take(workload, endpoint, now, message)) {
-            if (*worm && meter->caster->packets % WATCHED_PACKETS == 0)
+            if (*worm && meter->injector->packets % WATCHED_PACKETS == 0)
                 watch(meter, now);
             return true;
         }
@@ -75,7 +75,7 @@ static void deliver_either(struct workload *workload, const struct packet *packe
 {
     struct meter *meter = (struct meter *)workload;
     if (packet->message.tag & MULTICAST_TAG) {
-        multicaster_deliver(meter->caster, meter->run, packet);
+        multicast_injector_deliver(meter->injector, meter->run, packet);
         return;
     }
     meter->arrived_flits[packet->source] += packet->message.flits;
@@ -90,12 +90,12 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
     meter->created.latencies = tally_create(&meter->memory);
     meter->delivered.latencies = tally_create(&meter->memory);
     meter->taken_flits = pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
-    if (meter->caster) {
+    if (meter->injector) {
         meter->workload = (struct workload){take_either, deliver_either};
         meter->sent_worm = pool_new(&meter->memory, bool, simulator->network->endpoint_limit);
         meter->arrived_flits =
             pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
-        longest = MAX(longest, meter->caster->itinerary->longest);
+        longest = MAX(longest, meter->injector->demand->longest);
     }
     if (!meter->source || meter->memory.failed)
         return weft_out_of_memory(error);
@@ -108,19 +108,19 @@ void meter_clear(struct meter *meter)
 {
     g_clear_pointer(&meter->run, run_destroy);
     g_free(meter->source);
-    multicaster_destroy(meter->caster);
+    multicast_injector_destroy(meter->injector);
     pool_clear(&meter->memory);
 }
 
 static bool is_done(const struct meter *meter, const struct tally *tally, uint64_t count)
 {
     return meter->end != RUN_PAUSED || tally->count >= count ||
-           (meter->closed && !meter->caster && meter->arrived == meter->taken);
+           (meter->closed && !meter->injector && meter->arrived == meter->taken);
 }
 
 static uint64_t multicast_packets(const struct meter *meter)
 {
-    return meter->caster ? meter->caster->packets : 0;
+    return meter->injector ? meter->injector->packets : 0;
 }
 
 /* Slices double while the network is empty, so that a long silence costs next to nothing. */
@@ -151,7 +151,7 @@ weft_status meter_await(struct meter *meter, uint64_t packets, uint64_t until, w
 weft_status meter_await_multicasts(struct meter *meter, uint64_t count, uint64_t until,
                                    weft_error *error)
 {
-    return await(meter, &meter->caster->created, count, until, error);
+    return await(meter, &meter->injector->created, count, until, error);
 }
 
 weft_status meter_advance(struct meter *meter, uint64_t until, weft_error *error)
@@ -162,10 +162,10 @@ weft_status meter_advance(struct meter *meter, uint64_t until, weft_error *error
 weft_status meter_drain(struct meter *meter, weft_error *error)
 {
     meter->closed = true;
-    if (meter->caster)
-        meter->caster->closed = true;
+    if (meter->injector)
+        meter->injector->closed = true;
     TRY(meter_advance(meter, NEVER, error));
-    if (meter->caster)
-        TRY(multicaster_audit(meter->caster, meter->end != RUN_DEADLOCK, error));
+    if (meter->injector)
+        TRY(multicast_injector_audit(meter->injector, meter->end != RUN_DEADLOCK, error));
     return run_audit(meter->run, error);
 }

@@ -4,7 +4,7 @@
 
 #include "simulator/engine/run.h"
 #include "simulator/measurement/statistics.h"
-#include "simulator/traffic/multicaster.h"
+#include "simulator/traffic/multicast_injector.h"
 
 /** Told often how far a run has come. Returns false to stop it. */
 struct watcher {
@@ -33,7 +33,7 @@ struct meter {
     uint64_t last_arrival;
 
     /* NULL, or what shares the sources with unicast. The figures above leave its packets out. */
-    struct multicaster *caster;
+    struct multicast_injector *injector;
     bool *sent_worm; /* by endpoint: its last packet was one, so unicast has the next turn */
     uint64_t *arrived_flits; /* by source */
 
@@ -43,7 +43,7 @@ struct meter {
     pool memory;
 };
 
-/** Sets up a meter that is zeroed but for its `source` and any `caster`, which it then owns,
+/** Sets up a meter that is zeroed but for its `source` and any `injector`, which it then owns,
  * `watcher`, window and listener. It must not move afterwards. */
 weft_status meter_start(struct meter *meter, const weft_simulator *simulator, uint32_t longest,
                         uint64_t seed, weft_error *error);
@@ -63,7 +63,7 @@ weft_status meter_await_multicasts(struct meter *meter, uint64_t count, uint64_t
 /** By endpoint, the flits of its unicast packets that have arrived. */
 static inline const uint64_t *meter_delivered_from(const struct meter *meter)
 {
-    return meter->caster ? meter->arrived_flits : meter->run->delivered_from;
+    return meter->injector ? meter->arrived_flits : meter->run->delivered_from;
 }
 
 /** Stops the sources, lets the network empty or lock, and audits it. */

@@ -99,8 +99,8 @@ static void choose_lengths(struct experiment *experiment, weft_simulation *resul
 {
     const weft_simulation_options *options = experiment->options;
     struct pace pace = estimate_pace(experiment->simulator, experiment->offer->longest);
-    if (experiment->itinerary && experiment->itinerary->rate > 0)
-        pace.crossing = itinerary_cycles(experiment->itinerary, pace.crossing);
+    if (experiment->multicast_demand && experiment->multicast_demand->rate > 0)
+        pace.crossing = multicast_demand_cycles(experiment->multicast_demand, pace.crossing);
     double needed = MAX(WARMUP_CROSSINGS * pace.crossing / DEFAULT_WARMUP,
                         WINDOW_PACKETS * pace.packet / DEFAULT_WINDOW);
     uint64_t scale = (uint64_t)ceil(needed);
@@ -173,7 +173,7 @@ static weft_status run_loads(struct experiment *experiment, struct simulation *s
     for (size_t i = 1; i < G_N_ELEMENTS(loads); i++)
         loads[i] =
             round_load(loads[i] * MIN(simulation->result.bound, simulation->result.full_load), 2);
-    if (experiment->itinerary)
+    if (experiment->multicast_demand)
         return run_listed(experiment, loads, 3, simulation, error);
     return run_listed(experiment, loads + 1, G_N_ELEMENTS(loads) - 1, simulation, error);
 }
@@ -198,11 +198,11 @@ static weft_status run_experiment(struct experiment *experiment, struct simulati
         .bound_channel = WEFT_NONE,
         .bound_vertex = WEFT_NONE,
     };
-    if (experiment->itinerary) {
-        result->startup = experiment->itinerary->startup;
-        result->receive = experiment->itinerary->receive;
+    if (experiment->multicast_demand) {
+        result->startup = experiment->multicast_demand->startup;
+        result->receive = experiment->multicast_demand->receive;
         result->header_flits =
-            experiment->itinerary->longest - experiment->simulator->setup.packet_flits;
+            experiment->multicast_demand->longest - experiment->simulator->setup.packet_flits;
     }
     choose_lengths(experiment, result);
     TRY(result->is_trace ? run_trace(experiment, simulation, error)
@@ -216,7 +216,8 @@ static weft_status run_experiment(struct experiment *experiment, struct simulati
     return WEFT_OK;
 }
 
-static weft_status add_multicasts(struct experiment *experiment, itinerary *all, weft_error *error)
+static weft_status add_multicasts(struct experiment *experiment, multicast_demand *all,
+                                  weft_error *error)
 {
     const weft_simulation_options *options = experiment->options;
     if (experiment->offer->is_trace)
@@ -227,8 +228,8 @@ static weft_status add_multicasts(struct experiment *experiment, itinerary *all,
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "--saturation needs multicasts to keep coming" REMEDY
                          "give --multicast-rate");
-    experiment->itinerary = all;
-    return itinerary_build(all, experiment->simulator, options, error);
+    experiment->multicast_demand = all;
+    return multicast_demand_build(all, experiment->simulator, options, error);
 }
 
 static bool sends_unicast(const weft_simulation_options *options)
@@ -275,7 +276,7 @@ weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation
     if (!offer->is_trace)
         TRY(offer_find_bound(offer, merged.context, error));
     struct experiment experiment = {simulator, &merged, offer, .burst = plan_of(offer)->burst};
-    g_auto(itinerary) all = {0};
+    g_auto(multicast_demand) all = {0};
     if (merged.multicast) {
         TRY(add_multicasts(&experiment, &all, error));
         TRY(check_worms_arrive(simulator, error));

@@ -20,7 +20,7 @@ bool forks_create(struct run *run)
     all->owners = pool_new(memory, struct fork *, outputs << simulator->vc_bits);
     all->routers = agenda_create(memory, vertices);
     if (simulator->plan && simulator->plan->tokens)
-        tokens_open(&all->desk, simulator->plan->tokens, memory);
+        tokens_open(&all->tokens, simulator->plan->tokens, memory);
     return !memory->failed;
 }
 
@@ -34,7 +34,7 @@ void forks_destroy(struct run *run)
             g_free(fork);
         }
     }
-    g_free(all->desk.waiting.items);
+    g_free(all->tokens.waiting.items);
 }
 
 static uint32_t vertex_of(const struct run *run, uint32_t input_vc)
@@ -73,7 +73,7 @@ static void reserve_central_buffer(struct run *run, struct fork *fork)
 static void ask_for_token(struct run *run, struct fork *fork, const struct packet *packet)
 {
     struct forks *all = run->routers;
-    const struct tokens *tokens = all->desk.tokens;
+    const struct tokens *tokens = all->tokens.forest;
     uint32_t worm = packet->message.worm - 1;
     if (!tokens || !packet->message.worm || tokens->of_worm[worm] == WEFT_NONE)
         return;
@@ -82,7 +82,7 @@ static void ask_for_token(struct run *run, struct fork *fork, const struct packe
     } else if (tokens->taken_at[worm] == vertex_of(run, fork->input_vc)) {
         fork->token = tokens->of_worm[worm];
         fork->ready_at = NEVER;
-        run->out_of_memory |= !token_ask(&all->desk, fork->token, fork->input_vc);
+        run->out_of_memory |= !token_ask(&all->tokens, fork->token, fork->input_vc);
     }
 }
 
@@ -131,8 +131,8 @@ static void grant_token(void *data, uint32_t input_vc)
 void forks_grant_tokens(struct run *run)
 {
     struct forks *all = run->routers;
-    if (all->desk.changed)
-        tokens_hand_out(&all->desk, grant_token, run);
+    if (all->tokens.changed)
+        tokens_hand_out(&all->tokens, grant_token, run);
 }
 
 /* Under cut-through each branch has a read pointer of its own. Under wormhole switching only the
@@ -154,7 +154,7 @@ static uint32_t head_for(struct run *run, const struct fork *fork, const struct 
         return fork->packet;
     copy.has_token = fork->token != WEFT_NONE;
     if (copy.has_token && run->transmitters[branch->output].kind == ROUTER_FLITS)
-        all->desk.states[fork->token].users++;
+        all->tokens.states[fork->token].users++;
     return run_add_packet(run, copy);
 }
 
@@ -208,7 +208,7 @@ static void end_fork(struct run *run, struct fork *fork)
     if (fork->central)
         all->central_flits[vertex_of(run, fork->input_vc)] -= fork->flits;
     if (fork->token != WEFT_NONE)
-        token_leave(&all->desk, fork->token);
+        token_leave(&all->tokens, fork->token);
     if (run->packets.items[fork->packet].message.worm)
         run_free_packet(run, fork->packet);
     g_free(fork);

@@ -56,7 +56,7 @@ struct forks {
     struct arbiter *vc_arbiters, *switch_arbiters; /* by output VC, and by output */
     struct fork **owners;                          /* by output VC */
     struct agenda routers;
-    struct token_desk desk;
+    struct token_arbiter tokens;
 };
 
 /** Routes the packet that has come to the front of an input VC, from cycle `start` on. */

@@ -10,8 +10,8 @@ struct token_request {
 };
 
 /** Start it as {0}. */
-struct token_desk {
-    const struct tokens *tokens;
+struct token_arbiter {
+    const struct tokens *forest;
     struct token_state {
         uint32_t claims, claims_below;
         uint32_t users; /* routers that its holder is in, or on its way to */
@@ -20,17 +20,17 @@ struct token_desk {
     bool changed;
 };
 
-/** Test the pool's `failed` afterwards, and g_free the desk's `waiting.items` in the end. */
-void tokens_open(struct token_desk *desk, const struct tokens *tokens, pool *memory);
+/** Test the pool's `failed` afterwards, and g_free the arbiter's `waiting.items` in the end. */
+void tokens_open(struct token_arbiter *arbiter, const struct tokens *tokens, pool *memory);
 
 /** False if memory ran out. */
-bool token_ask(struct token_desk *desk, uint32_t token, uint32_t asker);
+bool token_ask(struct token_arbiter *arbiter, uint32_t token, uint32_t asker);
 
 /** Calls `grant` for each request that can be met; its token then has one user. */
-void tokens_hand_out(struct token_desk *desk, void (*grant)(void *data, uint32_t asker),
+void tokens_hand_out(struct token_arbiter *arbiter, void (*grant)(void *data, uint32_t asker),
                      void *data);
 
 /** Gives the token back if this was its last user. */
-void token_leave(struct token_desk *desk, uint32_t token);
+void token_leave(struct token_arbiter *arbiter, uint32_t token);
 
 #endif

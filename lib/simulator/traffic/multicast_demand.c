@@ -1,4 +1,4 @@
-#include "simulator/traffic/itinerary.h"
+#include "simulator/traffic/multicast_demand.h"
 
 #include "base/error.h"
 #include "router/technologies.h"
@@ -21,15 +21,17 @@ static weft_status check_plan(const weft_multicast *plan, weft_error *error)
 {
     if (!plan)
         return weft_fail(error, WEFT_INVALID, "multicasts need a simulator that has a plan");
-    if (plan->verdict.unreachable || (!plan->worms.count && plan->problem))
-        return weft_fail(error, WEFT_INFEASIBLE, "the plan does not reach every member: %s",
-                         plan->problem);
+    if (plan->verdict.unreachable || (!plan->worms.count && plan->problem)) {
+        error_pass_on(error, plan->problem);
+        error_prefix(error, "the plan does not reach every member: ");
+        return WEFT_INFEASIBLE;
+    }
     if (!plan->worms.count)
         return weft_fail(error, WEFT_INVALID, "no group has a member to send to");
     return WEFT_OK;
 }
 
-static weft_status choose_costs(itinerary *made, const weft_simulation_options *options,
+static weft_status choose_costs(multicast_demand *made, const weft_simulation_options *options,
                                 weft_error *error)
 {
     double ghz = made->simulator->setup.clock_ghz;
@@ -67,7 +69,7 @@ static uint32_t header_flits(const weft_simulator *simulator, const weft_worm *w
     return (MAX(bits, 1) - 1) / simulator->setup.flit_bits;
 }
 
-static weft_status size_worms(itinerary *made, size_t header, weft_error *error)
+static weft_status size_worms(multicast_demand *made, size_t header, weft_error *error)
 {
     const weft_simulator *simulator = made->simulator;
     uint32_t packet = simulator->setup.packet_flits;
@@ -119,7 +121,7 @@ static weft_status list_duties(const weft_multicast *plan, uint32_t first, uint3
     return WEFT_OK;
 }
 
-static weft_status list_stops(itinerary *made, weft_error *error)
+static weft_status list_stops(multicast_demand *made, weft_error *error)
 {
     const weft_multicast *plan = made->simulator->plan;
     AUTO_VECTOR duties list = {0};
@@ -147,8 +149,7 @@ static weft_status list_stops(itinerary *made, weft_error *error)
     return WEFT_OK;
 }
 
-/* Counts each endpoint's openings or, with `next` by endpoint, files them. */
-static void visit_openings(itinerary *made, size_t *next)
+static void add_sendable_groups(multicast_demand *made)
 {
     const weft_multicast *plan = made->simulator->plan;
     for (size_t w = 0; w < plan->worms.count; w++) {
@@ -157,39 +158,31 @@ static void visit_openings(itinerary *made, size_t *next)
         bool all = made->rate > 0 && any_member_sends(plan, group);
         uint32_t source = is_shared(group) ? worm->source : group->source;
         size_t senders = all ? group->member_count : 1;
-        for (size_t i = 0; worm->number == 0 && i < senders; i++) {
-            uint32_t e = endpoint_of(plan, all ? group->members[i] : source);
-            if (!next) {
-                made->first_opening[e + 1]++;
-                continue;
-            }
-            size_t place = next[e]++;
-            double earlier = place > made->first_opening[e] ? made->openings[place - 1].weight : 0;
-            made->openings[place] =
-                (struct opening){worm->group, earlier + 1.0 / made->groups / (double)senders};
-        }
+        for (size_t i = 0; worm->number == 0 && i < senders; i++)
+            adjacency_add(
+                &made->sendable, endpoint_of(plan, all ? group->members[i] : source),
+                (struct sendable_group){worm->group, 1.0 / made->groups / (double)senders});
     }
 }
 
-static weft_status list_openings(itinerary *made, weft_error *error)
+static weft_status list_sendable_groups(multicast_demand *made, weft_error *error)
 {
     uint32_t endpoints = made->simulator->network->endpoint_limit;
-    visit_openings(made, NULL);
-    for (uint32_t e = 0; e < endpoints; e++) {
-        made->senders += made->first_opening[e + 1] > 0;
-        made->first_opening[e + 1] += made->first_opening[e];
-    }
-    g_auto(pool) scratch = {0};
-    size_t *next = pool_copy(&scratch, made->first_opening, endpoints, sizeof *next);
-    made->openings = pool_new(&made->memory, struct opening, made->first_opening[endpoints]);
-    if (!next || !made->openings)
+    BUILD_ADJACENCY (&made->sendable, endpoints, &made->memory)
+        add_sendable_groups(made);
+    if (made->memory.failed)
         return weft_out_of_memory(error);
-    visit_openings(made, next);
+    for (uint32_t e = 0; e < endpoints; e++) {
+        double total = 0;
+        made->senders += adjacency_count(&made->sendable, e) > 0;
+        FOR_EACH_ADJACENT (group, &made->sendable, e)
+            group->weight = total += group->weight;
+    }
     return WEFT_OK;
 }
 
-weft_status itinerary_build(itinerary *made, const weft_simulator *simulator,
-                            const weft_simulation_options *options, weft_error *error)
+weft_status multicast_demand_build(multicast_demand *made, const weft_simulator *simulator,
+                                   const weft_simulation_options *options, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
     made->simulator = simulator;
@@ -202,12 +195,11 @@ weft_status itinerary_build(itinerary *made, const weft_simulator *simulator,
     made->worm_order = pool_new(&made->memory, uint32_t, most_duties);
     made->first_stop = pool_new(&made->memory, size_t, plan->verdict.groups + 1);
     made->flits = pool_new(&made->memory, uint32_t, plan->worms.count);
-    made->first_opening = pool_new(&made->memory, size_t, plan->network->endpoint_limit + 1);
     if (made->memory.failed)
         return weft_out_of_memory(error);
     TRY(size_worms(made, options->header_flits, error));
     TRY(list_stops(made, error));
-    return list_openings(made, error);
+    return list_sendable_groups(made, error);
 }
 
 static int compare_stop(const void *endpoint, const void *stop)
@@ -216,20 +208,21 @@ static int compare_stop(const void *endpoint, const void *stop)
     return (a > b) - (a < b);
 }
 
-const struct group_stop *itinerary_stop(const itinerary *all, uint32_t group, uint32_t endpoint)
+const struct group_stop *multicast_demand_stop(const multicast_demand *all, uint32_t group,
+                                               uint32_t endpoint)
 {
     size_t first = all->first_stop[group];
     return bsearch(&endpoint, all->stops + first, all->first_stop[group + 1] - first,
                    sizeof *all->stops, compare_stop);
 }
 
-uint32_t itinerary_packets(const itinerary *all, uint32_t worm, uint32_t endpoint)
+uint32_t multicast_demand_packets(const multicast_demand *all, uint32_t worm, uint32_t endpoint)
 {
     bool plain = all->simulator->plan->scheme->kind == UNICAST_WORMS;
     return plain ? 1 : worm_packets(all->simulator, worm, endpoint);
 }
 
-double itinerary_cycles(const itinerary *all, double crossing)
+double multicast_demand_cycles(const multicast_demand *all, double crossing)
 {
     const weft_multicast_verdict *verdict = &all->simulator->plan->verdict;
     double path = (double)verdict->longest * (all->simulator->setup.router_cycles + 1);

@@ -1,7 +1,8 @@
 /* Who sends what in each of a plan's groups, and what that costs in software. */
-#ifndef WEFT_SIMULATOR_TRAFFIC_ITINERARY_H
-#define WEFT_SIMULATOR_TRAFFIC_ITINERARY_H
+#ifndef WEFT_SIMULATOR_TRAFFIC_MULTICAST_DEMAND_H
+#define WEFT_SIMULATOR_TRAFFIC_MULTICAST_DEMAND_H
 
+#include "base/adjacency.h"
 #include "multicast/plan.h"
 #include "simulator/simulator.h"
 
@@ -14,13 +15,13 @@ struct group_stop {
 };
 
 /** A group that an endpoint may send to. */
-struct opening {
+struct sendable_group {
     uint32_t group;
     double weight; /* its share of all multicasts, added to that of the endpoint's earlier ones */
 };
 
 /** Read-only, and shared by the runs at every load. */
-typedef struct itinerary {
+typedef struct multicast_demand {
     const weft_simulator *simulator;
     double rate; /* 0 if every group sends once */
     uint64_t startup, receive;
@@ -31,22 +32,22 @@ typedef struct itinerary {
     uint32_t *flits; /* by worm, its header included */
     uint32_t longest, most_stops;
 
-    struct opening *openings; /* endpoint by endpoint */
-    size_t *first_opening;    /* by endpoint, and one more */
-    uint32_t senders, groups; /* those that have an opening */
+    ADJACENCY(struct sendable_group) sendable; /* by endpoint */
+    uint32_t senders, groups;                  /* those that are in it */
     pool memory;
-} itinerary;
+} multicast_demand;
 
-/** Fills in a zeroed itinerary from the simulator's plan. O(n log n) for n members and hops. */
-weft_status itinerary_build(itinerary *made, const weft_simulator *simulator,
-                            const weft_simulation_options *options, weft_error *error);
+/** Fills in a zeroed multicast_demand from the simulator's plan. O(n log n) for n members and hops.
+ */
+weft_status multicast_demand_build(multicast_demand *made, const weft_simulator *simulator,
+                                   const weft_simulation_options *options, weft_error *error);
 
-static inline void itinerary_clear(itinerary *made)
+static inline void multicast_demand_clear(multicast_demand *made)
 {
     pool_clear(&made->memory);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(itinerary, itinerary_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(multicast_demand, multicast_demand_clear)
 
 /** Every member of a shared group has its one tree to send. */
 static inline bool any_member_sends(const weft_multicast *plan, const weft_group *group)
@@ -55,13 +56,14 @@ static inline bool any_member_sends(const weft_multicast *plan, const weft_group
 }
 
 /** NULL if the endpoint has no part in the group. */
-const struct group_stop *itinerary_stop(const itinerary *all, uint32_t group, uint32_t endpoint);
+const struct group_stop *multicast_demand_stop(const multicast_demand *all, uint32_t group,
+                                               uint32_t endpoint);
 
 /** The packets that an endpoint sends for one of its worms. */
-uint32_t itinerary_packets(const itinerary *all, uint32_t worm, uint32_t endpoint);
+uint32_t multicast_demand_packets(const multicast_demand *all, uint32_t worm, uint32_t endpoint);
 
 /** An estimate of the slowest multicast's cycles in an empty network, where a unicast packet takes
  * `crossing`. */
-double itinerary_cycles(const itinerary *all, double crossing);
+double multicast_demand_cycles(const multicast_demand *all, double crossing);
 
 #endif
