@@ -4,7 +4,8 @@
  *     ./check_bisection network.json certificate.json
  *
  * Exit status: 0 both bounds hold; 1 the certificate is wrong; 2 a file cannot be read; 3 the cut
- * holds, and the lower bound rests on an exact search. docs/analysis.md gives the arguments. */
+ * holds, and the lower bound rests on an exact search. docs/methods/bisection.md gives the
+ * arguments. */
 #include <jansson.h>
 #include <math.h>
 #include <stdbool.h>

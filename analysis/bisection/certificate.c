@@ -1,4 +1,5 @@
-/* Streams the certificate that docs/formats.md describes and examples/check_bisection.c reads. */
+/* Streams the certificate that docs/reference/certificates.md describes and
+ * examples/check_bisection.c reads. */
 #include "analysis/bisection/bisection.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "hardware/gates/gates.h"
 #include "network/faults.h"
 
-/* Round examples for a 45 nm process; docs/technology.md says what they rest on. */
+/* Round examples for a 45 nm process; docs/reference/technologies.md says what they rest on. */
 #define GATE_UM2 0.8
 #define GATE_FJ_PER_CYCLE 0.2
 #define GATE_LEAKAGE_NW 20

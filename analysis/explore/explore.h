@@ -1,4 +1,4 @@
-/* The state of a design search. docs/explore.md gives the method. */
+/* The state of a design search. docs/methods/design-search.md gives the method. */
 #ifndef WEFT_ANALYSIS_EXPLORE_H
 #define WEFT_ANALYSIS_EXPLORE_H
 

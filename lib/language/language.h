@@ -1,4 +1,4 @@
-/* Networks from descriptions. docs/language.md defines the language. */
+/* Networks from descriptions. docs/reference/language.md defines the language. */
 #ifndef WEFT_LANGUAGE_LANGUAGE_H
 #define WEFT_LANGUAGE_LANGUAGE_H
 

@@ -1,4 +1,4 @@
-/* The figures of each technology. docs/technology.md says where they come from. */
+/* The figures of each technology. docs/reference/technologies.md says where they come from. */
 #ifndef WEFT_ROUTER_TECHNOLOGIES_H
 #define WEFT_ROUTER_TECHNOLOGIES_H
 

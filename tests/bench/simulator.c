@@ -1,5 +1,5 @@
 /* The simulator beside BookSim 2, whose program $WEFT_BOOKSIM names: the same figures, in less time
- * and memory. Fails if a target is missed. docs/simulation.md explains the settings. */
+ * and memory. Fails if a target is missed. docs/reference/booksim.md explains the settings. */
 #include "tests/bench/measure.h"
 
 #include <glib/gstdio.h>

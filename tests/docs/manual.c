@@ -2,6 +2,7 @@
  * options that they name exist. */
 #include "tests/docs/page.h"
 
+#define INDEX "docs/README.md"
 #define FLAG "(?<![\\w#-])(--[a-z][a-z0-9-]*)"
 
 static void test_blocks(const void *name)
@@ -95,45 +96,46 @@ static void test_flags(const void *name)
 static void test_listed(const void *name)
 {
     const char *table_row = "^\\| \\[[^]]*\\]\\(([^)]*)\\)";
-    if (!g_strv_contains(matches(table_row, read_page("README.md")->prose->str), name))
-        report_fault("README.md", "the table of pages lacks", name);
+    const char *const *listed = matches(table_row, read_page(INDEX)->prose->str);
+    if (!g_strv_contains(listed, (const char *)name + strlen("docs/")))
+        report_fault(INDEX, "the tables of pages lack", name);
 }
 
 static void test_every_command_is_listed(void)
 {
-    const char *page = read_page("docs/commands.md")->prose->str;
-    const char *const *rows = matches("^\\| `([a-z]+)[ `]", page);
+    const char *page = read_page("docs/reference/commands.md")->prose->str;
+    const char *const *headings = matches("^## weft ([a-z]+)$", page);
     const char *const *commands = matches("^  ([a-z]+)  +[A-Z]", WEFT("--help").out);
     g_assert_nonnull(commands[0]);
     for (; *commands; commands++)
-        if (!g_strv_contains(rows, *commands))
-            report_fault("docs/commands.md", "the table lacks", *commands);
+        if (!g_strv_contains(headings, *commands))
+            report_fault("docs/reference/commands.md", "there is no heading for", *commands);
 }
 
 static void test_api_page_matches_headers(void)
 {
-    const char *page = read_page("docs/c-api.md")->prose->str;
+    const char *page = read_page("docs/reference/c-api.md")->prose->str;
     const char *headers = RUN("grep", "-rh", "", source_path("lib/include/weft")).out;
     const char *const *declared = matches("\\b((?:weft|WEFT)_\\w+)", headers);
     for (const char *const *name = matches("`((?:weft|WEFT)_\\w+)", page); *name; name++)
         if (!g_strv_contains(declared, *name))
-            report_fault("docs/c-api.md", "no header has", *name);
+            report_fault("docs/reference/c-api.md", "no header has", *name);
 
     const char *const *listed = matches("`(\\w+\\.h)`", page);
     const char *const *included = matches("^#include <weft/(?!base)(.*)>", headers);
     g_assert_nonnull(included[0]);
     for (; *included; included++)
         if (!g_strv_contains(listed, *included))
-            report_fault("docs/c-api.md", "the table lacks", *included);
+            report_fault("docs/reference/c-api.md", "the table lacks", *included);
 }
 
 static void test_code_names_real_pages(void)
 {
     struct outcome found =
-        RUN("grep", "-rE", "docs/[a-z-]+\\.md", source_path("analysis"), source_path("cli"),
+        RUN("grep", "-rE", "docs/[a-z/-]+\\.md", source_path("analysis"), source_path("cli"),
             source_path("examples"), source_path("lib"), source_path("tests"), source_path("dev"));
     g_assert_cmpint(found.status, ==, 0);
-    for (const char *const *page = matches("(docs/[a-z-]+\\.md)", found.out); *page; page++)
+    for (const char *const *page = matches("(docs/[a-z/-]+\\.md)", found.out); *page; page++)
         if (!g_file_test(source_path(*page), G_FILE_TEST_EXISTS))
             report_fault("the code", "names the missing page", *page);
 }
@@ -152,17 +154,20 @@ static void add_page(const char *name)
     add_check(name, "flags", test_flags);
 }
 
-static void add_folder(const char *path, bool in_readme)
+static void add_folder(const char *path, bool in_index)
 {
     g_autofree char *whole = g_build_filename(g_getenv("WEFT_SOURCE"), path, NULL);
     g_autoptr(GDir) folder = g_dir_open(whole, 0, NULL);
     g_assert_nonnull(folder);
     for (const char *entry; (entry = g_dir_read_name(folder));) {
         g_autofree char *name = g_build_filename(path, entry, NULL);
+        g_autofree char *inside = g_build_filename(whole, entry, NULL);
+        if (g_file_test(inside, G_FILE_TEST_IS_DIR))
+            add_folder(name, in_index);
         if (!g_str_has_suffix(name, ".md"))
             continue;
         add_page(name);
-        if (in_readme)
+        if (in_index && !g_str_equal(name, INDEX))
             add_check(name, "listed", test_listed);
     }
 }

@@ -160,19 +160,19 @@ static void test_numbering(void)
 /* The page shows every file, under the command that writes it, and shows nothing else. */
 static void test_gallery(void)
 {
-    const char *page = file_text(source_path("docs/gallery.md"));
+    const char *page = file_text(source_path("docs/guides/gallery.md"));
     g_autoptr(GDir) folder = g_dir_open(source_path("docs/gallery"), 0, NULL);
     size_t files = 0, bytes = 0;
     for (const char *name; (name = g_dir_read_name(folder)); files++) {
         g_autofree char *path = g_strconcat("docs/gallery/", name, NULL);
         g_autofree char *command_end = g_strconcat(" -o ", path, "\n", NULL);
-        g_autofree char *image = g_strconcat("](gallery/", name, ")", NULL);
+        g_autofree char *image = g_strconcat("](../gallery/", name, ")", NULL);
         assert_contains(page, command_end);
         assert_contains(page, image);
         bytes += strlen(file_text(source_path(path)));
     }
     g_auto(GStrv) commands = g_strsplit(page, "\nweft draw ", -1);
-    g_auto(GStrv) images = g_strsplit(page, "](gallery/", -1);
+    g_auto(GStrv) images = g_strsplit(page, "](../gallery/", -1);
     g_assert_cmpuint(g_strv_length(commands) - 1, ==, files);
     g_assert_cmpuint(g_strv_length(images) - 1, ==, files);
     g_assert_cmpuint(bytes, <=, 1500000);

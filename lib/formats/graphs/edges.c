@@ -1,6 +1,6 @@
-/* Edge lists: the two ends of a link on each line. The format has no standard, so docs/formats.md
- * gives a rule for each thing that a file may mean in two ways, and the reader warns when it
- * applies one. */
+/* Edge lists: the two ends of a link on each line. The format has no standard, so
+ * docs/reference/graph-files.md gives a rule for each thing that a file may mean in two ways, and
+ * the reader warns when it applies one. */
 #include "formats/graphs/edges.h"
 
 #include "formats/graphs/arcs.h"

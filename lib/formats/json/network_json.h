@@ -1,4 +1,4 @@
-/* network.json. docs/formats.md lists its keys. */
+/* network.json. docs/reference/network-json.md lists its keys. */
 #ifndef WEFT_FORMATS_NETWORK_JSON_H
 #define WEFT_FORMATS_NETWORK_JSON_H
 

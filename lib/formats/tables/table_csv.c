@@ -1,4 +1,4 @@
-/* routes.csv. docs/formats.md says what a row means. */
+/* routes.csv. docs/reference/table-files.md says what a row means. */
 #include "base/context.h"
 #include "formats/csv/csv.h"
 #include "formats/tables/network_mark.h"

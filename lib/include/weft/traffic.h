@@ -20,9 +20,9 @@ typedef struct weft_traffic_options {
 WEFT_API weft_info weft_traffic_info(size_t index);
 
 /** Makes the pattern with this name, reads the edge list of "graph:FILE", or else reads a CSV
- * matrix or trace from the file with the name; see docs/simulation.md. WEFT_UNSUPPORTED, with the
- * reason, if the pattern does not apply to the network. O(R log R) for R endpoints or rows, except
- * that the longest matching of N endpoints takes O(N * E + N^3). */
+ * matrix or trace from the file with the name; see docs/reference/traffic.md. WEFT_UNSUPPORTED,
+ * with the reason, if the pattern does not apply to the network. O(R log R) for R endpoints or
+ * rows, except that the longest matching of N endpoints takes O(N * E + N^3). */
 WEFT_API weft_status weft_traffic_open(const weft_network *network, const char *name,
                                        const weft_traffic_options *options, weft_traffic **traffic,
                                        weft_error *error);
