@@ -134,19 +134,19 @@ static weft_status settle_groups(const weft_request *call, build_folder *folder,
     g_autofree char *path = g_build_filename(folder->path, "groups.csv", NULL);
     g_autofree char *digest = digest_text(folder->groups_text);
     struct groups_rule rule = {quietly(call->context)};
-    TRY(weft_output_try_rule(call->output, folder->path, judge_groups, &rule, error));
+    TRY(output_try_rule(call->output, folder->path, judge_groups, &rule, error));
     folder->keeps_groups = is_named_by(call, "groups", path) ||
                            (!rule.found_is_own && g_str_equal(digest, rule.found_digest));
     const char *own = !folder->keeps_groups ? digest : rule.found_is_own ? rule.found_digest : NULL;
     folder->groups_digest = g_strdup(own);
     if (folder->keeps_groups) {
-        weft_output_watch(call->output, path);
+        output_watch(call->output, path);
         return WEFT_OK;
     }
-    TRY(weft_output_check_path(call->output, path, error));
-    weft_output_add_rule(call->output, folder->path, refuse_others_groups,
-                         g_memdup2(&rule, sizeof rule));
-    return weft_output_try_rule(call->output, folder->path, refuse_others_groups, &rule, error);
+    TRY(output_check_path(call->output, path, error));
+    output_add_rule(call->output, folder->path, refuse_others_groups,
+                    g_memdup2(&rule, sizeof rule));
+    return output_try_rule(call->output, folder->path, refuse_others_groups, &rule, error);
 }
 
 /* The two are compared as this release writes them, since an earlier one may have saved the file.
@@ -155,18 +155,18 @@ static weft_status keep_network(const weft_request *call, build_folder *folder,
                                 const weft_network *network, weft_error *error)
 {
     g_autofree char *path = g_build_filename(folder->path, "network.json", NULL);
-    if (folder->keeps_network || !weft_output_protects(call->output, path))
+    if (folder->keeps_network || !output_protects(call->output, path))
         return WEFT_OK;
     const weft_context context = quietly(call->context);
     g_autoptr(weft_network) recorded = NULL;
     g_autofree char *then = NULL, *now = NULL;
-    weft_output_watch(call->output, path);
+    output_watch(call->output, path);
     if (open_recorded(folder->path, &context, &recorded, error) == WEFT_OK) {
         TRY(write_text(recorded, NULL, &then, error));
         TRY(write_text(network, NULL, &now, error));
         folder->keeps_network = g_str_equal(then, now);
     }
-    return folder->keeps_network ? WEFT_OK : weft_output_check_path(call->output, path, error);
+    return folder->keeps_network ? WEFT_OK : output_check_path(call->output, path, error);
 }
 
 weft_status build_folder_keep_inputs(const weft_request *call, build_folder *folder,
@@ -175,9 +175,9 @@ weft_status build_folder_keep_inputs(const weft_request *call, build_folder *fol
     g_autofree char *routes = g_build_filename(folder->path, "routes.csv", NULL);
     folder->keeps_routes =
         is_named_by(call, "tables", routes) ||
-        (is_named_by(call, "tables", folder->path) && weft_output_protects(call->output, routes));
+        (is_named_by(call, "tables", folder->path) && output_protects(call->output, routes));
     if (folder->keeps_routes)
-        weft_output_watch(call->output, routes);
+        output_watch(call->output, routes);
     return keep_network(call, folder, network, error);
 }
 
@@ -191,7 +191,7 @@ weft_status build_folder_open(const weft_request *call, const char *path,
     *folder = (build_folder){path};
     for (size_t i = 0; i < G_N_ELEMENTS(replaced); i++) {
         g_autofree char *inside = g_build_filename(path, replaced[i], NULL);
-        TRY(weft_output_check_path(call->output, inside, error));
+        TRY(output_check_path(call->output, inside, error));
     }
     TRY(keep_network(call, folder, network, error));
     TRY(write_text(network, groups, &folder->groups_text, error));

@@ -49,7 +49,7 @@ static weft_status run_calibrate(weft_request *call, weft_error *error)
     options.quick = option_flag(call, "quick");
     g_autoptr(weft_gate_model) model = NULL;
     TRY(weft_gate_model_fit(&options, &model, error));
-    if (!weft_is_standard_output(path))
+    if (!is_standard_output(path))
         report_samples(model, call);
     return weft_gate_model_write(model, stream, error);
 }

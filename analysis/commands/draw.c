@@ -23,11 +23,11 @@ static weft_status choose_format(const weft_request *call, const char *path, con
     if (!path)
         return weft_fail(error, WEFT_INVALID, "draw needs -o FILE, as in: weft draw %s",
                          call->command->example);
-    if (weft_is_standard_output(path))
+    if (is_standard_output(path))
         TRY(refuse_json_beside(call, "the drawing", error));
     const char *name = option_text(call, "format"), *dot = strrchr(path, '.');
     if (!name)
-        name = weft_is_standard_output(path) ? "svg" : dot ? dot + 1 : "";
+        name = is_standard_output(path) ? "svg" : dot ? dot + 1 : "";
     g_autoptr(GString) known = g_string_new(NULL);
     for (size_t i = 0; (*format = weft_drawing_format_info(i).name); i++) {
         if (g_ascii_strcasecmp(name, *format) == 0)
@@ -55,7 +55,7 @@ static weft_status run_draw(weft_request *call, weft_error *error)
     TRY(weft_output_open(call->output, path, &stream, error));
     g_autoptr(weft_drawing) drawing = NULL;
     TRY(weft_draw(network, &options, stream, &drawing, error));
-    if (weft_is_standard_output(path))
+    if (is_standard_output(path))
         return WEFT_OK;
 
     json_object_set_new(call->json, "network", json_text(weft_network_name(network)));

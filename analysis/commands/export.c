@@ -35,7 +35,7 @@ static weft_status run(weft_request *call, weft_error *error)
 {
     const char *format, *path = option_text(call, "output");
     TRY(choose_format(call, &format, error));
-    if (weft_is_standard_output(path) && g_ascii_strcasecmp(format, "json") != 0)
+    if (is_standard_output(path) && g_ascii_strcasecmp(format, "json") != 0)
         TRY(refuse_json_beside(call, "the network", error));
     g_autoptr(weft_network) network = NULL;
     TRY(open_network(call, 0, &network, error));
@@ -51,7 +51,7 @@ static weft_status run(weft_request *call, weft_error *error)
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));
     TRY(weft_network_write(network, &writing, stream, error));
-    if (weft_is_standard_output(path))
+    if (is_standard_output(path))
         return WEFT_OK;
     json_object_set_new(call->json, "format", json_text(format));
     json_object_set_new(call->json, "file", json_text(path));

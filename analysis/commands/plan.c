@@ -239,7 +239,7 @@ static weft_status run_plan(weft_request *call, weft_error *error)
     while (advance(axes));
     FILE *stream;
     const char *path = option_text(call, "output");
-    if (weft_is_standard_output(path))
+    if (is_standard_output(path))
         TRY(refuse_json_beside(call, "the plan", error));
     TRY(weft_output_open(call->output, path, &stream, error));
     fputs(text->str, stream);

@@ -44,7 +44,7 @@ static weft_status run_plot(weft_request *call, weft_error *error)
     if (!path)
         return weft_fail(error, WEFT_INVALID,
                          "plot needs -o FILE, ending in .svg, .png, .pdf or .gp");
-    if (weft_is_standard_output(path))
+    if (is_standard_output(path))
         TRY(refuse_json_beside(call, "the plot", error));
     TRY(plot_format(path, &format, error));
 

@@ -95,7 +95,7 @@ static weft_status synthesize(weft_request *call, const weft_table *table,
 static weft_status run(weft_request *call, weft_error *error)
 {
     const char *folder = option_text(call, "output");
-    if (weft_is_standard_output(folder) || !*folder)
+    if (is_standard_output(folder) || !*folder)
         return weft_fail(error, WEFT_INVALID,
                          "rtl writes several files" REMEDY "name a folder with -o");
     g_autoptr(weft_network) network = NULL;

@@ -249,9 +249,8 @@ static weft_status open_files(weft_request *call, struct files *files, weft_erro
         (packets && !g_strcmp0(packets, report)))
         return weft_fail(error, WEFT_INVALID,
                          "--channels, --packets and -o each need a file of their own");
-    if (option_flag(call, "json") && weft_is_standard_output(report) &&
-        ((channels && weft_is_standard_output(channels)) ||
-         (packets && weft_is_standard_output(packets))))
+    if (option_flag(call, "json") && is_standard_output(report) &&
+        ((channels && is_standard_output(channels)) || (packets && is_standard_output(packets))))
         return weft_fail(error, WEFT_INVALID,
                          "--json and a list would both print" REMEDY "give the list a file");
     if (packets && option_flag(call, "saturation") && !option_text(call, "load"))

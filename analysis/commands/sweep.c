@@ -47,7 +47,7 @@ static weft_status protect_named_files(const weft_request *call, const plan *pla
             const char *word = json_string_value(json_array_get(words, i));
             const char *value = g_str_has_prefix(word, "--") ? strchr(word, '=') : NULL;
             if (g_hash_table_add(seen, g_strdup(word)))
-                TRY(weft_output_protect(call->output, value ? value + 1 : word, error));
+                TRY(output_protect(call->output, value ? value + 1 : word, error));
         }
     }
     return WEFT_OK;
@@ -60,7 +60,7 @@ static weft_status open_results(const weft_request *call, struct sweep *sweep, w
     bool exists = path && stat(path, &results) == 0;
     if (path && (!*path || g_str_has_suffix(path, "/") || (exists && S_ISDIR(results.st_mode))))
         return weft_fail(error, WEFT_INVALID, "cannot write '%s': give a file's name", path);
-    if (weft_is_standard_output(path) || (exists && !S_ISREG(results.st_mode))) {
+    if (is_standard_output(path) || (exists && !S_ISREG(results.st_mode))) {
         call->context.warn(call->context.data,
                            "without -o FILE nothing is saved, and the sweep cannot be resumed");
         return WEFT_OK;
@@ -179,7 +179,7 @@ static void summarize(weft_request *call, const struct sweep *sweep, const struc
 static weft_status check_plot(const weft_request *call, weft_error *error)
 {
     const char *results = option_text(call, "output"), *plot = option_text(call, "plot");
-    if (plot && weft_is_standard_output(results))
+    if (plot && is_standard_output(results))
         return weft_fail(error, WEFT_INVALID,
                          "--plot is drawn from the results" REMEDY "give -o FILE");
     return plot_check_file(call, error);
@@ -202,7 +202,7 @@ static weft_status run_sweep(weft_request *call, weft_error *error)
     g_auto(journal) saved = {0};
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     struct sweep sweep = {&planned, &saved, option_text(call, "output"), pending};
-    if (weft_is_standard_output(option_text(call, "output")))
+    if (is_standard_output(option_text(call, "output")))
         TRY(refuse_json_beside(call, "the results", error));
     TRY(check_plot(call, error));
     TRY(plan_read(call, &planned, error));
@@ -223,7 +223,7 @@ static weft_status run_sweep(weft_request *call, weft_error *error)
     call->answer_is_no = tally.deadlocked;
     if (option_text(call, "plot"))
         TRY(plot_results(call, sweep.path, error));
-    if (!weft_is_standard_output(sweep.path))
+    if (!is_standard_output(sweep.path))
         summarize(call, &sweep, &tally);
     return WEFT_OK;
 }

@@ -34,7 +34,7 @@ const struct option single_plot_options[] = {PLOT_OPTION, {0}};
 
 weft_status plot_format(const char *path, const char **format, weft_error *error)
 {
-    const char *dot = weft_is_standard_output(path) ? ".svg" : strrchr(path, '.');
+    const char *dot = is_standard_output(path) ? ".svg" : strrchr(path, '.');
     for (size_t i = 0; (*format = weft_plot_format_info(i).name); i++) {
         if (dot && g_ascii_strcasecmp(dot + 1, *format) == 0)
             return WEFT_OK;
@@ -97,7 +97,7 @@ weft_status plot_check_file(const weft_request *call, weft_error *error)
     const char *path = option_text(call, "plot"), *format;
     if (!path)
         return WEFT_OK;
-    if (weft_is_standard_output(path))
+    if (is_standard_output(path))
         return weft_fail(error, WEFT_INVALID, "--plot needs a file, such as plot.svg");
     TRY(plot_format(path, &format, error));
     g_autoptr(weft_output) trial = weft_output_create();

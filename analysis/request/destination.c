@@ -33,7 +33,7 @@ weft_table_write_options table_writing(const weft_request *call)
 
 bool tables_are_printed(const weft_request *call)
 {
-    return table_format(call) && weft_is_standard_output(option_text(call, "output"));
+    return table_format(call) && is_standard_output(option_text(call, "output"));
 }
 
 weft_status refuse_json_beside(const weft_request *call, const char *what, weft_error *error)

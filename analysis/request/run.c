@@ -10,7 +10,7 @@
 static const char *report_path(const weft_request *call)
 {
     const char *path = option_text(call, "output");
-    return call->report_to_output && !weft_is_standard_output(path) ? path : NULL;
+    return call->report_to_output && !is_standard_output(path) ? path : NULL;
 }
 
 static bool has_result(const weft_request *call)
@@ -40,7 +40,7 @@ static weft_status deliver(weft_request *call, const char *path, weft_outcome *o
 /* A refusal is an answer too: its result is given, but its files are dropped. */
 static weft_status deliver_refusal(weft_request *call, weft_outcome *outcome, weft_error *error)
 {
-    weft_output_discard(call->output);
+    output_discard(call->output);
     bool for_people = !report_is_for_programs(call);
     if (for_people && !has_result(call))
         call->report_to_output = false;
@@ -55,7 +55,7 @@ static weft_status deliver_refusal(weft_request *call, weft_outcome *outcome, we
 /* What was reached before Ctrl-C is worth showing, but not worth an earlier file. */
 static weft_status deliver_part(weft_request *call, weft_outcome *outcome, weft_error *error)
 {
-    weft_output_discard(call->output);
+    output_discard(call->output);
     const char *path = report_path(call);
     bool taken = path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if (call->report_to_output)
@@ -91,7 +91,7 @@ static weft_status reserve_outputs(weft_request *call, weft_error *error)
     static const char *const names[] = {"output", "certificate", "channels", "packets", "plot"};
     call->context.output = call->output;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        TRY(weft_output_reserve(call->output, option_text(call, names[i]), error));
+        TRY(output_reserve(call->output, option_text(call, names[i]), error));
     return WEFT_OK;
 }
 
@@ -106,7 +106,7 @@ static weft_status run(weft_request *call, weft_outcome *outcome, weft_error *er
     if (broken && request_interrupted(call))
         return weft_interrupted(error);
     if (broken)
-        TRY(weft_output_check(call->output, error));
+        TRY(output_check(call->output, error));
     if (status != WEFT_OK)
         return status == WEFT_INFEASIBLE ? deliver_refusal(call, outcome, error) : status;
     if (request_interrupted(call))

@@ -107,8 +107,8 @@ weft_status journal_open(journal *saved, const char *results, plan *planned,
                          const weft_context *context, weft_error *error)
 {
     saved->path = g_strconcat(results, ".journal", NULL);
-    TRY(weft_output_check_path(context->output, saved->path, error));
-    TRY(weft_output_reserve(context->output, saved->path, error));
+    TRY(output_check_path(context->output, saved->path, error));
+    TRY(output_reserve(context->output, saved->path, error));
     g_autofree char *folder = g_path_get_dirname(results);
     if (g_mkdir_with_parents(folder, 0777) != 0 || !(saved->stream = fopen(saved->path, "a+e")))
         return cannot_write(saved, error);

@@ -130,13 +130,13 @@ static void test_commit_locks_and_checks_the_folder(void)
     const char *path = scratch_file("out/a", "earlier");
     g_autoptr(weft_output) output = weft_output_create();
     write_to(output, path, "later");
-    weft_output_add_rule(output, scratch_path("out"), try_lock, NULL);
+    output_add_rule(output, scratch_path("out"), try_lock, NULL);
     assert_fails(weft_output_commit(output, &error), WEFT_INVALID, "it is locked");
     assert_ok(try_lock(NULL, scratch_path("out"), NULL, &error));
-    weft_output_discard(output);
+    output_discard(output);
 
     write_to(output, path, "later");
-    weft_output_watch(output, scratch_path("out/b"));
+    output_watch(output, scratch_path("out/b"));
     scratch_file("out/b", "another run's");
     assert_fails(weft_output_commit(output, &error), WEFT_INVALID, "changed during this run");
     g_assert_cmpstr(file_text(path), ==, "earlier");

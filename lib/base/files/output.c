@@ -24,7 +24,7 @@ struct staged_file {
 
 struct folder_rule {
     char *folder;
-    weft_folder_rule *apply;
+    output_rule *apply;
     void *data;
 };
 
@@ -89,7 +89,7 @@ bool output_used_standard_stream(const weft_output *output)
     return false;
 }
 
-void weft_output_discard(weft_output *output)
+void output_discard(weft_output *output)
 {
     g_ptr_array_set_size(output->files, 0);
     g_ptr_array_set_size(output->rules, 0);
@@ -102,7 +102,7 @@ void weft_output_destroy(weft_output *output)
 {
     if (!output)
         return;
-    weft_output_discard(output);
+    output_discard(output);
     g_ptr_array_unref(output->files);
     g_ptr_array_unref(output->rules);
     g_ptr_array_unref(output->inputs);
@@ -156,7 +156,7 @@ static weft_status refuse_pair(const file_identity *first, const file_identity *
                      first->path, second->path);
 }
 
-weft_status weft_output_protect(weft_output *output, const char *path, weft_error *error)
+weft_status output_protect(weft_output *output, const char *path, weft_error *error)
 {
     g_autoptr(file_identity) input = file_identity_create(path);
     if (!S_ISREG(input->status.st_mode))
@@ -171,20 +171,20 @@ weft_status weft_output_protect(weft_output *output, const char *path, weft_erro
     return WEFT_OK;
 }
 
-bool weft_output_protects(weft_output *output, const char *path)
+bool output_protects(weft_output *output, const char *path)
 {
     g_autoptr(file_identity) file = file_identity_create(path);
     return find_input(output, file);
 }
 
-bool weft_is_standard_output(const char *path)
+bool is_standard_output(const char *path)
 {
     return !path || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
 }
 
-weft_status weft_output_reserve(weft_output *output, const char *path, weft_error *error)
+weft_status output_reserve(weft_output *output, const char *path, weft_error *error)
 {
-    if (weft_is_standard_output(path) || !*path)
+    if (is_standard_output(path) || !*path)
         return WEFT_OK;
     g_autoptr(file_identity) target = file_identity_create(path);
     if (target->status.st_mode && !S_ISREG(target->status.st_mode))
@@ -210,7 +210,7 @@ static weft_status check_target(weft_output *output, const file_identity *target
     return WEFT_OK;
 }
 
-weft_status weft_output_check_path(weft_output *output, const char *path, weft_error *error)
+weft_status output_check_path(weft_output *output, const char *path, weft_error *error)
 {
     g_autoptr(file_identity) target = file_identity_create(path);
     return check_target(output, target, error);
@@ -228,21 +228,20 @@ void output_withdraw(weft_output *output, const char *path)
     g_ptr_array_remove(output->files, find_staged(output, file));
 }
 
-void weft_output_watch(weft_output *output, const char *path)
+void output_watch(weft_output *output, const char *path)
 {
     g_ptr_array_add(output->watched, file_identity_create(path));
 }
 
-void weft_output_add_rule(weft_output *output, const char *folder, weft_folder_rule *apply,
-                          void *data)
+void output_add_rule(weft_output *output, const char *folder, output_rule *apply, void *data)
 {
     struct folder_rule *rule = g_new(struct folder_rule, 1);
     *rule = (struct folder_rule){g_strdup(folder), apply, data};
     g_ptr_array_add(output->rules, rule);
 }
 
-weft_status weft_output_try_rule(weft_output *output, const char *folder, weft_folder_rule *apply,
-                                 void *data, weft_error *error)
+weft_status output_try_rule(weft_output *output, const char *folder, output_rule *apply, void *data,
+                            weft_error *error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_ptr_array_add(paths, (char *)folder);
@@ -322,11 +321,11 @@ static FILE *open_target(weft_output *output, struct staged_file *file)
 weft_status weft_output_open(weft_output *output, const char *path, FILE **stream,
                              weft_error *error)
 {
-    bool standard = weft_is_standard_output(path);
+    bool standard = is_standard_output(path);
     if (!standard && (!*path || g_str_has_suffix(path, "/")))
         return weft_fail(error, WEFT_INVALID, "cannot write '%s': give a file's name", path);
     if (!standard)
-        TRY(weft_output_check_path(output, path, error));
+        TRY(output_check_path(output, path, error));
     struct staged_file *file = g_new0(struct staged_file, 1);
     file->target = g_strdup(standard ? "standard output" : path);
     file->standard = standard;
@@ -352,7 +351,7 @@ static weft_status check_stream(const struct staged_file *file, weft_error *erro
     return cannot_write(file, error);
 }
 
-weft_status weft_output_check(const weft_output *output, weft_error *error)
+weft_status output_check(const weft_output *output, weft_error *error)
 {
     for (guint i = 0; i < output->files->len; i++)
         TRY(check_stream(output->files->pdata[i], error));
@@ -446,6 +445,6 @@ weft_status weft_output_commit(weft_output *output, weft_error *error)
     }
     g_slist_free_full(g_steal_pointer(&output->folders), (GDestroyNotify)cleanup_keep);
     weft_status status = remove_retired(output, error);
-    weft_output_discard(output);
+    output_discard(output);
     return status;
 }

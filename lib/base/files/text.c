@@ -93,7 +93,7 @@ static weft_status read_within(enum limit limit, const char *path, const weft_co
 {
     *file = (text_file){.path = path};
     if (context && context->output)
-        TRY(weft_output_protect(context->output, path, error));
+        TRY(output_protect(context->output, path, error));
     weft_status status = read_bytes(context, limit, file, error);
     if (status != WEFT_OK) {
         error_locate(error, path, 0, 0);

@@ -313,7 +313,7 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     TRY(open_in_folder(output, path, "guid2lid", &stream, error));
     write_guid2lid(table->network, stream);
     bool needed = table->proof.verdict.vcs > 1;
-    weft_output_add_rule(output, path, settle_policy, g_memdup2(&needed, sizeof needed));
+    output_add_rule(output, path, settle_policy, g_memdup2(&needed, sizeof needed));
     TRY(open_in_folder(output, path, OPTIONS_FILE, &stream, error));
     write_options(table->proof.verdict.vcs, stream);
     TRY(open_in_folder(output, path, POLICY_FILE, &stream, error));

@@ -263,7 +263,7 @@ weft_status weft_table_claim_folder(const weft_table *table, const char *format,
         if (g_str_equal(w->format, format))
             continue;
         g_autofree char *path = g_build_filename(folder, w->witness, NULL);
-        weft_output_watch(output, path);
+        output_watch(output, path);
         if (!has_file(folder, w->sign) || !has_file(folder, w->witness))
             continue;
         bool fits = false;

@@ -112,5 +112,5 @@ static weft_status retire_files(weft_output *output, const char *folder, void *d
 
 void verilog_retire_earlier(const struct verilog *job)
 {
-    weft_output_add_rule(job->output, job->folder, retire_files, NULL);
+    output_add_rule(job->output, job->folder, retire_files, NULL);
 }
