@@ -14,7 +14,7 @@ static bool has_distances(const json_t *network)
 }
 
 /* Shares are of all pairs, so that those of a disconnected network add up to less than 100%. */
-static void add_distances(weft_plot *plot, const json_t *network)
+static void add_distances(plot_data *plot, const json_t *network)
 {
     const json_t *histogram = json_object_get(network, "distance_histogram");
     double pairs = fmax(plot_figure(network, "unreachable"), 0);
@@ -25,7 +25,7 @@ static void add_distances(weft_plot *plot, const json_t *network)
         double share = 100 * json_number_value(json_array_get(histogram, d)) / pairs;
         started |= share > 0;
         if (started)
-            weft_plot_add_point(plot, (double)d, share, share, NULL);
+            plot_add_point(plot, (double)d, share, share, NULL);
     }
 }
 
@@ -38,17 +38,16 @@ static bool any_positive(const json_t *networks, const char *path)
     return false;
 }
 
-static weft_plot *create_distances(const json_t *networks, const char *omissions)
+static plot_data *create_distances(const json_t *networks, const char *omissions)
 {
-    weft_plot_options options = {.x_label = "Distance (channels between routers)",
-                                 .y_label = "Share of endpoint pairs (%)"};
+    struct plot_settings options = {.x_label = "Distance (channels between routers)",
+                                    .y_label = "Share of endpoint pairs (%)"};
     if (any_positive(networks, "unreachable"))
         options.note = "Some pairs have no path, so the shares add up to less than 100%.";
-    weft_plot *plot = plot_start(networks, options, omissions);
+    plot_data *plot = plot_start(networks, options, omissions);
     size_t count = json_array_size(networks);
     for (size_t n = 0; n < count; n++) {
-        plot_start_series(plot, networks, n,
-                          count <= MOST_BAR_SERIES ? WEFT_PLOT_BARS : WEFT_PLOT_LINES);
+        plot_start_series(plot, networks, n, count <= MOST_BAR_SERIES ? PLOT_BARS : PLOT_LINES);
         add_distances(plot, json_array_get(networks, n));
     }
     return plot;
@@ -76,23 +75,23 @@ static bool has_loads(const json_t *network)
 }
 
 /* Different networks have different bins, so only one alone gets bars and the bins' names. */
-static weft_plot *create_loads(const json_t *networks, const char *omissions)
+static plot_data *create_loads(const json_t *networks, const char *omissions)
 {
-    weft_plot_options options = {.x_label = "Load (endpoint pairs routed over a channel)",
-                                 .y_label = "Channels between routers"};
-    weft_plot *plot = plot_start(networks, options, omissions);
+    struct plot_settings options = {.x_label = "Load (endpoint pairs routed over a channel)",
+                                    .y_label = "Channels between routers"};
+    plot_data *plot = plot_start(networks, options, omissions);
     bool alone = json_array_size(networks) == 1;
     for (size_t n = 0; n < json_array_size(networks); n++) {
-        plot_start_series(plot, networks, n, alone ? WEFT_PLOT_BARS : WEFT_PLOT_LINES);
+        plot_start_series(plot, networks, n, alone ? PLOT_BARS : PLOT_LINES);
         const json_t *bins = load_bins(json_array_get(networks, n));
         for (size_t b = 0; b < json_array_size(bins); b++) {
             const json_t *bin = json_array_get(bins, b);
             double first = plot_figure(bin, "from"), last = plot_figure(bin, "below") - 1;
             double channels = plot_figure(bin, "channels");
-            weft_plot_add_point(plot, (first + last) / 2, channels, channels, NULL);
+            plot_add_point(plot, (first + last) / 2, channels, channels, NULL);
             g_autofree char *name = g_strdup_printf("%.0f–%.0f", first, last);
             if (alone && first < last)
-                weft_plot_name_x(plot, (first + last) / 2, name);
+                plot_name_x(plot, (first + last) / 2, name);
         }
     }
     return plot;
@@ -113,34 +112,34 @@ static bool has_trials(const json_t *network)
     return plot_figure(json_array_get(levels, 0), "trials") > 0;
 }
 
-static void add_decay(weft_plot *plot, const json_t *network)
+static void add_decay(plot_data *plot, const json_t *network)
 {
     if (plot_figure(network, "bisection.lower_gbps") >= 0)
-        weft_plot_add_point(plot, 0, plot_figure(network, "bisection.lower_gbps"),
-                            plot_figure(network, "bisection.upper_gbps"), NULL);
+        plot_add_point(plot, 0, plot_figure(network, "bisection.lower_gbps"),
+                       plot_figure(network, "bisection.upper_gbps"), NULL);
     g_autoptr(GPtrArray) levels =
         plot_sorted(plot_member(network, "resilience.random_failures"), "failed_links");
     for (guint i = 0; i < levels->len; i++) {
         const json_t *level = levels->pdata[i];
         double share =
             plot_figure(level, "failed_links") / plot_figure(network, "resilience.router_links");
-        weft_plot_add_point(plot, 100 * share, plot_figure(level, "mean_bisection.lower_gbps"),
-                            plot_figure(level, "mean_bisection.upper_gbps"), NULL);
+        plot_add_point(plot, 100 * share, plot_figure(level, "mean_bisection.lower_gbps"),
+                       plot_figure(level, "mean_bisection.upper_gbps"), NULL);
         if (plot_figure(level, "connected_trials") < plot_figure(level, "trials"))
-            weft_plot_flag_point(plot, "disconnected in some trials");
+            plot_flag_point(plot, "disconnected in some trials");
     }
 }
 
-static weft_plot *create_failures(const json_t *networks, const char *omissions)
+static plot_data *create_failures(const json_t *networks, const char *omissions)
 {
-    weft_plot_options options = {
+    struct plot_settings options = {
         .x_label = "Failed links between routers (%)",
         .y_label = "Bisection bandwidth (Gb/s)",
         .note = "Means over random trials. Points are lower bounds; whiskers reach upper bounds.",
     };
-    weft_plot *plot = plot_start(networks, options, omissions);
+    plot_data *plot = plot_start(networks, options, omissions);
     for (size_t n = 0; n < json_array_size(networks); n++) {
-        plot_start_series(plot, networks, n, WEFT_PLOT_LINES);
+        plot_start_series(plot, networks, n, PLOT_LINES);
         add_decay(plot, json_array_get(networks, n));
     }
     return plot;
@@ -161,14 +160,14 @@ static bool has_cost(const json_t *network)
     return plot_figure(network, "price") >= 0 && plot_figure(network, "throughput.lower_gbps") >= 0;
 }
 
-static void add_design(weft_plot *plot, const json_t *network, bool label_all)
+static void add_design(plot_data *plot, const json_t *network, bool label_all)
 {
     bool beaten = json_is_false(json_object_get(network, "pareto"));
-    weft_plot_add_point(plot, plot_figure(network, "price"),
-                        plot_figure(network, "throughput.lower_gbps"),
-                        plot_figure(network, "throughput.upper_gbps"),
-                        label_all || !beaten ? plot_text(network, "network") : NULL);
-    weft_plot_flag_point(plot, beaten ? "off the Pareto front" : NULL);
+    plot_add_point(plot, plot_figure(network, "price"),
+                   plot_figure(network, "throughput.lower_gbps"),
+                   plot_figure(network, "throughput.upper_gbps"),
+                   label_all || !beaten ? plot_text(network, "network") : NULL);
+    plot_flag_point(plot, beaten ? "off the Pareto front" : NULL);
 }
 
 static bool spans_decades(const json_t *networks, const char *path)
@@ -181,7 +180,7 @@ static bool spans_decades(const json_t *networks, const char *path)
     return least > 0 && most > 20 * least;
 }
 
-static weft_plot *create_cost(const json_t *networks, const char *omissions)
+static plot_data *create_cost(const json_t *networks, const char *omissions)
 {
     g_autofree char *note = g_strconcat(
         "Points are proven lower bounds; whiskers reach upper bounds.",
@@ -193,14 +192,14 @@ static weft_plot *create_cost(const json_t *networks, const char *omissions)
               "own."
             : "",
         NULL);
-    weft_plot_options options = {
+    struct plot_settings options = {
         .x_label = "Price (catalogue's currency)",
         .y_label = "Throughput (Gb/s per endpoint)",
         .note = note,
         .log_x = spans_decades(networks, "price"),
         .log_y = spans_decades(networks, "throughput.lower_gbps"),
     };
-    weft_plot *plot = plot_start(networks, options, omissions);
+    plot_data *plot = plot_start(networks, options, omissions);
     g_autoptr(json_t) families = json_object();
     for (size_t n = 0; n < json_array_size(networks); n++) {
         /* A search's designs are grouped. Compared networks are told apart by their labels. */
@@ -212,7 +211,7 @@ static weft_plot *create_cost(const json_t *networks, const char *omissions)
     const char *family;
     json_t *members;
     json_object_foreach (families, family, members) {
-        weft_plot_add_series(plot, family, WEFT_PLOT_POINTS);
+        plot_add_series(plot, family, PLOT_POINTS);
         for (size_t i = 0; i < json_array_size(members); i++)
             add_design(plot, json_array_get(members, i),
                        json_array_size(networks) <= MOST_LABELLED_DESIGNS);

@@ -55,17 +55,17 @@ void plot_group(json_t *groups, const char *name, json_t *member)
     json_array_append(json_object_get(groups, name), member);
 }
 
-weft_plot *plot_start(const json_t *networks, weft_plot_options options, const char *omissions)
+plot_data *plot_start(const json_t *networks, struct plot_settings options, const char *omissions)
 {
     g_autofree char *note = g_strjoin(" ", options.note ? options.note : "", omissions, NULL);
     options.note = g_strstrip(note);
     if (!options.title && json_array_size(networks) == 1)
         options.title = plot_text(json_array_get(networks, 0), "network");
-    return weft_plot_create(&options);
+    return plot_create(&options);
 }
 
-void plot_start_series(weft_plot *plot, const json_t *networks, size_t index, weft_plot_style style)
+void plot_start_series(plot_data *plot, const json_t *networks, size_t index, enum plot_style style)
 {
     const char *name = plot_text(json_array_get(networks, index), "network");
-    weft_plot_add_series(plot, json_array_size(networks) > 1 ? name : NULL, style);
+    plot_add_series(plot, json_array_size(networks) > 1 ? name : NULL, style);
 }

@@ -12,7 +12,7 @@ struct plot_kind {
     const char *needs;       /* told to the user when there is no data */
     bool (*has_data)(const json_t *network);
     /** `networks` is an array of those that have data, and is not empty. */
-    weft_plot *(*create)(const json_t *networks, const char *omissions);
+    plot_data *(*create)(const json_t *networks, const char *omissions);
 };
 
 extern const struct plot_kind latency_plot, accepted_plot, bandwidth_plot;
@@ -33,10 +33,10 @@ GPtrArray *plot_sorted(const json_t *array, const char *key);
 void plot_group(json_t *groups, const char *name, json_t *member);
 
 /** A plot whose note is followed by `omissions`. One network's name is its title. */
-weft_plot *plot_start(const json_t *networks, weft_plot_options options, const char *omissions);
+plot_data *plot_start(const json_t *networks, struct plot_settings options, const char *omissions);
 
 /** Starts the series of one of the networks, which has a name in the key if there are others. */
-void plot_start_series(weft_plot *plot, const json_t *networks, size_t index,
-                       weft_plot_style style);
+void plot_start_series(plot_data *plot, const json_t *networks, size_t index,
+                       enum plot_style style);
 
 #endif

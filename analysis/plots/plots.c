@@ -35,7 +35,7 @@ const struct option single_plot_options[] = {PLOT_OPTION, {0}};
 weft_status plot_format(const char *path, const char **format, weft_error *error)
 {
     const char *dot = is_standard_output(path) ? ".svg" : strrchr(path, '.');
-    for (size_t i = 0; (*format = weft_plot_format_info(i).name); i++) {
+    for (size_t i = 0; (*format = plot_format_info(i).name); i++) {
         if (dot && g_ascii_strcasecmp(dot + 1, *format) == 0)
             return WEFT_OK;
     }
@@ -101,10 +101,10 @@ weft_status plot_check_file(const weft_request *call, weft_error *error)
         return weft_fail(error, WEFT_INVALID, "--plot needs a file, such as plot.svg");
     TRY(plot_format(path, &format, error));
     g_autoptr(weft_output) trial = weft_output_create();
-    g_autoptr(weft_plot) empty = weft_plot_create(NULL);
+    g_autoptr(plot_data) empty = plot_create(NULL);
     FILE *stream;
     TRY(weft_output_open(trial, path, &stream, error));
-    return weft_plot_write(empty, format, &call->context, stream, error);
+    return plot_render(empty, format, &call->context, stream, error);
 }
 
 weft_status plot_check(const weft_request *call, weft_error *error)
@@ -117,7 +117,7 @@ weft_status plot_check(const weft_request *call, weft_error *error)
 }
 
 /* NULL if no network has data. Those without are named in the plot's note. */
-static weft_plot *create_plot(const struct plot_kind *kind, const json_t *result)
+static plot_data *create_plot(const struct plot_kind *kind, const json_t *result)
 {
     const json_t *all = json_object_get(result, "networks");
     all = all ? all : json_object_get(result, "designs");
@@ -137,14 +137,14 @@ static weft_plot *create_plot(const struct plot_kind *kind, const json_t *result
 }
 
 /* The result is worth keeping even so, and an earlier plot must not pass for this run's. */
-static weft_plot *create_apology(const weft_request *call, const char *reason)
+static plot_data *create_apology(const weft_request *call, const char *reason)
 {
     g_autofree char *message = g_strconcat("the plot is empty: ", reason, NULL);
     call->context.warn(call->context.data, message);
-    weft_plot_options options = WEFT_PLOT_OPTIONS_INIT;
+    struct plot_settings options = {0};
     message[0] = g_ascii_toupper(message[0]);
     options.title = message;
-    return weft_plot_create(&options);
+    return plot_create(&options);
 }
 
 weft_status plot_write(const weft_request *call, const json_t *result, weft_error *error)
@@ -153,7 +153,7 @@ weft_status plot_write(const weft_request *call, const json_t *result, weft_erro
     if (!path || request_interrupted(call))
         return WEFT_OK;
     TRY(plot_format(path, &format, error));
-    g_autoptr(weft_plot) plot = NULL;
+    g_autoptr(plot_data) plot = NULL;
     g_autofree char *reason = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !plot; i++) {
         if (!is_chosen(call, kinds[i]) || !is_possible(call, kinds[i]))
@@ -164,18 +164,18 @@ weft_status plot_write(const weft_request *call, const json_t *result, weft_erro
     plot = plot ? plot : create_apology(call, reason);
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));
-    weft_status status = weft_plot_write(plot, format, &call->context, stream, error);
+    weft_status status = plot_render(plot, format, &call->context, stream, error);
     if (status != WEFT_LIMIT)
         return status;
-    g_autoptr(weft_plot) apology = create_apology(call, error->message);
-    return weft_plot_write(apology, format, &call->context, stream, error);
+    g_autoptr(plot_data) apology = create_apology(call, error->message);
+    return plot_render(apology, format, &call->context, stream, error);
 }
 
 weft_status plot_svg(const weft_request *call, const json_t *result, const char *kind, char **svg,
                      weft_error *error)
 {
     *svg = NULL;
-    g_autoptr(weft_plot) plot = NULL;
+    g_autoptr(plot_data) plot = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !plot; i++)
         plot = g_str_equal(kinds[i]->name, kind) ? create_plot(kinds[i], result) : NULL;
     if (!plot)
@@ -185,7 +185,7 @@ weft_status plot_svg(const weft_request *call, const json_t *result, const char 
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    weft_status status = weft_plot_write(plot, "svg", &call->context, stream, error);
+    weft_status status = plot_render(plot, "svg", &call->context, stream, error);
     if (fclose(stream) == 0 && status == WEFT_OK)
         *svg = g_strdup(strstr(text, "<svg"));
     free(text);

@@ -38,7 +38,7 @@ static char *describe(const json_t *networks, const json_t *network, size_t coun
     return g_string_free(name, false);
 }
 
-static weft_plot *start(const json_t *networks, weft_plot_options options, const char *omissions)
+static plot_data *start(const json_t *networks, struct plot_settings options, const char *omissions)
 {
     g_autofree char *title = describe(networks, json_array_get(networks, 0), ALL_TRAITS, true);
     options.title = title;
@@ -55,38 +55,38 @@ static bool has_points(const json_t *network)
     return json_array_size(json_object_get(network, "points")) > 0;
 }
 
-static weft_plot *plot_against_load(const json_t *networks, weft_plot_options options,
+static plot_data *plot_against_load(const json_t *networks, struct plot_settings options,
                                     const char *omissions,
-                                    void (*add)(weft_plot *plot, const json_t *point))
+                                    void (*add)(plot_data *plot, const json_t *point))
 {
     options.x_label = "Offered load (flits per endpoint per cycle)";
-    weft_plot *plot = start(networks, options, omissions);
+    plot_data *plot = start(networks, options, omissions);
     for (size_t n = 0; n < json_array_size(networks); n++) {
         const json_t *network = json_array_get(networks, n);
         g_autofree char *name = describe(networks, network, ALL_TRAITS, false);
-        weft_plot_add_series(plot, name, WEFT_PLOT_LINES);
+        plot_add_series(plot, name, PLOT_LINES);
         g_autoptr(GPtrArray) points = plot_sorted(json_object_get(network, "points"), "offered");
         for (guint i = 0; i < points->len; i++) {
             add(plot, points->pdata[i]);
             if (!has_status(points->pdata[i], "stable"))
-                weft_plot_flag_point(plot, plot_text(points->pdata[i], "status"));
+                plot_flag_point(plot, plot_text(points->pdata[i], "status"));
         }
     }
     return plot;
 }
 
 /* Past saturation, the latency that was measured tells only how long the run was. */
-static void add_latency(weft_plot *plot, const json_t *point)
+static void add_latency(plot_data *plot, const json_t *point)
 {
-    weft_plot_add_estimate(plot, plot_figure(point, "offered"),
-                           has_status(point, "stable") ? plot_figure(point, "latency") : NAN,
-                           plot_figure(point, "latency_margin"));
+    plot_add_estimate(plot, plot_figure(point, "offered"),
+                      has_status(point, "stable") ? plot_figure(point, "latency") : NAN,
+                      plot_figure(point, "latency_margin"));
 }
 
-static weft_plot *create_latency(const json_t *networks, const char *omissions)
+static plot_data *create_latency(const json_t *networks, const char *omissions)
 {
-    weft_plot_options options = {.y_label = "Mean packet latency (cycles)",
-                                 .note = "Whiskers are 95% confidence intervals."};
+    struct plot_settings options = {.y_label = "Mean packet latency (cycles)",
+                                    .note = "Whiskers are 95% confidence intervals."};
     return plot_against_load(networks, options, omissions, add_latency);
 }
 
@@ -99,15 +99,15 @@ const struct plot_kind latency_plot = {
     .create = create_latency,
 };
 
-static void add_accepted(weft_plot *plot, const json_t *point)
+static void add_accepted(plot_data *plot, const json_t *point)
 {
-    weft_plot_add_estimate(plot, plot_figure(point, "offered"),
-                           has_status(point, "deadlock") ? NAN : plot_figure(point, "accepted"), 0);
+    plot_add_estimate(plot, plot_figure(point, "offered"),
+                      has_status(point, "deadlock") ? NAN : plot_figure(point, "accepted"), 0);
 }
 
-static weft_plot *create_accepted(const json_t *networks, const char *omissions)
+static plot_data *create_accepted(const json_t *networks, const char *omissions)
 {
-    weft_plot_options options = {.y_label = "Accepted load (flits per endpoint per cycle)"};
+    struct plot_settings options = {.y_label = "Accepted load (flits per endpoint per cycle)"};
     return plot_against_load(networks, options, omissions, add_accepted);
 }
 
@@ -127,7 +127,7 @@ static bool has_link_rate(const json_t *network)
 
 /* A search brackets the highest stable load. Without one, the most that was accepted is the
  * network's limit only if some load saturated it. */
-static void add_throughput(weft_plot *plot, const json_t *network)
+static void add_throughput(plot_data *plot, const json_t *network)
 {
     double x = plot_figure(network, "link_gbps"), most = NAN;
     bool saturated = false, deadlocked = false;
@@ -143,20 +143,20 @@ static void add_throughput(weft_plot *plot, const json_t *network)
     double stable = fmax(plot_figure(network, "saturation.load"), 0) * flit_gbps;
     double unstable = plot_figure(network, "saturation.unstable_load") * flit_gbps;
     if (deadlocked) {
-        weft_plot_add_point(plot, x, NAN, NAN, NULL);
-        weft_plot_flag_point(plot, "deadlock");
+        plot_add_point(plot, x, NAN, NAN, NULL);
+        plot_flag_point(plot, "deadlock");
     } else if (json_object_get(network, "saturation")) {
-        weft_plot_add_point(plot, x, stable, fmax(stable, unstable), NULL);
+        plot_add_point(plot, x, stable, fmax(stable, unstable), NULL);
     } else {
-        weft_plot_add_point(plot, x, most, most, NULL);
-        weft_plot_flag_point(plot, saturated ? NULL : "not saturated: a lower bound");
+        plot_add_point(plot, x, most, most, NULL);
+        plot_flag_point(plot, saturated ? NULL : "not saturated: a lower bound");
     }
 }
 
-static weft_plot *create_bandwidth(const json_t *networks, const char *omissions)
+static plot_data *create_bandwidth(const json_t *networks, const char *omissions)
 {
     bool searched = json_object_get(json_array_get(networks, 0), "saturation");
-    weft_plot_options options = {
+    struct plot_settings options = {
         .x_label = "Link bandwidth (Gb/s)",
         .y_label = "Throughput (Gb/s per endpoint)",
         .note = searched
@@ -165,7 +165,7 @@ static weft_plot *create_bandwidth(const json_t *networks, const char *omissions
         .log_x = true,
         .log_y = true,
     };
-    weft_plot *plot = start(networks, options, omissions);
+    plot_data *plot = start(networks, options, omissions);
     g_autoptr(json_t) groups = json_object();
     for (size_t n = 0; n < json_array_size(networks); n++) {
         json_t *network = json_array_get(networks, n);
@@ -175,7 +175,7 @@ static weft_plot *create_bandwidth(const json_t *networks, const char *omissions
     const char *name;
     json_t *group;
     json_object_foreach (groups, name, group) {
-        weft_plot_add_series(plot, name, WEFT_PLOT_LINES);
+        plot_add_series(plot, name, PLOT_LINES);
         g_autoptr(GPtrArray) rates = plot_sorted(group, "link_gbps");
         for (guint i = 0; i < rates->len; i++)
             add_throughput(plot, rates->pdata[i]);

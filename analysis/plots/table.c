@@ -21,7 +21,7 @@ struct numbering {
 
 typedef struct table_reading {
     const table_columns *chosen;
-    weft_plot_style style;
+    enum plot_style style;
     bool x_is_text;
     struct numbering series, categories;
     GArray *points;
@@ -31,9 +31,9 @@ typedef struct table_reading {
 weft_info table_style_info(size_t index)
 {
     static const weft_info styles[] = {
-        [WEFT_PLOT_LINES] = {"lines", "Points joined from left to right"},
-        [WEFT_PLOT_POINTS] = {"points", "Points alone"},
-        [WEFT_PLOT_BARS] = {"bars", "Evenly spaced bars, in the table's order"},
+        [PLOT_LINES] = {"lines", "Points joined from left to right"},
+        [PLOT_POINTS] = {"points", "Points alone"},
+        [PLOT_BARS] = {"bars", "Evenly spaced bars, in the table's order"},
     };
     return index < G_N_ELEMENTS(styles) ? styles[index] : (weft_info){0};
 }
@@ -82,7 +82,7 @@ static weft_status choose_style(const weft_request *call, table_reading *reading
 {
     const char *name = option_text(call, "style");
     bool numeric = has_number(reading->chosen, reading->chosen->x);
-    size_t style = numeric ? WEFT_PLOT_LINES : WEFT_PLOT_BARS;
+    size_t style = numeric ? PLOT_LINES : PLOT_BARS;
     if (name) {
         for (style = 0; table_style_info(style).name; style++) {
             if (g_ascii_strcasecmp(name, table_style_info(style).name) == 0)
@@ -92,7 +92,7 @@ static weft_status choose_style(const weft_request *call, table_reading *reading
     if (!table_style_info(style).name)
         return weft_fail(error, WEFT_INVALID, "--style is lines, points or bars, not '%s'", name);
     reading->style = style;
-    reading->x_is_text = !numeric || style == WEFT_PLOT_BARS;
+    reading->x_is_text = !numeric || style == PLOT_BARS;
     if (reading->x_is_text && option_flag(call, "log-x"))
         return weft_fail(error, WEFT_INVALID,
                          "--log-x needs numbers in --x, and lines or points for a style");
@@ -185,11 +185,11 @@ static weft_status read_points(const char *path, table_reading *reading, weft_er
         reading->failed_rows += failed;
         for (guint y = 0; y < chosen->ys->len && !failed; y++)
             TRY(read_point(reading, row, index_at(chosen->ys, y), error));
-        if (reading->series.names->len > WEFT_PLOT_MAX_SERIES)
+        if (reading->series.names->len > PLOT_MAX_SERIES)
             return weft_fail(error, WEFT_LIMIT,
                              "%s has more than %d series, too many to tell apart" REMEDY
                              "choose rows with --where, or fewer columns with --series",
-                             path, WEFT_PLOT_MAX_SERIES);
+                             path, PLOT_MAX_SERIES);
     }
     if (!reading->points->len)
         return weft_fail(error, WEFT_INVALID, "no row of %s has values for both '%s' and '%s'",
@@ -203,7 +203,7 @@ static weft_status read_points(const char *path, table_reading *reading, weft_er
 static bool has_clash(const table_reading *reading)
 {
     const struct point *points = (void *)reading->points->data;
-    for (guint i = 1; i < reading->points->len && reading->style != WEFT_PLOT_POINTS; i++) {
+    for (guint i = 1; i < reading->points->len && reading->style != PLOT_POINTS; i++) {
         const struct point *a = &points[i - 1], *b = &points[i];
         if (a->series == b->series && a->x == b->x && (a->y < b->y || a->y > b->y))
             return true;
@@ -229,11 +229,11 @@ static char *compose_note(const weft_request *call, const table_reading *reading
     return g_strstrip(g_string_free(note, false));
 }
 
-static weft_plot *start_plot(const weft_request *call, const table_reading *reading)
+static plot_data *start_plot(const weft_request *call, const table_reading *reading)
 {
     const table_columns *chosen = reading->chosen;
     g_autofree char *note = compose_note(call, reading);
-    weft_plot_options options = WEFT_PLOT_OPTIONS_INIT;
+    struct plot_settings options = {0};
     options.title = option_text(call, "title");
     options.x_label = option_text(call, "x-label");
     options.y_label = option_text(call, "y-label");
@@ -244,32 +244,32 @@ static weft_plot *start_plot(const weft_request *call, const table_reading *read
         options.x_label = table_axis_label(chosen, chosen->x);
     if (!options.y_label && chosen->ys->len == 1)
         options.y_label = table_axis_label(chosen, index_at(chosen->ys, 0));
-    weft_plot *plot = weft_plot_create(&options);
+    plot_data *plot = plot_create(&options);
     for (guint i = 0; i < reading->categories.names->len; i++)
-        weft_plot_name_x(plot, i, reading->categories.names->pdata[i]);
+        plot_name_x(plot, i, reading->categories.names->pdata[i]);
     return plot;
 }
 
-static void add_points(weft_plot *plot, const table_reading *reading, json_t *names)
+static void add_points(plot_data *plot, const table_reading *reading, json_t *names)
 {
     const struct point *points = (void *)reading->points->data;
     for (const struct point *point = points; point < points + reading->points->len; point++) {
         if (point == points || point->series != point[-1].series) {
             const char *name = reading->series.names->pdata[point->series];
-            weft_plot_add_series(plot, name, reading->style);
+            plot_add_series(plot, name, reading->style);
             json_array_append_new(names, json_text(name));
         }
         if (reading->chosen->margin != NO_COLUMN)
-            weft_plot_add_estimate(plot, point->x, point->y, point->spread);
+            plot_add_estimate(plot, point->x, point->y, point->spread);
         else
-            weft_plot_add_point(plot, point->x, point->y,
-                                isnan(point->spread) ? point->y : point->spread, point->label);
-        weft_plot_flag_point(plot, point->flag);
+            plot_add_point(plot, point->x, point->y,
+                           isnan(point->spread) ? point->y : point->spread, point->label);
+        plot_flag_point(plot, point->flag);
     }
 }
 
 static weft_status table_plot(weft_request *call, const char *source, const table_columns *chosen,
-                              weft_plot **plot, weft_error *error)
+                              plot_data **plot, weft_error *error)
 {
     g_auto(table_reading) reading = {
         .chosen = chosen,
@@ -300,9 +300,9 @@ weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char
     TRY(plot_format(path, &format, error));
     g_auto(table_columns) chosen = {0};
     TRY(table_choose_columns(call, csv, &chosen, error));
-    g_autoptr(weft_plot) plot = NULL;
+    g_autoptr(plot_data) plot = NULL;
     TRY(table_plot(call, source, &chosen, &plot, error));
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));
-    return weft_plot_write(plot, format, &call->context, stream, error);
+    return plot_render(plot, format, &call->context, stream, error);
 }

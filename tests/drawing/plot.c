@@ -62,11 +62,11 @@ static guint count_texts(const char *svg, const char *wanted)
     return count;
 }
 
-static const char *render(const weft_plot *plot, const char *format)
+static const char *render(const plot_data *plot, const char *format)
 {
     g_autofree char *name = g_strconcat("plot.", format, NULL);
     g_autoptr(FILE) stream = fopen(scratch_path(name), "w");
-    assert_ok(weft_plot_write(plot, format, NULL, stream, &error));
+    assert_ok(plot_render(plot, format, NULL, stream, &error));
     fflush(stream);
     return file_text(scratch_path(name));
 }
@@ -188,22 +188,22 @@ static void test_names_stay_text(void)
     g_autofree char *before = g_get_current_dir();
     g_assert_cmpint(g_chdir(scratch_path(".")), ==, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        weft_plot_options options = WEFT_PLOT_OPTIONS_INIT;
+        struct plot_settings options = {0};
         options.title = options.x_label = options.y_label = options.note = names[i];
-        g_autoptr(weft_plot) plot = weft_plot_create(&options);
-        weft_plot_add_series(plot, names[i], WEFT_PLOT_LINES);
-        weft_plot_add_point(plot, 1, 1, 2, names[i]);
-        weft_plot_flag_point(plot, names[i]);
-        weft_plot_add_point(plot, 2, NAN, NAN, NULL);
-        weft_plot_flag_point(plot, names[i]);
-        weft_plot_name_x(plot, 1, names[i]);
+        g_autoptr(plot_data) plot = plot_create(&options);
+        plot_add_series(plot, names[i], PLOT_LINES);
+        plot_add_point(plot, 1, 1, 2, names[i]);
+        plot_flag_point(plot, names[i]);
+        plot_add_point(plot, 2, NAN, NAN, NULL);
+        plot_flag_point(plot, names[i]);
+        plot_name_x(plot, 1, names[i]);
         const char *svg = render(plot, "svg");
         if (count_texts(svg, names[i]) != 9)
             g_error("%s is shown %u times", names[i], count_texts(svg, names[i]));
         g_assert_null(strstr(svg, "]]>"));
     }
-    g_autoptr(weft_plot) plot = weft_plot_create(NULL);
-    weft_plot_add_series(plot, "a\nEND\r!touch ran\x01\xff", WEFT_PLOT_BARS);
+    g_autoptr(plot_data) plot = plot_create(NULL);
+    plot_add_series(plot, "a\nEND\r!touch ran\x01\xff", PLOT_BARS);
     g_assert_cmpuint(count_texts(render(plot, "svg"), "a END !touch ran �"), ==, 1);
     g_assert_false(g_file_test("ran", G_FILE_TEST_EXISTS));
     g_assert_cmpint(g_chdir(before), ==, 0);
@@ -245,11 +245,11 @@ static void test_ids_differ_between_plots(void)
 /* Labels of one text, on points that coincide, must differ by a line's height or by their side. */
 static void test_crowded_labels(void)
 {
-    g_autoptr(weft_plot) plot = weft_plot_create(NULL);
-    weft_plot_add_series(plot, NULL, WEFT_PLOT_POINTS);
-    weft_plot_add_point(plot, 10, 10, 10, NULL);
+    g_autoptr(plot_data) plot = plot_create(NULL);
+    plot_add_series(plot, NULL, PLOT_POINTS);
+    plot_add_point(plot, 10, 10, 10, NULL);
     for (int i = 0; i < 50; i++)
-        weft_plot_add_point(plot, 5, 5, 5, "label");
+        plot_add_point(plot, 5, 5, 5, "label");
     g_auto(GStrv) labels = g_strsplit(render(plot, "gp"), "set label \"label\" at screen ", -1);
     guint shown = g_strv_length(labels) - 1;
     g_assert_cmpuint(shown, >=, 6);
@@ -271,13 +271,13 @@ static void test_awkward_values(void)
     static const double values[][2] = {
         {0, 0}, {5, 5}, {-3, -1}, {1e-300, 1e300}, {1e-90, 1e90}, {1, 1 + 1e-15}, {NAN, INFINITY}};
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(values); i++) {
-        weft_plot_options options = WEFT_PLOT_OPTIONS_INIT;
+        struct plot_settings options = {0};
         options.log_x = options.log_y = i % 2;
-        g_autoptr(weft_plot) plot = weft_plot_create(&options);
-        for (weft_plot_style style = WEFT_PLOT_LINES; style <= WEFT_PLOT_BARS; style++) {
-            weft_plot_add_series(plot, "series", style);
-            weft_plot_add_estimate(plot, values[i / 2][0], values[i / 2][0], 10);
-            weft_plot_add_point(plot, values[i / 2][1], values[i / 2][1], INFINITY, "label");
+        g_autoptr(plot_data) plot = plot_create(&options);
+        for (enum plot_style style = PLOT_LINES; style <= PLOT_BARS; style++) {
+            plot_add_series(plot, "series", style);
+            plot_add_estimate(plot, values[i / 2][0], values[i / 2][0], 10);
+            plot_add_point(plot, values[i / 2][1], values[i / 2][1], INFINITY, "label");
         }
         const char *svg = render(plot, "svg");
         g_assert_cmpuint(count_texts(svg, "series"), ==, 3);

@@ -174,7 +174,7 @@ static void tick_x(plot_layout *layout, struct extent extent)
 
 double plot_choose_axes(plot_layout *layout)
 {
-    const weft_plot *plot = layout->plot;
+    const plot_data *plot = layout->plot;
     g_autoptr(GArray) xs = g_array_new(false, false, sizeof(double));
     g_autoptr(GArray) ys = g_array_new(false, false, sizeof(double));
     bool labelled = false;

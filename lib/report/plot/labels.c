@@ -98,7 +98,7 @@ static void place_label(struct canvas *canvas, plot_layout *layout, const struct
 
 guint plot_place_labels(plot_layout *layout)
 {
-    const weft_plot *plot = layout->plot;
+    const plot_data *plot = layout->plot;
     g_autofree struct canvas *canvas = g_new0(struct canvas, 1);
     canvas->frame =
         (struct plot_box){layout->x.start, layout->y.start, layout->x.end, layout->y.end};

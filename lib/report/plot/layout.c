@@ -157,7 +157,7 @@ static double stack_axes(plot_layout *layout, double bottom)
     return layout->y.end;
 }
 
-static bool needs_lane(const weft_plot *plot, const struct plot_series *series, const char *reason)
+static bool needs_lane(const plot_data *plot, const struct plot_series *series, const char *reason)
 {
     for (guint i = series->first; i < series->first + series->count; i++) {
         if (plot_point_at(plot, i)->flag == reason && isnan(plot_point_at(plot, i)->y))
@@ -192,7 +192,7 @@ static void stack(plot_layout *layout, GPtrArray *strip_reasons)
     layout->height = ceil(top + 1.5 * EDGE + layout->title->len * PLOT_TITLE_ROW);
 }
 
-void plot_lay_out(const weft_plot *plot, plot_layout *layout)
+void plot_lay_out(const plot_data *plot, plot_layout *layout)
 {
     *layout = (plot_layout){
         .plot = plot,
@@ -206,7 +206,7 @@ void plot_lay_out(const weft_plot *plot, plot_layout *layout)
         .texts = g_string_chunk_new(256),
     };
     for (guint s = 0; s < plot->series->len; s++)
-        layout->bar_series += plot_series_at(plot, s)->style == WEFT_PLOT_BARS;
+        layout->bar_series += plot_series_at(plot, s)->style == PLOT_BARS;
     g_autoptr(GPtrArray) strip_reasons = find_reasons(layout, false);
     set_side_margins(layout, plot_choose_axes(layout), strip_reasons);
     explain_hollow_points(layout);

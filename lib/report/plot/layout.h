@@ -25,7 +25,7 @@ struct plot_point {
 
 struct plot_series {
     const char *name;
-    weft_plot_style style;
+    enum plot_style style;
     guint first, count; /* among the plot's points */
 };
 
@@ -34,8 +34,8 @@ struct plot_tick {
     const char *text;
 };
 
-struct weft_plot {
-    weft_plot_options options;
+struct plot_data {
+    struct plot_settings options;
     GArray *series, *points;
     GArray *x_names; /* of plot_tick */
     GStringChunk *texts;
@@ -71,7 +71,7 @@ struct plot_label {
 };
 
 typedef struct plot_layout {
-    const weft_plot *plot;
+    const plot_data *plot;
     double height;
     struct plot_axis x, y;
     bool slanted; /* the x axis's names */
@@ -86,17 +86,17 @@ typedef struct plot_layout {
     GStringChunk *texts;
 } plot_layout;
 
-static inline const struct plot_series *plot_series_at(const weft_plot *plot, guint index)
+static inline const struct plot_series *plot_series_at(const plot_data *plot, guint index)
 {
     return &g_array_index(plot->series, struct plot_series, index);
 }
 
-static inline const struct plot_point *plot_point_at(const weft_plot *plot, guint index)
+static inline const struct plot_point *plot_point_at(const plot_data *plot, guint index)
 {
     return &g_array_index(plot->points, struct plot_point, index);
 }
 
-void plot_lay_out(const weft_plot *plot, plot_layout *layout);
+void plot_lay_out(const plot_data *plot, plot_layout *layout);
 void plot_layout_clear(plot_layout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(plot_layout, plot_layout_clear)
 

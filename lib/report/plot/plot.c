@@ -18,7 +18,7 @@ enum {
 
 /* One line of valid UTF-8, without the characters that XML has no way to write. A long text loses
  * its middle, since names tend to differ at their ends. */
-static const char *keep_text(weft_plot *plot, const char *text, glong most)
+static const char *keep_text(plot_data *plot, const char *text, glong most)
 {
     if (!text || !*text)
         return NULL;
@@ -36,22 +36,21 @@ static const char *keep_text(weft_plot *plot, const char *text, glong most)
     return g_string_chunk_insert_const(plot->texts, line->str);
 }
 
-static const char *keep_name(weft_plot *plot, const char *name)
+static const char *keep_name(plot_data *plot, const char *name)
 {
     return keep_text(plot, name, MOST_NAME_CHARACTERS);
 }
 
-weft_plot *weft_plot_create(const weft_plot_options *options)
+plot_data *plot_create(const struct plot_settings *options)
 {
-    weft_plot *plot = g_new(weft_plot, 1);
-    *plot = (weft_plot){
-        .options = WEFT_PLOT_OPTIONS_INIT,
+    plot_data *plot = g_new(plot_data, 1);
+    *plot = (plot_data){
         .series = g_array_new(false, false, sizeof(struct plot_series)),
         .points = g_array_new(false, false, sizeof(struct plot_point)),
         .x_names = g_array_new(false, false, sizeof(struct plot_tick)),
         .texts = g_string_chunk_new(1024),
     };
-    weft_plot_options *own = &plot->options;
+    struct plot_settings *own = &plot->options;
     if (options)
         *own = *options;
     own->title = keep_text(plot, own->title, MOST_NOTE_CHARACTERS);
@@ -61,7 +60,7 @@ weft_plot *weft_plot_create(const weft_plot_options *options)
     return plot;
 }
 
-void weft_plot_destroy(weft_plot *plot)
+void plot_destroy(plot_data *plot)
 {
     if (!plot)
         return;
@@ -72,40 +71,39 @@ void weft_plot_destroy(weft_plot *plot)
     g_free(plot);
 }
 
-void weft_plot_add_series(weft_plot *plot, const char *name, weft_plot_style style)
+void plot_add_series(plot_data *plot, const char *name, enum plot_style style)
 {
     struct plot_series series = {keep_name(plot, name), style, plot->points->len, 0};
     g_array_append_val(plot->series, series);
 }
 
-static void append_point(weft_plot *plot, struct plot_point point)
+static void append_point(plot_data *plot, struct plot_point point)
 {
     if (!plot->series->len)
-        weft_plot_add_series(plot, NULL, WEFT_PLOT_LINES);
+        plot_add_series(plot, NULL, PLOT_LINES);
     g_array_append_val(plot->points, point);
     g_array_index(plot->series, struct plot_series, plot->series->len - 1).count++;
 }
 
-void weft_plot_add_point(weft_plot *plot, double x, double y_lower, double y_upper,
-                         const char *label)
+void plot_add_point(plot_data *plot, double x, double y_lower, double y_upper, const char *label)
 {
     append_point(plot, (struct plot_point){x, y_lower, y_lower, y_upper, keep_name(plot, label)});
 }
 
-void weft_plot_add_estimate(weft_plot *plot, double x, double y, double margin)
+void plot_add_estimate(plot_data *plot, double x, double y, double margin)
 {
     double reach = isfinite(margin) ? fabs(margin) : 0;
     append_point(plot, (struct plot_point){x, y, y - reach, y + reach});
 }
 
-void weft_plot_flag_point(weft_plot *plot, const char *reason)
+void plot_flag_point(plot_data *plot, const char *reason)
 {
     if (plot->points->len)
         g_array_index(plot->points, struct plot_point, plot->points->len - 1).flag =
             keep_name(plot, reason);
 }
 
-void weft_plot_name_x(weft_plot *plot, double x, const char *name)
+void plot_name_x(plot_data *plot, double x, const char *name)
 {
     const char *text = keep_name(plot, name);
     struct plot_tick tick = {x, text ? text : ""};
@@ -158,7 +156,7 @@ static const struct format {
      {"svg", 1, "", 0.85, 0.85}},
 };
 
-weft_info weft_plot_format_info(size_t index)
+weft_info plot_format_info(size_t index)
 {
     return index < G_N_ELEMENTS(formats) ? formats[index].info : (weft_info){0};
 }
@@ -181,17 +179,17 @@ static weft_status render(const char *script, const struct format *format,
     return WEFT_OK;
 }
 
-weft_status weft_plot_write(const weft_plot *plot, const char *format, const weft_context *context,
-                            FILE *stream, weft_error *error)
+weft_status plot_render(const plot_data *plot, const char *format, const weft_context *context,
+                        FILE *stream, weft_error *error)
 {
     size_t index = 0;
     if (format)
-        TRY(info_find(weft_plot_format_info, "plot format", format, &index, error));
-    if (plot->series->len > WEFT_PLOT_MAX_SERIES)
+        TRY(info_find(plot_format_info, "plot format", format, &index, error));
+    if (plot->series->len > PLOT_MAX_SERIES)
         return weft_fail(error, WEFT_LIMIT,
                          "a plot can tell %d series apart, and this has %u" REMEDY
                          "plot fewer at a time",
-                         WEFT_PLOT_MAX_SERIES, plot->series->len);
+                         PLOT_MAX_SERIES, plot->series->len);
     g_auto(plot_layout) layout = {0};
     plot_lay_out(plot, &layout);
     g_autoptr(GString) script = g_string_new(NULL);

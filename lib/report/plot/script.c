@@ -115,7 +115,7 @@ static void write_axis(const struct writer *out, const char *name, const struct 
 static void write_texts(const struct writer *out)
 {
     const plot_layout *layout = out->layout;
-    const weft_plot_options *options = &layout->plot->options;
+    const struct plot_settings *options = &layout->plot->options;
     double middle = (layout->x.start + layout->x.end) / 2;
     for (guint i = 0; i < layout->title->len; i++)
         put(out, "set label %q at %x, %y center font ',%d'\n", layout->title->pdata[i], middle,
@@ -152,11 +152,11 @@ static void write_label(const struct writer *out, const struct plot_label *label
 /* Where a point is drawn: a bar stands beside those of the series before it. */
 static double drawn_x(const plot_layout *layout, guint series, double x, double bar_widths)
 {
-    if (plot_series_at(layout->plot, series)->style != WEFT_PLOT_BARS)
+    if (plot_series_at(layout->plot, series)->style != PLOT_BARS)
         return x;
     bar_widths -= (layout->bar_series - 1) / 2.0;
     for (guint s = 0; s < series; s++)
-        bar_widths += plot_series_at(layout->plot, s)->style == WEFT_PLOT_BARS;
+        bar_widths += plot_series_at(layout->plot, s)->style == PLOT_BARS;
     return plot_axis_value(&layout->x,
                            plot_axis_place(&layout->x, x) + bar_widths * layout->bar_width);
 }
@@ -196,7 +196,7 @@ static struct layers write_data(const struct writer *out, guint index)
 {
     const plot_layout *layout = out->layout;
     const struct plot_series *series = plot_series_at(layout->plot, index);
-    bool bars = series->style == WEFT_PLOT_BARS;
+    bool bars = series->style == PLOT_BARS;
     struct layers layers = {0};
     put(out, "\n# x y lower upper flagged%s\n$series%d << END\n", bars ? " left middle right" : "",
         index + 1);
@@ -234,13 +234,13 @@ static void write_key_entry(const struct writer *out, const char *name, guint *e
 static void write_layers(const struct writer *out, guint index, struct layers layers,
                          guint *entries)
 {
-    static const char *const key_styles[] = {[WEFT_PLOT_LINES] = "linespoints",
-                                             [WEFT_PLOT_POINTS] = "points",
-                                             [WEFT_PLOT_BARS] = "boxes fillstyle solid"};
+    static const char *const key_styles[] = {[PLOT_LINES] = "linespoints",
+                                             [PLOT_POINTS] = "points",
+                                             [PLOT_BARS] = "boxes fillstyle solid"};
     const struct plot_series *series = plot_series_at(out->layout->plot, index);
-    bool bars = series->style == WEFT_PLOT_BARS;
+    bool bars = series->style == PLOT_BARS;
     guint n = index + 1;
-    if (series->style == WEFT_PLOT_LINES)
+    if (series->style == PLOT_LINES)
         put(out, ", \\\n  $series%d using 1:2 with lines linestyle %d notitle", n, n);
     for (int hollow = 0; bars && hollow <= layers.hollow; hollow++)
         put(out,
@@ -280,7 +280,7 @@ void plot_write_script(const plot_layout *layout, const struct plot_terminal *te
         write_label(out, &g_array_index(layout->labels, struct plot_label, i));
     write_strips(out);
 
-    struct layers layers[WEFT_PLOT_MAX_SERIES];
+    struct layers layers[PLOT_MAX_SERIES];
     guint count = layout->plot->series->len, entries = 0;
     for (guint s = 0; s < count; s++)
         layers[s] = write_data(out, s);
