@@ -1,39 +1,39 @@
 #include "analysis/commands/commands.h"
 #include "analysis/reports/gates.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
-#include "analysis/request/destination.h"
 
-#include <inttypes.h>
+#define FIGURE_GROUP "calibrate"
 
 static const struct option calibrate_options[] = {
-    {"liberty", WEFT_OPTION_TEXT, "FILE", "The library of cells (default: OSU 0.18 µm)"},
-    {"quick", WEFT_OPTION_FLAG, NULL, "Fit to three small routers, in seconds and not minutes"},
+    {"liberty", WEFT_OPTION_TEXT, "FILE", "The library of cells (default: OSU 0.18 µm)",
+     FIELD(weft_calibration_options, liberty)},
+    {"quick", WEFT_OPTION_FLAG, NULL, "Fit to three small routers, in seconds and not minutes",
+     FIELD(weft_calibration_options, quick)},
     {0},
 };
 
-static void report_samples(const weft_gate_model *model, weft_request *call)
+static void report_samples(weft_report *report, const weft_gate_model *model)
 {
-    json_t *samples = json_array();
-    json_object_set_new(call->json, "samples", samples);
-    g_autoptr(sheet) table = sheet_create("r");
-    sheet_row(table, "ports\tVCs\tbuffer\tbits\tgates\tfitted\terror\tns\tfitted\terror");
+    weft_report *samples = REPORT_LIST(report, "samples", "The routers of the fit");
     const weft_gate_sample *s;
     for (size_t i = 0; (s = weft_gate_model_sample(model, i)); i++) {
-        json_array_append_new(samples, json_pack("{si si si si sI sI sf sf}", "ports", s->ports,
-                                                 "vcs", s->vcs, "buffer", s->buffer_flits,
-                                                 "flit_bits", s->flit_bits, "measured_gates",
-                                                 (json_int_t)s->measured_gates, "estimated_gates",
-                                                 (json_int_t)s->estimated_gates, "measured_ns",
-                                                 s->measured_ns, "estimated_ns", s->estimated_ns));
-        sheet_row(table, "%u\t%u\t%u\t%u\t%" PRIu64 "\t%" PRIu64 "\t%+.1f%%\t%.2f\t%.2f\t%+.1f%%",
-                  s->ports, s->vcs, s->buffer_flits, s->flit_bits, s->measured_gates,
-                  s->estimated_gates, percent_over(s->estimated_gates, s->measured_gates),
-                  s->measured_ns, s->estimated_ns, percent_over(s->estimated_ns, s->measured_ns));
+        weft_report *row = report_row(samples);
+        REPORT_NUMBER(row, s->ports, "samples[].ports", "ports");
+        REPORT_NUMBER(row, s->vcs, "samples[].vcs", "VCs");
+        REPORT_NUMBER(row, s->buffer_flits, "samples[].buffer", "buffer", .unit = "flit(s)");
+        REPORT_NUMBER(row, s->flit_bits, "samples[].flit_bits", "bits", "Data bits in a flit");
+        REPORT_NUMBER(row, (double)s->measured_gates, "samples[].measured_gates", "gates",
+                      "By Yosys");
+        REPORT_NUMBER(row, (double)s->estimated_gates, "samples[].estimated_gates", "fitted",
+                      "By the model");
+        REPORT_DEVIATION(row, s->estimated_gates, s->measured_gates, NULL);
+        REPORT_NUMBER(row, s->measured_ns, "samples[].measured_ns", "ns",
+                      "The critical path, by Yosys", .digits = 3);
+        REPORT_NUMBER(row, s->estimated_ns, "samples[].estimated_ns", "fitted", "By the model",
+                      .digits = 3);
+        REPORT_DEVIATION(row, s->estimated_ns, s->measured_ns, NULL);
     }
-    sheet_append_to(table, call->text);
-    g_string_append(call->text, "\nThese are the routers of the fit. To use the model, or to test "
-                                "it on others:\n  weft gates NET --model FILE [--synthesize]\n");
+    report_paragraph(report, "To use the model, or to test it on other routers:\n  weft gates NET "
+                             "--model FILE [--synthesize]");
 }
 
 static weft_status run_calibrate(weft_request *call, weft_error *error)
@@ -45,12 +45,10 @@ static weft_status run_calibrate(weft_request *call, weft_error *error)
     TRY(weft_output_open(call->output, path, &stream, error));
     weft_calibration_options options = WEFT_CALIBRATION_OPTIONS_INIT;
     options.context = &call->context;
-    options.liberty = option_text(call, "liberty");
-    options.quick = option_flag(call, "quick");
+    options_fill(call, calibrate_options, &options);
     g_autoptr(weft_gate_model) model = NULL;
     TRY(weft_gate_model_fit(&options, &model, error));
-    if (!is_standard_output(path))
-        report_samples(model, call);
+    report_samples(call->report, model);
     return weft_gate_model_write(model, stream, error);
 }
 

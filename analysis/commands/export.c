@@ -1,20 +1,14 @@
 /* weft export: a network as a file. */
 #include "analysis/commands/commands.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
 #include "analysis/request/destination.h"
+
+#define FIGURE_GROUP "export"
 
 static const struct option options[] = {
     {"format", WEFT_OPTION_TEXT, "FORMAT",
      "What to write (default: by the extension of -o, else json)", .choices = weft_writer_info},
     {0},
 };
-
-static bool chooses_routes(const weft_request *call)
-{
-    return option_text(call, "engine") || option_text(call, "route") ||
-           option_text(call, "tables") || option_integer(call, "vcs", 0);
-}
 
 static weft_status choose_format(const weft_request *call, const char **format, weft_error *error)
 {
@@ -43,7 +37,8 @@ static weft_status run(weft_request *call, weft_error *error)
     writing.context = &call->context;
     writing.format = format;
     g_autoptr(weft_table) table = NULL;
-    if (chooses_routes(call)) {
+    if (options_given(call, engine_options) || options_given(call, table_options) ||
+        options_given(call, budget_options)) {
         TRY(weft_writer_check_routes(network, &writing, error));
         TRY(open_table(call, network, &table, error));
     }
@@ -51,11 +46,8 @@ static weft_status run(weft_request *call, weft_error *error)
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));
     TRY(weft_network_write(network, &writing, stream, error));
-    if (is_standard_output(path))
-        return WEFT_OK;
-    json_object_set_new(call->json, "format", json_text(format));
-    json_object_set_new(call->json, "file", json_text(path));
-    text_fact(call->text, "Wrote", "%s", path);
+    REPORT_TEXT(call->report, path, "file", "Wrote", "The file that was written");
+    REPORT_TEXT(call->report, format, "format", NULL, "Its format");
     return WEFT_OK;
 }
 

@@ -1,34 +1,20 @@
 #include "analysis/reports/gates.h"
 #include "analysis/commands/commands.h"
 #include "analysis/options/router.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/legacy.h"
-#include "analysis/reports/sheet.h"
-#include "analysis/reports/technology.h"
+#include "analysis/reports/routing.h"
 
 static const struct option gates_options[] = {
     {"multicast-groups", WEFT_OPTION_INTEGER, "N", "Add multicast with room for N groups", 0,
-     1 << 24},
+     1 << 24, FIELD(weft_router_options, multicast_groups)},
     {"replication", WEFT_OPTION_TEXT, "DESIGN", "How routers copy multicast packets",
-     .choices = weft_replication_info},
+     .choices = weft_replication_info, FIELD(weft_router_options, replication)},
     {"ejection", WEFT_OPTION_INTEGER, "N", "Ejection channels, for forward-and-absorb (default 2)",
-     1, 256},
-    {"barrier", WEFT_OPTION_FLAG, NULL, "Add a barrier unit to each router"},
+     1, 256, FIELD(weft_router_options, ejection)},
+    {"barrier", WEFT_OPTION_FLAG, NULL, "Add a barrier unit to each router",
+     FIELD(weft_router_options, barrier)},
     {"model", WEFT_OPTION_TEXT, "FILE", "Constants from 'weft calibrate' (default: OSU 0.18 µm)"},
     {0},
 };
-
-static weft_status read_multicast(const weft_request *call, weft_hardware_options *options,
-                                  weft_error *error)
-{
-    const char *design = options->replication = option_text(call, "replication");
-    if (option_text(call, "ejection") && g_strcmp0(design, "forward-and-absorb"))
-        return weft_fail(error, WEFT_INVALID,
-                         "--ejection goes with --replication forward-and-absorb");
-    options->multicast_groups = option_integer(call, "multicast-groups", 0);
-    options->ejection = option_integer(call, "ejection", options->ejection);
-    return WEFT_OK;
-}
 
 static weft_status price(const weft_request *call, const weft_table *table,
                          weft_hardware_options options, weft_gates **gates, weft_error *error)
@@ -43,16 +29,23 @@ static weft_status price(const weft_request *call, const weft_table *table,
                       : weft_estimate_gates(table, &options, gates, error);
 }
 
-/* What a refusal prints: the keys that scripts rely on, without values. */
-static void start_result(const weft_network *network, json_t *result)
+static weft_status count_gates(weft_request *call, const weft_network *network, weft_error *error)
 {
-    json_object_set_new(result, "network", json_text(weft_network_name(network)));
-    technology_fill_json(result, weft_network_technology(network));
-    json_object_set_new(result, "engine", json_null());
-    json_object_set_new(result, "safe", json_null());
-    json_object_set_new(result, "network_gates", json_null());
-    json_object_set_new(result, "routers", json_array());
-    json_object_set_new(result, "routing", json_null());
+    g_autoptr(weft_table) table = NULL;
+    TRY(open_table(call, network, &table, error));
+    weft_router_options options;
+    TRY(read_hardware_options(call, &options, error));
+    options_fill(call, gates_options, &options);
+    if (option_text(call, "ejection") && g_strcmp0(options.replication, "forward-and-absorb"))
+        return weft_fail(error, WEFT_INVALID,
+                         "--ejection goes with --replication forward-and-absorb");
+    g_autoptr(weft_gates) gates = NULL;
+    TRY(price(call, table, options, &gates, error));
+    call->answer_is_no = !weft_table_verdict(table)->safe;
+    report_routing_briefly(call->report, table);
+    report_failed_endpoints(call->report, network);
+    report_gates(call->report, gates);
+    return WEFT_OK;
 }
 
 static weft_status run_gates(weft_request *call, weft_error *error)
@@ -60,31 +53,15 @@ static weft_status run_gates(weft_request *call, weft_error *error)
     call->report_to_output = true;
     g_autoptr(weft_network) network = NULL;
     TRY(open_network(call, 0, &network, error));
-    start_result(network, call->json);
-    g_autoptr(weft_table) table = NULL;
-    TRY(open_table(call, network, &table, error));
-    weft_router_options options;
-    TRY(read_hardware_options(call, &options, error));
-    options.barrier = option_flag(call, "barrier");
-    TRY(read_multicast(call, &options, error));
-    g_autoptr(weft_gates) gates = NULL;
-    TRY(price(call, table, options, &gates, error));
-
-    bool safe = weft_table_verdict(table)->safe;
-    call->answer_is_no = !safe;
-    json_object_set_new(call->json, "engine", json_text(weft_table_engine(table)));
-    json_object_set_new(call->json, "safe", json_boolean(safe));
-    gates_to_json(gates, call->json);
-    text_fact(call->text, "Network", "%s", weft_network_name(network));
-    technology_append_text(call->text, gates->spec->technology);
-    text_fact(call->text, "Routing", "%s, %u VC class%s%s", weft_table_engine(table),
-              gates->classes, gates->classes == 1 ? "" : "es",
-              safe ? "" : "; NOT SAFE: 'weft route' or 'weft verify' says why");
-    legacy_failed_endpoints(call, network);
-    legacy_vc_advice(call, table);
-    gates_to_text(gates, call->text);
-    gate_parts_to_text(gates, call->text);
-    return WEFT_OK;
+    report_network_name(call->report, network);
+    report_technology(call->report, weft_network_technology(network));
+    weft_status status = count_gates(call, network, error);
+    if (status == WEFT_INFEASIBLE) {
+        report_undefined_keys(call->report,
+                              (const char *[]){"engine", "safe", "network_gates", "routing", NULL});
+        report_name(report_add(call->report, NULL, WEFT_VALUE_LIST), "routers", NULL);
+    }
+    return status;
 }
 
 const struct command gates_command = {
@@ -94,6 +71,7 @@ const struct command gates_command = {
     .most_arguments = 1,
     .summary = "Estimate the routers' gate counts",
     .example = "'mesh(8, 8)' --vcs 2 --buffer 4 --flit-bits 32",
+    .result = "[network], [gate count], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, circuit_options, shuffle_options, gates_options,
                 synthesis_options, engine_options, table_options, bandwidth_options,
                 network_options},

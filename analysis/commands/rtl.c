@@ -4,48 +4,36 @@
 #include "analysis/options/multicast.h"
 #include "analysis/options/router.h"
 #include "analysis/reports/gates.h"
-#include "analysis/reports/json.h"
 #include "analysis/reports/legacy.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/reports/sheet.h"
-#include "analysis/reports/technology.h"
 #include "analysis/request/destination.h"
 
 #include <limits.h>
 
+#define FIGURE_GROUP "rtl"
+
 static const struct option rtl_options[] = {
     {"only", WEFT_OPTION_TEXT, "VERTEX", "Write this one router, without the network around it"},
-    {"unsafe", WEFT_OPTION_FLAG, NULL, "Accept a routing that is not proven safe"},
     {0},
 };
 
-static void report(weft_request *call, const weft_network *network, const weft_table *table,
-                   const weft_rtl_options *options, const weft_router_spec *spec)
+static void report_verilog(weft_request *call, const weft_network *network, const weft_table *table,
+                           const weft_rtl_options *options, const weft_router_spec *spec)
 {
-    const char *folder = option_text(call, "output");
-    bool safe = weft_table_verdict(table)->safe;
+    weft_report *report = call->report;
+    const weft_verdict *verdict = weft_table_verdict(table);
+    report_hardware(report, spec);
+    report_routing_briefly(report, table);
+    report_proof(report, verdict->deadlock_free, verdict->method, verdict->assumes);
+    report_failed_endpoints(report, network);
     g_autofree char *top = options->only == WEFT_NONE
                                ? g_strdup("weft_network")
                                : g_strdup_printf("weft_router_%u", options->only);
-    json_object_set_new(call->json, "engine", json_text(weft_table_engine(table)));
-    json_object_set_new(call->json, "safe", json_boolean(safe));
-    json_object_set_new(call->json, "folder", json_text(folder));
-    json_object_set_new(call->json, "top", json_text(top));
-    text_fact(call->text, "Network", "%s", weft_network_name(network));
-    technology_append_text(call->text, spec->technology);
-    spec_fill_json(call->json, spec);
-    if (!option_flag(call, "synthesize"))
-        spec_append_text(call->text, spec);
-    text_fact(call->text, "Routing", "%s, %s", weft_table_engine(table),
-              safe ? "proven deadlock-free" : "NOT SAFE");
-    if (safe)
-        text_conditions(call->text, weft_table_verdict(table)->assumes);
-    json_object_set_new(call->json, "assumes", json_conditions(weft_table_verdict(table)->assumes));
-    legacy_failed_endpoints(call, network);
-    legacy_vc_advice(call, table);
-    text_fact(call->text, "Verilog", "in %s, with top module %s", folder, top);
-    text_fact(call->text, "Test it",
-              "there, with: iverilog -g2005 -o sim *.v test/weft_network_tb.v && vvp sim");
+    REPORT_TEXT(report, option_text(call, "output"), "folder", "Verilog", "Where the files are");
+    REPORT_TEXT(report, top, "top", "top module", .detail = true);
+    report_note(report, "Test it",
+                "there, with: iverilog -g2005 -o sim *.v test/weft_network_tb.v && vvp sim");
 }
 
 static weft_status add_multicast(weft_request *call, const weft_network *network,
@@ -84,11 +72,9 @@ static weft_status synthesize(weft_request *call, const weft_table *table,
     g_autoptr(weft_gates) gates = NULL;
     TRY(weft_synthesize_gates(table, options->hardware, option_text(call, "liberty"), &gates,
                               error));
-    json_t *object = json_object();
-    gates_to_json(gates, object);
-    json_object_set_new(call->json, "gates", object);
-    gates_to_text(gates, call->text);
-    gate_parts_to_text(gates, call->text);
+    report_gates(REPORT_SECTION(call->report, "gates", "", "With --synthesize: the [gate count]",
+                                .apart = true),
+                 gates);
     return WEFT_OK;
 }
 
@@ -102,8 +88,8 @@ static weft_status run(weft_request *call, weft_error *error)
     g_autoptr(weft_table) table = NULL;
     g_autoptr(weft_collective) barrier = NULL;
     TRY(open_network(call, 0, &network, error));
-    json_object_set_new(call->json, "network", json_text(weft_network_name(network)));
-    technology_fill_json(call->json, weft_network_technology(network));
+    report_network_name(call->report, network);
+    report_technology(call->report, weft_network_technology(network));
     weft_router_options hardware;
     TRY(read_hardware_options(call, &hardware, error));
     weft_rtl_options options = WEFT_RTL_OPTIONS_INIT;
@@ -122,7 +108,7 @@ static weft_status run(weft_request *call, weft_error *error)
     TRY(weft_rtl_write(table, &options, folder, call->output, error));
     weft_router_spec spec;
     TRY(weft_rtl_get_spec(table, &options, &spec, error));
-    report(call, network, table, &options, &spec);
+    report_verilog(call, network, table, &options, &spec);
     if (plan)
         report_multicast(call, network, table, plan);
     if (barrier)
@@ -137,8 +123,9 @@ const struct command rtl_command = {
     .most_arguments = INT_MAX,
     .summary = "Write the network as Verilog, with a test bench",
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
+    .result = "[network], [hardware], [proof], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, circuit_options, shuffle_options, rtl_options,
-                synthesis_options, group_options, scheme_options, barrier_options, engine_options,
-                table_options, bandwidth_options, network_options},
+                unsafe_options, synthesis_options, group_options, scheme_options, barrier_options,
+                engine_options, table_options, bandwidth_options, network_options},
     .run = run,
 };

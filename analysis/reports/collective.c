@@ -3,7 +3,6 @@
 #include "analysis/reports/json.h"
 #include "analysis/reports/legacy.h"
 #include "analysis/reports/sheet.h"
-#include "analysis/reports/technology.h"
 
 #include <inttypes.h>
 

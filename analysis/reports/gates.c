@@ -1,242 +1,161 @@
 #include "analysis/reports/gates.h"
 
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
-#include "analysis/reports/technology.h"
+#include "report/numbers.h"
 
-#include <inttypes.h>
+#define FIGURE_GROUP "hardware"
 
-static void set_figure(json_t *object, const char *key, double value)
+void report_hardware(weft_report *section, const weft_router_spec *spec)
 {
-    json_object_set_new(object, key, json_figure(value));
+    report_router_spec(section, spec);
+    REPORT_TEXT(section, spec->replication, "replication", "multicast by",
+                "How the [router] copies multicast packets, or null", .detail = true,
+                .quiet = true);
+    REPORT_NUMBER(section, spec->classes, "classes", NULL, "The VC classes that share its VCs");
+    report_clock(section, spec)->hidden = true;
 }
 
-static json_t *form_json(uint64_t gates, double delay_ns)
+#undef FIGURE_GROUP
+#define FIGURE_GROUP "gate count"
+#define ESTIMATED .standing = WEFT_STANDING_ESTIMATE
+
+static const char routers_alone[] =
+    "Each router alone, without endpoint ports, links or barrier units";
+
+static weft_report *report_circuit(weft_report *circuit, uint64_t gates, double delay_ns)
 {
-    json_t *object = json_object();
-    set_figure(object, "gates", gates);
-    set_figure(object, "delay_ns", delay_ns);
-    return object;
+    REPORT_NUMBER(circuit, (double)gates, "routing.gates", NULL,
+                  "One copy of it; each input has one. `table` and `compiled` have this key too",
+                  "NAND2 equivalents", ESTIMATED);
+    REPORT_NUMBER(circuit, delay_ns, "routing.delay_ns", NULL, "Likewise", "ns", ESTIMATED);
+    return report_say(circuit, "%s, %.2f ns", AMOUNT((double)gates, "gate(s)"), delay_ns);
 }
 
-static json_t *routing_json(const weft_routing_logic *logic)
+static weft_report *report_routing_logic(weft_report *section, const weft_routing_logic *logic)
 {
-    json_t *object = form_json(logic->gates, logic->delay_ns);
-    json_object_set_new(object, "form", json_string(logic->form));
-    set_figure(object, "rows", logic->rows);
-    json_object_set_new(object, "table", form_json(logic->table_gates, logic->table_delay_ns));
-    json_object_set_new(object, "compiled",
-                        logic->not_compiled
-                            ? json_null()
-                            : form_json(logic->compiled_gates, logic->compiled_delay_ns));
-    json_object_set_new(object, "not_compiled", json_text(logic->not_compiled));
-    return object;
-}
-
-static json_t *parts_json(const weft_gate_part *parts, size_t count)
-{
-    json_t *object = json_object();
-    for (size_t i = 0; i < count; i++)
-        set_figure(object, parts[i].name, parts[i].gates);
-    return object;
-}
-
-static json_t *measured_json(const weft_synthesis *measured)
-{
-    json_t *object = json_object();
-    set_figure(object, "gates", measured->gates);
-    set_figure(object, "delay_ns", measured->delay_ns);
-    set_figure(object, "flip_flops", measured->flip_flops);
-    set_figure(object, "luts", measured->luts);
-    return object;
-}
-
-static json_t *kind_json(const weft_router_kind *kind)
-{
-    json_t *object = json_object();
-    set_figure(object, "count", kind->count);
-    set_figure(object, "ports", kind->ports);
-    set_figure(object, "inputs", kind->inputs);
-    set_figure(object, "outputs", kind->outputs);
-    set_figure(object, "gates", kind->gates);
-    json_object_set_new(object, "parts", parts_json(kind->parts, kind->part_count));
-    set_figure(object, "router_gates", kind->router_gates);
-    set_figure(object, "delay_ns", kind->delay_ns);
-    set_figure(object, "buffer_bits", kind->buffer_bits);
-    json_object_set_new(object, "routing", routing_json(kind->routing));
-    if (kind->measured)
-        json_object_set_new(object, "measured", measured_json(kind->measured));
-    return object;
-}
-
-static const char *standing(const weft_gates *gates)
-{
-    return gates->calibrated ? "calibrated estimate" : "extrapolated estimate";
-}
-
-static bool is_design(const weft_router_spec *spec, const char *name)
-{
-    return g_str_equal(spec->router, name);
-}
-
-void spec_fill_json(json_t *object, const weft_router_spec *spec)
-{
-    technology_fill_json(object, spec->technology);
-    json_object_set_new(object, "router", json_string(spec->router));
-    if (spec->queue_unit)
-        set_figure(object, "queue", spec->queue_depth);
-    set_figure(object, "vcs", spec->vcs);
-    set_figure(object, "classes", spec->classes);
-    set_figure(object, "buffer", spec->buffer_flits);
-    set_figure(object, "least_buffer", spec->least_buffer_flits);
-    set_figure(object, "flit_bits", spec->flit_bits);
-    set_figure(object, "packet", spec->packet_flits);
-    set_figure(object, "clock_ghz", spec->clock_ghz);
-    json_object_set_new(object, "replication", json_text(spec->replication));
-}
-
-void spec_append_text(GString *text, const weft_router_spec *spec)
-{
-    if (is_design(spec, "shuffle")) {
-        text_fact(text, "Router", "shuffle, tuples of %u bits, lanes with queues of %u",
-                  spec->flit_bits, spec->queue_depth);
-        return;
-    }
-    g_autofree char *buffers = describe_buffers(spec);
-    text_fact(text, "Router", "%s, %s, %u bits wide%s%s", spec->router, buffers, spec->flit_bits,
-              spec->replication ? ", multicast by " : "",
-              spec->replication ? spec->replication : "");
-    design_reason_append_text(text, spec);
-    if (is_design(spec, "fully-buffered"))
-        text_fact(text, "Crosspoints", "a buffer of %u flit%s for each input, output and VC",
-                  spec->queue_depth, plural(spec->queue_depth));
-}
-
-void gates_to_json(const weft_gates *gates, json_t *object)
-{
-    set_figure(object, "network_gates", gates->network_gates);
-    json_object_set_new(object, "unit", json_string("NAND2 equivalents"));
-    json_object_set_new(object, "method", json_string(standing(gates)));
-    json_object_set_new(object, "calibrated", json_boolean(gates->calibrated));
-    json_object_set_new(object, "outside", json_text(gates->outside));
-    json_object_set_new(object, "parts", parts_json(gates->parts, gates->part_count));
-    set_figure(object, "plain_gates", gates->plain_gates);
-    set_figure(object, "buffer_bits", gates->buffer_bits);
-    set_figure(object, "delay_ns", gates->delay_ns);
-    set_figure(object, "sram_bits", gates->sram_bits);
-    spec_fill_json(object, gates->spec);
-    set_figure(object, "multicast_groups", gates->multicast_groups);
-    set_figure(object, "multicast_gates", gates->multicast_gates);
-    json_t *routers = json_array();
-    for (size_t i = 0; i < gates->kind_count; i++)
-        json_array_append_new(routers, kind_json(gates->kinds[i]));
-    json_object_set_new(object, "routers", routers);
-    json_object_set_new(object, "routing", routing_json(gates->routing));
-}
-
-void gates_to_text(const weft_gates *gates, GString *text)
-{
-    text_fact(text, "Gates", "%" PRIu64 " NAND2 equivalents (%s)", gates->network_gates,
-              standing(gates));
-    for (size_t i = 0; i < gates->part_count; i++) {
-        if (g_str_equal(gates->parts[i].name, "links") && gates->parts[i].gates)
-            text_fact(text, "  without links",
-                      "%" PRIu64 "; the rest are registers that stand for the cables' delays",
-                      gates->network_gates - gates->parts[i].gates);
-    }
-    if (gates->sram_bits)
-        text_fact(text, "  and SRAM", "%.3g %s in all, for the buffers; it is not among the gates",
-                  (double)gates->sram_bits / (gates->sram_bits < 8e9 ? 8e6 : 8e9),
-                  gates->sram_bits < 8e9 ? "MB" : "GB");
-    if (gates->outside)
-        text_fact(text, "  outside range", "%s", gates->outside);
-    if (gates->plain_gates != gates->network_gates)
-        text_fact(text, "  extra cost",
-                  "%+.1f%% over the %" PRIu64 " of plain input-queued routers",
-                  percent_over(gates->network_gates, gates->plain_gates), gates->plain_gates);
-    spec_append_text(text, gates->spec);
-}
-
-double percent_over(double estimated, double measured)
-{
-    return 100 * (estimated / measured - 1);
-}
-
-static void ports_cell(sheet *table, const weft_router_kind *kind)
-{
-    if (kind->inputs == kind->outputs)
-        sheet_cell(table, "%u", kind->ports);
-    else
-        sheet_cell(table, "%u in, %u out", kind->inputs, kind->outputs);
-}
-
-static void append_kinds(const weft_gates *gates, GString *text)
-{
-    g_autoptr(sheet) table = sheet_create("r");
-    sheet_row(table, "routers\tports\tgates each");
-    for (size_t i = 0; i < gates->part_count; i++)
-        sheet_cell(table, "%s", gates->parts[i].name);
-    for (size_t k = 0; k < gates->kind_count; k++) {
-        const weft_router_kind *kind = gates->kinds[k];
-        sheet_row(table, "%u", kind->count);
-        ports_cell(table, kind);
-        sheet_cell(table, "%" PRIu64, kind->gates);
-        for (size_t i = 0; i < kind->part_count; i++)
-            sheet_cell(table, "%" PRIu64, kind->parts[i].gates);
-    }
-    sheet_row(table, "all\t\t%" PRIu64, gates->network_gates);
-    for (size_t i = 0; i < gates->part_count; i++)
-        sheet_cell(table, "%" PRIu64, gates->parts[i].gates);
-    g_string_append_c(text, '\n');
-    sheet_append_to(table, text);
-}
-
-static void append_routers_alone(const weft_gates *gates, GString *text)
-{
-    g_autoptr(sheet) table = sheet_create("r");
-    sheet_row(table, "ports\tbuffer bits\tgates\tns%s",
-              gates->kinds[0]->measured ? "\tYosys gates\terror\tYosys ns\terror\tLUTs\tflip-flops"
-                                        : "");
-    for (size_t k = 0; k < gates->kind_count; k++) {
-        const weft_router_kind *kind = gates->kinds[k];
-        const weft_synthesis *measured = kind->measured;
-        sheet_row(table, "%u", kind->ports);
-        sheet_cell(table, "%" PRIu64, kind->buffer_bits);
-        sheet_cell(table, "%" PRIu64, kind->router_gates);
-        sheet_cell(table, "%.2f", kind->delay_ns);
-        if (!measured)
-            continue;
-        sheet_cell(table, "%" PRIu64, measured->gates);
-        sheet_cell(table, "%+.1f%%", percent_over(kind->router_gates, measured->gates));
-        sheet_cell(table, "%.2f", measured->delay_ns);
-        sheet_cell(table, "%+.1f%%", percent_over(kind->delay_ns, measured->delay_ns));
-        sheet_cell(table, "%" PRIu64, measured->luts);
-        sheet_cell(table, "%" PRIu64, measured->flip_flops);
-    }
-    g_string_append(text, "\nEach router alone, without endpoint ports, links or barrier units:\n");
-    sheet_append_to(table, text);
-}
-
-static void append_routing(const weft_routing_logic *logic, GString *text)
-{
-    text_fact(text, "Routing logic", "%s; in the router where that is largest", logic->form);
-    text_fact(text, "  as a table", "%" PRIu64 " gates, %.2f ns (%" PRIu64 " row%s)",
-              logic->table_gates, logic->table_delay_ns, logic->rows, plural(logic->rows));
+    weft_report *routing = REPORT_SECTION(section, "routing", "Routing logic",
+                                          "The largest routing circuit of any router");
+    report_circuit(routing, logic->gates, logic->delay_ns);
+    report_say(routing, "%s; in the router where that is largest", logic->form);
+    REPORT_TEXT(routing, logic->form, "routing.form", NULL, "`table` or `compiled`: the one used");
+    REPORT_NUMBER(routing, (double)logic->rows, "routing.rows", NULL, "The rows of its table");
+    weft_report *table = REPORT_SECTION(routing, "routing.table", "as a table");
+    report_circuit(table, logic->table_gates, logic->table_delay_ns);
+    report_remark(table, " (%s)", AMOUNT((double)logic->rows, "row(s)"));
+    weft_report *compiled = REPORT_SECTION(routing, "routing.compiled", "compiled",
+                                           "From the description's route, or null");
     if (logic->not_compiled)
-        text_fact(text, "  compiled", "none, since %s", logic->not_compiled);
+        report_say(report_undefined(compiled), "none, since %s", logic->not_compiled);
     else
-        text_fact(text, "  compiled", "%" PRIu64 " gates, %.2f ns", logic->compiled_gates,
-                  logic->compiled_delay_ns);
+        report_circuit(compiled, logic->compiled_gates, logic->compiled_delay_ns);
+    REPORT_TEXT(routing, logic->not_compiled, "routing.not_compiled", NULL, "Why that is null");
+    return routing;
 }
 
-void gate_parts_to_text(const weft_gates *gates, GString *text)
+static void report_parts(weft_report *section, const weft_gate_part *parts, size_t count)
 {
-    if (!gates->kind_count)
-        return;
-    append_routing(gates->routing, text);
-    text_fact(text, "Critical path", "%.2f ns", gates->delay_ns);
-    text_fact(text, "Router buffers", "%" PRIu64 " bits", gates->buffer_bits);
-    append_kinds(gates, text);
-    append_routers_alone(gates, text);
-    g_string_append(text, "\nPorts are the working ones, and a node's port to its own endpoint.\n");
+    weft_report *all = REPORT_SECTION(section, "parts", "");
+    for (size_t i = 0; i < count; i++)
+        report_name(REPORT_NUMBER(all, (double)parts[i].gates, "parts.NAME", "",
+                                  "The gates of one part, such as `buffers`. `links` are registers "
+                                  "that stand for the cables' delays",
+                                  ESTIMATED, .detail = true, .quiet = true),
+                    parts[i].name, parts[i].name);
+}
+
+static void report_synthesis(weft_report *row, const weft_router_kind *kind)
+{
+    const weft_synthesis *found = kind->measured;
+    weft_report *measured = REPORT_SECTION(row, "routers[].measured", "",
+                                           "With --synthesize: what Yosys made of one of them");
+    REPORT_NUMBER(measured, (double)found->gates, "routers[].measured.gates", "Yosys gates",
+                  .table = routers_alone);
+    REPORT_DEVIATION(measured, kind->router_gates, found->gates, .table = routers_alone);
+    REPORT_NUMBER(measured, found->delay_ns, "routers[].measured.delay_ns", "Yosys ns",
+                  .unit = "ns", .digits = 3, .table = routers_alone);
+    REPORT_DEVIATION(measured, kind->delay_ns, found->delay_ns, .table = routers_alone);
+    REPORT_NUMBER(measured, (double)found->luts, "routers[].measured.luts", "LUTs",
+                  "For an FPGA: six-input look-up tables", .table = routers_alone);
+    REPORT_NUMBER(measured, (double)found->flip_flops, "routers[].measured.flip_flops",
+                  "flip-flops", .table = routers_alone);
+}
+
+static void report_kind(weft_report *row, const weft_router_kind *kind)
+{
+    weft_report *ports = REPORT_NUMBER(row, kind->ports, "routers[].ports", "ports",
+                                       "The larger of `inputs` and `outputs`");
+    if (kind->inputs != kind->outputs)
+        report_say(ports, "%u in, %u out", kind->inputs, kind->outputs);
+    REPORT_NUMBER(row, kind->inputs, "routers[].inputs", NULL, "Working ones, and a node's own");
+    REPORT_NUMBER(row, kind->outputs, "routers[].outputs", NULL, "Likewise");
+    REPORT_NUMBER(row, kind->count, "routers[].count", "routers", "The routers of this kind");
+    REPORT_NUMBER(row, (double)kind->gates, "routers[].gates", "gates each",
+                  "The mean for one, with its share of the endpoints' ports and the links. It has "
+                  "`parts` and `routing` as the whole network does",
+                  ESTIMATED);
+    report_parts(row, kind->parts, kind->part_count);
+    REPORT_NUMBER(row, (double)kind->buffer_bits, "routers[].buffer_bits", "buffer bits",
+                  .table = routers_alone);
+    REPORT_NUMBER(row, (double)kind->router_gates, "routers[].router_gates", "gates",
+                  "`gates` without that share", ESTIMATED, .table = routers_alone);
+    REPORT_NUMBER(row, kind->delay_ns, "routers[].delay_ns", "ns",
+                  "The slowest one's critical path", "ns", ESTIMATED, .table = routers_alone);
+    report_routing_logic(row, kind->routing)->hidden = true;
+    if (kind->measured)
+        report_synthesis(row, kind);
+}
+
+static void report_total(weft_report *section, const weft_gates *gates)
+{
+    double total = (double)gates->network_gates, plain = (double)gates->plain_gates;
+    REPORT_NUMBER(section, total, "network_gates", "Gates",
+                  "All routers, endpoint ports and links. The routers are described as [hardware]",
+                  "NAND2 equivalents", ESTIMATED, .headline = true, .better = LESS_IS_BETTER);
+    REPORT_TEXT(section, "NAND2 equivalents", "unit", NULL, "Of every count of gates");
+    report_remark(REPORT_TEXT(section,
+                              gates->calibrated ? "calibrated estimate" : "extrapolated estimate",
+                              "method", "method",
+                              "`calibrated estimate` or `extrapolated estimate`", .detail = true),
+                  ", from a model fitted to Yosys");
+    REPORT_FLAG(section, gates->calibrated, "calibrated", NULL,
+                "Whether the design lies within the range that the model was fitted to");
+    REPORT_TEXT(section, gates->outside, "outside", "outside range", "If not, how it leaves that",
+                .detail = true, .quiet = true);
+    report_parts(section, gates->parts, gates->part_count);
+    weft_report *links = report_find(section, "parts.links");
+    if (links && links->number > 0)
+        report_remark(links, ", in registers that stand for the cables' delays");
+    REPORT_NUMBER(section, (double)gates->sram_bits, "sram_bits", "and SRAM",
+                  "In a cluster, the buffers", "bits of buffers, which are not among the gates",
+                  .digits = 3, .detail = true, .quiet = true);
+    weft_report *extra = REPORT_NUMBER(
+        section, plain, "plain_gates", "extra cost",
+        "`network_gates` with input-queued routers, and neither multicast nor barrier units",
+        ESTIMATED, .detail = true);
+    extra->hidden = plain == total;
+    report_say(extra, "%+.1f%% over the %s of plain input-queued routers",
+               100 * (total / plain - 1),
+               amount_of(plain, plain, extra->figure, extra->standing).text);
+    REPORT_NUMBER(section, (double)gates->multicast_gates, "multicast_gates", NULL,
+                  "The share of `network_gates` that multicast takes", ESTIMATED);
+    REPORT_NUMBER(section, gates->multicast_groups, "multicast_groups", NULL,
+                  "The groups that a router has room for");
+}
+
+void report_gates(weft_report *section, const weft_gates *gates)
+{
+    if (!report_find(section, "technology"))
+        report_technology(section, gates->spec->technology)->hidden = true;
+    report_total(section, gates);
+    report_hardware(section, gates->spec);
+    report_routing_logic(section, gates->routing)->hidden = !gates->kind_count;
+    REPORT_NUMBER(section, gates->delay_ns, "delay_ns", "Critical path", "Of the slowest router",
+                  "ns", ESTIMATED, .quiet = true);
+    REPORT_NUMBER(section, (double)gates->buffer_bits, "buffer_bits", "Router buffers",
+                  .unit = "bits", .quiet = true);
+    weft_report *kinds =
+        REPORT_LIST(section, "routers",
+                    "Routers by their working ports, with a node's port to its own endpoint",
+                    "An entry for each number of inputs and outputs", .quiet = true);
+    for (size_t i = 0; i < gates->kind_count; i++)
+        report_kind(report_row(kinds), gates->kinds[i]);
 }

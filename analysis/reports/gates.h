@@ -1,23 +1,17 @@
-/* Gate counts as JSON and text. */
+/* Gate counts, in reports. Each of these adds its figures to a section. */
 #ifndef WEFT_ANALYSIS_REPORTS_GATES_H
 #define WEFT_ANALYSIS_REPORTS_GATES_H
 
-#include "analysis/request/request.h"
+#include "analysis/reports/router.h"
 
-/** Adds the keys of `weft gates` to `object`. */
-void gates_to_json(const weft_gates *gates, json_t *object);
+void report_gates(weft_report *section, const weft_gates *gates);
 
-/** Appends the totals and the router that they assume, as facts. */
-void gates_to_text(const weft_gates *gates, GString *text);
+/** The routers as hardware, which report_gates() includes. */
+void report_hardware(weft_report *section, const weft_router_spec *spec);
 
-/** Appends a table of the kinds of router and their parts. */
-void gate_parts_to_text(const weft_gates *gates, GString *text);
-
-/** The error of an estimate. */
-double percent_over(double estimated, double measured);
-
-/** The sizes of routers as hardware, which those two include. */
-void spec_fill_json(json_t *object, const weft_router_spec *spec);
-void spec_append_text(GString *text, const weft_router_spec *spec);
+/** How far an estimate is from a measurement, for people. */
+#define REPORT_DEVIATION(parent, estimated, measured, ...)                                         \
+    report_say(REPORT_NUMBER(parent, 0, NULL, "error", __VA_ARGS__), "%+.1f%%",                    \
+               100 * ((double)(estimated) / (double)(measured)-1))
 
 #endif

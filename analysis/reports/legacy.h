@@ -2,6 +2,7 @@
 #ifndef WEFT_ANALYSIS_REPORTS_LEGACY_H
 #define WEFT_ANALYSIS_REPORTS_LEGACY_H
 
+#include "analysis/reports/gates.h"
 #include "analysis/reports/routing.h"
 
 #define LEGACY(object, text, add, ...)                                                             \
@@ -27,6 +28,9 @@
     LEGACY((call)->json, (call)->text, report_failed_endpoints, n)
 #define technology_fill_json(object, t) LEGACY(object, NULL, report_technology, t)
 #define technology_append_text(text, t) LEGACY(NULL, text, report_technology, t)
+#define gates_to_json(gates, object) LEGACY(object, NULL, report_gates, gates)
+#define gates_to_text(gates, text) LEGACY(NULL, text, report_gates, gates)
+#define clock_check_append_text(text, ghz) LEGACY(NULL, text, report_clock_check, ghz)
 #define json_hop(...) LEGACY_JSON("", report_hop, __VA_ARGS__)
 #define json_cycle(...) LEGACY_JSON("cycle", report_cycle, __VA_ARGS__)
 #define text_cycle(text, ...) LEGACY(NULL, text, report_cycle, __VA_ARGS__)

@@ -11,12 +11,12 @@ void report_network_name(weft_report *section, const weft_network *network)
     REPORT_TEXT(section, network->name, "network", "Network", "The call, or the file's name");
 }
 
-void report_technology(weft_report *section, weft_technology technology)
+weft_report *report_technology(weft_report *section, weft_technology technology)
 {
     weft_info info = weft_technology_info(technology);
-    report_remark(REPORT_TEXT(section, info.name, "technology", "Technology",
-                              "`ideal`, `chip` or `cluster`", .better = NEITHER_IS_BETTER),
-                  ": %c%s", g_ascii_tolower(*info.summary), info.summary + 1);
+    return report_remark(REPORT_TEXT(section, info.name, "technology", "Technology",
+                                     "`ideal`, `chip` or `cluster`", .better = NEITHER_IS_BETTER),
+                         ": %c%s", g_ascii_tolower(*info.summary), info.summary + 1);
 }
 
 void report_failed_endpoints(weft_report *section, const weft_network *network)

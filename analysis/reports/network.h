@@ -13,7 +13,7 @@
 /* Each of these adds its figures to a section. */
 
 void report_network_name(weft_report *section, const weft_network *network);
-void report_technology(weft_report *section, weft_technology technology);
+weft_report *report_technology(weft_report *section, weft_technology technology);
 void report_failed_endpoints(weft_report *section, const weft_network *network);
 
 /** The vertices and ports at its two ends. Returns `section`. */

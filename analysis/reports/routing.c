@@ -141,13 +141,28 @@ static void report_lengths_and_loads(weft_report *section, const weft_network *n
             ->hidden = verdict->unreachable;
 }
 
+static weft_report *report_engine(weft_report *section, const weft_table *table)
+{
+    REPORT_FLAG(section, weft_table_verdict(table)->safe, "safe", NULL,
+                "Whether every route arrives, and the [proof] holds");
+    return REPORT_TEXT(section, weft_table_engine(table), "engine", "Routing",
+                       "What made the tables: an engine's name, `file` or `repair`",
+                       .better = NEITHER_IS_BETTER);
+}
+
+void report_routing_briefly(weft_report *section, const weft_table *table)
+{
+    const weft_verdict *verdict = weft_table_verdict(table);
+    report_remark(report_engine(section, table), ", %s%s", AMOUNT(verdict->vcs, "VC class(es)"),
+                  verdict->safe ? "" : "; NOT SAFE: 'weft route' or 'weft verify' says why");
+    report_vc_advice(section, table);
+}
+
 void report_routing(weft_report *section, const weft_network *network, const weft_table *table,
                     const weft_distances *distances)
 {
     const weft_verdict *verdict = weft_table_verdict(table);
-    REPORT_TEXT(section, weft_table_engine(table), "engine", "Routing",
-                "What made the tables: an engine's name, `file` or `repair`",
-                .better = NEITHER_IS_BETTER);
+    report_engine(section, table);
     g_autoptr(GString) clauses = g_string_new(weft_table_reason(table));
     g_string_replace(clauses, "; ", "\n", 0);
     weft_report *reason = REPORT_TEXT(section, weft_table_reason(table), "reason", "",
@@ -157,8 +172,6 @@ void report_routing(weft_report *section, const weft_network *network, const wef
     REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", .better = LESS_IS_BETTER);
     REPORT_FLAG(section, verdict->adaptive, "adaptive", "Adaptive",
                 "Whether a packet may have several ways on", .quiet = true);
-    REPORT_FLAG(section, verdict->safe, "safe", NULL,
-                "Whether every route arrives, and the [proof] holds");
     report_proof(section, verdict->deadlock_free, verdict->method, verdict->assumes);
     bool covered = verdict->all_deadlock_free == WEFT_PROVEN;
     weft_report *all =

@@ -5,7 +5,6 @@
 #include "analysis/reports/links.h"
 #include "analysis/reports/multicast_simulation.h"
 #include "analysis/reports/sheet.h"
-#include "analysis/reports/technology.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -4,7 +4,6 @@
 #include "analysis/reports/multicast_simulation.h"
 #include "analysis/reports/sheet.h"
 #include "analysis/reports/simulation.h"
-#include "analysis/reports/technology.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,11 +31,7 @@ static void append_routers(const weft_simulator_setup *setup, GString *text)
     text_fact(text, "Routers", "%s, %s, %u cycle%s%s%s", setup->router, setup->switching,
               setup->router_cycles, plural(setup->router_cycles),
               setup->lookahead ? ", lookahead" : "", setup->speculative ? ", speculative" : "");
-    design_reason_append_text(text, setup);
-    g_autofree char *buffers = describe_buffers(setup);
-    text_fact(text, "  buffers", "%s at each input", buffers);
-    if (setup->queue_unit)
-        text_fact(text, "  queues", "%u %s", setup->queue_depth, setup->queue_unit);
+    LEGACY(NULL, text, report_router_spec, setup);
     text_fact(text, "  storage", "%" PRIu64 " buffer bits, %" PRIu64 " routing-state bits",
               own->buffer_bits, own->routing_bits);
     if (!g_str_equal(setup->router, weft_router_info(0).name))

@@ -69,13 +69,16 @@ char *layout_value(const weft_report *part)
     return g_strdup(part->kind == WEFT_VALUE_TEXT ? part->text : "");
 }
 
-/* Words that stand in for a value state its standing themselves. */
+/* Words that stand in for a value state its standing themselves, and the details of an estimate
+ * do not repeat it. */
 static char *fact_text(const weft_report *part)
 {
     g_autofree char *value = layout_value(part);
     weft_standing standing =
         has_amount(part) && !part->words ? part->standing : WEFT_STANDING_PLAIN;
     const char *name = standing_name(standing), *remark = part->remark ? part->remark : "";
+    if (standing == WEFT_STANDING_ESTIMATE && part->figure->detail)
+        return g_strconcat(value, remark, NULL);
     if (standing == WEFT_STANDING_AT_LEAST || standing == WEFT_STANDING_AT_MOST)
         return g_strconcat(name, " ", value, remark, NULL);
     if (standing == WEFT_STANDING_ESTIMATE || standing == WEFT_STANDING_SAMPLE)

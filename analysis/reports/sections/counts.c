@@ -1,6 +1,5 @@
 #include "analysis/reports/legacy.h"
 #include "analysis/reports/sections/section.h"
-#include "analysis/reports/technology.h"
 
 static void counts_to_json(const analysis *results, const void *result, json_t *object)
 {
