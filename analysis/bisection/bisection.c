@@ -1,6 +1,5 @@
 #include "analysis/bisection/bisection.h"
 
-#include "base/context.h"
 #include "base/error.h"
 
 #include <string.h>
@@ -111,38 +110,29 @@ bool bisector_offer_bound(struct bisector *search, int64_t bound)
     return true;
 }
 
-static double time_used(const struct bisector *search)
-{
-    double seconds = (double)(g_get_monotonic_time() - search->start_time) / G_USEC_PER_SEC;
-    return seconds / search->time_limit;
-}
-
 bool bisector_continues(struct bisector *search, double fraction)
 {
-    if (search->time_limit > 0)
-        fraction = time_used(search);
-    if (!search->interrupted && !context_progress(search->context, "bisection", MIN(fraction, 1)))
-        search->interrupted = true;
-    bool late = search->time_limit > 0 && fraction > search->running->deadline;
-    return !search->interrupted && !late && search->lower < search->upper;
+    return effort_continues(&search->effort, fraction) && search->lower < search->upper;
 }
 
 double bisector_budget(const struct bisector *search, double work)
 {
-    return work * MAX(search->effort, LEAST_EFFORT);
+    return work * MAX(search->budget_scale, LEAST_EFFORT);
 }
 
 bool bisector_affords(struct bisector *search, double work, double budget)
 {
     budget = bisector_budget(search, budget);
-    return bisector_continues(search, work / budget) && (search->time_limit > 0 || work <= budget);
+    return bisector_continues(search, work / budget) &&
+           work <= effort_limit(&search->effort, budget);
 }
 
 static weft_status run_methods(struct bisector *search, weft_error *error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
         search->running = methods[i];
-        if (methods[i]->costly && search->effort == 0)
+        search->effort.deadline = methods[i]->deadline;
+        if (methods[i]->costly && search->budget_scale == 0)
             continue;
         /* However soon the search stops, there is a cut to show, and orbits for the bounds. */
         if (i == 0 || methods[i] == &symmetry_search || bisector_continues(search, 0))
@@ -165,7 +155,7 @@ static void describe(const struct bisector *search, weft_bisection *bisection)
     const weft_network *network = search->network;
     bool *side = (bool *)(bisection + 1);
     *bisection = (weft_bisection){
-        .interrupted = search->interrupted,
+        .interrupted = search->effort.interrupted,
         .lower_method = search->lower_method->info,
         .upper_method = search->upper_method->info,
         .side = side,
@@ -217,9 +207,8 @@ weft_status weft_bisect(const weft_network *network, const weft_bisection_option
         .upper = INT64_MAX,
         .side = pool_new(&memory, bool, network->vertex_count),
         .lower_method = &trivial_bound,
-        .effort = settings.effort,
-        .time_limit = settings.context ? settings.context->time_limit : 0,
-        .start_time = g_get_monotonic_time(),
+        .effort = effort_start(settings.context, "bisection"),
+        .budget_scale = settings.effort,
     };
     if (!cut_model_init(&search.model, network, &memory))
         return weft_out_of_memory(error);

@@ -2,11 +2,23 @@
 #ifndef WEFT_ANALYSIS_BISECTION_BISECTION_H
 #define WEFT_ANALYSIS_BISECTION_BISECTION_H
 
-#include "analysis/bisection/symmetry.h"
 #include "analysis/bisection/traffic.h"
+#include "network/symmetry/orbits.h"
 
-#include <math.h>
 #include <weft/bisection.h>
+
+/** The symmetry of the core. The average of a routing over a group of automorphisms is a routing
+ * too. It treats all vertices of an orbit alike and loads all arcs of an orbit alike, so one vertex
+ * of each orbit is enough to route from. */
+struct core_symmetry {
+    struct orbits orbits;
+
+    /* Arcs fall into classes: their orbits, joined with their mates' if the graph is Eulerian. */
+    uint32_t class_count;
+    uint32_t *class_of;
+    /* Twice what it costs to cut every link of a class. */
+    int64_t *class_capacity;
+};
 
 /** A way to find cuts, or an argument that none is smaller than some value. */
 struct bisection_method {
@@ -35,7 +47,7 @@ struct bisector {
     const weft_network *network;
     const weft_context *context;
     struct cut_model model;
-    struct symmetry symmetry; /* of the core */
+    struct core_symmetry symmetry;
     pool *memory;
 
     /* In the model's units. `side` marks the cut that has capacity `upper`. */
@@ -45,10 +57,8 @@ struct bisector {
     struct evidence evidence;
     bool all_pairs_routed;
 
-    double effort;
-    double time_limit; /* 0 if effort is counted in work */
-    int64_t start_time;
-    bool interrupted;
+    struct effort effort;
+    double budget_scale; /* the effort that was asked for */
 };
 
 /** Keeps a split of the whole graph if it is a bisection and the best so far. O(E). */
@@ -78,6 +88,10 @@ bool bisector_continues(struct bisector *search, double fraction);
 
 /** The same for a method that may do `budget` work, unless a time limit takes its place. */
 bool bisector_affords(struct bisector *search, double work, double budget);
+
+/** Searches the core at random, for a bounded amount of work, and checks each automorphism against
+ * every arc. False if memory ran out. */
+bool symmetry_find(struct core_symmetry *symmetry, struct bisector *search, pool *memory);
 
 void certificate_write(const struct bisector *search, const weft_bisection *bisection,
                        FILE *stream);

@@ -181,7 +181,7 @@ static uint32_t count_cut_links(const struct bisector *search)
 static weft_status solve_if_small(struct bisector *search, weft_error *error)
 {
     const struct cut_model *model = &search->model;
-    uint32_t most = search->time_limit > 0 ? MOST_EDGES_WITH_TIME_LIMIT : MOST_EDGES;
+    uint32_t most = effort_is_timed(&search->effort) ? MOST_EDGES_WITH_TIME_LIMIT : MOST_EDGES;
     uint32_t edges = MAX(model->core.arc_count / 2, model->core.vertex_count);
     if (edges > most)
         return WEFT_OK;

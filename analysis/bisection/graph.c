@@ -1,5 +1,7 @@
 #include "analysis/bisection/graph.h"
 
+#include "base/adjacency.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -109,23 +111,23 @@ static bool is_eulerian(const struct cut_graph *graph)
 static bool add_edges(struct cut_graph *graph, const struct edge *edges, uint32_t count,
                       pool *memory)
 {
-    graph->arc_count = 2 * count;
-    graph->first = pool_new(memory, uint32_t, (size_t)graph->vertex_count + 2);
-    graph->arcs = pool_new(memory, struct cut_arc, graph->arc_count);
+    ADJACENCY(struct cut_arc) lists;
+    BUILD_ADJACENCY (&lists, graph->vertex_count, memory) {
+        for (const struct edge *e = edges; e < edges + count; e++) {
+            adjacency_add(
+                &lists, e->from,
+                (struct cut_arc){e->to, adjacency_next_place(&lists, e->to), e->out, e->in});
+            adjacency_add(&lists, e->to,
+                          (struct cut_arc){e->from, adjacency_next_place(&lists, e->from) - 1,
+                                           e->in, e->out});
+        }
+    }
     graph->endpoints = pool_new(memory, uint32_t, graph->vertex_count);
     if (memory->failed)
         return false;
-    for (const struct edge *edge = edges; edge < edges + count; edge++) {
-        graph->first[edge->from + 2]++;
-        graph->first[edge->to + 2]++;
-    }
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        graph->first[v + 2] += graph->first[v + 1];
-    for (const struct edge *edge = edges; edge < edges + count; edge++) {
-        uint32_t there = graph->first[edge->from + 1]++, back = graph->first[edge->to + 1]++;
-        graph->arcs[there] = (struct cut_arc){edge->to, back, edge->out, edge->in};
-        graph->arcs[back] = (struct cut_arc){edge->from, there, edge->in, edge->out};
-    }
+    graph->arc_count = 2 * count;
+    graph->first = lists.first;
+    graph->arcs = lists.items;
     graph->eulerian = is_eulerian(graph);
     return true;
 }

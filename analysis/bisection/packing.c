@@ -110,7 +110,7 @@ static double price_hub(struct packing *work, uint32_t vertex)
 static double measure_usage(struct packing *work, int direction)
 {
     const struct cut_graph *graph = work->graph;
-    const struct symmetry *symmetry = &work->search->symmetry;
+    const struct core_symmetry *symmetry = &work->search->symmetry;
     struct tree *tree = &work->trees[direction];
     double most = 0;
     for (uint32_t i = 0; i < tree->size; i++)
@@ -166,7 +166,7 @@ static bool pack_trees(struct packing *work, struct hub *hub)
 
 static void set_first_lengths(struct packing *work)
 {
-    const struct symmetry *symmetry = &work->search->symmetry;
+    const struct core_symmetry *symmetry = &work->search->symmetry;
     const struct cut_model *model = &work->search->model;
     for (uint32_t c = 0; c < symmetry->class_count; c++)
         work->length[c] = symmetry->class_capacity[c] ? 1 : INFINITY;
@@ -214,7 +214,7 @@ static bool packing_init(struct packing *work, pool *scratch)
  * takes across, the lengths are a fractional cut. */
 static double packing_ceiling(const struct packing *work)
 {
-    const struct symmetry *symmetry = &work->search->symmetry;
+    const struct core_symmetry *symmetry = &work->search->symmetry;
     double volume = work->pendant_length * work->pendant_capacity;
     for (uint32_t c = 0; c < symmetry->class_count; c++) {
         if (symmetry->class_capacity[c])

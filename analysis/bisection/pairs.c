@@ -194,7 +194,7 @@ static double congestion(const struct evening *work, uint32_t class)
 /** The capacity of the classes, each weighted by the square of its excess over `target`. */
 static double overload(const struct evening *work, double target)
 {
-    const struct symmetry *symmetry = &work->search->symmetry;
+    const struct core_symmetry *symmetry = &work->search->symmetry;
     double sum = 0;
     for (uint32_t c = 0; c < symmetry->class_count; c++) {
         double excess = MAX(congestion(work, c) / target - 1, 0);
@@ -214,7 +214,7 @@ static double discount(double toll)
 
 static void adjust_tolls(struct evening *work, double target, double momentum)
 {
-    const struct symmetry *symmetry = &work->search->symmetry;
+    const struct core_symmetry *symmetry = &work->search->symmetry;
     const struct cut_graph *graph = &work->search->model.core;
     for (uint32_t c = 0; c < symmetry->class_count; c++) {
         double busy = congestion(work, c), excess = 2 * (busy - target) / (busy + target);

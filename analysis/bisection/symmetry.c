@@ -4,11 +4,6 @@
 /* Work is counted in arcs visited by refinement. */
 #define SYMMETRY_WORK 4e7
 
-static bool may_continue(void *search, double work)
-{
-    return bisector_affords(search, work, SYMMETRY_WORK);
-}
-
 static void label_graph(struct labelled_graph *labelled, const struct cut_graph *graph)
 {
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
@@ -19,7 +14,7 @@ static void label_graph(struct labelled_graph *labelled, const struct cut_graph 
 }
 
 /* The mates of an orbit's arcs are an orbit too. */
-static void number_classes(struct symmetry *symmetry, const struct cut_graph *graph)
+static void number_classes(struct core_symmetry *symmetry, const struct cut_graph *graph)
 {
     const uint32_t *lowest = symmetry->orbits.arcs.lowest;
     for (uint32_t a = 0; a < graph->arc_count; a++) {
@@ -30,21 +25,22 @@ static void number_classes(struct symmetry *symmetry, const struct cut_graph *gr
     }
 }
 
-bool symmetry_find(struct symmetry *symmetry, struct bisector *search, pool *memory)
+bool symmetry_find(struct core_symmetry *symmetry, struct bisector *search, pool *memory)
 {
     const struct cut_graph *graph = &search->model.core;
     g_auto(pool) scratch = {0};
     struct labelled_graph labelled =
         labelled_graph_new(graph->vertex_count, graph->arc_count, &scratch);
-    *symmetry = (struct symmetry){
+    *symmetry = (struct core_symmetry){
         .class_of = pool_new(memory, uint32_t, graph->arc_count),
         .class_capacity = pool_new(memory, int64_t, graph->arc_count),
     };
     if (scratch.failed || memory->failed)
         return false;
     label_graph(&labelled, graph);
-    struct orbit_search guesses = {context_seed(search->context), may_continue, search};
-    if (!orbits_find(&symmetry->orbits, &labelled, &guesses, memory))
+    double budget = effort_limit(&search->effort, bisector_budget(search, SYMMETRY_WORK));
+    if (!orbits_find(&symmetry->orbits, &labelled, context_seed(search->context), &search->effort,
+                     search->lower < search->upper ? budget : 0, memory))
         return false;
     number_classes(symmetry, graph);
     return true;

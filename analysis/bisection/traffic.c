@@ -60,7 +60,7 @@ weft_status traffic_bound(const struct traffic *traffic, const struct bisector *
                           int64_t *bound, weft_error *error)
 {
     const struct cut_model *model = &search->model;
-    const struct symmetry *symmetry = &search->symmetry;
+    const struct core_symmetry *symmetry = &search->symmetry;
     g_autofree struct burden *burdens =
         g_try_new(struct burden, (size_t)symmetry->class_count + model->pendant_kind_count + 1);
     if (!burdens)

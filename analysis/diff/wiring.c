@@ -2,6 +2,7 @@
  * has on the same port, and two vertices pair if each is the other's favourite. The clearest cases
  * go first, so that a wrong cable is outvoted before it is believed. */
 #include "analysis/diff/diff.h"
+#include "base/adjacency.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/search.h"
@@ -27,11 +28,8 @@ struct end {
     uint32_t port, far_port;
 };
 
-/* Distinct ends in order of vertex, port and neighbour: those of v start at first[v]. */
-struct ends {
-    struct end *items;
-    size_t *first;
-};
+/* By vertex: its distinct ends, in order of port and neighbour. */
+typedef ADJACENCY(struct end) end_lists;
 
 /* A ring of designed vertices that holds each at most once. */
 struct waiting {
@@ -42,7 +40,7 @@ struct waiting {
 
 struct placer {
     struct comparison *comparison;
-    struct ends ends[SIDES];
+    end_lists ends[SIDES];
     struct waiting waiting[HOPELESS]; /* by the clarity that they are to be tried at */
     uint32_t *votes, *candidates;
 };
@@ -63,38 +61,30 @@ static int compare_ends(const void *left, const void *right)
     return (a->far_port > b->far_port) - (a->far_port < b->far_port);
 }
 
-static struct ends list_ends(const struct side *side, pool *memory)
+static end_lists list_ends(const struct side *side, pool *memory)
 {
     const weft_network *network = side->network;
-    struct ends ends = {pool_new(memory, struct end, 2 * (size_t)network->channel_count),
-                        pool_new(memory, size_t, network->vertex_count + 1)};
-    if (memory->failed)
-        return ends;
-    size_t count = 0, kept = 0;
-    for (uint32_t i = 0; i < network->channel_count; i++) {
+    g_auto(pool) scratch = {0};
+    struct end *all = pool_new(&scratch, struct end, 2 * (size_t)network->channel_count);
+    size_t count = 0;
+    memory->failed |= scratch.failed;
+    for (uint32_t i = 0; all && i < network->channel_count; i++) {
         const struct channel *c = &network->channels[i];
         struct end end = {side->whole[c->from], side->whole[c->to],
                           compared_port(side, c->from, c->from_port),
                           compared_port(side, c->to, c->to_port)};
-        ends.items[count++] = end;
+        all[count++] = end;
         if (c->reverse == WEFT_NONE)
-            ends.items[count++] = (struct end){end.neighbour, end.vertex, end.far_port, end.port};
+            all[count++] = (struct end){end.neighbour, end.vertex, end.far_port, end.port};
     }
-    qsort(ends.items, count, sizeof *ends.items, compare_ends);
-    for (size_t i = 0; i < count; i++) {
-        if (kept && compare_ends(&ends.items[kept - 1], &ends.items[i]) == 0)
-            continue;
-        ends.items[kept++] = ends.items[i];
-        ends.first[ends.items[i].vertex + 1]++;
+    count = sort_distinct(all, count, sizeof *all, compare_ends);
+    end_lists ends = {0};
+    BUILD_ADJACENCY (&ends, network->vertex_count, memory) {
+        for (size_t i = 0; i < count; i++)
+            adjacency_add(&ends, all[i].vertex, all[i]);
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        ends.first[v + 1] += ends.first[v];
     return ends;
 }
-
-#define FOR_EACH_END(each, ends, vertex)                                                           \
-    for (const struct end *(each) = (ends)->items + (ends)->first[vertex];                         \
-         (each) < (ends)->items + (ends)->first[(vertex) + 1]; (each)++)
 
 static int compare_port(const void *port, const void *end)
 {
@@ -102,7 +92,7 @@ static int compare_port(const void *port, const void *end)
 }
 
 /* The first end of the vertex whose port is not below `port`. */
-static size_t find_port(const struct ends *ends, uint32_t vertex, unsigned port)
+static size_t find_port(const end_lists *ends, uint32_t vertex, unsigned port)
 {
     size_t first = ends->first[vertex], count = ends->first[vertex + 1] - first;
     return first +
@@ -137,9 +127,9 @@ static struct poll count_votes(struct placer *placer, uint32_t candidates, uint3
 static struct poll take_poll(struct placer *placer, int side, uint32_t vertex, uint32_t preferred)
 {
     const struct side *sides = placer->comparison->sides;
-    const struct ends *theirs = &placer->ends[!side];
+    const end_lists *theirs = &placer->ends[!side];
     uint32_t candidates = 0, voters = 0;
-    FOR_EACH_END (end, &placer->ends[side], vertex) {
+    FOR_EACH_ADJACENT (end, &placer->ends[side], vertex) {
         uint32_t voter = sides[side].partner[end->neighbour];
         if (voter == WEFT_NONE)
             continue;
@@ -191,7 +181,7 @@ static uint32_t dequeue(struct waiting *waiting, bool newest)
 
 static void wake_neighbours(struct placer *placer, uint32_t designed)
 {
-    FOR_EACH_END (end, &placer->ends[DESIGNED], designed) {
+    FOR_EACH_ADJACENT (end, &placer->ends[DESIGNED], designed) {
         if (placer->comparison->how[end->neighbour] == WEFT_UNPAIRED)
             enqueue(&placer->waiting[CLEAR], end->neighbour);
     }

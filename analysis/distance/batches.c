@@ -25,7 +25,7 @@ static void take_sources_at(struct batcher *work, uint32_t vertex, uint32_t dept
 
 static void grow_ball(struct batcher *work, uint32_t centre, struct batch *batch)
 {
-    const struct distance_adjacency *out = &work->graph->out;
+    const adjacency *out = &work->graph->out;
     uint32_t mark = batch->first + 1, queued = 1, level_end = 1, depth = 0;
     work->queue[0] = centre;
     work->visited_by[centre] = mark;
@@ -37,9 +37,9 @@ static void grow_ball(struct batcher *work, uint32_t centre, struct batch *batch
         uint32_t v = work->queue[i];
         take_sources_at(work, v, depth, batch);
         for (uint32_t a = out->first[v]; a < out->first[v + 1]; a++) {
-            work->queue[queued] = out->vertices[a];
-            queued += work->visited_by[out->vertices[a]] != mark;
-            work->visited_by[out->vertices[a]] = mark;
+            work->queue[queued] = out->items[a];
+            queued += work->visited_by[out->items[a]] != mark;
+            work->visited_by[out->items[a]] = mark;
         }
     }
 }

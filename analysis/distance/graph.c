@@ -1,6 +1,7 @@
 #include "analysis/distance/graph.h"
 
 #include "base/search.h"
+#include "solvers/igraph.h"
 
 #include <stdlib.h>
 
@@ -18,9 +19,7 @@ struct reduction {
     bool *has_own_sink; /* by vertex of the network */
     struct attachment_set *sets;
     uint32_t *scratch;
-    struct distance_arc {
-        uint32_t from, to;
-    } * arcs; /* those from one router to others are consecutive */
+    struct arc_ends *arcs; /* those from one router to others are consecutive */
     size_t arc_count;
 };
 
@@ -73,7 +72,7 @@ static void add_routers(struct reduction *work)
             continue;
         joined_from[channel->to] = channel->from + 1;
         work->arcs[work->arc_count++] =
-            (struct distance_arc){graph->place[channel->from], graph->place[channel->to]};
+            (struct arc_ends){graph->place[channel->from], graph->place[channel->to]};
     }
 }
 
@@ -106,7 +105,7 @@ static uint32_t add_sink(struct reduction *work, const struct attachment_set *ro
 {
     uint32_t sink = work->graph->vertex_count++;
     for (uint32_t i = 0; i < routers->count; i++)
-        work->arcs[work->arc_count++] = (struct distance_arc){routers->items[i], sink};
+        work->arcs[work->arc_count++] = (struct arc_ends){routers->items[i], sink};
     return sink;
 }
 
@@ -171,26 +170,6 @@ static void add_sources(struct reduction *work, uint32_t *seeds)
     }
 }
 
-static bool index_arcs(const struct reduction *work, struct distance_adjacency *lists,
-                       bool incoming)
-{
-    struct distance_graph *graph = work->graph;
-    lists->first = pool_new(&graph->memory, uint32_t, (size_t)graph->vertex_count + 2);
-    lists->vertices = pool_new(&graph->memory, uint32_t, work->arc_count);
-    if (graph->memory.failed)
-        return false;
-    for (size_t i = 0; i < work->arc_count; i++)
-        lists->first[(incoming ? work->arcs[i].to : work->arcs[i].from) + 2]++;
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        lists->first[v + 2] += lists->first[v + 1];
-    for (size_t i = 0; i < work->arc_count; i++) {
-        struct distance_arc arc = work->arcs[i];
-        lists->vertices[lists->first[(incoming ? arc.to : arc.from) + 1]++] =
-            incoming ? arc.from : arc.to;
-    }
-    return true;
-}
-
 bool distance_graph_init(struct distance_graph *graph, const weft_network *network)
 {
     size_t vertices = network->vertex_count, channels = network->channel_count;
@@ -201,7 +180,7 @@ bool distance_graph_init(struct distance_graph *graph, const weft_network *netwo
         .has_own_sink = pool_new(&scratch, bool, vertices),
         .sets = pool_new(&scratch, struct attachment_set, vertices),
         .scratch = pool_new(&scratch, uint32_t, MAX(vertices, channels)),
-        .arcs = pool_new(&scratch, struct distance_arc, channels),
+        .arcs = pool_new(&scratch, struct arc_ends, channels),
     };
     graph->place = pool_new(&graph->memory, uint32_t, vertices);
     graph->endpoints = pool_new(&graph->memory, uint32_t, vertices);
@@ -213,5 +192,13 @@ bool distance_graph_init(struct distance_graph *graph, const weft_network *netwo
     add_routers(&work);
     place_hosts(&work);
     add_sources(&work, seeds);
-    return index_arcs(&work, &graph->out, false) && index_arcs(&work, &graph->in, true);
+    BUILD_ADJACENCY (&graph->out, graph->vertex_count, &graph->memory) {
+        for (size_t i = 0; i < work.arc_count; i++)
+            adjacency_add(&graph->out, work.arcs[i].from, work.arcs[i].to);
+    }
+    BUILD_ADJACENCY (&graph->in, graph->vertex_count, &graph->memory) {
+        for (size_t i = 0; i < work.arc_count; i++)
+            adjacency_add(&graph->in, work.arcs[i].to, work.arcs[i].from);
+    }
+    return !graph->memory.failed;
 }

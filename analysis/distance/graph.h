@@ -7,15 +7,11 @@
 #ifndef WEFT_ANALYSIS_DISTANCE_GRAPH_H
 #define WEFT_ANALYSIS_DISTANCE_GRAPH_H
 
+#include "base/adjacency.h"
 #include "network/network.h"
 
 enum {
     BATCH_SOURCES = 512,
-};
-
-/** The neighbours of v are vertices[first[v]..<first[v + 1]]. */
-struct distance_adjacency {
-    uint32_t *first, *vertices;
 };
 
 struct source {
@@ -32,7 +28,7 @@ struct batch {
 
 struct distance_graph {
     uint32_t vertex_count, router_count;
-    struct distance_adjacency out, in;
+    adjacency out, in;
     uint32_t *endpoints; /* how many are reached at each vertex */
     uint32_t *place;     /* by vertex of the network: where a router is or an endpoint is reached */
 

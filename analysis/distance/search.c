@@ -61,7 +61,7 @@ void distance_search_init(struct distance_search *search, const struct distance_
         .settled = pool_new(memory, uint64_t, bitmap_words(graph)),
     };
     for (uint32_t a = 0; search->set_words && a < graph->in.first[vertices]; a++)
-        search->set_words[a] = graph->in.vertices[a] * SET_WORDS;
+        search->set_words[a] = graph->in.items[a] * SET_WORDS;
 #ifdef __x86_64__
     search->avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
 #endif
@@ -79,7 +79,7 @@ KERNEL void tally(struct distance_search *search, uint32_t level, uint64_t at_ro
 void distance_search_source(struct distance_search *search, const struct source *source)
 {
     const struct distance_graph *graph = search->graph;
-    const uint32_t *first = graph->out.first, *neighbours = graph->out.vertices;
+    const uint32_t *first = graph->out.first, *neighbours = graph->out.items;
     const struct source **visited_by = search->visited_by;
     uint32_t *queue = search->queue, queued = 0;
     for (uint32_t i = 0; i < source->seed_count; i++) {
@@ -206,7 +206,7 @@ KERNEL void commit_level(struct distance_search *search, const struct planes *pl
     for (uint32_t i = 0; !wake_all && i < queued; i++) {
         for (uint32_t a = graph.out.first[queue[i]], end = graph.out.first[queue[i] + 1]; a < end;
              a++)
-            set_bit(awake, graph.out.vertices[a]);
+            set_bit(awake, graph.out.items[a]);
     }
     tally(search, level, all_pairs - at_sinks, at_sinks);
 }
@@ -232,10 +232,10 @@ KERNEL void gather_from(const union source_set *seen, const uint32_t *next, cons
 
 /** The sources that have reached a predecessor of v but not v. Once v has most sources, its first
  * few predecessors usually bring the rest, and the others are passed over. */
-KERNEL void gather_vertex(const struct distance_adjacency *in, const union source_set *seen,
+KERNEL void gather_vertex(const adjacency *in, const union source_set *seen,
                           const union source_set *all, uint32_t v, union source_set *arrived)
 {
-    const uint32_t *next = in->vertices + in->first[v], *end = in->vertices + in->first[v + 1];
+    const uint32_t *next = in->items + in->first[v], *end = in->items + in->first[v + 1];
     half_set low = seen[v].halves[0], high = seen[v].halves[1];
     if (end - next > FIRST_FEW && __builtin_popcountll(seen[v].words[0]) > 48) {
         gather_from(seen, next, next + FIRST_FEW, &low, &high);
@@ -251,7 +251,7 @@ KERNEL void gather_vertex(const struct distance_adjacency *in, const union sourc
 KERNEL uint32_t gather_level(struct distance_search *search, const struct planes *planes)
 {
     const struct distance_graph *graph = search->graph;
-    const struct distance_adjacency in = {graph->in.first, search->set_words};
+    const adjacency in = {graph->in.first, search->set_words};
     const union source_set *seen = search->seen;
     union source_set *arrivals = search->arrived;
     uint32_t *queue = search->queue, queued = 0;

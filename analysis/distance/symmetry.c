@@ -2,7 +2,6 @@
  * for them all. To be told apart, a source with one seed is written into that vertex's label, and
  * any other becomes a vertex with an arc to each seed. */
 #include "analysis/distance/graph.h"
-#include "base/context.h"
 #include "network/symmetry/orbits.h"
 
 enum vertex_role {
@@ -17,17 +16,6 @@ enum {
     STARTING_SHIFT = 33,
 };
 
-struct allowance {
-    const weft_context *context;
-    double work;
-};
-
-static bool may_continue(void *data, double work)
-{
-    const struct allowance *allowance = data;
-    return work < allowance->work && context_progress(allowance->context, "distances", 0);
-}
-
 /** Also stores the vertex that stands for each source. */
 static void label_graph(struct labelled_graph *labelled, const struct distance_graph *graph,
                         uint32_t *vertex_of)
@@ -37,7 +25,7 @@ static void label_graph(struct labelled_graph *labelled, const struct distance_g
         labelled->labels[v] = (uint64_t)graph->endpoints[v] << REACHED_SHIFT |
                               (v < graph->router_count ? ROLE_ROUTER : ROLE_SINK);
         for (uint32_t a = graph->out.first[v]; a < graph->out.first[v + 1]; a++)
-            *arc++ = (struct labelled_arc){v, graph->out.vertices[a]};
+            *arc++ = (struct labelled_arc){v, graph->out.items[a]};
     }
     for (uint32_t s = 0, added = graph->vertex_count; s < graph->source_count; s++) {
         const struct source *source = &graph->sources[s];
@@ -63,10 +51,9 @@ bool distance_graph_fold(struct distance_graph *graph, const weft_context *conte
     if (scratch.failed)
         return false;
     label_graph(&labelled, graph, vertex_of);
-    struct orbit_search guesses = {.may_continue = may_continue,
-                                   .data = &(struct allowance){context, work}};
+    struct effort untimed = {context, "distances"};
     struct orbits orbits;
-    if (!orbits_find(&orbits, &labelled, &guesses, &scratch))
+    if (!orbits_find(&orbits, &labelled, 0, &untimed, work, &scratch))
         return false;
     uint32_t kept = 0;
     for (uint32_t s = 0; s < graph->source_count; s++) {

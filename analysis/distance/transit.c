@@ -100,12 +100,10 @@ static void add_arcs(struct assembly *work)
             add_arcs_from(work, v);
         graph->first[v + 1] = graph->arc_count;
     }
-    for (uint32_t a = 0; a < graph->arc_count; a++)
-        graph->in_first[graph->arcs[a].to]++;
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        graph->in_first[v + 1] += graph->in_first[v];
-    for (uint32_t a = graph->arc_count; a-- > 0;)
-        graph->entering[--graph->in_first[graph->arcs[a].to]] = a;
+    BUILD_ADJACENCY (&graph->entering, graph->vertex_count, &graph->memory) {
+        for (uint32_t a = 0; a < graph->arc_count; a++)
+            adjacency_add(&graph->entering, graph->arcs[a].to, a);
+    }
 }
 
 bool transit_graph_init(transit_graph *graph, const weft_network *network, const uint32_t *members,
@@ -120,9 +118,7 @@ bool transit_graph_init(transit_graph *graph, const weft_network *network, const
     pool *memory = &graph->memory;
     graph->origin = pool_new(memory, uint32_t, 2 * count);
     graph->first = pool_new(memory, uint32_t, 2 * count + 1);
-    graph->in_first = pool_new(memory, uint32_t, 2 * count + 1);
     graph->arcs = pool_new(memory, struct arc_ends, channels);
-    graph->entering = pool_new(memory, uint32_t, channels);
     graph->link = pool_new(memory, uint32_t, channels);
     graph->link_channel = pool_new(memory, uint32_t, channels);
     graph->terminals = pool_new(memory, struct terminal, count);
@@ -131,7 +127,7 @@ bool transit_graph_init(transit_graph *graph, const weft_network *network, const
     add_vertices(&work, routers_only);
     add_links(&work);
     add_arcs(&work);
-    return true;
+    return !memory->failed;
 }
 
 void transit_graph_clear(transit_graph *graph)

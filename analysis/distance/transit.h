@@ -3,6 +3,7 @@
 #ifndef WEFT_ANALYSIS_DISTANCE_TRANSIT_H
 #define WEFT_ANALYSIS_DISTANCE_TRANSIT_H
 
+#include "base/adjacency.h"
 #include "network/network.h"
 #include "solvers/igraph.h"
 
@@ -17,10 +18,11 @@ typedef struct transit_graph {
     uint32_t vertex_count, router_count;
     uint32_t *origin; /* by vertex: the network's */
 
-    /* Arcs first[v]..<first[v + 1] leave v; those listed in entering[in_first[v]..] enter it. */
+    /* Arcs first[v]..<first[v + 1] leave v. */
     uint32_t arc_count;
     struct arc_ends *arcs;
-    uint32_t *first, *in_first, *entering;
+    uint32_t *first;
+    adjacency entering; /* the arcs into each vertex */
 
     uint32_t link_count;
     uint32_t *link;         /* by arc */
@@ -43,14 +45,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(transit_graph, transit_graph_clear)
 /** The arcs that leave a vertex or, `backward`, that enter it. */
 static inline uint32_t transit_degree(const transit_graph *graph, uint32_t vertex, bool backward)
 {
-    const uint32_t *first = backward ? graph->in_first : graph->first;
+    const uint32_t *first = backward ? graph->entering.first : graph->first;
     return first[vertex + 1] - first[vertex];
 }
 
 static inline uint32_t transit_arc(const transit_graph *graph, uint32_t vertex, uint32_t index,
                                    bool backward)
 {
-    return backward ? graph->entering[graph->in_first[vertex] + index]
+    return backward ? graph->entering.items[graph->entering.first[vertex] + index]
                     : graph->first[vertex] + index;
 }
 

@@ -1,5 +1,6 @@
 /* The pieces of a network that no link joins, and copies of them. */
 #include "analysis/resilience/resilience.h"
+#include "base/adjacency.h"
 #include "base/error.h"
 #include "network/builder.h"
 
@@ -11,7 +12,7 @@ struct listing {
 };
 
 struct piece {
-    uint32_t label, endpoints, vertices, lowest_vertex;
+    uint32_t label, endpoints, lowest_vertex;
 };
 
 static int compare_pieces(const void *left, const void *right)
@@ -42,8 +43,6 @@ static weft_status list_components(const weft_network *network, struct listing *
     g_auto(pool) scratch = {0};
     uint32_t vertices = network->vertex_count, count = 0;
     uint32_t *component_of = pool_new(&made->memory, uint32_t, vertices);
-    uint32_t *first = pool_new(&made->memory, uint32_t, vertices + 1);
-    uint32_t *members = pool_new(&made->memory, uint32_t, vertices);
     uint32_t *endpoints = pool_new(&made->memory, uint32_t, vertices);
     uint32_t *rank = pool_new(&scratch, uint32_t, vertices);
     struct piece *pieces = pool_new(&scratch, struct piece, vertices);
@@ -52,23 +51,26 @@ static weft_status list_components(const weft_network *network, struct listing *
     TRY(label_pieces(network, component_of, error));
     for (uint32_t v = vertices; v-- > 0;) {
         struct piece *piece = &pieces[component_of[v]];
-        *piece = (struct piece){component_of[v], piece->endpoints + is_endpoint(network, v),
-                                piece->vertices + 1, v};
+        *piece = (struct piece){component_of[v], piece->endpoints + is_endpoint(network, v), v};
         rank[v] = WEFT_NONE;
     }
     qsort(pieces, vertices, sizeof *pieces, compare_pieces);
     for (; count < vertices && pieces[count].endpoints; count++) {
         rank[pieces[count].label] = count;
         endpoints[count] = pieces[count].endpoints;
-        first[count + 1] = first[count] + pieces[count].vertices;
     }
-    for (uint32_t v = 0; v < vertices; v++) {
-        uint32_t index = component_of[v] = rank[component_of[v]];
-        if (index != WEFT_NONE)
-            members[first[index + 1] - pieces[index].vertices--] = v;
+    for (uint32_t v = 0; v < vertices; v++)
+        component_of[v] = rank[component_of[v]];
+    adjacency members;
+    BUILD_ADJACENCY (&members, count, &made->memory) {
+        for (uint32_t v = 0; v < vertices; v++) {
+            if (component_of[v] != WEFT_NONE)
+                adjacency_add(&members, component_of[v], v);
+        }
     }
-    made->components = (weft_components){count, component_of, first, members, endpoints};
-    return WEFT_OK;
+    made->components =
+        (weft_components){count, component_of, members.first, members.items, endpoints};
+    return made->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 weft_status weft_find_components(const weft_network *network, weft_components **components,

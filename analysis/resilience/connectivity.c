@@ -24,16 +24,16 @@ static weft_connectivity first_bounds(const transit_graph *graph, const struct w
 struct flows {
     const transit_graph *graph;
     digraph *solver;
-    struct allowance *allowance;
+    struct effort *effort;
     weft_connectivity *bounds;
-    bool ended; /* the bounds have met, or the allowance has run out */
+    bool ended; /* the bounds have met, or the effort has run out */
 };
 
 static weft_status try_pair(struct flows *work, struct terminal from, struct terminal to,
                             weft_error *error)
 {
     work->ended = work->ended || work->bounds->lower == work->bounds->upper ||
-                  !allowance_spend(work->allowance, transit_size(work->graph));
+                  !effort_spend(work->effort, transit_size(work->graph));
     if (work->ended)
         return WEFT_OK;
     uint32_t paths;
@@ -42,16 +42,16 @@ static weft_status try_pair(struct flows *work, struct terminal from, struct ter
     return WEFT_OK;
 }
 
-/** Finds the least cut between any two ends, if the allowance lasts. Where they all forward, a cut
+/** Finds the least cut between any two ends, if the effort lasts. Where they all forward, a cut
  * parts two that are consecutive in a cycle through them; where the first does, it parts the first
  * from another; otherwise every pair must be tried. */
 static weft_status close_by_flows(const transit_graph *graph, const struct terminal *ends,
-                                  uint32_t count, struct allowance *allowance,
-                                  weft_connectivity *bounds, weft_error *error)
+                                  uint32_t count, struct effort *effort, weft_connectivity *bounds,
+                                  weft_error *error)
 {
     g_autoptr(digraph) solver = NULL;
     TRY(digraph_create(graph->vertex_count, graph->arcs, graph->arc_count, &solver, error));
-    struct flows work = {graph, solver, allowance, bounds};
+    struct flows work = {graph, solver, effort, bounds};
     uint32_t forwarding = 0;
     while (forwarding < count && ends[forwarding].sender < graph->router_count)
         forwarding++;
@@ -133,7 +133,7 @@ static void dominate(struct domination *set, uint32_t router, bool backward)
 }
 
 weft_status bound_router_connectivity(const transit_graph *graph, const struct weak_points *weak,
-                                      struct allowance *allowance, weft_connectivity *bounds,
+                                      struct effort *effort, weft_connectivity *bounds,
                                       weft_error *error)
 {
     *bounds = first_bounds(graph, weak);
@@ -154,7 +154,7 @@ weft_status bound_router_connectivity(const transit_graph *graph, const struct w
         set.wanted[i % 2][i / 2] = largest_bundle(&set, i / 2, i % 2);
     for (uint32_t i = 0; i < 2 * routers; i++)
         dominate(&set, i / 2, i % 2);
-    return close_by_flows(graph, set.members, set.count, allowance, bounds, error);
+    return close_by_flows(graph, set.members, set.count, effort, bounds, error);
 }
 
 /** The fewest links that any host has to routers, or from them. */
@@ -207,7 +207,7 @@ static uint32_t drop_like_hosts(const transit_graph *graph, struct terminal *end
 /* A cut that parts two endpoints either parts two routers or takes all of a host's links to them.
  */
 weft_status bound_endpoint_connectivity(const transit_graph *graph, const struct weak_points *weak,
-                                        weft_connectivity routers, struct allowance *allowance,
+                                        weft_connectivity routers, struct effort *effort,
                                         weft_connectivity *bounds, weft_error *error)
 {
     *bounds = first_bounds(graph, weak);
@@ -223,5 +223,5 @@ weft_status bound_endpoint_connectivity(const transit_graph *graph, const struct
     if (!ends)
         return weft_out_of_memory(error);
     uint32_t count = drop_like_hosts(graph, ends);
-    return close_by_flows(graph, ends, count, allowance, bounds, error);
+    return close_by_flows(graph, ends, count, effort, bounds, error);
 }

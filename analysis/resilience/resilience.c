@@ -13,7 +13,7 @@ struct report {
     pool memory;
 };
 
-static weft_status search_components(const weft_network *network, struct allowance *allowance,
+static weft_status search_components(const weft_network *network, struct effort *effort,
                                      struct weak_points *weak, weft_error *error)
 {
     g_autoptr(weft_components) components = NULL;
@@ -26,7 +26,7 @@ static weft_status search_components(const weft_network *network, struct allowan
             count < network->vertex_count ? components->members + first : NULL;
         if (!transit_graph_init(&graph, network, members, count, false))
             return weft_out_of_memory(error);
-        TRY(find_weak_points(&graph, allowance, weak, error));
+        TRY(find_weak_points(&graph, effort, weak, error));
     }
     return WEFT_OK;
 }
@@ -41,7 +41,7 @@ static const uint32_t *list_marked(const bool *marks, uint32_t size, uint32_t *c
     return list;
 }
 
-static weft_status find_critical(const weft_network *network, struct allowance *allowance,
+static weft_status find_critical(const weft_network *network, struct effort *effort,
                                  struct report *report, struct weak_points *weak, weft_error *error)
 {
     weft_resilience *result = &report->resilience;
@@ -50,7 +50,7 @@ static weft_status find_critical(const weft_network *network, struct allowance *
                                  pool_new(memory, bool, network->channel_count), .complete = true};
     if (memory->failed)
         return weft_out_of_memory(error);
-    TRY(search_components(network, allowance, weak, error));
+    TRY(search_components(network, effort, weak, error));
     result->critical_complete = weak->complete;
     result->critical_routers =
         list_marked(weak->routers, network->vertex_count, &result->critical_router_count, memory);
@@ -60,7 +60,7 @@ static weft_status find_critical(const weft_network *network, struct allowance *
 }
 
 static weft_status bound_connectivity(const weft_network *network, const struct weak_points *weak,
-                                      struct allowance *allowance, weft_resilience *result,
+                                      struct effort *effort, weft_resilience *result,
                                       weft_error *error)
 {
     g_auto(transit_graph) routers = {0};
@@ -69,15 +69,15 @@ static weft_status bound_connectivity(const weft_network *network, const struct 
         !transit_graph_init(&whole, network, NULL, 0, false))
         return weft_out_of_memory(error);
     struct weak_points among_routers = {.complete = true};
-    allowance_renew(allowance, "connectivity", FLOW_BUDGET, 0.5);
+    effort_next_stage(effort, "connectivity", FLOW_BUDGET, 0.5);
     if (network->counts.nodes == whole.vertex_count)
         among_routers = *weak;
     else
-        TRY(find_weak_points(&routers, allowance, &among_routers, error));
-    TRY(bound_router_connectivity(&routers, &among_routers, allowance, &result->router_connectivity,
+        TRY(find_weak_points(&routers, effort, &among_routers, error));
+    TRY(bound_router_connectivity(&routers, &among_routers, effort, &result->router_connectivity,
                                   error));
-    allowance_renew(allowance, "connectivity", FLOW_BUDGET, 0.7);
-    return bound_endpoint_connectivity(&whole, weak, result->router_connectivity, allowance,
+    effort_next_stage(effort, "connectivity", FLOW_BUDGET, 0.7);
+    return bound_endpoint_connectivity(&whole, weak, result->router_connectivity, effort,
                                        &result->endpoint_connectivity, error);
 }
 
@@ -94,14 +94,14 @@ weft_status weft_measure_resilience(const weft_network *network,
 
     struct report *report = g_new0(struct report, 1);
     g_autoptr(weft_resilience) result = &report->resilience;
-    struct allowance allowance = {.context = settings.context};
+    struct effort effort = effort_start(settings.context, "resilience");
     struct weak_points weak;
-    allowance_renew(&allowance, "single points of failure", TREE_BUDGET, 0.3);
-    TRY(find_critical(network, &allowance, report, &weak, error));
-    TRY(bound_connectivity(network, &weak, &allowance, result, error));
-    allowance_renew(&allowance, "failure trials", TRIAL_BUDGET, 1);
-    TRY(run_failure_trials(network, &settings, &allowance, result, &report->memory, error));
-    result->interrupted = allowance.interrupted;
+    effort_next_stage(&effort, "single points of failure", TREE_BUDGET, 0.3);
+    TRY(find_critical(network, &effort, report, &weak, error));
+    TRY(bound_connectivity(network, &weak, &effort, result, error));
+    effort_next_stage(&effort, "failure trials", TRIAL_BUDGET, 1);
+    TRY(run_failure_trials(network, &settings, &effort, result, &report->memory, error));
+    result->interrupted = effort.interrupted;
     *resilience = g_steal_pointer(&result);
     return WEFT_OK;
 }

@@ -3,24 +3,10 @@
 #define WEFT_ANALYSIS_RESILIENCE_RESILIENCE_H
 
 #include "analysis/distance/transit.h"
+#include "base/effort.h"
 #include "solvers/connectivity.h"
 
 #include <weft/resilience.h>
-
-/** What a stage may spend: its budget of work or, under a time limit, the time to its deadline. */
-struct allowance {
-    const weft_context *context;
-    const char *stage;
-    double budget, spent;
-    gint64 start, deadline; /* 0 without a time limit */
-    bool interrupted;
-};
-
-/** Starts a stage that may go on until `share` of the time limit has passed. */
-void allowance_renew(struct allowance *allowance, const char *stage, double budget, double share);
-
-/** Reports progress, and takes `work` if there is room for it. */
-bool allowance_spend(struct allowance *allowance, double work);
 
 /** What a search for single points of failure among a graph's terminals found. */
 struct weak_points {
@@ -32,16 +18,16 @@ struct weak_points {
 };
 
 /** Adds to `found`, whose `complete` it only ever clears. */
-weft_status find_weak_points(const transit_graph *graph, struct allowance *allowance,
+weft_status find_weak_points(const transit_graph *graph, struct effort *effort,
                              struct weak_points *found, weft_error *error);
 
 /** `graph` has the routers alone, and `weak` is what find_weak_points() made of it. */
 weft_status bound_router_connectivity(const transit_graph *graph, const struct weak_points *weak,
-                                      struct allowance *allowance, weft_connectivity *bounds,
+                                      struct effort *effort, weft_connectivity *bounds,
                                       weft_error *error);
 
 weft_status bound_endpoint_connectivity(const transit_graph *graph, const struct weak_points *weak,
-                                        weft_connectivity routers, struct allowance *allowance,
+                                        weft_connectivity routers, struct effort *effort,
                                         weft_connectivity *bounds, weft_error *error);
 
 /** Refuses a level that is not a count or a share of this network's links. */
@@ -50,7 +36,7 @@ weft_status check_failure_levels(const weft_network *network, const char *const 
 
 /** Fills in the levels of `result`, from `memory`. */
 weft_status run_failure_trials(const weft_network *network, const weft_resilience_options *options,
-                               struct allowance *allowance, weft_resilience *result, pool *memory,
+                               struct effort *effort, weft_resilience *result, pool *memory,
                                weft_error *error);
 
 #endif

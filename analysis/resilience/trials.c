@@ -128,15 +128,15 @@ static double trial_work(const weft_network *network)
 }
 
 /* A round is one trial at each level, so that however the work ends the levels are comparable. */
-static weft_status run_rounds(struct campaign *campaign, uint32_t asked,
-                              struct allowance *allowance, weft_error *error)
+static weft_status run_rounds(struct campaign *campaign, uint32_t asked, struct effort *effort,
+                              weft_error *error)
 {
     double round_work = trial_work(campaign->network) * (double)campaign->level_count;
     double rounds = asked ? asked : WEFT_DEFAULT_TRIALS;
-    if (!asked && !allowance->deadline)
-        rounds = MIN(rounds, floor(allowance->budget / round_work));
-    for (uint32_t round = 0; round < rounds && !allowance->interrupted; round++) {
-        if (!asked && allowance->deadline && !allowance_spend(allowance, 0))
+    if (!asked && !effort_is_timed(effort))
+        rounds = MIN(rounds, floor(effort->budget / round_work));
+    for (uint32_t round = 0; round < rounds && !effort->interrupted; round++) {
+        if (!asked && effort_is_timed(effort) && !effort_spend(effort, 0))
             break;
         for (size_t l = 0; l < campaign->level_count; l++) {
             campaign->done = (round + (double)l / (double)campaign->level_count) / rounds;
@@ -147,7 +147,7 @@ static weft_status run_rounds(struct campaign *campaign, uint32_t asked,
 }
 
 weft_status run_failure_trials(const weft_network *network, const weft_resilience_options *options,
-                               struct allowance *allowance, weft_resilience *result, pool *memory,
+                               struct effort *effort, weft_resilience *result, pool *memory,
                                weft_error *error)
 {
     static const char *const usual[] = {"1%", "5%", "10%", "20%", NULL};
@@ -161,8 +161,8 @@ weft_status run_failure_trials(const weft_network *network, const weft_resilienc
         campaign.levels[l].failures = pool_string(memory, failures[l]);
     if (memory->failed)
         return weft_out_of_memory(error);
-    weft_status status = count ? run_rounds(&campaign, options->trials, allowance, error) : WEFT_OK;
-    allowance->interrupted |= status == WEFT_INTERRUPTED;
+    weft_status status = count ? run_rounds(&campaign, options->trials, effort, error) : WEFT_OK;
+    effort->interrupted |= status == WEFT_INTERRUPTED;
     result->levels = levels;
     for (size_t l = 0; l < count && campaign.levels[l].trials; l++) {
         finish_level(&campaign.levels[l]);

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-    /* So many terminals are tried whatever the allowance, and have their routers tried as hubs. */
+    /* So many terminals are tried whatever the effort, and have their routers tried as hubs. */
     FREE_TERMINALS = 2,
     HUB_TERMINALS = 8,
     HUBS_OF_A_TERMINAL = 4,
@@ -195,7 +195,7 @@ static void record(const struct inquiry *work, struct weak_points *found)
     }
 }
 
-weft_status find_weak_points(const transit_graph *graph, struct allowance *allowance,
+weft_status find_weak_points(const transit_graph *graph, struct effort *effort,
                              struct weak_points *found, weft_error *error)
 {
     uint32_t count = graph->terminal_count;
@@ -208,8 +208,8 @@ weft_status find_weak_points(const transit_graph *graph, struct allowance *allow
     if (!prepare(&work, &scratch))
         return weft_out_of_memory(error);
     for (uint32_t i = 0; i < count && !is_settled(&work); i++) {
-        bool allowed = allowance_spend(allowance, transit_size(graph) * (graph->two_way ? 1 : 2));
-        if (allowance->interrupted || (!allowed && i >= FREE_TERMINALS)) {
+        bool allowed = effort_spend(effort, transit_size(graph) * (graph->two_way ? 1 : 2));
+        if (effort->interrupted || (!allowed && i >= FREE_TERMINALS)) {
             found->complete = false;
             break;
         }

@@ -16,14 +16,14 @@ static void offer_cut(struct flow_search *search, const uint32_t *rank, uint32_t
         inside += rank[v] <= last ? graph->endpoints[v] : 0;
     double crossing = inside * (graph->network->counts.endpoints - inside) * graph->pair_rate;
     for (size_t i = 0; i < graph->demand_count; i++) {
-        const struct demand *demand = &graph->demands[i];
+        const struct demand *demand = &graph->demands.items[i];
         if ((rank[demand->source] <= last) == outward &&
             (rank[demand->destination] <= last) != outward)
             crossing += demand->rate;
     }
     for (uint32_t a = 0; a < graph->arc_count; a++)
         search->cut_weights[a] = (rank[graph->tail[a]] <= last) == outward &&
-                                 (rank[graph->out.hops[a].to] <= last) != outward;
+                                 (rank[graph->out.items[a].to] <= last) != outward;
     search_offer_cost(search, search->cut_weights, crossing, &cut_bound);
 }
 
@@ -38,14 +38,15 @@ static void tally_changes(const struct flow_graph *graph, const uint32_t *rank,
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         changes[rank[v]].endpoints += graph->endpoints[v];
     for (uint32_t a = 0; a < graph->arc_count; a++) {
-        uint32_t from = rank[graph->tail[a]], to = rank[graph->out.hops[a].to];
+        uint32_t from = rank[graph->tail[a]], to = rank[graph->out.items[a].to];
         changes[MIN(from, to)].capacity[from < to] += graph->capacity[a];
         changes[MAX(from, to)].capacity[from < to] -= graph->capacity[a];
     }
     for (size_t i = 0; i < graph->demand_count; i++) {
-        uint32_t from = rank[graph->demands[i].source], to = rank[graph->demands[i].destination];
-        changes[MIN(from, to)].traffic[from < to] += graph->demands[i].rate;
-        changes[MAX(from, to)].traffic[from < to] -= graph->demands[i].rate;
+        uint32_t from = rank[graph->demands.items[i].source],
+                 to = rank[graph->demands.items[i].destination];
+        changes[MIN(from, to)].traffic[from < to] += graph->demands.items[i].rate;
+        changes[MAX(from, to)].traffic[from < to] -= graph->demands.items[i].rate;
     }
 }
 
@@ -111,7 +112,7 @@ weft_status search_offer_divide(struct flow_search *search, uint32_t arc, weft_e
     paths_by_hops(&search->paths, &graph->out, graph->tail[arc]);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         rank[v] = fmin(distance[v], graph->vertex_count);
-    paths_by_hops(&search->paths, &graph->out, graph->out.hops[arc].to);
+    paths_by_hops(&search->paths, &graph->out, graph->out.items[arc].to);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         rank[v] = (rank[v] >= distance[v]) + (rank[v] > distance[v]);
     return sweep(search, rank, 3, error);
@@ -133,7 +134,7 @@ weft_status cut_along_grid(struct flow_search *search, weft_error *error)
         }
         for (uint32_t a = 0; a < graph->arc_count; a++) {
             if (!graph->forwards[graph->tail[a]])
-                rank[graph->tail[a]] = rank[graph->out.hops[a].to];
+                rank[graph->tail[a]] = rank[graph->out.items[a].to];
         }
         TRY(sweep(search, rank, MAX(grid.sides[d].length, graph->vertex_count), error));
     }
@@ -142,18 +143,18 @@ weft_status cut_along_grid(struct flow_search *search, weft_error *error)
 
 static double vertex_limit(const struct flow_graph *graph, uint32_t vertex, bool outward)
 {
-    const struct flow_adjacency *adjacency = outward ? &graph->out : &graph->in;
+    const flow_adjacency *hops = outward ? &graph->out : &graph->in;
     double capacity = 0, traffic = outward ? graph->sent[vertex] : graph->received[vertex];
-    for (uint32_t h = adjacency->first[vertex]; h < adjacency->first[vertex + 1]; h++)
-        capacity += graph->capacity[adjacency->hops[h].arc];
+    for (uint32_t h = hops->first[vertex]; h < hops->first[vertex + 1]; h++)
+        capacity += graph->capacity[hops->items[h].arc];
     return traffic > 0 ? capacity / traffic : INFINITY;
 }
 
 static uint32_t a_sender_to(const struct flow_graph *graph, uint32_t vertex)
 {
     for (size_t i = 0; i < graph->demand_count; i++) {
-        if (graph->demands[i].destination == vertex)
-            return graph->demands[i].source;
+        if (graph->demands.items[i].destination == vertex)
+            return graph->demands.items[i].source;
     }
     return graph->sources[graph->sources[0] == vertex];
 }
@@ -168,7 +169,7 @@ weft_status cut_at_vertices(struct flow_search *search, weft_error *error)
     if (!graph->source_count || search_check_stranded(search, graph->sources[0]))
         return WEFT_OK;
     for (int outward = 1; outward >= 0; outward--) {
-        const struct flow_adjacency *adjacency = outward ? &graph->out : &graph->in;
+        const flow_adjacency *hops = outward ? &graph->out : &graph->in;
         double least = INFINITY, traffic = 0;
         for (uint32_t v = 0; v < graph->vertex_count; v++) {
             least = fmin(least, vertex_limit(graph, v, outward));
@@ -178,8 +179,8 @@ weft_status cut_at_vertices(struct flow_search *search, weft_error *error)
         for (uint32_t v = 0; v < graph->vertex_count; v++) {
             bool ties = vertex_limit(graph, v, outward) <= least;
             traffic += ties ? (outward ? graph->sent : graph->received)[v] : 0;
-            for (uint32_t h = adjacency->first[v]; h < adjacency->first[v + 1]; h++)
-                search->weights[adjacency->hops[h].arc] = ties;
+            for (uint32_t h = hops->first[v]; h < hops->first[v + 1]; h++)
+                search->weights[hops->items[h].arc] = ties;
         }
         search_offer_cost(search, search->weights, traffic, &full);
     }

@@ -17,7 +17,7 @@ static const weft_info solver_prices = {"linear-program", "the linear program's 
 static bool may_use(const struct flow_graph *graph, uint32_t source, uint32_t arc)
 {
     uint32_t tail = graph->tail[arc];
-    return (tail == source || graph->forwards[tail]) && graph->out.hops[arc].to != source;
+    return (tail == source || graph->forwards[tail]) && graph->out.items[arc].to != source;
 }
 
 /** One row limits all the arcs of an orbit together. */
@@ -44,7 +44,7 @@ static void formulate(struct flow_search *search, linear_program *program)
             struct linear_column flow = {.most = may_use(graph, source, a) ? INFINITY : 0};
             uint32_t column = linear_add_column(program, flow);
             linear_add_term(program, row_of(graph, a), column, 1);
-            linear_add_term(program, rows + graph->out.hops[a].to, column, 1);
+            linear_add_term(program, rows + graph->out.items[a].to, column, 1);
             linear_add_term(program, rows + graph->tail[a], column, -1);
         }
     }
@@ -69,7 +69,7 @@ static void recount(struct flow_search *search, const double *flows)
         for (uint32_t a = 0; a < graph->arc_count; a++) {
             double flow = may_use(graph, source, a) ? fmax(flows[i * graph->arc_count + a], 0) : 0;
             search->load[a] += flow;
-            missing[graph->out.hops[a].to] -= flow;
+            missing[graph->out.items[a].to] -= flow;
             missing[graph->tail[a]] += flow;
         }
         for (uint32_t v = 0; v < graph->vertex_count; v++)

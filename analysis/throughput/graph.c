@@ -55,7 +55,7 @@ static void merge_channels(struct flow_graph *graph, uint32_t *latest)
             if (!is_kept(graph, network->channels[c].to) || to == v)
                 continue;
             if (latest[to] <= graph->out.first[v]) {
-                graph->out.hops[graph->arc_count] = (struct flow_hop){to, graph->arc_count};
+                graph->out.items[graph->arc_count] = (struct flow_hop){to, graph->arc_count};
                 graph->tail[graph->arc_count] = v;
                 latest[to] = ++graph->arc_count;
             }
@@ -64,17 +64,6 @@ static void merge_channels(struct flow_graph *graph, uint32_t *latest)
         }
         graph->out.first[v + 1] = graph->arc_count;
     }
-}
-
-static void reverse_arcs(struct flow_graph *graph)
-{
-    uint32_t *first = graph->in.first;
-    for (uint32_t a = 0; a < graph->arc_count; a++)
-        first[graph->out.hops[a].to]++;
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        first[v + 1] += first[v];
-    for (uint32_t a = graph->arc_count; a-- > 0;)
-        graph->in.hops[--first[graph->out.hops[a].to]] = (struct flow_hop){graph->tail[a], a};
 }
 
 static void fold_spread_traffic(struct flow_graph *graph)
@@ -87,21 +76,22 @@ static void fold_spread_traffic(struct flow_graph *graph)
     }
 }
 
-static void fold_listed_traffic(struct flow_graph *graph)
+static void fold_listed_traffic(struct flow_graph *graph, pool *memory)
 {
     const struct demand *listed = graph->traffic->demands.items;
-    size_t count = graph->traffic->demands.count, *first = graph->demand_first;
-    for (size_t i = 0; i < count; i++)
-        first[graph->home[listed[i].source]] +=
-            graph->home[listed[i].source] != graph->home[listed[i].destination];
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        first[v + 1] += first[v];
-    graph->demand_count = first[graph->vertex_count];
+    size_t count = graph->traffic->demands.count;
+    BUILD_ADJACENCY (&graph->demands, graph->vertex_count, memory) {
+        for (size_t i = count; i-- > 0;) {
+            uint32_t from = graph->home[listed[i].source], to = graph->home[listed[i].destination];
+            if (from != to)
+                adjacency_add(&graph->demands, from, (struct demand){from, to, listed[i].rate});
+        }
+    }
     for (size_t i = 0; i < count; i++) {
         uint32_t from = graph->home[listed[i].source], to = graph->home[listed[i].destination];
         if (from == to)
             continue;
-        graph->demands[--first[from]] = (struct demand){from, to, listed[i].rate};
+        graph->demand_count++;
         graph->sent[from] += listed[i].rate;
         graph->received[to] += listed[i].rate;
     }
@@ -148,15 +138,12 @@ bool flow_graph_init(struct flow_graph *graph, const weft_network *network,
         .original = pool_new(memory, uint32_t, vertices),
         .forwards = pool_new(memory, bool, vertices),
         .out = {pool_new(memory, uint32_t, vertices), pool_new(memory, struct flow_hop, channels)},
-        .in = {pool_new(memory, uint32_t, vertices), pool_new(memory, struct flow_hop, channels)},
         .tail = pool_new(memory, uint32_t, channels),
         .capacity = pool_new(memory, double, channels),
         .home = pool_new(memory, uint32_t, vertices),
         .arc_of = pool_new(memory, uint32_t, channels),
         .pendant_gbps = pool_new(memory, double, channels),
         .endpoints = pool_new(memory, uint32_t, vertices),
-        .demand_first = pool_new(memory, size_t, vertices),
-        .demands = pool_new(memory, struct demand, traffic->demands.count),
         .sent = pool_new(memory, double, vertices),
         .received = pool_new(memory, double, vertices),
         .sources = pool_new(memory, uint32_t, vertices),
@@ -168,15 +155,18 @@ bool flow_graph_init(struct flow_graph *graph, const weft_network *network,
         return false;
     place_vertices(graph);
     merge_channels(graph, latest);
-    reverse_arcs(graph);
+    BUILD_ADJACENCY (&graph->in, graph->vertex_count, memory) {
+        for (uint32_t a = 0; a < graph->arc_count; a++)
+            adjacency_add(&graph->in, graph->out.items[a].to, (struct flow_hop){graph->tail[a], a});
+    }
     fold_spread_traffic(graph);
-    fold_listed_traffic(graph);
+    fold_listed_traffic(graph, memory);
     limit_pendants(graph, usage, usage + vertices);
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
         if (graph->sent[v] > 0)
             graph->sources[graph->source_count++] = v;
     }
-    return true;
+    return !memory->failed;
 }
 
 void flow_graph_demands(const struct flow_graph *graph, uint32_t source, double *wanted)
@@ -187,8 +177,8 @@ void flow_graph_demands(const struct flow_graph *graph, uint32_t source, double 
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         wanted[v] = each * graph->endpoints[v];
     wanted[source] = 0;
-    for (size_t i = graph->demand_first[source]; i < graph->demand_first[source + 1]; i++)
-        wanted[graph->demands[i].destination] += graph->demands[i].rate;
+    FOR_EACH_ADJACENT (demand, &graph->demands, source)
+        wanted[demand->destination] += demand->rate;
 }
 
 void flow_graph_average(const struct flow_graph *graph, double *values)

@@ -6,6 +6,7 @@
 #ifndef WEFT_ANALYSIS_THROUGHPUT_GRAPH_H
 #define WEFT_ANALYSIS_THROUGHPUT_GRAPH_H
 
+#include "base/adjacency.h"
 #include "network/symmetry/orbits.h"
 #include "network/traffic/traffic.h"
 
@@ -13,11 +14,7 @@ struct flow_hop {
     uint32_t to, arc;
 };
 
-/** The hops from v are first[v]..<first[v + 1]. */
-struct flow_adjacency {
-    uint32_t *first;
-    struct flow_hop *hops;
-};
+typedef ADJACENCY(struct flow_hop) flow_adjacency;
 
 struct flow_graph {
     const weft_network *network;
@@ -26,7 +23,7 @@ struct flow_graph {
     uint32_t vertex_count, arc_count;
     uint32_t *original; /* each vertex's number in the network */
     bool *forwards;
-    struct flow_adjacency out, in; /* hop a of `out` is arc a, in order of port */
+    flow_adjacency out, in; /* hop a of `out` is arc a, in order of port */
     uint32_t *tail;
     double *capacity;
 
@@ -38,8 +35,8 @@ struct flow_graph {
     /* There is `pair_rate` between any two endpoints, and the rest is listed. */
     uint32_t *endpoints; /* how many each vertex stands for */
     double pair_rate;
-    size_t demand_count, *demand_first;
-    struct demand *demands;
+    size_t demand_count;
+    ADJACENCY(struct demand) demands; /* by source */
 
     double *sent, *received; /* to and from other vertices */
     uint32_t source_count, *sources;

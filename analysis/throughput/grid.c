@@ -40,7 +40,7 @@ weft_status route_by_dimension(struct flow_search *search, weft_error *error)
     double each = graph->pair_rate * graph->endpoints[0] * graph->endpoints[0];
     for (uint32_t a = 0; a < graph->arc_count; a++) {
         uint32_t tail = graph->original[graph->tail[a]];
-        uint32_t head = graph->original[graph->out.hops[a].to];
+        uint32_t head = graph->original[graph->out.items[a].to];
         for (uint32_t d = 0; d < grid.rank; d++) {
             uint32_t from = grid_coordinate(&grid, graph->network, tail, d);
             uint32_t to = grid_coordinate(&grid, graph->network, head, d);

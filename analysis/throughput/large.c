@@ -62,7 +62,7 @@ weft_status route_through_hubs(struct flow_search *search, weft_error *error)
         search_affords_even_split(search) ? fmin(STOPGAP_HUB_WORK, pass_work(graph) / 8) : HUB_WORK;
     double affordable = work / (2 * pass_work(graph) / graph->source_count);
     uint32_t hubs = MIN(count, MAX(affordable, LEAST_HUBS));
-    random_shuffle(&(struct random){context_seed(search->context)}, routers, count, hubs);
+    random_shuffle(&(struct random){context_seed(search->effort.context)}, routers, count, hubs);
     memset(search->load, 0, graph->arc_count * sizeof *search->load);
     for (uint32_t i = 0; i < hubs && search_continues(search, (double)i / hubs); i++)
         used += relay(search, routers[i]);
@@ -95,7 +95,7 @@ weft_status bound_by_distances(struct flow_search *search, weft_error *error)
         hops += (double)distances->histogram[d] * d;
     for (uint32_t a = 0; a < graph->arc_count; a++)
         search->weights[a] =
-            graph->forwards[graph->tail[a]] && graph->forwards[graph->out.hops[a].to];
+            graph->forwards[graph->tail[a]] && graph->forwards[graph->out.items[a].to];
     search_offer_cost(search, search->weights, hops * graph->pair_rate, &distance_bound);
     if (distances->unreachable)
         search_check_stranded(search, graph->home[distances->unreachable_from]);

@@ -131,7 +131,7 @@ static weft_status offer_busiest(struct flow_search *search, double congestion, 
         first = search->weights[a] > 0 ? a : first;
     }
     TRY(search_offer_divide(search, first, error));
-    bool affordable = search->time_limit > 0 || pass_work(graph) <= MOST_SPARE_PASS_WORK;
+    bool affordable = pass_work(graph) <= effort_limit(&search->effort, MOST_SPARE_PASS_WORK);
     if (!affordable || !search_continues(search, 0))
         return WEFT_OK;
     return search_offer_weights(search, search->weights, &busiest, error);
@@ -141,7 +141,7 @@ static weft_status offer_busiest(struct flow_search *search, double congestion, 
 bool search_affords_even_split(struct flow_search *search)
 {
     const struct flow_graph *graph = &search->graph;
-    if (search->time_limit > 0 || pass_work(graph) <= MOST_PASS_WORK)
+    if (pass_work(graph) <= effort_limit(&search->effort, MOST_PASS_WORK))
         return true;
     double work = 0;
     for (uint64_t i = 0; i < PROBES; i++) {
@@ -161,7 +161,7 @@ weft_status route_by_even_split(struct flow_search *search, weft_error *error)
         return WEFT_OK;
     size_t count = (size_t)count_blocks(graph) * graph->arc_count;
     if (!search->block_loads)
-        search->block_loads = pool_new(&search->memory, double, count);
+        search->block_loads = pool_new(search->memory, double, count);
     if (!search->block_loads)
         return weft_out_of_memory(error);
     memset(search->block_loads, 0, count * sizeof(double));

@@ -26,7 +26,7 @@ static void start_at(struct paths *paths, uint32_t root)
     paths->step_count = paths->arcs_visited = 0;
 }
 
-void paths_by_hops(struct paths *paths, const struct flow_adjacency *adjacency, uint32_t root)
+void paths_by_hops(struct paths *paths, const flow_adjacency *hops, uint32_t root)
 {
     const struct flow_graph *graph = paths->graph;
     start_at(paths, root);
@@ -39,9 +39,9 @@ void paths_by_hops(struct paths *paths, const struct flow_adjacency *adjacency, 
         if (paths->reached == graph->vertex_count &&
             further > paths->distance[paths->order[paths->reached - 1]])
             return;
-        paths->arcs_visited += adjacency->first[from + 1] - adjacency->first[from];
-        for (uint32_t h = adjacency->first[from], end = adjacency->first[from + 1]; h < end; h++) {
-            struct flow_hop hop = adjacency->hops[h];
+        paths->arcs_visited += hops->first[from + 1] - hops->first[from];
+        for (uint32_t h = hops->first[from], end = hops->first[from + 1]; h < end; h++) {
+            struct flow_hop hop = hops->items[h];
             if (paths->distance[hop.to] < further)
                 continue;
             if (paths->distance[hop.to] > further) {
@@ -65,10 +65,10 @@ static void settle(struct paths *paths, uint32_t vertex)
 
 static inline void relax_from(struct paths *paths, uint32_t from, const double *weights)
 {
-    const struct flow_adjacency *out = &paths->graph->out;
+    const flow_adjacency *out = &paths->graph->out;
     double *distance = paths->distance, here = distance[from];
     for (uint32_t a = out->first[from], end = out->first[from + 1]; a < end; a++) {
-        uint32_t to = out->hops[a].to;
+        uint32_t to = out->items[a].to;
         if (here + weights[a] >= distance[to])
             continue;
         distance[to] = here + weights[a];

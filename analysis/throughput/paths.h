@@ -28,7 +28,7 @@ struct paths {
 void paths_init(struct paths *paths, const struct flow_graph *graph, pool *memory);
 
 /** All the paths with fewest hops. O(E). */
-void paths_by_hops(struct paths *paths, const struct flow_adjacency *adjacency, uint32_t root);
+void paths_by_hops(struct paths *paths, const flow_adjacency *hops, uint32_t root);
 
 /** A tree of the lightest paths. O(E log V). */
 void paths_by_weight(struct paths *paths, uint32_t root, const double *weights);

@@ -158,7 +158,8 @@ static bool is_close(const struct descent *descent)
 {
     double spent = descent->work / MOST_WORK;
     double enough = FIRST_GAP + (LAST_GAP - FIRST_GAP) * MIN(spent * spent, 1);
-    return search_gap(descent->search) <= (descent->search->time_limit > 0 ? TIMED_GAP : enough);
+    return search_gap(descent->search) <=
+           (effort_is_timed(&descent->search->effort) ? TIMED_GAP : enough);
 }
 
 static bool goes_on(struct descent *descent)
@@ -166,7 +167,7 @@ static bool goes_on(struct descent *descent)
     struct flow_search *search = descent->search;
     if (!search_continues(search, descent->work / MOST_WORK))
         return false;
-    return !is_close(descent) && (search->time_limit > 0 || descent->work < MOST_WORK);
+    return !is_close(descent) && descent->work < effort_limit(&search->effort, MOST_WORK);
 }
 
 /* The running loads have gathered rounding errors, so the bound comes from a fresh sum. */
@@ -214,7 +215,7 @@ weft_status route_by_reweighting(struct flow_search *search, weft_error *error)
 {
     const struct flow_graph *graph = &search->graph;
     bool affordable =
-        search->time_limit > 0 || graph->source_count * search_work(graph) < MOST_WORK;
+        graph->source_count * search_work(graph) < effort_limit(&search->effort, MOST_WORK);
     if (!search->block_count || !affordable)
         return WEFT_OK;
     g_auto(pool) memory = {0};

@@ -14,18 +14,12 @@
 /* In arcs visited by refinement. */
 #define SYMMETRY_WORK 2e8
 
-static bool may_continue(void *data, double work)
-{
-    struct flow_search *search = data;
-    return search_continues(search, 0) && work < fmin(SYMMETRY_WORK, 4 * pass_work(&search->graph));
-}
-
 static void label_graph(struct labelled_graph *labelled, const struct flow_graph *graph)
 {
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         labelled->labels[v] = (uint64_t)graph->endpoints[v] << 1 | graph->forwards[v];
     for (uint32_t a = 0; a < graph->arc_count; a++) {
-        labelled->arcs[a] = (struct labelled_arc){graph->tail[a], graph->out.hops[a].to};
+        labelled->arcs[a] = (struct labelled_arc){graph->tail[a], graph->out.items[a].to};
         memcpy(&labelled->arcs[a].label, &graph->capacity[a], sizeof(double));
     }
 }
@@ -41,8 +35,8 @@ weft_status fold_by_symmetry(struct flow_search *search, weft_error *error)
     if (scratch.failed)
         return weft_out_of_memory(error);
     label_graph(&labelled, graph);
-    struct orbit_search guesses = {context_seed(search->context), may_continue, search};
-    if (!orbits_find(&graph->orbits, &labelled, &guesses, &search->memory))
+    if (!orbits_find(&graph->orbits, &labelled, context_seed(search->effort.context),
+                     &search->effort, fmin(SYMMETRY_WORK, 4 * pass_work(graph)), search->memory))
         return weft_out_of_memory(error);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < graph->source_count; i++) {

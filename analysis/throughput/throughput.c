@@ -83,12 +83,7 @@ double search_gap(const struct flow_search *search)
 
 bool search_continues(struct flow_search *search, double fraction)
 {
-    bool timed = search->time_limit > 0;
-    if (timed)
-        fraction = (g_get_monotonic_time() - search->start_time) / 1e6 / search->time_limit;
-    if (!search->interrupted && !context_progress(search->context, "throughput", MIN(fraction, 1)))
-        search->interrupted = true;
-    return !search->interrupted && !(timed && fraction > 1) && search_gap(search) > EXACT_GAP / 10;
+    return effort_continues(&search->effort, fraction) && search_gap(search) > EXACT_GAP / 10;
 }
 
 static bool report_progress(void *search, G_GNUC_UNUSED const char *stage, double fraction)
@@ -99,7 +94,7 @@ static bool report_progress(void *search, G_GNUC_UNUSED const char *stage, doubl
 weft_context search_context(struct flow_search *search)
 {
     weft_context context = WEFT_CONTEXT_INIT;
-    context.threads = pass_work(&search->graph) < 1e6 ? 1 : context_threads(search->context);
+    context.threads = pass_work(&search->graph) < 1e6 ? 1 : context_threads(search->effort.context);
     context.progress = report_progress;
     context.data = search;
     return context;
@@ -109,13 +104,13 @@ static bool start_search(struct flow_search *search, const weft_network *network
                          const weft_traffic *traffic)
 {
     struct flow_graph *graph = &search->graph;
-    if (!flow_graph_init(graph, network, traffic, &search->memory))
+    if (!flow_graph_init(graph, network, traffic, search->memory))
         return false;
-    paths_init(&search->paths, graph, &search->memory);
-    search->proof = pool_new(&search->memory, double, graph->arc_count);
-    search->load = pool_new(&search->memory, double, graph->arc_count);
-    search->weights = pool_new(&search->memory, double, graph->arc_count);
-    search->cut_weights = pool_new(&search->memory, double, graph->arc_count);
+    paths_init(&search->paths, graph, search->memory);
+    search->proof = pool_new(search->memory, double, graph->arc_count);
+    search->load = pool_new(search->memory, double, graph->arc_count);
+    search->weights = pool_new(search->memory, double, graph->arc_count);
+    search->cut_weights = pool_new(search->memory, double, graph->arc_count);
     search->stranded_source = search->stranded_destination = WEFT_NONE;
     search->lower = graph->source_count ? 0 : INFINITY;
     search->lower_method = graph->source_count ? &trivial : &one_router;
@@ -123,7 +118,7 @@ static bool start_search(struct flow_search *search, const weft_network *network
     search->upper_method = &host_links;
     for (uint32_t c = 0; c < network->channel_count; c++)
         search->upper = MIN(search->upper, graph->pendant_gbps[c]);
-    return !search->memory.failed;
+    return !search->memory->failed;
 }
 
 /* Every figure is made of sums and products of positive terms, so its relative error is at most the
@@ -190,7 +185,7 @@ static weft_status describe(const struct flow_search *search, weft_throughput **
         return weft_out_of_memory(error);
     double *share = (double *)(result + 1);
     *result = (weft_throughput){
-        .interrupted = search->interrupted,
+        .interrupted = search->effort.interrupted,
         .lower_method = *search->lower_method,
         .upper_method = *search->upper_method,
         .stranded_source = search->stranded_source,
@@ -212,11 +207,6 @@ static bool sends_to_others(const weft_traffic *traffic)
     return traffic->spread > 0;
 }
 
-static void search_clear(struct flow_search *search)
-{
-    pool_clear(&search->memory);
-}
-
 weft_status throughput_by_methods(const weft_network *network,
                                   const weft_throughput_options *options,
                                   flow_method *const *methods, weft_throughput **throughput,
@@ -235,11 +225,9 @@ weft_status throughput_by_methods(const weft_network *network,
         return weft_fail(error, WEFT_UNSUPPORTED, "under %s traffic, no endpoint sends to another",
                          traffic->name);
 
-    __attribute__((cleanup(search_clear))) struct flow_search search = {
-        .context = settings.context,
-        .time_limit = settings.context ? settings.context->time_limit : 0,
-        .start_time = g_get_monotonic_time(),
-    };
+    g_auto(pool) memory = {0};
+    struct flow_search search = {.memory = &memory,
+                                 .effort = effort_start(settings.context, "throughput")};
     if (!start_search(&search, network, traffic))
         return weft_out_of_memory(error);
     /* The first always runs, so that there is a bound to show however soon the search stops. */

@@ -14,10 +14,9 @@
 #define EXACT_GAP 1e-7
 
 struct flow_search {
-    const weft_context *context;
     struct flow_graph graph;
     struct paths paths; /* for the caller's thread */
-    pool memory;
+    pool *memory;
 
     /* In Gb/s, not yet rounded. `upper` starts at the pendants' limit, which `lower` ignores. */
     double lower, upper;
@@ -31,9 +30,7 @@ struct flow_search {
     double *block_loads;
     double *load, *weights, *cut_weights; /* scratch, by arc */
 
-    double time_limit; /* 0 if effort is counted in work */
-    int64_t start_time;
-    bool interrupted;
+    struct effort effort;
 };
 
 /** Does nothing where it does not apply. */

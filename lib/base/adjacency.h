@@ -38,6 +38,9 @@ typedef ADJACENCY(uint32_t) adjacency;
                              (lists)->first[(list) + 1]++)                                         \
                     : (void)(lists)->first[(list) + 1]++)
 
+/** Within an item that is being added: the place in `items` that a list's next item will take. */
+#define adjacency_next_place(lists, list) ((lists)->first[(list) + 1])
+
 #define adjacency_count(lists, list) ((lists)->first[(list) + 1] - (lists)->first[list])
 
 /** Points `item` at each item of a list in turn. */

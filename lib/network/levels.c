@@ -6,6 +6,7 @@
  * routers that hold them start from two levels in place of one. */
 #include "network/levels.h"
 
+#include "base/adjacency.h"
 #include "base/error.h"
 #include "base/sets.h"
 
@@ -29,23 +30,19 @@ struct survey {
     const weft_network *network;
     struct tree_levels levels;
     bool *terminal;
-    uint32_t *first, *neighbours; /* a router's neighbouring routers, each once */
-    uint32_t *held;               /* links to terminals, service hosts aside */
-    bool *full;                   /* holds at least half the mean of its island's holders */
-    bool *minor; /* an odd distance from the full routers that hold most of its island's */
-    bool *mixed; /* its island has full routers at odd distances */
+    adjacency neighbours; /* a router's neighbouring routers, each once */
+    uint32_t *held;       /* links to terminals, service hosts aside */
+    bool *full;           /* holds at least half the mean of its island's holders */
+    bool *minor;          /* an odd distance from the full routers that hold most of its island's */
+    bool *mixed;          /* its island has full routers at odd distances */
     uint32_t *pod, *below, *order, *scratch;
     uint64_t *masks;
     bool *flags;
 };
 
-#define FOR_EACH_NEIGHBOUR(other, survey, router)                                                  \
-    for (const uint32_t *(other) = (survey)->neighbours + (survey)->first[router];                 \
-         (other) < (survey)->neighbours + (survey)->first[(router) + 1]; (other)++)
-
 static uint32_t degree(const struct survey *survey, uint32_t router)
 {
-    return survey->first[router + 1] - survey->first[router];
+    return adjacency_count(&survey->neighbours, router);
 }
 
 /* Yields each link once. */
@@ -82,41 +79,32 @@ static bool is_between_routers(const struct survey *survey, const struct channel
            !survey->terminal[link->to];
 }
 
-static void list_neighbours(struct survey *survey)
+static void list_neighbours(struct survey *survey, pool *memory)
 {
     const weft_network *network = survey->network;
-    uint32_t *first = survey->first, *seen_from = survey->scratch, count = 0;
-    for (uint32_t c = 0; c < built_channel_count(network); c++) {
-        const struct channel *channel = built_channel(network, c);
-        survey->held[channel->from] += survey->terminal[channel->to] &&
-                                       !survey->terminal[channel->from] &&
-                                       !network->vertices[channel->to].service;
-        if (is_between_routers(survey, link_at(network, c))) {
-            first[channel->from]++;
-            first[channel->to]++;
+    adjacency *lists = &survey->neighbours;
+    BUILD_ADJACENCY (lists, network->vertex_count, memory) {
+        for (uint32_t c = built_channel_count(network); c-- > 0;) {
+            const struct channel *link = link_at(network, c);
+            if (is_between_routers(survey, link)) {
+                adjacency_add(lists, link->from, link->to);
+                adjacency_add(lists, link->to, link->from);
+            }
         }
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        first[v + 1] += first[v];
-        seen_from[v] = WEFT_NONE;
-    }
-    for (uint32_t c = 0; c < built_channel_count(network); c++) {
-        const struct channel *link = link_at(network, c);
-        if (is_between_routers(survey, link)) {
-            survey->neighbours[--first[link->from]] = link->to;
-            survey->neighbours[--first[link->to]] = link->from;
-        }
-    }
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
+    uint32_t *seen_from = survey->scratch, count = 0;
+    memset(seen_from, 0xff, network->vertex_count * sizeof *seen_from);
+    for (uint32_t v = 0; v < network->vertex_count && !memory->failed; v++) {
         uint32_t start = count;
-        FOR_EACH_NEIGHBOUR (other, survey, v) {
+        FOR_EACH_ADJACENT (other, lists, v) {
             if (seen_from[*other] != v)
-                survey->neighbours[count++] = *other;
+                lists->items[count++] = *other;
             seen_from[*other] = v;
         }
-        first[v] = start;
+        lists->first[v] = start;
     }
-    first[network->vertex_count] = count;
+    if (!memory->failed)
+        lists->first[network->vertex_count] = count;
 }
 
 /* An island is a connected part of the routers: a switch inside a server may be one by itself.
@@ -130,7 +118,7 @@ static bool survey_island(struct survey *survey, uint32_t start, bool *seen)
     for (uint32_t i = 0; i < count; i++) {
         held += survey->held[island[i]];
         holders += survey->held[island[i]] > 0;
-        FOR_EACH_NEIGHBOUR (other, survey, island[i]) {
+        FOR_EACH_ADJACENT (other, &survey->neighbours, island[i]) {
             if (seen[*other])
                 continue;
             seen[*other] = true;
@@ -173,7 +161,7 @@ static void climb(struct survey *survey, enum leaves leaves)
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        FOR_EACH_NEIGHBOUR (other, survey, queue[i]) {
+        FOR_EACH_ADJACENT (other, &survey->neighbours, queue[i]) {
             if (of[*other] == UNREACHED)
                 of[queue[count++] = *other] = of[queue[i]] + 1;
         }
@@ -201,7 +189,7 @@ void tree_levels_pods(const weft_network *network, const struct tree_levels *lev
 static bool is_peak(const struct survey *survey, uint32_t router)
 {
     const uint32_t *of = survey->levels.of;
-    FOR_EACH_NEIGHBOUR (other, survey, router) {
+    FOR_EACH_ADJACENT (other, &survey->neighbours, router) {
         if (of[*other] > of[router])
             return false;
     }
@@ -228,7 +216,7 @@ static void count_below(struct survey *survey)
         for (uint32_t i = 0; i < count; i++) {
             uint32_t v = survey->order[i];
             uint64_t mask = (uint64_t)(number[v] / 64 == batch) << number[v] % 64;
-            FOR_EACH_NEIGHBOUR (other, survey, v)
+            FOR_EACH_ADJACENT (other, &survey->neighbours, v)
                 mask |= of[*other] < of[v] ? survey->masks[*other] : 0;
             survey->masks[v] = mask;
             survey->below[v] += __builtin_popcountll(mask);
@@ -240,7 +228,7 @@ static void count_below(struct survey *survey)
 static bool joins_pods(const struct survey *survey, uint32_t router)
 {
     uint32_t met = WEFT_NONE;
-    FOR_EACH_NEIGHBOUR (other, survey, router) {
+    FOR_EACH_ADJACENT (other, &survey->neighbours, router) {
         uint32_t pod = survey->pod[*other];
         if (survey->levels.of[*other] >= survey->levels.of[router] || !survey->flags[pod])
             continue;
@@ -256,7 +244,7 @@ static bool joins_pods(const struct survey *survey, uint32_t router)
 static bool adds_nothing(const struct survey *survey, uint32_t peak)
 {
     double below_children = 0, used = 0;
-    FOR_EACH_NEIGHBOUR (other, survey, peak) {
+    FOR_EACH_ADJACENT (other, &survey->neighbours, peak) {
         if (survey->levels.of[*other] < survey->levels.of[peak]) {
             below_children += survey->below[*other];
             used += survey->below[*other] || survey->levels.of[peak] == 3;
@@ -272,8 +260,8 @@ static bool is_like_lower_router(struct survey *survey, uint32_t peak)
 {
     const uint32_t *of = survey->levels.of;
     uint32_t *shared = survey->scratch, *met = survey->order, count = 0;
-    FOR_EACH_NEIGHBOUR (child, survey, peak) {
-        FOR_EACH_NEIGHBOUR (other, survey, *child) {
+    FOR_EACH_ADJACENT (child, &survey->neighbours, peak) {
+        FOR_EACH_ADJACENT (other, &survey->neighbours, *child) {
             if (*other != peak && !shared[*other]++)
                 met[count++] = *other;
         }
@@ -416,8 +404,6 @@ weft_status tree_levels_find(const weft_network *network, pool *owner, struct tr
         .network = network,
         .levels.of = pool_new(owner, uint32_t, count),
         .terminal = pool_new(&memory, bool, count),
-        .first = pool_new(&memory, uint32_t, count + 1),
-        .neighbours = pool_new(&memory, uint32_t, 2 * (size_t)built_channel_count(network)),
         .held = pool_new(&memory, uint32_t, count),
         .full = pool_new(&memory, bool, count),
         .minor = pool_new(&memory, bool, count),
@@ -435,7 +421,15 @@ weft_status tree_levels_find(const weft_network *network, pool *owner, struct tr
     *levels = (struct tree_levels){0};
     if (!find_terminals(&survey))
         return WEFT_OK;
-    list_neighbours(&survey);
+    list_neighbours(&survey, &memory);
+    if (memory.failed)
+        return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < built_channel_count(network); c++) {
+        const struct channel *channel = built_channel(network, c);
+        survey.held[channel->from] += survey.terminal[channel->to] &&
+                                      !survey.terminal[channel->from] &&
+                                      !network->vertices[channel->to].service;
+    }
     bool mixed = false;
     for (uint32_t v = 0; v < count; v++)
         mixed |= !survey.flags[v] && survey_island(&survey, v, survey.flags);

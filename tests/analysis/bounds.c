@@ -46,7 +46,7 @@ void lone_search_run(lone_search *lone, const weft_network *network,
         .side = pool_new(&lone->memory, bool, network->vertex_count),
         .running = method,
         .upper = 1,
-        .effort = method == &integer_program_bound || method == &enumeration_bound ? 1 : 0.05,
+        .budget_scale = method == &integer_program_bound || method == &enumeration_bound ? 1 : 0.05,
     };
     g_assert_true(cut_model_init(&search->model, network, &lone->memory));
     for (uint32_t a = 0; a < search->model.whole.arc_count; a++)

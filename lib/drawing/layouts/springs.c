@@ -4,6 +4,7 @@
  */
 #include "drawing/layouts/springs.h"
 
+#include "base/adjacency.h"
 #include "base/error.h"
 #include "base/random.h"
 
@@ -17,25 +18,11 @@ static const double LAST_STEP = 0.05;
 
 struct springs {
     uint32_t count;
-    uint32_t *first, *neighbours; /* those of v are from first[v] to first[v + 1] */
-    uint16_t *hops;               /* count by count */
+    adjacency neighbours;
+    uint16_t *hops; /* count by count */
     uint32_t *order;
     struct random random;
 };
-
-static void list_neighbours(struct springs *springs, const struct arc_ends *arcs, size_t arc_count)
-{
-    for (size_t i = 0; i < arc_count; i++) {
-        springs->first[arcs[i].from]++;
-        springs->first[arcs[i].to]++;
-    }
-    for (uint32_t v = 0; v < springs->count; v++)
-        springs->first[v + 1] += springs->first[v];
-    for (size_t i = 0; i < arc_count; i++) {
-        springs->neighbours[--springs->first[arcs[i].from]] = arcs[i].to;
-        springs->neighbours[--springs->first[arcs[i].to]] = arcs[i].from;
-    }
-}
 
 /* Fills the source's row of hops, and returns the greatest. */
 static unsigned search_from(struct springs *springs, uint32_t source)
@@ -47,9 +34,9 @@ static unsigned search_from(struct springs *springs, uint32_t source)
     hops[queue[0] = source] = 0;
     for (uint32_t next = 0; next < reached && reached < springs->count; next++) {
         uint32_t at = queue[next];
-        for (uint32_t i = springs->first[at]; i < springs->first[at + 1]; i++) {
-            if (hops[springs->neighbours[i]] == UNREACHED)
-                hops[queue[reached++] = springs->neighbours[i]] = (uint16_t)(hops[at] + 1);
+        FOR_EACH_ADJACENT (other, &springs->neighbours, at) {
+            if (hops[*other] == UNREACHED)
+                hops[queue[reached++] = *other] = (uint16_t)(hops[at] + 1);
         }
     }
     return hops[queue[reached - 1]];
@@ -87,14 +74,17 @@ weft_status place_on_springs(uint32_t vertex_count, const struct arc_ends *arcs,
     g_auto(pool) scratch = {0};
     struct springs springs = {
         .count = vertex_count,
-        .first = pool_new(&scratch, uint32_t, vertex_count + 1),
-        .neighbours = pool_new(&scratch, uint32_t, 2 * arc_count),
         .hops = pool_new(&scratch, uint16_t, (size_t)vertex_count * vertex_count),
         .order = pool_new(&scratch, uint32_t, vertex_count),
     };
+    BUILD_ADJACENCY (&springs.neighbours, vertex_count, &scratch) {
+        for (size_t i = 0; i < arc_count; i++) {
+            adjacency_add(&springs.neighbours, arcs[i].from, arcs[i].to);
+            adjacency_add(&springs.neighbours, arcs[i].to, arcs[i].from);
+        }
+    }
     if (scratch.failed)
         return weft_out_of_memory(error);
-    list_neighbours(&springs, arcs, arc_count);
     unsigned diameter = 0;
     for (uint32_t v = 0; v < vertex_count; v++) {
         unsigned farthest = search_from(&springs, v);

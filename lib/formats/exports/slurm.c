@@ -4,7 +4,9 @@
  *
  * So the file is a plain tree of sets of switches. The smallest are the groups of leaves that have
  * their hosts in common. The links of each level in turn join these into larger sets. */
+#include "base/adjacency.h"
 #include "base/context.h"
+#include "base/search.h"
 #include "base/sets.h"
 #include "formats/graphs/listing.h"
 #include "formats/writing.h"
@@ -30,11 +32,11 @@ struct tree {
     const weft_network *network;
     struct tree_levels levels;
     name_table hosts, switches;
-    member_list links;    /* each hostname with each of its switches, by hostname */
-    member_list tops;     /* what has no parent yet: at first the hosts, and then switches */
-    uint32_t *first_link; /* by hostname */
+    member_list links; /* each hostname with each of its switches, by hostname */
+    member_list tops;  /* what has no parent yet: at first the hosts, and then switches */
+    adjacency switches_of, hosts_on; /* the same links, by hostname and by vertex */
     /* By vertex. */
-    uint32_t *sets, *host_count, *counts;
+    uint32_t *sets, *counts;
     const char **children;
     uint32_t nameless, first_nameless, in_several;
 };
@@ -127,7 +129,7 @@ static weft_status add_host(struct tree *tree, uint32_t host, const char *name, 
     return WEFT_OK;
 }
 
-static weft_status list_hosts(struct tree *tree, weft_error *error)
+static weft_status list_hosts(struct tree *tree, pool *memory, weft_error *error)
 {
     g_autoptr(GRegex) no_hostname = compile_no_hostname();
     for (uint32_t v = 0; v < tree->network->vertex_count; v++) {
@@ -141,37 +143,33 @@ static weft_status list_hosts(struct tree *tree, weft_error *error)
                          "no host on a switch has a hostname, which Slurm needs; an adapter's "
                          "description should start with it");
     struct member *links = tree->links.items;
-    qsort(links, tree->links.count, sizeof *links, compare_by_name);
-    size_t count = 0;
-    for (size_t i = 0; i < tree->links.count; i++) {
-        if (count && !compare_by_name(&links[count - 1], &links[i]))
-            continue;
-        links[count++] = links[i];
-        tree->first_link[links[i].name + 1] = count;
-        tree->host_count[links[i].vertex]++;
+    size_t count = tree->links.count =
+        sort_distinct(links, tree->links.count, sizeof *links, compare_by_name);
+    BUILD_ADJACENCY (&tree->switches_of, tree->hosts.offsets.count, memory) {
+        for (size_t i = 0; i < count; i++)
+            adjacency_add(&tree->switches_of, links[i].name, links[i].vertex);
     }
-    tree->links.count = count;
-    return WEFT_OK;
+    BUILD_ADJACENCY (&tree->hosts_on, tree->network->vertex_count, memory) {
+        for (size_t i = 0; i < count; i++)
+            adjacency_add(&tree->hosts_on, links[i].vertex, links[i].name);
+    }
+    return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
-
-#define FOR_EACH_LINK(link, tree, host)                                                            \
-    for (const struct member *(link) = (tree)->links.items + (tree)->first_link[host];             \
-         (link) < (tree)->links.items + (tree)->first_link[(host) + 1]; (link)++)
 
 /* Joins a switch to those with which it shares most of the hosts of either. A failed adapter then
  * splits no group, and a server that is cabled to two groups does not make them one. */
-static void group_switch(struct tree *tree, const struct member *hosts)
+static void group_switch(struct tree *tree, uint32_t own)
 {
-    uint32_t own = hosts->vertex, count = tree->host_count[own];
-    for (uint32_t i = 0; i < count; i++) {
-        FOR_EACH_LINK (link, tree, hosts[i].name) {
-            if (2 * ++tree->counts[link->vertex] > MAX(count, tree->host_count[link->vertex]))
-                set_join(tree->sets, own, link->vertex);
+    uint32_t count = adjacency_count(&tree->hosts_on, own);
+    FOR_EACH_ADJACENT (host, &tree->hosts_on, own) {
+        FOR_EACH_ADJACENT (other, &tree->switches_of, *host) {
+            if (2 * ++tree->counts[*other] > MAX(count, adjacency_count(&tree->hosts_on, *other)))
+                set_join(tree->sets, own, *other);
         }
     }
-    for (uint32_t i = 0; i < count; i++) {
-        FOR_EACH_LINK (link, tree, hosts[i].name)
-            tree->counts[link->vertex] = 0;
+    FOR_EACH_ADJACENT (host, &tree->hosts_on, own) {
+        FOR_EACH_ADJACENT (other, &tree->switches_of, *host)
+            tree->counts[*other] = 0;
     }
 }
 
@@ -190,34 +188,29 @@ static uint32_t group_of_host(struct tree *tree, uint32_t host)
 {
     uint32_t best = WEFT_NONE, groups = 0;
     int64_t best_score = -1;
-    FOR_EACH_LINK (link, tree, host)
-        groups += !tree->counts[set_find(tree->sets, link->vertex)]++;
-    FOR_EACH_LINK (link, tree, host) {
-        uint32_t group = set_find(tree->sets, link->vertex);
-        int64_t score = (int64_t)has_uplink(tree->network, link->vertex) << 62 |
-                        (int64_t)tree->counts[group] << 32 | ~tree->levels.of[link->vertex];
+    FOR_EACH_ADJACENT (vertex, &tree->switches_of, host)
+        groups += !tree->counts[set_find(tree->sets, *vertex)]++;
+    FOR_EACH_ADJACENT (vertex, &tree->switches_of, host) {
+        uint32_t group = set_find(tree->sets, *vertex);
+        int64_t score = (int64_t)has_uplink(tree->network, *vertex) << 62 |
+                        (int64_t)tree->counts[group] << 32 | ~tree->levels.of[*vertex];
         if (score > best_score) {
             best = group;
             best_score = score;
         }
     }
-    FOR_EACH_LINK (link, tree, host)
-        tree->counts[set_find(tree->sets, link->vertex)] = 0;
+    FOR_EACH_ADJACENT (vertex, &tree->switches_of, host)
+        tree->counts[set_find(tree->sets, *vertex)] = 0;
     tree->in_several += groups > 1;
     return best;
 }
 
-static weft_status group_hosts(struct tree *tree, pool *scratch, weft_error *error)
+static weft_status group_hosts(struct tree *tree, weft_error *error)
 {
-    size_t count = tree->links.count;
-    struct member *by_switch = pool_copy(scratch, tree->links.items, count, sizeof *by_switch);
-    if (!by_switch)
-        return weft_out_of_memory(error);
-    qsort(by_switch, count, sizeof *by_switch, compare_by_vertex);
     for (uint32_t v = 0; v < tree->network->vertex_count; v++)
         tree->sets[v] = v;
-    for (size_t i = 0; i < count; i += tree->host_count[by_switch[i].vertex])
-        group_switch(tree, &by_switch[i]);
+    for (uint32_t v = 0; v < tree->network->vertex_count; v++)
+        group_switch(tree, v);
     for (uint32_t host = 0; host < tree->hosts.offsets.count; host++) {
         if (!vector_push(&tree->tops, (struct member){host, group_of_host(tree, host)}))
             return weft_out_of_memory(error);
@@ -404,15 +397,13 @@ static weft_status find_groups(struct tree *tree, pool *scratch, weft_error *err
                          network->counts.nodes ? "nodes, which forward" : "no hosts");
     TRY(require_two_way(network, "Slurm's topology.conf", error));
     TRY(tree_levels_find(network, scratch, &tree->levels, error));
-    tree->first_link = pool_new(scratch, uint32_t, network->vertex_count + 1);
     tree->sets = pool_new(scratch, uint32_t, network->vertex_count);
-    tree->host_count = pool_new(scratch, uint32_t, network->vertex_count);
     tree->counts = pool_new(scratch, uint32_t, network->vertex_count);
     tree->children = pool_new(scratch, const char *, network->vertex_count);
     if (scratch->failed)
         return weft_out_of_memory(error);
-    TRY(list_hosts(tree, error));
-    return group_hosts(tree, scratch, error);
+    TRY(list_hosts(tree, scratch, error));
+    return group_hosts(tree, error);
 }
 
 static void tree_clear(struct tree *tree)

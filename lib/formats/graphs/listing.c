@@ -1,5 +1,6 @@
 #include "formats/graphs/listing.h"
 
+#include "base/adjacency.h"
 #include "base/context.h"
 #include "base/limits.h"
 #include "base/values/spellings.h"
@@ -120,22 +121,20 @@ static weft_status find_repeats(const listing *list, struct repeats *repeats, we
 {
     const struct listed_link *links = list->links.items;
     g_auto(pool) scratch = {0};
-    uint32_t *next = pool_new(&scratch, uint32_t, list->vertices.count + 1);
-    uint32_t *sorted = pool_new(&scratch, uint32_t, list->links.count);
+    adjacency sorted;
+    BUILD_ADJACENCY (&sorted, list->vertices.count, &scratch) {
+        for (size_t i = 0; i < list->links.count; i++) {
+            if (may_be_repeat(&links[i]))
+                adjacency_add(&sorted, lower_end(&links[i]), i);
+        }
+    }
     struct tally *tallies = pool_new(&scratch, struct tally, list->vertices.count);
     if (scratch.failed)
         return weft_out_of_memory(error);
-    for (size_t i = 0; i < list->links.count; i++)
-        next[lower_end(&links[i]) + 1] += may_be_repeat(&links[i]);
-    for (size_t v = 0; v < list->vertices.count; v++)
-        next[v + 1] += next[v];
-    *repeats = (struct repeats){.considered = next[list->vertices.count], .first = WEFT_NONE};
-    for (size_t i = 0; i < list->links.count; i++) {
-        if (may_be_repeat(&links[i]))
-            sorted[next[lower_end(&links[i])]++] = i;
-    }
+    *repeats =
+        (struct repeats){.considered = sorted.first[list->vertices.count], .first = WEFT_NONE};
     for (size_t i = 0; i < repeats->considered; i++)
-        tally_link(list, sorted[i], tallies, repeats);
+        tally_link(list, sorted.items[i], tallies, repeats);
     return WEFT_OK;
 }
 

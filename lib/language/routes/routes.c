@@ -1,4 +1,5 @@
 /* Gathering a network's route blocks into programs. */
+#include "base/adjacency.h"
 #include "base/limits.h"
 #include "language/routes/lowering.h"
 
@@ -8,11 +9,6 @@
 enum {
     SHARE_OF_STEPS = 32,
     STEPS_PER_VERTEX = 64,
-};
-
-/* The vertices of array a are vertices[first[a]..<first[a + 1]]. */
-struct membership {
-    uint32_t *vertices, *first;
 };
 
 static const struct node *parameter_named(const struct node *route, const char *name)
@@ -49,27 +45,21 @@ void declare_route(compiler *c, const struct node *node, struct scope *scope)
         fail_memory(c);
 }
 
-static struct membership group_by_array(compiler *c, const weft_network *network, pool *memory)
+static adjacency group_by_array(compiler *c, const weft_network *network, pool *memory)
 {
-    struct membership groups = {pool_new(memory, uint32_t, network->vertex_count),
-                                pool_new(memory, uint32_t, network->array_count + 2)};
-    if (memory->failed) {
-        fail_memory(c);
-        return groups;
+    adjacency groups = {0};
+    BUILD_ADJACENCY (&groups, network->array_count, memory) {
+        for (uint32_t v = 0; v < network->vertex_count; v++)
+            adjacency_add(&groups, network->vertices[v].array, v);
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        groups.first[network->vertices[v].array + 2]++;
-    for (uint32_t a = 0; a < network->array_count; a++)
-        groups.first[a + 2] += groups.first[a + 1];
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        groups.vertices[groups.first[network->vertices[v].array + 1]++] = v;
+    if (memory->failed)
+        fail_memory(c);
     return groups;
 }
 
-static struct vertex_set members_of(struct membership groups, uint32_t array)
+static struct vertex_set members_of(adjacency groups, uint32_t array)
 {
-    return (struct vertex_set){groups.vertices + groups.first[array],
-                               groups.first[array + 1] - groups.first[array]};
+    return (struct vertex_set){groups.items + groups.first[array], adjacency_count(&groups, array)};
 }
 
 /* The arrays that a parameter names, one for each rank, and how many they are. */
@@ -103,8 +93,8 @@ static bool claim_body(compiler *c, const struct declared_route *route, GHashTab
     return !earlier;
 }
 
-static void lower_block_of(compiler *c, const struct declared_route *route,
-                           struct membership groups, GHashTable *depths)
+static void lower_block_of(compiler *c, const struct declared_route *route, adjacency groups,
+                           GHashTable *depths)
 {
     route_program *program = c->lowering->program;
     uint32_t ats[MAX_RANK + 2], tos[MAX_RANK + 2];
@@ -123,7 +113,7 @@ static void lower_block_of(compiler *c, const struct declared_route *route,
     }
 }
 
-static void lower_program(compiler *c, weft_network *network, struct membership groups,
+static void lower_program(compiler *c, weft_network *network, adjacency groups,
                           const struct declared_route *blocks, size_t count)
 {
     route_program *program = route_program_add(network, blocks->node->name);
@@ -181,7 +171,7 @@ void lower_routes(compiler *c, weft_network *network)
     if (!count)
         return;
     g_auto(pool) scratch = {0};
-    struct membership groups = group_by_array(c, network, &scratch);
+    adjacency groups = group_by_array(c, network, &scratch);
     order_routes(c, routes, count);
     c->steps = c->next_check = c->idle_since = 0;
     c->step_limit = limit_value(c->context, LIMIT_STEPS) / SHARE_OF_STEPS +

@@ -105,7 +105,7 @@ static void refine(struct colouring *colouring)
 }
 
 bool colouring_init(struct colouring *colouring, const struct labelled_graph *graph,
-                    const struct neighbours *neighbours, pool *memory)
+                    const neighbour_lists *neighbours, pool *memory)
 {
     uint32_t count = graph->vertex_count;
     *colouring = (struct colouring){

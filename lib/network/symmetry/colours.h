@@ -7,7 +7,7 @@
 #include "network/symmetry/neighbours.h"
 
 struct colouring {
-    const struct neighbours *neighbours;
+    const neighbour_lists *neighbours;
     struct colour_place *places;    /* along the row */
     struct colour_vertex *vertices; /* by vertex */
     uint64_t trace;                 /* a hash of the splits so far */
@@ -31,7 +31,7 @@ struct colour_vertex {
 /** Colours by label, and refines. False if memory ran out. O(E log^2 V), as is any sequence of
  * calls to colouring_single_out. */
 bool colouring_init(struct colouring *colouring, const struct labelled_graph *graph,
-                    const struct neighbours *neighbours, pool *memory);
+                    const neighbour_lists *neighbours, pool *memory);
 
 /** Gives a vertex a cell of its own, and refines. */
 void colouring_single_out(struct colouring *colouring, uint32_t vertex);

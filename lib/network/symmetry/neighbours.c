@@ -2,39 +2,18 @@
 
 #include <stdlib.h>
 
-/** The arcs that start or end at v are arcs[first[v]..<first[v + 1]]. */
-struct incidence {
-    size_t *first;
-    uint32_t *arcs;
-};
-
-static void list_incident_arcs(struct incidence *incidence, const struct labelled_graph *graph)
-{
-    size_t *first = incidence->first;
-    for (uint32_t a = 0; a < graph->arc_count; a++) {
-        first[graph->arcs[a].from]++;
-        first[graph->arcs[a].to]++;
-    }
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        first[v + 1] += first[v];
-    for (uint32_t a = 0; a < graph->arc_count; a++) {
-        incidence->arcs[--first[graph->arcs[a].from]] = a;
-        incidence->arcs[--first[graph->arcs[a].to]] = a;
-    }
-}
-
 static uint32_t other_end(const struct labelled_arc *arc, uint32_t vertex)
 {
     return arc->from == vertex ? arc->to : arc->from;
 }
 
 /** `counted_by` is zeroed scratch, by vertex. */
-static void count_neighbours(struct neighbours *neighbours, const struct labelled_graph *graph,
-                             const struct incidence *incidence, uint32_t *counted_by)
+static void count_neighbours(neighbour_lists *neighbours, const struct labelled_graph *graph,
+                             const adjacency *incidence, uint32_t *counted_by)
 {
     for (uint32_t v = 0, total = 0; v < graph->vertex_count; v++) {
-        for (size_t i = incidence->first[v]; i < incidence->first[v + 1]; i++) {
-            uint32_t other = other_end(&graph->arcs[incidence->arcs[i]], v);
+        FOR_EACH_ADJACENT (a, incidence, v) {
+            uint32_t other = other_end(&graph->arcs[*a], v);
             total += counted_by[other] != v + 1;
             counted_by[other] = v + 1;
         }
@@ -43,12 +22,12 @@ static void count_neighbours(struct neighbours *neighbours, const struct labelle
 }
 
 /* Each vertex in turn adds itself to its neighbours' lists, which leaves those in order. */
-static void fill_neighbours(struct neighbours *neighbours, const struct labelled_graph *graph,
-                            const struct incidence *incidence, uint32_t *filled)
+static void fill_neighbours(neighbour_lists *neighbours, const struct labelled_graph *graph,
+                            const adjacency *incidence, uint32_t *filled)
 {
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
-        for (size_t i = incidence->first[v]; i < incidence->first[v + 1]; i++) {
-            const struct labelled_arc *arc = &graph->arcs[incidence->arcs[i]];
+        FOR_EACH_ADJACENT (a, incidence, v) {
+            const struct labelled_arc *arc = &graph->arcs[*a];
             uint32_t other = other_end(arc, v);
             struct neighbour *list = neighbours->items + neighbours->first[other];
             if (!filled[other] || list[filled[other] - 1].vertex != v)
@@ -56,24 +35,27 @@ static void fill_neighbours(struct neighbours *neighbours, const struct labelled
             struct neighbour *entry = &list[filled[other] - 1];
             entry->key += scramble(scramble(arc->label) + (arc->to == v));
             if (arc->to == v)
-                entry->arc = incidence->arcs[i];
+                entry->arc = *a;
         }
     }
 }
 
-bool neighbours_init(struct neighbours *neighbours, const struct labelled_graph *graph,
-                     pool *memory)
+bool neighbours_init(neighbour_lists *neighbours, const struct labelled_graph *graph, pool *memory)
 {
     size_t vertices = graph->vertex_count;
     g_auto(pool) scratch = {0};
-    struct incidence incidence = {pool_new(&scratch, size_t, vertices + 1),
-                                  pool_new(&scratch, uint32_t, 2 * (size_t)graph->arc_count)};
+    adjacency incidence; /* the arcs that start or end at each vertex */
+    BUILD_ADJACENCY (&incidence, vertices, &scratch) {
+        for (uint32_t a = 0; a < graph->arc_count; a++) {
+            adjacency_add(&incidence, graph->arcs[a].from, a);
+            adjacency_add(&incidence, graph->arcs[a].to, a);
+        }
+    }
     uint32_t *counted_by = pool_new(&scratch, uint32_t, vertices);
     uint32_t *filled = pool_new(&scratch, uint32_t, vertices);
     neighbours->first = pool_new(memory, uint32_t, vertices + 1);
     if (scratch.failed || memory->failed)
         return false;
-    list_incident_arcs(&incidence, graph);
     count_neighbours(neighbours, graph, &incidence, counted_by);
     neighbours->items = pool_new(memory, struct neighbour, neighbours->first[vertices]);
     if (memory->failed)
@@ -88,7 +70,7 @@ static int compare_vertex(const void *key, const void *item)
     return (a > b) - (a < b);
 }
 
-uint32_t neighbours_find_arc(const struct neighbours *neighbours, uint32_t from, uint32_t to)
+uint32_t neighbours_find_arc(const neighbour_lists *neighbours, uint32_t from, uint32_t to)
 {
     uint32_t first = neighbours->first[from], count = neighbours->first[from + 1] - first;
     const struct neighbour *found =

@@ -2,6 +2,7 @@
 #ifndef WEFT_NETWORK_SYMMETRY_NEIGHBOURS_H
 #define WEFT_NETWORK_SYMMETRY_NEIGHBOURS_H
 
+#include "base/adjacency.h"
 #include "base/random.h"
 #include "network/symmetry/orbits.h"
 
@@ -11,18 +12,14 @@ struct neighbour {
     uint64_t key; /* a hash of the labels both ways */
 };
 
-/** Those of v are items[first[v]..<first[v + 1]], in rising order. */
-struct neighbours {
-    uint32_t *first;
-    struct neighbour *items;
-};
+/** By vertex, in rising order. */
+typedef ADJACENCY(struct neighbour) neighbour_lists;
 
 /** False if memory ran out. O(V + E). */
-bool neighbours_init(struct neighbours *neighbours, const struct labelled_graph *graph,
-                     pool *memory);
+bool neighbours_init(neighbour_lists *neighbours, const struct labelled_graph *graph, pool *memory);
 
 /** WEFT_NONE if there is no such arc. O(log V). */
-uint32_t neighbours_find_arc(const struct neighbours *neighbours, uint32_t from, uint32_t to);
+uint32_t neighbours_find_arc(const neighbour_lists *neighbours, uint32_t from, uint32_t to);
 
 static inline uint64_t scramble(uint64_t value)
 {

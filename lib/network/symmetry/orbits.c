@@ -22,7 +22,7 @@ struct row {
 
 struct finder {
     const struct labelled_graph *graph;
-    struct neighbours neighbours;
+    neighbour_lists neighbours;
     struct colouring colouring, start;
     struct random random;
     struct row rows[MOST_ROWS];
@@ -101,8 +101,8 @@ static bool keep_row(struct finder *work, pool *scratch)
     return true;
 }
 
-static bool find_generators(struct finder *work, struct orbits *orbits,
-                            const struct orbit_search *search, pool *scratch, pool *memory)
+static bool find_generators(struct finder *work, struct orbits *orbits, struct effort *effort,
+                            double most_work, pool *scratch, pool *memory)
 {
     uint32_t count = work->graph->vertex_count;
     if (!neighbours_init(&work->neighbours, work->graph, scratch) ||
@@ -114,7 +114,8 @@ static bool find_generators(struct finder *work, struct orbits *orbits,
         pool_copy(scratch, work->colouring.vertices, count, sizeof *work->start.vertices);
     for (int idle = 0; idle < PATIENCE && work->row_count < MOST_ROWS &&
                        orbits->generator_count < MOST_GENERATORS && !scratch->failed &&
-                       search->may_continue(search->data, work->colouring.work);) {
+                       work->colouring.work < most_work &&
+                       effort_continues(effort, work->colouring.work / most_work);) {
         draw_row(work);
         if (!match_row(work)) {
             if (!keep_row(work, scratch))
@@ -154,8 +155,8 @@ struct labelled_graph labelled_graph_new(uint32_t vertex_count, uint32_t arc_cou
                                    pool_new(memory, struct labelled_arc, arc_count)};
 }
 
-bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph,
-                 const struct orbit_search *search, pool *memory)
+bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph, uint64_t seed,
+                 struct effort *effort, double most_work, pool *memory)
 {
     *orbits = (struct orbits){
         .vertices = partition_new(graph->vertex_count, memory),
@@ -164,14 +165,14 @@ bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph,
     g_auto(pool) scratch = {0};
     struct finder work = {
         .graph = graph,
-        .random = random_stream(search->seed, 2),
+        .random = random_stream(seed, 2),
         .image = pool_new(&scratch, uint32_t, graph->vertex_count),
         .arc_image = pool_new(&scratch, uint32_t, graph->arc_count),
         .vertex_parent = orbits->vertices.lowest,
         .arc_parent = orbits->arcs.lowest,
     };
     if (scratch.failed || memory->failed ||
-        !find_generators(&work, orbits, search, &scratch, memory))
+        !find_generators(&work, orbits, effort, most_work, &scratch, memory))
         return false;
     flatten_forest(&orbits->vertices, graph->vertex_count);
     flatten_forest(&orbits->arcs, graph->arc_count);

@@ -5,6 +5,7 @@
 #ifndef WEFT_NETWORK_SYMMETRY_ORBITS_H
 #define WEFT_NETWORK_SYMMETRY_ORBITS_H
 
+#include "base/effort.h"
 #include "network/network.h"
 
 enum {
@@ -23,13 +24,6 @@ struct labelled_graph {
     struct labelled_arc *arcs;
 };
 
-struct orbit_search {
-    uint64_t seed;
-    /** Asked before each guess, with the arcs visited so far. False stops. */
-    bool (*may_continue)(void *data, double work);
-    void *data;
-};
-
 /** An orbit is named by its lowest member. */
 struct orbit_partition {
     uint32_t *lowest; /* by member */
@@ -45,8 +39,9 @@ struct orbits {
 /** Room for a graph that the caller fills in. Test `memory->failed` afterwards. */
 struct labelled_graph labelled_graph_new(uint32_t vertex_count, uint32_t arc_count, pool *memory);
 
-/** Makes a few dozen random guesses at most, each O(E log^2 V). False if memory ran out. */
-bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph,
-                 const struct orbit_search *search, pool *memory);
+/** Makes a few dozen random guesses at most, each O(E log^2 V). Starts none once it has visited
+ * `most_work` arcs or `effort` has ended. False if memory ran out. */
+bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph, uint64_t seed,
+                 struct effort *effort, double most_work, pool *memory);
 
 #endif
