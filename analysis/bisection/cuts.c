@@ -1,9 +1,9 @@
 /* Upper bounds: ways to guess a split. Every guess is balanced, refined and counted here. */
 #include "analysis/bisection/bisection.h"
-#include "analysis/bisection/refine.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "base/search.h"
 #include "solvers/partition.h"
 
 #include <stdlib.h>
@@ -81,12 +81,6 @@ static uint32_t coordinate(const weft_network *network, uint32_t vertex, uint32_
     return (uint32_t)vertex_index(network, vertex)[dimension];
 }
 
-static int compare_ranks(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /** Halves the endpoints by some bits of a coordinate. Other vertices join the nearest endpoint. */
 static void split_by_coordinate(struct coordinates *work, uint32_t dimension, uint32_t mask)
 {
@@ -101,7 +95,7 @@ static void split_by_coordinate(struct coordinates *work, uint32_t dimension, ui
         work->ranking[queued] = key << 32 | v;
         work->queue[queued++] = v;
     }
-    qsort(work->ranking, queued, sizeof *work->ranking, compare_ranks);
+    qsort(work->ranking, queued, sizeof *work->ranking, compare_uint64);
     for (uint32_t i = 0; i < queued / 2; i++)
         work->side[(uint32_t)work->ranking[i]] = true;
     for (uint32_t i = 0; i < queued && queued < graph->vertex_count; i++) {

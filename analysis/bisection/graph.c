@@ -1,6 +1,7 @@
 #include "analysis/bisection/graph.h"
 
 #include "base/adjacency.h"
+#include "base/search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,7 +69,7 @@ static int64_t channel_units(const struct cut_model *model, const weft_network *
 static int compare_edges(const void *left, const void *right)
 {
     const struct edge *a = left, *b = right;
-    return (a->to > b->to) - (a->to < b->to);
+    return THREE_WAY(a->to, b->to);
 }
 
 /** Lists each pair of neighbours once, from its lower vertex. Returns how many there are. */
@@ -78,10 +79,8 @@ static uint32_t merge_channels(const struct cut_model *model, const weft_network
     uint32_t count = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         uint32_t start = count, outputs = out_degree(network, v);
-        for (uint32_t i = 0; i < outputs + in_degree(network, v); i++) {
-            uint32_t c = i < outputs ? network->out_first[v] + i
-                                     : network->in_channels[network->in_first[v] + i - outputs];
-            uint32_t other = i < outputs ? network->channels[c].to : network->channels[c].from;
+        for (uint32_t i = 0, incident = incident_count(network, v); i < incident; i++) {
+            uint32_t c = incident_channel(network, v, i), other = channel_other_end(network, c, v);
             if (other <= v)
                 continue;
             if (edge_to[other] <= start) {
@@ -140,7 +139,7 @@ static uint32_t degree(const struct cut_graph *graph, uint32_t vertex)
 static int compare_kinds(const void *left, const void *right)
 {
     const struct pendant_kind *a = left, *b = right;
-    return (a->cost > b->cost) - (a->cost < b->cost);
+    return THREE_WAY(a->cost, b->cost);
 }
 
 static void merge_pendant_kinds(struct cut_model *model)

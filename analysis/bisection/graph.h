@@ -49,6 +49,11 @@ bool cut_model_init(struct cut_model *model, const weft_network *network, pool *
 /** The capacity that leads out of the marked vertices. O(E). */
 int64_t cut_capacity(const struct cut_graph *graph, const bool *side);
 
+/** Moves vertices across, first to even out the endpoints and then to lower the capacity that leads
+ * out of `side`. The result is a bisection if no vertex stands for several endpoints. False if
+ * memory ran out. O(E log V). */
+bool refine_cut(const struct cut_graph *graph, bool *side);
+
 static inline int64_t greatest_common_divisor(int64_t a, int64_t b)
 {
     while (b) {

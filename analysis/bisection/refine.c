@@ -1,6 +1,6 @@
 /* Fiduccia-Mattheyses passes for one-way cuts. A pass moves the vertex that gains most, even at a
  * loss, never the same one twice, and then goes back to the best split that it has seen. */
-#include "analysis/bisection/refine.h"
+#include "analysis/bisection/graph.h"
 
 enum {
     MOST_PASSES = 12,

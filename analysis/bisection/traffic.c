@@ -1,5 +1,6 @@
 #include "analysis/bisection/bisection.h"
 #include "base/error.h"
+#include "base/search.h"
 
 #include <stdlib.h>
 
@@ -37,9 +38,8 @@ static struct burden burden_of(wide load, double capacity)
 static int compare_burdens(const void *left, const void *right)
 {
     const struct burden *a = left, *b = right;
-    if (a->congestion != b->congestion)
-        return a->congestion > b->congestion ? -1 : 1;
-    return (a->load < b->load) - (a->load > b->load);
+    ORDER_BY(b->congestion, a->congestion);
+    return THREE_WAY(b->load, a->load);
 }
 
 /* A fractional knapsack. The capacities add up exactly, and the few roundings in the order and in

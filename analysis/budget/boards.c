@@ -3,6 +3,7 @@
 #include "analysis/budget/boards.h"
 
 #include "base/error.h"
+#include "base/search.h"
 #include "solvers/partition.h"
 
 #include <math.h>
@@ -63,9 +64,8 @@ static uint32_t home_router(const weft_network *network, uint32_t vertex)
 static int compare_members(const void *left, const void *right)
 {
     const struct member *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return (a->router > b->router) - (a->router < b->router);
+    ORDER_BY(a->key, b->key);
+    return THREE_WAY(a->router, b->router);
 }
 
 static void set_places(struct splitter *splitter, const struct member *members, uint32_t count)
@@ -142,10 +142,8 @@ static bool make_subgraph(const struct splitter *splitter, uint32_t count, struc
 {
     const weft_network *network = splitter->network;
     size_t most_arcs = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t router = splitter->trial[i].router;
-        most_arcs += out_degree(network, router) + in_degree(network, router);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        most_arcs += incident_count(network, splitter->trial[i].router);
     *graph = (struct subgraph){
         .first = pool_new(memory, uint32_t, count + 1),
         .neighbours = pool_new(memory, uint32_t, most_arcs),
@@ -155,11 +153,10 @@ static bool make_subgraph(const struct splitter *splitter, uint32_t count, struc
     };
     for (uint32_t i = 0; !memory->failed && i < count; i++) {
         uint32_t router = splitter->trial[i].router;
-        FOR_EACH_OUTPUT (c, network, router)
-            add_arc(graph, i, splitter->place[network->channels[c].to], channel_gbps(network, c));
-        for (uint32_t k = network->in_first[router]; k < network->in_first[router + 1]; k++) {
-            uint32_t c = network->in_channels[k];
-            add_arc(graph, i, splitter->place[network->channels[c].from], channel_gbps(network, c));
+        for (uint32_t k = 0; k < incident_count(network, router); k++) {
+            uint32_t c = incident_channel(network, router, k);
+            add_arc(graph, i, splitter->place[channel_other_end(network, c, router)],
+                    channel_gbps(network, c));
         }
         graph->weights[i] = splitter->endpoints[router];
         graph->first[i + 1] = graph->arcs;

@@ -3,6 +3,7 @@
 #include "analysis/cost/chip.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "network/network.h"
 
 #include <math.h>
@@ -36,10 +37,9 @@ static int compare_designs(const void *left, const void *right)
 {
     const struct design *a = left, *b = right;
     for (size_t i = 0; i < G_N_ELEMENTS(a->numbers); i++) {
-        if (a->numbers[i] != b->numbers[i])
-            return a->numbers[i] < b->numbers[i] ? -1 : 1;
+        ORDER_BY(a->numbers[i], b->numbers[i]);
     }
-    return (a->gbps > b->gbps) - (a->gbps < b->gbps);
+    return THREE_WAY(a->gbps, b->gbps);
 }
 
 /* Ports' names alone do not make another item. */
@@ -71,11 +71,9 @@ static void find_designs(const weft_network *network, struct design *designs)
 
 static weft_cost_item vertex_item(const weft_network *network, const struct design *design)
 {
-    static const char *const kinds[] = {
-        [WEFT_SWITCH] = "switch", [WEFT_HOST] = "host", [WEFT_NODE] = "node"};
     uint32_t array = design->numbers[ARRAY];
     return (weft_cost_item){
-        .kind = kinds[design->numbers[KIND]],
+        .kind = vertex_kind_name(design->numbers[KIND]),
         .name = array == WEFT_NONE ? NULL : network->arrays[array].name,
         .ports = design->numbers[PORTS],
         .gbps = design->gbps,

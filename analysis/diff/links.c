@@ -2,6 +2,7 @@
 #include "analysis/diff/diff.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 
 #include <stdlib.h>
 
@@ -53,8 +54,7 @@ static uint64_t vertex_of(uint64_t end)
 static int compare_places(const struct link *a, const struct link *b)
 {
     for (int e = 0; e < 2; e++) {
-        if (a->ends[e] != b->ends[e])
-            return a->ends[e] < b->ends[e] ? -1 : 1;
+        ORDER_BY(a->ends[e], b->ends[e]);
     }
     return a->one_way - b->one_way;
 }
@@ -65,7 +65,7 @@ static int compare_fastest_first(const void *left, const void *right)
     int order = compare_places(a, b);
     if (!order && a->gbps != b->gbps)
         return a->gbps > b->gbps ? -1 : 1;
-    return order ? order : (a->channel > b->channel) - (a->channel < b->channel);
+    return order ? order : THREE_WAY(a->channel, b->channel);
 }
 
 static bool is_spare_service(const struct comparison *comparison, int side, uint32_t vertex)

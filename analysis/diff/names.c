@@ -78,10 +78,8 @@ static weft_status index_bare_names(const struct comparison *comparison, int sid
             continue;
         bool plain;
         g_autofree char *name = bare_name(decoration, own->network, v, &plain);
-        uint32_t number = index->name_of[side][v] = names_add(&index->names, name);
-        if (number == WEFT_NONE)
-            return weft_out_of_memory(error);
-        struct bearers *bearers = &index->bearers[number];
+        TRY(names_intern(&index->names, name, &index->name_of[side][v], NULL, error));
+        struct bearers *bearers = &index->bearers[index->name_of[side][v]];
         if (!bearers->count[side]++)
             bearers->first[side] = v;
         bearers->plain |= plain && (side == DESIGNED || bearers->count[side] == 1);

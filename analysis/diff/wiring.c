@@ -52,13 +52,10 @@ struct poll {
 static int compare_ends(const void *left, const void *right)
 {
     const struct end *a = left, *b = right;
-    if (a->vertex != b->vertex)
-        return a->vertex < b->vertex ? -1 : 1;
-    if (a->port != b->port)
-        return a->port < b->port ? -1 : 1;
-    if (a->neighbour != b->neighbour)
-        return a->neighbour < b->neighbour ? -1 : 1;
-    return (a->far_port > b->far_port) - (a->far_port < b->far_port);
+    ORDER_BY(a->vertex, b->vertex);
+    ORDER_BY(a->port, b->port);
+    ORDER_BY(a->neighbour, b->neighbour);
+    return THREE_WAY(a->far_port, b->far_port);
 }
 
 static end_lists list_ends(const struct side *side, pool *memory)

@@ -3,7 +3,6 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
-#include "solvers/connectivity.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,11 +15,6 @@
 enum {
     LEAST_SAMPLE = 4,
     MOST_SAMPLED_PAIRS = 256,
-};
-
-struct report {
-    weft_diversity diversity; /* first, so that the caller's pointer is the report's */
-    weft_path_counts shortest, disjoint;
 };
 
 struct path_search {
@@ -169,11 +163,12 @@ weft_status weft_measure_diversity(const weft_network *network,
     g_auto(transit_graph) graph = {0};
     if (!transit_graph_init(&graph, network, NULL, 0, false))
         return weft_out_of_memory(error);
-    g_autofree struct report *report = g_new0(struct report, 1);
-    report->diversity = (weft_diversity){&report->shortest, &report->disjoint};
-    TRY(count_shortest(&graph, settings.context, &report->shortest, error));
-    TRY(count_disjoint(&graph, settings.context, &report->disjoint, error));
-    *diversity = (weft_diversity *)g_steal_pointer(&report);
+    weft_path_counts counts[2] = {0};
+    TRY(count_shortest(&graph, settings.context, &counts[0], error));
+    TRY(count_disjoint(&graph, settings.context, &counts[1], error));
+    *diversity = g_malloc(sizeof **diversity + sizeof counts);
+    const weft_path_counts *kept = memcpy(*diversity + 1, counts, sizeof counts);
+    **diversity = (weft_diversity){&kept[0], &kept[1]};
     return WEFT_OK;
 }
 

@@ -41,17 +41,6 @@ static int compare_sets(const void *left, const void *right)
     return order ? order : compare_uint32(&a->owner, &b->owner);
 }
 
-static void sort_members(struct attachment_set *set)
-{
-    qsort(set->items, set->count, sizeof *set->items, compare_uint32);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < set->count; i++) {
-        if (!kept || set->items[kept - 1] != set->items[i])
-            set->items[kept++] = set->items[i];
-    }
-    set->count = kept;
-}
-
 static bool is_counted_host(const weft_network *network, uint32_t vertex)
 {
     return is_endpoint(network, vertex) && !is_router(network, vertex);
@@ -89,7 +78,7 @@ static struct attachment_set routers_before(const struct reduction *work, uint32
             items[set.count++] = work->graph->place[from];
         set.alone |= is_counted_host(network, from);
     }
-    sort_members(&set);
+    set.count = sort_distinct(items, set.count, sizeof *items, compare_uint32);
     bool reaches_itself = false;
     FOR_EACH_OUTPUT (c, network, host) {
         uint32_t to = network->channels[c].to;
@@ -144,7 +133,7 @@ static struct attachment_set seeds_of(const struct reduction *work, uint32_t end
         if (place != WEFT_NONE)
             items[set.count++] = place;
     }
-    sort_members(&set);
+    set.count = sort_distinct(items, set.count, sizeof *items, compare_uint32);
     return set;
 }
 

@@ -3,17 +3,13 @@
 #include "base/context.h"
 #include "base/files/text.h"
 #include "base/lookup.h"
+#include "base/search.h"
 #include "language/language.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <weft/families.h>
-
-static weft_info family_info(size_t index)
-{
-    return (weft_info){weft_family_name(index)};
-}
 
 static weft_status add_source(design_search *search, struct design_source source, weft_error *error)
 {
@@ -34,7 +30,8 @@ static weft_status check_file(const char *name, const char *path, const char *ne
     g_autofree char *word = g_strndup(name, strcspn(name, " ("));
     if (!exists && language_has_family(word))
         return weft_fail(error, WEFT_INVALID,
-                         "%s: no such file; for the family, give --families %s", name, word);
+                         "%s: no such file" REMEDY "for the family, give --families %s", name,
+                         word);
     if (g_str_equal(path, "-") || (exists && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
         return weft_fail(error, WEFT_INVALID,
                          "%s is not a plain file" REMEDY "save the description in one", path);
@@ -68,7 +65,7 @@ weft_status search_open_sources(design_search *search, weft_error *error)
     for (size_t i = 0; options->families ? options->families[i] : weft_family_name(i); i++) {
         size_t index = i;
         if (options->families)
-            TRY(info_find(family_info, "family", options->families[i], &index, error));
+            TRY(info_find(language_family_info, "family", options->families[i], &index, error));
         const char *name = weft_family_name(index);
         TRY(add_source(search, (struct design_source){name, .network = name}, error));
     }
@@ -176,10 +173,9 @@ static int compare_candidates(const void *left, const void *right)
     static const enum figure keys[] = {FIGURE_PRICE, FIGURE_DIAMETER};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         double x = fmin(a->figures[keys[i]], INFINITY), y = fmin(b->figures[keys[i]], INFINITY);
-        if (x != y)
-            return x < y ? -1 : 1;
+        ORDER_BY(x, y);
     }
-    return (a->number > b->number) - (a->number < b->number);
+    return THREE_WAY(a->number, b->number);
 }
 
 /* Designs that are slow to measure wait, unless there are no others. */

@@ -1,5 +1,6 @@
 /* Where nothing fits: which constraint binds, and the nearest value that a proposal meets. */
 #include "analysis/explore/explore.h"
+#include "base/search.h"
 #include "network/network.h"
 
 #define STAGE "finding what binds"
@@ -76,7 +77,7 @@ static int compare_hopes(const void *left, const void *right, void *data)
     const struct constraint *constraint = data;
     double x = shortfall(constraint, (*a)->figures[constraint->hopeful]);
     double y = shortfall(constraint, (*b)->figures[constraint->hopeful]);
-    return (x > y) - (x < y);
+    return THREE_WAY(x, y);
 }
 
 /* Of those proven to meet all the other constraints, the one that comes nearest to this. */

@@ -1,15 +1,12 @@
 /* The pieces of a network that no link joins, and copies of them. */
+#include "network/components.h"
 #include "analysis/resilience/resilience.h"
 #include "base/adjacency.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "network/builder.h"
 
 #include <stdlib.h>
-
-struct listing {
-    weft_components components; /* first, so that the caller's pointer is the listing's */
-    pool memory;
-};
 
 struct piece {
     uint32_t label, endpoints, lowest_vertex;
@@ -18,37 +15,25 @@ struct piece {
 static int compare_pieces(const void *left, const void *right)
 {
     const struct piece *a = left, *b = right;
-    if (a->endpoints != b->endpoints)
-        return a->endpoints > b->endpoints ? -1 : 1;
-    return (a->lowest_vertex > b->lowest_vertex) - (a->lowest_vertex < b->lowest_vertex);
+    ORDER_BY(b->endpoints, a->endpoints);
+    return THREE_WAY(a->lowest_vertex, b->lowest_vertex);
 }
 
-static weft_status label_pieces(const weft_network *network, uint32_t *labels, weft_error *error)
+weft_status weft_find_components(const weft_network *network, weft_components **components,
+                                 weft_error *error)
 {
-    g_autofree struct arc_ends *arcs = g_try_new(struct arc_ends, network->channel_count + 1);
-    if (!arcs)
-        return weft_out_of_memory(error);
-    size_t count = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        const struct channel *channel = &network->channels[c];
-        if (channel->one_way || c < channel->reverse)
-            arcs[count++] = (struct arc_ends){channel->from, channel->to};
-    }
-    return graph_components(network->vertex_count, arcs, count, false, labels, error);
-}
-
-static weft_status list_components(const weft_network *network, struct listing *made,
-                                   weft_error *error)
-{
+    *components = NULL;
+    g_autoptr(weft_components) made = result_new(weft_components);
+    pool *memory = result_pool(made);
     g_auto(pool) scratch = {0};
     uint32_t vertices = network->vertex_count, count = 0;
-    uint32_t *component_of = pool_new(&made->memory, uint32_t, vertices);
-    uint32_t *endpoints = pool_new(&made->memory, uint32_t, vertices);
+    uint32_t *component_of = pool_new(memory, uint32_t, vertices);
+    uint32_t *endpoints = pool_new(memory, uint32_t, vertices);
     uint32_t *rank = pool_new(&scratch, uint32_t, vertices);
     struct piece *pieces = pool_new(&scratch, struct piece, vertices);
-    if (scratch.failed || made->memory.failed)
+    if (scratch.failed || memory->failed)
         return weft_out_of_memory(error);
-    TRY(label_pieces(network, component_of, error));
+    TRY(network_components(network, component_of, error));
     for (uint32_t v = vertices; v-- > 0;) {
         struct piece *piece = &pieces[component_of[v]];
         *piece = (struct piece){component_of[v], piece->endpoints + is_endpoint(network, v), v};
@@ -62,32 +47,22 @@ static weft_status list_components(const weft_network *network, struct listing *
     for (uint32_t v = 0; v < vertices; v++)
         component_of[v] = rank[component_of[v]];
     adjacency members;
-    BUILD_ADJACENCY (&members, count, &made->memory) {
+    BUILD_ADJACENCY (&members, count, memory) {
         for (uint32_t v = 0; v < vertices; v++) {
             if (component_of[v] != WEFT_NONE)
                 adjacency_add(&members, component_of[v], v);
         }
     }
-    made->components =
-        (weft_components){count, component_of, members.first, members.items, endpoints};
-    return made->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
-}
-
-weft_status weft_find_components(const weft_network *network, weft_components **components,
-                                 weft_error *error)
-{
-    g_autoptr(weft_components) made = (weft_components *)g_new0(struct listing, 1);
-    *components = NULL;
-    TRY(list_components(network, (struct listing *)made, error));
+    if (memory->failed)
+        return weft_out_of_memory(error);
+    *made = (weft_components){count, component_of, members.first, members.items, endpoints};
     *components = g_steal_pointer(&made);
     return WEFT_OK;
 }
 
 void weft_components_destroy(weft_components *components)
 {
-    if (components)
-        pool_clear(&((struct listing *)components)->memory);
-    g_free(components);
+    result_destroy(components);
 }
 
 weft_status weft_component_network(const weft_network *network, const weft_components *components,

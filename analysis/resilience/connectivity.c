@@ -1,6 +1,7 @@
 /* Edge connectivity, as an interval that maximum flows close. */
 #include "analysis/resilience/resilience.h"
 #include "base/error.h"
+#include "base/search.h"
 
 #include <stdlib.h>
 
@@ -177,7 +178,7 @@ static int compare_terminals(const void *left, const void *right, void *data)
     const transit_graph *graph = data;
     const struct terminal *a = left, *b = right;
     if (a->sender < graph->router_count || b->sender < graph->router_count)
-        return (a->sender > b->sender) - (a->sender < b->sender);
+        return THREE_WAY(a->sender, b->sender);
     for (int backward = 0; backward < 2; backward++) {
         uint32_t u = backward ? a->receiver : a->sender, v = backward ? b->receiver : b->sender;
         int64_t order =

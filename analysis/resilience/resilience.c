@@ -8,11 +8,6 @@
 #define FLOW_BUDGET 3e6
 #define TRIAL_BUDGET 1.2e8
 
-struct report {
-    weft_resilience resilience; /* first, so that the caller's pointer is the report's */
-    pool memory;
-};
-
 static weft_status search_components(const weft_network *network, struct effort *effort,
                                      struct weak_points *weak, weft_error *error)
 {
@@ -42,10 +37,10 @@ static const uint32_t *list_marked(const bool *marks, uint32_t size, uint32_t *c
 }
 
 static weft_status find_critical(const weft_network *network, struct effort *effort,
-                                 struct report *report, struct weak_points *weak, weft_error *error)
+                                 weft_resilience *result, struct weak_points *weak,
+                                 weft_error *error)
 {
-    weft_resilience *result = &report->resilience;
-    pool *memory = &report->memory;
+    pool *memory = result_pool(result);
     *weak = (struct weak_points){pool_new(memory, bool, network->vertex_count),
                                  pool_new(memory, bool, network->channel_count), .complete = true};
     if (memory->failed)
@@ -92,15 +87,14 @@ weft_status weft_measure_resilience(const weft_network *network,
         return weft_fail(error, WEFT_UNSUPPORTED, "resilience needs at least two endpoints");
     TRY(check_failure_levels(network, settings.failures, settings.context, error));
 
-    struct report *report = g_new0(struct report, 1);
-    g_autoptr(weft_resilience) result = &report->resilience;
+    g_autoptr(weft_resilience) result = result_new(weft_resilience);
     struct effort effort = effort_start(settings.context, "resilience");
     struct weak_points weak;
     effort_next_stage(&effort, "single points of failure", TREE_BUDGET, 0.3);
-    TRY(find_critical(network, &effort, report, &weak, error));
+    TRY(find_critical(network, &effort, result, &weak, error));
     TRY(bound_connectivity(network, &weak, &effort, result, error));
     effort_next_stage(&effort, "failure trials", TRIAL_BUDGET, 1);
-    TRY(run_failure_trials(network, &settings, &effort, result, &report->memory, error));
+    TRY(run_failure_trials(network, &settings, &effort, result, result_pool(result), error));
     result->interrupted = effort.interrupted;
     *resilience = g_steal_pointer(&result);
     return WEFT_OK;
@@ -108,7 +102,5 @@ weft_status weft_measure_resilience(const weft_network *network,
 
 void weft_resilience_destroy(weft_resilience *resilience)
 {
-    if (resilience)
-        pool_clear(&((struct report *)resilience)->memory);
-    g_free(resilience);
+    result_destroy(resilience);
 }

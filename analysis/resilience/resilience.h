@@ -4,7 +4,6 @@
 
 #include "analysis/distance/transit.h"
 #include "base/effort.h"
-#include "solvers/connectivity.h"
 
 #include <weft/resilience.h>
 

@@ -44,7 +44,7 @@ weft_status limit_check(const weft_context *context, enum limit limit, uint64_t 
     uint64_t value = limit_value(context, limit);
     if (amount <= value)
         return WEFT_OK;
-    return weft_fail(error, WEFT_LIMIT, "over the limit of %" PRIu64 " %s%s", value,
-                     limits[limit].what,
-                     amount <= limits[limit].most ? "; --limit-scale N raises it N times" : "");
+    return weft_fail(
+        error, WEFT_LIMIT, "over the limit of %" PRIu64 " %s%s", value, limits[limit].what,
+        amount <= limits[limit].most ? REMEDY "--limit-scale N raises it N times" : "");
 }

@@ -42,6 +42,29 @@ void pool_clear(pool *owner)
     *owner = (pool){0};
 }
 
+struct result_block {
+    pool memory;
+    max_align_t result[];
+};
+
+void *result_allocate(size_t size)
+{
+    return ((struct result_block *)g_malloc0(sizeof(struct result_block) + size))->result;
+}
+
+pool *result_pool(void *result)
+{
+    return (pool *)((char *)result - offsetof(struct result_block, result));
+}
+
+void result_destroy(void *result)
+{
+    if (result) {
+        pool_clear(result_pool(result));
+        g_free(result_pool(result));
+    }
+}
+
 /* `items` points to a pointer of any type, hence the copies. */
 bool vector_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {

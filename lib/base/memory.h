@@ -33,6 +33,12 @@ char *pool_string(pool *owner, const char *text);
 void pool_clear(pool *owner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pool, pool_clear)
 
+/** A zeroed result for a caller, which owns a pool for all that it points to. */
+void *result_allocate(size_t size);
+#define result_new(type) ((type *)result_allocate(sizeof(type)))
+pool *result_pool(void *result);
+void result_destroy(void *result);
+
 /** An array that grows. Start it as {0} and g_free its `items`, or declare it AUTO_VECTOR. */
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \

@@ -1,5 +1,7 @@
 #include "base/names.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 /* FNV-1a, since g_str_hash gives one value to many names of the form n[12,34,56]. */
@@ -55,6 +57,18 @@ uint32_t names_add(name_table *names, const char *name)
     names->text.count += size;
     *slot = names->offsets.count;
     return *slot - 1;
+}
+
+weft_status names_intern(name_table *names, const char *name, uint32_t *number, bool *is_new,
+                         weft_error *error)
+{
+    size_t known = names->offsets.count;
+    uint32_t found = names_add(names, name);
+    if (number)
+        *number = found;
+    if (is_new)
+        *is_new = found == known;
+    return found == WEFT_NONE ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 void names_clear(name_table *names)

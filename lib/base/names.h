@@ -21,6 +21,10 @@ uint32_t names_find(const name_table *names, const char *name);
 /** The name's number, which is the next one if it is new; WEFT_NONE if memory ran out. */
 uint32_t names_add(name_table *names, const char *name);
 
+/** The same as a step that can fail. `number` and `is_new` may be NULL. */
+weft_status names_intern(name_table *names, const char *name, uint32_t *number, bool *is_new,
+                         weft_error *error);
+
 /** Valid until the next names_add(). */
 static inline const char *names_at(const name_table *names, uint32_t number)
 {

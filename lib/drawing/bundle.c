@@ -1,5 +1,6 @@
 /* Makes one line of all the links of a kind between two shapes. */
 #include "base/error.h"
+#include "base/search.h"
 #include "drawing/picture.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static uint64_t line_key(const struct line *line)
 static int compare_lines(const void *left, const void *right)
 {
     uint64_t a = line_key(left), b = line_key(right);
-    return (a > b) - (a < b);
+    return THREE_WAY(a, b);
 }
 
 /* A two-way link is counted at the first of its two channels. */

@@ -1,6 +1,7 @@
 #include "drawing/clusters.h"
 
 #include "base/error.h"
+#include "base/search.h"
 #include "base/sets.h"
 
 #include <stdlib.h>
@@ -10,12 +11,6 @@ enum {
     /* The search for triangles takes the sum of the squares of the degrees. */
     MAX_TRIANGLE_STEPS = 100000000
 };
-
-static int compare_pairs(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
 
 weft_status partition_pairs(const weft_network *network, const uint32_t *first, group_pairs *pairs,
                             weft_error *error)
@@ -27,14 +22,7 @@ weft_status partition_pairs(const weft_network *network, const uint32_t *first, 
             !vector_push(pairs, MIN(a, b) << 32 | MAX(a, b)))
             return weft_out_of_memory(error);
     }
-    if (pairs->count)
-        qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
-    size_t count = 0;
-    for (size_t i = 0; i < pairs->count; i++) {
-        if (!count || pairs->items[count - 1] != pairs->items[i])
-            pairs->items[count++] = pairs->items[i];
-    }
-    pairs->count = count;
+    pairs->count = sort_distinct(pairs->items, pairs->count, sizeof *pairs->items, compare_uint64);
     return WEFT_OK;
 }
 

@@ -117,33 +117,26 @@ static weft_status check_marks(const weft_network *network, const uint8_t *marks
     return WEFT_OK;
 }
 
-struct description {
-    weft_drawing drawing;
-    pool memory;
-};
-
 void weft_drawing_destroy(weft_drawing *drawing)
 {
-    if (drawing)
-        pool_clear(&((struct description *)drawing)->memory);
-    g_free(drawing);
+    result_destroy(drawing);
 }
 
 static weft_status describe(const picture *drawn, weft_drawing **drawing, weft_error *error)
 {
     const weft_network *network = drawn->network;
-    g_auto(pool) memory = {0};
-    const char **notes = pool_new(&memory, const char *, drawn->notes->len + 1);
-    uint32_t *shapes = pool_copy(&memory, drawn->shape_of, network->vertex_count, sizeof *shapes);
-    uint32_t *lines = pool_new(&memory, uint32_t, network->channel_count);
+    g_autoptr(weft_drawing) made = result_new(weft_drawing);
+    pool *memory = result_pool(made);
+    const char **notes = pool_new(memory, const char *, drawn->notes->len + 1);
+    uint32_t *shapes = pool_copy(memory, drawn->shape_of, network->vertex_count, sizeof *shapes);
+    uint32_t *lines = pool_new(memory, uint32_t, network->channel_count);
     for (guint i = 0; notes && i < drawn->notes->len; i++)
-        notes[i] = pool_string(&memory, drawn->notes->pdata[i]);
-    if (memory.failed)
+        notes[i] = pool_string(memory, drawn->notes->pdata[i]);
+    if (memory->failed)
         return weft_out_of_memory(error);
     for (uint32_t c = 0; c < network->channel_count; c++)
         lines[c] = picture_channel_line(drawn, c);
-    struct description *description = g_new(struct description, 1);
-    description->drawing = (weft_drawing){
+    *made = (weft_drawing){
         .layout = drawn->layout->name,
         .folded = drawn->folded,
         .omitted = drawn->omitted,
@@ -153,8 +146,7 @@ static weft_status describe(const picture *drawn, weft_drawing **drawing, weft_e
         .vertex_shapes = shapes,
         .channel_lines = lines,
     };
-    description->memory = (pool){.blocks = g_steal_pointer(&memory.blocks)};
-    *drawing = &description->drawing;
+    *drawing = g_steal_pointer(&made);
     return WEFT_OK;
 }
 

@@ -68,13 +68,9 @@ static void enqueue(struct crop *crop, uint32_t vertex)
 static uint32_t explore(struct crop *crop, uint32_t vertex)
 {
     const weft_network *network = crop->drawn->network;
-    uint32_t outputs = out_degree(network, vertex), lines = 0;
-    for (uint32_t i = 0; i < outputs + in_degree(network, vertex); i++) {
-        uint32_t other =
-            i < outputs
-                ? network->channels[network->out_first[vertex] + i].to
-                : network->channels[network->in_channels[network->in_first[vertex] + i - outputs]]
-                      .from;
+    uint32_t lines = 0;
+    for (uint32_t i = 0; i < incident_count(network, vertex); i++) {
+        uint32_t other = channel_other_end(network, incident_channel(network, vertex, i), vertex);
         lines += crop->kept[other] && crop->seen_by[other] != vertex + 1;
         crop->seen_by[other] = vertex + 1;
         enqueue(crop, other);

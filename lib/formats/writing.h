@@ -29,18 +29,6 @@ weft_status require_two_way(const weft_network *network, const char *what, weft_
 
 bool has_one_way_cable(const weft_network *network);
 
-/** Whether the channel leaves the lower end of its link: true of one of two opposite channels. */
-static inline bool leaves_lower_end(const struct channel *c)
-{
-    return c->from != c->to ? c->from < c->to : c->from_port <= c->to_port;
-}
-
-/** True of one channel of each cable. */
-static inline bool stands_for_cable(const struct channel *channel)
-{
-    return channel->one_way || leaves_lower_end(channel);
-}
-
 /** Short text that reads back as the same double, in any locale. Returns `text`. */
 const char *figure_text(double figure, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 

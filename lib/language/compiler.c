@@ -50,8 +50,8 @@ void *allocate(compiler *c, struct arena *arena, size_t size)
         fail_memory(c);
     else
         fail_as(c, FAILURE_FATAL, WEFT_LIMIT, NULL,
-                "the description is over the limit of %" G_GUINT64_FORMAT
-                " bytes of memory; --limit-scale N raises it N times",
+                "the description is over the limit of %" G_GUINT64_FORMAT " bytes of memory" REMEDY
+                "--limit-scale N raises it N times",
                 limit_value(c->context, LIMIT_FILE_BYTES));
     return size <= sizeof c->spare ? memset(c->spare, 0, sizeof c->spare) : NULL;
 }
@@ -81,8 +81,8 @@ bool check_steps(compiler *c, const struct node *node)
     c->next_check = MIN(c->steps + STEPS_BETWEEN_CHECKS, c->step_limit);
     if (c->steps > c->step_limit)
         fail_limit(c, node,
-                   "%sover the limit of %" G_GUINT64_FORMAT
-                   " evaluation steps; --limit-scale N raises it N times",
+                   "%sover the limit of %" G_GUINT64_FORMAT " evaluation steps" REMEDY
+                   "--limit-scale N raises it N times",
                    c->lowering ? "with its loops unrolled and its cases split, the route is " : "",
                    c->step_limit);
     else if (!context_progress(c->context, "compiling", (double)c->steps / (double)c->step_limit))

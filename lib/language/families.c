@@ -6,11 +6,6 @@
 
 #define EXAMPLE_MARK "Example:"
 
-struct described_family {
-    weft_family family;
-    pool memory;
-};
-
 const char *weft_family_name(size_t index)
 {
     for (size_t i = 0; i < index; i++) {
@@ -49,23 +44,22 @@ static GPtrArray *help_lines(const char *help)
 }
 
 /* The first line is the summary, one may give the example, and the others are the details. */
-static void read_help(struct described_family *described, const char *help)
+static void read_help(weft_family *family, const char *help)
 {
     g_autoptr(GPtrArray) lines = help_lines(help);
     g_autoptr(GString) details = g_string_new(NULL);
-    weft_family *family = &described->family;
     family->summary = family->example = "";
     for (guint i = 0; i + 1 < lines->len; i++) {
         char *line = lines->pdata[i];
         if (i == 0)
-            family->summary = pool_string(&described->memory, line);
+            family->summary = pool_string(result_pool(family), line);
         else if (g_str_has_prefix(line, EXAMPLE_MARK))
             family->example =
-                pool_string(&described->memory, g_strchug(line + strlen(EXAMPLE_MARK)));
+                pool_string(result_pool(family), g_strchug(line + strlen(EXAMPLE_MARK)));
         else
             g_string_append_printf(details, "%s\n", line);
     }
-    family->details = pool_string(&described->memory, g_strstrip(details->str));
+    family->details = pool_string(result_pool(family), g_strstrip(details->str));
 }
 
 static const weft_parameter *describe_parameter(pool *memory, const struct node *node)
@@ -87,19 +81,18 @@ static const weft_parameter *describe_parameter(pool *memory, const struct node 
     return parameter;
 }
 
-static void describe(struct described_family *described, const struct node *network)
+static void describe(weft_family *family, const struct node *network)
 {
-    weft_family *family = &described->family;
-    family->name = pool_string(&described->memory, network->name);
-    read_help(described, network->help);
+    family->name = pool_string(result_pool(family), network->name);
+    read_help(family, network->help);
     const weft_parameter **parameters =
-        pool_new(&described->memory, const weft_parameter *, MAX_PARAMETERS);
+        pool_new(result_pool(family), const weft_parameter *, MAX_PARAMETERS);
     for (const struct node *node = network->list; parameters && node; node = node->next)
-        parameters[family->parameter_count++] = describe_parameter(&described->memory, node);
+        parameters[family->parameter_count++] = describe_parameter(result_pool(family), node);
     family->parameters = parameters;
 }
 
-static weft_info family_info(size_t index)
+weft_info language_family_info(size_t index)
 {
     return (weft_info){weft_family_name(index)};
 }
@@ -108,29 +101,25 @@ weft_status weft_family_describe(const char *name, weft_family **family, weft_er
 {
     *family = NULL;
     size_t index;
-    TRY(info_find(family_info, "family", name, &index, error));
+    TRY(info_find(language_family_info, "family", name, &index, error));
     const char *text = (const char *)embedded_families[index].text;
     g_autoptr(compiler) c = compiler_create(NULL);
     const struct node *file = parse_file(c, passing_source(c, name, text));
     TRY(compiler_status(c, error));
 
-    struct described_family *described = g_new0(struct described_family, 1);
-    described->family.source = text;
+    g_autoptr(weft_family) described = result_new(weft_family);
+    described->source = text;
     for (const struct node *node = file->list; node; node = node->next) {
         if (node->kind == NODE_NETWORK && g_str_equal(node->name, embedded_families[index].name))
             describe(described, node);
     }
-    if (described->memory.failed) {
-        weft_family_destroy(&described->family);
+    if (result_pool(described)->failed)
         return weft_out_of_memory(error);
-    }
-    *family = &described->family;
+    *family = g_steal_pointer(&described);
     return WEFT_OK;
 }
 
 void weft_family_destroy(weft_family *family)
 {
-    if (family)
-        pool_clear(&((struct described_family *)family)->memory);
-    g_free(family);
+    result_destroy(family);
 }

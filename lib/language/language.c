@@ -26,7 +26,6 @@ static void compilation_clear(compilation *work)
     builder_destroy(made->builder);
     names_clear(&made->array_keys);
     names_clear(&made->model_keys);
-    names_clear(&made->cable_keys);
     g_free(made->layouts.items);
     g_free(made->models.items);
     g_free(made->groups.items);

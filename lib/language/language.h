@@ -52,6 +52,9 @@ weft_status language_compile_stored(const struct description *description, const
  * elsewhere. It lasts as long as the network. */
 const struct description *language_description(const weft_network *network);
 
+/** The families' names, for info_find(). */
+weft_info language_family_info(size_t index);
+
 /** Whether a built-in family has this name. */
 bool language_has_family(const char *name);
 

@@ -35,6 +35,7 @@ void builder_destroy(network_builder *builder)
     g_free(builder->channels.items);
     g_free(builder->failed_channels.items);
     g_free(builder->cables.items);
+    names_clear(&builder->cable_keys);
     g_free(builder->models.items);
     g_free(builder->arrays.items);
     g_free(builder->indices.items);
@@ -58,6 +59,20 @@ weft_status builder_add_cable(network_builder *builder, const struct cable *cabl
     copy.medium = pool_string(&builder->network->memory, cable->medium);
     *number = builder->cables.count;
     return stored(builder, vector_push(&builder->cables, copy), error);
+}
+
+weft_status builder_intern_cable(network_builder *builder, const struct cable *cable,
+                                 uint32_t *number, weft_error *error)
+{
+    g_autofree char *key = g_strdup_printf(
+        "%a %d %a %a %a %a %a %a %u %zu %s %s", cable->gbps, cable->gbps_stated, cable->latency_ns,
+        cable->length_m, cable->price, cable->watts, cable->conversion_ns, cable->pj_per_bit,
+        cable->lanes, strlen(cable->name), cable->name, cable->medium ? cable->medium : "");
+    bool is_new;
+    TRY(cable_check_gbps(cable->gbps, error));
+    TRY(names_intern(&builder->cable_keys, key, number, &is_new, error));
+    ++*number;
+    return is_new ? builder_add_cable(builder, cable, number, error) : WEFT_OK;
 }
 
 weft_status builder_add_model(network_builder *builder, const struct model *model, uint32_t *number,

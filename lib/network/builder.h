@@ -57,6 +57,10 @@ weft_status builder_add_model(network_builder *builder, const struct model *mode
 weft_status builder_add_array(network_builder *builder, const struct vertex_array *array,
                               uint32_t *number, weft_error *error);
 
+/** Adds a cable unless an equal one was added so. A source uses this or builder_add_cable(). */
+weft_status builder_intern_cable(network_builder *builder, const struct cable *cable,
+                                 uint32_t *number, weft_error *error);
+
 /** Endpoints are numbered in the order in which they are added. `number` may be NULL. */
 weft_status builder_add_vertex(network_builder *builder, const struct vertex_spec *spec,
                                uint32_t *number, weft_error *error);
@@ -87,8 +91,8 @@ uint32_t builder_vertex_count(const network_builder *builder);
  * network's attachments. O(V + E). */
 weft_status builder_freeze(network_builder *builder, weft_network **network, weft_error *error);
 
-/** Adds everything in `network` to an empty builder. Vertices and channels whose flag is set become
- * failed, besides those that already are. */
+/** Adds everything in `network`, attachments too, to an empty builder. Vertices and channels whose
+ * flag is set become failed, besides those that already are. */
 weft_status builder_add_network(network_builder *builder, const weft_network *network,
                                 const bool *fail_vertex, const bool *fail_channel,
                                 weft_error *error);

@@ -66,6 +66,13 @@ weft_status cable_set_width(struct cable *cable, struct cable_width given, weft_
     return WEFT_OK;
 }
 
+bool cable_has_no_figures(const struct cable *cable)
+{
+    return !cable->gbps_stated && !cable->lanes && isnan(cable->latency_ns) &&
+           isnan(cable->length_m) && isnan(cable->price) && isnan(cable->watts) &&
+           isnan(cable->conversion_ns) && isnan(cable->pj_per_bit);
+}
+
 char *cable_name_by_bandwidth(double gbps)
 {
     char figure[G_ASCII_DTOSTR_BUF_SIZE];

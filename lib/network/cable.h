@@ -24,6 +24,8 @@ weft_status cable_check_gbps(double gbps, weft_error *error);
  * alone is completed by the lanes that the cable has already. */
 weft_status cable_set_width(struct cable *cable, struct cable_width given, weft_error *error);
 
+bool cable_has_no_figures(const struct cable *cable);
+
 /** For a cable that was given no name: "25 Gb/s". */
 char *cable_name_by_bandwidth(double gbps);
 

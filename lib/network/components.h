@@ -9,4 +9,8 @@
 weft_status router_components(const weft_network *network, bool strong, uint32_t *component_of,
                               weft_error *error);
 
+/** Numbers the weak components under all the links. O(V + E). */
+weft_status network_components(const weft_network *network, uint32_t *component_of,
+                               weft_error *error);
+
 #endif

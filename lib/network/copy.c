@@ -40,7 +40,7 @@ static struct vertex_spec spec_of(const weft_network *network, uint32_t v, bool 
 static weft_status add_channel(network_builder *builder, const struct channel *c, bool failed,
                                weft_error *error)
 {
-    if (!c->one_way && (c->from > c->to || (c->from == c->to && c->from_port > c->to_port)))
+    if (!stands_for_cable(c))
         return WEFT_OK;
     struct link_spec spec = {c->from,  c->to,      c->from_port, c->to_port,
                              c->cable, c->one_way, failed};
@@ -51,6 +51,7 @@ weft_status builder_add_network(network_builder *builder, const weft_network *ne
                                 const bool *fail_vertex, const bool *fail_channel,
                                 weft_error *error)
 {
+    network_share_attachments(builder->network, network);
     TRY(add_kinds(builder, network, error));
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         struct vertex_spec spec = spec_of(network, v, fail_vertex && fail_vertex[v]);

@@ -1,6 +1,7 @@
 /* Giving a network the GUIDs and LIDs of an InfiniBand fabric. */
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "network/parts.h"
 
 #include <stdlib.h>
@@ -76,10 +77,8 @@ static weft_status add_host_ports(network_builder *builder, const weft_network *
 static int compare_guids(const void *left, const void *right)
 {
     const struct fabric_port *a = left, *b = right;
-    if (a->guid != b->guid)
-        return a->guid < b->guid ? -1 : 1;
-    return a->vertex != b->vertex ? (a->vertex > b->vertex) - (a->vertex < b->vertex)
-                                  : a->port - b->port;
+    ORDER_BY(a->guid, b->guid);
+    return fabric_port_compare(a, b);
 }
 
 /* Takes the 2^lmc LIDs from `first` if all are free. */
@@ -159,7 +158,5 @@ weft_status weft_network_as_fabric(const weft_network *network, const weft_fabri
         context_warn(given.context,
                      "giving new LIDs to the ports that have none or share one (%zu in all)",
                      assigned);
-    TRY(builder_freeze(builder, fabric, error));
-    network_share_attachments(*fabric, network);
-    return WEFT_OK;
+    return builder_freeze(builder, fabric, error);
 }

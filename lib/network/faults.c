@@ -148,9 +148,7 @@ static weft_status copy_with_faults(const weft_network *network, const weft_faul
     TRY(builder_add_network(builder, network, faults.vertices, faults.channels, error));
     if (fail_cut_off)
         TRY(builder_fail_cut_off(builder, error));
-    TRY(builder_freeze(builder, damaged, error));
-    network_share_attachments(*damaged, network);
-    return WEFT_OK;
+    return builder_freeze(builder, damaged, error);
 }
 
 weft_status weft_network_fail(const weft_network *network, const weft_fault_options *options,
@@ -178,7 +176,5 @@ weft_status network_without_faults(const weft_network *network, const weft_conte
             return weft_out_of_memory(error);
     }
     builder->failed_channels.count = 0;
-    TRY(builder_freeze(builder, intact, error));
-    network_share_attachments(*intact, network);
-    return WEFT_OK;
+    return builder_freeze(builder, intact, error);
 }

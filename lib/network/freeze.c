@@ -1,5 +1,6 @@
 /* Ordering and indexing what a builder gathered. */
 #include "base/error.h"
+#include "base/search.h"
 #include "network/parts.h"
 #include "network/technology.h"
 
@@ -9,21 +10,11 @@
 #define KEEP(network, vector)                                                                      \
     pool_copy(&(network)->memory, (vector).items, (vector).count, sizeof *(vector).items)
 
-static int compare_pairs(uint32_t a, uint32_t a_port, uint32_t b, uint32_t b_port)
-{
-    return a != b ? (a > b) - (a < b) : (int)a_port - (int)b_port;
-}
-
 static int compare_channels(const void *left, const void *right)
 {
     const struct channel *a = left, *b = right;
-    return compare_pairs(a->from, a->from_port, b->from, b->from_port);
-}
-
-static int compare_fabric_ports(const void *left, const void *right)
-{
-    const struct fabric_port *a = left, *b = right;
-    return compare_pairs(a->vertex, a->port, b->vertex, b->port);
+    ORDER_BY(a->from, b->from);
+    return THREE_WAY(a->from_port, b->from_port);
 }
 
 static void keep_parts(network_builder *builder)
@@ -174,7 +165,7 @@ weft_status builder_freeze(network_builder *builder, weft_network **network, wef
     qsort(made->failed_channels, made->counts.failed_channels, sizeof(struct channel),
           compare_channels);
     qsort(made->fabric_ports, made->fabric_port_count, sizeof(struct fabric_port),
-          compare_fabric_ports);
+          fabric_port_compare);
     count_parts(made);
     if (!builder->is_copy)
         made->technology = technology_implied(made);

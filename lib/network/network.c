@@ -89,18 +89,18 @@ uint32_t channel_into_port(const weft_network *network, uint32_t vertex, unsigne
     return found ? *found : WEFT_NONE;
 }
 
-static int compare_fabric_ports(const void *key, const void *item)
+int fabric_port_compare(const void *left, const void *right)
 {
-    const struct fabric_port *a = key, *b = item;
-    return a->vertex != b->vertex ? (a->vertex > b->vertex) - (a->vertex < b->vertex)
-                                  : (int)a->port - (int)b->port;
+    const struct fabric_port *a = left, *b = right;
+    ORDER_BY(a->vertex, b->vertex);
+    return THREE_WAY(a->port, b->port);
 }
 
 uint32_t fabric_port_place(const weft_network *network, uint32_t vertex, unsigned port)
 {
     struct fabric_port key = {.vertex = vertex, .port = port};
     return lower_bound(&key, network->fabric_ports, network->fabric_port_count, sizeof key,
-                       compare_fabric_ports);
+                       fabric_port_compare);
 }
 
 bool network_is_two_way(const weft_network *network)

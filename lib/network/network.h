@@ -161,6 +161,18 @@ static inline bool joins_routers(const weft_network *network, uint32_t channel)
     return is_router(network, c->from) && is_router(network, c->to);
 }
 
+/** Whether the channel leaves the lower end of its link: true of one of two opposite channels. */
+static inline bool leaves_lower_end(const struct channel *c)
+{
+    return c->from != c->to ? c->from < c->to : c->from_port <= c->to_port;
+}
+
+/** True of one channel of each cable. */
+static inline bool stands_for_cable(const struct channel *channel)
+{
+    return channel->one_way || leaves_lower_end(channel);
+}
+
 static inline uint32_t out_degree(const weft_network *network, uint32_t vertex)
 {
     return network->out_first[vertex + 1] - network->out_first[vertex];
@@ -169,6 +181,26 @@ static inline uint32_t out_degree(const weft_network *network, uint32_t vertex)
 static inline uint32_t in_degree(const weft_network *network, uint32_t vertex)
 {
     return network->in_first[vertex + 1] - network->in_first[vertex];
+}
+
+/** The channels at a vertex, counted over its outputs and then its inputs. */
+static inline uint32_t incident_count(const weft_network *network, uint32_t vertex)
+{
+    return out_degree(network, vertex) + in_degree(network, vertex);
+}
+
+static inline uint32_t incident_channel(const weft_network *network, uint32_t vertex,
+                                        uint32_t index)
+{
+    uint32_t outputs = out_degree(network, vertex);
+    return index < outputs ? network->out_first[vertex] + index
+                           : network->in_channels[network->in_first[vertex] + index - outputs];
+}
+
+static inline uint32_t channel_other_end(const weft_network *network, uint32_t channel,
+                                         uint32_t vertex)
+{
+    return network->channels[channel].from ^ network->channels[channel].to ^ vertex;
 }
 
 /** A working host, and not a service host, that has more than one way in or out. */
@@ -216,6 +248,9 @@ static inline uint32_t channel_from_port(const weft_network *network, uint32_t v
 /** The working channel that enters a port, or WEFT_NONE. O(log degree). */
 uint32_t channel_into_port(const weft_network *network, uint32_t vertex, unsigned port);
 
+/** For qsort(): by vertex, then port. */
+int fabric_port_compare(const void *left, const void *right);
+
 /** The place in `fabric_ports` of the first that is not before this one. O(log ports). */
 uint32_t fabric_port_place(const weft_network *network, uint32_t vertex, unsigned port);
 
@@ -223,6 +258,12 @@ uint32_t fabric_port_place(const weft_network *network, uint32_t vertex, unsigne
 static inline const int32_t *vertex_index(const weft_network *network, uint32_t vertex)
 {
     return network->indices + network->vertices[vertex].index;
+}
+
+/** "switch", "host" or "node". */
+static inline const char *vertex_kind_name(weft_kind kind)
+{
+    return kind == WEFT_SWITCH ? "switch" : kind == WEFT_HOST ? "host" : "node";
 }
 
 /** Whether every channel has a reverse. O(E). */

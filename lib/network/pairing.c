@@ -9,9 +9,8 @@
 static int compare_keyed(const void *left, const void *right)
 {
     const struct keyed *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return (a->value > b->value) - (a->value < b->value);
+    ORDER_BY(a->key, b->key);
+    return THREE_WAY(a->value, b->value);
 }
 
 void keyed_sort(struct keyed *index, size_t count)
@@ -22,7 +21,7 @@ void keyed_sort(struct keyed *index, size_t count)
 static int compare_key(const void *key, const void *item)
 {
     uint64_t a = *(const uint64_t *)key, b = ((const struct keyed *)item)->key;
-    return (a > b) - (a < b);
+    return THREE_WAY(a, b);
 }
 
 size_t keyed_search(const struct keyed *index, size_t count, uint64_t key)

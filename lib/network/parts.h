@@ -20,6 +20,7 @@ struct network_builder {
     uint64_t port_count; /* of all vertices, idle or not */
     VECTOR(struct channel) channels, failed_channels;
     VECTOR(struct cable) cables;
+    name_table cable_keys; /* of builder_intern_cable() */
     VECTOR(struct model) models;
     VECTOR(struct vertex_array) arrays;
     VECTOR(int32_t) indices;

@@ -15,10 +15,8 @@ struct weft_builder {
     /* Links wait until the end, so that one without ports takes none that a later one names. */
     VECTOR(struct link_spec) links;
     uint64_t channel_count;
-    name_table cables; /* a key's number is one below its cable's */
-    name_table arrays;
-    VECTOR(uint32_t) ranks; /* by array */
-    name_table members;     /* each array's name with each tuple of indices in use */
+    name_table arrays;  /* by name and rank, since arrays of one name may differ in rank */
+    name_table members; /* each array's key with each tuple of indices in use */
 };
 
 #define FIGURE(name)                                                                               \
@@ -76,8 +74,6 @@ void weft_builder_destroy(weft_builder *builder)
         return;
     builder_destroy(builder->parts);
     g_free(builder->links.items);
-    g_free(builder->ranks.items);
-    names_clear(&builder->cables);
     names_clear(&builder->arrays);
     names_clear(&builder->members);
     g_free(builder);
@@ -93,23 +89,18 @@ static weft_status join_array(weft_builder *builder, const weft_vertex *vertex, 
     if (vertex->rank > UINT16_MAX || (vertex->rank && !vertex->indices))
         return weft_fail(error, WEFT_INVALID, "'%s' needs as many indices as its rank, at most %d",
                          vertex->name, UINT16_MAX);
-    *array = names_find(&builder->arrays, vertex->array);
-    if (*array != WEFT_NONE && builder->ranks.items[*array] != vertex->rank)
-        return weft_fail(error, WEFT_INVALID, "'%s' has rank %u, but the array '%s' has rank %u",
-                         vertex->name, vertex->rank, vertex->array, builder->ranks.items[*array]);
-    g_autoptr(GString) member = g_string_new(vertex->array);
+    g_autofree char *key = g_strdup_printf("%u %s", vertex->rank, vertex->array);
+    g_autoptr(GString) member = g_string_new(key);
     for (uint32_t i = 0; i < vertex->rank; i++)
         g_string_append_printf(member, "\t%d", vertex->indices[i]);
-    if (names_find(&builder->members, member->str) != WEFT_NONE)
+    bool is_new;
+    TRY(names_intern(&builder->members, member->str, NULL, &is_new, error));
+    if (!is_new)
         return weft_fail(error, WEFT_INVALID, "'%s' has the same indices as another vertex of '%s'",
                          vertex->name, vertex->array);
-    if (names_add(&builder->members, member->str) == WEFT_NONE)
-        return weft_out_of_memory(error);
-    if (*array != WEFT_NONE)
+    TRY(names_intern(&builder->arrays, key, array, &is_new, error));
+    if (!is_new)
         return WEFT_OK;
-    if (!vector_push(&builder->ranks, vertex->rank) ||
-        names_add(&builder->arrays, vertex->array) == WEFT_NONE)
-        return weft_out_of_memory(error);
     return builder_add_array(builder->parts, &(struct vertex_array){vertex->array, vertex->rank},
                              array, error);
 }
@@ -153,9 +144,7 @@ uint32_t weft_builder_find(const weft_builder *builder, const char *name)
     return builder->parts && name ? builder_find(builder->parts, name) : WEFT_NONE;
 }
 
-/* Also appends the figures to `key`, which stays empty if none is given. */
-static weft_status read_figures(const weft_cable *given, struct cable *cable, GString *key,
-                                weft_error *error)
+static weft_status read_figures(const weft_cable *given, struct cable *cable, weft_error *error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         double value = G_STRUCT_MEMBER(const double, given, figures[i].public_offset);
@@ -166,7 +155,6 @@ static weft_status read_figures(const weft_cable *given, struct cable *cable, GS
                              "a cable's %s must be finite and not negative, but is %g",
                              figures[i].name, value);
         G_STRUCT_MEMBER(double, cable, figures[i].offset) = fabs(value);
-        g_string_append_printf(key, "%zu=%a\t", i, fabs(value));
     }
     cable->gbps_stated = given->gbps != WEFT_NOT_GIVEN;
     cable->lanes = given->lanes;
@@ -174,7 +162,7 @@ static weft_status read_figures(const weft_cable *given, struct cable *cable, GS
         return weft_fail(error, WEFT_INVALID,
                          "a cable with lanes needs a bandwidth, and has at most %d of them",
                          MAX_LANES);
-    return cable_check_gbps(cable->gbps, error);
+    return WEFT_OK;
 }
 
 /* Equal cables are one kind, as they are in a file. */
@@ -182,22 +170,16 @@ static weft_status find_cable(weft_builder *builder, const weft_cable *given, ui
                               weft_error *error)
 {
     struct cable cable = CABLE_INIT;
-    g_autoptr(GString) key = g_string_new(NULL);
     const char *name = given->name ? given->name : "", *medium = given->medium ? given->medium : "";
     TRY(check_text("the cable's name", name, error));
     TRY(check_text("the medium", medium, error));
-    TRY(read_figures(given, &cable, key, error));
-    if (!key->len && !*name && !*medium)
+    TRY(read_figures(given, &cable, error));
+    if (!*name && !*medium && cable_has_no_figures(&cable))
         return WEFT_OK;
-    g_string_append_printf(key, "\n%u\n%s\n%s", cable.lanes, name, medium);
-    size_t known = builder->cables.offsets.count;
-    *number = names_add(&builder->cables, key->str) + 1;
-    if (*number <= known)
-        return *number ? WEFT_OK : weft_out_of_memory(error);
     g_autofree char *by_bandwidth = cable_name_by_bandwidth(cable.gbps);
     cable.name = *name ? name : by_bandwidth;
     cable.medium = *medium ? medium : NULL;
-    return builder_add_cable(builder->parts, &cable, number, error);
+    return builder_intern_cable(builder->parts, &cable, number, error);
 }
 
 static weft_status check_end(const weft_builder *builder, uint32_t vertex, uint32_t port,

@@ -16,7 +16,6 @@ weft_status weft_network_state_bandwidths(const weft_network *network,
     g_autoptr(network_builder) builder = builder_create(network->name, given.context);
     TRY(builder_add_network(builder, network, NULL, NULL, error));
     TRY(builder_freeze(builder, stated, error));
-    network_share_attachments(*stated, network);
     for (uint32_t i = 0; i < network->cable_count; i++) {
         struct cable *cable = &(*stated)->cables[i];
         cable->gbps = cable->gbps_stated ? cable->gbps : spec.unstated_gbps;

@@ -1,5 +1,5 @@
-#include "solvers/connectivity.h"
-
+/* Components, flows and dominators. */
+#include "base/error.h"
 #include "solvers/igraph_call.h"
 
 #include <glib.h>
@@ -18,7 +18,17 @@ struct creation {
 static igraph_error_t create(void *data)
 {
     const struct creation *job = data;
-    return create_igraph(job->graph, job->vertex_count, job->arcs, job->arc_count, true);
+    igraph_vector_int_t ends;
+    igraph_error_t code = igraph_vector_int_init(&ends, 2 * (igraph_integer_t)job->arc_count);
+    if (code != IGRAPH_SUCCESS)
+        return code;
+    for (size_t i = 0; i < job->arc_count; i++) {
+        VECTOR(ends)[2 * i] = job->arcs[i].from;
+        VECTOR(ends)[2 * i + 1] = job->arcs[i].to;
+    }
+    code = igraph_create(job->graph, &ends, job->vertex_count, IGRAPH_DIRECTED);
+    igraph_vector_int_destroy(&ends);
+    return code;
 }
 
 weft_status digraph_create(uint32_t vertex_count, const struct arc_ends *arcs, size_t arc_count,
@@ -65,23 +75,27 @@ weft_status digraph_disjoint_paths(const digraph *graph, uint32_t from, uint32_t
     return status;
 }
 
-struct dominator_search {
+/* A number for each vertex: its dominator from `root` or, if that is WEFT_NONE, its component. */
+struct vertex_query {
     const igraph_t *graph;
     uint32_t root;
-    igraph_neimode_t mode;
-    uint32_t *dominator;
+    int mode; /* of igraph's call */
+    uint32_t *answers;
 };
 
-static igraph_error_t find_dominators(void *data)
+static igraph_error_t answer(void *data)
 {
-    const struct dominator_search *search = data;
+    const struct vertex_query *query = data;
     igraph_vector_int_t found;
     igraph_error_t code = igraph_vector_int_init(&found, 0);
     if (code != IGRAPH_SUCCESS)
         return code;
-    code = igraph_dominator_tree(search->graph, search->root, &found, NULL, NULL, search->mode);
-    for (igraph_integer_t v = 0; code == IGRAPH_SUCCESS && v < igraph_vcount(search->graph); v++)
-        search->dominator[v] = VECTOR(found)[v] < 0 ? WEFT_NONE : (uint32_t)VECTOR(found)[v];
+    if (query->root == WEFT_NONE)
+        code = igraph_connected_components(query->graph, &found, NULL, NULL, query->mode);
+    else
+        code = igraph_dominator_tree(query->graph, query->root, &found, NULL, NULL, query->mode);
+    for (igraph_integer_t v = 0; code == IGRAPH_SUCCESS && v < igraph_vcount(query->graph); v++)
+        query->answers[v] = VECTOR(found)[v] < 0 ? WEFT_NONE : (uint32_t)VECTOR(found)[v];
     igraph_vector_int_destroy(&found);
     return code;
 }
@@ -89,7 +103,16 @@ static igraph_error_t find_dominators(void *data)
 weft_status digraph_dominators(const digraph *graph, uint32_t root, bool backward,
                                uint32_t *dominator, weft_error *error)
 {
-    struct dominator_search search = {&graph->graph, root, backward ? IGRAPH_IN : IGRAPH_OUT,
-                                      dominator};
-    return call_igraph(find_dominators, &search, false, error);
+    struct vertex_query query = {&graph->graph, root, backward ? IGRAPH_IN : IGRAPH_OUT, dominator};
+    return call_igraph(answer, &query, false, error);
+}
+
+weft_status graph_components(uint32_t vertex_count, const struct arc_ends *arcs, size_t arc_count,
+                             bool strong, uint32_t *component_of, weft_error *error)
+{
+    g_autoptr(digraph) graph = NULL;
+    TRY(digraph_create(vertex_count, arcs, arc_count, &graph, error));
+    struct vertex_query query = {&graph->graph, WEFT_NONE, strong ? IGRAPH_STRONG : IGRAPH_WEAK,
+                                 component_of};
+    return call_igraph(answer, &query, false, error);
 }

@@ -21,12 +21,6 @@ typedef struct parsed_graph {
     pool memory;
 } parsed_graph;
 
-static inline void parsed_graph_clear(parsed_graph *graph)
-{
-    pool_clear(&graph->memory);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(parsed_graph, parsed_graph_clear)
-
 /** Makes room for the counts of vertices and edges. */
 weft_status parsed_graph_allocate(parsed_graph *graph, weft_error *error);
 

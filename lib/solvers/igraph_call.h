@@ -13,8 +13,4 @@
 weft_status call_igraph(igraph_error_t (*work)(void *data), void *data, bool reads_input,
                         weft_error *error);
 
-/** Edge i is arc i. The caller destroys the graph if this succeeds. */
-igraph_error_t create_igraph(igraph_t *graph, uint32_t vertex_count, const struct arc_ends *arcs,
-                             size_t arc_count, bool directed);
-
 #endif

@@ -1,6 +1,7 @@
 #include "solvers/linear_program.h"
 
 #include "base/error.h"
+#include "base/search.h"
 
 #include <glpk.h>
 #include <math.h>
@@ -51,9 +52,8 @@ void linear_add_term(linear_program *program, uint32_t row, uint32_t column, dou
 static int compare_terms(const void *left, const void *right)
 {
     const struct linear_term *a = left, *b = right;
-    if (a->row != b->row)
-        return a->row < b->row ? -1 : 1;
-    return (a->column > b->column) - (a->column < b->column);
+    ORDER_BY(a->row, b->row);
+    return THREE_WAY(a->column, b->column);
 }
 
 /* GLPK aborts on two entries for one place. */

@@ -183,7 +183,6 @@ static void test_bad_input_changes_nothing(void)
         {{"x", .has_position = true, .x = NAN}, "must be finite"},
         {{"x", .rank = 1, (int32_t[]){1}}, "array of 'x' needs a name"},
         {{"x", .array = "n", 1}, "as many indices"},
-        {{"x", .array = "n", 2, (int32_t[]){1, 1}}, "'n' has rank 1"},
         {{"x", .array = "n", 1, (int32_t[]){0}}, "same indices"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(vertices); i++)

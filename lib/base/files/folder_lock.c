@@ -1,6 +1,7 @@
 #include "base/files/folder_lock.h"
 
 #include "base/error.h"
+#include "base/search.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,9 +24,8 @@ struct open_folder {
 static int compare_folders(const void *left, const void *right)
 {
     const struct open_folder *a = left, *b = right;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
+    ORDER_BY(a->device, b->device);
+    return THREE_WAY(a->inode, b->inode);
 }
 
 static void add_folder(GArray *folders, const char *path)

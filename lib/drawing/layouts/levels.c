@@ -1,6 +1,7 @@
 /* A tree is a row for each level. Leaves are grouped by pod; then, to reduce crossings, each row is
  * sorted by the mean place of its neighbours in the next. */
 #include "base/error.h"
+#include "base/search.h"
 #include "drawing/layouts/pods.h"
 
 #include <math.h>
@@ -38,13 +39,11 @@ struct rows {
 static int compare_seats(const void *left, const void *right)
 {
     const struct seat *a = left, *b = right;
-    if (a->level != b->level)
-        return a->level < b->level ? -1 : 1;
-    if (a->pod != b->pod)
-        return a->pod < b->pod ? -1 : 1;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : strverscmp(a->name, b->name);
+    ORDER_BY(a->level, b->level);
+    ORDER_BY(a->pod, b->pod);
+    ORDER_BY(a->key, b->key);
+    ORDER_BY(a->rank, b->rank);
+    return strverscmp(a->name, b->name);
 }
 
 static void sort_rows(struct rows *rows)

@@ -94,15 +94,15 @@ static GRegex *compile_no_hostname(void)
 static int compare_by_name(const void *left, const void *right)
 {
     const struct member *a = left, *b = right;
-    return a->name != b->name ? (a->name > b->name) - (a->name < b->name)
-                              : (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    ORDER_BY(a->name, b->name);
+    return THREE_WAY(a->vertex, b->vertex);
 }
 
 static int compare_by_vertex(const void *left, const void *right)
 {
     const struct member *a = left, *b = right;
-    return a->vertex != b->vertex ? (a->vertex > b->vertex) - (a->vertex < b->vertex)
-                                  : compare_by_name(a, b);
+    ORDER_BY(a->vertex, b->vertex);
+    return compare_by_name(a, b);
 }
 
 /* In a fabric, the adapters with one hostname are one host. */

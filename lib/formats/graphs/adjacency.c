@@ -70,15 +70,13 @@ static weft_status read_lines(listing *list, weft_error *error)
         if (!next_head(&at, &name))
             continue;
         TRY(find_vertex(list, name, &from, error));
-        size_t count = heads.offsets.count;
-        uint32_t head = names_add(&heads, names_at(&list->names, from));
-        if (head == WEFT_NONE)
-            return weft_out_of_memory(error);
-        if (head < count)
+        bool is_new;
+        TRY(names_intern(&heads, names_at(&list->names, from), NULL, &is_new, error));
+        if (!is_new)
             return file_fail(list->file, name.text, error,
                              "'%s' has a line already" REMEDY
                              "start each line with another vertex, and keep one graph in a file",
-                             names_at(&heads, head));
+                             names_at(&list->names, from));
         while (next_name(&at, &name)) {
             TRY(find_vertex(list, name, &to, error));
             TRY(arcs_add(list, from, to, name.text, error));

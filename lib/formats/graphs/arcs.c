@@ -1,5 +1,7 @@
 #include "formats/graphs/arcs.h"
 
+#include "base/search.h"
+
 #include <stdlib.h>
 
 weft_status arcs_add(listing *list, uint32_t from, uint32_t to, const char *place,
@@ -33,11 +35,9 @@ static uint64_t ends_of(const struct listed_link *arc)
 static int compare_arcs(const void *left, const void *right)
 {
     const struct listed_link *a = left, *b = right;
-    if (ends_of(a) != ends_of(b))
-        return ends_of(a) < ends_of(b) ? -1 : 1;
-    if (a->from != b->from)
-        return a->from < b->from ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    ORDER_BY(ends_of(a), ends_of(b));
+    ORDER_BY(a->from, b->from);
+    return THREE_WAY(a->place, b->place);
 }
 
 static size_t sort_arcs(listing *list)

@@ -104,10 +104,9 @@ static weft_status number_values(name_table *known, const char *const *values, s
     g_autoptr(GString) key = g_string_new(NULL);
     for (size_t i = 0; i < count; i++)
         g_string_append_c(*values[i] ? g_string_append(key, values[i]) : key, '\x1f');
-    size_t earlier = known->offsets.count;
-    *number = names_add(known, key->str) + 1;
-    *is_new = *number > earlier;
-    return *number ? WEFT_OK : weft_out_of_memory(error);
+    TRY(names_intern(known, key->str, number, is_new, error));
+    ++*number;
+    return WEFT_OK;
 }
 
 static weft_status read_kind(listing *list, uint32_t number, const char *text, weft_error *error)

@@ -10,6 +10,7 @@
  * sets the channel from router A to router B, and "node A router B L" sets both directions between
  * router A and node B. */
 #include "formats/exports/booksim.h"
+#include "base/search.h"
 #include "formats/graphs/listing.h"
 #include "formats/scan.h"
 #include "network/technology.h"
@@ -117,16 +118,15 @@ static int compare_links(const struct mention *a, const struct mention *b)
 {
     if (a->low.is_router != b->low.is_router)
         return a->low.is_router - b->low.is_router;
-    if (a->low.id != b->low.id)
-        return a->low.id < b->low.id ? -1 : 1;
-    return (a->high.id > b->high.id) - (a->high.id < b->high.id);
+    ORDER_BY(a->low.id, b->low.id);
+    return THREE_WAY(a->high.id, b->high.id);
 }
 
 static int compare_mentions(const void *left, const void *right)
 {
     const struct mention *a = left, *b = right;
     int order = compare_links(a, b);
-    return order ? order : (a->place > b->place) - (a->place < b->place);
+    return order ? order : THREE_WAY(a->place, b->place);
 }
 
 static weft_status add_channel(anynet *reader, struct listed_link link, uint32_t cycles,
@@ -135,15 +135,10 @@ static weft_status add_channel(anynet *reader, struct listed_link link, uint32_t
     listing *list = &reader->list;
     if (cycles > 1) {
         g_autofree char *name = g_strdup_printf("%u cycles", cycles);
-        size_t known = list->cable_keys.offsets.count;
-        link.cable = names_add(&list->cable_keys, name) + 1;
-        if (!link.cable)
-            return weft_out_of_memory(error);
         struct cable cable = CABLE_INIT;
         cable.name = name;
         cable.latency_ns = cycles / reader->clock_ghz;
-        if (link.cable > known)
-            TRY(builder_add_cable(list->builder, &cable, &link.cable, error));
+        TRY(builder_intern_cable(list->builder, &cable, &link.cable, error));
     }
     return listing_add_link(list, &link, error);
 }

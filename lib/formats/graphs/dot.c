@@ -113,11 +113,9 @@ static weft_status drop_drawn_ports(graph_file *source, weft_error *error)
         if (!*values[LINK_FROM_PORT + i % 2] || !*vertex_values(source, vertex)[VERTEX_SHAPE])
             continue;
         g_autofree char *key = g_strdup_printf("%u %s", vertex, values[LINK_FROM_PORT + i % 2]);
-        size_t count = used.offsets.count;
-        uint32_t number = names_add(&used, key);
-        if (number == WEFT_NONE)
-            return weft_out_of_memory(error);
-        is_drawing = number < count;
+        bool is_new;
+        TRY(names_intern(&used, key, NULL, &is_new, error));
+        is_drawing = !is_new;
         if (is_drawing)
             file_warn(source->file, NULL, source->context,
                       "several edges end at '%s:%s', which is part of a shape; ignoring all ports",

@@ -59,8 +59,7 @@ static weft_status check_extent(const text_file *file, const weft_context *conte
             extent.edges += end - at == 4 && memcmp(at, "edge", 4) == 0;
         } else if (extent.depth == 2 && (g_ascii_isalpha(*at) || *at == '_')) {
             g_autofree char *key = g_strndup(at, MIN(end - at, 255));
-            if (names_add(&keys, key) == WEFT_NONE)
-                return weft_out_of_memory(error);
+            TRY(names_intern(&keys, key, NULL, NULL, error));
             extent.keys = keys.offsets.count;
         }
         TRY(graph_file_check_extent(file, at, context, extent, error));

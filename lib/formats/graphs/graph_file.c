@@ -1,6 +1,7 @@
 #include "formats/graphs/graph_file.h"
 
 #include "base/limits.h"
+#include "base/search.h"
 #include "formats/scan.h"
 
 #include <stdlib.h>
@@ -123,9 +124,7 @@ static weft_status add_vertices(const graph_file *source, listing *list, weft_er
         return weft_out_of_memory(error);
     for (size_t v = 0; v < count; v++) {
         g_autofree char *name = plain_name(source, v);
-        name_of[v] = names_add(&plain, name);
-        if (name_of[v] == WEFT_NONE)
-            return weft_out_of_memory(error);
+        TRY(names_intern(&plain, name, &name_of[v], NULL, error));
         bearers[name_of[v]]++;
     }
     for (size_t v = 0; v < count; v++) {
@@ -174,9 +173,8 @@ static int compare_halves(const void *left, const void *right)
         from[i] = (uint64_t)links[i]->from << 16 | links[i]->from_port;
         lower[i] = MIN(from[i], (uint64_t)links[i]->to << 16 | links[i]->to_port);
     }
-    if (lower[0] != lower[1])
-        return lower[0] < lower[1] ? -1 : 1;
-    return (from[0] > from[1]) - (from[0] < from[1]);
+    ORDER_BY(lower[0], lower[1]);
+    return THREE_WAY(from[0], from[1]);
 }
 
 static bool are_halves(const struct listed_link *a, const struct listed_link *b)

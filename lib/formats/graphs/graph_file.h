@@ -40,7 +40,7 @@ void graph_file_start(graph_file *source, const text_file *file, const weft_cont
 
 static inline void graph_file_clear(graph_file *source)
 {
-    parsed_graph_clear(&source->graph);
+    pool_clear(&source->graph.memory);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(graph_file, graph_file_clear)
 

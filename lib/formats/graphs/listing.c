@@ -3,6 +3,7 @@
 #include "base/adjacency.h"
 #include "base/context.h"
 #include "base/limits.h"
+#include "base/search.h"
 #include "base/values/spellings.h"
 
 #include <stdlib.h>
@@ -194,8 +195,7 @@ struct ranked_vertex {
 static int compare_ranks(const void *left, const void *right)
 {
     const struct ranked_vertex *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
+    ORDER_BY(a->key, b->key);
     int order = compare_names(a->name, b->name);
     return order ? order : strcmp(a->name, b->name);
 }

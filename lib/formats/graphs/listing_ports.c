@@ -89,12 +89,10 @@ static weft_status label_ports(listing *list, const uint32_t *ports, size_t coun
         vertex->model ? list->models.items[vertex->model - 1] : (struct model)MODEL_INIT;
     model.named_ports = count;
     model.port_names = labels;
-    size_t known = list->model_keys.offsets.count;
-    vertex->model = names_add(&list->model_keys, key->str) + 1;
-    if (!vertex->model)
-        return weft_out_of_memory(error);
-    return vertex->model > known ? builder_add_model(list->builder, &model, &vertex->model, error)
-                                 : WEFT_OK;
+    bool is_new;
+    TRY(names_intern(&list->model_keys, key->str, &vertex->model, &is_new, error));
+    vertex->model++;
+    return is_new ? builder_add_model(list->builder, &model, &vertex->model, error) : WEFT_OK;
 }
 
 static weft_status number_labelled_ports(listing *list, weft_error *error)

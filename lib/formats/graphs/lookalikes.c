@@ -14,17 +14,21 @@
 const char *file_looks_like(const text_file *file)
 {
     if (metis_lists_fit(file, 1))
-        return "a METIS graph as much as an edge list; give --from metis or --from edges";
+        return "a METIS graph as much as an edge list" REMEDY "give --from metis or --from edges";
     if (metis_lists_fit(file, 0))
-        return "an adjacency list as much as an edge list; give --from adjacency or --from edges";
+        return "an adjacency list as much as an edge list" REMEDY
+               "give --from adjacency or --from edges";
     if (file_matches(file, ROLE_LINE))
-        return "a list of roles and links; give the roles as kinds in a cable list or in DOT";
+        return "a list of roles and links" REMEDY
+               "give the roles as kinds in a cable list or in DOT";
     if (file_matches(file, "^\\h*[A-Za-z_][\\w.]*\\h*(=|:\\h)"))
-        return "a file of settings, or an adjacency list, which needs --from adjacency";
+        return "a file of settings, or an adjacency list" REMEDY
+               "if it is the latter, give --from adjacency";
     if (file_matches(file, "(?i)^p\\h+(edge|col|sp|max)\\h+\\d+\\h+\\d+"))
-        return "a DIMACS graph; keep only the two numbers of each link";
+        return "a DIMACS graph" REMEDY "keep only the two numbers of each link";
     if (file_matches(file, "^\\h*[\\d.]++([\\h,;]++[\\d.]++){2}"))
-        return "rows of numbers; say what they are with --from adjacency, matrix, metis or edges";
+        return "rows of numbers" REMEDY
+               "say what they are with --from adjacency, matrix, metis or edges";
     return NULL;
 }
 

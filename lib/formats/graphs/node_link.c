@@ -94,10 +94,9 @@ static weft_status read_node(void *data, const json_item *item, weft_error *erro
     id = id ? id : position;
     reader->has_numeric_id |= json_is_number(id);
     g_autofree char *key = printed(id);
-    uint32_t number = names_add(&reader->ids, key);
-    if (number == WEFT_NONE)
-        return weft_out_of_memory(error);
-    if (number < vertex)
+    bool is_new;
+    TRY(names_intern(&reader->ids, key, NULL, &is_new, error));
+    if (!is_new)
         return item_fail(item, error, "there is already a node with the id %s", key);
     reader->vertex_places[vertex] = item->at;
     take_values(graph, &graph->vertices, vertex, item->value);

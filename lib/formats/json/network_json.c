@@ -77,9 +77,7 @@ static weft_status find_sections(const text_file *file, const char **sections, w
 static bool is_default_cable(const struct cable *cable)
 {
     return g_str_equal(cable->name, ((struct cable)CABLE_INIT).name) && !cable->medium &&
-           !cable->gbps_stated && isnan(cable->latency_ns) && isnan(cable->length_m) &&
-           isnan(cable->price) && isnan(cable->watts) && isnan(cable->conversion_ns) &&
-           isnan(cable->pj_per_bit) && !cable->lanes;
+           cable_has_no_figures(cable);
 }
 
 /* The builder starts with the default cable and model, which head their lists unless edited. */

@@ -12,11 +12,6 @@ enum {
     NETWORK_JSON_VERSION = 1
 };
 
-static inline const char *kind_name(weft_kind kind)
-{
-    return kind == WEFT_SWITCH ? "switch" : kind == WEFT_HOST ? "host" : "node";
-}
-
 weft_status network_json_write(const weft_network *network, const weft_write_options *options,
                                FILE *stream, weft_error *error);
 

@@ -1,5 +1,6 @@
 /* The channels of network.json, paired into links. */
 #include "base/limits.h"
+#include "base/search.h"
 #include "formats/json/network_json.h"
 
 #include <stdlib.h>
@@ -56,12 +57,11 @@ static weft_status read_cable(channel_list *list, const json_item *item, uint32_
     cable.gbps_stated = true;
     char key[64];
     g_snprintf(key, sizeof key, "%u %a", index, cable.gbps);
-    size_t known = list->variants.offsets.count;
-    uint32_t variant = names_add(&list->variants, key);
-    if (variant == WEFT_NONE)
-        return weft_out_of_memory(error);
+    uint32_t variant;
+    bool is_new;
+    TRY(names_intern(&list->variants, key, &variant, &is_new, error));
     *number = list->first_variant + variant;
-    if (variant < known)
+    if (!is_new)
         return WEFT_OK;
     if (listed->number && !variant)
         file_warn(item->file, item->at, reader->context,
@@ -96,8 +96,8 @@ static int compare_sources(const void *left, const void *right)
 {
     const struct link_spec *a = &((const struct listed_channel *)left)->link;
     const struct link_spec *b = &((const struct listed_channel *)right)->link;
-    return a->from != b->from ? (a->from > b->from) - (a->from < b->from)
-                              : (int)a->from_port - (int)b->from_port;
+    ORDER_BY(a->from, b->from);
+    return (int)a->from_port - (int)b->from_port;
 }
 
 /* The channel that makes a two-way link with this one, or NULL. */

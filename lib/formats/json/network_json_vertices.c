@@ -22,7 +22,7 @@ static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error 
     const char *name = "";
     TRY(item_string(item, "kind", &name, error));
     for (*kind = WEFT_SWITCH; *kind <= WEFT_NODE; ++*kind) {
-        if (g_ascii_strcasecmp(name, kind_name(*kind)) == 0)
+        if (g_ascii_strcasecmp(name, vertex_kind_name(*kind)) == 0)
             return WEFT_OK;
     }
     return item_fail(item, error, "\"kind\" must be \"switch\", \"host\" or \"node\"");

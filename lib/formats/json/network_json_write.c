@@ -1,5 +1,6 @@
 /* Streams network.json, an element to a line, leaving out keys that have their default. */
 #include "formats/json/network_json.h"
+#include "formats/writing.h"
 #include "language/language.h"
 
 #include <inttypes.h>
@@ -29,14 +30,9 @@ static void write_string(FILE *stream, const char *before, const char *text)
 /* With as many digits as it takes to read back the same. */
 static void write_number(FILE *stream, const char *before, double value)
 {
-    char text[G_ASCII_DTOSTR_BUF_SIZE] = "null";
-    if (fabs(value) < INT_MAX && value == (int)value)
-        g_snprintf(text, sizeof text, "%d", (int)value);
-    else if (isfinite(value) &&
-             g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
-        g_ascii_formatd(text, sizeof text, "%.17g", value);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
     fputs(before, stream);
-    fputs(text, stream);
+    fputs(isfinite(value) ? figure_text(value, text) : "null", stream);
 }
 
 static void write_figure(FILE *stream, const char *before, double value)
@@ -108,7 +104,7 @@ static void write_vertex(FILE *stream, const weft_network *network, uint32_t v)
 {
     const struct vertex *vertex = &network->vertices[v];
     write_string(stream, "\"name\": ", weft_vertex_name(network, v));
-    write_string(stream, ", \"kind\": ", kind_name(vertex->kind));
+    write_string(stream, ", \"kind\": ", vertex_kind_name(vertex->kind));
     if (vertex->endpoint != WEFT_NONE)
         fprintf(stream, ", \"endpoint\": %u", vertex->endpoint);
     fprintf(stream, ", \"service\": %s, \"ports\": %u", vertex->service ? "true" : "false",

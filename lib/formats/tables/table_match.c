@@ -25,8 +25,8 @@ static weft_status check_vertices(const struct pairing *pairing, uint32_t *gone,
                              weft_vertex_name(now, v));
         if (was != WEFT_NONE && then->vertices[was].kind != now->vertices[v].kind)
             return weft_fail(error, WEFT_INVALID, "there '%s' is a %s, not a %s",
-                             weft_vertex_name(now, v), kind_name(then->vertices[was].kind),
-                             kind_name(now->vertices[v].kind));
+                             weft_vertex_name(now, v), vertex_kind_name(then->vertices[was].kind),
+                             vertex_kind_name(now->vertices[v].kind));
     }
     if (*gone > then->vertex_count / 2)
         return weft_fail(error, WEFT_INVALID, "%u of its %u vertices are missing here", *gone,

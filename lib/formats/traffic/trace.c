@@ -1,5 +1,6 @@
 /* A trace as CSV: a row for each packet, with the cycle in which it is created. */
 #include "base/context.h"
+#include "base/search.h"
 #include "formats/formats.h"
 #include "formats/traffic/files.h"
 
@@ -66,11 +67,9 @@ static weft_status read_packets(csv_reader *csv, weft_traffic *traffic, const we
 static int compare_packets(const void *left, const void *right)
 {
     const struct timed_packet *a = left, *b = right;
-    if (a->source != b->source)
-        return a->source < b->source ? -1 : 1;
-    if (a->cycle != b->cycle)
-        return a->cycle < b->cycle ? -1 : 1;
-    return (a->row > b->row) - (a->row < b->row);
+    ORDER_BY(a->source, b->source);
+    ORDER_BY(a->cycle, b->cycle);
+    return THREE_WAY(a->row, b->row);
 }
 
 /** A demand for each pair, of all its flits. False if memory ran out. */

@@ -39,7 +39,8 @@ typedef struct weft_vertex {
     /** Then none of its links work. */
     bool failed;
     /** The array that it belongs to, or NULL, and its `rank` indices there. Routers that fill one
-     * array and are linked as a mesh or torus are analysed and drawn as one. */
+     * array and are linked as a mesh or torus are analysed and drawn as one. Vertices of different
+     * ranks are in different arrays. */
     const char *array;
     uint32_t rank;
     const int32_t *indices;

@@ -56,10 +56,10 @@ struct declared_route {
 
 struct elaboration {
     network_builder *builder;
-    name_table array_keys, model_keys, cable_keys; /* in the builder's order */
-    VECTOR(struct layout) layouts;                 /* by model */
-    VECTOR(uint32_t) models;                       /* by vertex */
-    VECTOR(struct port_group) groups;              /* of the vertex being declared */
+    name_table array_keys, model_keys; /* in the builder's order */
+    VECTOR(struct layout) layouts;     /* by model */
+    VECTOR(uint32_t) models;           /* by vertex */
+    VECTOR(struct port_group) groups;  /* of the vertex being declared */
     VECTOR(struct declared_route) routes;
     /* A bit for each weft_technology that is stated: by the whole network, and by its copies. */
     unsigned technology, technologies_of_copies;

@@ -2,6 +2,10 @@
 #include "language/networks/elaboration.h"
 #include "network/cable.h"
 
+enum {
+    STEPS_PER_CABLE = 32
+};
+
 enum cable_attribute {
     BANDWIDTH,
     LATENCY,
@@ -40,22 +44,6 @@ static const char *read_medium(compiler *c, struct attribute attribute, const ch
         return attribute.value.text;
     fail_type(c, attribute.node, "a word such as photonic", attribute.value);
     return NULL;
-}
-
-/* Equal cables share a number. Cable 0, the default, has no key. */
-static uint32_t intern_cable(compiler *c, const struct node *node, const struct cable *cable)
-{
-    g_autofree char *key = g_strdup_printf(
-        "%s %a %d %a %a %a %a %a %a %u %s", cable->name, cable->gbps, cable->gbps_stated,
-        cable->latency_ns, cable->length_m, cable->price, cable->watts, cable->conversion_ns,
-        cable->pj_per_bit, cable->lanes, cable->medium ? cable->medium : "");
-    size_t known = c->made->cable_keys.offsets.count;
-    uint32_t number = names_add(&c->made->cable_keys, key), added;
-    if (number == WEFT_NONE)
-        fail_memory(c);
-    else if (spend(c, node, strlen(key)) && number == known)
-        succeeded(c, node, builder_add_cable(c->made->builder, cable, &added, &c->error));
-    return number + 1;
 }
 
 static uint32_t read_lanes(compiler *c, struct attribute attribute)
@@ -99,9 +87,11 @@ static struct value make_cable(compiler *c, const struct node *node, struct scop
     base.medium = read_medium(c, given[MEDIUM], base.medium);
     struct cable *cable = NEW(c, struct cable);
     *cable = base;
-    if (failed(c))
-        return NOTHING;
-    return (struct value){VALUE_CABLE, .count = intern_cable(c, blamed, cable), .cable = cable};
+    struct value made = {VALUE_CABLE, .cable = cable};
+    if (spend(c, blamed,
+              STEPS_PER_CABLE + strlen(base.name) + (base.medium ? strlen(base.medium) : 0)))
+        succeeded(c, blamed, builder_intern_cable(c->made->builder, cable, &made.count, &c->error));
+    return failed(c) ? NOTHING : made;
 }
 
 void declare_cable(compiler *c, const struct node *node, struct scope *scope)

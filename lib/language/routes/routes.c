@@ -1,6 +1,7 @@
 /* Gathering a network's route blocks into programs. */
 #include "base/adjacency.h"
 #include "base/limits.h"
+#include "base/search.h"
 #include "language/routes/lowering.h"
 
 #include <stdlib.h>
@@ -138,16 +139,16 @@ static void lower_program(compiler *c, weft_network *network, adjacency groups,
 static int compare_by_depth(const void *left, const void *right)
 {
     const struct declared_route *a = left, *b = right;
-    return a->depth != b->depth ? (int)a->depth - (int)b->depth : (int)a->number - (int)b->number;
+    ORDER_BY(a->depth, b->depth);
+    return (int)a->number - (int)b->number;
 }
 
 static int compare_by_route(const void *left, const void *right)
 {
     const struct declared_route *a = left, *b = right;
-    if (a->number != b->number)
-        return (int)a->number - (int)b->number;
-    return a->depth != b->depth ? (int)a->depth - (int)b->depth
-                                : (int)a->node->place.line - (int)b->node->place.line;
+    ORDER_BY(a->number, b->number);
+    ORDER_BY(a->depth, b->depth);
+    return (int)a->node->place.line - (int)b->node->place.line;
 }
 
 /* The network's own routes come before those merged in, and the blocks of one route together. */

@@ -1,4 +1,5 @@
 /* What the operators do to each kind of value. */
+#include "base/search.h"
 #include "language/routes/lowering.h"
 
 #include <inttypes.h>
@@ -81,7 +82,7 @@ static double real_arithmetic(enum operation operation, double a, double b)
     case OPERATION_MAX:
         return MAX(a, b);
     default:
-        return (double)arithmetic_that_cannot_fail(operation, (a > b) - (a < b), 0);
+        return (double)arithmetic_that_cannot_fail(operation, THREE_WAY(a, b), 0);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "network/symmetry/colours.h"
 
+#include "base/search.h"
+
 #include <stdlib.h>
 
 /** A vertex next to the splitter, with a hash of its labels to it. */
@@ -23,11 +25,9 @@ static void touch(struct colouring *colouring, uint32_t vertex, uint64_t key)
 static int compare_touches(const void *left, const void *right)
 {
     const struct colour_touch *a = left, *b = right;
-    if (a->cell != b->cell)
-        return a->cell < b->cell ? -1 : 1;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    ORDER_BY(a->cell, b->cell);
+    ORDER_BY(a->key, b->key);
+    return THREE_WAY(a->vertex, b->vertex);
 }
 
 static void move_to(struct colouring *colouring, uint32_t vertex, uint32_t place)

@@ -1,5 +1,7 @@
 #include "network/symmetry/neighbours.h"
 
+#include "base/search.h"
+
 #include <stdlib.h>
 
 static uint32_t other_end(const struct labelled_arc *arc, uint32_t vertex)
@@ -67,7 +69,7 @@ bool neighbours_init(neighbour_lists *neighbours, const struct labelled_graph *g
 static int compare_vertex(const void *key, const void *item)
 {
     uint32_t a = *(const uint32_t *)key, b = ((const struct neighbour *)item)->vertex;
-    return (a > b) - (a < b);
+    return THREE_WAY(a, b);
 }
 
 uint32_t neighbours_find_arc(const neighbour_lists *neighbours, uint32_t from, uint32_t to)

@@ -1,6 +1,7 @@
 #include "network/traffic/traffic.h"
 
 #include "base/error.h"
+#include "base/search.h"
 
 #include <stdlib.h>
 
@@ -49,18 +50,16 @@ weft_traffic *traffic_create(const weft_network *network, const char *name)
 static int compare_demands(const void *left, const void *right)
 {
     const struct demand *a = left, *b = right;
-    if (a->source != b->source)
-        return a->source < b->source ? -1 : 1;
-    if (a->destination != b->destination)
-        return a->destination < b->destination ? -1 : 1;
-    return (a->rate > b->rate) - (a->rate < b->rate);
+    ORDER_BY(a->source, b->source);
+    ORDER_BY(a->destination, b->destination);
+    return THREE_WAY(a->rate, b->rate);
 }
 
 static int compare_sized(const void *left, const void *right)
 {
     const struct sized_demand *a = left, *b = right;
     int order = compare_demands(&a->demand, &b->demand);
-    return order ? order : (a->flits > b->flits) - (a->flits < b->flits);
+    return order ? order : THREE_WAY(a->flits, b->flits);
 }
 
 double traffic_normalise(weft_traffic *traffic)
