@@ -106,7 +106,7 @@ bool bisector_offer_bound(struct bisector *search, int64_t bound)
     search->lower = round_up_to_cut(&search->model.whole, bound, search->upper);
     search->lower_method = search->running;
     pool_clear(&search->evidence.memory);
-    search->evidence = (struct evidence){0};
+    search->evidence = (struct cut_evidence){0};
     return true;
 }
 

@@ -37,8 +37,8 @@ extern const struct bisection_method worst_permutation_bound, packed_trees_bound
 extern const struct bisection_method spectral_bound, enumeration_bound, integer_program_bound;
 
 /** What the lower bound rests on: traffic that has hubs, an eigenvalue above 0, or neither. */
-struct evidence {
-    struct traffic traffic;
+struct cut_evidence {
+    struct hub_traffic traffic;
     double eigenvalue;
     pool memory;
 };
@@ -54,7 +54,7 @@ struct bisector {
     int64_t lower, upper;
     bool *side;
     const struct bisection_method *running, *lower_method, *upper_method;
-    struct evidence evidence;
+    struct cut_evidence evidence;
     bool all_pairs_routed;
 
     struct effort effort;

@@ -60,7 +60,7 @@ static void write_flow(FILE *stream, const char *key, const uint64_t *flow, uint
     fputc(']', stream);
 }
 
-static void write_traffic(FILE *stream, const struct traffic *traffic, uint32_t arc_count)
+static void write_traffic(FILE *stream, const struct hub_traffic *traffic, uint32_t arc_count)
 {
     if (traffic->preference) {
         fputs(",\n  \"preferences\": [", stream);
@@ -94,7 +94,7 @@ static const char *proof_kind(const struct bisector *search)
 void certificate_write(const struct bisector *search, const weft_bisection *bisection, FILE *stream)
 {
     const struct cut_model *model = &search->model;
-    const struct evidence *evidence = &search->evidence;
+    const struct cut_evidence *evidence = &search->evidence;
     fprintf(stream, "{\n  \"format\": \"weft-bisection-certificate\",\n  \"version\": %d",
             CERTIFICATE_VERSION);
     write_string(stream, ",\n  \"network\": ", search->network->name);

@@ -65,7 +65,7 @@ const struct bisection_method endpoint_order_cut = {
     .run = cut_by_endpoint_order,
 };
 
-struct coordinates {
+struct index_split {
     struct bisector *search;
     uint64_t *ranking; /* the endpoints, each below its sorting key */
     uint32_t *queue;
@@ -82,7 +82,7 @@ static uint32_t coordinate(const weft_network *network, uint32_t vertex, uint32_
 }
 
 /** Halves the endpoints by some bits of a coordinate. Other vertices join the nearest endpoint. */
-static void split_by_coordinate(struct coordinates *work, uint32_t dimension, uint32_t mask)
+static void split_by_coordinate(struct index_split *work, uint32_t dimension, uint32_t mask)
 {
     const struct cut_graph *graph = &work->search->model.whole;
     uint32_t queued = 0;
@@ -121,7 +121,7 @@ static uint32_t coordinate_bits(const weft_network *network, uint32_t dimension)
 }
 
 /* Whole coordinates cut grids; their single bits cut cubes and butterflies. */
-static weft_status try_coordinates(struct coordinates *work, uint32_t rank, weft_error *error)
+static weft_status try_coordinates(struct index_split *work, uint32_t rank, weft_error *error)
 {
     struct bisector *search = work->search;
     const struct cut_graph *graph = &search->model.whole;
@@ -146,7 +146,7 @@ static weft_status cut_by_coordinates(struct bisector *search, weft_error *error
 {
     const weft_network *network = search->network;
     g_auto(pool) memory = {0};
-    struct coordinates work = {
+    struct index_split work = {
         .search = search,
         .ranking = pool_new(&memory, uint64_t, network->vertex_count),
         .queue = pool_new(&memory, uint32_t, network->vertex_count),
@@ -208,7 +208,7 @@ const struct bisection_method metis_cuts = {
     .run = cut_with_metis,
 };
 
-struct shaker {
+struct perturbation {
     struct bisector *search;
     struct random random;
     bool *current, *side, *core_side;
@@ -216,7 +216,7 @@ struct shaker {
 
 /** Takes the current split's core, moves a few vertices across with some of their neighbours, and
  * lets each pendant follow. */
-static bool shake(struct shaker *work)
+static bool shake(struct perturbation *work)
 {
     const struct cut_model *model = &work->search->model;
     const struct cut_graph *core = &model->core;
@@ -244,7 +244,7 @@ static weft_status cut_by_shaking(struct bisector *search, weft_error *error)
 {
     const struct cut_graph *whole = &search->model.whole;
     g_auto(pool) memory = {0};
-    struct shaker work = {
+    struct perturbation work = {
         .search = search,
         .random = random_stream(context_seed(search->context), 4),
         .current = pool_copy(&memory, search->side, whole->vertex_count, sizeof(bool)),

@@ -19,7 +19,7 @@ enum {
 };
 
 /** The turn of one vertex to take a side. */
-struct turn {
+struct vertex_turn {
     uint32_t vertex;
     uint32_t twin; /* the last before it with the same endpoints and arcs, or WEFT_NONE */
     /* The endpoints of this and the later vertices: their sum and greatest common divisor. */
@@ -29,7 +29,7 @@ struct turn {
 struct enumeration {
     struct bisector *search;
     const struct cut_graph *core;
-    struct turn turns[MOST_VERTICES + 1];
+    struct vertex_turn turns[MOST_VERTICES + 1];
     uint32_t turn_of[MOST_VERTICES];
     /* By vertex and side: what it would add to the cut among the vertices before it. */
     int64_t price[MOST_VERTICES][2];
@@ -67,8 +67,9 @@ static void order_vertices(struct enumeration *work)
             ties[arc->to] += ties[arc->to] < 0 ? 0 : arc->out + arc->in;
         }
         work->turn_of[next] = t;
-        work->turns[t] = (struct turn){next, WEFT_NONE};
-        for (const struct turn *earlier = work->turns; earlier < work->turns + t; earlier++) {
+        work->turns[t] = (struct vertex_turn){next, WEFT_NONE};
+        for (const struct vertex_turn *earlier = work->turns; earlier < work->turns + t;
+             earlier++) {
             if (are_twins(core, earlier->vertex, next))
                 work->turns[t].twin = earlier->vertex;
         }
@@ -81,7 +82,7 @@ static void order_vertices(struct enumeration *work)
 }
 
 /** The nearest that a side can come to a half, if it has `inside` endpoints before this turn. */
-static uint32_t least_imbalance(const struct cut_graph *core, const struct turn *turn,
+static uint32_t least_imbalance(const struct cut_graph *core, const struct vertex_turn *turn,
                                 uint32_t inside)
 {
     uint32_t half = core->endpoint_count / 2;
@@ -137,7 +138,8 @@ static bool may_branch(struct enumeration *work)
 
 /* Twins can trade places, so those inside come first. Where a cut equals its opposite, the first
  * vertex is inside. */
-static bool may_take_side(const struct enumeration *work, const struct turn *turn, bool inside)
+static bool may_take_side(const struct enumeration *work, const struct vertex_turn *turn,
+                          bool inside)
 {
     if (inside)
         return turn->twin == WEFT_NONE || work->side[turn->twin];
@@ -145,7 +147,8 @@ static bool may_take_side(const struct enumeration *work, const struct turn *tur
 }
 
 /** `cut` is that among the vertices before `turn`, plus the lower price of each of the others. */
-static void branch(struct enumeration *work, const struct turn *turn, uint32_t inside, int64_t cut)
+static void branch(struct enumeration *work, const struct vertex_turn *turn, uint32_t inside,
+                   int64_t cut)
 {
     int64_t repair = repair_cost(&work->search->model, least_imbalance(work->core, turn, inside));
     if (repair == NO_REPAIR || cut + repair >= work->best || !may_branch(work))

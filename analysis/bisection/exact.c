@@ -23,19 +23,19 @@ enum {
     MOST_CAPACITY = 10000,
 };
 
-struct bundle {
+struct pendant_set {
     uint32_t home, size;
     int64_t out, in;
 };
 
-struct formulation {
+struct cut_program {
     struct bisector *search;
     linear_program *program;
     int64_t step; /* units of capacity in one of the solver's */
     double budget;
     uint32_t balance_row, cost_row;
     uint32_t *bundle_of; /* by pendant endpoint */
-    struct bundle *bundles;
+    struct pendant_set *bundles;
     uint32_t bundle_count;
 };
 
@@ -45,27 +45,27 @@ static bool is_bundled(const struct cut_model *model, uint32_t vertex)
 }
 
 /** False if there are more than `most`. */
-static bool find_bundles(struct formulation *work, uint32_t most)
+static bool find_bundles(struct cut_program *work, uint32_t most)
 {
     const struct cut_model *model = &work->search->model;
     for (uint32_t v = 0; v < model->whole.vertex_count; v++) {
         if (!is_bundled(model, v))
             continue;
         const struct cut_arc *arc = &model->whole.arcs[model->whole.first[v]];
-        struct bundle *bundle = work->bundles, *end = bundle + work->bundle_count;
+        struct pendant_set *bundle = work->bundles, *end = bundle + work->bundle_count;
         while (bundle < end &&
                (bundle->home != model->home[v] || bundle->out != arc->out || bundle->in != arc->in))
             bundle++;
         if (bundle == end && work->bundle_count++ == most)
             return false;
-        *bundle = (struct bundle){model->home[v], bundle->size + 1, arc->out, arc->in};
+        *bundle = (struct pendant_set){model->home[v], bundle->size + 1, arc->out, arc->in};
         work->bundle_of[v] = bundle - work->bundles;
     }
     return true;
 }
 
 /** Makes the cut pay `capacity` for each unit by which a * column_a exceeds b * column_b. */
-static void charge(struct formulation *work, int64_t capacity, double a, uint32_t column_a,
+static void charge(struct cut_program *work, int64_t capacity, double a, uint32_t column_a,
                    double b, uint32_t column_b)
 {
     /* A capacity that alone rules a cut out need not be any larger. */
@@ -82,7 +82,7 @@ static void charge(struct formulation *work, int64_t capacity, double a, uint32_
     linear_add_term(work->program, work->cost_row, excess, cost);
 }
 
-static void add_vertices(struct formulation *work)
+static void add_vertices(struct cut_program *work)
 {
     const struct cut_model *model = &work->search->model;
     for (uint32_t v = 0; v < model->core.vertex_count; v++) {
@@ -101,7 +101,7 @@ static void add_vertices(struct formulation *work)
     }
 }
 
-static void formulate(struct formulation *work)
+static void formulate(struct cut_program *work)
 {
     const struct cut_graph *core = &work->search->model.core;
     uint32_t half = core->endpoint_count / 2;
@@ -114,7 +114,7 @@ static void formulate(struct formulation *work)
             charge(work, core->arcs[a].out, 1, v, 1, core->arcs[a].to);
     }
     for (uint32_t b = 0; b < work->bundle_count; b++) {
-        const struct bundle *bundle = &work->bundles[b];
+        const struct pendant_set *bundle = &work->bundles[b];
         charge(work, bundle->out, 1, core->vertex_count + b, bundle->size, bundle->home);
         charge(work, bundle->in, bundle->size, bundle->home, 1, core->vertex_count + b);
     }
@@ -122,12 +122,12 @@ static void formulate(struct formulation *work)
 
 static bool may_continue(void *data, uint64_t steps)
 {
-    struct formulation *work = data;
+    struct cut_program *work = data;
     return bisector_affords(work->search, (double)(steps * work->program->rows.count),
                             work->budget);
 }
 
-static void read_split(const struct formulation *work, double *values, bool *side)
+static void read_split(const struct cut_program *work, double *values, bool *side)
 {
     const struct cut_model *model = &work->search->model;
     double *inside = values + model->core.vertex_count;
@@ -136,7 +136,7 @@ static void read_split(const struct formulation *work, double *values, bool *sid
             (is_bundled(model, v) ? inside[work->bundle_of[v]]-- : values[model->home[v]]) > 0.5;
 }
 
-static weft_status solve(struct formulation *work, pool *memory, weft_error *error)
+static weft_status solve(struct cut_program *work, pool *memory, weft_error *error)
 {
     struct bisector *search = work->search;
     formulate(work);
@@ -187,13 +187,13 @@ static weft_status solve_if_small(struct bisector *search, weft_error *error)
         return WEFT_OK;
     g_auto(pool) memory = {0};
     g_auto(linear_program) program = {0};
-    struct formulation work = {
+    struct cut_program work = {
         .search = search,
         .program = &program,
         .step = MAX((search->upper + MOST_CAPACITY - 1) / MOST_CAPACITY, 1),
         .budget = count_cut_links(search) <= MOST_NARROW_LINKS ? SOLVER_WORK : WIDE_CUT_WORK,
         .bundle_of = pool_new(&memory, uint32_t, model->whole.vertex_count),
-        .bundles = pool_new(&memory, struct bundle, most),
+        .bundles = pool_new(&memory, struct pendant_set, most),
     };
     if (memory.failed)
         return weft_out_of_memory(error);

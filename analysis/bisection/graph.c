@@ -9,7 +9,7 @@
 /* The most units in all channels together. Sums of them are exact in a double. */
 #define MOST_UNITS 0x1p50
 
-struct edge {
+struct cut_edge {
     uint32_t from, to;
     int64_t out, in;
 };
@@ -68,13 +68,13 @@ static int64_t channel_units(const struct cut_model *model, const weft_network *
 
 static int compare_edges(const void *left, const void *right)
 {
-    const struct edge *a = left, *b = right;
+    const struct cut_edge *a = left, *b = right;
     return THREE_WAY(a->to, b->to);
 }
 
 /** Lists each pair of neighbours once, from its lower vertex. Returns how many there are. */
 static uint32_t merge_channels(const struct cut_model *model, const weft_network *network,
-                               uint32_t *edge_to, struct edge *edges)
+                               uint32_t *edge_to, struct cut_edge *edges)
 {
     uint32_t count = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
@@ -84,10 +84,10 @@ static uint32_t merge_channels(const struct cut_model *model, const weft_network
             if (other <= v)
                 continue;
             if (edge_to[other] <= start) {
-                edges[count++] = (struct edge){.from = v, .to = other};
+                edges[count++] = (struct cut_edge){.from = v, .to = other};
                 edge_to[other] = count;
             }
-            struct edge *edge = &edges[edge_to[other] - 1];
+            struct cut_edge *edge = &edges[edge_to[other] - 1];
             *(i < outputs ? &edge->out : &edge->in) += channel_units(model, network, c);
         }
         qsort(edges + start, count - start, sizeof *edges, compare_edges);
@@ -107,12 +107,12 @@ static bool is_eulerian(const struct cut_graph *graph)
     return true;
 }
 
-static bool add_edges(struct cut_graph *graph, const struct edge *edges, uint32_t count,
+static bool add_edges(struct cut_graph *graph, const struct cut_edge *edges, uint32_t count,
                       pool *memory)
 {
     ADJACENCY(struct cut_arc) lists;
     BUILD_ADJACENCY (&lists, graph->vertex_count, memory) {
-        for (const struct edge *e = edges; e < edges + count; e++) {
+        for (const struct cut_edge *e = edges; e < edges + count; e++) {
             adjacency_add(
                 &lists, e->from,
                 (struct cut_arc){e->to, adjacency_next_place(&lists, e->to), e->out, e->in});
@@ -178,7 +178,7 @@ static void find_pendants(struct cut_model *model)
     merge_pendant_kinds(model);
 }
 
-static bool fold_pendants(struct cut_model *model, struct edge *edges, pool *memory)
+static bool fold_pendants(struct cut_model *model, struct cut_edge *edges, pool *memory)
 {
     find_pendants(model);
     if (model->core.vertex_count == model->whole.vertex_count) {
@@ -189,7 +189,7 @@ static bool fold_pendants(struct cut_model *model, struct edge *edges, pool *mem
     for (uint32_t e = 0; e < model->whole.arc_count / 2; e++) {
         uint32_t from = model->home[edges[e].from], to = model->home[edges[e].to];
         if (from != to)
-            edges[kept++] = (struct edge){from, to, edges[e].out, edges[e].in};
+            edges[kept++] = (struct cut_edge){from, to, edges[e].out, edges[e].in};
     }
     if (!add_edges(&model->core, edges, kept, memory))
         return false;
@@ -203,7 +203,7 @@ bool cut_model_init(struct cut_model *model, const weft_network *network, pool *
 {
     g_auto(pool) scratch = {0};
     uint32_t *edge_to = pool_new(&scratch, uint32_t, network->vertex_count);
-    struct edge *edges = pool_new(&scratch, struct edge, network->channel_count);
+    struct cut_edge *edges = pool_new(&scratch, struct cut_edge, network->channel_count);
     *model = (struct cut_model){
         .whole.vertex_count = network->vertex_count,
         .whole.endpoint_count = network->counts.endpoints,

@@ -28,7 +28,7 @@ enum {
     MOST_SEARCHES = 1500,
 };
 
-struct tree {
+struct hub_tree {
     uint32_t *order; /* the vertices that it reaches, nearest first */
     uint32_t size;
     uint32_t *arc; /* by vertex: the one that reached it */
@@ -36,13 +36,13 @@ struct tree {
     uint64_t *below; /* by vertex: the endpoints served through it */
 };
 
-struct packing {
+struct tree_packing {
     struct bisector *search;
     const struct cut_graph *graph;
-    struct traffic traffic;
+    struct hub_traffic traffic;
     struct hub *hubs; /* by vertex */
     uint64_t *undelivered[2];
-    struct tree trees[2];
+    struct hub_tree trees[2];
     struct heap frontier, candidates;
     double *length, *usage; /* by class */
     double pendant_length;  /* of all pendant links together */
@@ -52,11 +52,11 @@ struct packing {
     pool memory;
 };
 
-static void grow_tree(struct packing *work, uint32_t root, int direction)
+static void grow_tree(struct tree_packing *work, uint32_t root, int direction)
 {
     const struct cut_graph *graph = work->graph;
     const uint32_t *class_of = work->search->symmetry.class_of;
-    struct tree *tree = &work->trees[direction];
+    struct hub_tree *tree = &work->trees[direction];
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         tree->distance[v] = INFINITY;
     tree->size = 0;
@@ -79,7 +79,7 @@ static void grow_tree(struct packing *work, uint32_t root, int direction)
 }
 
 /** Trims a tree to the size at which its length for each crossing is least, and returns that. */
-static double trim_tree(struct packing *work, struct tree *tree)
+static double trim_tree(struct tree_packing *work, struct hub_tree *tree)
 {
     uint32_t served = 0, size = 0, larger_half = (work->graph->endpoint_count + 1) / 2;
     double length = work->pendant_length / direction_count(work->graph), best = INFINITY;
@@ -96,7 +96,7 @@ static double trim_tree(struct packing *work, struct tree *tree)
     return best;
 }
 
-static double price_hub(struct packing *work, uint32_t vertex)
+static double price_hub(struct tree_packing *work, uint32_t vertex)
 {
     double price = 0;
     for (int direction = 0; direction < direction_count(work->graph); direction++) {
@@ -107,11 +107,11 @@ static double price_hub(struct packing *work, uint32_t vertex)
 }
 
 /** Adds the share of each class's capacity that a tree of weight 1 takes. Returns the largest. */
-static double measure_usage(struct packing *work, int direction)
+static double measure_usage(struct tree_packing *work, int direction)
 {
     const struct cut_graph *graph = work->graph;
     const struct core_symmetry *symmetry = &work->search->symmetry;
-    struct tree *tree = &work->trees[direction];
+    struct hub_tree *tree = &work->trees[direction];
     double most = 0;
     for (uint32_t i = 0; i < tree->size; i++)
         tree->below[tree->order[i]] = graph->endpoints[tree->order[i]];
@@ -125,9 +125,9 @@ static double measure_usage(struct packing *work, int direction)
     return most;
 }
 
-static void fill_tree(struct packing *work, struct hub *hub, int direction, uint64_t weight)
+static void fill_tree(struct tree_packing *work, struct hub *hub, int direction, uint64_t weight)
 {
-    const struct tree *tree = &work->trees[direction];
+    const struct hub_tree *tree = &work->trees[direction];
     for (uint32_t i = 1; i < tree->size; i++) {
         uint32_t v = tree->order[i], arc = arc_used(work->graph, tree->arc[v], direction);
         uint32_t class = work->search->symmetry.class_of[arc];
@@ -142,7 +142,7 @@ static void fill_tree(struct packing *work, struct hub *hub, int direction, uint
 }
 
 /** Adds the trees that were last grown. False if memory ran out. */
-static bool pack_trees(struct packing *work, struct hub *hub)
+static bool pack_trees(struct tree_packing *work, struct hub *hub)
 {
     double pendant_usage = work->pendant_length > 0 ? 1 / work->pendant_capacity : 0;
     double usage = pendant_usage;
@@ -164,7 +164,7 @@ static bool pack_trees(struct packing *work, struct hub *hub)
     return true;
 }
 
-static void set_first_lengths(struct packing *work)
+static void set_first_lengths(struct tree_packing *work)
 {
     const struct core_symmetry *symmetry = &work->search->symmetry;
     const struct cut_model *model = &work->search->model;
@@ -180,19 +180,19 @@ static void set_first_lengths(struct packing *work)
     work->pendant_capacity /= MAX(pendants, 1);
 }
 
-static bool packing_init(struct packing *work, pool *scratch)
+static bool packing_init(struct tree_packing *work, pool *scratch)
 {
     uint32_t vertices = work->graph->vertex_count, classes = work->search->symmetry.class_count;
     work->hubs = pool_new(&work->memory, struct hub, vertices);
     work->traffic =
-        (struct traffic){work->hubs, vertices, .loads = pool_new(scratch, wide, classes)};
+        (struct hub_traffic){work->hubs, vertices, .loads = pool_new(scratch, wide, classes)};
     work->length = pool_new(scratch, double, classes);
     work->usage = pool_new(scratch, double, classes);
     work->frontier.entries = pool_new(scratch, struct heap_entry, work->graph->arc_count + 1);
     work->candidates.entries = pool_new(scratch, struct heap_entry, vertices);
     for (int direction = OUTWARD; direction <= INWARD; direction++) {
         work->undelivered[direction] = pool_new(scratch, uint64_t, vertices);
-        work->trees[direction] = (struct tree){
+        work->trees[direction] = (struct hub_tree){
             .order = pool_new(scratch, uint32_t, vertices),
             .arc = pool_new(scratch, uint32_t, vertices),
             .distance = pool_new(scratch, double, vertices),
@@ -212,7 +212,7 @@ static bool packing_init(struct packing *work, pool *scratch)
 
 /** About the most that any packing could prove. Scaled so that no tree is cheaper than what it
  * takes across, the lengths are a fractional cut. */
-static double packing_ceiling(const struct packing *work)
+static double packing_ceiling(const struct tree_packing *work)
 {
     const struct core_symmetry *symmetry = &work->search->symmetry;
     double volume = work->pendant_length * work->pendant_capacity;
@@ -224,7 +224,7 @@ static double packing_ceiling(const struct packing *work)
 }
 
 /* Lengths only grow, so a hub's last price is a lower bound on its price now. */
-static weft_status pack(struct packing *work, double searches, weft_error *error)
+static weft_status pack(struct tree_packing *work, double searches, weft_error *error)
 {
     struct bisector *search = work->search;
     struct heap *candidates = &work->candidates;
@@ -251,7 +251,7 @@ static weft_status pack(struct packing *work, double searches, weft_error *error
     }
     TRY(traffic_bound(&work->traffic, search, &bound, error));
     if (bisector_offer_bound(search, bound)) {
-        search->evidence.traffic = (struct traffic){work->hubs, work->traffic.hub_count};
+        search->evidence.traffic = (struct hub_traffic){work->hubs, work->traffic.hub_count};
         search->evidence.memory = work->memory;
         work->memory = (pool){0};
     }
@@ -268,7 +268,7 @@ static weft_status pack_if_affordable(struct bisector *search, weft_error *error
     if (bisector_budget(search, searches) < FEWEST_SEARCHES * orbits)
         return WEFT_OK;
     g_auto(pool) scratch = {0};
-    struct packing work = {.search = search, .graph = graph};
+    struct tree_packing work = {.search = search, .graph = graph};
     weft_status status = packing_init(&work, &scratch)
                              ? pack(&work, MIN(searches, MOST_SEARCHES * orbits), error)
                              : weft_out_of_memory(error);

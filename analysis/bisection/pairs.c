@@ -26,11 +26,11 @@ static double work_per_hub(const struct cut_graph *graph)
 }
 
 /** Makes a hub of each orbit whose vertices have a share, with a weight in proportion. */
-static bool choose_hubs(struct traffic *traffic, const struct bisector *search,
+static bool choose_hubs(struct hub_traffic *traffic, const struct bisector *search,
                         const uint32_t *shares, pool *memory)
 {
     const struct cut_graph *graph = &search->model.core;
-    *traffic = (struct traffic){
+    *traffic = (struct hub_traffic){
         .hubs = pool_new(memory, struct hub, graph->vertex_count),
         .loads = pool_new(memory, wide, search->symmetry.class_count),
         .all_pairs = shares == graph->endpoints,
@@ -55,7 +55,7 @@ static uint32_t affordable_hubs(const struct bisector *search)
     return (uint32_t)MIN(count + 1, UINT32_MAX);
 }
 
-static void sample_hubs(struct traffic *traffic, const struct bisector *search, uint32_t count)
+static void sample_hubs(struct hub_traffic *traffic, const struct bisector *search, uint32_t count)
 {
     struct random random = random_stream(context_seed(search->context), 1);
     count = MIN(count, traffic->hub_count);
@@ -70,7 +70,7 @@ static void sample_hubs(struct traffic *traffic, const struct bisector *search, 
 }
 
 /** Routes the traffic and offers its bound. */
-static weft_status try_traffic(struct traffic *traffic, struct bisector *search,
+static weft_status try_traffic(struct hub_traffic *traffic, struct bisector *search,
                                double progress_from, double progress_to, weft_error *error)
 {
     bool all_pairs = traffic->all_pairs;
@@ -81,8 +81,8 @@ static weft_status try_traffic(struct traffic *traffic, struct bisector *search,
         return WEFT_OK;
     if (all_pairs && !traffic->all_pairs)
         search->lower_method = &sampled_pairs_bound;
-    struct evidence *evidence = &search->evidence;
-    evidence->traffic = (struct traffic){
+    struct cut_evidence *evidence = &search->evidence;
+    evidence->traffic = (struct hub_traffic){
         .hubs = pool_copy(&evidence->memory, traffic->hubs, traffic->hub_count, sizeof(struct hub)),
         .hub_count = traffic->hub_count,
         .all_pairs = traffic->all_pairs,
@@ -127,7 +127,7 @@ static weft_status route_worst_permutation(struct bisector *search, weft_error *
     if (memory.failed)
         return weft_out_of_memory(error);
     mark_top_level(graph, top, queue);
-    struct traffic traffic;
+    struct hub_traffic traffic;
     if (!choose_hubs(&traffic, search, top, &memory))
         return weft_out_of_memory(error);
     sample_hubs(&traffic, search, affordable_hubs(search));
@@ -143,7 +143,7 @@ const struct bisection_method worst_permutation_bound = {
 static weft_status route_all_pairs(struct bisector *search, weft_error *error)
 {
     g_auto(pool) memory = {0};
-    struct traffic traffic;
+    struct hub_traffic traffic;
     if (!choose_hubs(&traffic, search, search->model.core.endpoints, &memory))
         return weft_out_of_memory(error);
     if (traffic.hub_count > affordable_hubs(search))
@@ -163,7 +163,7 @@ static weft_status route_sampled_pairs(struct bisector *search, weft_error *erro
     if (search->all_pairs_routed)
         return WEFT_OK;
     g_auto(pool) memory = {0};
-    struct traffic traffic;
+    struct hub_traffic traffic;
     if (!choose_hubs(&traffic, search, search->model.core.endpoints, &memory))
         return weft_out_of_memory(error);
     sample_hubs(&traffic, search, affordable_hubs(search));
@@ -178,21 +178,21 @@ const struct bisection_method sampled_pairs_bound = {
 
 /* Evening is gradient ascent, with momentum, on a toll for each class of arcs. A toll rises while
  * its class is more congested than a routing that proved the best cut least could let it be. */
-struct evening {
+struct toll_ascent {
     struct bisector *search;
-    struct traffic traffic;
+    struct hub_traffic traffic;
     double *toll, *velocity;
     double step;
 };
 
-static double congestion(const struct evening *work, uint32_t class)
+static double congestion(const struct toll_ascent *work, uint32_t class)
 {
     wide load = work->traffic.loads[class];
     return load ? 2 * (double)load / (double)work->search->symmetry.class_capacity[class] : 0;
 }
 
 /** The capacity of the classes, each weighted by the square of its excess over `target`. */
-static double overload(const struct evening *work, double target)
+static double overload(const struct toll_ascent *work, double target)
 {
     const struct core_symmetry *symmetry = &work->search->symmetry;
     double sum = 0;
@@ -212,7 +212,7 @@ static double discount(double toll)
     return factor;
 }
 
-static void adjust_tolls(struct evening *work, double target, double momentum)
+static void adjust_tolls(struct toll_ascent *work, double target, double momentum)
 {
     const struct core_symmetry *symmetry = &work->search->symmetry;
     const struct cut_graph *graph = &work->search->model.core;
@@ -228,7 +228,7 @@ static void adjust_tolls(struct evening *work, double target, double momentum)
             (double)arc_width(graph, a) * discount(work->toll[symmetry->class_of[a]]);
 }
 
-static weft_status even_out(struct evening *work, double rounds, weft_error *error)
+static weft_status even_out(struct toll_ascent *work, double rounds, weft_error *error)
 {
     struct bisector *search = work->search;
     double previous = INFINITY, best = INFINITY, allowed = bisector_budget(search, rounds);
@@ -254,7 +254,7 @@ static weft_status route_evened_pairs(struct bisector *search, weft_error *error
 {
     const struct cut_graph *graph = &search->model.core;
     g_auto(pool) memory = {0};
-    struct evening work = {
+    struct toll_ascent work = {
         .search = search,
         .toll = pool_new(&memory, double, search->symmetry.class_count),
         .velocity = pool_new(&memory, double, search->symmetry.class_count),

@@ -16,7 +16,7 @@ enum {
     HEAP_COUNT,
 };
 
-struct heap {
+struct gain_heap {
     uint32_t *items;
     uint32_t count;
 };
@@ -26,24 +26,26 @@ struct refiner {
     bool *side;
     uint32_t endpoints; /* inside */
     int64_t *gain;      /* by how much moving a vertex lowers the cut */
-    struct heap heaps[HEAP_COUNT];
+    struct gain_heap heaps[HEAP_COUNT];
     uint32_t *position; /* in its heap; WEFT_NONE once moved */
     uint32_t *moves;
 };
 
-static struct heap *heap_of(struct refiner *work, uint32_t vertex)
+static struct gain_heap *heap_of(struct refiner *work, uint32_t vertex)
 {
     return &work->heaps[work->graph->endpoints[vertex] ? work->side[vertex] : NO_ENDPOINTS];
 }
 
-static void heap_put(struct refiner *work, struct heap *heap, uint32_t position, uint32_t vertex)
+static void heap_put(struct refiner *work, struct gain_heap *heap, uint32_t position,
+                     uint32_t vertex)
 {
     heap->items[position] = vertex;
     work->position[vertex] = position;
 }
 
 /** Puts `vertex` in order, starting from `position`. Among equals the latest comes first. */
-static void heap_settle(struct refiner *work, struct heap *heap, uint32_t position, uint32_t vertex)
+static void heap_settle(struct refiner *work, struct gain_heap *heap, uint32_t position,
+                        uint32_t vertex)
 {
     const int64_t *gain = work->gain;
     while (position > 0 && gain[heap->items[(position - 1) / 2]] <= gain[vertex]) {
@@ -71,7 +73,7 @@ static void start_pass(struct refiner *work)
             leaving += work->side[graph->arcs[a].to] ? -graph->arcs[a].in : graph->arcs[a].out;
         work->gain[v] = work->side[v] ? leaving : -leaving;
         work->endpoints += work->side[v] ? graph->endpoints[v] : 0;
-        struct heap *heap = heap_of(work, v);
+        struct gain_heap *heap = heap_of(work, v);
         heap_settle(work, heap, heap->count++, v);
     }
 }
@@ -84,7 +86,7 @@ static uint32_t choose_move(const struct refiner *work)
         work->endpoints <= work->graph->endpoint_count / 2 ? ENDPOINTS_INSIDE : ENDPOINTS_OUTSIDE;
     uint32_t best = WEFT_NONE;
     for (int h = 0; h < HEAP_COUNT; h++) {
-        const struct heap *heap = &work->heaps[h];
+        const struct gain_heap *heap = &work->heaps[h];
         if (!heap->count || (h == lighter && !balanced))
             continue;
         if (best == WEFT_NONE || work->gain[heap->items[0]] > work->gain[best])
@@ -96,7 +98,7 @@ static uint32_t choose_move(const struct refiner *work)
 static void move(struct refiner *work, uint32_t vertex)
 {
     const struct cut_graph *graph = work->graph;
-    struct heap *heap = heap_of(work, vertex);
+    struct gain_heap *heap = heap_of(work, vertex);
     if (--heap->count)
         heap_settle(work, heap, 0, heap->items[heap->count]);
     work->position[vertex] = WEFT_NONE;

@@ -13,7 +13,7 @@
 /* Visits to arcs that are worth a thread, and that pass between reports of progress. */
 #define WORK_PER_CHUNK 200000
 
-struct visit {
+struct path_visit {
     uint32_t level;     /* from 1; 0 if not reached */
     uint32_t first_arc; /* the one that reached it */
     double weight;      /* of the shortest paths to it */
@@ -21,7 +21,7 @@ struct visit {
 };
 
 /** An arc on a shortest path, with the weight of the paths that end with it. */
-struct step {
+struct path_arc {
     uint32_t from, arc;
     double weight;
 };
@@ -30,9 +30,9 @@ struct step {
 struct spreader {
     const struct cut_graph *graph;
     const double *preference;
-    struct visit *visits;
+    struct path_visit *visits;
     uint32_t *queue;
-    struct step *steps;
+    struct path_arc *steps;
     uint64_t *loads;
 };
 
@@ -41,9 +41,9 @@ struct spreader {
 static uint32_t find_paths(struct spreader *work, uint32_t source, int direction)
 {
     const struct cut_graph *graph = work->graph;
-    struct visit *visits = work->visits;
+    struct path_visit *visits = work->visits;
     memset(visits, 0, graph->vertex_count * sizeof *visits);
-    visits[source] = (struct visit){.level = 1, .weight = 1};
+    visits[source] = (struct path_visit){.level = 1, .weight = 1};
     work->queue[0] = source;
     uint32_t queued = 1, steps = 0;
     for (uint32_t i = 0, level = 2; i < queued; level++) {
@@ -54,17 +54,17 @@ static uint32_t find_paths(struct spreader *work, uint32_t source, int direction
             uint32_t v = work->queue[i];
             double weight = MAX(visits[v].weight / heaviest, LEAST_WEIGHT);
             for (uint32_t a = graph->first[v], end = graph->first[v + 1]; a < end; a++) {
-                struct visit *next = &visits[graph->arcs[a].to];
+                struct path_visit *next = &visits[graph->arcs[a].to];
                 if (next->level && next->level != level)
                     continue;
                 double preference = work->preference[arc_used(graph, a, direction)];
                 if (preference == 0)
                     continue;
                 if (!next->level) {
-                    *next = (struct visit){.level = level, .first_arc = a};
+                    *next = (struct path_visit){.level = level, .first_arc = a};
                     work->queue[queued++] = graph->arcs[a].to;
                 }
-                work->steps[steps] = (struct step){v, a, weight * preference};
+                work->steps[steps] = (struct path_arc){v, a, weight * preference};
                 next->weight += work->steps[steps++].weight;
             }
         }
@@ -84,8 +84,8 @@ static uint64_t spread(struct spreader *work, const struct hub *hub, int directi
     }
     /* Farthest first, each arc takes its share of what is left, and the last one all of it. */
     while (steps-- > 0) {
-        const struct step *step = &work->steps[steps];
-        struct visit *to = &work->visits[graph->arcs[step->arc].to];
+        const struct path_arc *step = &work->steps[steps];
+        struct path_visit *to = &work->visits[graph->arcs[step->arc].to];
         int64_t amount = to->amount;
         if (step->arc != to->first_arc && step->weight < to->weight)
             amount = MIN(amount, (int64_t)((double)amount * (step->weight / to->weight)));
@@ -115,17 +115,17 @@ static struct spreader *create_spreaders(const struct cut_graph *graph, const do
         spreaders[t] = (struct spreader){
             .graph = graph,
             .preference = preference ? preference : widths,
-            .visits = pool_new(memory, struct visit, graph->vertex_count),
+            .visits = pool_new(memory, struct path_visit, graph->vertex_count),
             .queue = pool_new(memory, uint32_t, graph->vertex_count),
-            .steps = pool_new(memory, struct step, graph->arc_count / 2),
+            .steps = pool_new(memory, struct path_arc, graph->arc_count / 2),
             .loads = pool_new(memory, uint64_t, graph->arc_count),
         };
     }
     return spreaders;
 }
 
-weft_status traffic_spread(struct traffic *traffic, struct bisector *search, double progress_from,
-                           double progress_to, weft_error *error)
+weft_status traffic_spread(struct hub_traffic *traffic, struct bisector *search,
+                           double progress_from, double progress_to, weft_error *error)
 {
     const struct cut_graph *graph = &search->model.core;
     uint32_t chunk = WORK_PER_CHUNK / (graph->vertex_count + graph->arc_count) + 1;

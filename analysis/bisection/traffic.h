@@ -34,7 +34,7 @@ struct hub {
 };
 
 /** Amounts are integers and are conserved exactly, so the loads are those of a real routing. */
-struct traffic {
+struct hub_traffic {
     struct hub *hubs;
     uint32_t hub_count;
     /* Every endpoint is a hub, and all have the same weight. */
@@ -66,14 +66,14 @@ static inline int64_t arc_width(const struct cut_graph *graph, uint32_t arc)
 
 /** Spreads the traffic over shortest paths, and fills in the loads. If the search is stopped, the
  * hubs that are left lose their weight. O(hubs * E), shared among threads. */
-weft_status traffic_spread(struct traffic *traffic, struct bisector *search, double progress_from,
-                           double progress_to, weft_error *error);
+weft_status traffic_spread(struct hub_traffic *traffic, struct bisector *search,
+                           double progress_from, double progress_to, weft_error *error);
 
 /** How much of the traffic every bisection carries. */
-uint64_t traffic_crossing(const struct traffic *traffic, const struct cut_model *model);
+uint64_t traffic_crossing(const struct hub_traffic *traffic, const struct cut_model *model);
 
 /** The bound that the loads prove, in the model's units. O(classes log classes). */
-weft_status traffic_bound(const struct traffic *traffic, const struct bisector *search,
+weft_status traffic_bound(const struct hub_traffic *traffic, const struct bisector *search,
                           int64_t *bound, weft_error *error);
 
 #endif

@@ -22,13 +22,13 @@ static const weft_info groupings[] = {
     [BY_PARTITION] = {"partition", "repeated cuts, by METIS or across an index"},
 };
 
-struct member {
+struct keyed_router {
     int64_t key;
     uint32_t router;
 };
 
 /** Routers that are yet to be split: members[first..<end]. */
-struct part {
+struct board_range {
     uint32_t first, end;
 };
 
@@ -38,7 +38,7 @@ struct splitter {
     uint32_t capacity;
     uint32_t *endpoints; /* by router */
     uint32_t *place;     /* by vertex: in the part being split, else WEFT_NONE */
-    struct member *members, *trial;
+    struct keyed_router *members, *trial;
 
     uint32_t target; /* endpoints wanted in the prefix */
     uint32_t best_length;
@@ -63,22 +63,23 @@ static uint32_t home_router(const weft_network *network, uint32_t vertex)
 
 static int compare_members(const void *left, const void *right)
 {
-    const struct member *a = left, *b = right;
+    const struct keyed_router *a = left, *b = right;
     ORDER_BY(a->key, b->key);
     return THREE_WAY(a->router, b->router);
 }
 
-static void set_places(struct splitter *splitter, const struct member *members, uint32_t count)
+static void set_places(struct splitter *splitter, const struct keyed_router *members,
+                       uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         splitter->place[members[i].router] = i;
 }
 
 /* Sorts the trial by its keys, and keeps that order if its prefix has the least cut so far. */
-static void try_order(struct splitter *splitter, struct part part)
+static void try_order(struct splitter *splitter, struct board_range part)
 {
     const weft_network *network = splitter->network;
-    struct member *trial = splitter->trial;
+    struct keyed_router *trial = splitter->trial;
     uint32_t count = part.end - part.first, length = 0;
     qsort(trial, count, sizeof *trial, compare_members);
     set_places(splitter, trial, count);
@@ -100,13 +101,13 @@ static void try_order(struct splitter *splitter, struct part part)
     }
 }
 
-static void try_indices(struct splitter *splitter, struct part part)
+static void try_indices(struct splitter *splitter, struct board_range part)
 {
     const weft_network *network = splitter->network;
     for (uint32_t index = 0;; index++) {
         bool any = false;
         for (uint32_t i = 0; i < part.end - part.first; i++) {
-            struct member *member = &splitter->trial[i];
+            struct keyed_router *member = &splitter->trial[i];
             uint32_t array = network->vertices[member->router].array;
             bool has = array != WEFT_NONE && index < network->arrays[array].rank;
             member->key = has ? vertex_index(network, member->router)[index] : 0;
@@ -119,14 +120,14 @@ static void try_indices(struct splitter *splitter, struct part part)
 }
 
 /** The trial's routers as METIS wants them, with parallel and opposite channels merged. */
-struct subgraph {
+struct metis_graph {
     uint32_t *first, *neighbours, *weights;
     uint32_t *last_arc; /* by neighbour: one past its latest arc */
     int64_t *capacities;
     uint32_t arcs;
 };
 
-static void add_arc(struct subgraph *graph, uint32_t from, uint32_t to, double gbps)
+static void add_arc(struct metis_graph *graph, uint32_t from, uint32_t to, double gbps)
 {
     if (to == WEFT_NONE || to == from)
         return;
@@ -137,14 +138,14 @@ static void add_arc(struct subgraph *graph, uint32_t from, uint32_t to, double g
     graph->capacities[graph->last_arc[to] - 1] += (int64_t)ceil(gbps);
 }
 
-static bool make_subgraph(const struct splitter *splitter, uint32_t count, struct subgraph *graph,
-                          pool *memory)
+static bool make_subgraph(const struct splitter *splitter, uint32_t count,
+                          struct metis_graph *graph, pool *memory)
 {
     const weft_network *network = splitter->network;
     size_t most_arcs = 0;
     for (uint32_t i = 0; i < count; i++)
         most_arcs += incident_count(network, splitter->trial[i].router);
-    *graph = (struct subgraph){
+    *graph = (struct metis_graph){
         .first = pool_new(memory, uint32_t, count + 1),
         .neighbours = pool_new(memory, uint32_t, most_arcs),
         .weights = pool_new(memory, uint32_t, count),
@@ -164,12 +165,12 @@ static bool make_subgraph(const struct splitter *splitter, uint32_t count, struc
     return !memory->failed;
 }
 
-static weft_status try_metis(struct splitter *splitter, struct part part, weft_error *error)
+static weft_status try_metis(struct splitter *splitter, struct board_range part, weft_error *error)
 {
     uint32_t count = part.end - part.first;
     g_auto(pool) memory = {0};
     bool *side = pool_new(&memory, bool, count);
-    struct subgraph made;
+    struct metis_graph made;
     if (!make_subgraph(splitter, count, &made, &memory))
         return weft_out_of_memory(error);
     struct partition_graph graph = {count, made.first, made.neighbours, made.capacities,
@@ -196,14 +197,14 @@ static uint32_t boards_in_prefix(uint32_t boards)
 }
 
 /* Reorders the part, and leaves the length of its first piece in `best_length`. */
-static weft_status split(struct splitter *splitter, struct part part, uint32_t endpoints,
+static weft_status split(struct splitter *splitter, struct board_range part, uint32_t endpoints,
                          weft_error *error)
 {
     uint32_t count = part.end - part.first, capacity = splitter->capacity;
     splitter->target = boards_in_prefix((endpoints - 1) / capacity + 1) * capacity;
     splitter->best_gbps = INFINITY;
     for (uint32_t i = 0; i < count; i++)
-        splitter->trial[i] = (struct member){0, splitter->members[part.first + i].router};
+        splitter->trial[i] = (struct keyed_router){0, splitter->members[part.first + i].router};
     try_order(splitter, part);
     if (splitter->grouping >= BY_INDEX)
         try_indices(splitter, part);
@@ -217,10 +218,10 @@ static weft_status split(struct splitter *splitter, struct part part, uint32_t e
 static weft_status fill_boards(struct splitter *splitter, uint32_t count, struct boards *boards,
                                weft_error *error)
 {
-    AUTO_VECTOR VECTOR(struct part) waiting = {0};
-    bool stored = !count || vector_push(&waiting, (struct part){0, count});
+    AUTO_VECTOR VECTOR(struct board_range) waiting = {0};
+    bool stored = !count || vector_push(&waiting, (struct board_range){0, count});
     while (stored && waiting.count) {
-        struct part part = waiting.items[--waiting.count];
+        struct board_range part = waiting.items[--waiting.count];
         uint32_t endpoints = 0;
         for (uint32_t i = part.first; i < part.end; i++) {
             endpoints += splitter->endpoints[splitter->members[i].router];
@@ -232,8 +233,8 @@ static weft_status fill_boards(struct splitter *splitter, uint32_t count, struct
         }
         TRY(split(splitter, part, endpoints, error));
         uint32_t middle = part.first + splitter->best_length;
-        stored = vector_push(&waiting, (struct part){middle, part.end}) &&
-                 vector_push(&waiting, (struct part){part.first, middle});
+        stored = vector_push(&waiting, (struct board_range){middle, part.end}) &&
+                 vector_push(&waiting, (struct board_range){part.first, middle});
     }
     return stored ? WEFT_OK : weft_out_of_memory(error);
 }
@@ -274,8 +275,8 @@ weft_status boards_assign(const weft_network *network, size_t grouping, uint32_t
         .capacity = capacity,
         .endpoints = pool_new(&memory, uint32_t, network->vertex_count),
         .place = pool_new(&memory, uint32_t, network->vertex_count),
-        .members = pool_new(&memory, struct member, network->vertex_count),
-        .trial = pool_new(&memory, struct member, network->vertex_count),
+        .members = pool_new(&memory, struct keyed_router, network->vertex_count),
+        .trial = pool_new(&memory, struct keyed_router, network->vertex_count),
     };
     if (memory.failed)
         return weft_out_of_memory(error);

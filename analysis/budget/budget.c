@@ -18,7 +18,7 @@ enum {
 
 /** A network that borrows all but its channels and cables. The second half of its cables are those
  * between routers. */
-struct fitting {
+struct budget_fit {
     weft_network scaled;
     const weft_network *network;
     weft_budget_options options;
@@ -27,18 +27,18 @@ struct fitting {
 };
 
 /** Channels that carry `scalable` times the scale, plus `fixed`, in Gb/s. */
-struct crossing {
+struct cut_width {
     double scalable, fixed;
     uint32_t channels; /* the scalable ones */
 };
 
-static double unscaled_gbps(const struct fitting *fitting, uint32_t cable)
+static double unscaled_gbps(const struct budget_fit *fitting, uint32_t cable)
 {
     double given = fitting->options.link_gbps;
     return given > 0 ? given : fitting->network->cables[cable].gbps;
 }
 
-static void set_scale(struct fitting *fitting, double scale)
+static void set_scale(struct budget_fit *fitting, double scale)
 {
     uint32_t count = fitting->network->cable_count;
     struct cable *to_hosts = fitting->scaled.cables, *between_routers = to_hosts + count;
@@ -49,7 +49,7 @@ static void set_scale(struct fitting *fitting, double scale)
     }
 }
 
-static weft_status start_fitting(struct fitting *fitting, weft_budget *budget, weft_error *error)
+static weft_status start_fitting(struct budget_fit *fitting, weft_budget *budget, weft_error *error)
 {
     const weft_network *network = fitting->network;
     weft_network *scaled = &fitting->scaled;
@@ -77,7 +77,8 @@ static weft_status start_fitting(struct fitting *fitting, weft_budget *budget, w
     return WEFT_OK;
 }
 
-static void add_channel(const struct fitting *fitting, uint32_t channel, struct crossing *crossing)
+static void add_channel(const struct budget_fit *fitting, uint32_t channel,
+                        struct cut_width *crossing)
 {
     bool scales = joins_routers(fitting->network, channel);
     *(scales ? &crossing->scalable : &crossing->fixed) +=
@@ -85,14 +86,14 @@ static void add_channel(const struct fitting *fitting, uint32_t channel, struct 
     crossing->channels += scales;
 }
 
-static double scale_to_spend(const struct crossing *crossing, double gbps)
+static double scale_to_spend(const struct cut_width *crossing, double gbps)
 {
     return (gbps - crossing->fixed) / crossing->scalable;
 }
 
 /* Finds the least cut at one scale, and a lower bound on every cut there. */
-static weft_status probe(struct fitting *fitting, double scale, struct crossing *cut, double *lower,
-                         weft_error *error)
+static weft_status probe(struct budget_fit *fitting, double scale, struct cut_width *cut,
+                         double *lower, weft_error *error)
 {
     const weft_network *network = fitting->network;
     set_scale(fitting, scale);
@@ -102,7 +103,7 @@ static weft_status probe(struct fitting *fitting, double scale, struct crossing 
     TRY(weft_bisect(&fitting->scaled, &options, &found, error));
     if (found->interrupted)
         return weft_interrupted(error);
-    *cut = (struct crossing){0};
+    *cut = (struct cut_width){0};
     for (uint32_t c = 0; c < network->channel_count; c++) {
         if (found->side[network->channels[c].from] && !found->side[network->channels[c].to])
             add_channel(fitting, c, cut);
@@ -121,14 +122,14 @@ static double round_scale_up(double scale)
 /* Each cut grows linearly with the scale, and the bisection is the least of them, so it is concave.
  * Newton's method then rises to the answer: spend the budget on the least cut, and look for a cut
  * that is less at that scale. Below a probed scale, no cut shrinks faster than in proportion. */
-static weft_status fit_bisection(struct fitting *fitting, weft_budget *budget, weft_error *error)
+static weft_status fit_bisection(struct budget_fit *fitting, weft_budget *budget, weft_error *error)
 {
     const char *name = fitting->network->name;
     if (budget->gbps == 0)
         budget->gbps = sqrt(fitting->network->counts.endpoints) * DEFAULT_GBPS;
     double scale = 1;
     for (int round = 0; round < MOST_PROBES; round++) {
-        struct crossing cut;
+        struct cut_width cut;
         double lower;
         TRY(probe(fitting, scale, &cut, &lower, error));
         if (!cut.channels && cut.fixed < budget->gbps)
@@ -171,12 +172,12 @@ static double mesh_pins_gbps(double endpoints, double board)
 }
 
 /* The board that allows the least scale, which is INFINITY if no board limits it. */
-static double tightest_board(const struct fitting *fitting, const struct boards *boards,
-                             double gbps, struct crossing *pins, uint32_t *channels)
+static double tightest_board(const struct budget_fit *fitting, const struct boards *boards,
+                             double gbps, struct cut_width *pins, uint32_t *channels)
 {
     const weft_network *network = fitting->network;
     for (uint32_t b = 0; b < boards->count; b++)
-        pins[b] = (struct crossing){0};
+        pins[b] = (struct cut_width){0};
     for (uint32_t c = 0; c < network->channel_count; c++) {
         uint32_t board = boards->of[network->channels[c].from];
         if (board != WEFT_NONE && board != boards->of[network->channels[c].to])
@@ -194,14 +195,14 @@ static double tightest_board(const struct fitting *fitting, const struct boards 
     return least;
 }
 
-static weft_status fit_pins(struct fitting *fitting, weft_budget *budget, weft_error *error)
+static weft_status fit_pins(struct budget_fit *fitting, weft_budget *budget, weft_error *error)
 {
     const weft_network *network = fitting->network;
     uint32_t capacity = MIN(fitting->options.board_endpoints, UINT32_MAX);
     if (budget->gbps == 0)
         budget->gbps = mesh_pins_gbps(network->counts.endpoints, MAX(capacity, 1));
     struct boards boards = {.of = pool_new(fitting->memory, uint32_t, network->vertex_count)};
-    struct crossing *pins = pool_new(fitting->memory, struct crossing, network->vertex_count);
+    struct cut_width *pins = pool_new(fitting->memory, struct cut_width, network->vertex_count);
     if (fitting->memory->failed)
         return weft_out_of_memory(error);
     for (size_t i = 0; grouping_info(i).name && (capacity > 1 || i == 0); i++) {
@@ -234,7 +235,7 @@ static weft_status fit_pins(struct fitting *fitting, weft_budget *budget, weft_e
 static const struct budget_kind {
     weft_info info;
     bool has_boards;
-    weft_status (*fit)(struct fitting *fitting, weft_budget *budget, weft_error *error);
+    weft_status (*fit)(struct budget_fit *fitting, weft_budget *budget, weft_error *error);
 } kinds[] = {
     {{"bisection", "The same bandwidth across the narrowest halving"}, false, fit_bisection},
     {{"pins", "The same bandwidth out of the busiest board"}, true, fit_pins},
@@ -264,7 +265,7 @@ weft_status weft_fit_budget(const weft_network *network, const weft_budget_optio
 {
     *budget = NULL;
     g_auto(pool) memory = {0};
-    struct fitting fitting = {
+    struct budget_fit fitting = {
         .network = network, .options = WEFT_BUDGET_OPTIONS_INIT, .memory = &memory};
     if (options)
         fitting.options = *options;

@@ -20,7 +20,7 @@ typedef struct bill {
 } bill;
 
 /** Vertices with equal designs are one item. */
-struct design {
+struct vertex_type {
     uint32_t numbers[4];
     double gbps;
     uint32_t vertex;
@@ -35,7 +35,7 @@ enum {
 
 static int compare_designs(const void *left, const void *right)
 {
-    const struct design *a = left, *b = right;
+    const struct vertex_type *a = left, *b = right;
     for (size_t i = 0; i < G_N_ELEMENTS(a->numbers); i++) {
         ORDER_BY(a->numbers[i], b->numbers[i]);
     }
@@ -51,15 +51,15 @@ static uint32_t priced_model(const weft_network *network, uint32_t model)
                : model;
 }
 
-static void find_designs(const weft_network *network, struct design *designs)
+static void find_designs(const weft_network *network, struct vertex_type *designs)
 {
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         const struct vertex *vertex = &network->vertices[v];
         uint32_t radix = network->models[vertex->model].radix;
         designs[v] =
-            (struct design){{vertex->kind, vertex->array, priced_model(network, vertex->model),
-                             radix ? radix : vertex->ports},
-                            .vertex = v};
+            (struct vertex_type){{vertex->kind, vertex->array, priced_model(network, vertex->model),
+                                  radix ? radix : vertex->ports},
+                                 .vertex = v};
     }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
@@ -69,7 +69,7 @@ static void find_designs(const weft_network *network, struct design *designs)
     }
 }
 
-static weft_cost_item vertex_item(const weft_network *network, const struct design *design)
+static weft_cost_item vertex_item(const weft_network *network, const struct vertex_type *design)
 {
     uint32_t array = design->numbers[ARRAY];
     return (weft_cost_item){
@@ -91,7 +91,7 @@ static bool add_item(bill *made, weft_cost_item item, double chip_watts)
 /* `router_watts` is by vertex, and NULL unless the network is a chip. */
 static bool list_vertices(const weft_network *network, const double *router_watts, bill *made)
 {
-    g_autofree struct design *designs = g_try_new(struct design, network->vertex_count);
+    g_autofree struct vertex_type *designs = g_try_new(struct vertex_type, network->vertex_count);
     if (!designs)
         return false;
     find_designs(network, designs);

@@ -3,11 +3,11 @@
 #include "base/context.h"
 #include "base/error.h"
 
-static struct side make_side(const weft_network *network, bool ignore_ports, pool *memory)
+static struct diff_side make_side(const weft_network *network, bool ignore_ports, pool *memory)
 {
     uint32_t count = network->vertex_count;
-    struct side side = {network, pool_new(memory, uint32_t, count),
-                        pool_new(memory, uint32_t, count), pool_new(memory, bool, count)};
+    struct diff_side side = {network, pool_new(memory, uint32_t, count),
+                             pool_new(memory, uint32_t, count), pool_new(memory, bool, count)};
     for (uint32_t v = 0; v < count && !memory->failed; v++) {
         side.partner[v] = WEFT_NONE;
         side.whole[v] = v;
@@ -28,7 +28,7 @@ static bool has_port_labels(const weft_network *network)
 }
 
 /* A label that is a number stands for itself, and the others come after every number. */
-static weft_status number_labels(struct side *side, name_table *labels, pool *memory,
+static weft_status number_labels(struct diff_side *side, name_table *labels, pool *memory,
                                  weft_error *error)
 {
     side->port_labels = pool_new(memory, uint32_t *, side->network->model_count);
@@ -48,7 +48,7 @@ static weft_status number_labels(struct side *side, name_table *labels, pool *me
     return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-static weft_status require_a_pair(const struct comparison *comparison, weft_error *error)
+static weft_status require_a_pair(const struct diff_state *comparison, weft_error *error)
 {
     const weft_network *designed = comparison->sides[DESIGNED].network;
     for (uint32_t v = 0; v < designed->vertex_count; v++) {
@@ -63,16 +63,16 @@ static weft_status require_a_pair(const struct comparison *comparison, weft_erro
 }
 
 /* A vertex that has failed counts as absent. */
-static uint32_t working_partner(const struct comparison *comparison, int side, uint32_t vertex)
+static uint32_t working_partner(const struct diff_state *comparison, int side, uint32_t vertex)
 {
-    const struct side *own = &comparison->sides[side];
+    const struct diff_side *own = &comparison->sides[side];
     uint32_t partner = own->partner[own->whole[vertex]];
     bool absent =
         partner == WEFT_NONE || comparison->sides[!side].network->vertices[partner].failed;
     return absent ? WEFT_NONE : partner;
 }
 
-static weft_status list_vertices(const struct comparison *comparison, weft_diff *diff,
+static weft_status list_vertices(const struct diff_state *comparison, weft_diff *diff,
                                  weft_error *error)
 {
     const weft_network *designed = comparison->sides[DESIGNED].network;
@@ -101,7 +101,7 @@ weft_status weft_network_diff(const weft_network *designed, const weft_network *
     weft_diff_options given = options ? *options : (weft_diff_options)WEFT_DIFF_OPTIONS_INIT;
     *diff = NULL;
     g_auto(pool) scratch = {0};
-    struct comparison comparison = {.context = given.context};
+    struct diff_state comparison = {.context = given.context};
     comparison.sides[DESIGNED] = make_side(designed, given.ignore_ports, &scratch);
     comparison.sides[FOUND] = make_side(found, given.ignore_ports, &scratch);
     comparison.how = pool_new(&scratch, uint8_t, designed->vertex_count);

@@ -22,7 +22,7 @@ struct weft_diff {
 };
 
 /** One of the two networks. The arrays are by vertex. */
-struct side {
+struct diff_side {
     const weft_network *network;
     uint32_t *partner; /* on the other side, or WEFT_NONE */
     uint32_t *whole;   /* the vertex itself; for the adapters of one host, the first of them */
@@ -31,21 +31,21 @@ struct side {
     uint32_t **port_labels;
 };
 
-struct comparison {
+struct diff_state {
     const weft_context *context;
-    struct side sides[SIDES];
+    struct diff_side sides[SIDES];
     uint8_t *how; /* a weft_pairing, by designed vertex */
 };
 
 /** The port's name, if that is what it is compared by; else NULL. */
-static inline const char *port_label(const struct side *side, uint32_t vertex, unsigned port)
+static inline const char *port_label(const struct diff_side *side, uint32_t vertex, unsigned port)
 {
     const struct model *model = &side->network->models[side->network->vertices[vertex].model];
     return side->port_labels && port <= model->named_ports ? model->port_names[port - 1] : NULL;
 }
 
 /** A number below 2^PORT_BITS for the port's name, else its own; 0 where ports are not compared. */
-static inline unsigned compared_port(const struct side *side, uint32_t vertex, unsigned port)
+static inline unsigned compared_port(const struct diff_side *side, uint32_t vertex, unsigned port)
 {
     if (side->portless[side->whole[vertex]])
         return 0;
@@ -53,7 +53,7 @@ static inline unsigned compared_port(const struct side *side, uint32_t vertex, u
     return port_label(side, vertex, port) ? side->port_labels[model][port - 1] : port;
 }
 
-static inline void pair_vertices(struct comparison *comparison, uint32_t designed, uint32_t found,
+static inline void pair_vertices(struct diff_state *comparison, uint32_t designed, uint32_t found,
                                  weft_pairing how)
 {
     comparison->sides[DESIGNED].partner[designed] = found;
@@ -62,12 +62,12 @@ static inline void pair_vertices(struct comparison *comparison, uint32_t designe
 }
 
 /** Pairs as `given` says, then by GUID, name and bare name. */
-weft_status pair_by_labels(struct comparison *comparison, const char *const *given,
+weft_status pair_by_labels(struct diff_state *comparison, const char *const *given,
                            weft_error *error);
 
 /** Pairs what is left, from the paired vertices outward. */
-weft_status pair_by_wiring(struct comparison *comparison, weft_error *error);
+weft_status pair_by_wiring(struct diff_state *comparison, weft_error *error);
 
-weft_status compare_links(const struct comparison *comparison, weft_diff *diff, weft_error *error);
+weft_status compare_links(const struct diff_state *comparison, weft_diff *diff, weft_error *error);
 
 #endif

@@ -14,7 +14,7 @@ enum {
     KIND_BITS = 1,
 };
 
-struct link {
+struct diff_link {
     uint64_t ends[2];
     double gbps;
     uint32_t channel;
@@ -24,18 +24,18 @@ struct link {
 };
 
 /* `index` has the keys of the unmatched links. next[i] skips entries from i on that are matched. */
-struct links {
-    struct link *items;
+struct diff_links {
+    struct diff_link *items;
     size_t count;
     struct keyed *index;
     size_t *next, indexed;
 };
 
 /* A port that goes by no number is told apart only by the kind of vertex that it leads to. */
-static uint64_t end_key(const struct comparison *comparison, int side, uint32_t vertex,
+static uint64_t end_key(const struct diff_state *comparison, int side, uint32_t vertex,
                         unsigned port, uint32_t neighbour)
 {
-    const struct side *own = &comparison->sides[side];
+    const struct diff_side *own = &comparison->sides[side];
     uint64_t number = vertex;
     if (side == FOUND && own->partner[vertex] != WEFT_NONE)
         number = own->partner[vertex];
@@ -51,7 +51,7 @@ static uint64_t vertex_of(uint64_t end)
     return end >> (PORT_BITS + KIND_BITS);
 }
 
-static int compare_places(const struct link *a, const struct link *b)
+static int compare_places(const struct diff_link *a, const struct diff_link *b)
 {
     for (int e = 0; e < 2; e++) {
         ORDER_BY(a->ends[e], b->ends[e]);
@@ -61,32 +61,32 @@ static int compare_places(const struct link *a, const struct link *b)
 
 static int compare_fastest_first(const void *left, const void *right)
 {
-    const struct link *a = left, *b = right;
+    const struct diff_link *a = left, *b = right;
     int order = compare_places(a, b);
     if (!order && a->gbps != b->gbps)
         return a->gbps > b->gbps ? -1 : 1;
     return order ? order : THREE_WAY(a->channel, b->channel);
 }
 
-static bool is_spare_service(const struct comparison *comparison, int side, uint32_t vertex)
+static bool is_spare_service(const struct diff_state *comparison, int side, uint32_t vertex)
 {
-    const struct side *own = &comparison->sides[side];
+    const struct diff_side *own = &comparison->sides[side];
     return side == FOUND && own->network->vertices[vertex].service &&
            own->partner[vertex] == WEFT_NONE;
 }
 
-static struct links list_links(const struct comparison *comparison, int side, pool *memory)
+static struct diff_links list_links(const struct diff_state *comparison, int side, pool *memory)
 {
     const weft_network *network = comparison->sides[side].network;
-    struct links links = {pool_new(memory, struct link, network->channel_count)};
+    struct diff_links links = {pool_new(memory, struct diff_link, network->channel_count)};
     for (uint32_t i = 0; i < network->channel_count && !memory->failed; i++) {
         const struct channel *c = &network->channels[i];
-        struct link link = {{end_key(comparison, side, c->from, c->from_port, c->to),
-                             end_key(comparison, side, c->to, c->to_port, c->from)},
-                            channel_gbps(network, i),
-                            i,
-                            WEFT_NONE,
-                            c->reverse == WEFT_NONE};
+        struct diff_link link = {{end_key(comparison, side, c->from, c->from_port, c->to),
+                                  end_key(comparison, side, c->to, c->to_port, c->from)},
+                                 channel_gbps(network, i),
+                                 i,
+                                 WEFT_NONE,
+                                 c->reverse == WEFT_NONE};
         bool backward = link.ends[0] != link.ends[1] ? link.ends[0] > link.ends[1] : c->reverse < i;
         if ((link.one_way || !backward) && !is_spare_service(comparison, side, c->from) &&
             !is_spare_service(comparison, side, c->to))
@@ -97,7 +97,7 @@ static struct links list_links(const struct comparison *comparison, int side, po
     return links;
 }
 
-static void match(struct links *links, int side, size_t own, size_t other, bool exact)
+static void match(struct diff_links *links, int side, size_t own, size_t other, bool exact)
 {
     links[side].items[own].match = other;
     links[!side].items[other].match = own;
@@ -105,7 +105,7 @@ static void match(struct links *links, int side, size_t own, size_t other, bool 
 }
 
 /* Returns how many match. */
-static size_t match_exactly(struct links *links)
+static size_t match_exactly(struct diff_links *links)
 {
     size_t matches = 0;
     for (size_t d = 0, f = 0; d < links[DESIGNED].count && f < links[FOUND].count;) {
@@ -119,17 +119,17 @@ static size_t match_exactly(struct links *links)
     return matches;
 }
 
-static uint64_t vertices_key(const struct link *link)
+static uint64_t vertices_key(const struct diff_link *link)
 {
     uint64_t a = vertex_of(link->ends[0]), b = vertex_of(link->ends[1]);
     return MIN(a, b) << 32 | MAX(a, b);
 }
 
-static void index_unmatched(struct links *links, bool by_end)
+static void index_unmatched(struct diff_links *links, bool by_end)
 {
     links->indexed = 0;
     for (size_t i = 0; i < links->count; i++) {
-        const struct link *link = &links->items[i];
+        const struct diff_link *link = &links->items[i];
         for (int e = 0; link->match == WEFT_NONE && e <= by_end; e++) {
             links->next[links->indexed] = links->indexed;
             links->index[links->indexed++] =
@@ -139,7 +139,7 @@ static void index_unmatched(struct links *links, bool by_end)
     keyed_sort(links->index, links->indexed);
 }
 
-static uint32_t find_unmatched(struct links *links, uint64_t key)
+static uint32_t find_unmatched(struct diff_links *links, uint64_t key)
 {
     size_t first = keyed_search(links->index, links->indexed, key);
     if (first == links->indexed)
@@ -152,14 +152,14 @@ static uint32_t find_unmatched(struct links *links, uint64_t key)
     return WEFT_NONE;
 }
 
-static uint64_t other_end(const struct link *link, uint64_t end)
+static uint64_t other_end(const struct diff_link *link, uint64_t end)
 {
     return link->ends[link->ends[0] == end];
 }
 
 /* Moved cables leave chains of links, designed and found in turn, each sharing a port with the
  * next. This matches them two by two, leaving `link` by `end`. */
-static void match_chain(struct links *links, int side, uint32_t link, uint64_t end)
+static void match_chain(struct diff_links *links, int side, uint32_t link, uint64_t end)
 {
     while (link != WEFT_NONE) {
         uint32_t other = find_unmatched(&links[!side], end);
@@ -173,10 +173,10 @@ static void match_chain(struct links *links, int side, uint32_t link, uint64_t e
     }
 }
 
-static void match_chains(struct links *links, int side, bool open_only)
+static void match_chains(struct diff_links *links, int side, bool open_only)
 {
     for (size_t i = 0; i < links[side].count; i++) {
-        const struct link *link = &links[side].items[i];
+        const struct diff_link *link = &links[side].items[i];
         for (int e = 0; e < 2 && link->match == WEFT_NONE; e++) {
             if (!open_only || find_unmatched(&links[!side], link->ends[!e]) == WEFT_NONE)
                 match_chain(links, side, i, link->ends[e]);
@@ -185,7 +185,7 @@ static void match_chains(struct links *links, int side, bool open_only)
 }
 
 /* An open chain is taken from its end, which leaves at most one of its links over. */
-static void match_miscabled(struct links *links)
+static void match_miscabled(struct diff_links *links)
 {
     for (int side = 0; side < SIDES; side++)
         index_unmatched(&links[side], true);
@@ -195,7 +195,7 @@ static void match_miscabled(struct links *links)
 
     index_unmatched(&links[FOUND], false);
     for (size_t i = 0; i < links[DESIGNED].count; i++) {
-        const struct link *link = &links[DESIGNED].items[i];
+        const struct diff_link *link = &links[DESIGNED].items[i];
         uint32_t other = link->match == WEFT_NONE
                              ? find_unmatched(&links[FOUND], vertices_key(link))
                              : WEFT_NONE;
@@ -204,23 +204,24 @@ static void match_miscabled(struct links *links)
     }
 }
 
-static bool has_speed(const weft_network *network, const struct link *link)
+static bool has_speed(const weft_network *network, const struct diff_link *link)
 {
     return network->cables[network->channels[link->channel].cable].gbps_stated;
 }
 
 /* The speed expected where the design states none: the default, unless the usual speed of those
  * links, between routers or not, is lower. */
-static double expected_by_default(const struct comparison *comparison, const struct links *links,
-                                  bool between_routers, size_t *uses)
+static double expected_by_default(const struct diff_state *comparison,
+                                  const struct diff_links *links, bool between_routers,
+                                  size_t *uses)
 {
     const weft_network *designed = comparison->sides[DESIGNED].network;
     const weft_network *found = comparison->sides[FOUND].network;
     for (size_t i = 0; i < links[FOUND].count; i++) {
-        const struct link *link = &links[FOUND].items[i];
+        const struct diff_link *link = &links[FOUND].items[i];
         if (!link->exact || !has_speed(found, link))
             continue;
-        const struct link *planned = &links[DESIGNED].items[link->match];
+        const struct diff_link *planned = &links[DESIGNED].items[link->match];
         if (!has_speed(designed, planned) &&
             joins_routers(designed, planned->channel) == between_routers)
             uses[found->channels[link->channel].cable]++;
@@ -242,7 +243,8 @@ static double expected_by_default(const struct comparison *comparison, const str
     return expected;
 }
 
-static weft_channel describe(const struct side *side, const struct link *link, const char **labels)
+static weft_channel describe(const struct diff_side *side, const struct diff_link *link,
+                             const char **labels)
 {
     weft_channel channel = weft_network_channel(side->network, link->channel);
     channel.gbps = link->gbps;
@@ -251,9 +253,9 @@ static weft_channel describe(const struct side *side, const struct link *link, c
     return channel;
 }
 
-static bool add_difference(const struct comparison *comparison, weft_diff *diff,
-                           weft_link_fault fault, const struct link *designed,
-                           const struct link *found)
+static bool add_difference(const struct diff_state *comparison, weft_diff *diff,
+                           weft_link_fault fault, const struct diff_link *designed,
+                           const struct diff_link *found)
 {
     weft_channel none = {WEFT_NONE, WEFT_NONE};
     weft_link_difference difference = {fault, none, none};
@@ -265,18 +267,18 @@ static bool add_difference(const struct comparison *comparison, weft_diff *diff,
     return vector_push(&diff->links, difference);
 }
 
-static bool list_differences(const struct comparison *comparison, struct links *links,
+static bool list_differences(const struct diff_state *comparison, struct diff_links *links,
                              const double *by_default, weft_diff *diff)
 {
     const weft_network *designed = comparison->sides[DESIGNED].network;
     bool stored = true;
     for (size_t i = 0; i < links[DESIGNED].count; i++) {
-        struct link *link = &links[DESIGNED].items[i];
+        struct diff_link *link = &links[DESIGNED].items[i];
         if (link->match == WEFT_NONE) {
             stored &= add_difference(comparison, diff, WEFT_LINK_MISSING, link, NULL);
             continue;
         }
-        const struct link *found = &links[FOUND].items[link->match];
+        const struct diff_link *found = &links[FOUND].items[link->match];
         if (link->exact && !has_speed(designed, link))
             link->gbps = by_default[joins_routers(designed, link->channel)];
         if (!link->exact)
@@ -293,10 +295,10 @@ static bool list_differences(const struct comparison *comparison, struct links *
     return stored;
 }
 
-weft_status compare_links(const struct comparison *comparison, weft_diff *diff, weft_error *error)
+weft_status compare_links(const struct diff_state *comparison, weft_diff *diff, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    struct links links[SIDES];
+    struct diff_links links[SIDES];
     for (int side = 0; side < SIDES; side++)
         links[side] = list_links(comparison, side, &scratch);
     size_t matches = match_exactly(links);

@@ -11,20 +11,20 @@
     ") *$"
 
 /* The unpaired vertices that have one bare name. */
-struct bearers {
+struct namesakes {
     uint32_t count[SIDES], first[SIDES];
     bool plain; /* one of them has no decoration */
 };
 
 struct bare_names {
     name_table names;
-    struct bearers *bearers; /* by name */
+    struct namesakes *bearers; /* by name */
     uint32_t *name_of[SIDES];
 };
 
-static weft_status pair_as_given(struct comparison *comparison, const char *text, weft_error *error)
+static weft_status pair_as_given(struct diff_state *comparison, const char *text, weft_error *error)
 {
-    const struct side *sides = comparison->sides;
+    const struct diff_side *sides = comparison->sides;
     g_auto(GStrv) names = g_strsplit(text, "=", SIDES);
     if (g_strv_length(names) != SIDES)
         return weft_fail(error, WEFT_INVALID, "write the pair '%s' as DESIGNED=FOUND", text);
@@ -39,9 +39,10 @@ static weft_status pair_as_given(struct comparison *comparison, const char *text
 }
 
 /* Says how the new pairs came about, and undoes those of a host with a router. */
-static void record(struct comparison *comparison, weft_pairing how)
+static void record(struct diff_state *comparison, weft_pairing how)
 {
-    const struct side *designed = &comparison->sides[DESIGNED], *found = &comparison->sides[FOUND];
+    const struct diff_side *designed = &comparison->sides[DESIGNED],
+                           *found = &comparison->sides[FOUND];
     for (uint32_t v = 0; v < designed->network->vertex_count; v++) {
         uint32_t partner = designed->partner[v];
         if (partner == WEFT_NONE || comparison->how[v] != WEFT_UNPAIRED)
@@ -68,10 +69,10 @@ static char *bare_name(const GRegex *decoration, const weft_network *network, ui
     return g_ascii_strdown(key, -1);
 }
 
-static weft_status index_bare_names(const struct comparison *comparison, int side,
+static weft_status index_bare_names(const struct diff_state *comparison, int side,
                                     struct bare_names *index, weft_error *error)
 {
-    const struct side *own = &comparison->sides[side];
+    const struct diff_side *own = &comparison->sides[side];
     g_autoptr(GRegex) decoration = g_regex_new(DECORATED_NAME, G_REGEX_RAW, 0, NULL);
     for (uint32_t v = 0; v < own->network->vertex_count; v++) {
         if (own->partner[v] != WEFT_NONE)
@@ -79,7 +80,7 @@ static weft_status index_bare_names(const struct comparison *comparison, int sid
         bool plain;
         g_autofree char *name = bare_name(decoration, own->network, v, &plain);
         TRY(names_intern(&index->names, name, &index->name_of[side][v], NULL, error));
-        struct bearers *bearers = &index->bearers[index->name_of[side][v]];
+        struct namesakes *bearers = &index->bearers[index->name_of[side][v]];
         if (!bearers->count[side]++)
             bearers->first[side] = v;
         bearers->plain |= plain && (side == DESIGNED || bearers->count[side] == 1);
@@ -88,10 +89,10 @@ static weft_status index_bare_names(const struct comparison *comparison, int sid
 }
 
 /* A dump shows each adapter of a host as a vertex, and numbers its ports from 1. */
-static void pair_bearer(struct comparison *comparison, const struct bearers *bearers,
+static void pair_bearer(struct diff_state *comparison, const struct namesakes *bearers,
                         uint32_t found)
 {
-    struct side *sides = comparison->sides;
+    struct diff_side *sides = comparison->sides;
     uint32_t designed = bearers->first[DESIGNED], first = bearers->first[FOUND];
     bool is_host = sides[FOUND].network->vertices[found].kind == WEFT_HOST;
     if (bearers->count[DESIGNED] != 1 || (is_host ? !bearers->plain : bearers->count[FOUND] > 1))
@@ -103,14 +104,14 @@ static void pair_bearer(struct comparison *comparison, const struct bearers *bea
         sides[DESIGNED].portless[designed] = sides[FOUND].portless[first] = true;
 }
 
-static weft_status pair_by_bare_name(struct comparison *comparison, struct bare_names *index,
+static weft_status pair_by_bare_name(struct diff_state *comparison, struct bare_names *index,
                                      weft_error *error)
 {
-    const struct side *sides = comparison->sides;
+    const struct diff_side *sides = comparison->sides;
     uint32_t designed = sides[DESIGNED].network->vertex_count;
     uint32_t found = sides[FOUND].network->vertex_count;
     g_auto(pool) scratch = {0};
-    index->bearers = pool_new(&scratch, struct bearers, (size_t)designed + found);
+    index->bearers = pool_new(&scratch, struct namesakes, (size_t)designed + found);
     index->name_of[DESIGNED] = pool_new(&scratch, uint32_t, designed);
     index->name_of[FOUND] = pool_new(&scratch, uint32_t, found);
     if (scratch.failed)
@@ -124,10 +125,10 @@ static weft_status pair_by_bare_name(struct comparison *comparison, struct bare_
     return WEFT_OK;
 }
 
-weft_status pair_by_labels(struct comparison *comparison, const char *const *given,
+weft_status pair_by_labels(struct diff_state *comparison, const char *const *given,
                            weft_error *error)
 {
-    const struct side *sides = comparison->sides;
+    const struct diff_side *sides = comparison->sides;
     struct pairing pairing = {sides[DESIGNED].network, sides[FOUND].network,
                               sides[DESIGNED].partner, sides[FOUND].partner};
     for (; given && *given; given++)

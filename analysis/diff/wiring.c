@@ -23,56 +23,56 @@ enum clarity {
 };
 
 /* A link as one of its vertices sees it. */
-struct end {
+struct link_end {
     uint32_t vertex, neighbour;
     uint32_t port, far_port;
 };
 
 /* By vertex: its distinct ends, in order of port and neighbour. */
-typedef ADJACENCY(struct end) end_lists;
+typedef ADJACENCY(struct link_end) end_lists;
 
 /* A ring of designed vertices that holds each at most once. */
-struct waiting {
+struct vertex_ring {
     uint32_t *items;
     bool *holds;
     size_t head, count, capacity;
 };
 
-struct placer {
-    struct comparison *comparison;
+struct wiring_match {
+    struct diff_state *comparison;
     end_lists ends[SIDES];
-    struct waiting waiting[HOPELESS]; /* by the clarity that they are to be tried at */
+    struct vertex_ring waiting[HOPELESS]; /* by the clarity that they are to be tried at */
     uint32_t *votes, *candidates;
 };
 
-struct poll {
+struct vote_count {
     uint32_t favourite, votes, runner_up_votes, voters;
 };
 
 static int compare_ends(const void *left, const void *right)
 {
-    const struct end *a = left, *b = right;
+    const struct link_end *a = left, *b = right;
     ORDER_BY(a->vertex, b->vertex);
     ORDER_BY(a->port, b->port);
     ORDER_BY(a->neighbour, b->neighbour);
     return THREE_WAY(a->far_port, b->far_port);
 }
 
-static end_lists list_ends(const struct side *side, pool *memory)
+static end_lists list_ends(const struct diff_side *side, pool *memory)
 {
     const weft_network *network = side->network;
     g_auto(pool) scratch = {0};
-    struct end *all = pool_new(&scratch, struct end, 2 * (size_t)network->channel_count);
+    struct link_end *all = pool_new(&scratch, struct link_end, 2 * (size_t)network->channel_count);
     size_t count = 0;
     memory->failed |= scratch.failed;
     for (uint32_t i = 0; all && i < network->channel_count; i++) {
         const struct channel *c = &network->channels[i];
-        struct end end = {side->whole[c->from], side->whole[c->to],
-                          compared_port(side, c->from, c->from_port),
-                          compared_port(side, c->to, c->to_port)};
+        struct link_end end = {side->whole[c->from], side->whole[c->to],
+                               compared_port(side, c->from, c->from_port),
+                               compared_port(side, c->to, c->to_port)};
         all[count++] = end;
         if (c->reverse == WEFT_NONE)
-            all[count++] = (struct end){end.neighbour, end.vertex, end.far_port, end.port};
+            all[count++] = (struct link_end){end.neighbour, end.vertex, end.far_port, end.port};
     }
     count = sort_distinct(all, count, sizeof *all, compare_ends);
     end_lists ends = {0};
@@ -85,7 +85,7 @@ static end_lists list_ends(const struct side *side, pool *memory)
 
 static int compare_port(const void *port, const void *end)
 {
-    return (int)*(const unsigned *)port - (int)((const struct end *)end)->port;
+    return (int)*(const unsigned *)port - (int)((const struct link_end *)end)->port;
 }
 
 /* The first end of the vertex whose port is not below `port`. */
@@ -96,7 +96,7 @@ static size_t find_port(const end_lists *ends, uint32_t vertex, unsigned port)
            lower_bound(&port, ends->items + first, count, sizeof *ends->items, compare_port);
 }
 
-static bool may_pair(const struct side *sides, int side, uint32_t vertex, uint32_t candidate)
+static bool may_pair(const struct diff_side *sides, int side, uint32_t vertex, uint32_t candidate)
 {
     const struct vertex *a = &sides[side].network->vertices[vertex];
     const struct vertex *b = &sides[!side].network->vertices[candidate];
@@ -106,9 +106,10 @@ static bool may_pair(const struct side *sides, int side, uint32_t vertex, uint32
 }
 
 /* `preferred` wins a tie. */
-static struct poll count_votes(struct placer *placer, uint32_t candidates, uint32_t preferred)
+static struct vote_count count_votes(struct wiring_match *placer, uint32_t candidates,
+                                     uint32_t preferred)
 {
-    struct poll poll = {WEFT_NONE};
+    struct vote_count poll = {WEFT_NONE};
     for (uint32_t i = 0; i < candidates; i++) {
         uint32_t candidate = placer->candidates[i], votes = placer->votes[candidate];
         placer->votes[candidate] = 0;
@@ -121,9 +122,10 @@ static struct poll count_votes(struct placer *placer, uint32_t candidates, uint3
     return poll;
 }
 
-static struct poll take_poll(struct placer *placer, int side, uint32_t vertex, uint32_t preferred)
+static struct vote_count take_poll(struct wiring_match *placer, int side, uint32_t vertex,
+                                   uint32_t preferred)
 {
-    const struct side *sides = placer->comparison->sides;
+    const struct diff_side *sides = placer->comparison->sides;
     const end_lists *theirs = &placer->ends[!side];
     uint32_t candidates = 0, voters = 0;
     FOR_EACH_ADJACENT (end, &placer->ends[side], vertex) {
@@ -141,25 +143,25 @@ static struct poll take_poll(struct placer *placer, int side, uint32_t vertex, u
             placer->votes[candidate] += VOTE + (theirs->items[i].far_port == end->port);
         }
     }
-    struct poll poll = count_votes(placer, candidates, preferred);
+    struct vote_count poll = count_votes(placer, candidates, preferred);
     poll.voters = voters;
     return poll;
 }
 
-static enum clarity find_partner(struct placer *placer, uint32_t designed, uint32_t *found)
+static enum clarity find_partner(struct wiring_match *placer, uint32_t designed, uint32_t *found)
 {
-    struct poll ours = take_poll(placer, DESIGNED, designed, WEFT_NONE);
+    struct vote_count ours = take_poll(placer, DESIGNED, designed, WEFT_NONE);
     *found = ours.favourite;
     if (*found == WEFT_NONE)
         return HOPELESS;
-    struct poll theirs = take_poll(placer, FOUND, *found, designed);
+    struct vote_count theirs = take_poll(placer, FOUND, *found, designed);
     if (theirs.favourite != designed || 2 * ours.votes < VOTE * MIN(ours.voters, theirs.voters))
         return HOPELESS;
     uint32_t lead = MIN(ours.votes - ours.runner_up_votes, theirs.votes - theirs.runner_up_votes);
     return lead > VOTE + 1 ? CLEAR : lead ? NARROW : TIED;
 }
 
-static void enqueue(struct waiting *waiting, uint32_t vertex)
+static void enqueue(struct vertex_ring *waiting, uint32_t vertex)
 {
     if (waiting->holds[vertex])
         return;
@@ -167,7 +169,7 @@ static void enqueue(struct waiting *waiting, uint32_t vertex)
     waiting->items[(waiting->head + waiting->count++) % waiting->capacity] = vertex;
 }
 
-static uint32_t dequeue(struct waiting *waiting, bool newest)
+static uint32_t dequeue(struct vertex_ring *waiting, bool newest)
 {
     waiting->count--;
     size_t place = newest ? waiting->head + waiting->count : waiting->head++;
@@ -176,7 +178,7 @@ static uint32_t dequeue(struct waiting *waiting, bool newest)
     return vertex;
 }
 
-static void wake_neighbours(struct placer *placer, uint32_t designed)
+static void wake_neighbours(struct wiring_match *placer, uint32_t designed)
 {
     FOR_EACH_ADJACENT (end, &placer->ends[DESIGNED], designed) {
         if (placer->comparison->how[end->neighbour] == WEFT_UNPAIRED)
@@ -185,9 +187,9 @@ static void wake_neighbours(struct placer *placer, uint32_t designed)
 }
 
 /* Ties are broken newest first: guesses far apart could contradict each other. */
-static weft_status spread(struct placer *placer, weft_error *error)
+static weft_status spread(struct wiring_match *placer, weft_error *error)
 {
-    struct comparison *comparison = placer->comparison;
+    struct diff_state *comparison = placer->comparison;
     size_t count = placer->waiting[CLEAR].capacity, placed = 0;
     for (uint32_t v = 0; v < count; v++) {
         if (comparison->how[v] != WEFT_UNPAIRED)
@@ -218,15 +220,15 @@ static weft_status spread(struct placer *placer, weft_error *error)
 }
 
 /* Undoes the pairs that most of their neighbours, now known, do not vote for. */
-static bool undo_doubtful(struct placer *placer)
+static bool undo_doubtful(struct wiring_match *placer)
 {
-    struct comparison *comparison = placer->comparison;
-    struct side *sides = comparison->sides;
-    struct waiting *doubtful = &placer->waiting[CLEAR];
+    struct diff_state *comparison = placer->comparison;
+    struct diff_side *sides = comparison->sides;
+    struct vertex_ring *doubtful = &placer->waiting[CLEAR];
     for (uint32_t v = 0; v < doubtful->capacity; v++) {
         if (comparison->how[v] < WEFT_PAIRED_BY_WIRING)
             continue;
-        struct poll poll = take_poll(placer, DESIGNED, v, sides[DESIGNED].partner[v]);
+        struct vote_count poll = take_poll(placer, DESIGNED, v, sides[DESIGNED].partner[v]);
         if (poll.favourite != sides[DESIGNED].partner[v] ||
             2 * poll.votes < (VOTE + 1) * poll.voters)
             enqueue(doubtful, v);
@@ -241,18 +243,19 @@ static bool undo_doubtful(struct placer *placer)
     return any;
 }
 
-weft_status pair_by_wiring(struct comparison *comparison, weft_error *error)
+weft_status pair_by_wiring(struct diff_state *comparison, weft_error *error)
 {
     uint32_t count = comparison->sides[DESIGNED].network->vertex_count;
     uint32_t most = MAX(count, comparison->sides[FOUND].network->vertex_count);
     g_auto(pool) scratch = {0};
-    struct placer placer = {comparison, .votes = pool_new(&scratch, uint32_t, most),
-                            .candidates = pool_new(&scratch, uint32_t, most)};
+    struct wiring_match placer = {comparison, .votes = pool_new(&scratch, uint32_t, most),
+                                  .candidates = pool_new(&scratch, uint32_t, most)};
     for (int side = 0; side < SIDES; side++)
         placer.ends[side] = list_ends(&comparison->sides[side], &scratch);
     for (int i = 0; i < HOPELESS; i++)
-        placer.waiting[i] = (struct waiting){pool_new(&scratch, uint32_t, count),
-                                             pool_new(&scratch, bool, count), .capacity = count};
+        placer.waiting[i] =
+            (struct vertex_ring){pool_new(&scratch, uint32_t, count),
+                                 pool_new(&scratch, bool, count), .capacity = count};
     if (scratch.failed)
         return weft_out_of_memory(error);
     TRY(spread(&placer, error));

@@ -9,11 +9,11 @@ struct batcher {
     /* The sources not yet taken, listed under their first seed. */
     uint32_t *head, *next;
     uint32_t *queue, *visited_by;
-    struct source *ordered;
+    struct source_class *ordered;
 };
 
 static void take_sources_at(struct batcher *work, uint32_t vertex, uint32_t depth,
-                            struct batch *batch)
+                            struct source_batch *batch)
 {
     while (work->head[vertex] != WEFT_NONE && batch->count < BATCH_SOURCES) {
         uint32_t source = work->head[vertex];
@@ -23,7 +23,7 @@ static void take_sources_at(struct batcher *work, uint32_t vertex, uint32_t dept
     }
 }
 
-static void grow_ball(struct batcher *work, uint32_t centre, struct batch *batch)
+static void grow_ball(struct batcher *work, uint32_t centre, struct source_batch *batch)
 {
     const adjacency *out = &work->graph->out;
     uint32_t mark = batch->first + 1, queued = 1, level_end = 1, depth = 0;
@@ -53,10 +53,10 @@ bool distance_graph_batch(struct distance_graph *graph)
         .next = pool_new(&scratch, uint32_t, graph->source_count),
         .queue = pool_new(&scratch, uint32_t, graph->vertex_count + 1),
         .visited_by = pool_new(&scratch, uint32_t, graph->vertex_count),
-        .ordered = pool_new(&scratch, struct source, graph->source_count),
+        .ordered = pool_new(&scratch, struct source_class, graph->source_count),
     };
     graph->batch_count = (graph->source_count + BATCH_SOURCES - 1) / BATCH_SOURCES;
-    graph->batches = pool_new(&graph->memory, struct batch, graph->batch_count);
+    graph->batches = pool_new(&graph->memory, struct source_batch, graph->batch_count);
     if (scratch.failed || graph->memory.failed)
         return false;
 
@@ -67,7 +67,7 @@ bool distance_graph_batch(struct distance_graph *graph)
     }
     uint32_t centre = 0;
     for (uint32_t b = 0; b < graph->batch_count; b++) {
-        struct batch *batch = &graph->batches[b];
+        struct source_batch *batch = &graph->batches[b];
         batch->first = b * BATCH_SOURCES;
         while (batch->count < MIN(BATCH_SOURCES, graph->source_count - batch->first)) {
             while (work.head[centre] == WEFT_NONE)

@@ -15,7 +15,7 @@
 /* The most visits to arcs that it may take. */
 #define SYMMETRY_WORK 2e8
 
-struct survey {
+struct distance_job {
     const weft_network *network;
     const weft_context *context;
     struct distance_graph graph;
@@ -26,9 +26,9 @@ struct survey {
     uint64_t *batch_pairs;
 };
 
-static bool measure_depth(struct survey *survey)
+static bool measure_depth(struct distance_job *job)
 {
-    const struct distance_graph *graph = &survey->graph;
+    const struct distance_graph *graph = &job->graph;
     g_auto(pool) scratch = {0};
     struct distance_search search;
     distance_search_init(&search, graph, &scratch);
@@ -37,72 +37,72 @@ static bool measure_depth(struct survey *survey)
     if (graph->source_count)
         distance_search_source(&search, &graph->sources[0]);
     for (uint32_t d = 0; d <= graph->vertex_count; d++)
-        survey->depth = search.histogram[d] ? d : survey->depth;
+        job->depth = search.histogram[d] ? d : job->depth;
     return true;
 }
 
-static bool choose_sources(struct survey *survey)
+static bool choose_sources(struct distance_job *job)
 {
-    struct distance_graph *graph = &survey->graph;
-    if (!distance_graph_init(graph, survey->network) || !measure_depth(survey))
+    struct distance_graph *graph = &job->graph;
+    if (!distance_graph_init(graph, job->network) || !measure_depth(job))
         return false;
-    double sweeps = graph->source_count * fmin(1, (double)survey->depth / BATCH_SOURCES);
+    double sweeps = graph->source_count * fmin(1, (double)job->depth / BATCH_SOURCES);
     bool folds = sweeps > SWEEPS_WORTH_FOLDING ||
-                 sweeps * graph->out.first[graph->vertex_count] > survey->budget.plain_work;
-    if (folds && !distance_graph_fold(graph, survey->context, SYMMETRY_WORK))
+                 sweeps * graph->out.first[graph->vertex_count] > job->budget.plain_work;
+    if (folds && !distance_graph_fold(graph, job->context, SYMMETRY_WORK))
         return false;
     return distance_graph_batch(graph);
 }
 
-static bool is_affordable(const struct survey *survey)
+static bool is_affordable(const struct distance_job *job)
 {
-    const struct distance_graph *graph = &survey->graph;
-    bool two_way = network_is_two_way(survey->network);
+    const struct distance_graph *graph = &job->graph;
+    bool two_way = network_is_two_way(job->network);
     double sweeps = 0;
     for (uint32_t b = 0; b < graph->batch_count; b++)
-        sweeps += distance_batch_sweeps(&graph->batches[b], survey->depth, two_way);
-    return sweeps * graph->out.first[graph->vertex_count] <= survey->budget.most_work;
+        sweeps += distance_batch_sweeps(&graph->batches[b], job->depth, two_way);
+    return sweeps * graph->out.first[graph->vertex_count] <= job->budget.most_work;
 }
 
-static bool prepare(struct survey *survey)
+static bool prepare(struct distance_job *job)
 {
-    struct distance_graph *graph = &survey->graph;
-    survey->thread_count = MAX(1, MIN(context_threads(survey->context), (int)graph->batch_count));
-    survey->searches = pool_new(&graph->memory, struct distance_search, survey->thread_count);
-    survey->batch_pairs = pool_new(&graph->memory, uint64_t, graph->batch_count);
-    for (int t = 0; t < survey->thread_count && !graph->memory.failed; t++)
-        distance_search_init(&survey->searches[t], graph, &graph->memory);
+    struct distance_graph *graph = &job->graph;
+    job->thread_count = MAX(1, MIN(context_threads(job->context), (int)graph->batch_count));
+    job->searches = pool_new(&graph->memory, struct distance_search, job->thread_count);
+    job->batch_pairs = pool_new(&graph->memory, uint64_t, graph->batch_count);
+    for (int t = 0; t < job->thread_count && !graph->memory.failed; t++)
+        distance_search_init(&job->searches[t], graph, &graph->memory);
     return !graph->memory.failed;
 }
 
 /** False if it was interrupted. */
-static bool search_batches(struct survey *survey)
+static bool search_batches(struct distance_job *job)
 {
-    const struct distance_graph *graph = &survey->graph;
+    const struct distance_graph *graph = &job->graph;
     atomic_bool stopped = false;
-#pragma omp parallel num_threads(survey->thread_count)
+#pragma omp parallel num_threads(job->thread_count)
     {
         JOIN_TEAM;
         /* A copy, so that threads do not write to one cache line. */
-        struct distance_search search = survey->searches[omp_get_thread_num()];
+        struct distance_search search = job->searches[omp_get_thread_num()];
 #pragma omp for schedule(dynamic)
         for (uint32_t b = 0; b < graph->batch_count; b++) {
-            if (!context_progress(survey->context, "distances", (double)b / graph->batch_count))
+            if (!context_progress(job->context, "distances", (double)b / graph->batch_count))
                 stopped = true;
             if (stopped)
                 continue;
             search.pairs = 0;
             distance_search_batch(&search, &graph->batches[b]);
-            survey->batch_pairs[b] = search.pairs;
+            job->batch_pairs[b] = search.pairs;
         }
     }
     return !stopped;
 }
 
-static weft_distances *summarise(const struct survey *survey)
+static weft_distances *summarise(const struct distance_job *job)
 {
-    uint64_t endpoints = survey->network->counts.endpoints;
-    uint64_t *histogram = survey->searches[0].histogram;
+    uint64_t endpoints = job->network->counts.endpoints;
+    uint64_t *histogram = job->searches[0].histogram;
     weft_distances summary = {
         .pairs = endpoints * (endpoints - 1),
         .unreachable_from = WEFT_NONE,
@@ -110,9 +110,9 @@ static weft_distances *summarise(const struct survey *survey)
     };
     uint64_t reachable = 0;
     double hops = 0;
-    for (uint32_t d = 0; d <= survey->graph.vertex_count; d++) {
-        for (int t = 1; t < survey->thread_count; t++)
-            histogram[d] += survey->searches[t].histogram[d];
+    for (uint32_t d = 0; d <= job->graph.vertex_count; d++) {
+        for (int t = 1; t < job->thread_count; t++)
+            histogram[d] += job->searches[t].histogram[d];
         if (d == 0)
             histogram[d] -= endpoints;
         if (histogram[d])
@@ -132,29 +132,29 @@ static weft_distances *summarise(const struct survey *survey)
     return distances;
 }
 
-static bool reaches_all(const struct survey *survey, uint32_t batch)
+static bool reaches_all(const struct distance_job *job, uint32_t batch)
 {
-    const struct batch *b = &survey->graph.batches[batch];
+    const struct source_batch *b = &job->graph.batches[batch];
     uint64_t senders = 0;
     for (uint32_t s = b->first; s < b->first + b->count; s++)
-        senders += survey->graph.sources[s].endpoints;
-    return survey->batch_pairs[batch] == senders * survey->network->counts.endpoints;
+        senders += job->graph.sources[s].endpoints;
+    return job->batch_pairs[batch] == senders * job->network->counts.endpoints;
 }
 
 /* Repeats, a source at a time, the first batch that fell short. */
-static void find_unreachable_pair(const struct survey *survey, weft_distances *distances)
+static void find_unreachable_pair(const struct distance_job *job, weft_distances *distances)
 {
-    const struct distance_graph *graph = &survey->graph;
-    struct distance_search *search = &survey->searches[0];
+    const struct distance_graph *graph = &job->graph;
+    struct distance_search *search = &job->searches[0];
     uint32_t batch = 0;
-    while (reaches_all(survey, batch))
+    while (reaches_all(job, batch))
         batch++;
     memset(search->visited_by, 0, graph->vertex_count * sizeof *search->visited_by);
     for (uint32_t s = graph->batches[batch].first; s < graph->source_count; s++) {
-        const struct source *source = &graph->sources[s];
+        const struct source_class *source = &graph->sources[s];
         distance_search_source(search, source);
-        for (uint32_t v = 0; v < survey->network->vertex_count; v++) {
-            if (is_endpoint(survey->network, v) && search->visited_by[graph->place[v]] != source) {
+        for (uint32_t v = 0; v < job->network->vertex_count; v++) {
+            if (is_endpoint(job->network, v) && search->visited_by[graph->place[v]] != source) {
                 distances->unreachable_from = source->vertex;
                 distances->unreachable_to = v;
                 return;
@@ -163,21 +163,21 @@ static void find_unreachable_pair(const struct survey *survey, weft_distances *d
     }
 }
 
-static weft_status measure(struct survey *survey, weft_distances **distances, weft_error *error)
+static weft_status measure(struct distance_job *job, weft_distances **distances, weft_error *error)
 {
-    if (!choose_sources(survey))
+    if (!choose_sources(job))
         return weft_out_of_memory(error);
-    if (!is_affordable(survey))
+    if (!is_affordable(job))
         return WEFT_OK;
-    if (!prepare(survey))
+    if (!prepare(job))
         return weft_out_of_memory(error);
-    if (!search_batches(survey))
+    if (!search_batches(job))
         return weft_interrupted(error);
-    *distances = summarise(survey);
+    *distances = summarise(job);
     if (!*distances)
         return weft_out_of_memory(error);
     if ((*distances)->unreachable)
-        find_unreachable_pair(survey, *distances);
+        find_unreachable_pair(job, *distances);
     return WEFT_OK;
 }
 
@@ -185,11 +185,11 @@ weft_status distances_within(const weft_network *network, const weft_context *co
                              struct distance_budget budget, uint32_t *least_diameter,
                              weft_distances **distances, weft_error *error)
 {
-    struct survey survey = {.network = network, .context = context, .budget = budget};
+    struct distance_job job = {.network = network, .context = context, .budget = budget};
     *distances = NULL;
-    weft_status status = measure(&survey, distances, error);
-    *least_diameter = survey.depth;
-    pool_clear(&survey.graph.memory);
+    weft_status status = measure(&job, distances, error);
+    *least_diameter = job.depth;
+    pool_clear(&job.graph.memory);
     return status;
 }
 

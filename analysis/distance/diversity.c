@@ -94,7 +94,7 @@ static weft_status count_shortest(const transit_graph *graph, const weft_context
 }
 
 /** The one router that all of a host's links join, or WEFT_NONE. */
-static uint32_t sole_router(const transit_graph *graph, struct terminal host)
+static uint32_t sole_router(const transit_graph *graph, struct terminal_ends host)
 {
     if (!transit_degree(graph, host.sender, false) || !transit_degree(graph, host.receiver, true))
         return WEFT_NONE;
@@ -109,14 +109,14 @@ static uint32_t sole_router(const transit_graph *graph, struct terminal host)
     return router < graph->router_count ? router : WEFT_NONE;
 }
 
-static uint32_t list_stand_ins(const transit_graph *graph, bool *listed, struct terminal *ends)
+static uint32_t list_stand_ins(const transit_graph *graph, bool *listed, struct terminal_ends *ends)
 {
     uint32_t count = 0;
     for (uint32_t t = 0; t < graph->terminal_count; t++) {
-        struct terminal end = graph->terminals[t];
+        struct terminal_ends end = graph->terminals[t];
         uint32_t router = end.sender == end.receiver ? WEFT_NONE : sole_router(graph, end);
         if (router != WEFT_NONE)
-            end = (struct terminal){router, router};
+            end = (struct terminal_ends){router, router};
         if (!listed[end.sender])
             ends[count++] = end;
         listed[end.sender] = true;
@@ -129,7 +129,7 @@ static weft_status count_disjoint(const transit_graph *graph, const weft_context
 {
     g_auto(pool) scratch = {0};
     bool *listed = pool_new(&scratch, bool, graph->vertex_count);
-    struct terminal *ends = pool_new(&scratch, struct terminal, graph->terminal_count);
+    struct terminal_ends *ends = pool_new(&scratch, struct terminal_ends, graph->terminal_count);
     if (scratch.failed)
         return weft_out_of_memory(error);
     g_autoptr(digraph) solver = NULL;

@@ -153,7 +153,7 @@ static void add_sources(struct reduction *work, uint32_t *seeds)
     for (uint32_t i = 0; i < count; i++) {
         const struct attachment_set *set = &work->sets[i];
         if (i == 0 || compare_members(set, set - 1) != 0)
-            graph->sources[graph->source_count++] = (struct source){
+            graph->sources[graph->source_count++] = (struct source_class){
                 .seeds = set->items, .seed_count = set->count, .vertex = set->owner};
         graph->sources[graph->source_count - 1].endpoints++;
     }
@@ -173,7 +173,7 @@ bool distance_graph_init(struct distance_graph *graph, const weft_network *netwo
     };
     graph->place = pool_new(&graph->memory, uint32_t, vertices);
     graph->endpoints = pool_new(&graph->memory, uint32_t, vertices);
-    graph->sources = pool_new(&graph->memory, struct source, vertices);
+    graph->sources = pool_new(&graph->memory, struct source_class, vertices);
     uint32_t *seeds =
         pool_new(&graph->memory, uint32_t, vertices + channels - network->counts.router_channels);
     if (scratch.failed || graph->memory.failed)

@@ -14,7 +14,7 @@ enum {
     BATCH_SOURCES = 512,
 };
 
-struct source {
+struct source_class {
     const uint32_t *seeds;
     uint32_t seed_count;
     uint32_t endpoints; /* how many it stands for */
@@ -22,7 +22,7 @@ struct source {
 };
 
 /** Sources that are searched together. They lie within `radius` of the first. */
-struct batch {
+struct source_batch {
     uint32_t first, count, radius;
 };
 
@@ -33,8 +33,8 @@ struct distance_graph {
     uint32_t *place;     /* by vertex of the network: where a router is or an endpoint is reached */
 
     uint32_t source_count, batch_count;
-    struct source *sources;
-    struct batch *batches;
+    struct source_class *sources;
+    struct source_batch *batches;
 
     pool memory;
 };

@@ -23,7 +23,7 @@ union source_set {
 };
 
 /** Sources stand for different numbers of endpoints: the sum of the weights of their planes. */
-struct planes {
+struct bit_planes {
     union source_set all, members[32];
     uint64_t weights[32];
     unsigned count;
@@ -53,7 +53,7 @@ void distance_search_init(struct distance_search *search, const struct distance_
         .graph = graph,
         .histogram = pool_new(memory, uint64_t, vertices + 1),
         .queue = pool_new(memory, uint32_t, vertices + 1),
-        .visited_by = pool_new(memory, const struct source *, vertices),
+        .visited_by = pool_new(memory, const struct source_class *, vertices),
         .seen = new_sets(memory, vertices),
         .arrived = new_sets(memory, vertices),
         .set_words = pool_new(memory, uint32_t, graph->in.first[vertices]),
@@ -76,11 +76,11 @@ KERNEL void tally(struct distance_search *search, uint32_t level, uint64_t at_ro
     search->pairs += at_routers + at_sinks;
 }
 
-void distance_search_source(struct distance_search *search, const struct source *source)
+void distance_search_source(struct distance_search *search, const struct source_class *source)
 {
     const struct distance_graph *graph = search->graph;
     const uint32_t *first = graph->out.first, *neighbours = graph->out.items;
-    const struct source **visited_by = search->visited_by;
+    const struct source_class **visited_by = search->visited_by;
     uint32_t *queue = search->queue, queued = 0;
     for (uint32_t i = 0; i < source->seed_count; i++) {
         queue[queued++] = source->seeds[i];
@@ -109,9 +109,10 @@ KERNEL void set_bit(uint64_t *words, uint32_t bit)
     words[bit / 64] |= UINT64_C(1) << (bit % 64);
 }
 
-static void find_planes(const struct source *sources, uint32_t count, struct planes *planes)
+static void find_planes(const struct source_class *sources, uint32_t count,
+                        struct bit_planes *planes)
 {
-    *planes = (struct planes){0};
+    *planes = (struct bit_planes){0};
     uint32_t digits = 0;
     bool alike = true;
     for (uint32_t s = 0; s < count; s++) {
@@ -131,7 +132,7 @@ static void find_planes(const struct source *sources, uint32_t count, struct pla
     }
 }
 
-KERNEL uint64_t count_endpoints(const union source_set *set, const struct planes *planes)
+KERNEL uint64_t count_endpoints(const union source_set *set, const struct bit_planes *planes)
 {
     uint64_t endpoints = 0;
     if (planes->alike) {
@@ -157,7 +158,7 @@ KERNEL bool is_empty(const half_set *low, const half_set *high)
 }
 
 /** Queues the seeds, each with the sources that start there. Returns how many there are. */
-static uint32_t plant_seeds(struct distance_search *search, const struct batch *batch)
+static uint32_t plant_seeds(struct distance_search *search, const struct source_batch *batch)
 {
     const struct distance_graph *graph = search->graph;
     memset(search->seen, 0, graph->vertex_count * sizeof *search->seen);
@@ -166,7 +167,7 @@ static uint32_t plant_seeds(struct distance_search *search, const struct batch *
         set_bit(search->settled, v);
     uint32_t queued = 0;
     for (uint32_t s = 0; s < batch->count; s++) {
-        const struct source *source = &graph->sources[batch->first + s];
+        const struct source_class *source = &graph->sources[batch->first + s];
         for (uint32_t i = 0; i < source->seed_count; i++) {
             union source_set *seen = &search->seen[source->seeds[i]];
             if (is_empty(&seen->halves[0], &seen->halves[1]))
@@ -180,7 +181,7 @@ static uint32_t plant_seeds(struct distance_search *search, const struct batch *
 }
 
 /** Counts the sources that have just arrived at the queued vertices, and wakes what comes next. */
-KERNEL void commit_level(struct distance_search *search, const struct planes *planes,
+KERNEL void commit_level(struct distance_search *search, const struct bit_planes *planes,
                          uint32_t queued, uint32_t level)
 {
     const struct distance_graph graph = *search->graph;
@@ -248,7 +249,7 @@ KERNEL void gather_vertex(const adjacency *in, const union source_set *seen,
 }
 
 /** Queues the vertices that more sources reach in one step. Returns how many there are. */
-KERNEL uint32_t gather_level(struct distance_search *search, const struct planes *planes)
+KERNEL uint32_t gather_level(struct distance_search *search, const struct bit_planes *planes)
 {
     const struct distance_graph *graph = search->graph;
     const adjacency in = {graph->in.first, search->set_words};
@@ -267,9 +268,9 @@ KERNEL uint32_t gather_level(struct distance_search *search, const struct planes
     return queued;
 }
 
-KERNEL void search_in_parallel(struct distance_search *search, const struct batch *batch)
+KERNEL void search_in_parallel(struct distance_search *search, const struct source_batch *batch)
 {
-    struct planes planes;
+    struct bit_planes planes;
     find_planes(&search->graph->sources[batch->first], batch->count, &planes);
     uint32_t queued = plant_seeds(search, batch);
     for (uint32_t level = 0; queued; level++) {
@@ -279,26 +280,26 @@ KERNEL void search_in_parallel(struct distance_search *search, const struct batc
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2,popcnt"))) static void search_with_avx2(struct distance_search *search,
-                                                                    const struct batch *batch)
+__attribute__((target("avx2,popcnt"))) static void
+search_with_avx2(struct distance_search *search, const struct source_batch *batch)
 {
     search_in_parallel(search, batch);
 }
 #endif
 
-static bool suits_scalar_search(const struct batch *batch)
+static bool suits_scalar_search(const struct source_batch *batch)
 {
     return (batch->radius + UINT64_C(1)) * PARALLEL_VISIT_COST >= batch->count;
 }
 
-double distance_batch_sweeps(const struct batch *batch, uint32_t depth, bool two_way)
+double distance_batch_sweeps(const struct source_batch *batch, uint32_t depth, bool two_way)
 {
     if (suits_scalar_search(batch))
         return batch->count;
     return MIN(batch->count, two_way ? MIN(depth, 2 * batch->radius + 1) : depth);
 }
 
-void distance_search_batch(struct distance_search *search, const struct batch *batch)
+void distance_search_batch(struct distance_search *search, const struct source_batch *batch)
 {
     if (suits_scalar_search(batch)) {
         for (uint32_t s = 0; s < batch->count; s++)

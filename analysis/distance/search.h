@@ -13,7 +13,7 @@ struct distance_search {
 
     bool avx2; /* the processor has it */
     uint32_t *queue;
-    const struct source **visited_by;
+    const struct source_class **visited_by;
 
     union source_set *seen, *arrived;
     uint32_t *
@@ -26,13 +26,13 @@ void distance_search_init(struct distance_search *search, const struct distance_
                           pool *memory);
 
 /** Afterwards `visited_by` is `source` at each vertex that it reaches. Once for a source. O(E). */
-void distance_search_source(struct distance_search *search, const struct source *source);
+void distance_search_source(struct distance_search *search, const struct source_class *source);
 
 /** About how many times distance_search_batch() visits each arc, if one source's search is so deep.
  */
-double distance_batch_sweeps(const struct batch *batch, uint32_t depth, bool two_way);
+double distance_batch_sweeps(const struct source_batch *batch, uint32_t depth, bool two_way);
 
 /** O(E * min(sources, diameter)), and about O(E * radius) on a two-way graph. */
-void distance_search_batch(struct distance_search *search, const struct batch *batch);
+void distance_search_batch(struct distance_search *search, const struct source_batch *batch);
 
 #endif

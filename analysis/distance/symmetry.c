@@ -28,7 +28,7 @@ static void label_graph(struct labelled_graph *labelled, const struct distance_g
             *arc++ = (struct labelled_arc){v, graph->out.items[a]};
     }
     for (uint32_t s = 0, added = graph->vertex_count; s < graph->source_count; s++) {
-        const struct source *source = &graph->sources[s];
+        const struct source_class *source = &graph->sources[s];
         vertex_of[s] = source->seed_count == 1 ? source->seeds[0] : added++;
         labelled->labels[vertex_of[s]] |= (uint64_t)source->endpoints << STARTING_SHIFT;
         for (uint32_t i = 0; source->seed_count > 1 && i < source->seed_count; i++) {
@@ -57,7 +57,7 @@ bool distance_graph_fold(struct distance_graph *graph, const weft_context *conte
         return false;
     uint32_t kept = 0;
     for (uint32_t s = 0; s < graph->source_count; s++) {
-        struct source source = graph->sources[s];
+        struct source_class source = graph->sources[s];
         source.endpoints *= orbits.vertices.size[vertex_of[s]];
         if (source.endpoints)
             graph->sources[kept++] = source;

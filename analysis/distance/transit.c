@@ -4,19 +4,19 @@
 
 #include <stdlib.h>
 
-struct assembly {
+struct transit_builder {
     transit_graph *graph;
     const uint32_t *members;
     uint32_t member_count;
     uint32_t *receivers; /* by member; WEFT_NONE if it is left out */
 };
 
-static uint32_t member_at(const struct assembly *work, uint32_t index)
+static uint32_t member_at(const struct transit_builder *work, uint32_t index)
 {
     return work->members ? work->members[index] : index;
 }
 
-static uint32_t receiver_of(const struct assembly *work, uint32_t vertex)
+static uint32_t receiver_of(const struct transit_builder *work, uint32_t vertex)
 {
     if (!work->members)
         return work->receivers[vertex];
@@ -32,7 +32,7 @@ static uint32_t add_vertex(transit_graph *graph, uint32_t origin)
 }
 
 /* A host's sender is the vertex before its receiver. */
-static void add_vertices(struct assembly *work, bool routers_only)
+static void add_vertices(struct transit_builder *work, bool routers_only)
 {
     transit_graph *graph = work->graph;
     for (uint32_t m = 0; m < work->member_count; m++) {
@@ -48,7 +48,8 @@ static void add_vertices(struct assembly *work, bool routers_only)
             sender = add_vertex(graph, v);
             work->receivers[m] = add_vertex(graph, v);
         }
-        graph->terminals[graph->terminal_count++] = (struct terminal){sender, work->receivers[m]};
+        graph->terminals[graph->terminal_count++] =
+            (struct terminal_ends){sender, work->receivers[m]};
     }
 }
 
@@ -57,12 +58,12 @@ static uint32_t lower_channel(const weft_network *network, uint32_t c)
     return network->channels[c].one_way ? c : MIN(c, network->channels[c].reverse);
 }
 
-static bool is_kept(const struct assembly *work, const struct channel *channel)
+static bool is_kept(const struct transit_builder *work, const struct channel *channel)
 {
     return channel->to != channel->from && receiver_of(work, channel->to) != WEFT_NONE;
 }
 
-static void add_links(struct assembly *work)
+static void add_links(struct transit_builder *work)
 {
     transit_graph *graph = work->graph;
     const weft_network *network = graph->network;
@@ -76,7 +77,7 @@ static void add_links(struct assembly *work)
     }
 }
 
-static void add_arcs_from(struct assembly *work, uint32_t sender)
+static void add_arcs_from(struct transit_builder *work, uint32_t sender)
 {
     transit_graph *graph = work->graph;
     FOR_EACH_OUTPUT (c, graph->network, graph->origin[sender]) {
@@ -92,7 +93,7 @@ static void add_arcs_from(struct assembly *work, uint32_t sender)
     }
 }
 
-static void add_arcs(struct assembly *work)
+static void add_arcs(struct transit_builder *work)
 {
     transit_graph *graph = work->graph;
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
@@ -111,7 +112,7 @@ bool transit_graph_init(transit_graph *graph, const weft_network *network, const
 {
     g_auto(pool) scratch = {0};
     size_t count = members ? member_count : network->vertex_count, channels = 0;
-    struct assembly work = {graph, members, count, pool_new(&scratch, uint32_t, count)};
+    struct transit_builder work = {graph, members, count, pool_new(&scratch, uint32_t, count)};
     for (uint32_t m = 0; m < count; m++)
         channels += out_degree(network, member_at(&work, m));
     *graph = (transit_graph){.network = network, .two_way = true};
@@ -121,7 +122,7 @@ bool transit_graph_init(transit_graph *graph, const weft_network *network, const
     graph->arcs = pool_new(memory, struct arc_ends, channels);
     graph->link = pool_new(memory, uint32_t, channels);
     graph->link_channel = pool_new(memory, uint32_t, channels);
-    graph->terminals = pool_new(memory, struct terminal, count);
+    graph->terminals = pool_new(memory, struct terminal_ends, count);
     if (memory->failed || scratch.failed)
         return false;
     add_vertices(&work, routers_only);

@@ -8,7 +8,7 @@
 #include "solvers/igraph.h"
 
 /** An endpoint or, in a graph of the routers alone, a router. */
-struct terminal {
+struct terminal_ends {
     uint32_t sender, receiver;
 };
 
@@ -30,7 +30,7 @@ typedef struct transit_graph {
     bool two_way;           /* every link is */
 
     uint32_t terminal_count;
-    struct terminal *terminals;
+    struct terminal_ends *terminals;
     pool memory;
 } transit_graph;
 

@@ -16,14 +16,14 @@ enum {
     MOST_REASONS = 5 + 2 * CONSTRAINT_COUNT
 };
 
-typedef struct outcome {
-    weft_exploration exploration; /* first, so that the caller's pointer is the outcome's */
+typedef struct explore_result {
+    weft_exploration exploration; /* first, so that the caller's pointer is the explore_result's */
     design_search search;
     weft_omission omissions[MOST_REASONS];
     const weft_omission *omission_list[MOST_REASONS];
-    struct remedy remedy;
+    struct relaxations remedy;
     const weft_relaxation *relaxation_list[CONSTRAINT_COUNT];
-} outcome;
+} explore_result;
 
 static weft_status check_options(const weft_explore_options *options, weft_error *error)
 {
@@ -87,7 +87,7 @@ static weft_omission omission_of(const design_search *search, const struct candi
     return (weft_omission){analysed ? dominated : pruned};
 }
 
-static void count_omission(outcome *made, weft_omission omission)
+static void count_omission(explore_result *made, weft_omission omission)
 {
     size_t i = 0;
     while (i < made->exploration.omission_count &&
@@ -100,7 +100,7 @@ static void count_omission(outcome *made, weft_omission omission)
     made->omissions[i].count++;
 }
 
-static weft_status list_designs(outcome *made, weft_error *error)
+static weft_status list_designs(explore_result *made, weft_error *error)
 {
     design_search *search = &made->search;
     weft_exploration *exploration = &made->exploration;
@@ -127,7 +127,7 @@ static weft_status list_designs(outcome *made, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status list_unmatched(outcome *made, weft_error *error)
+static weft_status list_unmatched(explore_result *made, weft_error *error)
 {
     design_search *search = &made->search;
     const char **names = pool_new(&search->memory, const char *, search->sources.count + 1);
@@ -144,7 +144,7 @@ static weft_status list_unmatched(outcome *made, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status list_relaxations(outcome *made, weft_error *error)
+static weft_status list_relaxations(explore_result *made, weft_error *error)
 {
     TRY(search_relax(&made->search, &made->remedy, error));
     for (size_t i = 0; i < made->remedy.count; i++)
@@ -155,7 +155,7 @@ static weft_status list_relaxations(outcome *made, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status explore(outcome *made, weft_error *error)
+static weft_status explore(explore_result *made, weft_error *error)
 {
     design_search *search = &made->search;
     TRY(check_options(&search->options, error));
@@ -173,7 +173,7 @@ static weft_status explore(outcome *made, weft_error *error)
 weft_status weft_explore(const weft_explore_options *options, weft_exploration **exploration,
                          weft_error *error)
 {
-    outcome *made = g_new0(outcome, 1);
+    explore_result *made = g_new0(explore_result, 1);
     made->search.options = (weft_explore_options)WEFT_EXPLORE_OPTIONS_INIT;
     if (options)
         made->search.options = *options;
@@ -186,7 +186,7 @@ weft_status weft_explore(const weft_explore_options *options, weft_exploration *
 
 void weft_exploration_destroy(weft_exploration *exploration)
 {
-    outcome *made = (outcome *)exploration;
+    explore_result *made = (explore_result *)exploration;
     if (!made)
         return;
     g_free(made->search.sources.items);

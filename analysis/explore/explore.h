@@ -143,13 +143,13 @@ weft_design candidate_design(const design_search *search, const struct candidate
 
 /* relax.c */
 
-struct remedy {
+struct relaxations {
     weft_relaxation relaxations[CONSTRAINT_COUNT];
     size_t count;
     bool together;
 };
 
 /** Finds what to ask for instead, where nothing fits. It may add candidates. */
-weft_status search_relax(design_search *search, struct remedy *remedy, weft_error *error);
+weft_status search_relax(design_search *search, struct relaxations *remedy, weft_error *error);
 
 #endif

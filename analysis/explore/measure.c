@@ -17,14 +17,14 @@ enum {
     MOST_EXTRA_VCS = 16,
 };
 
-struct subject {
+struct design_task {
     const weft_explore_options *options;
     const weft_network *network;
     double figures[FIGURE_COUNT];
 };
 
 /* A vertex has the ports that it is priced for: its radix, or else its highest, used or not. */
-static weft_status count_parts(struct subject *subject, weft_error *error)
+static weft_status count_parts(struct design_task *subject, weft_error *error)
 {
     weft_cost_options options = WEFT_COST_OPTIONS_INIT;
     options.context = subject->options->context;
@@ -69,7 +69,8 @@ static double throughput_ceiling(const weft_network *network, double mean_distan
     return ceiling;
 }
 
-static weft_status measure_distances(struct subject *subject, bool at_any_cost, weft_error *error)
+static weft_status measure_distances(struct design_task *subject, bool at_any_cost,
+                                     weft_error *error)
 {
     double work = at_any_cost ? INFINITY : SCREEN_WORK * fmax(1, subject->options->effort);
     uint32_t least_diameter;
@@ -89,7 +90,7 @@ static weft_status measure_distances(struct subject *subject, bool at_any_cost, 
     return WEFT_OK;
 }
 
-static weft_status bisect(struct subject *subject, double effort, weft_error *error)
+static weft_status bisect(struct design_task *subject, double effort, weft_error *error)
 {
     weft_bisection_options options = WEFT_BISECTION_OPTIONS_INIT;
     options.context = subject->options->context;
@@ -104,7 +105,7 @@ static weft_status bisect(struct subject *subject, double effort, weft_error *er
 }
 
 /* A cheap cut is enough to rule a design out, and cheap bounds that meet cannot be bettered. */
-static weft_status check_bisection(struct subject *subject, bool in_full, weft_error *error)
+static weft_status check_bisection(struct design_task *subject, bool in_full, weft_error *error)
 {
     TRY(bisect(subject, 0, error));
     double upper = subject->figures[FIGURE_BISECTION_UPPER];
@@ -115,7 +116,7 @@ static weft_status check_bisection(struct subject *subject, bool in_full, weft_e
     return bisect(subject, subject->options->effort, error);
 }
 
-static weft_status check_vcs(struct subject *subject, bool in_full, weft_error *error)
+static weft_status check_vcs(struct design_task *subject, bool in_full, weft_error *error)
 {
     weft_route_options options = WEFT_ROUTE_OPTIONS_INIT;
     options.context = subject->options->context;
@@ -133,7 +134,7 @@ static weft_status check_vcs(struct subject *subject, bool in_full, weft_error *
     return WEFT_OK;
 }
 
-static weft_status bound_throughput(struct subject *subject, weft_error *error)
+static weft_status bound_throughput(struct design_task *subject, weft_error *error)
 {
     weft_throughput_options options = WEFT_THROUGHPUT_OPTIONS_INIT;
     options.context = subject->options->context;
@@ -146,7 +147,7 @@ static weft_status bound_throughput(struct subject *subject, weft_error *error)
     return interrupted ? weft_interrupted(error) : WEFT_OK;
 }
 
-static weft_status measure(struct subject *subject, unsigned wanted, weft_error *error)
+static weft_status measure(struct design_task *subject, unsigned wanted, weft_error *error)
 {
     const weft_explore_options *options = subject->options;
     const double *figures = subject->figures;
@@ -198,7 +199,7 @@ weft_status weft_explore_work(const weft_explore_options *options, const char *t
     if (status != WEFT_OK)
         return error_pass_on(error, &failure);
 
-    struct subject subject = {&settings, network};
+    struct design_task subject = {&settings, network};
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         subject.figures[i] = NAN;
     TRY(measure(&subject, wanted, error));

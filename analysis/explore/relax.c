@@ -123,7 +123,8 @@ static weft_status relax_one(design_search *search, size_t number, const struct 
     }
 }
 
-static void add_relaxation(struct remedy *remedy, size_t number, const struct candidate *candidate)
+static void add_relaxation(struct relaxations *remedy, size_t number,
+                           const struct candidate *candidate)
 {
     remedy->relaxations[remedy->count++] = (weft_relaxation){
         constraints[number].name, candidate->figures[constraints[number].safe], candidate->network};
@@ -147,7 +148,8 @@ static struct candidate *least_amiss(const design_search *search)
     return best;
 }
 
-static weft_status relax_together(design_search *search, struct remedy *remedy, weft_error *error)
+static weft_status relax_together(design_search *search, struct relaxations *remedy,
+                                  weft_error *error)
 {
     struct candidate *best;
     while ((best = least_amiss(search)) && !(best->measured & MEASURE_SHORTFALL)) {
@@ -166,7 +168,7 @@ static weft_status relax_together(design_search *search, struct remedy *remedy, 
     return WEFT_OK;
 }
 
-weft_status search_relax(design_search *search, struct remedy *remedy, weft_error *error)
+weft_status search_relax(design_search *search, struct relaxations *remedy, weft_error *error)
 {
     if (!has_sound_candidate(search))
         TRY(widen(search, error));

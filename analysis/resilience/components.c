@@ -8,13 +8,13 @@
 
 #include <stdlib.h>
 
-struct piece {
+struct component_size {
     uint32_t label, endpoints, lowest_vertex;
 };
 
 static int compare_pieces(const void *left, const void *right)
 {
-    const struct piece *a = left, *b = right;
+    const struct component_size *a = left, *b = right;
     ORDER_BY(b->endpoints, a->endpoints);
     return THREE_WAY(a->lowest_vertex, b->lowest_vertex);
 }
@@ -30,13 +30,14 @@ weft_status weft_find_components(const weft_network *network, weft_components **
     uint32_t *component_of = pool_new(memory, uint32_t, vertices);
     uint32_t *endpoints = pool_new(memory, uint32_t, vertices);
     uint32_t *rank = pool_new(&scratch, uint32_t, vertices);
-    struct piece *pieces = pool_new(&scratch, struct piece, vertices);
+    struct component_size *pieces = pool_new(&scratch, struct component_size, vertices);
     if (scratch.failed || memory->failed)
         return weft_out_of_memory(error);
     TRY(network_components(network, component_of, error));
     for (uint32_t v = vertices; v-- > 0;) {
-        struct piece *piece = &pieces[component_of[v]];
-        *piece = (struct piece){component_of[v], piece->endpoints + is_endpoint(network, v), v};
+        struct component_size *piece = &pieces[component_of[v]];
+        *piece =
+            (struct component_size){component_of[v], piece->endpoints + is_endpoint(network, v), v};
         rank[v] = WEFT_NONE;
     }
     qsort(pieces, vertices, sizeof *pieces, compare_pieces);

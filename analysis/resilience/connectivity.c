@@ -22,7 +22,7 @@ static weft_connectivity first_bounds(const transit_graph *graph, const struct w
     return bounds;
 }
 
-struct flows {
+struct pair_flows {
     const transit_graph *graph;
     digraph *solver;
     struct effort *effort;
@@ -30,8 +30,8 @@ struct flows {
     bool ended; /* the bounds have met, or the effort has run out */
 };
 
-static weft_status try_pair(struct flows *work, struct terminal from, struct terminal to,
-                            weft_error *error)
+static weft_status try_pair(struct pair_flows *work, struct terminal_ends from,
+                            struct terminal_ends to, weft_error *error)
 {
     work->ended = work->ended || work->bounds->lower == work->bounds->upper ||
                   !effort_spend(work->effort, transit_size(work->graph));
@@ -46,13 +46,13 @@ static weft_status try_pair(struct flows *work, struct terminal from, struct ter
 /** Finds the least cut between any two ends, if the effort lasts. Where they all forward, a cut
  * parts two that are consecutive in a cycle through them; where the first does, it parts the first
  * from another; otherwise every pair must be tried. */
-static weft_status close_by_flows(const transit_graph *graph, const struct terminal *ends,
+static weft_status close_by_flows(const transit_graph *graph, const struct terminal_ends *ends,
                                   uint32_t count, struct effort *effort, weft_connectivity *bounds,
                                   weft_error *error)
 {
     g_autoptr(digraph) solver = NULL;
     TRY(digraph_create(graph->vertex_count, graph->arcs, graph->arc_count, &solver, error));
-    struct flows work = {graph, solver, effort, bounds};
+    struct pair_flows work = {graph, solver, effort, bounds};
     uint32_t forwarding = 0;
     while (forwarding < count && ends[forwarding].sender < graph->router_count)
         forwarding++;
@@ -74,16 +74,16 @@ static weft_status close_by_flows(const transit_graph *graph, const struct termi
  * one neighbour, and likewise from it. A cut smaller than every degree has members of a dominating
  * set on both sides (Matula's argument, which this rule extends to parallel arcs), so flows are
  * needed only within the set. */
-struct domination {
+struct dominating_set {
     const transit_graph *graph;
     uint32_t *wanted[2]; /* by direction and router: the arcs that it still lacks */
     uint32_t *tally;
     bool *chosen;
-    struct terminal *members;
+    struct terminal_ends *members;
     uint32_t count;
 };
 
-static uint32_t largest_bundle(struct domination *set, uint32_t router, bool backward)
+static uint32_t largest_bundle(struct dominating_set *set, uint32_t router, bool backward)
 {
     uint32_t degree = transit_degree(set->graph, router, backward), largest = 1;
     for (uint32_t i = 0; i < degree; i++) {
@@ -95,7 +95,7 @@ static uint32_t largest_bundle(struct domination *set, uint32_t router, bool bac
     return largest;
 }
 
-static uint32_t gain_of(const struct domination *set, uint32_t router, bool backward)
+static uint32_t gain_of(const struct dominating_set *set, uint32_t router, bool backward)
 {
     uint32_t gain = set->wanted[backward][router] > 0;
     for (uint32_t i = 0; i < transit_degree(set->graph, router, !backward); i++)
@@ -103,10 +103,10 @@ static uint32_t gain_of(const struct domination *set, uint32_t router, bool back
     return gain;
 }
 
-static void choose(struct domination *set, uint32_t router)
+static void choose(struct dominating_set *set, uint32_t router)
 {
     set->chosen[router] = true;
-    set->members[set->count++] = (struct terminal){router, router};
+    set->members[set->count++] = (struct terminal_ends){router, router};
     for (int backward = 0; backward < 2; backward++) {
         uint32_t *wanted = set->wanted[backward];
         wanted[router] = 0;
@@ -117,7 +117,7 @@ static void choose(struct domination *set, uint32_t router)
     }
 }
 
-static void dominate(struct domination *set, uint32_t router, bool backward)
+static void dominate(struct dominating_set *set, uint32_t router, bool backward)
 {
     while (set->wanted[backward][router]) {
         uint32_t best = router, most = gain_of(set, router, backward);
@@ -142,12 +142,12 @@ weft_status bound_router_connectivity(const transit_graph *graph, const struct w
         return WEFT_OK;
     g_auto(pool) scratch = {0};
     uint32_t routers = graph->router_count;
-    struct domination set = {
+    struct dominating_set set = {
         .graph = graph,
         .wanted = {pool_new(&scratch, uint32_t, routers), pool_new(&scratch, uint32_t, routers)},
         .tally = pool_new(&scratch, uint32_t, routers),
         .chosen = pool_new(&scratch, bool, routers),
-        .members = pool_new(&scratch, struct terminal, routers),
+        .members = pool_new(&scratch, struct terminal_ends, routers),
     };
     if (scratch.failed)
         return weft_out_of_memory(error);
@@ -176,7 +176,7 @@ static uint32_t least_attachment(const transit_graph *graph)
 static int compare_terminals(const void *left, const void *right, void *data)
 {
     const transit_graph *graph = data;
-    const struct terminal *a = left, *b = right;
+    const struct terminal_ends *a = left, *b = right;
     if (a->sender < graph->router_count || b->sender < graph->router_count)
         return THREE_WAY(a->sender, b->sender);
     for (int backward = 0; backward < 2; backward++) {
@@ -193,7 +193,7 @@ static int compare_terminals(const void *left, const void *right, void *data)
 }
 
 /** Keeps two of each set of like hosts, which have between them every kind of pair. */
-static uint32_t drop_like_hosts(const transit_graph *graph, struct terminal *ends)
+static uint32_t drop_like_hosts(const transit_graph *graph, struct terminal_ends *ends)
 {
     uint32_t count = 0;
     g_qsort_with_data(ends, (int)graph->terminal_count, sizeof *ends, compare_terminals,
@@ -219,7 +219,7 @@ weft_status bound_endpoint_connectivity(const transit_graph *graph, const struct
     if (only_nodes || bounds->lower == bounds->upper)
         return WEFT_OK;
     g_auto(pool) scratch = {0};
-    struct terminal *ends =
+    struct terminal_ends *ends =
         pool_copy(&scratch, graph->terminals, graph->terminal_count, sizeof *ends);
     if (!ends)
         return weft_out_of_memory(error);

@@ -8,7 +8,7 @@
 #include <weft/bisection.h>
 #include <weft/distances.h>
 
-struct campaign {
+struct fault_trials {
     const weft_network *network;
     const weft_context *context;
     double done; /* the share of all trials */
@@ -39,8 +39,8 @@ weft_status check_failure_levels(const weft_network *network, const char *const 
 static bool report_progress(void *data, G_GNUC_UNUSED const char *stage,
                             G_GNUC_UNUSED double fraction)
 {
-    const struct campaign *campaign = data;
-    return context_progress(campaign->context, "failure trials", campaign->done);
+    const struct fault_trials *series = data;
+    return context_progress(series->context, "failure trials", series->done);
 }
 
 static uint32_t count_router_links(const weft_network *network)
@@ -89,20 +89,20 @@ static void finish_level(weft_failure_level *level)
     level->mean_distance /= connected;
 }
 
-static weft_status run_trial(struct campaign *campaign, weft_failure_level *level,
+static weft_status run_trial(struct fault_trials *series, weft_failure_level *level,
                              weft_error *error)
 {
     weft_context context = WEFT_CONTEXT_INIT;
-    if (campaign->context)
-        context = *campaign->context;
+    if (series->context)
+        context = *series->context;
     context.seed += level->trials;
     context.time_limit = 0;
     context.progress = report_progress;
     context.warn = NULL;
-    context.data = campaign;
+    context.data = series;
     g_autoptr(weft_network) damaged = NULL;
-    TRY(damage(campaign->network, level->failures, &context, &damaged, error));
-    level->failed_links = count_router_links(campaign->network) - count_router_links(damaged);
+    TRY(damage(series->network, level->failures, &context, &damaged, error));
+    level->failed_links = count_router_links(series->network) - count_router_links(damaged);
 
     weft_distance_options measuring = WEFT_DISTANCE_OPTIONS_INIT;
     measuring.context = &context;
@@ -128,19 +128,19 @@ static double trial_work(const weft_network *network)
 }
 
 /* A round is one trial at each level, so that however the work ends the levels are comparable. */
-static weft_status run_rounds(struct campaign *campaign, uint32_t asked, struct effort *effort,
+static weft_status run_rounds(struct fault_trials *series, uint32_t asked, struct effort *effort,
                               weft_error *error)
 {
-    double round_work = trial_work(campaign->network) * (double)campaign->level_count;
+    double round_work = trial_work(series->network) * (double)series->level_count;
     double rounds = asked ? asked : WEFT_DEFAULT_TRIALS;
     if (!asked && !effort_is_timed(effort))
         rounds = MIN(rounds, floor(effort->budget / round_work));
     for (uint32_t round = 0; round < rounds && !effort->interrupted; round++) {
         if (!asked && effort_is_timed(effort) && !effort_spend(effort, 0))
             break;
-        for (size_t l = 0; l < campaign->level_count; l++) {
-            campaign->done = (round + (double)l / (double)campaign->level_count) / rounds;
-            TRY(run_trial(campaign, &campaign->levels[l], error));
+        for (size_t l = 0; l < series->level_count; l++) {
+            series->done = (round + (double)l / (double)series->level_count) / rounds;
+            TRY(run_trial(series, &series->levels[l], error));
         }
     }
     return WEFT_OK;
@@ -154,19 +154,19 @@ weft_status run_failure_trials(const weft_network *network, const weft_resilienc
     const char *const *failures = options->failures ? options->failures : usual;
     result->router_links = count_router_links(network);
     size_t count = result->router_links ? g_strv_length((char **)failures) : 0;
-    struct campaign campaign = {network, options->context, 0,
-                                pool_new(memory, weft_failure_level, count), count};
+    struct fault_trials series = {network, options->context, 0,
+                                  pool_new(memory, weft_failure_level, count), count};
     const weft_failure_level **levels = pool_new(memory, const weft_failure_level *, count);
     for (size_t l = 0; l < count && !memory->failed; l++)
-        campaign.levels[l].failures = pool_string(memory, failures[l]);
+        series.levels[l].failures = pool_string(memory, failures[l]);
     if (memory->failed)
         return weft_out_of_memory(error);
-    weft_status status = count ? run_rounds(&campaign, options->trials, effort, error) : WEFT_OK;
+    weft_status status = count ? run_rounds(&series, options->trials, effort, error) : WEFT_OK;
     effort->interrupted |= status == WEFT_INTERRUPTED;
     result->levels = levels;
-    for (size_t l = 0; l < count && campaign.levels[l].trials; l++) {
-        finish_level(&campaign.levels[l]);
-        levels[result->level_count++] = &campaign.levels[l];
+    for (size_t l = 0; l < count && series.levels[l].trials; l++) {
+        finish_level(&series.levels[l]);
+        levels[result->level_count++] = &series.levels[l];
     }
     return status == WEFT_INTERRUPTED ? WEFT_OK : status;
 }

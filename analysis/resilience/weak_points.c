@@ -17,7 +17,7 @@ enum {
     HUBS_OF_A_TERMINAL = 4,
 };
 
-struct tree {
+struct dominator_tree {
     uint32_t *parent, *children;
     uint32_t *order; /* children before parents */
     /* The descendants of v, itself included, have the places place[v]..<place[v] + size[v]. */
@@ -27,16 +27,16 @@ struct tree {
 };
 
 /* Routers and links are both parts: router r is part r, and link l part router_count + l. */
-struct inquiry {
+struct weak_search {
     const transit_graph *graph;
     digraph *solver;
-    struct tree tree;
+    struct dominator_tree tree;
     uint32_t part_count;
     bool *convicted, *acquitted, *in_hub_trees, *tried_as_hub;
     bool parted, has_hub;
 };
 
-static void order_tree(struct tree *tree, uint32_t vertex_count, uint32_t root)
+static void order_tree(struct dominator_tree *tree, uint32_t vertex_count, uint32_t root)
 {
     memset(tree->children, 0, vertex_count * sizeof *tree->children);
     for (uint32_t v = 0; v < vertex_count; v++) {
@@ -67,9 +67,9 @@ static void order_tree(struct tree *tree, uint32_t vertex_count, uint32_t root)
 }
 
 /** The arc on which every path first comes to a vertex, or WEFT_NONE if there is a choice. */
-static uint32_t only_way_in(const struct inquiry *work, uint32_t vertex, bool backward)
+static uint32_t only_way_in(const struct weak_search *work, uint32_t vertex, bool backward)
 {
-    const struct tree *tree = &work->tree;
+    const struct dominator_tree *tree = &work->tree;
     uint32_t only = WEFT_NONE;
     for (uint32_t i = 0; i < transit_degree(work->graph, vertex, !backward); i++) {
         uint32_t from = transit_neighbour(work->graph, vertex, i, !backward);
@@ -82,18 +82,18 @@ static uint32_t only_way_in(const struct inquiry *work, uint32_t vertex, bool ba
     return only;
 }
 
-static uint32_t far_end(struct terminal terminal, bool backward)
+static uint32_t far_end(struct terminal_ends terminal, bool backward)
 {
     return backward ? terminal.sender : terminal.receiver;
 }
 
 /** Marks the parts that lie on all paths from `root` to some other terminal, and counts the
  * terminals that it misses. */
-static weft_status mark_dominators(struct inquiry *work, struct terminal root, bool backward,
-                                   bool *marks, uint32_t *missed, weft_error *error)
+static weft_status mark_dominators(struct weak_search *work, struct terminal_ends root,
+                                   bool backward, bool *marks, uint32_t *missed, weft_error *error)
 {
     const transit_graph *graph = work->graph;
-    struct tree *tree = &work->tree;
+    struct dominator_tree *tree = &work->tree;
     uint32_t start = far_end(root, !backward);
     TRY(digraph_dominators(work->solver, start, backward, tree->parent, error));
     memset(tree->targets, 0, graph->vertex_count * sizeof *tree->targets);
@@ -117,7 +117,7 @@ static weft_status mark_dominators(struct inquiry *work, struct terminal root, b
 }
 
 /* On a two-way graph the backward tree is the forward one's mirror image. */
-static weft_status mark_both_ways(struct inquiry *work, struct terminal root, bool *marks,
+static weft_status mark_both_ways(struct weak_search *work, struct terminal_ends root, bool *marks,
                                   uint32_t *missed, weft_error *error)
 {
     *missed = 0;
@@ -125,12 +125,13 @@ static weft_status mark_both_ways(struct inquiry *work, struct terminal root, bo
     return work->graph->two_way ? WEFT_OK : mark_dominators(work, root, true, marks, missed, error);
 }
 
-static weft_status try_hub(struct inquiry *work, uint32_t hub, bool is_terminal, weft_error *error)
+static weft_status try_hub(struct weak_search *work, uint32_t hub, bool is_terminal,
+                           weft_error *error)
 {
     uint32_t missed;
     work->tried_as_hub[hub] = true;
     memset(work->in_hub_trees, 0, work->part_count);
-    TRY(mark_both_ways(work, (struct terminal){hub, hub}, work->in_hub_trees, &missed, error));
+    TRY(mark_both_ways(work, (struct terminal_ends){hub, hub}, work->in_hub_trees, &missed, error));
     work->parted |= is_terminal && missed;
     work->has_hub |= !missed;
     for (uint32_t p = 0; p < work->part_count; p++) {
@@ -140,7 +141,7 @@ static weft_status try_hub(struct inquiry *work, uint32_t hub, bool is_terminal,
     return WEFT_OK;
 }
 
-static bool is_settled(const struct inquiry *work)
+static bool is_settled(const struct weak_search *work)
 {
     for (uint32_t p = 0; p < work->part_count; p++) {
         if (!work->convicted[p] && !work->acquitted[p])
@@ -149,8 +150,8 @@ static bool is_settled(const struct inquiry *work)
     return work->parted || work->has_hub;
 }
 
-static weft_status try_terminal(struct inquiry *work, struct terminal terminal, bool with_hubs,
-                                weft_error *error)
+static weft_status try_terminal(struct weak_search *work, struct terminal_ends terminal,
+                                bool with_hubs, weft_error *error)
 {
     const transit_graph *graph = work->graph;
     if (terminal.sender == terminal.receiver)
@@ -166,10 +167,10 @@ static weft_status try_terminal(struct inquiry *work, struct terminal terminal, 
     return WEFT_OK;
 }
 
-static bool prepare(struct inquiry *work, pool *memory)
+static bool prepare(struct weak_search *work, pool *memory)
 {
     const transit_graph *graph = work->graph;
-    struct tree *tree = &work->tree;
+    struct dominator_tree *tree = &work->tree;
     uint32_t **by_vertex[] = {&tree->parent, &tree->children,   &tree->order,  &tree->size,
                               &tree->place,  &tree->next_place, &tree->targets};
     for (size_t i = 0; i < G_N_ELEMENTS(by_vertex); i++)
@@ -182,7 +183,7 @@ static bool prepare(struct inquiry *work, pool *memory)
     return !memory->failed;
 }
 
-static void record(const struct inquiry *work, struct weak_points *found)
+static void record(const struct weak_search *work, struct weak_points *found)
 {
     const transit_graph *graph = work->graph;
     found->parted |= work->parted;
@@ -204,7 +205,7 @@ weft_status find_weak_points(const transit_graph *graph, struct effort *effort,
     g_auto(pool) scratch = {0};
     g_autoptr(digraph) solver = NULL;
     TRY(digraph_create(graph->vertex_count, graph->arcs, graph->arc_count, &solver, error));
-    struct inquiry work = {.graph = graph, .solver = solver};
+    struct weak_search work = {.graph = graph, .solver = solver};
     if (!prepare(&work, &scratch))
         return weft_out_of_memory(error);
     for (uint32_t i = 0; i < count && !is_settled(&work); i++) {

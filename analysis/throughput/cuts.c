@@ -28,12 +28,12 @@ static void offer_cut(struct flow_search *search, const uint32_t *rank, uint32_t
 }
 
 /** How the cut changes as the vertices of one rank join the side. Index 1 is outward. */
-struct change {
+struct cut_change {
     double capacity[2], traffic[2], endpoints;
 };
 
 static void tally_changes(const struct flow_graph *graph, const uint32_t *rank,
-                          struct change *changes)
+                          struct cut_change *changes)
 {
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         changes[rank[v]].endpoints += graph->endpoints[v];
@@ -55,11 +55,11 @@ static weft_status sweep(struct flow_search *search, const uint32_t *rank, uint3
                          weft_error *error)
 {
     const struct flow_graph *graph = &search->graph;
-    g_autofree struct change *changes = g_try_new0(struct change, rank_count);
+    g_autofree struct cut_change *changes = g_try_new0(struct cut_change, rank_count);
     if (!changes)
         return weft_out_of_memory(error);
     tally_changes(graph, rank, changes);
-    struct change cut = {0};
+    struct cut_change cut = {0};
     double best = search->upper;
     uint32_t best_last = WEFT_NONE;
     bool best_outward = false;

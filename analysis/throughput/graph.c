@@ -98,11 +98,12 @@ static void fold_listed_traffic(struct flow_graph *graph, pool *memory)
 }
 
 /** What a pendant has of bandwidth and of traffic, in one direction. */
-struct usage {
+struct pendant_use {
     double gbps, traffic;
 };
 
-static void limit_pendants(struct flow_graph *graph, struct usage *out, struct usage *in)
+static void limit_pendants(struct flow_graph *graph, struct pendant_use *out,
+                           struct pendant_use *in)
 {
     const weft_network *network = graph->network;
     for (uint32_t v = 0; v < network->vertex_count; v++)
@@ -119,7 +120,7 @@ static void limit_pendants(struct flow_graph *graph, struct usage *out, struct u
     }
     for (uint32_t c = 0; c < network->channel_count; c++) {
         uint32_t from = network->channels[c].from, to = network->channels[c].to;
-        struct usage usage = {0};
+        struct pendant_use usage = {0};
         if (is_endpoint(network, from) && !is_kept(graph, from))
             usage = out[from];
         else if (is_endpoint(network, to) && !is_kept(graph, to))
@@ -150,7 +151,7 @@ bool flow_graph_init(struct flow_graph *graph, const weft_network *network,
     };
     g_auto(pool) scratch = {0};
     uint32_t *latest = pool_new(&scratch, uint32_t, vertices);
-    struct usage *usage = pool_new(&scratch, struct usage, 2 * vertices);
+    struct pendant_use *usage = pool_new(&scratch, struct pendant_use, 2 * vertices);
     if (memory->failed || scratch.failed)
         return false;
     place_vertices(graph);

@@ -17,14 +17,14 @@ enum {
 
 const weft_info distance_bound = {"distance", "shortest paths would fill every channel"};
 
-struct pass {
+struct source_pass {
     struct flow_search *search;
     const double *weights; /* to find the cost under these, and not to route */
     double costs[MOST_BLOCKS];
     uint32_t stranded[MOST_BLOCKS]; /* one more than a source that lacks a path */
 };
 
-struct worker {
+struct pass_worker {
     pool memory;
     struct paths paths;
 };
@@ -37,23 +37,23 @@ static uint32_t count_blocks(const struct flow_graph *graph)
 
 static weft_status start_worker(void *data, void *state, weft_error *error)
 {
-    struct worker *worker = state;
-    paths_init(&worker->paths, &((struct pass *)data)->search->graph, &worker->memory);
+    struct pass_worker *worker = state;
+    paths_init(&worker->paths, &((struct source_pass *)data)->search->graph, &worker->memory);
     return worker->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 static void finish_worker(void *data, void *state)
 {
     (void)data;
-    pool_clear(&((struct worker *)state)->memory);
+    pool_clear(&((struct pass_worker *)state)->memory);
 }
 
 static weft_status pass_block(void *data, void *state, size_t block, weft_error *error)
 {
     (void)error;
-    struct pass *pass = data;
+    struct source_pass *pass = data;
     const struct flow_graph *graph = &pass->search->graph;
-    struct paths *paths = &((struct worker *)state)->paths;
+    struct paths *paths = &((struct pass_worker *)state)->paths;
     for (uint32_t i = block; i < graph->source_count; i += count_blocks(graph)) {
         uint32_t source = graph->sources[i];
         if (pass->weights)
@@ -75,13 +75,13 @@ static weft_status pass_block(void *data, void *state, size_t block, weft_error 
 }
 
 /** `cost` is left 0 if the pass was stopped or some traffic has no path. */
-static weft_status run_pass(struct pass *pass, double *cost, weft_error *error)
+static weft_status run_pass(struct source_pass *pass, double *cost, weft_error *error)
 {
     struct flow_search *search = pass->search;
     struct parallel_job job = {
         .item_count = count_blocks(&search->graph),
         .data = pass,
-        .worker_size = sizeof(struct worker),
+        .worker_size = sizeof(struct pass_worker),
         .start = start_worker,
         .step = pass_block,
         .finish = finish_worker,
@@ -105,7 +105,7 @@ weft_status search_offer_weights(struct flow_search *search, double *weights,
 {
     flow_graph_average(&search->graph, weights);
     double cost;
-    TRY(run_pass(&(struct pass){.search = search, .weights = weights}, &cost, error));
+    TRY(run_pass(&(struct source_pass){.search = search, .weights = weights}, &cost, error));
     search_offer_cost(search, weights, cost, method);
     return WEFT_OK;
 }
@@ -166,7 +166,7 @@ weft_status route_by_even_split(struct flow_search *search, weft_error *error)
         return weft_out_of_memory(error);
     memset(search->block_loads, 0, count * sizeof(double));
     double hops;
-    TRY(run_pass(&(struct pass){.search = search}, &hops, error));
+    TRY(run_pass(&(struct source_pass){.search = search}, &hops, error));
     search->block_count = hops > 0 ? count_blocks(graph) : 0;
     if (!search->block_count)
         return WEFT_OK;

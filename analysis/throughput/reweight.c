@@ -27,7 +27,7 @@ static const weft_info reweighted = {"reweighted",
 static const weft_info dual = {"dual", "shortest paths under the reweighting's channel weights"};
 
 /** An arc's use, and how a full step would change it, as shares of the congestion. */
-struct shift {
+struct arc_shift {
     double use, change;
 };
 
@@ -36,7 +36,7 @@ struct descent {
     unsigned squarings; /* the power is 2^squarings */
     double congestion, work;
     double *target, *mean_weights; /* by arc */
-    struct shift *shifts;
+    struct arc_shift *shifts;
     /* Over a round, two reasons for the gap: what better paths would save, and what a higher power
      * would. */
     double detours, softness;
@@ -103,8 +103,8 @@ static double best_step(struct descent *descent, const double *present)
     size_t count = 0;
     for (uint32_t a = 0; a < graph->arc_count; a++) {
         double scale = 1 / (graph->capacity[a] * descent->congestion);
-        struct shift shift = {descent->search->load[a] * scale,
-                              (descent->target[a] - present[a]) * scale};
+        struct arc_shift shift = {descent->search->load[a] * scale,
+                                  (descent->target[a] - present[a]) * scale};
         descent->shifts[count] = shift;
         count += shift.change != 0 && shift.use + MAX(shift.change, 0) > idle;
     }
@@ -224,7 +224,7 @@ weft_status route_by_reweighting(struct flow_search *search, weft_error *error)
         .squarings = FIRST_SQUARINGS,
         .target = pool_new(&memory, double, graph->arc_count),
         .mean_weights = pool_new(&memory, double, graph->arc_count),
-        .shifts = pool_new(&memory, struct shift, graph->arc_count),
+        .shifts = pool_new(&memory, struct arc_shift, graph->arc_count),
     };
     if (memory.failed)
         return weft_out_of_memory(error);

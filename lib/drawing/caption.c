@@ -3,18 +3,18 @@
 
 #include <math.h>
 
-struct row {
+struct legend_row {
     const char *symbol, *colour; /* NULL for none */
     char *text;                  /* NULL for the colour scale */
 };
 
 static void clear_row(void *row)
 {
-    g_free(((struct row *)row)->text);
+    g_free(((struct legend_row *)row)->text);
 }
 
 #define add_row(rows, symbol, colour, ...)                                                         \
-    g_array_append_vals(rows, &(struct row){symbol, colour, g_strdup_printf(__VA_ARGS__)}, 1)
+    g_array_append_vals(rows, &(struct legend_row){symbol, colour, g_strdup_printf(__VA_ARGS__)}, 1)
 
 static void append_count(GString *text, uint32_t count, const char *one, const char *many)
 {
@@ -49,7 +49,7 @@ static void list_overlay(const picture *drawn, GArray *rows)
     if (options->channel_legend)
         add_row(rows, options->graded ? NULL : "→", OVERLAY_COLOUR, "%s", options->channel_legend);
     if (options->graded && drawn->highest_value > 0)
-        g_array_append_vals(rows, &(struct row){0}, 1);
+        g_array_append_vals(rows, &(struct legend_row){0}, 1);
     if (hides)
         add_row(rows, "□", options->graded ? INK : OVERLAY_COLOUR, "A thick outline: %s",
                 options->graded ? "the highest value inside" : "such channels are inside too");
@@ -123,13 +123,14 @@ static void write_scale(const picture *drawn, FILE *stream)
     }
 }
 
-struct block {
+struct caption_block {
     const char *name, *title;
     double points;
     struct point top; /* the middle of its upper edge; writing it moves this down */
 };
 
-static void write_block(const picture *drawn, struct block *block, const GArray *rows, FILE *stream)
+static void write_block(const picture *drawn, struct caption_block *block, const GArray *rows,
+                        FILE *stream)
 {
     if (!rows->len && !block->title)
         return;
@@ -146,7 +147,7 @@ static void write_block(const picture *drawn, struct block *block, const GArray 
         fputs("</b></font></td></tr>\n", stream);
     }
     for (guint i = 0; i < rows->len; i++) {
-        const struct row *row = &g_array_index(rows, struct row, i);
+        const struct legend_row *row = &g_array_index(rows, struct legend_row, i);
         fputs("    <tr><td>", stream);
         if (row->symbol)
             fprintf(stream, "<font color=\"%s\">%s  </font>", row->colour, row->symbol);
@@ -166,9 +167,9 @@ void write_caption(const picture *drawn, FILE *stream)
 {
     struct box box = picture_bounds(drawn);
     double extent = fmax((box.right - box.left) / 95, (box.top - box.bottom) / 65);
-    struct block block = {"legend", .points = CLAMP(extent, 11, 200)};
+    struct caption_block block = {"legend", .points = CLAMP(extent, 11, 200)};
     block.top = (struct point){(box.left + box.right) / 2, box.bottom - block.points};
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct row));
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct legend_row));
     g_array_set_clear_func(rows, clear_row);
     list_overlay(drawn, rows);
     list_faults(drawn, rows);

@@ -26,7 +26,7 @@ weft_status partition_pairs(const weft_network *network, const uint32_t *first, 
     return WEFT_OK;
 }
 
-struct search {
+struct cluster_search {
     const weft_network *network;
     struct clusters *clusters;
     pool *owner;
@@ -51,7 +51,7 @@ static void widen_name(GString *name, bool *is_copy)
     g_string_append(name, ",*]");
 }
 
-static struct partition *add_partition(struct search *search)
+static struct partition *add_partition(struct cluster_search *search)
 {
     uint32_t count = search->network->vertex_count;
     struct partition *made = &search->clusters->partitions[search->clusters->count++];
@@ -61,7 +61,7 @@ static struct partition *add_partition(struct search *search)
 }
 
 /* A group whose name has run out stays by itself. False if memory ran out. */
-static bool widen_partition(struct search *search)
+static bool widen_partition(struct cluster_search *search)
 {
     struct partition *wide = add_partition(search);
     if (!wide)
@@ -93,7 +93,8 @@ static bool widen_partition(struct search *search)
     return true;
 }
 
-static bool groups_are_connected(const struct search *search, const struct partition *partition)
+static bool groups_are_connected(const struct cluster_search *search,
+                                 const struct partition *partition)
 {
     const weft_network *network = search->network;
     uint32_t parts = 0;
@@ -111,7 +112,7 @@ static bool groups_are_connected(const struct search *search, const struct parti
 }
 
 /* Within its group, each part must have one successor, and be the successor of one. */
-static bool parts_form_rings(const struct search *search, const struct partition *parts,
+static bool parts_form_rings(const struct cluster_search *search, const struct partition *parts,
                              const struct partition *groups)
 {
     const weft_network *network = search->network;
@@ -134,8 +135,9 @@ static bool parts_form_rings(const struct search *search, const struct partition
     return ends == 2 * parts->groups;
 }
 
-static weft_status count_joins(const struct search *search, const struct partition *partition,
-                               bool *all_joined, bool *thinly, weft_error *error)
+static weft_status count_joins(const struct cluster_search *search,
+                               const struct partition *partition, bool *all_joined, bool *thinly,
+                               weft_error *error)
 {
     const weft_network *network = search->network;
     AUTO_VECTOR group_pairs pairs = {0};
@@ -153,7 +155,7 @@ static weft_status count_joins(const struct search *search, const struct partiti
 
 /* Copies and rings are tiers. Failing those, so is the finest partition, if its groups are
  * connected or are all joined to each other. */
-static weft_status choose_tiers(struct search *search, bool *found, weft_error *error)
+static weft_status choose_tiers(struct cluster_search *search, bool *found, weft_error *error)
 {
     struct clusters *clusters = search->clusters;
     struct partition *below = &clusters->partitions[0], *finest = below + 1;
@@ -189,7 +191,7 @@ static bool is_in_triangle(const weft_network *network, const uint32_t *seen_by,
 }
 
 /* Only working links count here. False if memory ran out. */
-static bool partition_by_triangles(struct search *search)
+static bool partition_by_triangles(struct cluster_search *search)
 {
     const weft_network *network = search->network;
     struct partition *made = add_partition(search);
@@ -219,7 +221,7 @@ static bool partition_by_triangles(struct search *search)
     return true;
 }
 
-static bool partition_by_names(struct search *search)
+static bool partition_by_names(struct cluster_search *search)
 {
     const weft_network *network = search->network;
     struct partition *last = add_partition(search);
@@ -242,7 +244,7 @@ static bool partition_by_names(struct search *search)
     return true;
 }
 
-static bool add_whole(struct search *search)
+static bool add_whole(struct cluster_search *search)
 {
     struct partition *whole = add_partition(search);
     uint32_t first = 0;
@@ -264,8 +266,8 @@ weft_status clusters_find(const weft_network *network, pool *owner, struct clust
         return WEFT_OK;
     clusters->searched = true;
     g_auto(pool) scratch = {0};
-    struct search search = {network, clusters, owner,
-                            pool_new(&scratch, uint32_t, network->vertex_count)};
+    struct cluster_search search = {network, clusters, owner,
+                                    pool_new(&scratch, uint32_t, network->vertex_count)};
     if (scratch.failed || !partition_by_names(&search))
         return weft_out_of_memory(error);
     bool found;

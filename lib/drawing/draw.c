@@ -9,13 +9,13 @@
 #include <errno.h>
 #include <string.h>
 
-struct format {
+struct image_format {
     weft_info info;
     const char *command[5]; /* empty for DOT itself */
 };
 
 /* A size, in inches, only ever shrinks a picture: to what cairo and PDF readers can hold. */
-static const struct format formats[] = {
+static const struct image_format formats[] = {
     {{"svg", "For browsers; pointing at a shape gives its name"}, {"dot", "-Tsvg"}},
     {{"png", "At most 4,032 pixels a side"}, {"dot", "-Tpng", "-Gdpi=144", "-Gsize=28,28"}},
     {{"pdf", "One page, of the picture's size"}, {"dot", "-Tpdf", "-Gsize=190,190"}},
@@ -90,7 +90,7 @@ static weft_status compose(picture *drawn, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status render(const picture *drawn, const struct format *format, FILE *stream,
+static weft_status render(const picture *drawn, const struct image_format *format, FILE *stream,
                           weft_error *error)
 {
     g_autoptr(FILE) dot = NULL;

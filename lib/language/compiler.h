@@ -49,24 +49,24 @@ struct compiler {
     struct arena values;
     max_align_t spare[16]; /* stands in for a small allocation that failed */
     GHashTable *words;
-    const struct field *fields; /* the finite fields used so far, in `lasting` */
+    const struct finite_field *fields; /* the finite fields used so far, in `lasting` */
 
     const struct frame *frame;
     unsigned nesting;
     uint64_t steps, step_limit, next_check;
     uint64_t idle_since; /* the step at which the last vertex or link was made */
 
-    VECTOR(struct source *) sources;
+    VECTOR(struct source_file *) sources;
     GHashTable *sources_by_name;
     const struct description *stored; /* if set, the only place that sources come from */
     unsigned import_depth;
 
-    struct elaboration *made;    /* the network so far */
-    struct instance *instance;   /* the copy being built */
-    struct collector *collector; /* the comprehension being filled */
-    struct lowering *lowering;   /* the route being lowered */
-    struct proposer *proposer;   /* the calls that an explore block has proposed */
-    uint32_t undecided;          /* the innermost condition both of whose branches are being run */
+    struct elaboration *made;        /* the network so far */
+    struct instance *instance;       /* the copy being built */
+    struct comprehension *collector; /* the comprehension being filled */
+    struct route_lowering *lowering; /* the route being lowered */
+    struct proposer *proposer;       /* the calls that an explore block has proposed */
+    uint32_t undecided; /* the innermost condition both of whose branches are being run */
 };
 
 /* compiler.c */
@@ -121,7 +121,7 @@ static inline void leave(compiler *c)
 
 /** `place` may be NULL. */
 struct value fail_as(compiler *c, enum failure failure, weft_status status,
-                     const struct place *place, const char *format, ...) G_GNUC_PRINTF(5, 6);
+                     const struct source_place *place, const char *format, ...) G_GNUC_PRINTF(5, 6);
 #define fail_at(c, place, ...) fail_as(c, FAILURE_FATAL, WEFT_INVALID, place, __VA_ARGS__)
 #define fail(c, node, ...) fail_at(c, &(node)->place, __VA_ARGS__)
 #define fail_value(c, node, ...)                                                                   \
@@ -143,7 +143,7 @@ struct value fail_type(compiler *c, const struct node *node, const char *wanted,
 const char *did_you_mean(compiler *c, const char *nearest);
 
 /** Appends a new line with the text at `place`, and another with a caret. */
-void append_excerpt(GString *text, const struct place *place);
+void append_excerpt(GString *text, const struct source_place *place);
 
 /* evaluate.c */
 
@@ -208,13 +208,14 @@ struct value evaluate_comprehension(compiler *c, const struct node *node, struct
 /* sources.c */
 
 /** Parses a source and runs its declarations. The texts are copied. */
-const struct source *load_source(compiler *c, const char *name, const char *path, const char *text);
+const struct source_file *load_source(compiler *c, const char *name, const char *path,
+                                      const char *text);
 
 /** The source of a built-in family, or NULL, without failing, if there is no such family. */
-const struct source *load_family(compiler *c, const char *family);
+const struct source_file *load_family(compiler *c, const char *family);
 
 /** A source that is only parsed, such as a call. It must be UTF-8. */
-struct source *passing_source(compiler *c, const char *path, const char *text);
+struct source_file *passing_source(compiler *c, const char *path, const char *text);
 
 void execute_import(compiler *c, const struct node *node, struct scope *scope);
 
@@ -222,7 +223,8 @@ void execute_import(compiler *c, const struct node *node, struct scope *scope);
 const struct closure *find_network(compiler *c, const struct node *call, const struct scope *scope);
 
 /** One that a source declares, or NULL on failure. `name` is interned, or NULL for the last. */
-const struct closure *network_of_source(compiler *c, const struct source *source, const char *name);
+const struct closure *network_of_source(compiler *c, const struct source_file *source,
+                                        const char *name);
 
 /** Keeps the sources with the network. */
 void attach_description(compiler *c, weft_network *network, const char *root,

@@ -8,7 +8,7 @@ enum {
     LONGEST_VALUE = 60,
 };
 
-void append_excerpt(GString *text, const struct place *place)
+void append_excerpt(GString *text, const struct source_place *place)
 {
     const char *start = place->at, *end = place->at;
     for (uint32_t i = 1; i < place->column && i <= EXCERPT_REACH; i++)
@@ -60,7 +60,8 @@ static void append_frames(GString *text, const struct frame *frame)
 }
 
 /* What goes wrong within a family is down to its arguments, so the blame moves out to the call. */
-static const struct place *blame(const struct place *place, const struct frame **frame)
+static const struct source_place *blame(const struct source_place *place,
+                                        const struct frame **frame)
 {
     for (const struct frame *f = *frame; f && place->source->is_family; f = f->outer) {
         if (f->call && !f->call->place.source->is_family) {
@@ -71,7 +72,7 @@ static const struct place *blame(const struct place *place, const struct frame *
     return place;
 }
 
-static void record_failure(compiler *c, enum failure failure, const struct place *place)
+static void record_failure(compiler *c, enum failure failure, const struct source_place *place)
 {
     c->failure = failure;
     if (!place)
@@ -86,7 +87,7 @@ static void record_failure(compiler *c, enum failure failure, const struct place
 }
 
 struct value fail_as(compiler *c, enum failure failure, weft_status status,
-                     const struct place *place, const char *format, ...)
+                     const struct source_place *place, const char *format, ...)
 {
     if (failed(c))
         return NOTHING;

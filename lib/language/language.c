@@ -16,7 +16,7 @@ static void compilation_start(compilation *work, const char *name, const char *c
     work->c->made = &work->made;
     work->parameters = parameters;
     work->made.builder = builder_create(name, context);
-    if (!vector_push(&work->made.layouts, (struct layout){MODEL_INIT}))
+    if (!vector_push(&work->made.layouts, (struct port_layout){MODEL_INIT}))
         fail_memory(work->c);
 }
 
@@ -134,7 +134,7 @@ weft_status language_compile_file_call(const char *path, const char *text, const
     g_auto(compilation) work = {0};
     compilation_start(&work, name, parameters, context);
     compiler *c = work.c;
-    const struct source *source = load_source(c, file, path, text);
+    const struct source_file *source = load_source(c, file, path, text);
     const struct node *node = parse_whole_call(c, passing_source(c, "<call>", call));
     const struct closure *root = failed(c) ? NULL : network_of_source(c, source, node->left->name);
     if (!root)
@@ -173,8 +173,8 @@ weft_status language_propose(const struct proposal_request *request, proposals *
     compilation_start(&work, "", NULL, request->context);
     compiler *c = work.c;
     g_autofree char *file = request->path ? g_path_get_basename(request->path) : NULL;
-    const struct source *source = file ? load_source(c, file, request->path, request->text)
-                                       : load_family(c, request->network);
+    const struct source_file *source = file ? load_source(c, file, request->path, request->text)
+                                            : load_family(c, request->network);
     const char *name = request->network;
     const struct closure *network =
         network_of_source(c, source, name ? intern_word(c, name, strlen(name)) : NULL);

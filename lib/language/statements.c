@@ -7,7 +7,7 @@ enum {
     LONGEST_MESSAGE = 1000,
 };
 
-struct collector {
+struct comprehension {
     VECTOR(struct value) items;
     bool holds_arena; /* some item would not survive the end of its turn */
 };
@@ -90,7 +90,7 @@ static void execute_require(compiler *c, const struct node *node, struct scope *
 static void execute_yield(compiler *c, const struct node *node, struct scope *scope)
 {
     struct value item = evaluate(c, node->left, scope);
-    struct collector *collector = c->collector;
+    struct comprehension *collector = c->collector;
     collector->holds_arena |= !is_self_contained(item);
     if (collector->items.count >= limit_value(c->context, LIMIT_VERTICES))
         new_items(c, node->left, collector->items.count + 1);
@@ -100,7 +100,7 @@ static void execute_yield(compiler *c, const struct node *node, struct scope *sc
 
 struct value evaluate_comprehension(compiler *c, const struct node *node, struct scope *scope)
 {
-    struct collector collector = {0}, *outer = c->collector;
+    struct comprehension collector = {0}, *outer = c->collector;
     c->collector = &collector;
     execute(c, node->body, scope);
     c->collector = outer;

@@ -8,7 +8,7 @@ enum direction {
 };
 
 /* A link seen from the end that reaches the other by adding 1 to a coordinate. */
-struct step {
+struct grid_step {
     uint32_t lower, dimension;
     enum direction direction;
     bool wraps;
@@ -63,7 +63,7 @@ static size_t cell_of(const struct grid *grid, const weft_network *network, uint
 }
 
 static bool find_step(const struct grid *grid, const weft_network *network, uint32_t from,
-                      uint32_t to, struct step *step)
+                      uint32_t to, struct grid_step *step)
 {
     unsigned differences = 0;
     for (uint32_t d = 0; d < grid->rank; d++) {
@@ -75,7 +75,7 @@ static bool find_step(const struct grid *grid, const weft_network *network, uint
         if (gap != 1 && gap != grid->sides[d].length - 1)
             return false;
         bool upward = (a < b) == (gap == 1);
-        *step = (struct step){upward ? from : to, d, upward ? UPWARD : DOWNWARD, gap != 1};
+        *step = (struct grid_step){upward ? from : to, d, upward ? UPWARD : DOWNWARD, gap != 1};
         differences++;
     }
     return differences == 1;
@@ -84,7 +84,7 @@ static bool find_step(const struct grid *grid, const weft_network *network, uint
 bool grid_link_wraps(const struct grid *grid, const weft_network *network, uint32_t from,
                      uint32_t to)
 {
-    struct step step;
+    struct grid_step step;
     return find_step(grid, network, from, to, &step) && step.wraps;
 }
 
@@ -93,7 +93,7 @@ static bool gather_steps(const weft_network *network, struct grid *grid, uint8_t
 {
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
-        struct step step;
+        struct grid_step step;
         if (!forwards(network, channel->from) || !forwards(network, channel->to))
             continue;
         if (!find_step(grid, network, channel->from, channel->to, &step))

@@ -26,7 +26,7 @@ static const double nearly_all = 0.7;
 static const double clearly_more = 1.1;
 
 /* The arrays are by vertex. A router, here, is any vertex but a terminal. */
-struct survey {
+struct level_search {
     const weft_network *network;
     struct tree_levels levels;
     bool *terminal;
@@ -40,9 +40,9 @@ struct survey {
     bool *flags;
 };
 
-static uint32_t degree(const struct survey *survey, uint32_t router)
+static uint32_t degree(const struct level_search *search, uint32_t router)
 {
-    return adjacency_count(&survey->neighbours, router);
+    return adjacency_count(&search->neighbours, router);
 }
 
 /* Yields each link once. */
@@ -52,12 +52,12 @@ static const struct channel *link_at(const weft_network *network, uint32_t index
     return channel->one_way || channel->from < channel->to ? channel : NULL;
 }
 
-static uint32_t find_terminals(struct survey *survey)
+static uint32_t find_terminals(struct level_search *search)
 {
-    const weft_network *network = survey->network;
-    uint32_t *links = survey->scratch, terminals = 0;
+    const weft_network *network = search->network;
+    uint32_t *links = search->scratch, terminals = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++)
-        terminals += survey->terminal[v] = network->vertices[v].kind == WEFT_HOST;
+        terminals += search->terminal[v] = network->vertices[v].kind == WEFT_HOST;
     if (terminals)
         return terminals;
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
@@ -68,31 +68,31 @@ static uint32_t find_terminals(struct survey *survey)
         }
     }
     for (uint32_t v = 0; v < network->vertex_count; v++)
-        terminals += survey->terminal[v] = network->vertices[v].kind == WEFT_NODE && links[v] == 1;
+        terminals += search->terminal[v] = network->vertices[v].kind == WEFT_NODE && links[v] == 1;
     /* A few stubs do not make a tree of a network of nodes. */
     return terminals >= network->vertex_count / 4 ? terminals : 0;
 }
 
-static bool is_between_routers(const struct survey *survey, const struct channel *link)
+static bool is_between_routers(const struct level_search *search, const struct channel *link)
 {
-    return link && link->from != link->to && !survey->terminal[link->from] &&
-           !survey->terminal[link->to];
+    return link && link->from != link->to && !search->terminal[link->from] &&
+           !search->terminal[link->to];
 }
 
-static void list_neighbours(struct survey *survey, pool *memory)
+static void list_neighbours(struct level_search *search, pool *memory)
 {
-    const weft_network *network = survey->network;
-    adjacency *lists = &survey->neighbours;
+    const weft_network *network = search->network;
+    adjacency *lists = &search->neighbours;
     BUILD_ADJACENCY (lists, network->vertex_count, memory) {
         for (uint32_t c = built_channel_count(network); c-- > 0;) {
             const struct channel *link = link_at(network, c);
-            if (is_between_routers(survey, link)) {
+            if (is_between_routers(search, link)) {
                 adjacency_add(lists, link->from, link->to);
                 adjacency_add(lists, link->to, link->from);
             }
         }
     }
-    uint32_t *seen_from = survey->scratch, count = 0;
+    uint32_t *seen_from = search->scratch, count = 0;
     memset(seen_from, 0xff, network->vertex_count * sizeof *seen_from);
     for (uint32_t v = 0; v < network->vertex_count && !memory->failed; v++) {
         uint32_t start = count;
@@ -109,33 +109,33 @@ static void list_neighbours(struct survey *survey, pool *memory)
 
 /* An island is a connected part of the routers: a switch inside a server may be one by itself.
  * Returns whether it is mixed. */
-static bool survey_island(struct survey *survey, uint32_t start, bool *seen)
+static bool measure_island(struct level_search *search, uint32_t start, bool *seen)
 {
-    uint32_t *island = survey->order, count = 1;
+    uint32_t *island = search->order, count = 1;
     uint64_t held = 0, holders = 0, on_side[2] = {0};
     island[0] = start;
     seen[start] = true;
     for (uint32_t i = 0; i < count; i++) {
-        held += survey->held[island[i]];
-        holders += survey->held[island[i]] > 0;
-        FOR_EACH_ADJACENT (other, &survey->neighbours, island[i]) {
+        held += search->held[island[i]];
+        holders += search->held[island[i]] > 0;
+        FOR_EACH_ADJACENT (other, &search->neighbours, island[i]) {
             if (seen[*other])
                 continue;
             seen[*other] = true;
-            survey->minor[*other] = !survey->minor[island[i]];
+            search->minor[*other] = !search->minor[island[i]];
             island[count++] = *other;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t v = island[i];
-        survey->full[v] = survey->held[v] && 2 * holders * survey->held[v] >= held;
-        on_side[survey->minor[v]] += survey->full[v] ? survey->held[v] : 0;
+        search->full[v] = search->held[v] && 2 * holders * search->held[v] >= held;
+        on_side[search->minor[v]] += search->full[v] ? search->held[v] : 0;
     }
     for (uint32_t i = 0; i < count; i++) {
-        survey->minor[island[i]] ^= on_side[1] > on_side[0];
-        survey->mixed[island[i]] = on_side[0] && on_side[1];
+        search->minor[island[i]] ^= on_side[1] > on_side[0];
+        search->mixed[island[i]] = on_side[0] && on_side[1];
     }
-    return survey->mixed[start];
+    return search->mixed[start];
 }
 
 /* Which of the full routers are leaves. The others start from level 2. */
@@ -146,27 +146,27 @@ enum leaves {
 };
 
 /* Routers with no path to any terminal stand among the leaves. */
-static void climb(struct survey *survey, enum leaves leaves)
+static void climb(struct level_search *search, enum leaves leaves)
 {
-    uint32_t vertices = survey->network->vertex_count, count = 0;
-    uint32_t *of = survey->levels.of, *queue = survey->order;
+    uint32_t vertices = search->network->vertex_count, count = 0;
+    uint32_t *of = search->levels.of, *queue = search->order;
     for (uint32_t v = 0; v < vertices; v++)
-        of[v] = survey->terminal[v] ? 0 : UNREACHED;
+        of[v] = search->terminal[v] ? 0 : UNREACHED;
     for (uint32_t level = 1; level <= 2; level++) {
         for (uint32_t v = 0; v < vertices; v++) {
-            bool higher = leaves != ALL_FULL && survey->mixed[v] &&
-                          survey->minor[v] != (leaves == MINOR_SIDE);
-            if (survey->full[v] && level == 1U + higher)
+            bool higher = leaves != ALL_FULL && search->mixed[v] &&
+                          search->minor[v] != (leaves == MINOR_SIDE);
+            if (search->full[v] && level == 1U + higher)
                 of[queue[count++] = v] = level;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        FOR_EACH_ADJACENT (other, &survey->neighbours, queue[i]) {
+        FOR_EACH_ADJACENT (other, &search->neighbours, queue[i]) {
             if (of[*other] == UNREACHED)
                 of[queue[count++] = *other] = of[queue[i]] + 1;
         }
     }
-    survey->levels.height = count ? of[queue[count - 1]] : 0;
+    search->levels.height = count ? of[queue[count - 1]] : 0;
     for (uint32_t v = 0; v < vertices; v++)
         of[v] = of[v] == UNREACHED ? 1 : of[v];
 }
@@ -186,10 +186,10 @@ void tree_levels_pods(const weft_network *network, const struct tree_levels *lev
         pod[v] = set_find(pod, v);
 }
 
-static bool is_peak(const struct survey *survey, uint32_t router)
+static bool is_peak(const struct level_search *search, uint32_t router)
 {
-    const uint32_t *of = survey->levels.of;
-    FOR_EACH_ADJACENT (other, &survey->neighbours, router) {
+    const uint32_t *of = search->levels.of;
+    FOR_EACH_ADJACENT (other, &search->neighbours, router) {
         if (of[*other] > of[router])
             return false;
     }
@@ -198,39 +198,39 @@ static bool is_peak(const struct survey *survey, uint32_t router)
 
 /* Sets `below` to how many of the flagged routers each router is above, or is. They are taken 64 at
  * a time, a bit for each. */
-static void count_below(struct survey *survey)
+static void count_below(struct level_search *search)
 {
-    const uint32_t *of = survey->levels.of;
-    uint32_t vertices = survey->network->vertex_count, count = 0, flagged = 0;
-    uint32_t *number = survey->scratch;
-    for (uint32_t level = 1; level <= survey->levels.height; level++) {
+    const uint32_t *of = search->levels.of;
+    uint32_t vertices = search->network->vertex_count, count = 0, flagged = 0;
+    uint32_t *number = search->scratch;
+    for (uint32_t level = 1; level <= search->levels.height; level++) {
         for (uint32_t v = 0; v < vertices; v++) {
             if (of[v] != level)
                 continue;
-            survey->order[count++] = v;
-            survey->below[v] = 0;
-            number[v] = survey->flags[v] ? flagged++ : WEFT_NONE;
+            search->order[count++] = v;
+            search->below[v] = 0;
+            number[v] = search->flags[v] ? flagged++ : WEFT_NONE;
         }
     }
     for (uint32_t batch = 0; 64 * batch < flagged; batch++) {
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t v = survey->order[i];
+            uint32_t v = search->order[i];
             uint64_t mask = (uint64_t)(number[v] / 64 == batch) << number[v] % 64;
-            FOR_EACH_ADJACENT (other, &survey->neighbours, v)
-                mask |= of[*other] < of[v] ? survey->masks[*other] : 0;
-            survey->masks[v] = mask;
-            survey->below[v] += __builtin_popcountll(mask);
+            FOR_EACH_ADJACENT (other, &search->neighbours, v)
+                mask |= of[*other] < of[v] ? search->masks[*other] : 0;
+            search->masks[v] = mask;
+            search->below[v] += __builtin_popcountll(mask);
         }
     }
 }
 
 /* Only the flagged pods count. */
-static bool joins_pods(const struct survey *survey, uint32_t router)
+static bool joins_pods(const struct level_search *search, uint32_t router)
 {
     uint32_t met = WEFT_NONE;
-    FOR_EACH_ADJACENT (other, &survey->neighbours, router) {
-        uint32_t pod = survey->pod[*other];
-        if (survey->levels.of[*other] >= survey->levels.of[router] || !survey->flags[pod])
+    FOR_EACH_ADJACENT (other, &search->neighbours, router) {
+        uint32_t pod = search->pod[*other];
+        if (search->levels.of[*other] >= search->levels.of[router] || !search->flags[pod])
             continue;
         if (met != WEFT_NONE && met != pod)
             return true;
@@ -241,27 +241,27 @@ static bool joins_pods(const struct survey *survey, uint32_t router)
 
 /* A director's spine does add something, since each line card is above only some of the leaves. An
  * unused card is above none, and at level 2 it can go no lower, so it counts for its spines. */
-static bool adds_nothing(const struct survey *survey, uint32_t peak)
+static bool adds_nothing(const struct level_search *search, uint32_t peak)
 {
     double below_children = 0, used = 0;
-    FOR_EACH_ADJACENT (other, &survey->neighbours, peak) {
-        if (survey->levels.of[*other] < survey->levels.of[peak]) {
-            below_children += survey->below[*other];
-            used += survey->below[*other] || survey->levels.of[peak] == 3;
+    FOR_EACH_ADJACENT (other, &search->neighbours, peak) {
+        if (search->levels.of[*other] < search->levels.of[peak]) {
+            below_children += search->below[*other];
+            used += search->below[*other] || search->levels.of[peak] == 3;
         }
     }
-    return below_children >= nearly_all * used * survey->below[peak];
+    return below_children >= nearly_all * used * search->below[peak];
 }
 
 /* An empty edge switch on a few line cards is a small peak beside the spines, and is cabled more
  * like some edge switch than like any of them. Likeness is the share of the neighbours of either
  * that both have. `scratch` is all 0, before and after. */
-static bool is_like_lower_router(struct survey *survey, uint32_t peak)
+static bool is_like_lower_router(struct level_search *search, uint32_t peak)
 {
-    const uint32_t *of = survey->levels.of;
-    uint32_t *shared = survey->scratch, *met = survey->order, count = 0;
-    FOR_EACH_ADJACENT (child, &survey->neighbours, peak) {
-        FOR_EACH_ADJACENT (other, &survey->neighbours, *child) {
+    const uint32_t *of = search->levels.of;
+    uint32_t *shared = search->scratch, *met = search->order, count = 0;
+    FOR_EACH_ADJACENT (child, &search->neighbours, peak) {
+        FOR_EACH_ADJACENT (other, &search->neighbours, *child) {
             if (*other != peak && !shared[*other]++)
                 met[count++] = *other;
         }
@@ -270,11 +270,11 @@ static bool is_like_lower_router(struct survey *survey, uint32_t peak)
     for (uint32_t i = 0; i < count; i++) {
         uint32_t v = met[i];
         double likeness =
-            (double)shared[v] / (degree(survey, peak) + degree(survey, v) - shared[v]);
+            (double)shared[v] / (degree(search, peak) + degree(search, v) - shared[v]);
         shared[v] = 0;
         if (of[v] + 2 == of[peak])
             to_lower = MAX(to_lower, likeness);
-        else if (of[v] == of[peak] && degree(survey, v) > degree(survey, peak))
+        else if (of[v] == of[peak] && degree(search, v) > degree(search, peak))
             to_larger = MAX(to_larger, likeness);
     }
     return to_larger > 0 && to_lower > to_larger;
@@ -282,71 +282,71 @@ static bool is_like_lower_router(struct survey *survey, uint32_t peak)
 
 /* Lists the peaks of a level that add nothing, and returns how many they are. One that joins pods
  * with full routers does add something, so a perfect tree needs no counting. */
-static uint32_t list_needless_peaks(struct survey *survey, uint32_t level, uint32_t *peaks)
+static uint32_t list_needless_peaks(struct level_search *search, uint32_t level, uint32_t *peaks)
 {
-    uint32_t vertices = survey->network->vertex_count, count = 0, needless = 0;
-    const uint32_t *of = survey->levels.of;
-    tree_levels_pods(survey->network, &survey->levels, level - 1, survey->pod);
-    memset(survey->flags, 0, vertices * sizeof *survey->flags);
+    uint32_t vertices = search->network->vertex_count, count = 0, needless = 0;
+    const uint32_t *of = search->levels.of;
+    tree_levels_pods(search->network, &search->levels, level - 1, search->pod);
+    memset(search->flags, 0, vertices * sizeof *search->flags);
     for (uint32_t v = 0; v < vertices; v++)
-        survey->flags[survey->pod[v]] |= survey->full[v];
+        search->flags[search->pod[v]] |= search->full[v];
     for (uint32_t v = 0; v < vertices; v++) {
-        if (of[v] == level && is_peak(survey, v) && !joins_pods(survey, v))
+        if (of[v] == level && is_peak(search, v) && !joins_pods(search, v))
             peaks[count++] = v;
     }
     if (!count)
         return 0;
     for (uint32_t v = 0; v < vertices; v++)
-        survey->flags[v] = of[v] == 1 && survey->held[v];
-    count_below(survey);
+        search->flags[v] = of[v] == 1 && search->held[v];
+    count_below(search);
     for (uint32_t i = 0; i < count; i++) {
-        if (adds_nothing(survey, peaks[i]))
+        if (adds_nothing(search, peaks[i]))
             peaks[needless++] = peaks[i];
     }
     return needless;
 }
 
-static uint32_t list_small_peaks(struct survey *survey, uint32_t level, uint32_t *peaks)
+static uint32_t list_small_peaks(struct level_search *search, uint32_t level, uint32_t *peaks)
 {
-    uint32_t vertices = survey->network->vertex_count, count = 0, largest = 0;
-    const uint32_t *of = survey->levels.of;
-    memset(survey->scratch, 0, vertices * sizeof *survey->scratch);
+    uint32_t vertices = search->network->vertex_count, count = 0, largest = 0;
+    const uint32_t *of = search->levels.of;
+    memset(search->scratch, 0, vertices * sizeof *search->scratch);
     for (uint32_t v = 0; v < vertices; v++)
-        largest = MAX(largest, of[v] == level ? degree(survey, v) : 0);
+        largest = MAX(largest, of[v] == level ? degree(search, v) : 0);
     for (uint32_t v = 0; v < vertices; v++) {
-        if (of[v] == level && degree(survey, v) < largest && is_peak(survey, v) &&
-            is_like_lower_router(survey, v))
+        if (of[v] == level && degree(search, v) < largest && is_peak(search, v) &&
+            is_like_lower_router(search, v))
             peaks[count++] = v;
     }
     return count;
 }
 
-static void lower_peaks(struct survey *survey, uint32_t level, uint32_t *peaks)
+static void lower_peaks(struct level_search *search, uint32_t level, uint32_t *peaks)
 {
-    for (uint32_t i = list_needless_peaks(survey, level, peaks); i-- > 0;)
-        survey->levels.of[peaks[i]] -= 2;
-    for (uint32_t i = list_small_peaks(survey, level, peaks); i-- > 0;)
-        survey->levels.of[peaks[i]] -= 2;
+    for (uint32_t i = list_needless_peaks(search, level, peaks); i-- > 0;)
+        search->levels.of[peaks[i]] -= 2;
+    for (uint32_t i = list_small_peaks(search, level, peaks); i-- > 0;)
+        search->levels.of[peaks[i]] -= 2;
 }
 
 /* Leaves the height 0 unless this choice of leaves makes a tree. */
-static void find_levels(struct survey *survey, enum leaves leaves, uint32_t *peaks)
+static void find_levels(struct level_search *search, enum leaves leaves, uint32_t *peaks)
 {
-    const weft_network *network = survey->network;
-    struct tree_levels *levels = &survey->levels;
-    climb(survey, leaves);
+    const weft_network *network = search->network;
+    struct tree_levels *levels = &search->levels;
+    climb(search, leaves);
     if (levels->height > MAX_HEIGHT) {
         levels->height = 0;
         return;
     }
     for (uint32_t level = levels->height; level > 2; level--)
-        lower_peaks(survey, level, peaks);
+        lower_peaks(search, level, peaks);
     uint64_t held = 0, on_peaks = 0, channels = 0;
     levels->height = levels->sideways = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         levels->height = MAX(levels->height, levels->of[v]);
-        held += survey->held[v];
-        on_peaks += is_peak(survey, v) ? survey->held[v] : 0;
+        held += search->held[v];
+        on_peaks += is_peak(search, v) ? search->held[v] : 0;
     }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
@@ -359,32 +359,32 @@ static void find_levels(struct survey *survey, enum leaves leaves, uint32_t *pea
 }
 
 /* How many of the lower routers with terminals a peak is above, on average; 0 if it is no tree. */
-static double coverage(struct survey *survey)
+static double coverage(struct level_search *search)
 {
-    uint32_t vertices = survey->network->vertex_count, peaks = 0, holders = 0;
-    if (!survey->levels.height)
+    uint32_t vertices = search->network->vertex_count, peaks = 0, holders = 0;
+    if (!search->levels.height)
         return 0;
     for (uint32_t v = 0; v < vertices; v++)
-        holders += survey->flags[v] = survey->held[v] && !is_peak(survey, v);
-    count_below(survey);
+        holders += search->flags[v] = search->held[v] && !is_peak(search, v);
+    count_below(search);
     double below = 0;
     for (uint32_t v = 0; v < vertices; v++) {
-        peaks += is_peak(survey, v);
-        below += is_peak(survey, v) ? survey->below[v] : 0;
+        peaks += is_peak(search, v);
+        below += is_peak(search, v) ? search->below[v] : 0;
     }
     return peaks ? below / peaks / holders : 0;
 }
 
 /* The top of a tree is above all of it, which tells the right side from the wrong one. If they are
  * alike, as with two leaf-spines whose spines are joined, neither is above the other. */
-static enum leaves choose_leaves(struct survey *survey, uint32_t *peaks)
+static enum leaves choose_leaves(struct level_search *search, uint32_t *peaks)
 {
     double covered[MINOR_SIDE + 1];
     struct tree_levels found[MINOR_SIDE + 1];
     for (enum leaves leaves = ALL_FULL; leaves <= MINOR_SIDE; leaves++) {
-        find_levels(survey, leaves, peaks);
-        found[leaves] = survey->levels;
-        covered[leaves] = coverage(survey);
+        find_levels(search, leaves, peaks);
+        found[leaves] = search->levels;
+        covered[leaves] = coverage(search);
     }
     if (covered[MAJOR_SIDE] == covered[MINOR_SIDE] &&
         found[MAJOR_SIDE].height == found[MINOR_SIDE].height)
@@ -400,7 +400,7 @@ weft_status tree_levels_find(const weft_network *network, pool *owner, struct tr
 {
     g_auto(pool) memory = {0};
     size_t count = network->vertex_count;
-    struct survey survey = {
+    struct level_search search = {
         .network = network,
         .levels.of = pool_new(owner, uint32_t, count),
         .terminal = pool_new(&memory, bool, count),
@@ -419,21 +419,21 @@ weft_status tree_levels_find(const weft_network *network, pool *owner, struct tr
     if (memory.failed || owner->failed)
         return weft_out_of_memory(error);
     *levels = (struct tree_levels){0};
-    if (!find_terminals(&survey))
+    if (!find_terminals(&search))
         return WEFT_OK;
-    list_neighbours(&survey, &memory);
+    list_neighbours(&search, &memory);
     if (memory.failed)
         return weft_out_of_memory(error);
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
-        survey.held[channel->from] += survey.terminal[channel->to] &&
-                                      !survey.terminal[channel->from] &&
+        search.held[channel->from] += search.terminal[channel->to] &&
+                                      !search.terminal[channel->from] &&
                                       !network->vertices[channel->to].service;
     }
     bool mixed = false;
     for (uint32_t v = 0; v < count; v++)
-        mixed |= !survey.flags[v] && survey_island(&survey, v, survey.flags);
-    find_levels(&survey, mixed ? choose_leaves(&survey, peaks) : ALL_FULL, peaks);
-    *levels = survey.levels;
+        mixed |= !search.flags[v] && measure_island(&search, v, search.flags);
+    find_levels(&search, mixed ? choose_leaves(&search, peaks) : ALL_FULL, peaks);
+    *levels = search.levels;
     return WEFT_OK;
 }

@@ -8,7 +8,7 @@ struct digraph {
     igraph_t graph;
 };
 
-struct creation {
+struct digraph_job {
     igraph_t *graph;
     uint32_t vertex_count;
     const struct arc_ends *arcs;
@@ -17,7 +17,7 @@ struct creation {
 
 static igraph_error_t create(void *data)
 {
-    const struct creation *job = data;
+    const struct digraph_job *job = data;
     igraph_vector_int_t ends;
     igraph_error_t code = igraph_vector_int_init(&ends, 2 * (igraph_integer_t)job->arc_count);
     if (code != IGRAPH_SUCCESS)
@@ -35,7 +35,7 @@ weft_status digraph_create(uint32_t vertex_count, const struct arc_ends *arcs, s
                            digraph **graph, weft_error *error)
 {
     g_autofree digraph *made = g_new(digraph, 1);
-    struct creation job = {&made->graph, vertex_count, arcs, arc_count};
+    struct digraph_job job = {&made->graph, vertex_count, arcs, arc_count};
     weft_status status = call_igraph(create, &job, false, error);
     *graph = status == WEFT_OK ? g_steal_pointer(&made) : NULL;
     return status;
@@ -54,7 +54,7 @@ void digraph_destroy(digraph *graph)
     g_free(graph);
 }
 
-struct flow_search {
+struct flow_query {
     const igraph_t *graph;
     uint32_t from, to;
     igraph_real_t flow;
@@ -62,14 +62,14 @@ struct flow_search {
 
 static igraph_error_t find_flow(void *data)
 {
-    struct flow_search *search = data;
+    struct flow_query *search = data;
     return igraph_maxflow_value(search->graph, &search->flow, search->from, search->to, NULL, NULL);
 }
 
 weft_status digraph_disjoint_paths(const digraph *graph, uint32_t from, uint32_t to,
                                    uint32_t *paths, weft_error *error)
 {
-    struct flow_search search = {&graph->graph, from, to};
+    struct flow_query search = {&graph->graph, from, to};
     weft_status status = call_igraph(find_flow, &search, false, error);
     *paths = (uint32_t)search.flow;
     return status;

@@ -87,7 +87,7 @@ static igraph_error_t copy_graph(const igraph_t *source, parsed_graph *graph)
     return code == IGRAPH_SUCCESS ? copy_table(source, true, graph) : code;
 }
 
-struct reading {
+struct parse_job {
     enum graph_syntax syntax;
     FILE *stream;
     parsed_graph *graph;
@@ -95,7 +95,7 @@ struct reading {
 
 static igraph_error_t read_stream(void *data)
 {
-    const struct reading *job = data;
+    const struct parse_job *job = data;
     igraph_t source;
     igraph_error_t code = job->syntax == SYNTAX_GML
                               ? igraph_read_graph_gml(&source, job->stream)
@@ -110,7 +110,7 @@ static igraph_error_t read_stream(void *data)
 weft_status graph_parse(enum graph_syntax syntax, const char *text, parsed_graph *graph,
                         weft_error *error)
 {
-    struct reading job = {syntax, fmemopen((void *)text, strlen(text), "r"), graph};
+    struct parse_job job = {syntax, fmemopen((void *)text, strlen(text), "r"), graph};
     if (!job.stream)
         return weft_out_of_memory(error);
     weft_status status = call_igraph(read_stream, &job, true, error);

@@ -9,15 +9,15 @@
 #include <stdlib.h>
 
 /** In GLPK's form, which counts from 1. */
-struct matrix {
+struct glpk_matrix {
     int count;
     int *rows, *columns;
     double *factors;
 };
 
-struct solver {
+struct glpk_run {
     const linear_program *program;
-    struct matrix matrix;
+    struct glpk_matrix matrix;
     struct linear_search *search;
     uint64_t branches;
     jmp_buf on_error;
@@ -57,7 +57,7 @@ static int compare_terms(const void *left, const void *right)
 }
 
 /* GLPK aborts on two entries for one place. */
-static void merge_terms(linear_program *program, struct matrix *matrix)
+static void merge_terms(linear_program *program, struct glpk_matrix *matrix)
 {
     struct linear_term *terms = program->terms.items;
     if (program->terms.count)
@@ -79,7 +79,7 @@ static int bound_type(double least, double most)
     return least == most ? GLP_FX : GLP_DB;
 }
 
-static glp_prob *load_problem(const linear_program *program, const struct matrix *matrix)
+static glp_prob *load_problem(const linear_program *program, const struct glpk_matrix *matrix)
 {
     glp_prob *problem = glp_create_prob();
     for (size_t i = 0; i < program->rows.count; i++) {
@@ -102,7 +102,7 @@ static glp_prob *load_problem(const linear_program *program, const struct matrix
 /* GLPK prints why it fails, so the first thing that it says is kept. */
 static int on_output(void *data, const char *text)
 {
-    struct solver *solver = data;
+    struct glpk_run *solver = data;
     if (!solver->message[0])
         g_strlcpy(solver->message, text, sizeof solver->message);
     return 1;
@@ -110,12 +110,12 @@ static int on_output(void *data, const char *text)
 
 static void on_error(void *data)
 {
-    longjmp(((struct solver *)data)->on_error, 1);
+    longjmp(((struct glpk_run *)data)->on_error, 1);
 }
 
 static void on_event(glp_tree *tree, void *data)
 {
-    struct solver *solver = data;
+    struct glpk_run *solver = data;
     if (glp_ios_reason(tree) != GLP_ISELECT)
         return;
     uint64_t steps = (uint64_t)glp_get_it_cnt(glp_ios_get_prob(tree)) + ++solver->branches;
@@ -123,7 +123,7 @@ static void on_event(glp_tree *tree, void *data)
         glp_ios_terminate(tree);
 }
 
-static void branch_and_bound(struct solver *solver, glp_prob *problem)
+static void branch_and_bound(struct glpk_run *solver, glp_prob *problem)
 {
     struct linear_search *search = solver->search;
     glp_smcp simplex;
@@ -165,7 +165,7 @@ static int run_simplex(const struct linear_search *search, glp_prob *problem,
     return code;
 }
 
-static void solve_with_prices(struct solver *solver, glp_prob *problem)
+static void solve_with_prices(struct glpk_run *solver, glp_prob *problem)
 {
     struct linear_search *search = solver->search;
     if (search->rational)
@@ -183,7 +183,7 @@ static void solve_with_prices(struct solver *solver, glp_prob *problem)
 
 /* GLPK's state belongs to the thread. It is freed unless the caller was using GLPK already; after
  * an error it must be freed in any case. */
-static bool solve_guarded(struct solver *solver)
+static bool solve_guarded(struct glpk_run *solver)
 {
     if (setjmp(solver->on_error)) {
         glp_free_env();
@@ -214,7 +214,7 @@ weft_status linear_minimise(linear_program *program, struct linear_search *searc
                             weft_error *error)
 {
     g_auto(pool) memory = {0};
-    struct solver solver = {
+    struct glpk_run solver = {
         .program = program,
         .search = search,
         .matrix.rows = pool_new(&memory, int, program->terms.count + 1),

@@ -48,10 +48,11 @@ static void test_igraph(void)
     uint32_t component_of[3];
     assert_fails(call_igraph(ask_the_impossible, NULL, false, &error), WEFT_SYSTEM,
                  "igraph failed: ");
-    g_auto(parsed_graph) graph = {0};
+    parsed_graph graph = {0};
     assert_fails(graph_parse(SYNTAX_GRAPHML, "<graphml><graph></graphml>", &graph, &error),
                  WEFT_INVALID, "");
     assert_fails(graph_parse(SYNTAX_GML, "graph [ node [", &graph, &error), WEFT_INVALID, "line 1");
+    pool_clear(&graph.memory);
 
     const struct arc_ends arcs[] = {{0, 1}, {1, 0}, {1, 2}};
     assert_ok(graph_components(3, arcs, 3, true, component_of, &error));

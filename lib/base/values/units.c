@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static const struct unit units[] = {
+static const struct unit_symbol units[] = {
     {"b/s", DIMENSION_BANDWIDTH, 1, 1e9},  {"kb/s", DIMENSION_BANDWIDTH, 1, 1e6},
     {"Mb/s", DIMENSION_BANDWIDTH, 1, 1e3}, {"Gb/s", DIMENSION_BANDWIDTH, 1, 1},
     {"Tb/s", DIMENSION_BANDWIDTH, 1e3, 1}, {"kbps", DIMENSION_BANDWIDTH, 1, 1e6},
@@ -28,7 +28,7 @@ static const struct unit units[] = {
 };
 
 /* Files and options may also have these. */
-static const struct unit other_units[] = {
+static const struct unit_symbol other_units[] = {
     {"ft", DIMENSION_LENGTH, 0.3048, 1},
     {"feet", DIMENSION_LENGTH, 0.3048, 1},
     {"in", DIMENSION_LENGTH, 0.0254, 1},
@@ -66,12 +66,12 @@ static const struct {
     [DIMENSION_PRICE] = {"a number", ""},
 };
 
-const struct unit *unit_at(size_t index)
+const struct unit_symbol *unit_at(size_t index)
 {
     return index < G_N_ELEMENTS(units) ? &units[index] : NULL;
 }
 
-const struct unit *unit_find(const char *symbol, size_t length)
+const struct unit_symbol *unit_find(const char *symbol, size_t length)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         if (strlen(units[i].symbol) == length && memcmp(units[i].symbol, symbol, length) == 0)
@@ -80,7 +80,7 @@ const struct unit *unit_find(const char *symbol, size_t length)
     return NULL;
 }
 
-double unit_convert(const struct unit *unit, double amount)
+double unit_convert(const struct unit_symbol *unit, double amount)
 {
     return amount * unit->times / unit->over;
 }
@@ -125,10 +125,11 @@ bool quantity_convert(const char *symbol, enum dimension dimension, double *amou
 {
     if (dimension == DIMENSION_BANDWIDTH)
         return convert_bandwidth(symbol, amount);
-    const struct unit *found = NULL;
+    const struct unit_symbol *found = NULL;
     size_t matches = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(units) + G_N_ELEMENTS(other_units); i++) {
-        const struct unit *unit = unit_at(i) ? unit_at(i) : &other_units[i - G_N_ELEMENTS(units)];
+        const struct unit_symbol *unit =
+            unit_at(i) ? unit_at(i) : &other_units[i - G_N_ELEMENTS(units)];
         if (unit->dimension != dimension || g_ascii_strcasecmp(unit->symbol, symbol) != 0)
             continue;
         found = unit;

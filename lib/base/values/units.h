@@ -4,7 +4,7 @@
 
 #include "base/values/quantity.h"
 
-struct unit {
+struct unit_symbol {
     const char *symbol;
     enum dimension dimension;
     /* Its size as a fraction, since 0.001 has no exact double. */
@@ -12,13 +12,13 @@ struct unit {
 };
 
 /** NULL past the last. */
-const struct unit *unit_at(size_t index);
+const struct unit_symbol *unit_at(size_t index);
 
 /** The unit with exactly this symbol, or NULL. Case matters: Gb/s is not GB/s. */
-const struct unit *unit_find(const char *symbol, size_t length);
+const struct unit_symbol *unit_find(const char *symbol, size_t length);
 
 /** `amount` of `unit`, in the unit that its dimension is kept in. */
-double unit_convert(const struct unit *unit, double amount);
+double unit_convert(const struct unit_symbol *unit, double amount);
 
 /** Such as "a bandwidth". */
 const char *dimension_name(enum dimension dimension);

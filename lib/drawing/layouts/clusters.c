@@ -95,7 +95,7 @@ static weft_status fold_clusters(picture *drawn, weft_error *error)
     return WEFT_OK;
 }
 
-struct nest {
+struct tier_nest {
     picture *drawn;
     struct tier tiers[MAX_PARTITIONS];
     size_t count;
@@ -115,7 +115,7 @@ static struct point part_room(const picture *drawn)
     return room;
 }
 
-static weft_status build_tiers(struct nest *nest, pool *scratch, weft_error *error)
+static weft_status build_tiers(struct tier_nest *nest, pool *scratch, weft_error *error)
 {
     picture *drawn = nest->drawn;
     uint32_t count = drawn->network->vertex_count, *next = pool_new(scratch, uint32_t, count);
@@ -159,7 +159,7 @@ static weft_status build_tiers(struct nest *nest, pool *scratch, weft_error *err
 }
 
 /* The name stands on the side away from the centre of a circle, and otherwise above. */
-static weft_status frame_group(const struct nest *nest, uint32_t group, weft_error *error)
+static weft_status frame_group(const struct tier_nest *nest, uint32_t group, weft_error *error)
 {
     const struct tier *tier = &nest->tiers[nest->framed], *outer = tier + 1;
     struct point at = nest->centre[group];
@@ -180,7 +180,7 @@ static weft_status frame_group(const struct nest *nest, uint32_t group, weft_err
     return picture_annotate(nest->drawn, (struct annotation){name, at, size, points}, error);
 }
 
-static weft_status place_parts(struct nest *nest, size_t t, weft_error *error)
+static weft_status place_parts(struct tier_nest *nest, size_t t, weft_error *error)
 {
     const struct tier *tier = &nest->tiers[t];
     uint32_t count = nest->drawn->network->vertex_count;
@@ -200,7 +200,7 @@ static weft_status place_parts(struct nest *nest, size_t t, weft_error *error)
 }
 
 /* A ring's channels follow its circle. In a grid, lines arch over what lies between. */
-static void shape_line(const struct nest *nest, struct line *line)
+static void shape_line(const struct tier_nest *nest, struct line *line)
 {
     const struct shape *shapes = nest->drawn->shapes.items;
     const struct shape *from = &shapes[line->from], *to = &shapes[line->to];
@@ -234,7 +234,7 @@ static void shape_line(const struct nest *nest, struct line *line)
 static weft_status place_in_clusters(picture *drawn, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    struct nest nest = {
+    struct tier_nest nest = {
         .drawn = drawn,
         .centre = pool_new(&scratch, struct point, drawn->network->vertex_count),
         .hub = pool_new(&scratch, struct point, drawn->network->vertex_count),

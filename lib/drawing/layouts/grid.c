@@ -84,7 +84,7 @@ static weft_status fold_into_blocks(picture *drawn, weft_error *error)
 }
 
 /* A dimension of which more than one layer is shown. */
-struct axis {
+struct grid_axis {
     uint32_t dimension, length;
     struct point step;
 };
@@ -94,7 +94,7 @@ enum {
     MAX_AXES = 32
 };
 
-static size_t find_axes(const picture *drawn, struct axis *axes)
+static size_t find_axes(const picture *drawn, struct grid_axis *axes)
 {
     size_t count = 0;
     for (uint32_t d = 0; d < drawn->grid.rank; d++) {
@@ -105,13 +105,13 @@ static size_t find_axes(const picture *drawn, struct axis *axes)
                 last = MAX(last, cell_coordinate(drawn, vertex, d));
         }
         if (last)
-            axes[count++] = (struct axis){d, last + 1};
+            axes[count++] = (struct grid_axis){d, last + 1};
     }
     return count;
 }
 
 /* Each slanted row fits between two neighbours of the plane, so no line meets a third shape. */
-static void choose_steps(struct axis *axes, size_t count, struct point cell)
+static void choose_steps(struct grid_axis *axes, size_t count, struct point cell)
 {
     struct point pitch = {cell.x * 1.4 + 26, cell.y * 1.4 + 26};
     if (count > 2) {
@@ -135,7 +135,7 @@ static struct point on_circle(uint32_t place, uint32_t length, struct point cell
     return (struct point){radius * sin(angle), radius * cos(angle)};
 }
 
-static struct point on_snake(uint32_t place, const struct axis *axes)
+static struct point on_snake(uint32_t place, const struct grid_axis *axes)
 {
     uint32_t width = MAX(SNAKE_WIDTH, (uint32_t)sqrt(2.0 * axes[0].length));
     uint32_t row = place / width, column = row % 2 ? width - 1 - place % width : place % width;
@@ -157,7 +157,7 @@ static void mark_wraps(picture *drawn)
 
 static weft_status place_on_grid(picture *drawn, weft_error *error)
 {
-    struct axis axes[MAX_AXES] = {0};
+    struct grid_axis axes[MAX_AXES] = {0};
     size_t count = find_axes(drawn, axes);
     struct point cell = picture_cell(drawn);
     double radius = hypot(cell.x, cell.y) / 2 + HOST_ROOM / 2.0 + 12;

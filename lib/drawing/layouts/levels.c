@@ -21,24 +21,24 @@ static weft_status is_tree(picture *drawn, bool *suits, weft_error *error)
 }
 
 /* A shape that stands in a row: any but a host that hangs from a router. */
-struct seat {
+struct row_slot {
     uint32_t shape, level, pod;
     double key;
     uint32_t rank; /* before this sort, which keeps it stable */
     const char *name;
 };
 
-struct rows {
+struct level_rows {
     picture *drawn;
-    struct seat *seats; /* level by level, from left to right */
+    struct row_slot *slots; /* level by level, from left to right */
     size_t count;
     double *place, *sum, *neighbours, *hosts_width; /* by shape */
     uint32_t *pod, pods; /* by shape, from left to right; WEFT_NONE outside them */
 };
 
-static int compare_seats(const void *left, const void *right)
+static int compare_slots(const void *left, const void *right)
 {
-    const struct seat *a = left, *b = right;
+    const struct row_slot *a = left, *b = right;
     ORDER_BY(a->level, b->level);
     ORDER_BY(a->pod, b->pod);
     ORDER_BY(a->key, b->key);
@@ -46,23 +46,23 @@ static int compare_seats(const void *left, const void *right)
     return strverscmp(a->name, b->name);
 }
 
-static void sort_rows(struct rows *rows)
+static void sort_rows(struct level_rows *rows)
 {
-    qsort(rows->seats, rows->count, sizeof *rows->seats, compare_seats);
+    qsort(rows->slots, rows->count, sizeof *rows->slots, compare_slots);
     for (size_t i = 0; i < rows->count; i++) {
-        rows->seats[i].key = 0;
-        rows->place[rows->seats[i].shape] = rows->seats[i].rank = i;
+        rows->slots[i].key = 0;
+        rows->place[rows->slots[i].shape] = rows->slots[i].rank = i;
     }
 }
 
 /* A fabric's order is that of its GUIDs, so its names say more. */
-static void seat_shapes(struct rows *rows)
+static void fill_slots(struct level_rows *rows)
 {
     const picture *drawn = rows->drawn;
     for (uint32_t s = 0; s < drawn->shapes.count; s++) {
         uint32_t vertex = drawn->shapes.items[s].vertex;
         if (drawn->shapes.items[s].anchor == WEFT_NONE)
-            rows->seats[rows->count++] = (struct seat){
+            rows->slots[rows->count++] = (struct row_slot){
                 s, drawn->levels.of[vertex], .rank = drawn->network->fabric_nodes ? 0 : s,
                 .name = weft_vertex_name(drawn->network, vertex)};
     }
@@ -70,17 +70,17 @@ static void seat_shapes(struct rows *rows)
 }
 
 /* Sorts by small pods, then by ever larger ones. A pod goes where its first leaf was. */
-static void group_by_pod(struct rows *rows, uint32_t *pod, uint32_t *first_place)
+static void group_by_pod(struct level_rows *rows, uint32_t *pod, uint32_t *first_place)
 {
     const picture *drawn = rows->drawn;
     for (uint32_t top = 2; top <= drawn->levels.height; top++) {
         tree_band(drawn, 1, top, pod);
         for (size_t i = rows->count; i-- > 0;)
-            first_place[pod[drawn->shapes.items[rows->seats[i].shape].vertex]] = i;
+            first_place[pod[drawn->shapes.items[rows->slots[i].shape].vertex]] = i;
         for (size_t i = 0; i < rows->count; i++) {
-            if (rows->seats[i].level == 1)
-                rows->seats[i].key =
-                    first_place[pod[drawn->shapes.items[rows->seats[i].shape].vertex]];
+            if (rows->slots[i].level == 1)
+                rows->slots[i].key =
+                    first_place[pod[drawn->shapes.items[rows->slots[i].shape].vertex]];
         }
         sort_rows(rows);
     }
@@ -88,15 +88,15 @@ static void group_by_pod(struct rows *rows, uint32_t *pod, uint32_t *first_place
 
 /* Pods are what is left without the top level. In two levels only hosts with several ports can hold
  * them together. There are none if each would be a single leaf, or if there would be only one. */
-static void number_pods(struct rows *rows, uint32_t *part, uint32_t *number)
+static void number_pods(struct level_rows *rows, uint32_t *part, uint32_t *number)
 {
     const picture *drawn = rows->drawn;
     uint32_t height = drawn->levels.height, leaves = 0;
     tree_band(drawn, height > 2, height - 1, part);
     memset(number, 0xff, drawn->network->vertex_count * sizeof *number);
     for (size_t i = 0; i < rows->count; i++) {
-        uint32_t *own = &number[part[drawn->shapes.items[rows->seats[i].shape].vertex]];
-        if (rows->seats[i].level == 1 && *own == WEFT_NONE)
+        uint32_t *own = &number[part[drawn->shapes.items[rows->slots[i].shape].vertex]];
+        if (rows->slots[i].level == 1 && *own == WEFT_NONE)
             *own = rows->pods++;
     }
     for (uint32_t v = 0; v < drawn->network->vertex_count; v++)
@@ -108,11 +108,11 @@ static void number_pods(struct rows *rows, uint32_t *part, uint32_t *number)
         rows->pod[s] = rows->pods ? number[part[router == WEFT_NONE ? vertex : router]] : WEFT_NONE;
     }
     for (size_t i = 0; i < rows->count; i++)
-        rows->seats[i].pod = rows->pod[rows->seats[i].shape];
+        rows->slots[i].pod = rows->pod[rows->slots[i].shape];
     sort_rows(rows);
 }
 
-/* A host with links to several shapes has a seat of its own, in the lowest row. */
+/* A host with links to several shapes has a slot of its own, in the lowest row. */
 static void unhook_shared_hosts(picture *drawn)
 {
     for (size_t i = 0; i < drawn->lines.count; i++) {
@@ -125,7 +125,8 @@ static void unhook_shared_hosts(picture *drawn)
     }
 }
 
-static void add_neighbour(struct rows *rows, uint32_t shape, uint32_t other, uint32_t other_level)
+static void add_neighbour(struct level_rows *rows, uint32_t shape, uint32_t other,
+                          uint32_t other_level)
 {
     const struct shape *neighbour = &rows->drawn->shapes.items[other];
     if (neighbour->anchor != WEFT_NONE || rows->drawn->levels.of[neighbour->vertex] != other_level)
@@ -134,7 +135,7 @@ static void add_neighbour(struct rows *rows, uint32_t shape, uint32_t other, uin
     rows->neighbours[shape]++;
 }
 
-static void sort_by_neighbours(struct rows *rows, uint32_t level, uint32_t other_level)
+static void sort_by_neighbours(struct level_rows *rows, uint32_t level, uint32_t other_level)
 {
     const picture *drawn = rows->drawn;
     for (size_t s = 0; s < drawn->shapes.count; s++)
@@ -145,15 +146,15 @@ static void sort_by_neighbours(struct rows *rows, uint32_t level, uint32_t other
         add_neighbour(rows, line->to, line->from, other_level);
     }
     for (size_t i = 0; i < rows->count; i++) {
-        uint32_t s = rows->seats[i].shape;
-        if (rows->seats[i].level == level)
-            rows->seats[i].key =
+        uint32_t s = rows->slots[i].shape;
+        if (rows->slots[i].level == level)
+            rows->slots[i].key =
                 rows->neighbours[s] ? rows->sum[s] / rows->neighbours[s] : INFINITY;
     }
     sort_rows(rows);
 }
 
-static void reduce_crossings(struct rows *rows)
+static void reduce_crossings(struct level_rows *rows)
 {
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         if (sweep)
@@ -164,39 +165,39 @@ static void reduce_crossings(struct rows *rows)
     sort_by_neighbours(rows, 0, 1);
 }
 
-static double slot_width(const struct shape *shape)
+static double shape_pitch(const struct shape *shape)
 {
     return shape->width + (shape->label ? 6 : 4);
 }
 
-static double seat_width(const struct rows *rows, const struct seat *seat)
+static double slot_width(const struct level_rows *rows, const struct row_slot *slot)
 {
-    double own = slot_width(&rows->drawn->shapes.items[seat->shape]);
-    return fmax(own, rows->hosts_width[seat->shape] + 4);
+    double own = shape_pitch(&rows->drawn->shapes.items[slot->shape]);
+    return fmax(own, rows->hosts_width[slot->shape] + 4);
 }
 
-/* A run is the seats of one level in one pod, or in none. Returns its end. */
-static size_t measure_run(const struct rows *rows, size_t start, double *width)
+/* A run is the slots of one level in one pod, or in none. Returns its end. */
+static size_t measure_run(const struct level_rows *rows, size_t start, double *width)
 {
-    const struct seat *seats = rows->seats;
+    const struct row_slot *slots = rows->slots;
     size_t end = start;
-    for (*width = 0; end < rows->count && seats[end].level == seats[start].level &&
-                     seats[end].pod == seats[start].pod;
+    for (*width = 0; end < rows->count && slots[end].level == slots[start].level &&
+                     slots[end].pod == slots[start].pod;
          end++)
-        *width += seat_width(rows, &seats[end]);
+        *width += slot_width(rows, &slots[end]);
     return end;
 }
 
 /* Column p, for pod p, is from edges[p] to edges[p + 1]. One more holds what is in no pod but has
  * pods beside it. Returns the width of the picture. */
-static double measure_columns(const struct rows *rows, double *edges)
+static double measure_columns(const struct level_rows *rows, double *edges)
 {
     double widest_row = 0, width;
     for (size_t i = 0, end; i < rows->count; i = end) {
         end = measure_run(rows, i, &width);
-        const struct seat *seat = &rows->seats[i];
-        uint32_t column = MIN(seat->pod, rows->pods);
-        if (seat->pod != WEFT_NONE || (i && seat[-1].level == seat->level))
+        const struct row_slot *slot = &rows->slots[i];
+        uint32_t column = MIN(slot->pod, rows->pods);
+        if (slot->pod != WEFT_NONE || (i && slot[-1].level == slot->level))
             edges[column + 1] = fmax(edges[column + 1], width + POD_GAP);
         else
             widest_row = fmax(widest_row, width);
@@ -210,23 +211,23 @@ static double measure_columns(const struct rows *rows, double *edges)
 }
 
 /* Stretches every run over its column, or else the picture. Returns the distance between rows. */
-static double spread_rows(struct rows *rows, double *edges)
+static double spread_rows(struct level_rows *rows, double *edges)
 {
     picture *drawn = rows->drawn;
     double width = measure_columns(rows, edges), used;
     double rise = picture_cell(drawn).y + fmax(60, width / (2.5 * drawn->levels.height + 2));
     for (size_t i = 0; i < rows->count;) {
         size_t end = measure_run(rows, i, &used);
-        const struct seat *seat = &rows->seats[i];
-        double x = 0, room = width, y = seat->level ? seat->level * rise : 0.3 * rise;
-        if (seat->pod != WEFT_NONE || (i && seat[-1].level == seat->level)) {
-            uint32_t column = MIN(seat->pod, rows->pods);
+        const struct row_slot *slot = &rows->slots[i];
+        double x = 0, room = width, y = slot->level ? slot->level * rise : 0.3 * rise;
+        if (slot->pod != WEFT_NONE || (i && slot[-1].level == slot->level)) {
+            uint32_t column = MIN(slot->pod, rows->pods);
             x = edges[column] + POD_GAP / 2.0;
             room = edges[column + 1] - edges[column] - POD_GAP;
         }
         for (; i < end; i++) {
-            struct shape *shape = &drawn->shapes.items[rows->seats[i].shape];
-            double share = seat_width(rows, &rows->seats[i]) * room / used;
+            struct shape *shape = &drawn->shapes.items[rows->slots[i].shape];
+            double share = slot_width(rows, &rows->slots[i]) * room / used;
             shape->centre = (struct point){x + share / 2, y};
             shape->placed = true;
             x += share;
@@ -236,7 +237,7 @@ static double spread_rows(struct rows *rows, double *edges)
 }
 
 /* Hosts stand side by side below their router, or above one at the top of the tree. */
-static void hang_hosts(struct rows *rows, double drop)
+static void hang_hosts(struct level_rows *rows, double drop)
 {
     picture *drawn = rows->drawn;
     for (size_t s = 0; s < drawn->shapes.count; s++)
@@ -248,11 +249,11 @@ static void hang_hosts(struct rows *rows, double drop)
         const struct shape *router = &drawn->shapes.items[host->anchor];
         uint32_t level = drawn->levels.of[router->vertex];
         double gap = drop + (router->height + host->height) / 2;
-        host->centre.x = router->centre.x + rows->sum[host->anchor] + slot_width(host) / 2;
+        host->centre.x = router->centre.x + rows->sum[host->anchor] + shape_pitch(host) / 2;
         host->centre.y =
             router->centre.y + (level > 1 && level == drawn->levels.height ? gap : -gap);
         host->placed = true;
-        rows->sum[host->anchor] += slot_width(host);
+        rows->sum[host->anchor] += shape_pitch(host);
     }
 }
 
@@ -275,9 +276,9 @@ static weft_status place_in_levels(picture *drawn, weft_error *error)
 {
     g_auto(pool) scratch = {0};
     size_t count = drawn->shapes.count;
-    struct rows rows = {
+    struct level_rows rows = {
         .drawn = drawn,
-        .seats = pool_new(&scratch, struct seat, count),
+        .slots = pool_new(&scratch, struct row_slot, count),
         .place = pool_new(&scratch, double, count),
         .sum = pool_new(&scratch, double, count),
         .neighbours = pool_new(&scratch, double, count),
@@ -294,9 +295,9 @@ static weft_status place_in_levels(picture *drawn, weft_error *error)
     for (size_t s = 0; s < count; s++) {
         const struct shape *host = &drawn->shapes.items[s];
         if (host->anchor != WEFT_NONE)
-            widest_fan = fmax(widest_fan, rows.hosts_width[host->anchor] += slot_width(host));
+            widest_fan = fmax(widest_fan, rows.hosts_width[host->anchor] += shape_pitch(host));
     }
-    seat_shapes(&rows);
+    fill_slots(&rows);
     group_by_pod(&rows, pod, first_place);
     number_pods(&rows, pod, first_place);
     reduce_crossings(&rows);

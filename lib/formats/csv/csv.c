@@ -25,7 +25,7 @@ void csv_reader_destroy(csv_reader *reader)
 
 const char *csv_cell_start(const csv_reader *reader, const char *record, size_t cell)
 {
-    __attribute__((cleanup(record_clear))) struct record again = {0};
+    __attribute__((cleanup(record_clear))) struct csv_record again = {0};
     record_split_located(&again, record, csv_separator(reader),
                          record == reader->header.start ? "" : reader->brackets);
     return cell < again.cells.count ? again.cells.items[cell].start : record;
@@ -42,7 +42,7 @@ static size_t columns_read(const csv_reader *reader)
                            : MAX(reader->record.cells.count, reader->header.cells.count);
 }
 
-static size_t first_filled(const struct record *record, size_t from)
+static size_t first_filled(const struct csv_record *record, size_t from)
 {
     while (from < record->cells.count && !*record_cell(record, from))
         from++;
@@ -53,7 +53,7 @@ static size_t first_filled(const struct record *record, size_t from)
  * header must have the header's own words, since another alias, such as node1, may be a name. */
 static bool holds_data(const csv_reader *reader)
 {
-    const struct record *record = &reader->record;
+    const struct csv_record *record = &reader->record;
     if (first_filled(record, is_comment(record_cell(record, 0))) >= record->cells.count)
         return false;
     for (size_t c = 0; reader->header.cells.count && c < columns_read(reader); c++) {
@@ -65,7 +65,7 @@ static bool holds_data(const csv_reader *reader)
 
 static weft_status read_record(csv_reader *reader, weft_error *error)
 {
-    struct record *record = &reader->record;
+    struct csv_record *record = &reader->record;
     bool ok = record_split(record, record->start, csv_separator(reader), false);
     if (ok && record->open_bracket)
         ok = record_split_located(record, record->start, csv_separator(reader), reader->brackets);
@@ -86,7 +86,7 @@ static weft_status read_record(csv_reader *reader, weft_error *error)
 
 weft_status csv_next_row(csv_reader *reader, bool *found, weft_error *error)
 {
-    struct record *record = &reader->record;
+    struct csv_record *record = &reader->record;
     *found = false;
     while (!*found && *record->end) {
         for (; record->start < record->end; record->start = line_after(record->start))

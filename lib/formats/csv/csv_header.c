@@ -103,7 +103,7 @@ static void place_by_unit(csv_reader *reader, size_t c)
 {
     struct csv_column loose = reader->columns[c];
     loose.aliases = loose.with_unit;
-    struct place *place = &reader->places[c];
+    struct csv_binding *place = &reader->places[c];
     for (size_t i = 0; loose.aliases && place->cell == ABSENT && i < reader->header.cells.count;
          i++) {
         if (spells_with_unit(record_cell(&reader->header, i), &loose, &place->unit))
@@ -127,13 +127,13 @@ static size_t try_header(csv_reader *reader, const char *line, char separator)
     reader->notation.separator = separator;
     for (size_t c = 0; c < reader->column_count; c++) {
         g_free(reader->places[c].unit);
-        reader->places[c] = (struct place){ABSENT};
+        reader->places[c] = (struct csv_binding){ABSENT};
     }
     for (size_t i = 0; ok && i < reader->header.cells.count; i++) {
         g_autofree char *unit = NULL;
         size_t c = column_of(reader, record_cell(&reader->header, i), &unit);
         if (c != ABSENT && reader->places[c].cell == ABSENT)
-            reader->places[c] = (struct place){i, g_steal_pointer(&unit)};
+            reader->places[c] = (struct csv_binding){i, g_steal_pointer(&unit)};
     }
     size_t missing = 0;
     for (size_t c = 0; c < reader->column_count; c++) {
@@ -149,7 +149,7 @@ static size_t find_header(csv_reader *reader, const struct csv_column *columns, 
 {
     reader->columns = columns;
     reader->column_count = count;
-    reader->places = g_new0(struct place, count);
+    reader->places = g_new0(struct csv_binding, count);
     const char *line = reader->file->text, *header = line;
     size_t required = try_header(reader, "", ','), fewest = required;
     char separators[] = ",;\t|", best = ',';
@@ -249,7 +249,7 @@ const char *csv_find_header(const text_file *file, const struct csv_column *colu
 csv_reader *csv_reader_create_plain(const text_file *file)
 {
     csv_reader *reader = csv_reader_start(file);
-    struct record *record = &reader->record;
+    struct csv_record *record = &reader->record;
     int most = 1;
     for (const char *separator = ",|;\t"; *separator; separator++) {
         int split = 0, lines = 0;

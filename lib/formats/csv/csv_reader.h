@@ -8,7 +8,7 @@
 
 #define ABSENT SIZE_MAX
 
-struct place {
+struct csv_binding {
     size_t cell; /* or ABSENT */
     char *unit;  /* of the column's bare numbers, or NULL */
 };
@@ -17,11 +17,11 @@ struct csv_reader {
     const text_file *file;
     const struct csv_column *columns; /* NULL if a column is a cell's place */
     size_t column_count;
-    struct place *places;
+    struct csv_binding *places;
     struct notation notation; /* has the separator */
     const char *brackets;     /* those that keep the commas within them in one cell */
-    struct record header;     /* with no cells if there is none */
-    struct record record;
+    struct csv_record header; /* with no cells if there is none */
+    struct csv_record record;
     size_t line;
 };
 

@@ -3,13 +3,13 @@
 #include <csv.h>
 #include <string.h>
 
-void record_clear(struct record *record)
+void record_clear(struct csv_record *record)
 {
     g_free(record->text.items);
     g_free(record->cells.items);
 }
 
-const char *record_cell(const struct record *record, size_t place)
+const char *record_cell(const struct csv_record *record, size_t place)
 {
     return place < record->cells.count ? record->text.items + record->cells.items[place].text : "";
 }
@@ -26,7 +26,7 @@ static ptrdiff_t depth_of(const char *text, const char *brackets)
     return depth;
 }
 
-static bool add_text(struct record *record, const char *text, size_t length)
+static bool add_text(struct csv_record *record, const char *text, size_t length)
 {
     if (!vector_reserve(&record->text, length + 1))
         return false;
@@ -38,8 +38,8 @@ static bool add_text(struct record *record, const char *text, size_t length)
 
 static void add_cell(void *text, size_t length, void *data)
 {
-    struct record *record = data;
-    struct cell cell = {record->text.count};
+    struct csv_record *record = data;
+    struct csv_cell cell = {record->text.count};
     if (add_text(record, text, length) && vector_push(&record->cells, cell))
         record->open_bracket |= depth_of(record->text.items + cell.text, "([") > 0;
     else
@@ -49,7 +49,7 @@ static void add_cell(void *text, size_t length, void *data)
 static void end_record(int terminator, void *data)
 {
     (void)terminator;
-    ((struct record *)data)->complete = true;
+    ((struct csv_record *)data)->complete = true;
 }
 
 static size_t cell_length(const char *text)
@@ -78,7 +78,7 @@ bool is_comment(const char *text)
 }
 
 /* libcsv does not say where a cell starts, so with `locate` it is fed a byte at a time. */
-bool record_split(struct record *record, const char *start, char separator, bool locate)
+bool record_split(struct csv_record *record, const char *start, char separator, bool locate)
 {
     record->text.count = record->cells.count = 0;
     record->complete = record->open_bracket = false;
@@ -107,7 +107,7 @@ bool record_split(struct record *record, const char *start, char separator, bool
 }
 
 /* How many unquoted cells from `first` on close the brackets that it opens; 0 if none do. */
-static size_t count_pieces(const struct record *record, size_t first, const char *brackets)
+static size_t count_pieces(const struct csv_record *record, size_t first, const char *brackets)
 {
     ptrdiff_t depth = 0;
     for (size_t i = first; i < record->cells.count && *record->cells.items[i].start != '"'; i++) {
@@ -120,7 +120,7 @@ static size_t count_pieces(const struct record *record, size_t first, const char
 
 /* The joined text goes at the end of the record's. A call keeps the space after a comma, and an
  * index loses it. */
-static void join_cells(struct record *record, size_t first, size_t pieces)
+static void join_cells(struct csv_record *record, size_t first, size_t pieces)
 {
     g_autoptr(GString) text = g_string_new(record_cell(record, first));
     bool is_call = strchr(text->str, '(');
@@ -132,7 +132,7 @@ static void join_cells(struct record *record, size_t first, size_t pieces)
     record->out_of_memory |= !add_text(record, text->str, text->len);
 }
 
-bool record_split_located(struct record *record, const char *start, char separator,
+bool record_split_located(struct csv_record *record, const char *start, char separator,
                           const char *brackets)
 {
     bool ok = record_split(record, start, separator, true), joining = ok && separator == ',';

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-struct row {
+struct csv_row {
     const char *start;
     size_t line;
     size_t first, count; /* of its cells, which go up to the last that is not empty */
@@ -21,9 +21,9 @@ struct weft_csv {
     csv_reader *reader;
     GStringChunk *text;
     VECTOR(const char *) cells;
-    VECTOR(struct row) rows; /* the headings first */
-    VECTOR(size_t) places;   /* of each column among a row's cells */
-    size_t total_rows;       /* that start with a word such as Total */
+    VECTOR(struct csv_row) rows; /* the headings first */
+    VECTOR(size_t) places;       /* of each column among a row's cells */
+    size_t total_rows;           /* that start with a word such as Total */
     bool last_is_total;
 };
 
@@ -31,12 +31,12 @@ struct weft_csv {
     fail_in_cell((csv)->reader, row_at(csv, row)->start, (csv)->places.items[column], error,       \
                  __VA_ARGS__)
 
-static const struct row *row_at(const weft_csv *csv, size_t row)
+static const struct csv_row *row_at(const weft_csv *csv, size_t row)
 {
     return &csv->rows.items[row == WEFT_CSV_HEADINGS ? 0 : row + 1];
 }
 
-static const char *text_at(const weft_csv *csv, const struct row *row, size_t place)
+static const char *text_at(const weft_csv *csv, const struct csv_row *row, size_t place)
 {
     return place < row->count ? csv->cells.items[row->first + place] : "";
 }
@@ -44,7 +44,7 @@ static const char *text_at(const weft_csv *csv, const struct row *row, size_t pl
 static weft_status add_row(weft_csv *csv, weft_error *error)
 {
     const csv_reader *reader = csv->reader;
-    struct row row = {csv_place(reader), csv_line(reader), csv->cells.count};
+    struct csv_row row = {csv_place(reader), csv_line(reader), csv->cells.count};
     for (size_t i = 0, width = csv_width(reader); i < width; i++) {
         g_autofree char *text = csv_trimmed(reader, i);
         if (!vector_push(&csv->cells, g_string_chunk_insert(csv->text, text)) ||
@@ -149,7 +149,7 @@ const char *weft_csv_cell(const weft_csv *csv, size_t row, size_t column)
 void weft_csv_locate(const weft_csv *csv, size_t row, size_t column, size_t *line,
                      size_t *character)
 {
-    const struct row *at = row_at(csv, row);
+    const struct csv_row *at = row_at(csv, row);
     text_locate(at->start, csv_cell_start(csv->reader, at->start, csv->places.items[column]), line,
                 character);
     *line += at->line - 1;

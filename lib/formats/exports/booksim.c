@@ -15,14 +15,14 @@ enum {
     ADAPTER_CYCLES = 1 + 4,
 };
 
-struct writer {
+struct anynet_writer {
     const weft_network *network;
     weft_router_spec spec;
     uint32_t *router_id, *node_id; /* by vertex; a host's router is its adapter, or WEFT_NONE */
     uint32_t routers, adapters;
 };
 
-static double cycles_of(const struct writer *writer, uint32_t channel)
+static double cycles_of(const struct anynet_writer *writer, uint32_t channel)
 {
     return link_of_channel(writer->network, &writer->spec, channel).delay;
 }
@@ -97,7 +97,7 @@ static weft_status check_links(const weft_network *network, weft_error *error)
 }
 
 /* BookSim's search for routes adds up latencies in an int, over at most one link a router. */
-static weft_status check_latencies(const struct writer *writer, weft_error *error)
+static weft_status check_latencies(const struct anynet_writer *writer, weft_error *error)
 {
     const weft_network *network = writer->network;
     uint32_t most = INT32_MAX / (writer->routers + writer->adapters + 1);
@@ -119,7 +119,7 @@ struct host_link {
     bool on_node_line; /* whether "node N router N L" can give them */
 };
 
-static struct host_link link_of_host(const struct writer *writer, uint32_t host)
+static struct host_link link_of_host(const struct anynet_writer *writer, uint32_t host)
 {
     uint32_t c = writer->network->out_first[host];
     const struct channel *channel = &writer->network->channels[c];
@@ -129,7 +129,7 @@ static struct host_link link_of_host(const struct writer *writer, uint32_t host)
     return link;
 }
 
-static void number_vertices(struct writer *writer)
+static void number_vertices(struct anynet_writer *writer)
 {
     const weft_network *network = writer->network;
     uint32_t nodes = 0;
@@ -146,7 +146,7 @@ static void number_vertices(struct writer *writer)
     }
 }
 
-static void warn_of_host_links(const struct writer *writer, const weft_context *context)
+static void warn_of_host_links(const struct anynet_writer *writer, const weft_context *context)
 {
     const weft_network *network = writer->network;
     if (writer->adapters)
@@ -178,7 +178,7 @@ static void write_link(FILE *stream, uint32_t router_id, double cycles)
         fprintf(stream, " %.0f", cycles);
 }
 
-static void write_router(FILE *stream, const struct writer *writer, uint32_t router)
+static void write_router(FILE *stream, const struct anynet_writer *writer, uint32_t router)
 {
     const weft_network *network = writer->network;
     fprintf(stream, "router %u", writer->router_id[router]);
@@ -196,7 +196,7 @@ static void write_router(FILE *stream, const struct writer *writer, uint32_t rou
 }
 
 /* This must follow the router's line, which sets a node's latency to 1. */
-static void write_host(FILE *stream, const struct writer *writer, uint32_t host)
+static void write_host(FILE *stream, const struct anynet_writer *writer, uint32_t host)
 {
     struct host_link link = link_of_host(writer, host);
     if (writer->router_id[host] != WEFT_NONE) {
@@ -214,8 +214,8 @@ weft_status write_anynet(const weft_network *network, const weft_write_options *
     TRY(check_links(network, error));
     g_auto(pool) scratch = {0};
     uint32_t count = network->vertex_count;
-    struct writer writer = {network, .router_id = pool_new(&scratch, uint32_t, count),
-                            .node_id = pool_new(&scratch, uint32_t, count)};
+    struct anynet_writer writer = {network, .router_id = pool_new(&scratch, uint32_t, count),
+                                   .node_id = pool_new(&scratch, uint32_t, count)};
     if (scratch.failed)
         return weft_out_of_memory(error);
     weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;

@@ -22,13 +22,13 @@ enum {
 };
 
 /* A hostname's number or a written switch's, and a switch that it is on or in. */
-struct member {
+struct slurm_child {
     uint32_t name, vertex;
 };
 
-typedef VECTOR(struct member) member_list;
+typedef VECTOR(struct slurm_child) member_list;
 
-struct tree {
+struct slurm_tree {
     const weft_network *network;
     struct tree_levels levels;
     name_table hosts, switches;
@@ -93,20 +93,21 @@ static GRegex *compile_no_hostname(void)
 
 static int compare_by_name(const void *left, const void *right)
 {
-    const struct member *a = left, *b = right;
+    const struct slurm_child *a = left, *b = right;
     ORDER_BY(a->name, b->name);
     return THREE_WAY(a->vertex, b->vertex);
 }
 
 static int compare_by_vertex(const void *left, const void *right)
 {
-    const struct member *a = left, *b = right;
+    const struct slurm_child *a = left, *b = right;
     ORDER_BY(a->vertex, b->vertex);
     return compare_by_name(a, b);
 }
 
 /* In a fabric, the adapters with one hostname are one host. */
-static weft_status add_host(struct tree *tree, uint32_t host, const char *name, weft_error *error)
+static weft_status add_host(struct slurm_tree *tree, uint32_t host, const char *name,
+                            weft_error *error)
 {
     const weft_network *network = tree->network;
     size_t known = tree->hosts.offsets.count;
@@ -116,7 +117,7 @@ static weft_status add_host(struct tree *tree, uint32_t host, const char *name, 
         if (!*name || !is_router(network, to))
             continue;
         number = names_add(&tree->hosts, name);
-        if (number == WEFT_NONE || !vector_push(&tree->links, (struct member){number, to}))
+        if (number == WEFT_NONE || !vector_push(&tree->links, (struct slurm_child){number, to}))
             return weft_out_of_memory(error);
     }
     if (number == WEFT_NONE)
@@ -129,7 +130,7 @@ static weft_status add_host(struct tree *tree, uint32_t host, const char *name, 
     return WEFT_OK;
 }
 
-static weft_status list_hosts(struct tree *tree, pool *memory, weft_error *error)
+static weft_status list_hosts(struct slurm_tree *tree, pool *memory, weft_error *error)
 {
     g_autoptr(GRegex) no_hostname = compile_no_hostname();
     for (uint32_t v = 0; v < tree->network->vertex_count; v++) {
@@ -142,7 +143,7 @@ static weft_status list_hosts(struct tree *tree, pool *memory, weft_error *error
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "no host on a switch has a hostname, which Slurm needs; an adapter's "
                          "description should start with it");
-    struct member *links = tree->links.items;
+    struct slurm_child *links = tree->links.items;
     size_t count = tree->links.count =
         sort_distinct(links, tree->links.count, sizeof *links, compare_by_name);
     BUILD_ADJACENCY (&tree->switches_of, tree->hosts.offsets.count, memory) {
@@ -158,7 +159,7 @@ static weft_status list_hosts(struct tree *tree, pool *memory, weft_error *error
 
 /* Joins a switch to those with which it shares most of the hosts of either. A failed adapter then
  * splits no group, and a server that is cabled to two groups does not make them one. */
-static void group_switch(struct tree *tree, uint32_t own)
+static void group_switch(struct slurm_tree *tree, uint32_t own)
 {
     uint32_t count = adjacency_count(&tree->hosts_on, own);
     FOR_EACH_ADJACENT (host, &tree->hosts_on, own) {
@@ -184,7 +185,7 @@ static bool has_uplink(const weft_network *network, uint32_t vertex)
 
 /* The group that has the most of the host's switches, and of those the lowest. A switch that leads
  * to no other, as inside a server, comes last. */
-static uint32_t group_of_host(struct tree *tree, uint32_t host)
+static uint32_t group_of_host(struct slurm_tree *tree, uint32_t host)
 {
     uint32_t best = WEFT_NONE, groups = 0;
     int64_t best_score = -1;
@@ -205,21 +206,21 @@ static uint32_t group_of_host(struct tree *tree, uint32_t host)
     return best;
 }
 
-static weft_status group_hosts(struct tree *tree, weft_error *error)
+static weft_status group_hosts(struct slurm_tree *tree, weft_error *error)
 {
     for (uint32_t v = 0; v < tree->network->vertex_count; v++)
         tree->sets[v] = v;
     for (uint32_t v = 0; v < tree->network->vertex_count; v++)
         group_switch(tree, v);
     for (uint32_t host = 0; host < tree->hosts.offsets.count; host++) {
-        if (!vector_push(&tree->tops, (struct member){host, group_of_host(tree, host)}))
+        if (!vector_push(&tree->tops, (struct slurm_child){host, group_of_host(tree, host)}))
             return weft_out_of_memory(error);
     }
     return WEFT_OK;
 }
 
 /* After a switch, or "fabric" for WEFT_NONE. */
-static weft_status name_switch(struct tree *tree, uint32_t vertex, const char *suffix,
+static weft_status name_switch(struct slurm_tree *tree, uint32_t vertex, const char *suffix,
                                uint32_t *number, weft_error *error)
 {
     g_autofree char *stem = slurm_name(
@@ -298,17 +299,17 @@ static void write_line(FILE *stream, const char *name, const char *key, const ch
 
 /* Gives the tops in each set one parent, which takes their place. A lone switch needs none. The
  * parent of hosts is named after their group, and that of switches after namesakes[set]. */
-static weft_status write_parents(FILE *stream, struct tree *tree, const uint32_t *namesakes,
+static weft_status write_parents(FILE *stream, struct slurm_tree *tree, const uint32_t *namesakes,
                                  weft_error *error)
 {
-    struct member *tops = tree->tops.items;
+    struct slurm_child *tops = tree->tops.items;
     size_t count = tree->tops.count;
     for (size_t i = 0; i < count; i++)
         tops[i].vertex = set_find(tree->sets, tops[i].vertex);
     qsort(tops, count, sizeof *tops, compare_by_vertex);
     tree->tops.count = 0;
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        struct member parent = tops[first];
+        struct slurm_child parent = tops[first];
         while (end < count && tops[end].vertex == parent.vertex)
             end++;
         if (!namesakes || end - first > 1) {
@@ -328,7 +329,8 @@ static weft_status write_parents(FILE *stream, struct tree *tree, const uint32_t
 
 /* Joins by the links that rise to this level or lie below it. Those within the level wait for the
  * next, which keeps the groups of a Dragonfly+ apart under their root. */
-static weft_status write_level(FILE *stream, struct tree *tree, uint32_t level, weft_error *error)
+static weft_status write_level(FILE *stream, struct slurm_tree *tree, uint32_t level,
+                               weft_error *error)
 {
     const weft_network *network = tree->network;
     const uint32_t *of = tree->levels.of;
@@ -346,7 +348,7 @@ static weft_status write_level(FILE *stream, struct tree *tree, uint32_t level, 
 }
 
 /* Whatever is connected, if only through hosts, ends under one root. */
-static weft_status write_roots(FILE *stream, struct tree *tree, weft_error *error)
+static weft_status write_roots(FILE *stream, struct slurm_tree *tree, weft_error *error)
 {
     const weft_network *network = tree->network;
     for (uint32_t c = 0; c < network->channel_count; c++) {
@@ -354,7 +356,7 @@ static weft_status write_roots(FILE *stream, struct tree *tree, weft_error *erro
             set_join(tree->sets, network->channels[c].from, network->channels[c].to);
     }
     for (size_t i = 1; i < tree->links.count; i++) {
-        const struct member *link = &tree->links.items[i];
+        const struct slurm_child *link = &tree->links.items[i];
         if (link->name == link[-1].name)
             set_join(tree->sets, link->vertex, link[-1].vertex);
     }
@@ -362,7 +364,7 @@ static weft_status write_roots(FILE *stream, struct tree *tree, weft_error *erro
     return write_parents(stream, tree, tree->counts, error);
 }
 
-static void warn_of_changes(const struct tree *tree, const weft_write_options *options)
+static void warn_of_changes(const struct slurm_tree *tree, const weft_write_options *options)
 {
     warn_of_losses(tree->network, options, 0);
     if (tree->nameless)
@@ -386,7 +388,7 @@ static void warn_of_changes(const struct tree *tree, const weft_write_options *o
                      tree->tops.count);
 }
 
-static weft_status find_groups(struct tree *tree, pool *scratch, weft_error *error)
+static weft_status find_groups(struct slurm_tree *tree, pool *scratch, weft_error *error)
 {
     const weft_network *network = tree->network;
     if (network->counts.nodes || !network->counts.hosts)
@@ -406,7 +408,7 @@ static weft_status find_groups(struct tree *tree, pool *scratch, weft_error *err
     return group_hosts(tree, error);
 }
 
-static void tree_clear(struct tree *tree)
+static void tree_clear(struct slurm_tree *tree)
 {
     names_clear(&tree->hosts);
     names_clear(&tree->switches);
@@ -418,7 +420,7 @@ static weft_status write_topology(const weft_network *network, const weft_write_
                                   FILE *stream, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    __attribute__((cleanup(tree_clear))) struct tree tree = {network};
+    __attribute__((cleanup(tree_clear))) struct slurm_tree tree = {network};
     TRY(find_groups(&tree, &scratch, error));
     fputs("# For TopologyPlugin=topology/tree\n", stream);
     TRY(write_parents(stream, &tree, NULL, error));

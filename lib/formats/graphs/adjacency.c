@@ -7,7 +7,7 @@
 /* "V E", then V lines that hold 2E fields in all. */
 static bool starts_with_counts(const text_file *file)
 {
-    struct row row;
+    struct text_row row;
     uint32_t vertices, links;
     const char *line = row_next(file->text, &row);
     if (row.count != 2 || !field_is_number(row.fields[0], &vertices) ||

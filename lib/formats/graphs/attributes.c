@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct attribute vertex_attributes[] = {
+const struct attribute_key vertex_attributes[] = {
     {"kind", "string"}, {"endpoint", "int"}, {"ports", "int"},
     {"radix", "int"},   {"price", "double"}, {"watts", "double"},
 };
 
-const struct attribute link_attributes[] = {
+const struct attribute_key link_attributes[] = {
     {"from_port", "int"},        {"to_port", "int"},       {"direction", "string"},
     {"gbps", "double"},          {"cable", "string"},      {"length_m", "double"},
     {"latency_ns", "double"},    {"medium", "string"},     {"price", "double"},

@@ -34,13 +34,13 @@ enum link_attribute {
     LINK_ATTRIBUTES,
 };
 
-struct attribute {
+struct attribute_key {
     const char *key;
     const char *type; /* as GraphML names it */
 };
 
-extern const struct attribute vertex_attributes[VERTEX_ATTRIBUTES];
-extern const struct attribute link_attributes[LINK_ATTRIBUTES];
+extern const struct attribute_key vertex_attributes[VERTEX_ATTRIBUTES];
+extern const struct attribute_key link_attributes[LINK_ATTRIBUTES];
 
 /** A whole number from `least` to `most`. Leaves `value` alone if `text` is empty. */
 weft_status attribute_whole(const char *key, const char *text, uint32_t least, uint32_t most,

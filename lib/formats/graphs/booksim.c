@@ -19,15 +19,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct end {
+struct anynet_end {
     bool is_router;
     uint32_t id, vertex;
 };
 
 /* `low` is the node, if there is one, or else the router with the lower id. */
-struct mention {
+struct anynet_link {
     const char *place;
-    struct end low, high;
+    struct anynet_end low, high;
     bool from_high;
     uint32_t cycles;
     bool joins; /* else it only gives a latency to the link, if there is one */
@@ -35,7 +35,7 @@ struct mention {
 
 typedef struct anynet {
     listing list;
-    VECTOR(struct mention) mentions;
+    VECTOR(struct anynet_link) mentions;
     const char *misplaced; /* the first latency that goes to another link than it follows */
     double clock_ghz;
 } anynet;
@@ -52,7 +52,8 @@ static bool scan_line_end(const char **at)
     return scan_end(at) || **at == '#' || g_str_has_prefix(*at, "//");
 }
 
-static weft_status read_end(anynet *reader, const char **at, struct end *end, weft_error *error)
+static weft_status read_end(anynet *reader, const char **at, struct anynet_end *end,
+                            weft_error *error)
 {
     const char *place = *at;
     end->is_router = scan_literal(at, "router");
@@ -69,17 +70,18 @@ static weft_status read_end(anynet *reader, const char **at, struct end *end, we
     return WEFT_OK;
 }
 
-static weft_status add_mention(anynet *reader, const char *place, struct end head, struct end body,
-                               uint32_t cycles, bool joins, weft_error *error)
+static weft_status add_mention(anynet *reader, const char *place, struct anynet_end head,
+                               struct anynet_end body, uint32_t cycles, bool joins,
+                               weft_error *error)
 {
     bool from_high = head.is_router && (!body.is_router || head.id > body.id);
-    struct mention mention = {
+    struct anynet_link mention = {
         place, from_high ? body : head, from_high ? head : body, from_high, cycles, joins};
     return vector_push(&reader->mentions, mention) ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static weft_status read_latency(anynet *reader, const char **at, struct end head, struct end body,
-                                weft_error *error)
+static weft_status read_latency(anynet *reader, const char **at, struct anynet_end head,
+                                struct anynet_end body, weft_error *error)
 {
     const char *place = *at;
     uint32_t cycles;
@@ -90,13 +92,13 @@ static weft_status read_latency(anynet *reader, const char **at, struct end head
                          INT32_MAX);
     if (!reader->misplaced && (head.is_router ? !body.is_router : head.id != body.id))
         reader->misplaced = place;
-    return add_mention(reader, place, (struct end){true, head.id},
-                       (struct end){head.is_router, body.id}, cycles, false, error);
+    return add_mention(reader, place, (struct anynet_end){true, head.id},
+                       (struct anynet_end){head.is_router, body.id}, cycles, false, error);
 }
 
 static weft_status read_line(anynet *reader, const char *at, weft_error *error)
 {
-    struct end head, body;
+    struct anynet_end head, body;
     if (scan_line_end(&at))
         return WEFT_OK;
     TRY(read_end(reader, &at, &head, error));
@@ -114,7 +116,7 @@ static weft_status read_line(anynet *reader, const char *at, weft_error *error)
 }
 
 /* Gives each router its nodes and then its routers, each by id, as BookSim numbers ports. */
-static int compare_links(const struct mention *a, const struct mention *b)
+static int compare_links(const struct anynet_link *a, const struct anynet_link *b)
 {
     if (a->low.is_router != b->low.is_router)
         return a->low.is_router - b->low.is_router;
@@ -124,7 +126,7 @@ static int compare_links(const struct mention *a, const struct mention *b)
 
 static int compare_mentions(const void *left, const void *right)
 {
-    const struct mention *a = left, *b = right;
+    const struct anynet_link *a = left, *b = right;
     int order = compare_links(a, b);
     return order ? order : THREE_WAY(a->place, b->place);
 }
@@ -144,8 +146,8 @@ static weft_status add_channel(anynet *reader, struct listed_link link, uint32_t
 }
 
 /* Two latencies make two one-way cables between the same ports. */
-static weft_status add_link(anynet *reader, const struct mention *mention, const uint32_t cycles[2],
-                            weft_error *error)
+static weft_status add_link(anynet *reader, const struct anynet_link *mention,
+                            const uint32_t cycles[2], weft_error *error)
 {
     listing *list = &reader->list;
     uint32_t low = mention->low.vertex, high = mention->high.vertex;
@@ -167,7 +169,7 @@ static weft_status add_link(anynet *reader, const struct mention *mention, const
 
 static weft_status add_links(anynet *reader, weft_error *error)
 {
-    struct mention *mentions = reader->mentions.items;
+    struct anynet_link *mentions = reader->mentions.items;
     size_t count = reader->mentions.count;
     if (count)
         qsort(mentions, count, sizeof *mentions, compare_mentions);
@@ -175,7 +177,7 @@ static weft_status add_links(anynet *reader, weft_error *error)
     for (size_t first = 0, i = 0; first < count; first = i) {
         uint32_t cycles[2] = {1, 1};
         bool seen[2] = {false};
-        const struct mention *joining = NULL;
+        const struct anynet_link *joining = NULL;
         for (; i < count && compare_links(&mentions[first], &mentions[i]) == 0; i++) {
             bool way = mentions[i].from_high;
             if (mentions[i].joins) {

@@ -35,14 +35,14 @@ static char *listing_program(const graph_file *source)
     return g_string_free(program, false);
 }
 
-struct items {
+struct gvpr_output {
     char *at, *end;
     bool broken;
 };
 
 /* Moves the text over its own prefix, to make room for a NUL. Takes off the escapes that
  * write_quoted() puts on and Graphviz's parser leaves. */
-static const char *next_item(struct items *items)
+static const char *next_item(struct gvpr_output *items)
 {
     char *colon, *item = items->at, *out = item;
     size_t length = strtoul(item, &colon, 10);
@@ -59,7 +59,7 @@ static const char *next_item(struct items *items)
     return item;
 }
 
-static uint32_t next_number(struct items *items, size_t limit)
+static uint32_t next_number(struct gvpr_output *items, size_t limit)
 {
     char *colon;
     size_t number = strtoul(items->at, &colon, 10);
@@ -79,7 +79,7 @@ static const char *without_compass(char *port)
     return port;
 }
 
-static void take_edge(graph_file *source, size_t index, struct items *items)
+static void take_edge(graph_file *source, size_t index, struct gvpr_output *items)
 {
     struct arc_ends *ends = &source->graph.ends[index];
     ends->from = next_number(items, source->graph.vertices.count);
@@ -147,7 +147,7 @@ static weft_status take_listing(graph_file *source, GBytes *printed, weft_error 
     if (!text)
         return weft_out_of_memory(error);
     memcpy(text, bytes, length);
-    struct items items = {text, text + length};
+    struct gvpr_output items = {text, text + length};
     graph->directed = next_number(&items, length);
     graph->vertices.count = next_number(&items, length);
     graph->edges.count = next_number(&items, length);
@@ -219,7 +219,7 @@ static void write_quoted(FILE *stream, const char *text, bool as_label)
     fputc('"', stream);
 }
 
-static void write_values(FILE *stream, const struct attribute *attributes,
+static void write_values(FILE *stream, const struct attribute_key *attributes,
                          const char *const *values, size_t count)
 {
     for (size_t k = 0; k < count; k++) {

@@ -14,7 +14,7 @@ enum {
     LINES_TO_RECOGNISE = 20
 };
 
-struct reader {
+typedef struct edge_reader {
     listing list;
     /* One more than the vertex that a number names, which saves hashing it; 0 if not known. */
     uint32_t *vertex_of;
@@ -23,17 +23,16 @@ struct reader {
     size_t columns;
     bool warned_of_weights;
     bool by_blanks; /* commas are parts of names */
-};
+} edge_reader;
 
-static void reader_clear(struct reader *reader)
+static void reader_clear(edge_reader *reader)
 {
     listing_clear(&reader->list);
     g_free(reader->vertex_of);
 }
-typedef struct reader edge_reader;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(edge_reader, reader_clear)
 
-static weft_status find_vertex(struct reader *reader, struct span field, uint32_t *vertex,
+static weft_status find_vertex(edge_reader *reader, struct span field, uint32_t *vertex,
                                weft_error *error)
 {
     uint32_t number;
@@ -50,7 +49,7 @@ static weft_status find_vertex(struct reader *reader, struct span field, uint32_
     return WEFT_OK;
 }
 
-static weft_status check_columns(struct reader *reader, const struct row *row, weft_error *error)
+static weft_status check_columns(edge_reader *reader, const struct text_row *row, weft_error *error)
 {
     const text_file *file = reader->list.file;
     if (!row_is_link(row))
@@ -74,9 +73,9 @@ static weft_status check_columns(struct reader *reader, const struct row *row, w
     return WEFT_OK;
 }
 
-static weft_status read_links(struct reader *reader, const char *line, weft_error *error)
+static weft_status read_links(edge_reader *reader, const char *line, weft_error *error)
 {
-    struct row row;
+    struct text_row row;
     while (*line) {
         if (reader->by_blanks)
             row = row_split_at(line, ' ');
@@ -105,7 +104,7 @@ struct preamble {
 static struct preamble find_preamble(const text_file *file)
 {
     struct preamble preamble = {.header_end = file->text};
-    struct row row;
+    struct text_row row;
     const char *line = row_next(file->text, &row);
     bool after_link = false; /* or after a header, which looks like one */
     for (int i = 0; i < LINES_TO_RECOGNISE && *line && !field_starts_with_digit(row.fields[0]);
@@ -124,7 +123,7 @@ static struct preamble find_preamble(const text_file *file)
 
 static size_t count_rows(const char *line, size_t most)
 {
-    struct row row;
+    struct text_row row;
     size_t count = 0;
     for (line = row_next(line, &row); *line && count <= most; count++)
         line = row_next(line_after(line), &row);
@@ -133,7 +132,7 @@ static size_t count_rows(const char *line, size_t most)
 
 uint32_t announced_vertices(const char *line)
 {
-    struct row row, next;
+    struct text_row row, next;
     uint32_t numbers[MOST_FIELDS] = {0}, end;
     row_split(line, &row);
     for (size_t i = 0; i < row.count; i++) {
@@ -164,10 +163,10 @@ static bool has_commas_in_names(const char *line)
 {
     if (!strchr(line, ','))
         return false;
-    struct row row;
+    struct text_row row;
     bool uses_blanks = false, has_commas = false;
     for (line = row_next(line, &row); *line; line = row_next(line_after(line), &row)) {
-        struct row words = row_split_at(line, ' ');
+        struct text_row words = row_split_at(line, ' ');
         if (!row_is_blank_separated_link(&words) || !strchr(" ,", row.separator))
             return false;
         has_commas |= row.separator == ',';
@@ -177,14 +176,14 @@ static bool has_commas_in_names(const char *line)
     return uses_blanks && has_commas;
 }
 
-static weft_status read_from(struct reader *reader, const char *line, weft_error *error)
+static weft_status read_from(edge_reader *reader, const char *line, weft_error *error)
 {
     const text_file *file = reader->list.file;
     const weft_context *context = reader->list.context;
     bool warned = reader->warned_of_weights;
     reader_clear(reader);
-    *reader = (struct reader){listing_start(file, context), .number_limit = file->length,
-                              .warned_of_weights = warned, .by_blanks = has_commas_in_names(line)};
+    *reader = (edge_reader){listing_start(file, context), .number_limit = file->length,
+                            .warned_of_weights = warned, .by_blanks = has_commas_in_names(line)};
     reader->vertex_of = g_try_new0(uint32_t, reader->number_limit);
     return reader->vertex_of ? read_links(reader, line, error) : weft_out_of_memory(error);
 }
@@ -198,7 +197,7 @@ static bool names_are_within(const listing *list, uint32_t most)
     return list->vertices.count <= most;
 }
 
-static weft_status read_body(struct reader *reader, const char *body, weft_error *error)
+static weft_status read_body(edge_reader *reader, const char *body, weft_error *error)
 {
     uint32_t announced = announced_vertices(body);
     if (!announced)
@@ -207,7 +206,7 @@ static weft_status read_body(struct reader *reader, const char *body, weft_error
     const listing *list = &reader->list;
     if (announced != list->links.count && !names_are_within(list, announced))
         return read_from(reader, body, error);
-    struct row row;
+    struct text_row row;
     row_split(body, &row);
     if (row.count > 1 && !names_are_within(list, announced))
         return read_from(reader, body, error);
@@ -235,7 +234,7 @@ static void warn_if_first_stands_apart(const listing *list)
 /* The lines above the first number are links after all if one has a name of the links below. */
 static bool title_names_a_vertex(const listing *list, const struct preamble *preamble)
 {
-    struct row row;
+    struct text_row row;
     for (const char *line = preamble->title; line < preamble->body;
          line = row_next(line_after(line), &row)) {
         row_split(line, &row);
@@ -285,7 +284,7 @@ static bool recognise(const text_file *file)
     if (has_commas_in_names(file->text))
         return true;
     struct preamble preamble = find_preamble(file);
-    struct row row;
+    struct text_row row;
     const char *line = row_next(preamble.body, &row);
     if (!*line || !field_starts_with_digit(row.fields[0]))
         line = row_next(preamble.header_end, &row);
@@ -304,7 +303,7 @@ static bool recognise(const text_file *file)
 /* Quotes are for names that would be split, taken for a comment, or lose their leading zeros. */
 static bool needs_quotes(const char *name, const char *other)
 {
-    struct row row;
+    struct text_row row;
     uint32_t number;
     g_autofree char *line = g_strconcat(name, " ", other, NULL);
     row_split(line, &row);

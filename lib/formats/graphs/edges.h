@@ -10,7 +10,7 @@ enum {
 };
 
 /** The first fields of a line. A blank line or a comment has none. */
-struct row {
+struct text_row {
     struct span fields[MOST_FIELDS];
     size_t count;
     char separator;
@@ -19,10 +19,10 @@ struct row {
 /** Fields are separated by a semicolon, a tab, a bar or a comma if the line has one, else by
  * blanks.
  */
-void row_split(const char *line, struct row *row);
+void row_split(const char *line, struct text_row *row);
 
 /** A `separator` of ' ' is any run of blanks. */
-struct row row_split_at(const char *at, char separator);
+struct text_row row_split_at(const char *at, char separator);
 
 /** Whether only blanks or a comment are left of the line. */
 bool row_ends(const char *at);
@@ -36,19 +36,19 @@ const char *field_end(const char *start, char separator);
 bool field_next(const char **at, char separator, struct span *field);
 
 /** The first line at or after `line` that has fields, or the end of the file. */
-const char *row_next(const char *line, struct row *row);
+const char *row_next(const char *line, struct text_row *row);
 
 /** Two names, and perhaps a weight. */
-bool row_is_link(const struct row *row);
+bool row_is_link(const struct text_row *row);
 
 /** The same of a row split at blanks, unless a name starts or ends with a comma, as in "3, 7". */
-bool row_is_blank_separated_link(const struct row *row);
+bool row_is_blank_separated_link(const struct text_row *row);
 
 /** Such as "source target". */
-bool row_is_header(const struct row *row);
+bool row_is_header(const struct text_row *row);
 
 /** Such as "node1 node2", which may be a header or a link. */
-bool row_may_be_either(const struct row *row);
+bool row_may_be_either(const struct text_row *row);
 
 /** Whether the line may be either, and is a link because another link has one of its names. */
 bool line_mimics_header(const text_file *file, const char *line);

@@ -56,9 +56,9 @@ bool field_next(const char **at, char separator, struct span *field)
     return true;
 }
 
-struct row row_split_at(const char *at, char separator)
+struct text_row row_split_at(const char *at, char separator)
 {
-    struct row row = {.separator = separator};
+    struct text_row row = {.separator = separator};
     for (size_t i = 0; i < MOST_FIELDS && field_next(&at, separator, &row.fields[i]); i++)
         row.count = row.fields[i].length ? i + 1 : row.count;
     return row;
@@ -92,7 +92,7 @@ static bool is_coordinate(struct span field)
 }
 
 /* Nearly every line of a large file is two numbers and nothing else. */
-static bool split_two_numbers(const char *at, struct row *row)
+static bool split_two_numbers(const char *at, struct text_row *row)
 {
     for (size_t i = 0; i < 2; i++) {
         const char *start = at;
@@ -108,7 +108,7 @@ static bool split_two_numbers(const char *at, struct row *row)
     return true;
 }
 
-void row_split(const char *line, struct row *row)
+void row_split(const char *line, struct text_row *row)
 {
     if (split_two_numbers(line, row))
         return;
@@ -119,7 +119,7 @@ void row_split(const char *line, struct row *row)
     for (const char *separator = ";\t|,"; *separator && row->count; separator++) {
         if (!memchr(line, *separator, length))
             continue;
-        struct row parted = row_split_at(line, *separator);
+        struct text_row parted = row_split_at(line, *separator);
         bool only_separators = !parted.count;
         if (parted.count >= 2 || only_separators) {
             *row = parted;
@@ -154,13 +154,13 @@ bool field_is_connector(struct span field)
     return strspn(field.text, "-<>=:") >= field.length;
 }
 
-bool row_is_link(const struct row *row)
+bool row_is_link(const struct text_row *row)
 {
     return (row->count == 2 || (row->count == 3 && is_weight(row->fields[2]))) &&
            row->fields[0].length && row->fields[1].length && !field_is_connector(row->fields[1]);
 }
 
-bool row_is_blank_separated_link(const struct row *row)
+bool row_is_blank_separated_link(const struct text_row *row)
 {
     for (size_t i = 0; i < row->count; i++) {
         const struct span *field = &row->fields[i];
@@ -170,7 +170,7 @@ bool row_is_blank_separated_link(const struct row *row)
     return row_is_link(row);
 }
 
-const char *row_next(const char *line, struct row *row)
+const char *row_next(const char *line, struct text_row *row)
 {
     for (row->count = 0; *line; line = line_after(line)) {
         row_split(line, row);
@@ -180,7 +180,7 @@ const char *row_next(const char *line, struct row *row)
     return line;
 }
 
-bool row_is_header(const struct row *row)
+bool row_is_header(const struct text_row *row)
 {
     return row->count >= 2 &&
            field_matches(row->fields[0], "^(source|src|from|tail|(node|vertex) ?_?[1a])$") &&
@@ -193,7 +193,7 @@ bool field_starts_with_digit(struct span field)
     return g_ascii_isdigit(field.text[field.text[0] == '"']);
 }
 
-bool row_may_be_either(const struct row *row)
+bool row_may_be_either(const struct text_row *row)
 {
     const char *pattern = "^(device|node|vertex|name|switch|host|end|side)[ _-]?[12abz]$";
     return row_is_link(row) && field_matches(row->fields[0], pattern) &&
@@ -206,9 +206,9 @@ static bool same_field(struct span a, struct span b)
 }
 
 /* A line with the same two names in the same order may be a repeat of a header. */
-static bool shares_a_name(const text_file *file, const struct row *row)
+static bool shares_a_name(const text_file *file, const struct text_row *row)
 {
-    struct row other;
+    struct text_row other;
     for (const char *line = row_next(file->text, &other); *line;
          line = row_next(line_after(line), &other)) {
         if (!row_is_link(&other))
@@ -224,14 +224,14 @@ static bool shares_a_name(const text_file *file, const struct row *row)
 
 bool line_mimics_header(const text_file *file, const char *line)
 {
-    struct row row;
+    struct text_row row;
     row_split(line, &row);
     return row_may_be_either(&row) && shares_a_name(file, &row);
 }
 
 bool edges_start_at_once(const text_file *file)
 {
-    struct row row;
+    struct text_row row;
     uint32_t number;
     row_next(file->text, &row);
     if (!row_is_link(&row))

@@ -237,7 +237,7 @@ static weft_status read_graphml(const text_file *file, const weft_open_options *
     return graph_file_make_network(&source, ORDER_OF_FILE, network, error);
 }
 
-static void write_keys(FILE *stream, const char *owner, const struct attribute *attributes,
+static void write_keys(FILE *stream, const char *owner, const struct attribute_key *attributes,
                        size_t count)
 {
     for (size_t k = 0; k < count; k++)
@@ -245,7 +245,7 @@ static void write_keys(FILE *stream, const char *owner, const struct attribute *
                 *owner, attributes[k].key, owner, attributes[k].key, attributes[k].type);
 }
 
-static void write_data(FILE *stream, const char *owner, const struct attribute *attributes,
+static void write_data(FILE *stream, const char *owner, const struct attribute_key *attributes,
                        const char *const *values, size_t count)
 {
     for (size_t k = 0; k < count; k++) {
@@ -257,7 +257,7 @@ static void write_data(FILE *stream, const char *owner, const struct attribute *
     }
 }
 
-static const struct attribute label = {"label", "string"};
+static const struct attribute_key label = {"label", "string"};
 
 static void write_vertex(FILE *stream, const weft_network *network, uint32_t vertex)
 {

@@ -92,7 +92,7 @@ static bool may_be_repeat(const struct listed_link *link)
 }
 
 /* The links between the vertex in hand and a higher one, by the way they are listed. */
-struct tally {
+struct pair_count {
     uint32_t lower_plus_one;
     uint32_t up, down;
 };
@@ -102,16 +102,16 @@ struct repeats {
     uint32_t first;
 };
 
-static void tally_link(const listing *list, uint32_t index, struct tally *tallies,
+static void tally_link(const listing *list, uint32_t index, struct pair_count *tallies,
                        struct repeats *repeats)
 {
     const struct listed_link *link = &list->links.items[index];
-    struct tally *tally = &tallies[MAX(link->from, link->to)];
+    struct pair_count *tally = &tallies[MAX(link->from, link->to)];
     if (tally->lower_plus_one == lower_end(link) + 1) {
         repeats->count++;
         repeats->first = MIN(repeats->first, index);
     } else {
-        *tally = (struct tally){lower_end(link) + 1};
+        *tally = (struct pair_count){lower_end(link) + 1};
     }
     bool up = link->from < link->to;
     repeats->mirrored += up ? tally->up++ < tally->down : tally->down++ < tally->up;
@@ -129,7 +129,7 @@ static weft_status find_repeats(const listing *list, struct repeats *repeats, we
                 adjacency_add(&sorted, lower_end(&links[i]), i);
         }
     }
-    struct tally *tallies = pool_new(&scratch, struct tally, list->vertices.count);
+    struct pair_count *tallies = pool_new(&scratch, struct pair_count, list->vertices.count);
     if (scratch.failed)
         return weft_out_of_memory(error);
     *repeats =
@@ -186,7 +186,7 @@ int compare_names(const char *a, const char *b)
     return (unsigned char)*a - (unsigned char)*b;
 }
 
-struct ranked_vertex {
+struct named_vertex {
     uint64_t key;
     const char *name;
     uint32_t vertex;
@@ -194,7 +194,7 @@ struct ranked_vertex {
 
 static int compare_ranks(const void *left, const void *right)
 {
-    const struct ranked_vertex *a = left, *b = right;
+    const struct named_vertex *a = left, *b = right;
     ORDER_BY(a->key, b->key);
     int order = compare_names(a->name, b->name);
     return order ? order : strcmp(a->name, b->name);
@@ -208,11 +208,11 @@ static uint64_t name_key(const char *name)
 
 int weft_compare_names(const char *a, const char *b)
 {
-    return compare_ranks(&(struct ranked_vertex){name_key(a), a},
-                         &(struct ranked_vertex){name_key(b), b});
+    return compare_ranks(&(struct named_vertex){name_key(a), a},
+                         &(struct named_vertex){name_key(b), b});
 }
 
-static weft_status check_numbers(const listing *list, const struct ranked_vertex *endpoints,
+static weft_status check_numbers(const listing *list, const struct named_vertex *endpoints,
                                  size_t count, weft_error *error)
 {
     for (size_t i = 0; i < count; i++) {
@@ -237,12 +237,12 @@ static weft_status check_numbers(const listing *list, const struct ranked_vertex
 }
 
 /* Reorders the endpoints among themselves, leaving the switches where they are. */
-static weft_status follow_endpoint_numbers(const listing *list, struct ranked_vertex *ranked,
+static weft_status follow_endpoint_numbers(const listing *list, struct named_vertex *ranked,
                                            weft_error *error)
 {
     const struct listed_vertex *vertices = list->vertices.items;
-    g_autofree struct ranked_vertex *endpoints =
-        g_try_new(struct ranked_vertex, list->vertices.count);
+    g_autofree struct named_vertex *endpoints =
+        g_try_new(struct named_vertex, list->vertices.count);
     if (!endpoints)
         return weft_out_of_memory(error);
     size_t count = 0;
@@ -251,7 +251,7 @@ static weft_status follow_endpoint_numbers(const listing *list, struct ranked_ve
         if (vertices[v].kind == WEFT_SWITCH)
             continue;
         endpoints[count++] =
-            (struct ranked_vertex){vertices[v].endpoint, names_at(&list->names, v), v};
+            (struct named_vertex){vertices[v].endpoint, names_at(&list->names, v), v};
         numbered |= vertices[v].endpoint != WEFT_NONE;
     }
     if (!numbered)
@@ -269,17 +269,17 @@ static weft_status add_vertices(listing *list, enum vertex_order order, uint32_t
                                 weft_error *error)
 {
     size_t count = list->vertices.count;
-    g_autofree struct ranked_vertex *ranked = g_try_new(struct ranked_vertex, count);
+    g_autofree struct named_vertex *ranked = g_try_new(struct named_vertex, count);
     if (!ranked)
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < count; v++) {
         const char *name = names_at(&list->names, v);
-        ranked[v] = (struct ranked_vertex){name_key(name), name, v};
+        ranked[v] = (struct named_vertex){name_key(name), name, v};
     }
     if (order == ORDER_OF_NAMES)
         qsort(ranked, count, sizeof *ranked, compare_ranks);
     TRY(follow_endpoint_numbers(list, ranked, error));
-    for (const struct ranked_vertex *r = ranked; r < ranked + count; r++) {
+    for (const struct named_vertex *r = ranked; r < ranked + count; r++) {
         const struct listed_vertex *vertex = &list->vertices.items[r->vertex];
         struct vertex_spec spec = {r->name, vertex->kind, vertex->service, .model = vertex->model,
                                    .ports = vertex->ports};

@@ -27,7 +27,7 @@ struct listed_link {
 };
 
 /** A port as the file names it. */
-struct listed_port {
+struct named_port {
     uint32_t vertex;
     uint32_t number; /* 0 for a label such as eth0, until the ports are numbered */
     uint32_t link;   /* the two-way link that first named it, or WEFT_NONE */
@@ -46,7 +46,7 @@ typedef struct listing {
     VECTOR(struct listed_vertex) vertices;
     VECTOR(struct listed_link) links;
     name_table port_keys; /* a vertex's number and the port's label */
-    VECTOR(struct listed_port) ports;
+    VECTOR(struct named_port) ports;
     VECTOR(struct link_ports) link_ports;
     VECTOR(struct model) models; /* those that attributes give, from model 1 */
     bool has_labels, has_repeated_cable, has_weights;

@@ -11,7 +11,7 @@ static weft_status find_port(listing *list, uint32_t vertex, const char *label, 
     *index = WEFT_NONE;
     if (!*label)
         return WEFT_OK;
-    struct listed_port port = {vertex, .link = WEFT_NONE};
+    struct named_port port = {vertex, .link = WEFT_NONE};
     if (attribute_whole("port", label, 1, MAX_PORT, &port.number, NULL) != WEFT_OK &&
         !list->has_labels) {
         list->has_labels = true;
@@ -35,7 +35,7 @@ static bool is_listed_already(listing *list, const struct listed_link *link, con
 {
     if (link->one_way || ports[0] == WEFT_NONE || ports[1] == WEFT_NONE)
         return false;
-    struct listed_port *from = &list->ports.items[ports[0]], *to = &list->ports.items[ports[1]];
+    struct named_port *from = &list->ports.items[ports[0]], *to = &list->ports.items[ports[1]];
     if (from->link == WEFT_NONE && to->link == WEFT_NONE) {
         from->link = to->link = list->links.count;
         return false;
@@ -97,7 +97,7 @@ static weft_status label_ports(listing *list, const uint32_t *ports, size_t coun
 
 static weft_status number_labelled_ports(listing *list, weft_error *error)
 {
-    const struct listed_port *ports = list->ports.items;
+    const struct named_port *ports = list->ports.items;
     size_t count = list->ports.count;
     g_autofree uint32_t *order = g_try_new(uint32_t, count);
     if (!order)

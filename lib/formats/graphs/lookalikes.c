@@ -47,7 +47,7 @@ weft_status edges_check_title(const text_file *file, const char *title, const ch
 }
 
 /* What stands in the two columns. */
-struct columns {
+struct column_traits {
     bool share_a_name, are_connected;
     bool keys_are_words, keys_end_in_marks, has_number_value;
     bool keys_repeat, has_word_value, has_other_word;
@@ -56,7 +56,7 @@ struct columns {
     size_t kind_uses; /* of the names "host" and "switch" themselves */
 };
 
-static void note_names(const listing *list, uint32_t *const *uses, struct columns *found)
+static void note_names(const listing *list, uint32_t *const *uses, struct column_traits *found)
 {
     bool has_role[2] = {false};
     for (uint32_t v = 0; v < list->vertices.count; v++) {
@@ -78,7 +78,8 @@ static void note_names(const listing *list, uint32_t *const *uses, struct column
     found->roles_are_apart = has_role[0] != has_role[1];
 }
 
-static weft_status survey_columns(const listing *list, struct columns *found, weft_error *error)
+static weft_status survey_columns(const listing *list, struct column_traits *found,
+                                  weft_error *error)
 {
     size_t count = list->vertices.count, parts = count;
     g_auto(pool) scratch = {0};
@@ -94,7 +95,7 @@ static weft_status survey_columns(const listing *list, struct columns *found, we
         uses[1][links[i].to]++;
         parts -= set_join(parent, links[i].from, links[i].to);
     }
-    *found = (struct columns){
+    *found = (struct column_traits){
         .are_connected = parts == 1, .keys_are_words = true, .keys_end_in_marks = true};
     for (size_t i = 0; i < list->links.count; i++)
         found->lone_pairs += uses[0][links[i].from] == 1 && uses[1][links[i].to] == 1;
@@ -118,7 +119,7 @@ weft_status edges_check_links(const listing *list, bool has_words, weft_error *e
                          "give --from matrix or --from edges");
     if (!has_words)
         return WEFT_OK;
-    struct columns found;
+    struct column_traits found;
     TRY(survey_columns(list, &found, error));
     const char *likeness = NULL;
     bool is_star = found.kind_uses == list->links.count;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-struct shape {
+struct matrix_shape {
     char separator;
     size_t size;
     const char *heading; /* the name of the first column, or NULL */
@@ -13,7 +13,7 @@ struct shape {
 
 static const char *next_row(const char *line)
 {
-    return row_next(line_after(line), &(struct row){0});
+    return row_next(line_after(line), &(struct text_row){0});
 }
 
 /* Up to the last cell that is not empty. */
@@ -28,10 +28,10 @@ static size_t row_width(const char *at, char separator)
 }
 
 /* Named rows and columns make a square too, whose corner is no number or is left out. */
-static bool find_shape(const text_file *file, struct shape *shape)
+static bool find_shape(const text_file *file, struct matrix_shape *shape)
 {
-    const char *top = row_next(file->text, &(struct row){0}), *second = next_row(top);
-    *shape = (struct shape){' ', .body = top};
+    const char *top = row_next(file->text, &(struct text_row){0}), *second = next_row(top);
+    *shape = (struct matrix_shape){' ', .body = top};
     for (const char *separator = ",;\t"; *separator; separator++) {
         if (*field_end(second, *separator) == *separator &&
             !row_ends(field_end(second, *separator)))
@@ -66,7 +66,7 @@ static weft_status add_named(listing *list, struct span cell, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status add_vertices(listing *list, const struct shape *shape, weft_error *error)
+static weft_status add_vertices(listing *list, const struct matrix_shape *shape, weft_error *error)
 {
     if (!shape->heading && !shape->has_row_names)
         return listing_add_numbered(list, 0, shape->size, shape->body, error);
@@ -84,8 +84,8 @@ static weft_status add_vertices(listing *list, const struct shape *shape, weft_e
     return WEFT_OK;
 }
 
-static weft_status read_row(listing *list, const struct shape *shape, const char *at, uint32_t row,
-                            bool *has_row, weft_error *error)
+static weft_status read_row(listing *list, const struct matrix_shape *shape, const char *at,
+                            uint32_t row, bool *has_row, weft_error *error)
 {
     size_t width = row_width(at, shape->separator);
     if (width != shape->size + shape->has_row_names)
@@ -113,7 +113,7 @@ static weft_status read_row(listing *list, const struct shape *shape, const char
 
 static weft_status list_matrix(listing *list, weft_error *error)
 {
-    struct shape shape;
+    struct matrix_shape shape;
     if (!find_shape(list->file, &shape))
         return file_fail(list->file, shape.body, error,
                          "an adjacency matrix has as many rows as columns, and this has not");

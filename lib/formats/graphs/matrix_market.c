@@ -4,14 +4,15 @@
 /* The Network Repository starts its files with a single %. */
 #define BANNER "(?i)% ?MatrixMarket"
 
-struct layout {
+struct market_header {
     bool is_array, is_mirrored, is_skew;
     unsigned values; /* in an entry */
     uint32_t size;
     uint64_t entries;
 };
 
-static weft_status read_banner(const text_file *file, struct layout *layout, weft_error *error)
+static weft_status read_banner(const text_file *file, struct market_header *layout,
+                               weft_error *error)
 {
     g_autoptr(GRegex) banner = g_regex_new(BANNER "\\h+matrix\\h+(?:coordinate|(array))\\h+"
                                                   "(?:real|double|integer|(complex)|(pattern))\\h+"
@@ -23,7 +24,7 @@ static weft_status read_banner(const text_file *file, struct layout *layout, wef
                          "expected a first line such as '%%%%MatrixMarket matrix coordinate "
                          "pattern symmetric'");
     g_auto(GStrv) words = g_match_info_fetch_all(match);
-    *layout = (struct layout){
+    *layout = (struct market_header){
         .is_array = *words[1],
         .is_mirrored = g_ascii_strcasecmp(words[4], "general") != 0,
         .is_skew = g_ascii_strcasecmp(words[4], "skew-symmetric") == 0,
@@ -32,7 +33,7 @@ static weft_status read_banner(const text_file *file, struct layout *layout, wef
     return WEFT_OK;
 }
 
-static weft_status read_sizes(const text_file *file, const char *line, struct layout *layout,
+static weft_status read_sizes(const text_file *file, const char *line, struct market_header *layout,
                               weft_error *error)
 {
     const char *at = line;
@@ -61,7 +62,7 @@ static weft_status read_index(const listing *list, const char **at, uint32_t *ve
     return WEFT_OK;
 }
 
-static weft_status read_entry(listing *list, const struct layout *layout, const char *line,
+static weft_status read_entry(listing *list, const struct market_header *layout, const char *line,
                               uint32_t row, uint32_t column, weft_error *error)
 {
     const char *at = line;
@@ -85,10 +86,10 @@ static weft_status read_entry(listing *list, const struct layout *layout, const 
 }
 
 /* An array runs down each column in turn, from the diagonal if it is mirrored. */
-static weft_status read_entries(listing *list, const struct layout *layout, const char *line,
+static weft_status read_entries(listing *list, const struct market_header *layout, const char *line,
                                 weft_error *error)
 {
-    struct row fields;
+    struct text_row fields;
     uint32_t row = layout->is_skew, column = 0;
     for (uint64_t i = 0; i < layout->entries; i++) {
         line = row_next(line_after(line), &fields);
@@ -114,9 +115,9 @@ static weft_status read_entries(listing *list, const struct layout *layout, cons
 static weft_status read_matrix_market(const text_file *file, const weft_open_options *options,
                                       weft_network **network, weft_error *error)
 {
-    struct layout layout;
+    struct market_header layout;
     TRY(read_banner(file, &layout, error));
-    const char *line = row_next(file->text, &(struct row){0});
+    const char *line = row_next(file->text, &(struct text_row){0});
     TRY(read_sizes(file, line, &layout, error));
     g_auto(listing) list = listing_start(file, options->context);
     TRY(listing_add_numbered(&list, 1, layout.size, line, error));

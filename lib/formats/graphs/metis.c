@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-struct header {
+struct metis_header {
     uint32_t vertices, links;
     uint64_t leading; /* a vertex's size and weights, which stand before its neighbours */
     bool has_link_weights;
 };
 
-static weft_status read_header(const text_file *file, const char *line, struct header *header,
+static weft_status read_header(const text_file *file, const char *line, struct metis_header *header,
                                weft_error *error)
 {
     const char *at = line;
@@ -34,7 +34,7 @@ static weft_status skip_weight(const text_file *file, const char **at, weft_erro
     return WEFT_OK;
 }
 
-static weft_status read_neighbours(listing *list, const struct header *header, const char *at,
+static weft_status read_neighbours(listing *list, const struct metis_header *header, const char *at,
                                    uint32_t vertex, uint32_t first, weft_error *error)
 {
     for (uint64_t i = 0; i < header->leading; i++)
@@ -61,7 +61,7 @@ static const char *skip_comments(const char *line)
     return line;
 }
 
-static weft_status read_vertices(listing *list, const struct header *header, const char *line,
+static weft_status read_vertices(listing *list, const struct metis_header *header, const char *line,
                                  uint32_t first, weft_error *error)
 {
     for (uint32_t v = 0; v < header->vertices; v++) {
@@ -74,7 +74,7 @@ static weft_status read_vertices(listing *list, const struct header *header, con
         TRY(read_neighbours(list, header, line, v, first, error));
         line = line_after(line);
     }
-    line = row_next(line, &(struct row){0});
+    line = row_next(line, &(struct text_row){0});
     if (*line)
         return file_fail(list->file, line, error,
                          "this line comes after the last of the %u vertices; a blank line counts "
@@ -85,8 +85,8 @@ static weft_status read_vertices(listing *list, const struct header *header, con
 
 weft_status metis_read_lists(listing *list, uint32_t first, weft_error *error)
 {
-    struct header header;
-    const char *line = row_next(list->file->text, &(struct row){0});
+    struct metis_header header;
+    const char *line = row_next(list->file->text, &(struct text_row){0});
     TRY(read_header(list->file, line, &header, error));
     TRY(read_vertices(list, &header, line_after(line), first, error));
     if (list->links.count != 2 * (uint64_t)header.links)
@@ -114,7 +114,7 @@ enum lists_fit metis_lists_fit(const text_file *file, uint32_t first)
         return LISTS_DO_NOT_FIT;
     if (list.vertices.count == 3) /* a triangle is the same either way */
         return LISTS_FIT;
-    struct row row;
+    struct text_row row;
     for (const char *line = row_next(file->text, &row); *line;
          line = row_next(line_after(line), &row)) {
         if (row.count != 2)

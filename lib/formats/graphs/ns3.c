@@ -12,14 +12,14 @@ enum link_field {
     LINK_FIELDS
 };
 
-struct counts {
+struct ns3_counts {
     uint32_t vertices, links;
     uint64_t switches;
 };
 
 /* HPCC has "nodes switches links", and SimAI "nodes gpus_per_server nvswitches switches links
  * gpu_type". */
-static weft_status read_counts(const text_file *file, const char *line, struct counts *counts,
+static weft_status read_counts(const text_file *file, const char *line, struct ns3_counts *counts,
                                weft_error *error)
 {
     uint32_t numbers[5];
@@ -28,9 +28,9 @@ static weft_status read_counts(const text_file *file, const char *line, struct c
     while (count < G_N_ELEMENTS(numbers) && scan_decimal(&at, &numbers[count]))
         count++;
     if (count == 3 && row_ends(at))
-        *counts = (struct counts){numbers[0], numbers[2], numbers[1]};
+        *counts = (struct ns3_counts){numbers[0], numbers[2], numbers[1]};
     else if (count == 5)
-        *counts = (struct counts){numbers[0], numbers[4], (uint64_t)numbers[2] + numbers[3]};
+        *counts = (struct ns3_counts){numbers[0], numbers[4], (uint64_t)numbers[2] + numbers[3]};
     else
         return file_fail(file, line, error,
                          "expected the counts of nodes, switches and links, as in '66 1 65', or "
@@ -55,7 +55,7 @@ static weft_status read_switches(listing *list, uint64_t count, const char **lin
     for (size_t v = 0; v < list->vertices.count; v++)
         list->vertices.items[v].kind = WEFT_HOST;
     for (uint64_t listed = 0; listed < count;) {
-        const char *at = *line = row_next(line_after(*line), &(struct row){0});
+        const char *at = *line = row_next(line_after(*line), &(struct text_row){0});
         struct span field;
         uint32_t vertex;
         for (; field_next(&at, ' ', &field) && listed < count; listed++) {
@@ -105,7 +105,7 @@ static weft_status read_link(listing *list, const char *line, const char **lossy
 
 static weft_status read_links(listing *list, uint32_t count, const char *line, weft_error *error)
 {
-    struct row row;
+    struct text_row row;
     const char *lossy = NULL;
     for (uint32_t i = 0; i < count; i++) {
         line = row_next(line_after(line), &row);
@@ -128,8 +128,8 @@ static weft_status read_links(listing *list, uint32_t count, const char *line, w
 static weft_status read_ns3(const text_file *file, const weft_open_options *options,
                             weft_network **network, weft_error *error)
 {
-    struct counts counts;
-    const char *line = row_next(file->text, &(struct row){0});
+    struct ns3_counts counts;
+    const char *line = row_next(file->text, &(struct text_row){0});
     TRY(read_counts(file, line, &counts, error));
     g_auto(listing) list = listing_start(file, options->context);
     TRY(listing_add_numbered(&list, 0, counts.vertices, line, error));
@@ -140,8 +140,9 @@ static weft_status read_ns3(const text_file *file, const weft_open_options *opti
 
 static bool recognise(const text_file *file)
 {
-    struct counts counts;
-    return read_counts(file, row_next(file->text, &(struct row){0}), &counts, NULL) == WEFT_OK &&
+    struct ns3_counts counts;
+    return read_counts(file, row_next(file->text, &(struct text_row){0}), &counts, NULL) ==
+               WEFT_OK &&
            file_matches(file, "^\\h*\\d+\\h+\\d+\\h+[\\d.]+[a-zA-Z]+/?s\\h+[\\d.e-]+[a-z]?s\\b");
 }
 

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "formats/json/network_json.h"
 
-struct listed_vertex {
+struct json_vertex {
     const char *at;
     uint32_t endpoint, order; /* WEFT_NONE if not given */
     weft_kind kind;
@@ -14,7 +14,7 @@ struct listed_vertex {
 struct vertex_list {
     const json_reader *reader;
     bool failed;
-    VECTOR(struct listed_vertex) vertices;
+    VECTOR(struct json_vertex) vertices;
 };
 
 static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error *error)
@@ -31,7 +31,7 @@ static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error 
 static weft_status list_vertex(void *data, const json_item *item, weft_error *error)
 {
     struct vertex_list *list = data;
-    struct listed_vertex vertex = {item->at, WEFT_NONE, WEFT_NONE, .failed = list->failed};
+    struct json_vertex vertex = {item->at, WEFT_NONE, WEFT_NONE, .failed = list->failed};
     TRY(item_require(item, (const char *[]){"name", "kind", NULL}, error));
     TRY(read_kind(item, &vertex.kind, error));
     TRY(item_flag(item, "service", &vertex.service, error));
@@ -49,8 +49,8 @@ static weft_status list_vertex(void *data, const json_item *item, weft_error *er
 
 /* A failed vertex takes the place that its `order` names, if that is free, and the others fill the
  * rest in turn. */
-static void restore_order(const struct listed_vertex *listed, size_t count,
-                          struct listed_vertex *ordered)
+static void restore_order(const struct json_vertex *listed, size_t count,
+                          struct json_vertex *ordered)
 {
     for (size_t i = 0; i < count; i++) {
         if (listed[i].order < count && !ordered[listed[i].order].at)
@@ -65,15 +65,15 @@ static void restore_order(const struct listed_vertex *listed, size_t count,
     }
 }
 
-static bool is_numbered_with(const struct listed_vertex *vertex, bool service)
+static bool is_numbered_with(const struct json_vertex *vertex, bool service)
 {
     return vertex->kind != WEFT_SWITCH && vertex->service == service;
 }
 
 /* Shuffles the endpoints, or the service hosts, among their own places until they are in order of
  * number. They have the numbers from `*first`, which is moved past them. */
-static weft_status honour_numbers(const text_file *file, struct listed_vertex *vertices,
-                                  size_t count, bool service, size_t *first, weft_error *error)
+static weft_status honour_numbers(const text_file *file, struct json_vertex *vertices, size_t count,
+                                  bool service, size_t *first, weft_error *error)
 {
     size_t members = 0, numbered = 0, base = *first;
     for (size_t v = 0; v < count; v++) {
@@ -83,10 +83,10 @@ static weft_status honour_numbers(const text_file *file, struct listed_vertex *v
     *first += members;
     if (!numbered)
         return WEFT_OK;
-    g_autofree struct listed_vertex *by_number = g_try_new0(struct listed_vertex, members);
+    g_autofree struct json_vertex *by_number = g_try_new0(struct json_vertex, members);
     if (!by_number)
         return weft_out_of_memory(error);
-    for (const struct listed_vertex *vertex = vertices; vertex < vertices + count; vertex++) {
+    for (const struct json_vertex *vertex = vertices; vertex < vertices + count; vertex++) {
         if (!is_numbered_with(vertex, service))
             continue;
         if (vertex->endpoint < base || vertex->endpoint >= *first)
@@ -180,7 +180,7 @@ static weft_status read_fabric_ports(json_reader *reader, const json_item *item,
     return WEFT_OK;
 }
 
-static weft_status add_vertex(json_reader *reader, const struct listed_vertex *listed,
+static weft_status add_vertex(json_reader *reader, const struct json_vertex *listed,
                               weft_error *error)
 {
     g_auto(json_item) item = {0};
@@ -225,7 +225,7 @@ weft_status json_read_vertices(json_reader *reader, const char *working, const c
     list.failed = true;
     TRY(json_for_each(file, failed, reader->context, list_vertex, &list, error));
     size_t count = list.vertices.count, next_number = 0;
-    g_autofree struct listed_vertex *ordered = g_try_new0(struct listed_vertex, count + 1);
+    g_autofree struct json_vertex *ordered = g_try_new0(struct json_vertex, count + 1);
     if (!ordered)
         return weft_out_of_memory(error);
     restore_order(list.vertices.items, count, ordered);

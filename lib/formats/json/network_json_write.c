@@ -185,14 +185,14 @@ static bool vertex_works(const weft_network *network, uint32_t vertex)
 }
 
 /* An array of objects, of which `write` gives the members. */
-struct list {
+struct json_list {
     const char *key;
     uint32_t count;
     void (*write)(FILE *stream, const weft_network *network, uint32_t index);
     bool (*includes)(const weft_network *network, uint32_t index); /* NULL for all */
 };
 
-static void write_list(FILE *stream, const weft_network *network, int indent, struct list list)
+static void write_list(FILE *stream, const weft_network *network, int indent, struct json_list list)
 {
     g_autofree char *opening = g_strdup_printf(",\n%*s{", indent + 2, "");
     bool first = true;
@@ -211,11 +211,13 @@ static void write_list(FILE *stream, const weft_network *network, int indent, st
 static void write_failures(FILE *stream, const weft_network *network)
 {
     fputs(",\n  \"failed\": {", stream);
-    write_list(stream, network, 4,
-               (struct list){"vertices", network->vertex_count, write_vertex, vertex_has_failed});
+    write_list(
+        stream, network, 4,
+        (struct json_list){"vertices", network->vertex_count, write_vertex, vertex_has_failed});
     fputc(',', stream);
-    write_list(stream, network, 4,
-               (struct list){"channels", network->counts.failed_channels, write_failed_channel});
+    write_list(
+        stream, network, 4,
+        (struct json_list){"channels", network->counts.failed_channels, write_failed_channel});
     fputs("\n  }", stream);
 }
 
@@ -226,7 +228,7 @@ static void write_description(FILE *stream, const weft_network *network)
     write_string(stream, ",\n    \"arguments\": ", description->arguments);
     fputc(',', stream);
     write_list(stream, network, 4,
-               (struct list){"sources", description->source_count, write_source});
+               (struct json_list){"sources", description->source_count, write_source});
     fputs("\n  }", stream);
 }
 
@@ -235,7 +237,7 @@ weft_status network_json_write(const weft_network *network, const weft_write_opt
 {
     (void)options;
     (void)error;
-    const struct list lists[] = {
+    const struct json_list lists[] = {
         {"cables", network->cable_count, write_cable},
         {"models", network->model_count, write_model},
         {"arrays", network->array_count, write_array},

@@ -22,7 +22,7 @@ typedef struct graph_reader {
     weft_traffic *traffic;
     const weft_context *context;
 
-    struct row header;          /* with no fields if there is none */
+    struct text_row header;     /* with no fields if there is none */
     size_t source, destination; /* their columns */
 
     /* The rest is of one pass, which reads either numbers or names. */
@@ -40,11 +40,11 @@ static void graph_reader_clear(graph_reader *reader)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(graph_reader, graph_reader_clear)
 
 /** Takes the line as the header, if it names the two ends in any of its columns. */
-static bool try_header(graph_reader *reader, const char *line, const struct row *row)
+static bool try_header(graph_reader *reader, const char *line, const struct text_row *row)
 {
     for (size_t source = 0; source < row->count; source++) {
         for (size_t destination = 0; destination < row->count; destination++) {
-            struct row ends = {{row->fields[source], row->fields[destination]}, 2};
+            struct text_row ends = {{row->fields[source], row->fields[destination]}, 2};
             if (!row_is_header(&ends) || line_mimics_header(reader->file, line))
                 continue;
             reader->header = *row;
@@ -60,7 +60,7 @@ static bool try_header(graph_reader *reader, const char *line, const struct row 
  * `numbers` is set to where the lines of words end. */
 static const char *find_start(graph_reader *reader, const char **numbers)
 {
-    struct row row;
+    struct text_row row;
     const char *first = row_next(reader->file->text, &row), *line = first;
     *numbers = first;
     for (int i = 0; i < MOST_TITLE_LINES && *line; i++) {
@@ -142,7 +142,7 @@ static weft_status find_owner(graph_reader *reader, struct span field, uint32_t 
 
 /* Four columns must all be numbers and be all that there is, or else the line may be an arc of
  * DIMACS, which starts with a letter, or a list of neighbours. */
-static bool is_edge(const graph_reader *reader, const struct row *row)
+static bool is_edge(const graph_reader *reader, const struct text_row *row)
 {
     if (reader->header.count)
         return row->count > MAX(reader->source, reader->destination) &&
@@ -153,12 +153,12 @@ static bool is_edge(const graph_reader *reader, const struct row *row)
         if (isnan(decimal_value(unquoted(row->fields[i]))))
             return false;
     }
-    struct row rest;
+    struct text_row rest;
     row_split(row->fields[MOST_FIELDS - 1].text, &rest);
     return rest.count == 1;
 }
 
-static bool repeats_header(const graph_reader *reader, const struct row *row)
+static bool repeats_header(const graph_reader *reader, const struct text_row *row)
 {
     for (size_t i = 0; i < reader->header.count && row->count == reader->header.count; i++) {
         struct span a = row->fields[i], b = reader->header.fields[i];
@@ -168,7 +168,7 @@ static bool repeats_header(const graph_reader *reader, const struct row *row)
     return row->count == reader->header.count;
 }
 
-static weft_status read_edge(graph_reader *reader, const struct row *row, weft_error *error)
+static weft_status read_edge(graph_reader *reader, const struct text_row *row, weft_error *error)
 {
     const weft_network *network = reader->traffic->network;
     if (reader->header.count && row->count > reader->header.count)
@@ -201,7 +201,7 @@ static weft_status read_pass(graph_reader *reader, const char *line, bool by_nam
     reader->by_name = by_name;
     reader->first_name = reader->first_number = NULL;
     reader->edges = reader->traffic->updates.count = 0;
-    struct row row;
+    struct text_row row;
     for (line = row_next(line, &row); *line && (by_name || !reader->first_name);
          line = row_next(line_after(line), &row)) {
         if (reader->edges % EDGES_BETWEEN_REPORTS == 0 &&
@@ -220,7 +220,7 @@ static weft_status read_numbers(graph_reader *reader, const char *line, weft_err
     uint32_t vertices = reader->header.count ? 0 : announced_vertices(line);
     if (!vertices)
         return read_pass(reader, line, false, error);
-    struct row row;
+    struct text_row row;
     row_split(line, &row);
     TRY(read_pass(reader, line_after(line), false, error));
     if (reader->first_name || (row.count > 1 && reader->highest > vertices))

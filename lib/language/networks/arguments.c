@@ -141,12 +141,12 @@ static bool override_string(compiler *c, const struct node *network, const char 
 void override_argument(compiler *c, const struct closure *network, const char *setting,
                        struct value *arguments)
 {
-    const struct source *source = passing_source(c, "<-D>", setting);
+    const struct source_file *source = passing_source(c, "<-D>", setting);
     if (failed(c) || override_string(c, network->definition, setting, arguments))
         return;
     const struct node *given = parse_whole_arguments(c, source);
     if (failed(c) || !given || !given->name) {
-        fail_at(c, (&(struct place){source, source->text, 1, 1}), "expected NAME=VALUE");
+        fail_at(c, (&(struct source_place){source, source->text, 1, 1}), "expected NAME=VALUE");
         return;
     }
     size_t index;

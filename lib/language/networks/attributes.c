@@ -1,7 +1,7 @@
 /* The braces after a vertex, a cable, a link or a copy. */
 #include "language/networks/elaboration.h"
 
-struct reading {
+struct brace_reader {
     compiler *c;
     struct scope *scope;
     const char *const *names;
@@ -9,7 +9,7 @@ struct reading {
     void (*add_port)(compiler *, const struct node *, struct scope *);
 };
 
-static void fail_unknown(const struct reading *reading, const struct node *item)
+static void fail_unknown(const struct brace_reader *reading, const struct node *item)
 {
     struct suggestion nearest = {.word = item->name};
     g_autoptr(GString) known = g_string_new("; choose from ");
@@ -29,13 +29,13 @@ struct value evaluate_word(compiler *c, const struct node *node, struct scope *s
     return binding ? binding->value : (struct value){VALUE_STRING, .text = node->name};
 }
 
-static struct value evaluate_attribute(const struct reading *reading, const struct node *item)
+static struct value evaluate_attribute(const struct brace_reader *reading, const struct node *item)
 {
     return (g_str_equal(item->name, "medium") ? evaluate_word : evaluate)(reading->c, item->left,
                                                                           reading->scope);
 }
 
-static void read_item(const struct reading *reading, const struct node *item)
+static void read_item(const struct brace_reader *reading, const struct node *item)
 {
     size_t i = 0;
     while (reading->names[i] && !g_str_equal(reading->names[i], item->name))
@@ -48,7 +48,7 @@ static void read_item(const struct reading *reading, const struct node *item)
         reading->attributes[i] = (struct attribute){item->left, evaluate_attribute(reading, item)};
 }
 
-static void read_node(const struct reading *reading, const struct node *node)
+static void read_node(const struct brace_reader *reading, const struct node *node)
 {
     compiler *c = reading->c;
     if (!node || !enter(c, node))
@@ -75,7 +75,7 @@ void read_attributes(compiler *c, const struct node *block, struct scope *scope,
 {
     for (size_t i = 0; names[i]; i++)
         attributes[i] = (struct attribute){0};
-    read_node(&(struct reading){c, scope, names, attributes, add_port}, block);
+    read_node(&(struct brace_reader){c, scope, names, attributes, add_port}, block);
 }
 
 double attribute_figure(compiler *c, struct attribute attribute, enum dimension dimension,

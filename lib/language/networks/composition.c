@@ -6,7 +6,7 @@ enum {
     STEPS_PER_COPY = 64
 };
 
-struct placing {
+struct copy_template {
     const struct closure *network;
     const char *path;
     uint32_t vertices_before;
@@ -60,9 +60,9 @@ static const char *followed_by_dot(compiler *c, const char *prefix, const char *
     return keep_text(c, text, strlen(text));
 }
 
-static void place_copy(compiler *c, struct member *member, void *data)
+static void place_copy(compiler *c, struct array_member *member, void *data)
 {
-    const struct placing *placing = data;
+    const struct copy_template *placing = data;
     const struct node *use = member->declaration;
     const struct array *array = member->array;
     uint32_t rank = c->instance->rank + array->rank;
@@ -120,8 +120,8 @@ void declare_copies(compiler *c, const struct node *node, struct scope *scope)
     }
     struct array *array = shape_array(c, node, scope);
     array->copies = NEW_ARRAY(c, struct instance, array->size);
-    struct placing placing = {network, followed_by_dot(c, c->instance->path, node->name),
-                              builder_vertex_count(c->made->builder)};
+    struct copy_template placing = {network, followed_by_dot(c, c->instance->path, node->name),
+                                    builder_vertex_count(c->made->builder)};
     if (!scope_find_here(c->instance->scope, node->name))
         for_each_member(c, node, array, scope, place_copy, &placing);
     struct value value = node->list ? (struct value){VALUE_ARRAY, .array = array}

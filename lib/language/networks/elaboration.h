@@ -12,7 +12,7 @@ struct port_group {
 };
 
 /** A model, with its ports by group. */
-struct layout {
+struct port_layout {
     struct model model;
     const struct port_group *groups;
     uint32_t group_count;
@@ -29,7 +29,7 @@ struct binder {
 /** The members of one declaration in one copy, numbered with the last index fastest. */
 struct array {
     const char *name;
-    const struct shape *shape;
+    const struct array_shape *shape;
     uint32_t rank, size;
     const struct binder *binders;
     uint32_t first_vertex;
@@ -56,10 +56,10 @@ struct declared_route {
 
 struct elaboration {
     network_builder *builder;
-    name_table array_keys, model_keys; /* in the builder's order */
-    VECTOR(struct layout) layouts;     /* by model */
-    VECTOR(uint32_t) models;           /* by vertex */
-    VECTOR(struct port_group) groups;  /* of the vertex being declared */
+    name_table array_keys, model_keys;  /* in the builder's order */
+    VECTOR(struct port_layout) layouts; /* by model */
+    VECTOR(uint32_t) models;            /* by vertex */
+    VECTOR(struct port_group) groups;   /* of the vertex being declared */
     VECTOR(struct declared_route) routes;
     /* A bit for each weft_technology that is stated: by the whole network, and by its copies. */
     unsigned technology, technologies_of_copies;
@@ -74,7 +74,7 @@ struct array *shape_array(compiler *c, const struct node *declaration, struct sc
 uint32_t array_member(compiler *c, const struct node *node, const struct array *array,
                       struct value index);
 
-struct member {
+struct array_member {
     const struct node *declaration;
     const struct array *array;
     uint32_t number;
@@ -84,7 +84,7 @@ struct member {
 };
 
 void for_each_member(compiler *c, const struct node *declaration, const struct array *array,
-                     struct scope *scope, void (*visit)(compiler *, struct member *, void *),
+                     struct scope *scope, void (*visit)(compiler *, struct array_member *, void *),
                      void *data);
 
 /* attributes.c */
@@ -119,7 +119,8 @@ void declare_vertices(compiler *c, const struct node *node, struct scope *scope)
 uint32_t find_array(const struct elaboration *made, const char *path, uint32_t rank);
 
 /** NULL if the layout has no such ports. */
-const struct port_group *find_ports(compiler *c, const struct layout *layout, const char *name);
+const struct port_group *find_ports(compiler *c, const struct port_layout *layout,
+                                    const char *name);
 
 /* links.c */
 

@@ -6,13 +6,13 @@
 
 /* One index runs over low..<low + count, and is followed by the same shape whatever its value, or
  * else by a shape for each. NULL is the shape of a single member. */
-struct shape {
+struct array_shape {
     int32_t low;
     uint32_t count;
     uint64_t size;
-    const struct shape *same;
-    struct branch {
-        const struct shape *shape;
+    const struct array_shape *same;
+    struct shape_branch {
+        const struct array_shape *shape;
         uint64_t start; /* members before it */
     } * branches;
 };
@@ -25,7 +25,7 @@ struct axes {
     bool is_tuple;
 };
 
-struct shaping {
+struct shape_builder {
     compiler *c;
     struct array *array;
     bool measured; /* some member has been reached, which settles the rank and the binders */
@@ -33,7 +33,7 @@ struct shaping {
     int32_t index[MAX_RANK];
 };
 
-static uint64_t size_of(const struct shape *shape)
+static uint64_t size_of(const struct array_shape *shape)
 {
     return shape ? shape->size : 1;
 }
@@ -49,11 +49,11 @@ static struct binding *bind_index(compiler *c, struct scope *scope, const struct
     return scope_define(c, scope, binder->extent->name, value, binder->extent);
 }
 
-static const struct shape *shape_from(struct shaping *s, const struct node *extent,
-                                      struct scope *scope, uint32_t rank);
+static const struct array_shape *shape_from(struct shape_builder *s, const struct node *extent,
+                                            struct scope *scope, uint32_t rank);
 
-static const struct shape *shape_after(struct shaping *s, const struct axes *axes,
-                                       struct scope *scope)
+static const struct array_shape *shape_after(struct shape_builder *s, const struct axes *axes,
+                                             struct scope *scope)
 {
     compiler *c = s->c;
     uint32_t rank = axes->start + axes->sides.count;
@@ -69,7 +69,7 @@ static const struct shape *shape_after(struct shaping *s, const struct axes *axe
     const struct binder *outer = s->binders;
     c->frame = &frame;
     s->binders = binder;
-    const struct shape *shape = shape_from(s, axes->extent->next, inner, rank);
+    const struct array_shape *shape = shape_from(s, axes->extent->next, inner, rank);
     s->binders = outer;
     c->frame = frame.outer;
     return shape;
@@ -81,9 +81,9 @@ static bool check_size(compiler *c, const struct node *node, uint64_t size)
            succeeded(c, node, limit_check(c->context, LIMIT_VERTICES, size, &c->error));
 }
 
-static struct shape *shape_of_side(compiler *c, const struct node *extent, struct value side)
+static struct array_shape *shape_of_side(compiler *c, const struct node *extent, struct value side)
 {
-    struct shape *shape = NEW(c, struct shape);
+    struct array_shape *shape = NEW(c, struct array_shape);
     bool is_range = side.kind == VALUE_RANGE;
     int64_t low = is_range ? side.items[0].integer : 0;
     if (!is_range && expect_integer(c, extent, side) < 0)
@@ -92,18 +92,18 @@ static struct shape *shape_of_side(compiler *c, const struct node *extent, struc
     if (check_size(c, extent, count) && (low < INT32_MIN || low > INT32_MAX - (int64_t)count))
         fail(c, extent, "an index must fit in a 32-bit integer");
     if (!failed(c))
-        *shape = (struct shape){(int32_t)low, count};
+        *shape = (struct array_shape){(int32_t)low, count};
     return shape;
 }
 
-static const struct shape *shape_along(struct shaping *s, const struct axes *axes, uint32_t axis,
-                                       struct scope *scope)
+static const struct array_shape *shape_along(struct shape_builder *s, const struct axes *axes,
+                                             uint32_t axis, struct scope *scope)
 {
     compiler *c = s->c;
     const struct node *extent = axes->extent;
     if (axis == axes->sides.count)
         return shape_after(s, axes, scope);
-    struct shape *shape = shape_of_side(c, extent, axes->sides.items[axis]);
+    struct array_shape *shape = shape_of_side(c, extent, axes->sides.items[axis]);
     if (failed(c))
         return NULL;
     if (!extent->name || !extent->next) {
@@ -111,18 +111,18 @@ static const struct shape *shape_along(struct shaping *s, const struct axes *axe
         shape->size = shape->count * size_of(shape->same);
         return check_size(c, extent, shape->size) ? shape : NULL;
     }
-    shape->branches = NEW_ARRAY(c, struct branch, shape->count);
+    shape->branches = NEW_ARRAY(c, struct shape_branch, shape->count);
     for (uint32_t i = 0; i < shape->count && check_size(c, extent, shape->size); i++) {
         s->index[axes->start + axis] = shape->low + (int32_t)i;
-        const struct shape *rest = shape_along(s, axes, axis + 1, scope);
-        shape->branches[i] = (struct branch){rest, shape->size};
+        const struct array_shape *rest = shape_along(s, axes, axis + 1, scope);
+        shape->branches[i] = (struct shape_branch){rest, shape->size};
         shape->size += size_of(rest);
     }
     return check_size(c, extent, shape->size) ? shape : NULL;
 }
 
-static const struct shape *shape_from(struct shaping *s, const struct node *extent,
-                                      struct scope *scope, uint32_t rank)
+static const struct array_shape *shape_from(struct shape_builder *s, const struct node *extent,
+                                            struct scope *scope, uint32_t rank)
 {
     compiler *c = s->c;
     if (!extent) {
@@ -143,23 +143,23 @@ static const struct shape *shape_from(struct shaping *s, const struct node *exte
         fail_limit(c, extent, "a vertex can have at most %d indices", MAX_RANK);
     if (!enter(c, extent))
         return NULL;
-    const struct shape *shape = shape_along(s, &axes, 0, scope);
+    const struct array_shape *shape = shape_along(s, &axes, 0, scope);
     leave(c);
     return shape;
 }
 
 struct array *shape_array(compiler *c, const struct node *declaration, struct scope *scope)
 {
-    struct shaping s = {c, NEW(c, struct array)};
+    struct shape_builder s = {c, NEW(c, struct array)};
     s.array->name = declaration->name;
-    const struct shape *shape = shape_from(&s, declaration->list, scope, 0);
+    const struct array_shape *shape = shape_from(&s, declaration->list, scope, 0);
     s.array->shape = shape;
     s.array->size = failed(c) ? 0 : size_of(shape);
     return s.array;
 }
 
 static uint32_t fail_index(compiler *c, const struct node *node, const struct array *array,
-                           struct value index, uint32_t axis, const struct shape *shape)
+                           struct value index, uint32_t axis, const struct array_shape *shape)
 {
     g_autoptr(GString) shown = g_string_new(array->name);
     append_value(shown, index, MAX_NAME_LENGTH);
@@ -180,7 +180,7 @@ uint32_t array_member(compiler *c, const struct node *node, const struct array *
         fail(c, node, "%s takes %u %s, not %u", array->name, array->rank,
              array->rank == 1 ? "index" : "indices", index.count);
     uint64_t number = 0;
-    const struct shape *shape = array->shape;
+    const struct array_shape *shape = array->shape;
     for (uint32_t axis = 0; shape && !failed(c); axis++) {
         uint64_t offset = (uint64_t)expect_integer(c, node, index.items[axis]) - shape->low;
         if (offset >= shape->count)
@@ -192,7 +192,7 @@ uint32_t array_member(compiler *c, const struct node *node, const struct array *
 }
 
 /* The last branch that starts at or before the member. */
-static uint32_t branch_of(const struct shape *shape, uint64_t number)
+static uint32_t branch_of(const struct array_shape *shape, uint64_t number)
 {
     uint32_t low = 0, high = shape->count;
     while (high - low > 1) {
@@ -202,7 +202,7 @@ static uint32_t branch_of(const struct shape *shape, uint64_t number)
     return low;
 }
 
-static void index_of(const struct shape *shape, uint64_t number, int32_t *index)
+static void index_of(const struct array_shape *shape, uint64_t number, int32_t *index)
 {
     while (shape) {
         uint32_t offset =
@@ -213,7 +213,7 @@ static void index_of(const struct shape *shape, uint64_t number, int32_t *index)
     }
 }
 
-static void name_member(const compiler *c, struct member *member, const int32_t *index)
+static void name_member(const compiler *c, struct array_member *member, const int32_t *index)
 {
     g_string_assign(member->name, c->instance->prefix);
     g_string_append(member->name, member->array->name);
@@ -240,11 +240,11 @@ static void bind_indices(compiler *c, struct scope *scope, const struct binder *
 }
 
 void for_each_member(compiler *c, const struct node *declaration, const struct array *array,
-                     struct scope *scope, void (*visit)(compiler *, struct member *, void *),
+                     struct scope *scope, void (*visit)(compiler *, struct array_member *, void *),
                      void *data)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    struct member member = {declaration, array, .name = name, .scope = scope};
+    struct array_member member = {declaration, array, .name = name, .scope = scope};
     for (uint32_t i = 0; i < c->instance->rank; i++)
         member.index[i] = c->instance->index[i];
     int32_t *own_index = member.index + c->instance->rank;

@@ -23,12 +23,12 @@ static const char *const attribute_names[] = {
 };
 
 /* What one member has in common with the next, unless the extents name the indices. */
-struct declaring {
+struct vertex_template {
     struct vertex_spec spec;
     struct position position;
 };
 
-const struct port_group *find_ports(compiler *c, const struct layout *layout, const char *name)
+const struct port_group *find_ports(compiler *c, const struct port_layout *layout, const char *name)
 {
     c->steps += layout->group_count / 8;
     for (uint32_t i = 0; i < layout->group_count; i++) {
@@ -39,9 +39,9 @@ const struct port_group *find_ports(compiler *c, const struct layout *layout, co
 }
 
 /* The ports declared so far on the vertex in hand. */
-static struct layout layout_in_hand(const struct elaboration *made)
+static struct port_layout layout_in_hand(const struct elaboration *made)
 {
-    struct layout layout = {MODEL_INIT, made->groups.items, made->groups.count};
+    struct port_layout layout = {MODEL_INIT, made->groups.items, made->groups.count};
     if (layout.group_count) {
         const struct port_group *last = &layout.groups[layout.group_count - 1];
         layout.model.named_ports = last->first + last->count - 1;
@@ -52,7 +52,7 @@ static struct layout layout_in_hand(const struct elaboration *made)
 static void add_port(compiler *c, const struct node *port, struct scope *scope)
 {
     int64_t count = port->left ? evaluate_integer(c, port->left, scope) : 1;
-    struct layout layout = layout_in_hand(c->made);
+    struct port_layout layout = layout_in_hand(c->made);
     struct port_group group = {port->name, layout.model.named_ports + 1, count, !port->left};
     if (find_ports(c, &layout, port->name))
         fail(c, port, "there is already a port named '%s'", port->name);
@@ -64,7 +64,7 @@ static void add_port(compiler *c, const struct node *port, struct scope *scope)
         fail_memory(c);
 }
 
-static void add_model(compiler *c, const struct node *node, struct layout layout)
+static void add_model(compiler *c, const struct node *node, struct port_layout layout)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t g = 0; g < layout.group_count; g++) {
@@ -91,7 +91,7 @@ static bool same_figure(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static bool same_layout(const struct layout *a, const struct layout *b)
+static bool same_layout(const struct port_layout *a, const struct port_layout *b)
 {
     bool same = a->group_count == b->group_count && a->model.radix == b->model.radix &&
                 same_figure(a->model.price, b->model.price) &&
@@ -103,7 +103,7 @@ static bool same_layout(const struct layout *a, const struct layout *b)
 }
 
 /* Equal vertices share a model. Model 0, which has no attributes, has no key. */
-static uint32_t intern_model(compiler *c, const struct node *node, struct layout layout,
+static uint32_t intern_model(compiler *c, const struct node *node, struct port_layout layout,
                              uint32_t likely)
 {
     struct elaboration *made = c->made;
@@ -134,12 +134,13 @@ static uint32_t read_radix(compiler *c, struct attribute attribute)
     return radix;
 }
 
-static void read_vertex(compiler *c, const struct member *member, struct declaring *declaring)
+static void read_vertex(compiler *c, const struct array_member *member,
+                        struct vertex_template *declaring)
 {
     struct attribute given[VERTEX_ATTRIBUTES];
     c->made->groups.count = 0;
     read_attributes(c, member->declaration->body, member->scope, attribute_names, given, add_port);
-    struct layout layout = layout_in_hand(c->made);
+    struct port_layout layout = layout_in_hand(c->made);
     layout.model.radix = read_radix(c, given[RADIX]);
     layout.model.price = attribute_figure(c, given[PRICE], DIMENSION_NONE, NAN);
     layout.model.watts = attribute_figure(c, given[POWER], DIMENSION_POWER, NAN);
@@ -154,9 +155,9 @@ static void read_vertex(compiler *c, const struct member *member, struct declari
         spec->model = intern_model(c, member->declaration, layout, spec->model);
 }
 
-static void add_vertex(compiler *c, struct member *member, void *data)
+static void add_vertex(compiler *c, struct array_member *member, void *data)
 {
-    struct declaring *declaring = data;
+    struct vertex_template *declaring = data;
     if (member->number == 0 || member->array->binders)
         read_vertex(c, member, declaring);
     if (member->number == 0 && !member->array->binders && !failed(c)) {
@@ -210,7 +211,7 @@ void declare_vertices(compiler *c, const struct node *node, struct scope *scope)
         return;
     array->first_vertex = first;
     struct value value = {node->list ? VALUE_ARRAY : VALUE_VERTEX, .vertex = first, .array = array};
-    struct declaring declaring = {
+    struct vertex_template declaring = {
         .spec = {.kind = node->integer,
                  .array = intern_array(c, node, c->instance->rank + array->rank)}};
     if (!scope_find_here(c->instance->scope, node->name))

@@ -12,16 +12,16 @@ enum {
 };
 
 /* The values that the inputs can have at some vertices of one array. */
-struct reach {
+struct input_ranges {
     struct vertex_set set;
     uint32_t rank;
     struct bounds *index, model;
     uint32_t ports;
 };
 
-struct body {
+struct lowered_body {
     const struct declared_route *route;
-    struct reach to;
+    struct input_ranges to;
     VECTOR(uint32_t) models; /* all that `at` can have, each once */
 };
 
@@ -30,12 +30,12 @@ static struct bounds including(struct bounds bounds, int64_t value)
     return (struct bounds){MIN(bounds.low, value), MAX(bounds.high, value)};
 }
 
-static struct reach reach_of(compiler *c, const struct node *node, struct vertex_set set)
+static struct input_ranges reach_of(compiler *c, const struct node *node, struct vertex_set set)
 {
     const weft_network *network = c->lowering->network;
     struct bounds none = {INT64_MAX, INT64_MIN};
     uint32_t rank = network->arrays[network->vertices[set.vertices[0]].array].rank;
-    struct reach reach = {set, rank, NEW_ARRAY(c, struct bounds, rank), none};
+    struct input_ranges reach = {set, rank, NEW_ARRAY(c, struct bounds, rank), none};
     if (!spend(c, node, set.count))
         return reach;
     for (uint32_t i = 0; i < rank; i++)
@@ -59,7 +59,7 @@ static struct value input(compiler *c, const struct node *node, enum operation o
 }
 
 static struct value index_input(compiler *c, const struct node *node, enum operation operation,
-                                const struct reach *reach)
+                                const struct input_ranges *reach)
 {
     struct value *items = new_items(c, node, reach->rank);
     for (uint32_t i = 0; items && i < reach->rank; i++)
@@ -77,8 +77,8 @@ static int64_t figure_of_model(compiler *c, uint32_t model, const char *name, bo
 }
 
 /* The same for whichever vertex holds the packet. */
-static struct value port_figure(compiler *c, const struct body *body, const struct reach *at,
-                                const char *name, bool size)
+static struct value port_figure(compiler *c, const struct lowered_body *body,
+                                const struct input_ranges *at, const char *name, bool size)
 {
     const struct node *node = body->route->node;
     size_t count = bounds_span(at->model) + 1;
@@ -100,11 +100,12 @@ static struct value port_figure(compiler *c, const struct body *body, const stru
                    operate(c, node, OPERATION_SUBTRACT, model, integer_value(at->model.low)));
 }
 
-static struct scope *bind_ports(compiler *c, const struct body *body, const struct reach *at)
+static struct scope *bind_ports(compiler *c, const struct lowered_body *body,
+                                const struct input_ranges *at)
 {
     struct scope *scope = scope_create(c, body->route->scope);
     for (size_t m = 0; m < body->models.count; m++) {
-        const struct layout *layout = &c->made->layouts.items[body->models.items[m]];
+        const struct port_layout *layout = &c->made->layouts.items[body->models.items[m]];
         for (uint32_t g = 0; g < layout->group_count && spend(c, body->route->node, 1); g++) {
             const struct port_group *group = &layout->groups[g];
             if (scope_find_here(scope, group->name))
@@ -120,7 +121,8 @@ static struct scope *bind_ports(compiler *c, const struct body *body, const stru
     return scope;
 }
 
-static struct scope *bind_inputs(compiler *c, const struct body *body, const struct reach *at)
+static struct scope *bind_inputs(compiler *c, const struct lowered_body *body,
+                                 const struct input_ranges *at)
 {
     struct scope *scope = scope_create(c, bind_ports(c, body, at));
     for (const struct node *node = body->route->node->list; node; node = node->next) {
@@ -167,16 +169,16 @@ static size_t partition(const weft_network *network, struct vertex_set set, stru
     return low;
 }
 
-static void lower_case(compiler *c, const struct body *body, const struct reach *at);
+static void lower_case(compiler *c, const struct lowered_body *body, const struct input_ranges *at);
 
-static void lower_vertices(compiler *c, const struct body *body, struct vertex_set set)
+static void lower_vertices(compiler *c, const struct lowered_body *body, struct vertex_set set)
 {
-    struct reach at = reach_of(c, body->route->node, set);
+    struct input_ranges at = reach_of(c, body->route->node, set);
     lower_case(c, body, &at);
 }
 
-static void lower_assuming(compiler *c, const struct body *body, const struct reach *at,
-                           uint32_t term, struct bounds bounds)
+static void lower_assuming(compiler *c, const struct lowered_body *body,
+                           const struct input_ranges *at, uint32_t term, struct bounds bounds)
 {
     term_maker *terms = &c->lowering->terms;
     struct bounds before = terms->facts.items[term].assumed;
@@ -186,7 +188,8 @@ static void lower_assuming(compiler *c, const struct body *body, const struct re
 }
 
 /* Each case ends in a step that stops, so the upper half needs no guard. */
-static void split(compiler *c, const struct body *body, const struct reach *at, uint32_t term)
+static void split(compiler *c, const struct lowered_body *body, const struct input_ranges *at,
+                  uint32_t term)
 {
     const struct node *node = body->route->node;
     struct term cut = c->lowering->program->terms.items[term];
@@ -207,7 +210,7 @@ static void split(compiler *c, const struct body *body, const struct reach *at, 
     }
 }
 
-static void lower_case(compiler *c, const struct body *body, const struct reach *at)
+static void lower_case(compiler *c, const struct lowered_body *body, const struct input_ranges *at)
 {
     if (!enter(c, body->route->node))
         return;
@@ -229,7 +232,7 @@ static void lower_case(compiler *c, const struct body *body, const struct reach 
     leave(c);
 }
 
-static void find_models(compiler *c, struct body *body, struct vertex_set at)
+static void find_models(compiler *c, struct lowered_body *body, struct vertex_set at)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     uint32_t previous = WEFT_NONE;
@@ -247,7 +250,7 @@ void lower_body(compiler *c, const struct declared_route *route, struct vertex_s
 {
     size_t first_step = c->lowering->program->steps.count;
     struct arena mark = c->values;
-    struct body body = {route, reach_of(c, route->node, to)};
+    struct lowered_body body = {route, reach_of(c, route->node, to)};
     find_models(c, &body, at);
     lower_vertices(c, &body, at);
     g_free(body.models.items);

@@ -5,7 +5,7 @@
 #include "language/networks/elaboration.h"
 #include "routing/program/terms.h"
 
-struct lowering {
+struct route_lowering {
     const weft_network *network;
     route_program *program;
     term_maker terms;

@@ -125,7 +125,7 @@ static void lower_program(compiler *c, weft_network *network, adjacency groups,
     program->traits.of_family = blocks->node->place.source->is_family;
     g_autoptr(GHashTable) depths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    struct lowering lowering = {network, program, {.program = program}, places};
+    struct route_lowering lowering = {network, program, {.program = program}, places};
     c->lowering = &lowering;
     place_of(c, blocks->node);
     for (size_t i = 0; i < count && !failed(c); i++)

@@ -25,7 +25,7 @@ uint32_t place_of(compiler *c, const struct node *node)
     guint known = GPOINTER_TO_UINT(g_hash_table_lookup(c->lowering->places, node));
     if (known)
         return known - 1;
-    const struct place *place = &node->place;
+    const struct source_place *place = &node->place;
     g_autoptr(GString) excerpt = g_string_new(NULL);
     append_excerpt(excerpt, place);
     uint32_t number =
@@ -52,7 +52,7 @@ uint32_t term_for(compiler *c, const struct node *node, struct value value)
 
 struct value value_for(compiler *c, const struct node *node, uint32_t term)
 {
-    const struct lowering *lowering = c->lowering;
+    const struct route_lowering *lowering = c->lowering;
     if (lowering->terms.failed)
         return fail_memory(c);
     if (lowering->terms.facts.items[term].depth > MAX_TERM_DEPTH)

@@ -36,7 +36,7 @@ static bool starts_with(const char *text, const char *prefix)
     return *text == *prefix && g_str_has_prefix(text, prefix);
 }
 
-static void move_to(struct place *cursor, const char *end)
+static void move_to(struct source_place *cursor, const char *end)
 {
     for (; cursor->at < end; cursor->at = g_utf8_next_char(cursor->at)) {
         cursor->line += *cursor->at == '\n';
@@ -60,7 +60,7 @@ static const char *skip_blanks(const char *at)
 }
 
 /* Notes the last run of ## lines on the way. */
-static void skip_to_token(struct place *cursor, struct token *token)
+static void skip_to_token(struct source_place *cursor, struct token *token)
 {
     uint32_t first_line = cursor->line, help_line = 0;
     for (;;) {
@@ -95,14 +95,14 @@ static void read_word(compiler *c, struct token *token)
         fail_at(c, &token->place, "a name can have at most %d characters", MAX_NAME_LENGTH);
 }
 
-static void fail_unit(compiler *c, struct place place, const char *start, const char *end)
+static void fail_unit(compiler *c, struct source_place place, const char *start, const char *end)
 {
     g_autofree char *word = g_strndup(start, MIN(end - start, MAX_NAME_LENGTH));
     struct suggestion nearest = {.word = word};
     for (size_t i = 0; unit_at(i); i++)
         suggestion_offer(&nearest, unit_at(i)->symbol);
     g_autofree char *per_bit = g_strconcat(word, "/b", NULL);
-    const struct unit *energy = unit_find(per_bit, strlen(per_bit));
+    const struct unit_symbol *energy = unit_find(per_bit, strlen(per_bit));
     nearest.best = energy ? energy->symbol : nearest.best;
     move_to(&place, start);
     fail_at(c, &place, "unknown unit '%s'%s", word,
@@ -126,7 +126,7 @@ static void read_unit(compiler *c, struct token *token)
     const char *word_end = skip_word(g_utf8_next_char(start)), *end = word_end;
     if (starts_with(end, "/s") || (end[-1] == 'J' && *end == '/'))
         end = skip_word(end + 1);
-    const struct unit *unit = unit_find(start, end - start);
+    const struct unit_symbol *unit = unit_find(start, end - start);
     if (!unit && (unit = unit_find(start, word_end - start)))
         end = word_end;
     if (!unit) {
@@ -229,7 +229,7 @@ static void read_symbol(compiler *c, struct token *token)
             g_unichar_isalpha(character) ? "; names are made of ASCII letters, digits and _" : "");
 }
 
-struct token read_token(compiler *c, struct place *cursor)
+struct token read_token(compiler *c, struct source_place *cursor)
 {
     struct token token = {TOKEN_END};
     skip_to_token(cursor, &token);

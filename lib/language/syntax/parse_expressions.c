@@ -254,7 +254,7 @@ struct node *parse_call(struct parser *p)
     return call;
 }
 
-struct node *parse_whole_call(compiler *c, const struct source *source)
+struct node *parse_whole_call(compiler *c, const struct source_file *source)
 {
     struct parser p = parser_start(c, source);
     struct node *call = parse_call(&p);
@@ -264,7 +264,7 @@ struct node *parse_whole_call(compiler *c, const struct source *source)
     return call;
 }
 
-struct node *parse_whole_arguments(compiler *c, const struct source *source)
+struct node *parse_whole_arguments(compiler *c, const struct source_file *source)
 {
     struct parser p = parser_start(c, source);
     return parse_list(&p, parse_argument, NULL);

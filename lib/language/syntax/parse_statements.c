@@ -436,7 +436,7 @@ static struct node *parse_statement(struct parser *p)
     return new_node(p, NODE_BLOCK);
 }
 
-struct node *parse_file(compiler *c, const struct source *source)
+struct node *parse_file(compiler *c, const struct source_file *source)
 {
     struct parser p = parser_start(c, source);
     struct node *block = new_node(&p, NODE_BLOCK);

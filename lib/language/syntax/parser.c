@@ -9,7 +9,7 @@ enum {
 static const char *const reserved[] = {"and", "else", "false", "fn",      "for",  "if", "in",
                                        "let", "not",  "or",    "require", "true", NULL};
 
-struct parser parser_start(compiler *c, const struct source *source)
+struct parser parser_start(compiler *c, const struct source_file *source)
 {
     struct parser p = {.c = c, .cursor = {source, source->text, 1, 1}, .setting = IN_FILE};
     p.ahead = (struct token){.place = p.cursor, .end = source->text};

@@ -16,7 +16,7 @@ enum token_kind {
 
 struct token {
     enum token_kind kind;
-    struct place place;
+    struct source_place place;
     const char *end;
     const char *text; /* of a word, a symbol or a string */
     const char *help;
@@ -37,7 +37,7 @@ enum setting {
 
 struct parser {
     compiler *c;
-    struct place cursor;
+    struct source_place cursor;
     struct token token, ahead;
     const char *previous_end;
     unsigned depth;
@@ -46,11 +46,11 @@ struct parser {
 
 /* lexer.c */
 
-struct token read_token(compiler *c, struct place *cursor);
+struct token read_token(compiler *c, struct source_place *cursor);
 
 /* parser.c */
 
-struct parser parser_start(compiler *c, const struct source *source);
+struct parser parser_start(compiler *c, const struct source_file *source);
 void advance(struct parser *p);
 bool token_is(const struct token *token, const char *text);
 bool looking_at(const struct parser *p, const char *text);

@@ -9,9 +9,9 @@ struct kept_description {
     pool memory;
 };
 
-struct source *passing_source(compiler *c, const char *path, const char *text)
+struct source_file *passing_source(compiler *c, const char *path, const char *text)
 {
-    struct source *source = allocate(c, &c->lasting, sizeof *source);
+    struct source_file *source = allocate(c, &c->lasting, sizeof *source);
     const char *bad;
     if (!g_utf8_validate(text, -1, &bad)) {
         size_t line, column;
@@ -27,7 +27,7 @@ struct source *passing_source(compiler *c, const char *path, const char *text)
 }
 
 /* A file's declarations run apart from whatever network is being built. */
-static void run_source(compiler *c, struct source *source)
+static void run_source(compiler *c, struct source_file *source)
 {
     const struct node *file = parse_file(c, source);
     struct scope *scope = scope_create(c, scope_create(c, NULL));
@@ -42,9 +42,10 @@ static void run_source(compiler *c, struct source *source)
     source->scope = scope;
 }
 
-const struct source *load_source(compiler *c, const char *name, const char *path, const char *text)
+const struct source_file *load_source(compiler *c, const char *name, const char *path,
+                                      const char *text)
 {
-    struct source *source = passing_source(c, path, text);
+    struct source_file *source = passing_source(c, path, text);
     g_autofree char *valid_name = g_utf8_make_valid(name, -1);
     source->name = keep_text(c, valid_name, strlen(valid_name));
     source->is_family = g_str_has_prefix(name, "<") && g_str_has_suffix(name, ">");
@@ -70,10 +71,10 @@ static const char *stored_text(compiler *c, const char *name)
     return NULL;
 }
 
-const struct source *load_family(compiler *c, const char *family)
+const struct source_file *load_family(compiler *c, const char *family)
 {
     g_autofree char *name = g_strdup_printf("<%s>", family);
-    const struct source *known = g_hash_table_lookup(c->sources_by_name, name);
+    const struct source_file *known = g_hash_table_lookup(c->sources_by_name, name);
     if (known)
         return known;
     const char *text = c->stored ? stored_text(c, name) : family_text(family);
@@ -99,7 +100,7 @@ static char *name_of_import(const char *importer, const char *path)
     return g_strjoinv("/", (char **)kept->pdata);
 }
 
-static const struct source *read_import(compiler *c, const struct node *node, const char *name)
+static const struct source_file *read_import(compiler *c, const struct node *node, const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(node->place.source->path);
     bool as_written = g_path_is_absolute(node->text) || g_str_equal(folder, ".");
@@ -114,10 +115,10 @@ static const struct source *read_import(compiler *c, const struct node *node, co
     return NULL;
 }
 
-static const struct source *load_file(compiler *c, const struct node *node)
+static const struct source_file *load_file(compiler *c, const struct node *node)
 {
     g_autofree char *name = name_of_import(node->place.source->name, node->text);
-    const struct source *known = g_hash_table_lookup(c->sources_by_name, name);
+    const struct source_file *known = g_hash_table_lookup(c->sources_by_name, name);
     if (known)
         return known;
     if (!c->stored)
@@ -157,7 +158,7 @@ void execute_import(compiler *c, const struct node *node, struct scope *scope)
         return;
     }
     c->import_depth++;
-    const struct source *source = node->name ? load_family(c, node->name) : load_file(c, node);
+    const struct source_file *source = node->name ? load_family(c, node->name) : load_file(c, node);
     c->import_depth--;
     if (!source && node->name) {
         struct suggestion nearest = {.word = node->name};
@@ -176,7 +177,7 @@ const struct closure *find_network(compiler *c, const struct node *call, const s
 {
     const struct node *callee = call->left;
     const struct binding *binding = scope_find(c, scope, callee, VALUE_NETWORK);
-    const struct source *family = binding || failed(c) ? NULL : load_family(c, callee->name);
+    const struct source_file *family = binding || failed(c) ? NULL : load_family(c, callee->name);
     if (family)
         binding = scope_find(c, family->scope, callee, VALUE_NETWORK);
     if (binding)
@@ -189,7 +190,8 @@ const struct closure *find_network(compiler *c, const struct node *call, const s
     return NULL;
 }
 
-const struct closure *network_of_source(compiler *c, const struct source *source, const char *name)
+const struct closure *network_of_source(compiler *c, const struct source_file *source,
+                                        const char *name)
 {
     if (!source)
         return NULL;
@@ -198,7 +200,7 @@ const struct closure *network_of_source(compiler *c, const struct source *source
     const struct binding *binding = name ? scope_find_here(source->scope, name) : NULL;
     if (binding && binding->value.kind == VALUE_NETWORK)
         return binding->value.closure;
-    struct place start = {source, source->text, 1, 1};
+    struct source_place start = {source, source->text, 1, 1};
     if (name && source->last_network)
         fail_at(c, &start, "there is no network '%s' here; the last is '%s'", name,
                 source->last_network->name);

@@ -7,7 +7,7 @@
 
 typedef struct compiler compiler;
 
-struct source {
+struct source_file {
     const char *name; /* as it is stored */
     const char *path; /* as messages show it, and for a file as it is opened */
     const char *text;
@@ -16,8 +16,8 @@ struct source {
     const struct node *last_network;
 };
 
-struct place {
-    const struct source *source;
+struct source_place {
+    const struct source_file *source;
     const char *at;
     uint32_t line, column;
 };
@@ -81,7 +81,7 @@ struct node {
     enum node_kind kind;
     bool flag;
     bool is_list, is_variadic; /* of a parameter */
-    struct place place;
+    struct source_place place;
     const char *name, *text;
     struct node *left, *right, *list, *body;
     struct node *next; /* in a list */
@@ -99,12 +99,12 @@ struct node {
 /* After a failure, what these return must not be used. */
 
 /** A block of the file's declarations. */
-struct node *parse_file(compiler *c, const struct source *source);
+struct node *parse_file(compiler *c, const struct source_file *source);
 
 /** A call that fills the text. A bare name counts as one. */
-struct node *parse_whole_call(compiler *c, const struct source *source);
+struct node *parse_whole_call(compiler *c, const struct source_file *source);
 
 /** Arguments that fill the text, as a list of NODE_ITEM. */
-struct node *parse_whole_arguments(compiler *c, const struct source *source);
+struct node *parse_whole_arguments(compiler *c, const struct source_file *source);
 
 #endif

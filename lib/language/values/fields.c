@@ -13,11 +13,11 @@ enum {
     MAX_FIELD_ORDER = 1 << 16
 };
 
-struct field {
+struct finite_field {
     int64_t order, prime;
     int64_t *powers;     /* x^i, for i in 0..<order - 1 */
     int64_t *logarithms; /* the inverse of that, with 0 for 0 */
-    const struct field *next;
+    const struct finite_field *next;
 };
 
 /* The prime of which `number` is a power, or 0. O(sqrt(number)). */
@@ -36,7 +36,7 @@ static int64_t base_prime(compiler *c, const struct node *node, int64_t number)
 }
 
 /* x * element, where x^m is `overflow`. */
-static int64_t times_x(const struct field *field, int64_t element, int64_t overflow)
+static int64_t times_x(const struct finite_field *field, int64_t element, int64_t overflow)
 {
     int64_t prime = field->prime, shifted = element * prime, result = 0;
     int64_t carry = shifted / field->order;
@@ -46,7 +46,7 @@ static int64_t times_x(const struct field *field, int64_t element, int64_t overf
 }
 
 /* Fills in the tables on the guess that x^m is `overflow`. True if x then has order q - 1. */
-static bool try_polynomial(compiler *c, const struct node *node, struct field *field,
+static bool try_polynomial(compiler *c, const struct node *node, struct finite_field *field,
                            int64_t overflow)
 {
     int64_t power = 1, exponent = 0;
@@ -58,7 +58,7 @@ static bool try_polynomial(compiler *c, const struct node *node, struct field *f
     return spend(c, node, exponent) && power == 1 && exponent == field->order - 1;
 }
 
-static const struct field *make_field(compiler *c, const struct node *node, int64_t order)
+static const struct finite_field *make_field(compiler *c, const struct node *node, int64_t order)
 {
     if (order > MAX_FIELD_ORDER) {
         fail_limit(c, node, "a field can have at most %d elements, not %" PRId64, MAX_FIELD_ORDER,
@@ -72,11 +72,11 @@ static const struct field *make_field(compiler *c, const struct node *node, int6
                    order);
         return NULL;
     }
-    struct field *field = allocate(c, &c->lasting, sizeof *field);
+    struct finite_field *field = allocate(c, &c->lasting, sizeof *field);
     int64_t *tables = allocate(c, &c->lasting, 2 * order * sizeof *tables);
     if (failed(c))
         return NULL;
-    *field = (struct field){order, prime, tables, tables + order, c->fields};
+    *field = (struct finite_field){order, prime, tables, tables + order, c->fields};
     for (int64_t overflow = 1; !failed(c); overflow++) {
         if (overflow % prime != 0 && try_polynomial(c, node, field, overflow))
             return c->fields = field;
@@ -85,10 +85,11 @@ static const struct field *make_field(compiler *c, const struct node *node, int6
 }
 
 /* NULL on failure. */
-static const struct field *field_of(compiler *c, const struct node *node, struct value order)
+static const struct finite_field *field_of(compiler *c, const struct node *node, struct value order)
 {
     int64_t wanted = expect_integer(c, node, order);
-    for (const struct field *field = c->fields; field && spend(c, node, 1); field = field->next) {
+    for (const struct finite_field *field = c->fields; field && spend(c, node, 1);
+         field = field->next) {
         if (field->order == wanted)
             return field;
     }
@@ -96,11 +97,11 @@ static const struct field *field_of(compiler *c, const struct node *node, struct
 }
 
 /* The field of a call whose arguments are its order and then elements, which this checks. */
-static const struct field *read_operands(compiler *c, const struct node *node,
-                                         const struct value *arguments, size_t count,
-                                         struct value *elements)
+static const struct finite_field *read_operands(compiler *c, const struct node *node,
+                                                const struct value *arguments, size_t count,
+                                                struct value *elements)
 {
-    const struct field *field = field_of(c, node, arguments[0]);
+    const struct finite_field *field = field_of(c, node, arguments[0]);
     for (size_t i = 0; field && i < count; i++) {
         struct value element = arguments[1 + i];
         if (is_known_integer(element) && (element.integer < 0 || element.integer >= field->order))
@@ -126,15 +127,15 @@ static struct value table_entry(compiler *c, const struct node *node, const int6
                                    : look_up(c, node, table, count, index);
 }
 
-static struct value power_of_x(compiler *c, const struct node *node, const struct field *field,
-                               struct value exponent)
+static struct value power_of_x(compiler *c, const struct node *node,
+                               const struct finite_field *field, struct value exponent)
 {
     return table_entry(c, node, field->powers, field->order - 1,
                        with_integer(c, node, OPERATION_REMAINDER, exponent, field->order - 1));
 }
 
-static struct value logarithm(compiler *c, const struct node *node, const struct field *field,
-                              struct value element)
+static struct value logarithm(compiler *c, const struct node *node,
+                              const struct finite_field *field, struct value element)
 {
     return table_entry(c, node, field->logarithms, field->order, element);
 }
@@ -144,7 +145,7 @@ static struct value combine_digits(compiler *c, const struct node *node,
                                    const struct value *arguments, enum operation operation)
 {
     struct value pair[2], result = integer_value(0);
-    const struct field *field = read_operands(c, node, arguments, 2, pair);
+    const struct finite_field *field = read_operands(c, node, arguments, 2, pair);
     if (!field)
         return NOTHING;
     if (field->prime == 2)
@@ -167,7 +168,7 @@ static struct value combine_logarithms(compiler *c, const struct node *node,
                                        enum operation scaling)
 {
     struct value pair[2];
-    const struct field *field = read_operands(c, node, arguments, 2, pair);
+    const struct finite_field *field = read_operands(c, node, arguments, 2, pair);
     if (!field)
         return NOTHING;
     struct value left = logarithm(c, node, field, pair[0]);
@@ -204,7 +205,7 @@ BUILTIN_FUNCTION(field_divide)
 
 BUILTIN_FUNCTION(field_exp)
 {
-    const struct field *field = field_of(c, node, arguments[0]);
+    const struct finite_field *field = field_of(c, node, arguments[0]);
     if (!is_integer(arguments[1]))
         return fail_type(c, node, "an integer", arguments[1]);
     return field ? power_of_x(c, node, field, arguments[1]) : NOTHING;
@@ -213,7 +214,7 @@ BUILTIN_FUNCTION(field_exp)
 BUILTIN_FUNCTION(field_log)
 {
     struct value element;
-    const struct field *field = read_operands(c, node, arguments, 1, &element);
+    const struct finite_field *field = read_operands(c, node, arguments, 1, &element);
     if (!field)
         return NOTHING;
     if (is_known_integer(element) && element.integer == 0)

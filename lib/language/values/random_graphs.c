@@ -29,14 +29,14 @@ enum {
     NEIGHBOURS_PER_STEP = 16 /* looked through for the price of an evaluation step */
 };
 
-struct graph {
+struct random_graph {
     uint32_t count;
     size_t *first; /* where each vertex's room in `neighbours` starts, and the last one's ends */
     uint32_t *degrees, *neighbours;
     uint32_t *queue, *marks; /* scratch, an item a vertex */
 };
 
-struct drawing {
+struct graph_draw {
     compiler *c;
     const struct node *node;
     struct random random;
@@ -44,7 +44,8 @@ struct drawing {
 };
 
 /* A graph with no links yet and room for `ends` ends of links, whose `first` is for the caller. */
-static bool reserve_graph(struct drawing *d, struct graph *graph, uint64_t count, uint64_t ends)
+static bool reserve_graph(struct graph_draw *d, struct random_graph *graph, uint64_t count,
+                          uint64_t ends)
 {
     compiler *c = d->c;
     if (failed(c) ||
@@ -52,7 +53,7 @@ static bool reserve_graph(struct drawing *d, struct graph *graph, uint64_t count
         !succeeded(c, d->node, limit_check(c->context, LIMIT_CHANNELS, ends, &c->error)) ||
         !spend(c, d->node, count + ends))
         return false;
-    *graph = (struct graph){
+    *graph = (struct random_graph){
         .count = count,
         .first = pool_new(d->memory, size_t, count + 1),
         .degrees = pool_new(d->memory, uint32_t, count),
@@ -65,29 +66,30 @@ static bool reserve_graph(struct drawing *d, struct graph *graph, uint64_t count
     return !d->memory->failed;
 }
 
-static uint32_t *neighbours_of(const struct graph *graph, uint32_t vertex)
+static uint32_t *neighbours_of(const struct random_graph *graph, uint32_t vertex)
 {
     return graph->neighbours + graph->first[vertex];
 }
 
-static void remove_links(struct graph *graph)
+static void remove_links(struct random_graph *graph)
 {
     memset(graph->degrees, 0, graph->count * sizeof *graph->degrees);
 }
 
-static void add_neighbour(struct graph *graph, uint32_t vertex, uint32_t neighbour)
+static void add_neighbour(struct random_graph *graph, uint32_t vertex, uint32_t neighbour)
 {
     neighbours_of(graph, vertex)[graph->degrees[vertex]++] = neighbour;
 }
 
-static void join(struct graph *graph, uint32_t a, uint32_t b)
+static void join(struct random_graph *graph, uint32_t a, uint32_t b)
 {
     add_neighbour(graph, a, b);
     add_neighbour(graph, b, a);
 }
 
 /* NULL if they are not joined. */
-static uint32_t *find_neighbour(const struct graph *graph, uint32_t vertex, uint32_t neighbour)
+static uint32_t *find_neighbour(const struct random_graph *graph, uint32_t vertex,
+                                uint32_t neighbour)
 {
     uint32_t *row = neighbours_of(graph, vertex);
     for (uint32_t i = 0; i < graph->degrees[vertex]; i++) {
@@ -97,13 +99,13 @@ static uint32_t *find_neighbour(const struct graph *graph, uint32_t vertex, uint
     return NULL;
 }
 
-static bool can_join(struct drawing *d, const struct graph *graph, uint32_t a, uint32_t b)
+static bool can_join(struct graph_draw *d, const struct random_graph *graph, uint32_t a, uint32_t b)
 {
     return spend(d->c, d->node, 1 + graph->degrees[a] / NEIGHBOURS_PER_STEP) && a != b &&
            !find_neighbour(graph, a, b);
 }
 
-static bool is_connected(struct graph *graph)
+static bool is_connected(struct random_graph *graph)
 {
     memset(graph->marks, 0, graph->count * sizeof *graph->marks);
     uint32_t reached = 1;
@@ -121,14 +123,14 @@ static bool is_connected(struct graph *graph)
 }
 
 /* Makes `items` 0..<count in random order. */
-static void draw_permutation(struct drawing *d, uint32_t *items, uint32_t count)
+static void draw_permutation(struct graph_draw *d, uint32_t *items, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         items[i] = i;
     random_shuffle(&d->random, items, count, count);
 }
 
-static struct value graph_value(struct drawing *d, struct graph *graph)
+static struct value graph_value(struct graph_draw *d, struct random_graph *graph)
 {
     struct value *rows = new_items(d->c, d->node, graph->count);
     for (uint32_t v = 0; rows && v < graph->count; v++) {
@@ -148,8 +150,8 @@ static struct value graph_value(struct drawing *d, struct graph *graph)
 
 /* Gives a and b a link each by cutting a link x-y, one of the first `placed` ends' pairs, and
  * joining a-x and b-y. The pair becomes a-x, and this returns y; or WEFT_NONE if it found none. */
-static uint32_t splice(struct drawing *d, struct graph *graph, uint32_t *ends, size_t placed,
-                       uint32_t a, uint32_t b)
+static uint32_t splice(struct graph_draw *d, struct random_graph *graph, uint32_t *ends,
+                       size_t placed, uint32_t a, uint32_t b)
 {
     for (unsigned try = 0; placed > 0 && try < SPLICE_TRIES; try++) {
         size_t end = random_below(&d->random, placed);
@@ -167,7 +169,8 @@ static uint32_t splice(struct drawing *d, struct graph *graph, uint32_t *ends, s
 }
 
 /* Shuffles `degree` ends of each vertex and joins them in pairs. False if it gets stuck. */
-static bool pair_ends(struct drawing *d, struct graph *graph, uint32_t *ends, uint32_t degree)
+static bool pair_ends(struct graph_draw *d, struct random_graph *graph, uint32_t *ends,
+                      uint32_t degree)
 {
     size_t total = (size_t)graph->count * degree;
     remove_links(graph);
@@ -185,7 +188,7 @@ static bool pair_ends(struct drawing *d, struct graph *graph, uint32_t *ends, ui
     return true;
 }
 
-static void complement(struct graph *graph)
+static void complement(struct random_graph *graph)
 {
     memset(graph->marks, 0, graph->count * sizeof *graph->marks);
     for (uint32_t v = 0; v < graph->count; v++) {
@@ -200,7 +203,7 @@ static void complement(struct graph *graph)
 }
 
 /* Pairing would seldom give a single cycle. */
-static void draw_cycle(struct drawing *d, struct graph *graph)
+static void draw_cycle(struct graph_draw *d, struct random_graph *graph)
 {
     draw_permutation(d, graph->queue, graph->count);
     for (uint32_t i = 0; i < graph->count; i++)
@@ -209,7 +212,7 @@ static void draw_cycle(struct drawing *d, struct graph *graph)
 
 /* A dense graph is the complement of a sparse one, and cannot fail to be connected.
  * O(count * degree^2), of which the second factor of degree is a scan of one short row. */
-static void draw_regular(struct drawing *d, struct graph *graph, uint32_t degree)
+static void draw_regular(struct graph_draw *d, struct random_graph *graph, uint32_t degree)
 {
     bool dense = 2 * (uint64_t)degree >= graph->count;
     uint32_t drawn = dense ? graph->count - 1 - degree : degree;
@@ -248,8 +251,8 @@ BUILTIN_FUNCTION(random_regular)
     int64_t vertices = expect_integer(c, node, arguments[0]);
     int64_t degree = expect_integer(c, node, arguments[1]);
     g_auto(pool) memory = {0};
-    struct drawing d = {c, node, {expect_integer(c, node, arguments[2])}, &memory};
-    struct graph graph;
+    struct graph_draw d = {c, node, {expect_integer(c, node, arguments[2])}, &memory};
+    struct random_graph graph;
     check_regular(c, node, vertices, degree);
     if (!reserve_graph(&d, &graph, vertices, (uint64_t)vertices * degree))
         return NOTHING;
@@ -264,7 +267,7 @@ BUILTIN_FUNCTION(random_regular)
 
 /* Lifts */
 
-static void read_neighbours(struct drawing *d, struct graph *graph, uint32_t vertex,
+static void read_neighbours(struct graph_draw *d, struct random_graph *graph, uint32_t vertex,
                             struct value row)
 {
     graph->first[vertex + 1] = graph->first[vertex] + row.count;
@@ -281,7 +284,7 @@ static void read_neighbours(struct drawing *d, struct graph *graph, uint32_t ver
     qsort(neighbours_of(graph, vertex), graph->degrees[vertex], sizeof(uint32_t), compare_uint32);
 }
 
-static void check_two_way(struct drawing *d, const struct graph *graph)
+static void check_two_way(struct graph_draw *d, const struct random_graph *graph)
 {
     for (uint32_t v = 0; v < graph->count && !failed(d->c); v++) {
         for (uint32_t i = 0; i < graph->degrees[v] && !failed(d->c); i++) {
@@ -293,7 +296,7 @@ static void check_two_way(struct drawing *d, const struct graph *graph)
 }
 
 /* Fails unless the value is a simple, connected graph. */
-static bool read_graph(struct drawing *d, struct value value, struct graph *graph)
+static bool read_graph(struct graph_draw *d, struct value value, struct random_graph *graph)
 {
     struct value rows = expect_tuple(d->c, d->node, value);
     uint64_t ends = 0;
@@ -312,7 +315,8 @@ static bool read_graph(struct drawing *d, struct value value, struct graph *grap
 }
 
 /* Each link of the base becomes a random matching between the copies of its ends. */
-static void draw_lift(struct drawing *d, const struct graph *base, struct graph *lift)
+static void draw_lift(struct graph_draw *d, const struct random_graph *base,
+                      struct random_graph *lift)
 {
     uint32_t copies = lift->count / base->count, *matching = lift->queue;
     remove_links(lift);
@@ -332,8 +336,8 @@ BUILTIN_FUNCTION(random_lift)
 {
     int64_t copies = expect_integer(c, node, arguments[1]);
     g_auto(pool) memory = {0};
-    struct drawing d = {c, node, {expect_integer(c, node, arguments[2])}, &memory};
-    struct graph base, lift;
+    struct graph_draw d = {c, node, {expect_integer(c, node, arguments[2])}, &memory};
+    struct random_graph base, lift;
     if (!read_graph(&d, arguments[0], &base))
         return NOTHING;
     uint64_t ends = base.first[base.count];

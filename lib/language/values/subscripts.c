@@ -110,7 +110,8 @@ struct value evaluate_subscript(compiler *c, const struct node *node, struct sco
 
 static struct value member_of_vertex(compiler *c, const struct node *node, struct value vertex)
 {
-    const struct layout *layout = &c->made->layouts.items[c->made->models.items[vertex.vertex]];
+    const struct port_layout *layout =
+        &c->made->layouts.items[c->made->models.items[vertex.vertex]];
     const struct port_group *group = find_ports(c, layout, node->name);
     if (group && group->is_single)
         return (struct value){VALUE_PORT, .vertex = vertex.vertex, .integer = group->first};

@@ -88,7 +88,7 @@ static void split_touched_cells(struct colouring *colouring)
 static void refine(struct colouring *colouring)
 {
     const uint32_t *first = colouring->neighbours->first;
-    const struct neighbour *items = colouring->neighbours->items;
+    const struct labelled_neighbour *items = colouring->neighbours->items;
     split_touched_cells(colouring);
     while (colouring->splitter_count) {
         struct colour_place *cell =

@@ -31,10 +31,10 @@ static void fill_neighbours(neighbour_lists *neighbours, const struct labelled_g
         FOR_EACH_ADJACENT (a, incidence, v) {
             const struct labelled_arc *arc = &graph->arcs[*a];
             uint32_t other = other_end(arc, v);
-            struct neighbour *list = neighbours->items + neighbours->first[other];
+            struct labelled_neighbour *list = neighbours->items + neighbours->first[other];
             if (!filled[other] || list[filled[other] - 1].vertex != v)
-                list[filled[other]++] = (struct neighbour){v, WEFT_NONE};
-            struct neighbour *entry = &list[filled[other] - 1];
+                list[filled[other]++] = (struct labelled_neighbour){v, WEFT_NONE};
+            struct labelled_neighbour *entry = &list[filled[other] - 1];
             entry->key += scramble(scramble(arc->label) + (arc->to == v));
             if (arc->to == v)
                 entry->arc = *a;
@@ -59,7 +59,7 @@ bool neighbours_init(neighbour_lists *neighbours, const struct labelled_graph *g
     if (scratch.failed || memory->failed)
         return false;
     count_neighbours(neighbours, graph, &incidence, counted_by);
-    neighbours->items = pool_new(memory, struct neighbour, neighbours->first[vertices]);
+    neighbours->items = pool_new(memory, struct labelled_neighbour, neighbours->first[vertices]);
     if (memory->failed)
         return false;
     fill_neighbours(neighbours, graph, &incidence, filled);
@@ -68,14 +68,14 @@ bool neighbours_init(neighbour_lists *neighbours, const struct labelled_graph *g
 
 static int compare_vertex(const void *key, const void *item)
 {
-    uint32_t a = *(const uint32_t *)key, b = ((const struct neighbour *)item)->vertex;
+    uint32_t a = *(const uint32_t *)key, b = ((const struct labelled_neighbour *)item)->vertex;
     return THREE_WAY(a, b);
 }
 
 uint32_t neighbours_find_arc(const neighbour_lists *neighbours, uint32_t from, uint32_t to)
 {
     uint32_t first = neighbours->first[from], count = neighbours->first[from + 1] - first;
-    const struct neighbour *found =
+    const struct labelled_neighbour *found =
         bsearch(&to, neighbours->items + first, count, sizeof *found, compare_vertex);
     return found ? found->arc : WEFT_NONE;
 }

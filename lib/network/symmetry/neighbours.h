@@ -6,14 +6,14 @@
 #include "base/random.h"
 #include "network/symmetry/orbits.h"
 
-struct neighbour {
+struct labelled_neighbour {
     uint32_t vertex;
     uint32_t arc; /* the one to it, or WEFT_NONE if there is only one from it */
     uint64_t key; /* a hash of the labels both ways */
 };
 
 /** By vertex, in rising order. */
-typedef ADJACENCY(struct neighbour) neighbour_lists;
+typedef ADJACENCY(struct labelled_neighbour) neighbour_lists;
 
 /** False if memory ran out. O(V + E). */
 bool neighbours_init(neighbour_lists *neighbours, const struct labelled_graph *graph, pool *memory);

@@ -15,24 +15,24 @@ enum {
     MOST_ROWS = 24,
 };
 
-struct row {
+struct labelling {
     uint64_t trace;
     uint32_t *vertices;
 };
 
-struct finder {
+struct orbit_finder {
     const struct labelled_graph *graph;
     neighbour_lists neighbours;
     struct colouring colouring, start;
     struct random random;
-    struct row rows[MOST_ROWS];
+    struct labelling rows[MOST_ROWS];
     uint32_t row_count;
     uint32_t *image, *arc_image;
     uint32_t *vertex_parent, *arc_parent; /* forests of the orbits, each with its lowest on top */
 };
 
 /** Whether the permutation `image` keeps all arcs and labels. Fills in `arc_image`. */
-static bool is_automorphism(struct finder *work)
+static bool is_automorphism(struct orbit_finder *work)
 {
     const struct labelled_graph *graph = work->graph;
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
@@ -50,7 +50,7 @@ static bool is_automorphism(struct finder *work)
     return true;
 }
 
-static bool join_orbits(struct finder *work)
+static bool join_orbits(struct orbit_finder *work)
 {
     bool joined = false;
     for (uint32_t v = 0; v < work->graph->vertex_count; v++)
@@ -60,7 +60,7 @@ static bool join_orbits(struct finder *work)
     return joined;
 }
 
-static void draw_row(struct finder *work)
+static void draw_row(struct orbit_finder *work)
 {
     struct colouring *colouring = &work->colouring;
     uint32_t count = work->graph->vertex_count;
@@ -77,9 +77,9 @@ static void draw_row(struct finder *work)
 }
 
 /** Whether an automorphism, left in `image`, takes an earlier row to the current one. */
-static bool match_row(struct finder *work)
+static bool match_row(struct orbit_finder *work)
 {
-    for (const struct row *row = work->rows; row < work->rows + work->row_count; row++) {
+    for (const struct labelling *row = work->rows; row < work->rows + work->row_count; row++) {
         if (row->trace != work->colouring.trace)
             continue;
         for (uint32_t i = 0; i < work->graph->vertex_count; i++)
@@ -90,18 +90,18 @@ static bool match_row(struct finder *work)
     return false;
 }
 
-static bool keep_row(struct finder *work, pool *scratch)
+static bool keep_row(struct orbit_finder *work, pool *scratch)
 {
     uint32_t *vertices = pool_new(scratch, uint32_t, work->graph->vertex_count);
     if (!vertices)
         return false;
     for (uint32_t i = 0; i < work->graph->vertex_count; i++)
         vertices[i] = work->colouring.places[i].vertex;
-    work->rows[work->row_count++] = (struct row){work->colouring.trace, vertices};
+    work->rows[work->row_count++] = (struct labelling){work->colouring.trace, vertices};
     return true;
 }
 
-static bool find_generators(struct finder *work, struct orbits *orbits, struct effort *effort,
+static bool find_generators(struct orbit_finder *work, struct orbits *orbits, struct effort *effort,
                             double most_work, pool *scratch, pool *memory)
 {
     uint32_t count = work->graph->vertex_count;
@@ -163,7 +163,7 @@ bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph, uint
         .arcs = partition_new(graph->arc_count, memory),
     };
     g_auto(pool) scratch = {0};
-    struct finder work = {
+    struct orbit_finder work = {
         .graph = graph,
         .random = random_stream(seed, 2),
         .image = pool_new(&scratch, uint32_t, graph->vertex_count),

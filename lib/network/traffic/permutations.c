@@ -8,18 +8,18 @@
 
 /** The endpoints of a grid with equally many at every router. A place is a router's position, last
  * coordinate fastest, times `each`, plus the endpoint's rank at that router. */
-typedef struct seating {
+typedef struct grid_places {
     struct grid grid; /* of rank 0 if the network is no such grid */
     uint32_t routers, each;
     uint32_t *place_of, *endpoint_at;
     pool memory;
-} seating;
+} grid_places;
 
-static void seating_clear(seating *seats)
+static void grid_places_clear(grid_places *places)
 {
-    pool_clear(&seats->memory);
+    pool_clear(&places->memory);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(seating, seating_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(grid_places, grid_places_clear)
 
 /** By vertex: a node itself, or the router on a host's lowest port, counting what has failed. */
 static void find_routers(const weft_network *network, uint32_t *router, uint32_t *port)
@@ -38,39 +38,40 @@ static void find_routers(const weft_network *network, uint32_t *router, uint32_t
     }
 }
 
-static bool seat_endpoints(seating *seats, const weft_network *network, const uint32_t *router,
-                           uint32_t *taken)
+static bool place_endpoints(grid_places *places, const weft_network *network,
+                            const uint32_t *router, uint32_t *taken)
 {
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
         uint32_t at = router[network->addresses[e].vertex], position = 0;
-        if (at == WEFT_NONE || taken[at] == seats->each)
+        if (at == WEFT_NONE || taken[at] == places->each)
             return false;
-        for (uint32_t d = 0; d < seats->grid.rank; d++)
-            position = position * seats->grid.sides[d].length +
-                       grid_coordinate(&seats->grid, network, at, d);
-        seats->place_of[e] = position * seats->each + taken[at]++;
-        seats->endpoint_at[seats->place_of[e]] = e;
+        for (uint32_t d = 0; d < places->grid.rank; d++)
+            position = position * places->grid.sides[d].length +
+                       grid_coordinate(&places->grid, network, at, d);
+        places->place_of[e] = position * places->each + taken[at]++;
+        places->endpoint_at[places->place_of[e]] = e;
     }
     return true;
 }
 
-static weft_status seating_init(seating *seats, const weft_network *network, weft_error *error)
+static weft_status grid_places_init(grid_places *places, const weft_network *network,
+                                    weft_error *error)
 {
-    TRY(grid_recognise(network, &seats->memory, &seats->grid, error));
-    seats->place_of = pool_new(&seats->memory, uint32_t, network->endpoint_limit);
-    seats->endpoint_at = pool_new(&seats->memory, uint32_t, network->endpoint_limit);
-    uint32_t *router = pool_new(&seats->memory, uint32_t, network->vertex_count);
-    uint32_t *port = pool_new(&seats->memory, uint32_t, network->vertex_count);
-    uint32_t *taken = pool_new(&seats->memory, uint32_t, network->vertex_count);
-    if (seats->memory.failed)
+    TRY(grid_recognise(network, &places->memory, &places->grid, error));
+    places->place_of = pool_new(&places->memory, uint32_t, network->endpoint_limit);
+    places->endpoint_at = pool_new(&places->memory, uint32_t, network->endpoint_limit);
+    uint32_t *router = pool_new(&places->memory, uint32_t, network->vertex_count);
+    uint32_t *port = pool_new(&places->memory, uint32_t, network->vertex_count);
+    uint32_t *taken = pool_new(&places->memory, uint32_t, network->vertex_count);
+    if (places->memory.failed)
         return weft_out_of_memory(error);
-    seats->routers = 1;
-    for (uint32_t d = 0; d < seats->grid.rank; d++)
-        seats->routers *= seats->grid.sides[d].length;
-    seats->each = network->endpoint_limit / seats->routers;
+    places->routers = 1;
+    for (uint32_t d = 0; d < places->grid.rank; d++)
+        places->routers *= places->grid.sides[d].length;
+    places->each = network->endpoint_limit / places->routers;
     find_routers(network, router, port);
-    if (seats->routers < 2 || !seat_endpoints(seats, network, router, taken))
-        seats->grid.rank = 0;
+    if (places->routers < 2 || !place_endpoints(places, network, router, taken))
+        places->grid.rank = 0;
     return WEFT_OK;
 }
 
@@ -79,20 +80,20 @@ static weft_status seating_init(seating *seats, const weft_network *network, wef
 static weft_status shift(struct permutation *permutation, uint32_t (*step)(uint32_t length),
                          weft_error *error)
 {
-    g_auto(seating) seats = {0};
-    TRY(seating_init(&seats, permutation->network, error));
+    g_auto(grid_places) places = {0};
+    TRY(grid_places_init(&places, permutation->network, error));
     for (uint32_t e = 0; e < permutation->count; e++) {
-        if (!seats.grid.rank) {
+        if (!places.grid.rank) {
             permutation->destination[e] = (e + step(permutation->count)) % permutation->count;
             continue;
         }
-        uint32_t place = seats.place_of[e] % seats.each, stride = seats.each;
-        for (uint32_t d = seats.grid.rank; d-- > 0;) {
-            uint32_t length = seats.grid.sides[d].length;
-            place += (seats.place_of[e] / stride + step(length)) % length * stride;
+        uint32_t place = places.place_of[e] % places.each, stride = places.each;
+        for (uint32_t d = places.grid.rank; d-- > 0;) {
+            uint32_t length = places.grid.sides[d].length;
+            place += (places.place_of[e] / stride + step(length)) % length * stride;
             stride *= length;
         }
-        permutation->destination[e] = seats.endpoint_at[place];
+        permutation->destination[e] = places.endpoint_at[place];
     }
     return WEFT_OK;
 }
@@ -150,13 +151,14 @@ static uint32_t half_positions(const struct grid *grid)
 
 static weft_status transpose(struct permutation *permutation, weft_error *error)
 {
-    g_auto(seating) seats = {0};
-    TRY(seating_init(&seats, permutation->network, error));
-    uint32_t side = half_positions(&seats.grid);
+    g_auto(grid_places) places = {0};
+    TRY(grid_places_init(&places, permutation->network, error));
+    uint32_t side = half_positions(&places.grid);
     for (uint32_t e = 0; side && e < permutation->count; e++) {
-        uint32_t position = seats.place_of[e] / seats.each, rank = seats.place_of[e] % seats.each;
+        uint32_t position = places.place_of[e] / places.each,
+                 rank = places.place_of[e] % places.each;
         uint32_t mirrored = position % side * side + position / side;
-        permutation->destination[e] = seats.endpoint_at[mirrored * seats.each + rank];
+        permutation->destination[e] = places.endpoint_at[mirrored * places.each + rank];
     }
     if (side)
         return WEFT_OK;
@@ -169,14 +171,14 @@ static weft_status transpose(struct permutation *permutation, weft_error *error)
 
 static weft_status bit_complement(struct permutation *permutation, weft_error *error)
 {
-    g_auto(seating) seats = {0};
-    TRY(seating_init(&seats, permutation->network, error));
-    if (!seats.grid.rank && !count_bits(permutation))
+    g_auto(grid_places) places = {0};
+    TRY(grid_places_init(&places, permutation->network, error));
+    if (!places.grid.rank && !count_bits(permutation))
         return refuse(permutation, "a grid or a power of two endpoints", error);
     uint32_t last = permutation->count - 1;
     for (uint32_t e = 0; e <= last; e++)
         permutation->destination[e] =
-            seats.grid.rank ? seats.endpoint_at[last - seats.place_of[e]] : last - e;
+            places.grid.rank ? places.endpoint_at[last - places.place_of[e]] : last - e;
     return WEFT_OK;
 }
 
