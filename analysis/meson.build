@@ -120,7 +120,6 @@ library_sources += files(
   'request/options.c',
   'request/request.c',
   'request/run.c',
-  'resilience/allowance.c',
   'resilience/components.c',
   'resilience/connectivity.c',
   'resilience/resilience.c',
