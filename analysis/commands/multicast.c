@@ -171,7 +171,7 @@ static weft_status report(weft_request *call, const weft_network *network, const
     }
     if (!verdict->safe) {
         if (!tables_are_printed(call))
-            multicast_append_cycle(call->text, plan, network);
+            multicast_append_text(call->text, plan);
         return weft_fail(error, WEFT_INFEASIBLE, "%s", verdict->problem);
     }
     if (tables_are_printed(call)) {

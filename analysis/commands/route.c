@@ -220,12 +220,8 @@ static weft_status run_route(weft_request *call, weft_error *error)
     if (option_text(call, "groups"))
         TRY(plan_groups(&job, option_text(call, "groups"), error));
     TRY(audit_table(call, job.network, job.table, error));
-    if (job.plan) {
-        json_t *object = json_object();
-        multicast_fill_json(object, job.plan, job.network, job.table);
-        json_object_set_new(call->json, "multicast", object);
-        multicast_append_text(call->text, job.plan);
-    }
+    if (job.plan)
+        report_multicast_section(call->report, job.plan);
     if (job.previous)
         TRY(report_change(&job, error));
     if (job.writing.format)

@@ -52,14 +52,10 @@ static weft_status add_multicast(weft_request *call, const weft_network *network
     return plan_multicast(call, table, *groups, plan, error);
 }
 
-static void report_multicast(weft_request *call, const weft_network *network,
-                             const weft_table *table, const weft_multicast *plan)
+static void report_worms(weft_request *call, const weft_multicast *plan)
 {
-    json_t *multicast = json_object();
-    multicast_fill_json(multicast, plan, network, table);
-    json_object_set_new(call->json, "multicast", multicast);
-    multicast_append_text(call->text, plan);
-    text_fact(call->text, "Worms", "their addresses are in weft_worms.vh");
+    report_multicast_section(call->report, plan);
+    report_note(call->report, "Worms", "their addresses are in weft_worms.vh");
 }
 
 static weft_status synthesize(weft_request *call, const weft_table *table,
@@ -110,7 +106,7 @@ static weft_status run(weft_request *call, weft_error *error)
     TRY(weft_rtl_get_spec(table, &options, &spec, error));
     report_verilog(call, network, table, &options, &spec);
     if (plan)
-        report_multicast(call, network, table, plan);
+        report_worms(call, plan);
     if (barrier)
         report_barrier(call, network, barrier);
     return option_flag(call, "synthesize") ? synthesize(call, table, &options, error) : WEFT_OK;

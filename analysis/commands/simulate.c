@@ -208,7 +208,6 @@ static weft_status explain_refusal(weft_request *call, const struct subject *sub
         multicast_fill_json(multicast, subject->plan, subject->network, subject->table);
         json_object_set_new(call->json, "multicast", multicast);
         multicast_append_text(call->text, subject->plan);
-        multicast_append_cycle(call->text, subject->plan, subject->network);
     }
     return status;
 }

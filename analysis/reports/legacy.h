@@ -3,6 +3,7 @@
 #define WEFT_ANALYSIS_REPORTS_LEGACY_H
 
 #include "analysis/reports/gates.h"
+#include "analysis/reports/multicast.h"
 #include "analysis/reports/routing.h"
 
 #define LEGACY(object, text, add, ...)                                                             \
@@ -31,6 +32,8 @@
 #define gates_to_json(gates, object) LEGACY(object, NULL, report_gates, gates)
 #define gates_to_text(gates, text) LEGACY(NULL, text, report_gates, gates)
 #define clock_check_append_text(text, ghz) LEGACY(NULL, text, report_clock_check, ghz)
+#define multicast_fill_json(object, plan, ...) LEGACY(object, NULL, report_multicast, plan)
+#define multicast_append_text(text, plan) LEGACY(NULL, text, report_multicast_section, plan)
 #define json_hop(...) LEGACY_JSON("", report_hop, __VA_ARGS__)
 #define json_cycle(...) LEGACY_JSON("cycle", report_cycle, __VA_ARGS__)
 #define text_cycle(text, ...) LEGACY(NULL, text, report_cycle, __VA_ARGS__)

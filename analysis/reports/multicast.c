@@ -1,99 +1,91 @@
 #include "analysis/reports/multicast.h"
 
-#include "analysis/reports/json.h"
-#include "analysis/reports/legacy.h"
-#include "analysis/reports/sheet.h"
+#include "multicast/plan.h"
+#include "report/numbers.h"
 
-#include <inttypes.h>
+#include <math.h>
 
-static void set_count(json_t *object, const char *key, uint64_t count)
+#define FIGURE_GROUP "multicast plan"
+
+static void report_size(weft_report *section, const weft_multicast_verdict *verdict)
 {
-    json_object_set_new(object, key, json_integer((json_int_t)count));
+    REPORT_TEXT(section, verdict->scheme, "scheme", "Scheme");
+    REPORT_NUMBER(section, verdict->groups, "groups", "Groups");
+    REPORT_NUMBER(section, verdict->steps, "steps", "Steps",
+                  "Rounds, each of which waits for the one before");
+    REPORT_NUMBER(section, verdict->startups, "startups", "Start-ups",
+                  "The longest chain of worms that are started one after another");
+    REPORT_NUMBER(section, verdict->channels, "channels", "Channels",
+                  "The hops of all worms. Hosts' channels count");
+    REPORT_NUMBER(section, verdict->longest, "longest", "Longest path",
+                  "The most hops from a worm's sender to a member", "hop(s)");
+    REPORT_NUMBER(section, verdict->least_trees, "least_trees", NULL,
+                  "How many rooted trees are proven to have the fewest channels within the legal "
+                  "turns");
 }
 
-static json_t *resource_json(const weft_network *network, const weft_resource *resource)
+static void report_resources(weft_report *section, const weft_multicast *plan)
 {
-    json_t *from = json_vertex(network, resource->vertex);
-    if (resource->hop.channel == WEFT_NONE)
-        return json_pack("{so si si}", "from", from, "port", 0, "vc", (int)resource->ejection);
-    return json_pack("{so si si}", "from", from, "port",
-                     (int)weft_network_channel(network, resource->hop.channel).from_port, "vc",
-                     (int)resource->hop.vc);
-}
-
-static json_t *cycle_json(const weft_network *network, const weft_multicast_verdict *verdict)
-{
-    json_t *cycle = json_array();
-    for (size_t i = 0; i < verdict->cycle_length; i++)
-        json_array_append_new(cycle, resource_json(network, &verdict->cycle[i]));
-    return cycle;
-}
-
-void multicast_fill_json(json_t *object, const weft_multicast *plan, const weft_network *network,
-                         const weft_table *table)
-{
-    const weft_multicast_verdict *verdict = weft_multicast_get_verdict(plan);
-    json_object_set_new(object, "scheme", json_string(verdict->scheme));
-    json_object_set_new(object, "engine", json_text(weft_table_engine(table)));
-    json_object_set_new(object, "switching", json_string(verdict->switching));
-    set_count(object, "groups", verdict->groups);
-    set_count(object, "steps", verdict->steps);
-    set_count(object, "startups", verdict->startups);
-    set_count(object, "channels", verdict->channels);
-    set_count(object, "longest", verdict->longest);
-    set_count(object, "least_trees", verdict->least_trees);
-    set_count(object, "unreachable", verdict->unreachable);
-    set_count(object, "vcs", verdict->vcs);
-    json_object_set_new(object, "shared_vc",
-                        verdict->shared_vc == WEFT_NONE ? json_null()
-                                                        : json_integer(verdict->shared_vc));
-    set_count(object, "ejection", verdict->ejection);
-    json_object_set_new(object, "deadlock_free",
-                        verdict->deadlock_free == WEFT_UNPROVEN
-                            ? json_null()
-                            : json_boolean(verdict->deadlock_free == WEFT_PROVEN));
-    json_object_set_new(object, "method", json_text(verdict->method));
-    json_object_set_new(object, "assumes", json_conditions(verdict->assumes));
-    json_object_set_new(object, "cycle", cycle_json(network, verdict));
-}
-
-void multicast_append_text(GString *text, const weft_multicast *plan)
-{
-    const weft_multicast_verdict *verdict = weft_multicast_get_verdict(plan);
-    if (!verdict->safe) {
-        text_fact(text, "Multicast", "no: %s", verdict->problem);
-        return;
+    weft_report *cycle = REPORT_LIST(
+        section, "cycle", "The cycle",
+        "If refuted, what packets can hold while each waits for the next", .quiet = true);
+    report_remark(cycle, ". Each of these can be held by a packet that waits for the next, and the "
+                         "last for the first");
+    for (size_t i = 0; i < plan->verdict.cycle_length; i++) {
+        const weft_resource *held = &plan->verdict.cycle[i];
+        const struct channel *channel =
+            held->hop.channel == WEFT_NONE ? NULL : &plan->network->channels[held->hop.channel];
+        weft_report *row = report_row(cycle);
+        REPORT_VERTEX(row, plan->network, held->vertex, "cycle[].from", "From");
+        REPORT_NUMBER(row, channel ? channel->from_port : 0, "cycle[].port", "Port",
+                      "Port 0 is an ejection channel");
+        REPORT_NUMBER(row, channel ? held->hop.vc : held->ejection, "cycle[].vc", "VC",
+                      "The VC class, or the class of an ejection channel");
+        REPORT_TEXT(row,
+                    channel ? weft_vertex_name(plan->network, channel->to)
+                            : "its endpoint, by an ejection channel",
+                    NULL, "To");
     }
-    text_fact(text, "Multicast", "%zu group%s by %s, over %" PRIu64 " channel%s; longest path %u",
-              verdict->groups, plural(verdict->groups), verdict->scheme, verdict->channels,
-              plural(verdict->channels), verdict->longest);
-    text_fact(text, "", "proven deadlock-free with unicast on %u VC%s, under %s switching",
-              verdict->vcs, plural(verdict->vcs), verdict->switching);
-    text_conditions(text, verdict->assumes);
 }
 
-void multicast_append_cycle(GString *text, const weft_multicast *plan, const weft_network *network)
+void report_multicast(weft_report *section, const weft_multicast *plan)
 {
-    const weft_multicast_verdict *verdict = weft_multicast_get_verdict(plan);
-    if (!verdict->cycle_length)
-        return;
-    g_string_append(text, "Each of these can be held by a packet that waits for the next, and the "
-                          "last for the first:\n\n");
-    g_autoptr(sheet) table = sheet_create("lrrl");
-    sheet_row(table, "From\tPort\tVC\tTo");
-    for (size_t i = 0; i < verdict->cycle_length; i++) {
-        const weft_resource *resource = &verdict->cycle[i];
-        sheet_row(table, "%s", weft_vertex_name(network, resource->vertex));
-        if (resource->hop.channel == WEFT_NONE) {
-            sheet_cell(table, "0");
-            sheet_cell(table, "%u", resource->ejection);
-            sheet_cell(table, "its endpoint, by an ejection channel");
-            continue;
-        }
-        weft_channel channel = weft_network_channel(network, resource->hop.channel);
-        sheet_cell(table, "%u", channel.from_port);
-        sheet_cell(table, "%u", resource->hop.vc);
-        sheet_cell(table, "%s", weft_vertex_name(network, channel.to));
-    }
-    sheet_append_to(table, text);
+    const weft_multicast_verdict *verdict = &plan->verdict;
+    bool shared = verdict->shared_vc != WEFT_NONE;
+    report_size(section, verdict);
+    REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", "Those needed, unicast's included");
+    weft_report *shared_vc = REPORT_NUMBER(
+        section, shared ? (double)verdict->shared_vc : NAN, "shared_vc", "Shared groups",
+        "The class that they travel on, if there are any", .quiet = true);
+    if (shared)
+        report_say(shared_vc, "on VC %u, %s", verdict->shared_vc,
+                   verdict->shared_vc < unicast_vcs(plan->table)
+                       ? "which unicast uses too"
+                       : "a further class, since they could deadlock with unicast on its own");
+    REPORT_TEXT(section, verdict->switching, "switching", "Switching",
+                "The switching mode that the proof assumes");
+    REPORT_NUMBER(section, verdict->ejection, "ejection", NULL,
+                  "The channels from a router to its own endpoint that the proof assumes");
+    REPORT_TEXT(section, weft_table_engine(plan->table), "engine", "Unicast engine",
+                "That of the routes with which the plan is proven");
+    REPORT_NUMBER(section, verdict->unreachable, "unreachable", "Unreachable",
+                  "Members that get no copy", "member(s)", .quiet = true);
+    REPORT_TEXT(section, verdict->problem, "problem", "NOT SAFE",
+                "The first reason why the plan is not safe, or null", .quiet = true);
+    report_proof(section, verdict->deadlock_free, verdict->method, verdict->assumes);
+    report_resources(section, plan);
+}
+
+weft_report *report_multicast_section(weft_report *parent, const weft_multicast *plan)
+{
+    const weft_multicast_verdict *verdict = &plan->verdict;
+    weft_report *section = REPORT_SECTION(parent, "multicast", "Multicast",
+                                          "Where another command plans multicast: the keys above");
+    report_multicast(section, plan);
+    report_say(section, "%s by %s, over %s; longest path %s", AMOUNT(verdict->groups, "group(s)"),
+               verdict->scheme, AMOUNT(verdict->channels, "channel(s)"),
+               AMOUNT(verdict->longest, "hop(s)"));
+    report_show_only(section, (const char *const[]){"shared_vc", "unreachable", "problem",
+                                                    "deadlock_free", "assumes", "cycle", NULL});
+    return section;
 }

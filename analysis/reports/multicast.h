@@ -1,17 +1,13 @@
-/* Multicast as the commands show it. */
+/* A multicast plan and its proof, in reports. */
 #ifndef WEFT_ANALYSIS_REPORTS_MULTICAST_H
 #define WEFT_ANALYSIS_REPORTS_MULTICAST_H
 
-#include "analysis/request/request.h"
+#include "analysis/reports/proof.h"
 
-/** Sets every key of `weft multicast` but `worms`. */
-void multicast_fill_json(json_t *object, const weft_multicast *plan, const weft_network *network,
-                         const weft_table *table);
+/** Adds the plan's figures, its proof and any counter-example to a section. */
+void report_multicast(weft_report *section, const weft_multicast *plan);
 
-/** Appends two lines: the plan's size, and its proof. */
-void multicast_append_text(GString *text, const weft_multicast *plan);
-
-/** Appends the counter-example as a table, if there is one. */
-void multicast_append_cycle(GString *text, const weft_multicast *plan, const weft_network *network);
+/** Adds those as `multicast` to another command's result, where people get a summary of them. */
+weft_report *report_multicast_section(weft_report *parent, const weft_multicast *plan);
 
 #endif

@@ -1,7 +1,7 @@
 #include "analysis/reports/multicast_simulation.h"
 
 #include "analysis/reports/json.h"
-#include "analysis/reports/multicast.h"
+#include "analysis/reports/legacy.h"
 #include "analysis/reports/sheet.h"
 
 #include <inttypes.h>

@@ -136,6 +136,14 @@ void report_undefined_keys(weft_report *section, const char *const *keys)
         report_name(report_add(section, &elsewhere, WEFT_VALUE_NONE), *keys, NULL);
 }
 
+void report_show_only(weft_report *section, const char *const *keys)
+{
+    for (guint i = 0; i < section->parts->len; i++) {
+        weft_report *part = section->parts->pdata[i];
+        part->hidden |= !weft_report_key(part) || !g_strv_contains(keys, weft_report_key(part));
+    }
+}
+
 static void replace_text(char **field, const char *text)
 {
     g_free(*field);

@@ -126,6 +126,9 @@ weft_report *report_undefined(weft_report *part);
  * The list ends with NULL. */
 void report_undefined_keys(weft_report *section, const char *const *keys);
 
+/** Hides from people all of a section's parts but those with these keys, which end with NULL. */
+void report_show_only(weft_report *section, const char *const *keys);
+
 /** Gives a part a key, or a label, that is known only at run time. NULL leaves the figure's. */
 weft_report *report_name(weft_report *part, const char *key, const char *label);
 
