@@ -145,7 +145,7 @@ static weft_status draw(job *j, weft_error *error)
     TRY(add_file(j, "diagram.svg", &stream, error));
     TRY(page_draw(j->call, j->network, &j->svg, &j->drawing, error));
     fputs(j->svg, stream);
-    drawing_to_json(j->drawing, add_section(j, "diagram"));
+    LEGACY(add_section(j, "diagram"), NULL, report_drawing, j->drawing);
     return WEFT_OK;
 }
 

@@ -1,18 +1,21 @@
 #include "analysis/commands/commands.h"
 #include "analysis/overlays/overlays.h"
 #include "analysis/reports/drawing.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+#include "analysis/reports/network.h"
 #include "analysis/request/destination.h"
+#include "base/lookup.h"
 
 #include <string.h>
+
+#define FIGURE_GROUP "draw"
 
 static const struct option draw_options[] = {
     {"format", WEFT_OPTION_TEXT, "FORMAT", "Write this format, whatever the file's extension",
      .choices = weft_drawing_format_info},
     {"layout", WEFT_OPTION_TEXT, "NAME", "Arrange it this way (default: the first that suits)",
-     .choices = weft_drawing_layout_info},
-    {"unfold", WEFT_OPTION_FLAG, NULL, "Keep up to 4,096 routers apart, however dense the picture"},
+     .choices = weft_drawing_layout_info, FIELD(weft_draw_options, layout)},
+    {"unfold", WEFT_OPTION_FLAG, NULL, "Keep up to 4,096 routers apart, however dense the picture",
+     FIELD(weft_draw_options, unfolded)},
     {0},
 };
 
@@ -28,15 +31,13 @@ static weft_status choose_format(const weft_request *call, const char *path, con
     const char *name = option_text(call, "format"), *dot = strrchr(path, '.');
     if (!name)
         name = is_standard_output(path) ? "svg" : dot ? dot + 1 : "";
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; (*format = weft_drawing_format_info(i).name); i++) {
-        if (g_ascii_strcasecmp(name, *format) == 0)
-            return WEFT_OK;
-        g_string_append_printf(known, "%s%s", i ? ", " : "", *format);
-    }
-    return weft_fail(error, WEFT_INVALID,
-                     "cannot tell how to draw %s; its extension, or --format, must be one of %s",
-                     path, known->str);
+    size_t index;
+    weft_status status =
+        info_find(weft_drawing_format_info, "extension or format", name, &index, error);
+    if (status != WEFT_OK)
+        error_prefix(error, "cannot tell how to draw %s: ", path);
+    *format = weft_drawing_format_info(index).name;
+    return status;
 }
 
 static weft_status run_draw(weft_request *call, weft_error *error)
@@ -44,8 +45,7 @@ static weft_status run_draw(weft_request *call, weft_error *error)
     const char *path = option_text(call, "output");
     weft_draw_options options = WEFT_DRAW_OPTIONS_INIT;
     options.context = &call->context;
-    options.layout = option_text(call, "layout");
-    options.unfolded = option_flag(call, "unfold");
+    options_fill(call, draw_options, &options);
     TRY(choose_format(call, path, &options.format, error));
     g_autoptr(weft_network) network = NULL;
     TRY(open_network(call, 0, &network, error));
@@ -58,15 +58,14 @@ static weft_status run_draw(weft_request *call, weft_error *error)
     if (is_standard_output(path))
         return WEFT_OK;
 
-    json_object_set_new(call->json, "network", json_text(weft_network_name(network)));
-    json_object_set_new(call->json, "file", json_text(path));
-    json_object_set_new(call->json, "format", json_string(options.format));
-    json_object_set_new(call->json, "show", json_text(shown.name));
-    json_object_set_new(call->json, "legend", json_text(shown.channel_legend));
-    drawing_to_json(drawing, call->json);
-    drawing_to_text(drawing, path, call->text);
-    if (shown.channel_legend)
-        text_fact(call->text, "Overlay", "%s", shown.channel_legend);
+    weft_report *report = call->report;
+    report_network_name(report, network);
+    REPORT_TEXT(report, path, "file", "Diagram", "The file that was written");
+    REPORT_TEXT(report, options.format, "format", NULL, "Its format");
+    report_drawing(report, drawing);
+    REPORT_TEXT(report, shown.name, "show", NULL, "The overlay's name, or null");
+    REPORT_TEXT(report, shown.channel_legend, "legend", "Overlay",
+                "What the overlay's lines mean, or null", .quiet = true);
     return WEFT_OK;
 }
 
@@ -77,6 +76,7 @@ const struct command draw_command = {
     .most_arguments = 1,
     .summary = "Draw a network, and a result over it",
     .example = "'torus(6, 6)' -o torus.svg",
+    .result = "[network] and [drawing]",
     .options = {draw_options, overlay_options, budget_options, engine_options, table_options,
                 network_options},
     .run = run_draw,

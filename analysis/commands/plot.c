@@ -2,26 +2,6 @@
 #include "analysis/plots/table.h"
 #include "analysis/request/destination.h"
 
-static const struct option table_plot_options[] = {
-    {"x", WEFT_OPTION_TEXT, "COLUMN", "What goes along the x axis (a sweep's default: offered)"},
-    {"y", WEFT_OPTION_LIST, "COLUMN", "What goes up; may be repeated (a sweep's default: latency)"},
-    {"series", WEFT_OPTION_LIST, "COLUMN",
-     "A series for each value; may be repeated (a sweep's default: what its plan varies)"},
-    {"where", WEFT_OPTION_LIST, "COLUMN=VALUE", "Plot only these rows; may be repeated"},
-    {"margin", WEFT_OPTION_TEXT, "COLUMN", "Draw whiskers this far to either side of y"},
-    {"upper", WEFT_OPTION_TEXT, "COLUMN", "Take y as a lower bound, and draw whiskers up to this"},
-    {"label", WEFT_OPTION_TEXT, "COLUMN", "Write this beside each point"},
-    {"style", WEFT_OPTION_TEXT, "STYLE", "How to draw (default: lines, or bars if x is text)",
-     .choices = table_style_info},
-    {"log-x", WEFT_OPTION_FLAG, NULL, "Make the x axis logarithmic"},
-    {"log-y", WEFT_OPTION_FLAG, NULL, "Make the y axis logarithmic"},
-    {"title", WEFT_OPTION_TEXT, "TEXT", "Write this above the plot"},
-    {"x-label", WEFT_OPTION_TEXT, "TEXT", "Name the x axis (default: by its column)"},
-    {"y-label", WEFT_OPTION_TEXT, "TEXT", "Name the y axis (default: by its column)"},
-    {"note", WEFT_OPTION_TEXT, "TEXT", "Write this in small print under the plot"},
-    {0},
-};
-
 /* The row with x's heading ends any titles. A file without it is read from its first row, so that
  * the message can say which columns it has; a pipe cannot be read twice, and so has no titles. */
 static weft_status open_csv(const weft_request *call, weft_csv **csv, weft_error *error)

@@ -226,10 +226,7 @@ static weft_status run_route(weft_request *call, weft_error *error)
         TRY(report_change(&job, error));
     if (job.writing.format)
         TRY(write_tables(&job, error));
-    g_autoptr(json_t) named =
-        json_pack("{ss so}", "network", weft_report_text(call->report, "network"), "routing",
-                  report_to_json(call->report));
-    return plot_write(call, named, error);
+    return plot_write(call, call->report, error);
 }
 
 const struct command route_command = {

@@ -4,13 +4,13 @@
 
 #include "analysis/overlays/overlays.h"
 
-enum mark {
+enum overlay_mark {
     MEMBER = 1,
     SOURCE,
 };
 
 /* What an overlay is computed from. `table` is NULL for one that needs no routing. */
-struct subject {
+struct overlay_input {
     const weft_request *call;
     const weft_network *network;
     const weft_table *table;
@@ -19,11 +19,10 @@ struct subject {
 
 struct overlay_kind {
     weft_info info;
-    const char *options[10]; /* those that it reads */
-    weft_status (*show)(const struct subject *subject, overlay *shown, weft_error *error);
+    bool needs_routes;
+    const char *options[6]; /* those of overlay_options that it reads */
+    weft_status (*show)(const struct overlay_input *input, overlay *shown, weft_error *error);
 };
-
-#define ROUTING "engine", "route", "tables", "vcs"
 
 extern const struct overlay_kind cut_overlay, load_overlay, route_overlay, multicast_overlay,
     barrier_overlay, cycle_overlay;
@@ -33,6 +32,6 @@ weft_status find_endpoint(const weft_network *network, const char *name, uint32_
                           weft_error *error);
 
 /** --source, or else the first working endpoint. */
-weft_status find_source(const struct subject *subject, uint32_t *source, weft_error *error);
+weft_status find_source(const struct overlay_input *input, uint32_t *source, weft_error *error);
 
 #endif

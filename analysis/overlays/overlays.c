@@ -1,4 +1,5 @@
 #include "analysis/overlays/kind.h"
+#include "base/lookup.h"
 
 static const struct overlay_kind *const kinds[] = {
     &cut_overlay,       &load_overlay,    &route_overlay,
@@ -21,19 +22,6 @@ const struct option overlay_options[] = {
      .choices = weft_scheme_info},
     {0},
 };
-
-static weft_status find_kind(const char *name, const struct overlay_kind **kind, weft_error *error)
-{
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        *kind = kinds[i];
-        if (g_ascii_strcasecmp(name, kinds[i]->info.name) == 0)
-            return WEFT_OK;
-        g_string_append_printf(known, "%s%s", i ? ", " : "", kinds[i]->info.name);
-    }
-    return weft_fail(error, WEFT_INVALID, "cannot show '%s'" REMEDY "choose from %s", name,
-                     known->str);
-}
 
 /* The routing options are harmless where no routing is shown; these would mislead. */
 static weft_status refuse_unread(const weft_request *call, const struct overlay_kind *kind,
@@ -61,30 +49,31 @@ static weft_status refuse_unread(const weft_request *call, const struct overlay_
 weft_status overlay_named(const weft_request *call, const weft_network *network, const char *name,
                           const struct overlay_results *known, overlay *shown, weft_error *error)
 {
-    const struct overlay_kind *kind;
-    TRY(find_kind(name, &kind, error));
+    size_t index;
+    TRY(info_find(overlay_info, "overlay", name, &index, error));
+    const struct overlay_kind *kind = kinds[index];
     shown->name = kind->info.name;
     shown->marks = g_try_new0(uint8_t, weft_network_counts(network)->vertices + 1);
     shown->values = g_try_new0(double, weft_network_counts(network)->channels + 1);
     if (!shown->marks || !shown->values)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
+        return weft_out_of_memory(error);
     g_autoptr(weft_table) table = NULL;
-    if (!known->table && g_strv_contains(kind->options, "engine"))
+    if (!known->table && kind->needs_routes)
         TRY(open_table(call, network, &table, error));
-    struct subject subject = {call, network, table ? table : known->table, known};
-    return kind->show(&subject, shown, error);
+    struct overlay_input input = {call, network, table ? table : known->table, known};
+    return kind->show(&input, shown, error);
 }
 
 weft_status overlay_compute(const weft_request *call, const weft_network *network, overlay *shown,
                             weft_draw_options *options, weft_error *error)
 {
-    const struct overlay_kind *kind = NULL;
-    if (option_text(call, "show"))
-        TRY(find_kind(option_text(call, "show"), &kind, error));
-    TRY(refuse_unread(call, kind, error));
-    if (!kind)
-        return WEFT_OK;
-    TRY(overlay_named(call, network, kind->info.name, &(struct overlay_results){0}, shown, error));
+    const char *name = option_text(call, "show");
+    if (!name)
+        return refuse_unread(call, NULL, error);
+    size_t index;
+    TRY(info_find(overlay_info, "overlay", name, &index, error));
+    TRY(refuse_unread(call, kinds[index], error));
+    TRY(overlay_named(call, network, name, &(struct overlay_results){0}, shown, error));
     options->vertex_marks = shown->marks;
     options->vertex_legend = (const char *const *)shown->vertex_legend;
     options->channel_values = shown->values;
@@ -100,4 +89,31 @@ void overlay_clear(overlay *shown)
     for (size_t i = 0; i < WEFT_DRAW_MARKS; i++)
         g_free(shown->vertex_legend[i]);
     g_free(shown->channel_legend);
+}
+
+weft_status find_endpoint(const weft_network *network, const char *name, uint32_t *vertex,
+                          weft_error *error)
+{
+    TRY(weft_vertex_find(network, name, vertex, error));
+    uint32_t endpoint = weft_vertex_endpoint(network, *vertex);
+    if (endpoint == WEFT_NONE)
+        return weft_fail(error, WEFT_INVALID, "%s is a switch" REMEDY "name a host or a node",
+                         name);
+    if (weft_endpoint_vertex(network, endpoint) == WEFT_NONE)
+        return weft_fail(error, WEFT_INVALID, "%s has failed" REMEDY "name a working endpoint",
+                         name);
+    return WEFT_OK;
+}
+
+weft_status find_source(const struct overlay_input *input, uint32_t *source, weft_error *error)
+{
+    const char *name = option_text(input->call, "source");
+    if (name)
+        return find_endpoint(input->network, name, source, error);
+    for (uint32_t e = 0; e < weft_network_counts(input->network)->vertices; e++) {
+        *source = weft_endpoint_vertex(input->network, e);
+        if (*source != WEFT_NONE)
+            return WEFT_OK;
+    }
+    return weft_fail(error, WEFT_UNSUPPORTED, "the network has no endpoints");
 }

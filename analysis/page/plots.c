@@ -25,11 +25,12 @@ static void append_image(GString *html, const char *svg, const char *description
 weft_status append_plots(GString *html, const weft_request *call, weft_error *error)
 {
     g_autoptr(GString) images = g_string_new(NULL);
+    g_autoptr(weft_report) result = legacy_tree(call->json);
     weft_status status = WEFT_OK;
     for (size_t i = 0; status == WEFT_OK && i < G_N_ELEMENTS(plots); i++) {
         g_autofree char *svg = NULL;
         if (!plots[i].needs_several || json_object_get(call->json, "networks"))
-            status = plot_svg(call, call->json, plots[i].kind, &svg, error);
+            status = plot_svg(call, result, plots[i].kind, &svg, error);
         if (svg)
             append_image(images, svg, plots[i].description);
     }

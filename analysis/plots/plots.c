@@ -2,7 +2,10 @@
 #include "analysis/plots/kind.h"
 #include "analysis/request/destination.h"
 
-#include <stdlib.h>
+#include "base/files/capture.h"
+#include "base/lookup.h"
+
+#include <math.h>
 #include <string.h>
 
 /* A command's default is the first of its kinds for which the result has data. */
@@ -13,8 +16,7 @@ static const struct plot_kind *const kinds[] = {
 
 static weft_info kind_info(size_t index)
 {
-    return index < G_N_ELEMENTS(kinds) ? (weft_info){kinds[index]->name, kinds[index]->summary}
-                                       : (weft_info){0};
+    return index < G_N_ELEMENTS(kinds) ? kinds[index]->info : (weft_info){0};
 }
 
 #define PLOT_OPTION                                                                                \
@@ -52,7 +54,7 @@ static bool offers(const weft_request *call, const struct plot_kind *kind)
 static bool is_chosen(const weft_request *call, const struct plot_kind *kind)
 {
     const char *name = option_text(call, "plot-kind");
-    return offers(call, kind) && (!name || g_ascii_strcasecmp(name, kind->name) == 0);
+    return offers(call, kind) && (!name || g_ascii_strcasecmp(name, kind->info.name) == 0);
 }
 
 static bool runs_section(const weft_request *call, const char *section)
@@ -83,10 +85,11 @@ static weft_status check_kind(const weft_request *call, weft_error *error)
         if (is_chosen(call, kinds[i]) && !chosen)
             chosen = kinds[i];
         if (offers(call, kinds[i]))
-            g_string_append_printf(offered, "%s%s", offered->len ? ", " : "", kinds[i]->name);
+            g_string_append_printf(offered, "%s%s", offered->len ? ", " : "", kinds[i]->info.name);
     }
     if (chosen)
-        return weft_fail(error, WEFT_INVALID, "the %s plot needs %s", chosen->name, chosen->needs);
+        return weft_fail(error, WEFT_INVALID, "the %s plot needs %s", chosen->info.name,
+                         chosen->needs);
     return weft_fail(error, WEFT_INVALID, "%s has no plot '%s'; it has %s", call->command->name,
                      option_text(call, "plot-kind"), offered->str);
 }
@@ -116,38 +119,72 @@ weft_status plot_check(const weft_request *call, weft_error *error)
     return plot_check_file(call, error);
 }
 
-/* NULL if no network has data. Those without are named in the plot's note. */
-static plot_data *create_plot(const struct plot_kind *kind, const json_t *result)
+bool all_share(const weft_report *networks, const char *path)
 {
-    const json_t *all = json_object_get(result, "networks");
-    all = all ? all : json_object_get(result, "designs");
-    g_autoptr(json_t) networks = json_array();
+    const weft_report *first = weft_report_at(networks, 0);
+    double number = weft_report_number(first, path);
+    FOR_EACH_PART (other, networks) {
+        double own = weft_report_number(other, path);
+        if ((own != number && !(isnan(own) && isnan(number))) ||
+            g_strcmp0(weft_report_text(first, path), weft_report_text(other, path)) != 0)
+            return false;
+    }
+    return true;
+}
+
+static weft_report *create_borrowing_list(void)
+{
+    weft_report *list = report_add(NULL, NULL, WEFT_VALUE_LIST);
+    g_ptr_array_set_free_func(list->parts, NULL);
+    return list;
+}
+
+static int compare_numbers(const void *a, const void *b, void *key)
+{
+    double first = weft_report_number(*(weft_report *const *)a, key);
+    double second = weft_report_number(*(weft_report *const *)b, key);
+    return (first > second) - (first < second);
+}
+
+weft_report *sorted_by(const weft_report *list, const char *key)
+{
+    weft_report *sorted = create_borrowing_list();
+    FOR_EACH_PART (item, list)
+        g_ptr_array_add(sorted->parts, (void *)item);
+    g_ptr_array_sort_with_data(sorted->parts, compare_numbers, (char *)key);
+    return sorted;
+}
+
+/* NULL if no network has data. Those without are named in the plot's note. */
+static plot_data *create_plot(const struct plot_kind *kind, const weft_report *result)
+{
+    const weft_report *all = weft_report_find(result, "networks");
+    all = all ? all : weft_report_find(result, "designs");
+    g_autoptr(weft_report) networks = create_borrowing_list();
     g_autoptr(GString) omissions = g_string_new(NULL);
-    for (size_t i = 0; i < (all ? json_array_size(all) : 1); i++) {
-        const json_t *network = all ? json_array_get(all, i) : result;
-        const char *name = plot_text(network, "network");
+    for (size_t i = 0; i < (all ? weft_report_count(all) : 1); i++) {
+        const weft_report *network = all ? weft_report_at(all, i) : result;
+        const char *name = weft_report_text(network, "network");
         if (kind->has_data(network))
-            json_array_append(networks, (json_t *)network);
+            g_ptr_array_add(networks->parts, (void *)network);
         else if (name)
             g_string_append_printf(omissions, "%s%s", omissions->len ? "; " : "No data for ", name);
     }
-    if (omissions->len)
-        g_string_append_c(omissions, '.');
-    return json_array_size(networks) ? kind->create(networks, omissions->str) : NULL;
+    plot_data *plot = weft_report_count(networks) ? kind->create(networks) : NULL;
+    if (plot && omissions->len)
+        plot_add_note(plot, "%s.", omissions->str);
+    return plot;
 }
 
 /* The result is worth keeping even so, and an earlier plot must not pass for this run's. */
 static plot_data *create_apology(const weft_request *call, const char *reason)
 {
-    g_autofree char *message = g_strconcat("the plot is empty: ", reason, NULL);
-    call->context.warn(call->context.data, message);
-    struct plot_settings options = {0};
-    message[0] = g_ascii_toupper(message[0]);
-    options.title = message;
-    return plot_create(&options);
+    context_warn(&call->context, "the plot is empty: %s", reason);
+    g_autofree char *title = g_strconcat("The plot is empty: ", reason, NULL);
+    return plot_create(&(struct plot_settings){.title = title});
 }
 
-weft_status plot_write(const weft_request *call, const json_t *result, weft_error *error)
+weft_status(plot_write)(const weft_request *call, const weft_report *result, weft_error *error)
 {
     const char *path = option_text(call, "plot"), *format;
     if (!path || request_interrupted(call))
@@ -171,27 +208,38 @@ weft_status plot_write(const weft_request *call, const json_t *result, weft_erro
     return plot_render(apology, format, &call->context, stream, error);
 }
 
-weft_status plot_svg(const weft_request *call, const json_t *result, const char *kind, char **svg,
-                     weft_error *error)
+weft_status plot_svg(const weft_request *call, const weft_report *result, const char *kind,
+                     char **svg, weft_error *error)
 {
-    *svg = NULL;
-    g_autoptr(plot_data) plot = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !plot; i++)
-        plot = g_str_equal(kinds[i]->name, kind) ? create_plot(kinds[i], result) : NULL;
+    size_t index;
+    TRY(info_find(kind_info, "plot", kind, &index, error));
+    g_autoptr(plot_data) plot = create_plot(kinds[index], result);
     if (!plot)
         return WEFT_OK;
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    weft_status status = plot_render(plot, "svg", &call->context, stream, error);
-    if (fclose(stream) == 0 && status == WEFT_OK)
-        *svg = g_strdup(strstr(text, "<svg"));
-    free(text);
-    if (status != WEFT_LIMIT)
-        return status;
-    g_autofree char *warning = g_strdup_printf("there is no %s plot: %s", kind, error->message);
-    call->context.warn(call->context.data, warning);
-    return WEFT_OK;
+    g_autofree char *text = NULL;
+    weft_status status =
+        CAPTURE(&text, error, plot_render(plot, "svg", &call->context, captured, error));
+    *svg = status == WEFT_OK ? g_steal_pointer(&text) : NULL;
+    if (status == WEFT_LIMIT)
+        context_warn(&call->context, "there is no %s plot: %s", kind, error->message);
+    return status == WEFT_LIMIT ? WEFT_OK : status;
+}
+
+weft_report *legacy_tree(const json_t *json)
+{
+    if (json_is_number(json))
+        return report_number(NULL, NULL, json_number_value(json));
+    if (json_is_boolean(json))
+        return report_flag(NULL, NULL, json_is_true(json));
+    if (!json_is_array(json) && !json_is_object(json))
+        return report_text(NULL, NULL, json_string_value(json));
+    weft_report *part =
+        report_add(NULL, NULL, json_is_array(json) ? WEFT_VALUE_LIST : WEFT_VALUE_SECTION);
+    for (size_t i = 0; i < json_array_size(json); i++)
+        g_ptr_array_add(part->parts, legacy_tree(json_array_get(json, i)));
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)json, key, value)
+        g_ptr_array_add(part->parts, report_name(legacy_tree(value), key, NULL));
+    return part;
 }

@@ -1,9 +1,10 @@
-/* Plots, which are views of commands' JSON results.
+/* Plots, which are views of commands' results.
  *
- * A result is one network's object, or holds several under `networks` or `designs`. The kinds read:
+ * A result is one network's section, or holds several under `networks` or `designs`. The kinds
+ * read:
  * - latency, accepted, bandwidth: simulate's `points`. An entry's `label` names its series.
  * - distances, failures, cost: analyze's keys. A design's `pareto` says if it is on the front.
- * - loads: route's `load_histogram`, in the object or under its `routing`.
+ * - loads: route's `load_histogram`, in the section or under its `routing`.
  */
 #ifndef WEFT_ANALYSIS_PLOTS_PLOTS_H
 #define WEFT_ANALYSIS_PLOTS_PLOTS_H
@@ -21,12 +22,23 @@ weft_status plot_check(const weft_request *call, weft_error *error);
 weft_status plot_check_file(const weft_request *call, weft_error *error);
 
 /** Writes the plot that --plot asks for, through call->output. */
-weft_status plot_write(const weft_request *call, const json_t *result, weft_error *error);
+weft_status plot_write(const weft_request *call, const weft_report *result, weft_error *error);
 
-/** One kind as an <svg> element for a page, to be freed with g_free(); or NULL if the result has no
+/* Until every command fills the tree. */
+weft_report *legacy_tree(const json_t *json);
+static inline weft_status legacy_plot_write(const weft_request *call, const json_t *json,
+                                            weft_error *error)
+{
+    g_autoptr(weft_report) result = option_text(call, "plot") ? legacy_tree(json) : NULL;
+    return plot_write(call, result, error);
+}
+#define plot_write(call, result, error)                                                            \
+    _Generic(result, json_t * : legacy_plot_write, default : plot_write)(call, result, error)
+
+/** One kind as SVG, which the caller frees. It stays NULL if the result has no
  * data for it or, with a warning, too many series. WEFT_SYSTEM without gnuplot. */
-weft_status plot_svg(const weft_request *call, const json_t *result, const char *kind, char **svg,
-                     weft_error *error);
+weft_status plot_svg(const weft_request *call, const weft_report *result, const char *kind,
+                     char **svg, weft_error *error);
 
 /** The format that the ending of `path` names. Standard output takes SVG. */
 weft_status plot_format(const char *path, const char **format, weft_error *error);

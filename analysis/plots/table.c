@@ -1,13 +1,15 @@
 /* Reads the chosen cells as points, sorts them into series, and plots them. */
 #include "analysis/plots/table.h"
 
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+#include "base/lookup.h"
+#include "report/numbers.h"
 
 #include <math.h>
 #include <string.h>
 
-struct point {
+#define FIGURE_GROUP "plot"
+
+struct table_point {
     guint series, order;
     double x, y, spread; /* the last is the margin or the upper bound */
     const char *label, *flag;
@@ -28,7 +30,7 @@ typedef struct table_reading {
     guint failed_rows, empty_values;
 } table_reading;
 
-weft_info table_style_info(size_t index)
+static weft_info table_style_info(size_t index)
 {
     static const weft_info styles[] = {
         [PLOT_LINES] = {"lines", "Points joined from left to right"},
@@ -37,6 +39,30 @@ weft_info table_style_info(size_t index)
     };
     return index < G_N_ELEMENTS(styles) ? styles[index] : (weft_info){0};
 }
+
+#define SETTING(member) FIELD(struct plot_settings, member)
+
+const struct option table_plot_options[] = {
+    {"x", WEFT_OPTION_TEXT, "COLUMN", "What goes along the x axis (a sweep's default: offered)"},
+    {"y", WEFT_OPTION_LIST, "COLUMN", "What goes up; may be repeated (a sweep's default: latency)"},
+    {"series", WEFT_OPTION_LIST, "COLUMN",
+     "A series for each value; may be repeated (a sweep's default: what its plan varies)"},
+    {"where", WEFT_OPTION_LIST, "COLUMN=VALUE", "Plot only these rows; may be repeated"},
+    {"margin", WEFT_OPTION_TEXT, "COLUMN", "Draw whiskers this far to either side of y"},
+    {"upper", WEFT_OPTION_TEXT, "COLUMN", "Take y as a lower bound, and draw whiskers up to this"},
+    {"label", WEFT_OPTION_TEXT, "COLUMN", "Write this beside each point"},
+    {"style", WEFT_OPTION_TEXT, "STYLE", "How to draw (default: lines, or bars if x is text)",
+     .choices = table_style_info},
+    {"log-x", WEFT_OPTION_FLAG, NULL, "Make the x axis logarithmic", SETTING(log_x)},
+    {"log-y", WEFT_OPTION_FLAG, NULL, "Make the y axis logarithmic", SETTING(log_y)},
+    {"title", WEFT_OPTION_TEXT, "TEXT", "Write this above the plot", SETTING(title)},
+    {"x-label", WEFT_OPTION_TEXT, "TEXT", "Name the x axis (default: by its column)",
+     SETTING(x_label)},
+    {"y-label", WEFT_OPTION_TEXT, "TEXT", "Name the y axis (default: by its column)",
+     SETTING(y_label)},
+    {"note", WEFT_OPTION_TEXT, "TEXT", "Write this in small print under the plot", SETTING(note)},
+    {0},
+};
 
 static struct numbering numbering_create(void)
 {
@@ -83,14 +109,8 @@ static weft_status choose_style(const weft_request *call, table_reading *reading
     const char *name = option_text(call, "style");
     bool numeric = has_number(reading->chosen, reading->chosen->x);
     size_t style = numeric ? PLOT_LINES : PLOT_BARS;
-    if (name) {
-        for (style = 0; table_style_info(style).name; style++) {
-            if (g_ascii_strcasecmp(name, table_style_info(style).name) == 0)
-                break;
-        }
-    }
-    if (!table_style_info(style).name)
-        return weft_fail(error, WEFT_INVALID, "--style is lines, points or bars, not '%s'", name);
+    if (name)
+        TRY(info_find(table_style_info, "style", name, &style, error));
     reading->style = style;
     reading->x_is_text = !numeric || style == PLOT_BARS;
     if (reading->x_is_text && option_flag(call, "log-x"))
@@ -127,7 +147,8 @@ static bool has_status(const table_columns *chosen, size_t row, const char *stat
 
 /* A deadlocked run has no figures, and a saturated one no latency but what its length made it. A
  * search's figures are not those of the row's own load. */
-static void respect_status(const table_columns *chosen, size_t row, size_t y, struct point *point)
+static void respect_status(const table_columns *chosen, size_t row, size_t y,
+                           struct table_point *point)
 {
     g_autofree char *heading = g_ascii_strdown(table_heading(chosen, y), -1);
     bool deadlock = has_status(chosen, row, "deadlock");
@@ -145,7 +166,7 @@ static weft_status read_point(table_reading *reading, size_t row, size_t y, weft
     const table_columns *chosen = reading->chosen;
     const weft_csv *csv = chosen->csv;
     const char *x_cell = weft_csv_cell(csv, row, chosen->x);
-    struct point point = {.order = reading->points->len, .x = NAN, .spread = NAN};
+    struct table_point point = {.order = reading->points->len, .x = NAN, .spread = NAN};
     if (!reading->x_is_text)
         TRY(weft_csv_number(csv, row, chosen->x, &point.x, error));
     else if (*x_cell)
@@ -168,7 +189,7 @@ static weft_status read_point(table_reading *reading, size_t row, size_t y, weft
 
 static int compare_points(const void *first, const void *second)
 {
-    const struct point *a = first, *b = second;
+    const struct table_point *a = first, *b = second;
     if (a->series != b->series)
         return a->series < b->series ? -1 : 1;
     if (a->x != b->x)
@@ -202,62 +223,49 @@ static weft_status read_points(const char *path, table_reading *reading, weft_er
 /* Such points would make a line zigzag, or one bar hide another. */
 static bool has_clash(const table_reading *reading)
 {
-    const struct point *points = (void *)reading->points->data;
+    const struct table_point *points = (void *)reading->points->data;
     for (guint i = 1; i < reading->points->len && reading->style != PLOT_POINTS; i++) {
-        const struct point *a = &points[i - 1], *b = &points[i];
+        const struct table_point *a = &points[i - 1], *b = &points[i];
         if (a->series == b->series && a->x == b->x && (a->y < b->y || a->y > b->y))
             return true;
     }
     return false;
 }
 
-static char *compose_note(const weft_request *call, const table_reading *reading)
+static void note_omission(const weft_request *call, plot_data *plot, guint count, const char *what)
 {
-    const table_columns *chosen = reading->chosen;
-    GString *note = g_string_new(option_text(call, "note"));
-    if (chosen->margin != NO_COLUMN && !option_text(call, "margin"))
-        g_string_append(note, " Whiskers are 95% confidence intervals.");
-    size_t omissions = note->len;
-    if (reading->failed_rows)
-        g_string_append_printf(note, " Left out: %u row%s that failed.", reading->failed_rows,
-                               plural(reading->failed_rows));
-    if (reading->empty_values)
-        g_string_append_printf(note, " Left out: %u point%s with an empty cell.",
-                               reading->empty_values, plural(reading->empty_values));
-    if (note->len > omissions)
-        call->context.warn(call->context.data, note->str + omissions + 1);
-    return g_strstrip(g_string_free(note, false));
+    if (!count)
+        return;
+    plot_add_note(plot, "Left out: %s.", AMOUNT(count, what));
+    context_warn(&call->context, "Left out: %s.", AMOUNT(count, what));
 }
 
 static plot_data *start_plot(const weft_request *call, const table_reading *reading)
 {
     const table_columns *chosen = reading->chosen;
-    g_autofree char *note = compose_note(call, reading);
-    struct plot_settings options = {0};
-    options.title = option_text(call, "title");
-    options.x_label = option_text(call, "x-label");
-    options.y_label = option_text(call, "y-label");
-    options.note = note;
-    options.log_x = option_flag(call, "log-x");
-    options.log_y = option_flag(call, "log-y");
-    if (!options.x_label)
-        options.x_label = table_axis_label(chosen, chosen->x);
-    if (!options.y_label && chosen->ys->len == 1)
-        options.y_label = table_axis_label(chosen, index_at(chosen->ys, 0));
-    plot_data *plot = plot_create(&options);
+    struct plot_settings settings = {
+        .x_label = table_axis_label(chosen, chosen->x),
+        .y_label = chosen->ys->len == 1 ? table_axis_label(chosen, index_at(chosen->ys, 0)) : NULL,
+    };
+    options_fill(call, table_plot_options, &settings);
+    plot_data *plot = plot_create(&settings);
+    if (chosen->margin != NO_COLUMN && !option_text(call, "margin"))
+        plot_add_note(plot, "Whiskers are 95%% confidence intervals.");
+    note_omission(call, plot, reading->failed_rows, "row(s) that failed");
+    note_omission(call, plot, reading->empty_values, "point(s) with an empty cell");
     for (guint i = 0; i < reading->categories.names->len; i++)
         plot_name_x(plot, i, reading->categories.names->pdata[i]);
     return plot;
 }
 
-static void add_points(plot_data *plot, const table_reading *reading, json_t *names)
+static void add_points(plot_data *plot, const table_reading *reading, weft_report *names)
 {
-    const struct point *points = (void *)reading->points->data;
-    for (const struct point *point = points; point < points + reading->points->len; point++) {
+    const struct table_point *points = (void *)reading->points->data;
+    for (const struct table_point *point = points; point < points + reading->points->len; point++) {
         if (point == points || point->series != point[-1].series) {
             const char *name = reading->series.names->pdata[point->series];
             plot_add_series(plot, name, reading->style);
-            json_array_append_new(names, json_text(name));
+            report_text(names, NULL, name);
         }
         if (reading->chosen->margin != NO_COLUMN)
             plot_add_estimate(plot, point->x, point->y, point->spread);
@@ -268,31 +276,6 @@ static void add_points(plot_data *plot, const table_reading *reading, json_t *na
     }
 }
 
-static weft_status table_plot(weft_request *call, const char *source, const table_columns *chosen,
-                              plot_data **plot, weft_error *error)
-{
-    g_auto(table_reading) reading = {
-        .chosen = chosen,
-        .series = numbering_create(),
-        .categories = numbering_create(),
-        .points = g_array_new(false, false, sizeof(struct point)),
-    };
-    TRY(choose_style(call, &reading, error));
-    TRY(read_points(source, &reading, error));
-    if (has_clash(&reading))
-        call->context.warn(call->context.data,
-                           "a series has several values at one x; part them with --series or "
-                           "--where, or use --style points");
-    *plot = start_plot(call, &reading);
-    json_t *names = json_array();
-    add_points(*plot, &reading, names);
-    json_object_set_new(call->json, "series", names);
-    json_object_set_new(call->json, "points", json_integer(reading.points->len));
-    json_object_set_new(call->json, "failed_rows", json_integer(reading.failed_rows));
-    json_object_set_new(call->json, "empty_values", json_integer(reading.empty_values));
-    return WEFT_OK;
-}
-
 weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char *source,
                              const char *path, weft_error *error)
 {
@@ -300,8 +283,27 @@ weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char
     TRY(plot_format(path, &format, error));
     g_auto(table_columns) chosen = {0};
     TRY(table_choose_columns(call, csv, &chosen, error));
-    g_autoptr(plot_data) plot = NULL;
-    TRY(table_plot(call, source, &chosen, &plot, error));
+    g_auto(table_reading) reading = {
+        .chosen = &chosen,
+        .series = numbering_create(),
+        .categories = numbering_create(),
+        .points = g_array_new(false, false, sizeof(struct table_point)),
+    };
+    TRY(choose_style(call, &reading, error));
+    TRY(read_points(source, &reading, error));
+    if (has_clash(&reading))
+        context_warn(&call->context, "a series has several values at one x; separate them with "
+                                     "--series or --where, or use --style points");
+    g_autoptr(plot_data) plot = start_plot(call, &reading);
+    weft_report *report = call->report;
+    REPORT_NUMBER(report, reading.points->len, "points", "Plotted", .unit = "point(s)");
+    weft_report *names = REPORT_LIST(report, "series", "Series", "Their names in the plot's key");
+    add_points(plot, &reading, names);
+    names->hidden = weft_report_count(names) == 1;
+    REPORT_NUMBER(report, reading.failed_rows, "failed_rows", NULL,
+                  "Rows that are left out because their `status` is `error`");
+    REPORT_NUMBER(report, reading.empty_values, "empty_values", NULL,
+                  "Points that are left out because a cell is empty");
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));
     return plot_render(plot, format, &call->context, stream, error);

@@ -34,10 +34,10 @@ static inline const char *table_heading(const table_columns *chosen, size_t colu
 /** A column's heading, or for a sweep's figures their meaning and unit. */
 const char *table_axis_label(const table_columns *chosen, size_t column);
 
-weft_info table_style_info(size_t index);
+extern const struct option table_plot_options[]; /* --x, --y, --series, --title, ... */
 
 /** Plots the table that was read from `source` to `path`, through call->output, and says in
- * call->json what was plotted. */
+ * the report what was plotted. */
 weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char *source,
                              const char *path, weft_error *error);
 

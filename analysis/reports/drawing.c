@@ -1,22 +1,16 @@
 #include "analysis/reports/drawing.h"
 
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+#define FIGURE_GROUP "drawing"
 
-void drawing_to_json(const weft_drawing *drawing, json_t *object)
+void report_drawing(weft_report *section, const weft_drawing *drawing)
 {
-    json_t *notes = json_array();
+    REPORT_TEXT(section, drawing->layout, "layout", "Layout", "How the diagram is arranged");
+    REPORT_NUMBER(section, drawing->folded, "folded", NULL,
+                  "Vertices that are drawn inside another's shape");
+    REPORT_NUMBER(section, drawing->omitted, "omitted", NULL, "Vertices that are not drawn");
+    weft_report *notes =
+        REPORT_LIST(section, "notes", "", "What the diagram's caption says of those",
+                    .detail = true, .unrolled = true);
     for (const char *const *note = drawing->notes; *note; note++)
-        json_array_append_new(notes, json_text(*note));
-    json_object_set_new(object, "layout", json_string(drawing->layout));
-    json_object_set_new(object, "folded", json_integer(drawing->folded));
-    json_object_set_new(object, "omitted", json_integer(drawing->omitted));
-    json_object_set_new(object, "notes", notes);
-}
-
-void drawing_to_text(const weft_drawing *drawing, const char *path, GString *text)
-{
-    text_fact(text, "Diagram", "%s (layout: %s)", path, drawing->layout);
-    for (const char *const *note = drawing->notes; *note; note++)
-        text_fact(text, "", "%s", *note);
+        report_text(notes, NULL, *note);
 }

@@ -150,7 +150,7 @@ static double stack_key(plot_layout *layout, double bottom)
 static double stack_axes(plot_layout *layout, double bottom)
 {
     layout->x_label_y = bottom + PLOT_TITLE_ROW / 2.0;
-    bottom += layout->plot->options.x_label ? PLOT_TITLE_ROW : 0;
+    bottom += layout->plot->settings.x_label ? PLOT_TITLE_ROW : 0;
     bottom += 2.2 * PLOT_FONT + (layout->slanted ? widest_tick(&layout->x) * G_SQRT2 / 2 : 0);
     layout->y.start = bottom;
     layout->y.end = bottom + DATA_HEIGHT;
@@ -196,8 +196,8 @@ void plot_lay_out(const plot_data *plot, plot_layout *layout)
 {
     *layout = (plot_layout){
         .plot = plot,
-        .x = {plot->options.log_x, .ticks = g_array_new(false, false, sizeof(struct plot_tick))},
-        .y = {plot->options.log_y, .ticks = g_array_new(false, false, sizeof(struct plot_tick))},
+        .x = {plot->settings.log_x, .ticks = g_array_new(false, false, sizeof(struct plot_tick))},
+        .y = {plot->settings.log_y, .ticks = g_array_new(false, false, sizeof(struct plot_tick))},
         .lanes = g_array_new(false, false, sizeof(struct plot_lane)),
         .strips = g_array_new(false, false, sizeof(struct plot_strip)),
         .labels = g_array_new(false, false, sizeof(struct plot_label)),
@@ -210,8 +210,8 @@ void plot_lay_out(const plot_data *plot, plot_layout *layout)
     g_autoptr(GPtrArray) strip_reasons = find_reasons(layout, false);
     set_side_margins(layout, plot_choose_axes(layout), strip_reasons);
     explain_hollow_points(layout);
-    wrap(layout->title, plot->options.title, PLOT_FONT + 1, layout->x.end - layout->x.start);
-    add_note(layout, plot->options.note);
+    wrap(layout->title, plot->settings.title, PLOT_FONT + 1, layout->x.end - layout->x.start);
+    add_note(layout, plot->settings.note);
     note_count(layout, "Points left out, which these axes cannot show",
                count_unshown(layout, strip_reasons));
     stack(layout, strip_reasons);

@@ -35,7 +35,7 @@ struct plot_tick {
 };
 
 struct plot_data {
-    struct plot_settings options;
+    struct plot_settings settings;
     GArray *series, *points;
     GArray *x_names; /* of plot_tick */
     GStringChunk *texts;

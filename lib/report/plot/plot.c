@@ -41,7 +41,7 @@ static const char *keep_name(plot_data *plot, const char *name)
     return keep_text(plot, name, MOST_NAME_CHARACTERS);
 }
 
-plot_data *plot_create(const struct plot_settings *options)
+plot_data *plot_create(const struct plot_settings *settings)
 {
     plot_data *plot = g_new(plot_data, 1);
     *plot = (plot_data){
@@ -50,9 +50,9 @@ plot_data *plot_create(const struct plot_settings *options)
         .x_names = g_array_new(false, false, sizeof(struct plot_tick)),
         .texts = g_string_chunk_new(1024),
     };
-    struct plot_settings *own = &plot->options;
-    if (options)
-        *own = *options;
+    struct plot_settings *own = &plot->settings;
+    if (settings)
+        *own = *settings;
     own->title = keep_text(plot, own->title, MOST_NOTE_CHARACTERS);
     own->note = keep_text(plot, own->note, MOST_NOTE_CHARACTERS);
     own->x_label = keep_name(plot, own->x_label);
@@ -69,6 +69,16 @@ void plot_destroy(plot_data *plot)
     g_array_unref(plot->x_names);
     g_string_chunk_free(plot->texts);
     g_free(plot);
+}
+
+void plot_add_note(plot_data *plot, const char *format, ...)
+{
+    g_autoptr(GString) note = g_string_new(plot->settings.note);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(note, note->len ? " " : ""), format, arguments);
+    va_end(arguments);
+    plot->settings.note = keep_text(plot, note->str, MOST_NOTE_CHARACTERS);
 }
 
 void plot_add_series(plot_data *plot, const char *name, enum plot_style style)

@@ -25,7 +25,10 @@ struct plot_settings {
 #define PLOT_MAX_SERIES 48
 
 /** Every text of a plot is shown as it is: none is markup, a format or a command. */
-plot_data *plot_create(const struct plot_settings *options);
+plot_data *plot_create(const struct plot_settings *settings);
+
+/** Adds a sentence to the note. */
+void plot_add_note(plot_data *plot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /** Starts a series, to which the points that follow belong. One without a name is not in the key.
  */

@@ -115,15 +115,15 @@ static void write_axis(const struct writer *out, const char *name, const struct 
 static void write_texts(const struct writer *out)
 {
     const plot_layout *layout = out->layout;
-    const struct plot_settings *options = &layout->plot->options;
+    const struct plot_settings *settings = &layout->plot->settings;
     double middle = (layout->x.start + layout->x.end) / 2;
     for (guint i = 0; i < layout->title->len; i++)
         put(out, "set label %q at %x, %y center font ',%d'\n", layout->title->pdata[i], middle,
             layout->height - (i + 0.8) * PLOT_TITLE_ROW, PLOT_FONT + 1);
-    if (options->x_label)
-        put(out, "set label %q at %x, %y center\n", options->x_label, middle, layout->x_label_y);
-    if (options->y_label)
-        put(out, "set label %q at %x, graph 0.5 center rotate by 90\n", options->y_label,
+    if (settings->x_label)
+        put(out, "set label %q at %x, %y center\n", settings->x_label, middle, layout->x_label_y);
+    if (settings->y_label)
+        put(out, "set label %q at %x, graph 0.5 center rotate by 90\n", settings->y_label,
             (double)PLOT_FONT);
     for (guint i = 0; i < layout->notes->len; i++)
         put(out, "set label %q at graph 0, %y font ',%d' textcolor '#555555'\n",
