@@ -2,6 +2,12 @@
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
 
+static const struct option analyze_options[] = {
+    {"certificate", WEFT_OPTION_TEXT, "FILE",
+     "Write the bisection's cut and proof, to be rechecked"},
+    {0},
+};
+
 static weft_status run_analyze(weft_request *call, weft_error *error)
 {
     g_autoptr(weft_network) network = NULL;
@@ -9,12 +15,11 @@ static weft_status run_analyze(weft_request *call, weft_error *error)
     call->report_to_output = true;
     TRY(plot_check(call, error));
     TRY(open_network(call, 0, &network, error));
-    TRY(analysis_run(call, network, &results, error));
-    analysis_to_json(&results, call->json);
-    if (option_text(call, "certificate") && !json_object_get(call->json, "bisection"))
+    TRY(analysis_run(call, network, &results, call->report, error));
+    if (option_text(call, "certificate") && !weft_report_find(call->report, "bisection"))
         return weft_fail(error, WEFT_INVALID, "--certificate needs bisection among --only");
-    analysis_to_text(&results, call->text);
-    return plot_write(call, call->json, error);
+    g_autoptr(json_t) result = option_text(call, "plot") ? report_to_json(call->report) : NULL;
+    return plot_write(call, result, error);
 }
 
 const struct command analyze_command = {
@@ -24,7 +29,8 @@ const struct command analyze_command = {
     .most_arguments = 1,
     .summary = "Measure a network's distances, bisection, throughput, resilience and cost",
     .example = "'torus(8, 8)' --only distance",
-    .options = {analysis_options, bisection_options, throughput_options, trial_and_cost_options,
-                plot_options, bandwidth_options, network_options},
+    .result = "[network] and [analysis]",
+    .options = {analysis_options, effort_options, analyze_options, throughput_options,
+                trial_options, catalogue_options, plot_options, bandwidth_options, network_options},
     .run = run_analyze,
 };

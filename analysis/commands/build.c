@@ -31,6 +31,7 @@ typedef struct job {
     weft_multicast *plan;
     char *svg;
     weft_drawing *drawing;
+    GString *facts;
     size_t summary_length; /* of the analysis's part of the text */
     GPtrArray *paths;
     build_folder files;
@@ -40,6 +41,8 @@ static void job_clear(job *j)
 {
     weft_drawing_destroy(j->drawing);
     g_free(j->svg);
+    if (j->facts)
+        g_string_free(j->facts, true);
     weft_multicast_destroy(j->plan);
     weft_table_destroy(j->table);
     analysis_clear(&j->figures);
@@ -81,9 +84,11 @@ static weft_status read_input(job *j, weft_error *error)
 
 static weft_status analyse(job *j, weft_error *error)
 {
-    TRY(analysis_run(j->call, j->network, &j->figures, error));
-    analysis_to_json(&j->figures, j->call->json);
-    analysis_summarise(&j->figures, j->call->text);
+    g_autoptr(weft_report) report = report_create();
+    TRY(analysis_run(j->call, j->network, &j->figures, report, error));
+    legacy_add(report, j->call->json, j->facts = g_string_new(NULL));
+    report_summarise(report);
+    legacy_add(report, NULL, j->call->text);
     j->summary_length = j->call->text->len;
     return WEFT_OK;
 }
@@ -151,8 +156,7 @@ static weft_status draw(job *j, weft_error *error)
 
 static weft_status write_page(job *j, weft_error *error)
 {
-    g_autoptr(GString) facts = g_string_new(NULL);
-    analysis_to_text(&j->figures, facts);
+    g_autoptr(GString) facts = g_steal_pointer(&j->facts);
     g_string_append(facts, j->call->text->str + j->summary_length);
     const page_network subject = {
         .network = j->network,
@@ -225,6 +229,6 @@ const struct command build_command = {
     .example = "'fat_tree(8)' -o out",
     .options = {build_options, group_options, router_options, vc_options, circuit_options,
                 engine_options, table_options, bandwidth_options, network_options,
-                throughput_options, trial_and_cost_options},
+                throughput_options, trial_options, catalogue_options},
     .run = run_build,
 };

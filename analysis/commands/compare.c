@@ -68,9 +68,9 @@ static weft_status describe(const weft_request *call, const weft_network *networ
                             weft_error *error)
 {
     json_t *object = e->object;
-    TRY(analysis_run(call, network, &e->results, error));
-    analysis_to_json(&e->results, object);
-    analysis_to_text(&e->results, e->facts);
+    g_autoptr(weft_report) report = report_create();
+    TRY(analysis_run(call, network, &e->results, report, error));
+    legacy_add(report, object, e->facts);
     if (option_list(call, "only") || e->results.interrupted)
         return WEFT_OK;
 
@@ -151,8 +151,8 @@ const struct command compare_command = {
     .most_arguments = INT_MAX,
     .summary = "Show networks side by side: their analyses, routing and gate counts",
     .example = "'mesh(8, 8)' 'torus(8, 8)' 'hypercube(6)'",
-    .options = {compare_options, analysis_options, throughput_options, trial_and_cost_options,
-                engine_options, router_options, vc_options, circuit_options, plot_options,
-                bandwidth_options, network_options},
+    .options = {compare_options, analysis_options, throughput_options, trial_options,
+                catalogue_options, engine_options, router_options, vc_options, circuit_options,
+                plot_options, bandwidth_options, network_options},
     .run = run_compare,
 };

@@ -77,14 +77,15 @@ static weft_status analyse_design(const weft_request *call, const char *name, js
                                   weft_error *error)
 {
     g_autoptr(weft_network) network = NULL;
+    g_autoptr(weft_report) report = report_create();
     g_auto(analysis) results = {0};
     TRY(open_named_network(call, name, &network, error));
     TRY(analysis_run_only(call, network,
-                          (const char *[]){"distance,bisection,throughput,cost", NULL}, &results,
-                          error));
+                          (const char *[]){"distance", "bisection", "throughput", "cost", NULL},
+                          &results, report, error));
     if (results.interrupted)
         return weft_fail(error, WEFT_INTERRUPTED, "interrupted");
-    analysis_to_json(&results, *result = json_object());
+    *result = report_to_json(report);
     return WEFT_OK;
 }
 

@@ -1,53 +1,44 @@
 #include "analysis/reports/sections/section.h"
+#include "base/lookup.h"
 
-#include <math.h>
-
-static const struct section *const sections[] = {
-    /* clang-format off */
-    &counts_section,
-    &distance_section,
-    &diversity_section,
-    &bisection_section,
-    &throughput_section,
-    &resilience_section,
-    &cost_section,
-    &components_section,
-    /* clang-format on */
+static const struct {
+    weft_info info;
+    analysis_section *run;
+    bool always;        /* whatever --only says */
+    bool of_components; /* it is repeated for each */
+    bool runs_first;    /* it is quick, and reads a file whose mistakes should not wait */
+} sections[] = {
+    {{"counts", "Endpoints, routers, channels and radix; always given"},
+     counts_section,
+     .always = true,
+     .of_components = true},
+    {{"distance", "Diameter, mean distance and the histogram"},
+     distance_section,
+     .of_components = true},
+    {{"diversity", "Shortest paths and link-disjoint paths per pair"}, diversity_section},
+    {{"bisection", "Bisection bandwidth, as a proven interval with its cut"},
+     bisection_section,
+     .of_components = true},
+    {{"throughput", "Throughput under the best routing, as a proven interval with its bottleneck"},
+     throughput_section,
+     .of_components = true},
+    {{"resilience", "Edge connectivity, single points of failure, and decay as links fail"},
+     resilience_section},
+    {{"cost", "Switches and cables, with their price and power, or a chip's area and power"},
+     cost_section,
+     .runs_first = true},
+    {{"components", "Each piece of a disconnected network; always given"},
+     components_section,
+     .always = true},
 };
-G_STATIC_ASSERT(G_N_ELEMENTS(sections) <= MAX_SECTIONS);
 
-const char too_few_endpoints[] = "undefined: it needs at least two endpoints";
-
-void set_figure(json_t *object, const char *key, double value)
-{
-    json_object_set_new(object, key, json_figure(value));
-}
-
-void section_warn(const weft_request *call, const analysis *results, const char *what,
-                  const char *detail)
-{
-    g_autofree char *message =
-        g_strdup_printf("%s %s: %s", weft_network_name(results->network), what, detail);
-    call->context.warn(call->context.data, message);
-}
-
-char *bandwidth_text(double lower_gbps, double upper_gbps)
-{
-    double scale = upper_gbps >= 1000 ? 1000 : 1;
-    const char *unit = upper_gbps >= 1000 ? "Tb/s" : "Gb/s";
-    if (lower_gbps == upper_gbps)
-        return g_strdup_printf("%.9g %s", upper_gbps / scale, unit);
-    /* The slack keeps a figure that is already short, such as 0.3, as it is. */
-    double lower = floor(lower_gbps * 1e6 + 1e-3) / 1e6,
-           upper = ceil(upper_gbps * 1e6 - 1e-3) / 1e6;
-    return g_strdup_printf("%.15g to %.15g %s", lower / scale, upper / scale, unit);
-}
+enum {
+    SECTION_COUNT = G_N_ELEMENTS(sections)
+};
 
 static weft_info section_info(size_t index)
 {
-    return index < G_N_ELEMENTS(sections)
-               ? (weft_info){sections[index]->name, sections[index]->summary}
-               : (weft_info){0};
+    return index < SECTION_COUNT ? sections[index].info : (weft_info){0};
 }
 
 const struct option analysis_options[] = {
@@ -55,162 +46,114 @@ const struct option analysis_options[] = {
     {0},
 };
 
-const struct option trial_and_cost_options[] = {
-    {"failures", WEFT_OPTION_LIST, "N%,...", "Links to fail in the trials (default 1%,5%,10%,20%)"},
-    {"trials", WEFT_OPTION_INTEGER, "N", "Trials for each of those (default 10, fewer if large)", 1,
-     1e6},
-    {"catalogue", WEFT_OPTION_TEXT, "FILE", "Prices and powers, in place of the built-in examples"},
-    {0},
-};
-
-static weft_status choose_section(const char *name, unsigned *chosen, weft_error *error)
+void say_too_few_endpoints(weft_report *part)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (g_ascii_strcasecmp(name, sections[i]->name) == 0) {
-            *chosen |= 1U << i;
-            return WEFT_OK;
-        }
-        g_string_append_printf(names, "%s%s", i ? ", " : "", sections[i]->name);
-    }
-    return weft_fail(error, WEFT_INVALID, "unknown analysis '%s'" REMEDY "--only takes %s", name,
-                     names->str);
+    report_say(part, "undefined: it needs at least two endpoints");
 }
 
-static weft_status choose_sections(const char *const *lists, unsigned *chosen, weft_error *error)
+static bool is_chosen(const analysis *results, size_t section)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        *chosen |= (unsigned)(!lists || sections[i]->always) << i;
-    for (; lists && *lists; lists++) {
-        g_auto(GStrv) names = g_strsplit(*lists, ",", -1);
-        if (!*names)
-            return choose_section("", chosen, error);
-        for (char **name = names; *name; name++)
-            TRY(choose_section(g_strstrip(*name), chosen, error));
-    }
-    return WEFT_OK;
+    return results->chosen >> section & 1;
 }
 
-static bool has_section(unsigned set, size_t section)
-{
-    return set >> section & 1;
-}
-
+/* Each analysis fills a section of its own, so that the order of the report need not be that of the
+ * work. One that Ctrl-C stops leaves none. */
 static weft_status run_section(const weft_request *call, analysis *results, size_t index,
-                               weft_error *error)
+                               GPtrArray *finished, weft_error *error)
 {
-    const struct section *section = sections[index];
-    weft_status status = WEFT_OK;
-    if (section->run && request_interrupted(call))
-        status = WEFT_INTERRUPTED;
-    else if (section->run)
-        status = section->run(call, results, &results->of_section[index], error);
+    if (sections[index].run != counts_section && request_interrupted(call))
+        return WEFT_OK;
+    g_autoptr(weft_report) figures = report_create();
+    weft_status status = sections[index].run(call, results, figures, error);
     if (status == WEFT_OK)
-        results->finished |= 1U << index;
-    results->interrupted = request_interrupted(call);
+        finished->pdata[index] = g_steal_pointer(&figures);
     return status == WEFT_INTERRUPTED ? WEFT_OK : status;
 }
 
-static weft_status run_sections(const weft_request *call, analysis *results, weft_error *error)
+static void report_interruption(weft_report *report, const analysis *results,
+                                const GPtrArray *finished)
 {
+    report_say(REPORT_FLAG(report, true, "interrupted", "Interrupted", "Only after Ctrl-C"),
+               "the figures and bounds above hold");
+    weft_report *unfinished =
+        REPORT_LIST(report, "unfinished", "unfinished", "The analyses that are then missing",
+                    .detail = true, .quiet = true);
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        if (is_chosen(results, i) && !finished->pdata[i] && !sections[i].always)
+            report_text(unfinished, NULL, sections[i].info.name);
+    }
+}
+
+static weft_status run_sections(const weft_request *call, analysis *results, weft_report *report,
+                                weft_error *error)
+{
+    g_autoptr(GPtrArray) finished =
+        g_ptr_array_new_with_free_func((GDestroyNotify)weft_report_destroy);
+    g_ptr_array_set_size(finished, SECTION_COUNT);
     for (int first = 1; first >= 0; first--) {
-        for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-            if (has_section(results->chosen, i) && sections[i]->runs_first == first)
-                TRY(run_section(call, results, i, error));
+        for (size_t i = 0; i < SECTION_COUNT; i++) {
+            if (is_chosen(results, i) && sections[i].runs_first == first)
+                TRY(run_section(call, results, i, finished, error));
         }
     }
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        /* The technology heads the figures that depend on it. */
+        if (sections[i].run == cost_section)
+            report_technology(report, weft_network_technology(results->network));
+        if (finished->pdata[i])
+            report_move_parts(report, finished->pdata[i]);
+    }
+    results->interrupted = request_interrupted(call);
+    if (results->interrupted)
+        report_interruption(report, results, finished);
     return WEFT_OK;
 }
 
 weft_status analysis_run(const weft_request *call, const weft_network *network, analysis *results,
-                         weft_error *error)
+                         weft_report *report, weft_error *error)
 {
-    return analysis_run_only(call, network, option_list(call, "only"), results, error);
+    g_auto(GStrv) only = option_items(call, "only");
+    return analysis_run_only(call, network, (const char *const *)only, results, report, error);
 }
 
 weft_status analysis_run_only(const weft_request *call, const weft_network *network,
-                              const char *const *only, analysis *results, weft_error *error)
+                              const char *const *only, analysis *results, weft_report *report,
+                              weft_error *error)
 {
     results->network = network;
-    TRY(choose_sections(only, &results->chosen, error));
-    bool needs_pairs = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        needs_pairs |=
-            has_section(results->chosen, i) && !sections[i]->always && sections[i] != &cost_section;
-    if (needs_pairs && weft_network_counts(network)->endpoints < 2)
-        section_warn(call, results, "has fewer than two endpoints",
-                     "its distances, bisection and throughput are undefined");
-    return run_sections(call, results, error);
+    bool needs_pairs = !only;
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        results->chosen |= (unsigned)(!only || sections[i].always) << i;
+    for (size_t i; only && *only; only++) {
+        TRY(info_find(section_info, "analysis", *only, &i, error));
+        results->chosen |= 1U << i;
+        needs_pairs |= !sections[i].always && sections[i].run != cost_section;
+    }
+    if (needs_pairs && network->counts.endpoints < 2)
+        context_warn(&call->context,
+                     "%s has fewer than two endpoints: its distances, bisection and throughput are "
+                     "undefined",
+                     network->name);
+    return run_sections(call, results, report, error);
 }
 
 /* The options are left out because they speak of the whole: its vertices, and files to write. */
 weft_status analysis_run_component(const weft_request *call, const analysis *whole,
-                                   const weft_network *component, analysis *results,
+                                   const weft_network *component, weft_report *report,
                                    weft_error *error)
 {
     g_autoptr(GPtrArray) no_options = g_ptr_array_new();
     weft_request plain = *call;
     plain.values = no_options;
-    results->network = component;
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        results->chosen |= sections[i]->whole_only ? 0 : whole->chosen & 1U << i;
-    return run_sections(&plain, results, error);
-}
-
-static bool is_unfinished(const analysis *results, size_t section)
-{
-    return has_section(results->chosen & ~results->finished, section) && !sections[section]->always;
-}
-
-void analysis_to_json(const analysis *results, json_t *object)
-{
-    json_t *unfinished = json_array();
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (has_section(results->finished, i))
-            sections[i]->to_json(results, results->of_section[i], object);
-        if (is_unfinished(results, i))
-            json_array_append_new(unfinished, json_string(sections[i]->name));
-    }
-    if (results->interrupted) {
-        json_object_set_new(object, "interrupted", json_true());
-        json_object_set(object, "unfinished", unfinished);
-    }
-    json_decref(unfinished);
-}
-
-void analysis_to_text(const analysis *results, GString *text)
-{
-    g_autoptr(GString) unfinished = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (has_section(results->finished, i))
-            sections[i]->to_text(results, results->of_section[i], text);
-        if (is_unfinished(results, i))
-            g_string_append_printf(unfinished, "%s%s",
-                                   unfinished->len ? ", " : "; unfinished: ", sections[i]->name);
-    }
-    if (results->interrupted)
-        text_fact(text, "Interrupted", "the figures and bounds above hold%s", unfinished->str);
-}
-
-void analysis_summarise(const analysis *results, GString *text)
-{
-    g_autoptr(GString) whole = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (has_section(results->finished, i) && !sections[i]->detailed)
-            sections[i]->to_text(results, results->of_section[i], whole);
-    }
-    g_auto(GStrv) lines = g_strsplit(whole->str, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (**line && **line != ' ')
-            g_string_append_printf(text, "%s\n", *line);
-    }
+    g_auto(analysis) results = {component};
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        results.chosen |= sections[i].of_components ? whole->chosen & 1U << i : 0;
+    return run_sections(&plain, &results, report, error);
 }
 
 void analysis_clear(analysis *results)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        if (results->of_section[i])
-            sections[i]->destroy(results->of_section[i]);
-    }
+    weft_distances_destroy(results->distances);
+    weft_bisection_destroy(results->bisection);
     *results = (analysis){0};
 }

@@ -1,7 +1,7 @@
 /* The rows of a comparison, who is best in each, and the notes beneath them. */
-#include "analysis/reports/analysis.h"
 #include "analysis/reports/comparison.h"
 #include "analysis/reports/json.h"
+#include "report/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -95,7 +95,9 @@ static void as_bandwidth(const json_t *value, struct comparison_cell *cell)
         g_ascii_formatd(digits, sizeof digits, "%.7g", (cell->lower + cell->upper) / 2);
         cell->lower = cell->upper = g_ascii_strtod(digits, NULL);
     }
-    cell->text = bandwidth_text(cell->lower, cell->upper);
+    cell->text = g_strdup(
+        amount_of(cell->lower, cell->upper, &(struct figure){.unit = "Gb/s"}, WEFT_STANDING_BOUNDS)
+            .text);
 }
 
 static void as_links(const json_t *value, struct comparison_cell *cell)

@@ -1,8 +1,8 @@
 #include "analysis/reports/exploration.h"
 
-#include "analysis/reports/analysis.h"
 #include "analysis/reports/json.h"
 #include "analysis/reports/sheet.h"
+#include "report/numbers.h"
 
 #include <math.h>
 
@@ -76,7 +76,9 @@ static void add_row(sheet *table, const weft_design *design)
     sheet_cell(table, "%u", design->routers);
     if (!isnan(design->bisection_lower_gbps)) {
         g_autofree char *bisection =
-            bandwidth_text(design->bisection_lower_gbps, design->bisection_upper_gbps);
+            g_strdup(amount_of(design->bisection_lower_gbps, design->bisection_upper_gbps,
+                               &(struct figure){.unit = "Gb/s"}, WEFT_STANDING_BOUNDS)
+                         .text);
         sheet_cell(table, "%s", bisection);
     }
     if (design->vcs)

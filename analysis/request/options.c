@@ -204,6 +204,18 @@ const char *const *option_list(const weft_request *call, const char *name)
     return value && value->words ? (const char *const *)value->words->pdata : NULL;
 }
 
+GStrv option_items(const weft_request *call, const char *name)
+{
+    const char *const *words = option_list(call, name);
+    if (!words)
+        return NULL;
+    g_autofree char *joined = g_strjoinv(",", (char **)words);
+    char **items = g_strsplit(*joined ? joined : " ", ",", -1);
+    for (char **item = items; *item; item++)
+        g_strstrip(*item);
+    return items;
+}
+
 const char *option_text(const weft_request *call, const char *name)
 {
     const char *const *words = option_list(call, name);

@@ -54,6 +54,10 @@ const char *const *option_list(const weft_request *call, const char *name);
 uint64_t option_integer(const weft_request *call, const char *name, uint64_t otherwise);
 double option_real(const weft_request *call, const char *name, double otherwise);
 
+/** The items of a list, split at commas and without blanks around them; NULL if it was not given.
+ * The caller frees them. */
+GStrv option_items(const weft_request *call, const char *name);
+
 /** Whether weft_request_set() would take `word` as this option's value. */
 weft_status option_check(const struct option *option, const char *word, weft_error *error);
 

@@ -126,8 +126,10 @@ static void lay_out(GPtrArray *blocks, const weft_report *part, unsigned depth, 
         return;
     guint first = blocks->len;
     bool labelled = *report_label(part);
+    const weft_report *item = weft_report_at(part, 0);
     bool has_rows = part->kind == WEFT_VALUE_LIST && !part->words &&
-                    weft_report_kind(weft_report_at(part, 0)) == WEFT_VALUE_SECTION;
+                    weft_report_kind(item) == WEFT_VALUE_SECTION &&
+                    (!item->words || part->figure->unrolled);
     depth += part->figure->detail;
     if (part->verbatim) {
         layout_add(blocks, BLOCK_VERBATIM, part, 0)->text = g_strdup(part->text);

@@ -16,6 +16,7 @@ struct table_column {
     char *heading;
     bool numeric;
     GPtrArray *cells; /* of strings, one for each row */
+    GPtrArray *parts; /* that the cells show; NULL where a row has none */
 };
 
 struct block {
@@ -42,6 +43,12 @@ static inline const char *table_cell(const struct block *table, size_t row, size
 {
     return ((const struct table_column *)table->columns->pdata[column])->cells->pdata[row];
 }
+
+enum rank table_rank(const struct block *table, size_t row, size_t column);
+
+/* For the legend under a table. */
+bool table_has_rank(const struct block *table, enum rank rank);
+const char *rank_meaning(enum rank rank);
 
 /* What layout.c and tables.c share. */
 bool layout_shows(const weft_report *part);

@@ -22,6 +22,7 @@ void weft_report_destroy(weft_report *report)
     g_free(report->label);
     g_free(report->words);
     g_free(report->remark);
+    g_free(report->qualifier);
     json_decref(report->legacy_json);
     if (report->legacy_text)
         g_string_free(report->legacy_text, true);
@@ -55,6 +56,16 @@ static weft_report *find_key(const weft_report *section, const char *key, size_t
     return NULL;
 }
 
+static void attach(weft_report *parent, weft_report *part)
+{
+    const char *key = weft_report_key(part);
+    weft_report *earlier =
+        key && parent->kind == WEFT_VALUE_SECTION ? find_key(parent, key, strlen(key)) : NULL;
+    if (earlier)
+        g_ptr_array_remove(parent->parts, earlier);
+    g_ptr_array_add(parent->parts, part);
+}
+
 weft_report *report_add(weft_report *parent, const struct figure *figure, weft_value_kind kind)
 {
     static const struct figure item = {.label = ""};
@@ -63,11 +74,8 @@ weft_report *report_add(weft_report *parent, const struct figure *figure, weft_v
     part->standing = part->figure->standing;
     if (kind == WEFT_VALUE_LIST || kind == WEFT_VALUE_SECTION)
         part->parts = g_ptr_array_new_with_free_func(destroy_part);
-    const char *key = weft_report_key(part);
-    if (parent && key && parent->kind == WEFT_VALUE_SECTION)
-        g_ptr_array_remove(parent->parts, find_key(parent, key, strlen(key)));
     if (parent)
-        g_ptr_array_add(parent->parts, part);
+        attach(parent, part);
     return part;
 }
 
@@ -100,7 +108,7 @@ weft_report *report_interval(weft_report *parent, const struct figure *figure, d
     part->is_interval = true;
     if (!part->standing)
         part->standing = WEFT_STANDING_BOUNDS;
-    if (g_strcmp0(part->figure->unit, "Gb/s") == 0) {
+    if (part->figure->unit && g_str_has_prefix(part->figure->unit, "Gb/s")) {
         REPORT_NUMBER(part, lower, "lower_gbps", NULL, "Its lower end, if a bandwidth", "Gb/s");
         REPORT_NUMBER(part, upper, "upper_gbps", NULL, "Its upper end, if a bandwidth", "Gb/s");
     } else {
@@ -179,6 +187,12 @@ weft_report *report_remark(weft_report *part, const char *format, ...)
     return part;
 }
 
+weft_report *report_qualify(weft_report *part, const char *format, ...)
+{
+    FORMAT_INTO(&part->qualifier, format);
+    return part;
+}
+
 weft_report *report_note(weft_report *parent, const char *label, const char *format, ...)
 {
     weft_report *part = report_name(report_add(parent, NULL, WEFT_VALUE_TEXT), NULL, label);
@@ -202,13 +216,47 @@ weft_report *report_paragraph(weft_report *parent, const char *format, ...)
     return part;
 }
 
+void report_margins(weft_report *part, double below, double above)
+{
+    part->uncertain = true;
+    part->below = below;
+    part->above = above;
+}
+
+void report_hide_parts(weft_report *section)
+{
+    FOR_EACH_PART (part, section)
+        ((weft_report *)part)->hidden = true;
+}
+
+void report_summarise(weft_report *section)
+{
+    for (guint i = 0; i < section->parts->len; i++) {
+        weft_report *part = section->parts->pdata[i];
+        if (part->kind == WEFT_VALUE_SECTION && !g_strcmp0(report_label(part), "")) {
+            report_summarise(part);
+            continue;
+        }
+        bool is_text = part->kind == WEFT_VALUE_TEXT && !part->figure->detail;
+        part->hidden |= !part->figure->headline && !is_text;
+        report_hide_parts(part);
+    }
+}
+
+void report_move_parts(weft_report *section, weft_report *from)
+{
+    while (from->parts->len)
+        attach(section, g_ptr_array_steal_index(from->parts, 0));
+}
+
 weft_report *report_copy(weft_report *parent, const weft_report *part)
 {
     weft_report *copy = report_add(parent, part->figure, part->kind);
     GPtrArray *parts = copy->parts;
     *copy = *part;
     copy->parts = parts;
-    char **texts[] = {&copy->text, &copy->key, &copy->label, &copy->words, &copy->remark};
+    char **texts[] = {&copy->text,  &copy->key,    &copy->label,
+                      &copy->words, &copy->remark, &copy->qualifier};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     FOR_EACH_PART (inner, part)

@@ -20,6 +20,13 @@ enum better {
     MORE_IS_BETTER,
 };
 
+/** Where a cell stands among those that it is compared with. */
+enum rank {
+    UNRANKED,
+    RANK_BEST,       /* no other can be better, and some other is worse or may be */
+    RANK_MAYBE_BEST, /* no other is proven better, but bounds, samples or estimates leave it open */
+};
+
 struct figure {
     /** The key in JSON, after its path within the group: "losses[].cause". NULL where the part only
      * restates or explains other figures, for people. */
@@ -43,8 +50,9 @@ struct figure {
     bool headline; /* it has a card on a page, and a line in a summary */
     bool apart;    /* it starts a new paragraph */
 
-    /** A list of values is one line, and a list of sections a table with a column for each figure.
-     * With this, each value has a line and each section is written out in turn. */
+    /** A list of values, or of sections that have words, is one line. Any other list of sections is
+     * a table with a column for each figure. With this, each value has a line and each section is
+     * written out in turn. */
     bool unrolled;
     /** The most items of a list that people get. 0 is 8 values on a line, or every row. */
     unsigned most;
@@ -52,7 +60,10 @@ struct figure {
      * such table repeats the first column. */
     const char *table;
 
+    /** A comparison has a row for the figure, or for the length of a list. */
     enum better better;
+    const char *row;  /* its label there, if that is another */
+    double tolerance; /* of an estimate: the share by which it may be off */
 
     const char *group, *file;
     int line;
@@ -73,6 +84,12 @@ struct weft_report {
     bool hidden;       /* from people */
     bool verbatim;     /* a text that people get exactly as it is, with no label */
     uint64_t total;    /* of a list that holds only the first of so many items; else 0 */
+
+    /* For comparisons. */
+    char *qualifier;     /* follows the labels of the rows for this part and those within it */
+    bool uncertain;      /* it is from a sample or from examples, so it is never surely the best */
+    double below, above; /* how far beyond each end the truth may then lie */
+    enum rank rank;      /* of a table's cell */
 
     /* Until every command fills the tree. */
     json_t *legacy_json;
@@ -98,6 +115,9 @@ weft_report *report_create(void);
 #define REPORT_NUMBER(parent, value, ...) report_number(parent, FIGURE(__VA_ARGS__), value)
 #define REPORT_FLAG(parent, value, ...) report_flag(parent, FIGURE(__VA_ARGS__), value)
 #define REPORT_TEXT(parent, value, ...) report_text(parent, FIGURE(__VA_ARGS__), value)
+/** A name from a registry, for which people get its summary. */
+#define REPORT_INFO(parent, info, ...)                                                             \
+    report_say(REPORT_TEXT(parent, (info).name, __VA_ARGS__), "%s", (info).summary)
 #define REPORT_LIST(parent, ...) report_add(parent, FIGURE(__VA_ARGS__), WEFT_VALUE_LIST)
 #define REPORT_SECTION(parent, ...) report_add(parent, FIGURE(__VA_ARGS__), WEFT_VALUE_SECTION)
 /** A section with `lower` and `upper`, or in Gb/s `lower_gbps` and `upper_gbps`. Its standing is
@@ -145,6 +165,22 @@ weft_report *report_note(weft_report *parent, const char *label, const char *for
 weft_report *report_evidence(weft_report *parent, const char *label, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 weft_report *report_paragraph(weft_report *parent, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/** Words after the label of a part's row in a comparison, with their own punctuation. Of the
+ * sections in a list, only those that have such words are compared. */
+weft_report *report_qualify(weft_report *part, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/** Makes a figure uncertain, by so much below and above. */
+void report_margins(weft_report *part, double below, double above);
+
+/** Leaves people only a section's own line. */
+void report_hide_parts(weft_report *section);
+
+/** Leaves people only a section's headlines and texts, without their evidence. */
+void report_summarise(weft_report *section);
+
+/** Moves every part of `from` to the end of another section. */
+void report_move_parts(weft_report *section, weft_report *from);
 
 /** Appends a copy of `part` to a section or a list. */
 weft_report *report_copy(weft_report *parent, const weft_report *part);

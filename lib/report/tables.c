@@ -16,25 +16,28 @@ static bool same_column(const weft_report *a, const weft_report *b)
     return a->figure == b->figure && !g_strcmp0(a->key, b->key) && !g_strcmp0(a->label, b->label);
 }
 
-static void gather(GArray *columns, const weft_report *section, size_t row, size_t rows)
+/* A column that earlier rows lack goes before the next one that they have, so rows that differ
+ * still keep their order. `end` is past the row's last column so far. */
+static void gather(GArray *columns, const weft_report *section, size_t row, size_t rows, guint *end)
 {
     FOR_EACH_PART (part, section) {
         if (!layout_shows(part) || (!*report_label(part) && part->kind == WEFT_VALUE_LIST))
             continue;
         if (part->kind == WEFT_VALUE_SECTION && !part->is_interval && !part->words) {
-            gather(columns, part, row, rows);
+            gather(columns, part, row, rows, end);
             continue;
         }
         struct gathered *all = (void *)columns->data;
-        size_t c = 0;
+        guint c = 0;
         while (c < columns->len && !(same_column(all[c].first, part) && !all[c].parts->pdata[row]))
             c++;
         if (c == columns->len) {
             struct gathered added = {part, g_ptr_array_new()};
             g_ptr_array_set_size(added.parts, (int)rows);
-            g_array_append_val(columns, added);
+            g_array_insert_val(columns, c = *end, added);
         }
         g_array_index(columns, struct gathered, c).parts->pdata[row] = (void *)part;
+        *end = MAX(*end, c + 1);
     }
 }
 
@@ -90,6 +93,7 @@ static void destroy_column(void *data)
     struct table_column *column = data;
     g_free(column->heading);
     g_ptr_array_unref(column->cells);
+    g_ptr_array_unref(column->parts);
     g_free(column);
 }
 
@@ -100,7 +104,8 @@ static void add_column(struct block *table, const struct gathered *gathered)
     double scale = unit && *unit == '%' ? 100 : 1;
     int decimals = choose_decimals(gathered, scale);
     struct table_column *column = g_new(struct table_column, 1);
-    *column = (struct table_column){.cells = g_ptr_array_new_with_free_func(g_free)};
+    *column = (struct table_column){.cells = g_ptr_array_new_with_free_func(g_free),
+                                    .parts = g_ptr_array_ref(gathered->parts)};
     bool bare = false;
     for (guint r = 0; r < table->rows; r++) {
         const weft_report *part = gathered->parts->pdata[r];
@@ -140,7 +145,7 @@ void layout_tables(GPtrArray *blocks, const weft_report *list, unsigned depth)
     size_t rows = shown->len;
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(struct gathered));
     for (size_t r = 0; r < rows; r++)
-        gather(columns, shown->pdata[r], r, rows);
+        gather(columns, shown->pdata[r], r, rows, &(guint){0});
     const struct gathered *all = (void *)columns->data;
     g_autoptr(GHashTable) tables = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint c = 0; c < columns->len; c++) {
@@ -156,4 +161,27 @@ void layout_tables(GPtrArray *blocks, const weft_report *list, unsigned depth)
     }
     for (guint c = 0; c < columns->len; c++)
         g_ptr_array_unref(all[c].parts);
+}
+
+enum rank table_rank(const struct block *table, size_t row, size_t column)
+{
+    const weft_report *part =
+        ((const struct table_column *)table->columns->pdata[column])->parts->pdata[row];
+    return part ? part->rank : UNRANKED;
+}
+
+bool table_has_rank(const struct block *table, enum rank rank)
+{
+    for (size_t i = 0; i < table->rows * table->columns->len; i++) {
+        if (table_rank(table, i % table->rows, i / table->rows) == rank)
+            return true;
+    }
+    return false;
+}
+
+const char *rank_meaning(enum rank rank)
+{
+    return rank == RANK_BEST
+               ? "the best in its row"
+               : "may be the best: bounds overlap, or a figure is a sample or an estimate";
 }

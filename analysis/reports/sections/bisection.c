@@ -1,82 +1,62 @@
 #include "analysis/reports/sections/section.h"
 
-#include <math.h>
-
-const struct option bisection_options[] = {
+const struct option effort_options[] = {
     {"effort", WEFT_OPTION_REAL, "X", "Do X times the default work (0 for the cheapest bounds)", 0,
      1e6},
-    {"certificate", WEFT_OPTION_TEXT, "FILE",
-     "Write the bisection's cut and proof, to be rechecked"},
     {0},
 };
 
-static weft_status run_bisection(const weft_request *call, analysis *results, void **result,
-                                 weft_error *error)
+static void report_cut(weft_report *section, const weft_bisection *bisection)
 {
+    report_say(REPORT_TEXT(section, bisection->upper_method.name, "bisection.upper_method",
+                           "upper bound", "The method that found the cut"),
+               "a cut of %s: %s", AMOUNT(bisection->cut_channels, "channel(s)"),
+               bisection->upper_method.summary);
+    REPORT_INFO(section, bisection->lower_method, "bisection.lower_method", "lower bound",
+                "The argument that no cut is smaller");
+    REPORT_FLAG(section, bisection->interrupted, "bisection.interrupted", NULL,
+                "Whether Ctrl-C ended the search");
+    if (bisection->interrupted && !bisection->exact)
+        report_remark(section, " when interrupted");
+    REPORT_NUMBER(section, bisection->cut_channels, "bisection.cut_channels", NULL,
+                  "The channels of the cut, which carry exactly `upper_gbps`");
+    REPORT_NUMBER(section, bisection->side_endpoints, "bisection.side_endpoints", NULL,
+                  "The endpoints among `side`");
+}
+
+weft_status bisection_section(const weft_request *call, analysis *results, weft_report *report,
+                              weft_error *error)
+{
+    const weft_network *network = results->network;
     const char *certificate = option_text(call, "certificate");
-    if (weft_network_counts(results->network)->endpoints < 2 && !certificate)
-        return WEFT_OK;
     weft_bisection_options options = WEFT_BISECTION_OPTIONS_INIT;
     options.context = &call->context;
     options.effort = option_real(call, "effort", options.effort);
     if (certificate)
         TRY(weft_output_open(call->output, certificate, &options.certificate, error));
-    weft_bisection *bisection;
-    TRY(weft_bisect(results->network, &options, &bisection, error));
-    if (certificate && bisection->interrupted)
-        section_warn(call, results, "gets no certificate", "the search was interrupted");
-    *result = results->bisection = bisection;
+    if (network->counts.endpoints >= 2 || certificate)
+        TRY(weft_bisect(network, &options, &results->bisection, error));
+    const weft_bisection *found = results->bisection;
+    if (certificate && found->interrupted)
+        context_warn(&call->context, "%s gets no certificate: the search was interrupted",
+                     network->name);
+
+    weft_report *section = REPORT_INTERVAL(
+        report, found ? found->lower_gbps : NAN, found ? found->upper_gbps : NAN, "bisection",
+        "Bisection",
+        "An [interval] for the least one-way bandwidth from one side to the other, over all splits "
+        "whose sides' endpoint counts are at most 1 apart. Hosts' links can be cut",
+        "Gb/s", .headline = true, .better = MORE_IS_BETTER);
+    report_exact(section, found && found->exact);
+    if (found)
+        report_cut(section, found);
+    else
+        say_too_few_endpoints(section);
+    weft_report *side =
+        REPORT_LIST(section, "bisection.side", NULL, "The vertices that the cut leads out of");
+    for (uint32_t v = 0; found && v < network->vertex_count; v++) {
+        if (found->side[v])
+            report_text(side, NULL, weft_vertex_name(network, v));
+    }
     return WEFT_OK;
 }
-
-static void bisection_to_json(const analysis *results, const void *result, json_t *object)
-{
-    const weft_bisection *bisection = result;
-    json_t *entry = json_object(), *side = json_array();
-    json_object_set_new(object, "bisection", entry);
-    set_figure(entry, "lower_gbps", bisection ? bisection->lower_gbps : NAN);
-    set_figure(entry, "upper_gbps", bisection ? bisection->upper_gbps : NAN);
-    json_object_set_new(entry, "exact", json_boolean(bisection && bisection->exact));
-    if (bisection) {
-        json_object_set_new(entry, "lower_method", json_text(bisection->lower_method.name));
-        json_object_set_new(entry, "upper_method", json_text(bisection->upper_method.name));
-        json_object_set_new(entry, "interrupted", json_boolean(bisection->interrupted));
-        set_figure(entry, "cut_channels", bisection->cut_channels);
-        set_figure(entry, "side_endpoints", bisection->side_endpoints);
-    }
-    for (uint32_t v = 0; bisection && v < weft_network_counts(results->network)->vertices; v++) {
-        if (bisection->side[v])
-            json_array_append_new(side, json_vertex(results->network, v));
-    }
-    json_object_set_new(entry, "side", side);
-}
-
-static void bisection_to_text(const analysis *results, const void *result, GString *text)
-{
-    (void)results;
-    const weft_bisection *bisection = result;
-    if (!bisection) {
-        text_fact(text, "Bisection", "%s", too_few_endpoints);
-        return;
-    }
-    g_autofree char *bandwidth = bandwidth_text(bisection->lower_gbps, bisection->upper_gbps);
-    const char *unsettled = bisection->interrupted ? "bounds when interrupted" : "proven bounds";
-    text_fact(text, "Bisection", "%s, %s", bandwidth, bisection->exact ? "exact" : unsettled);
-    text_fact(text, "  upper bound", "a cut of %u channel%s: %s", bisection->cut_channels,
-              plural(bisection->cut_channels), bisection->upper_method.summary);
-    text_fact(text, "  lower bound", "%s", bisection->lower_method.summary);
-}
-
-static void destroy_bisection(void *result)
-{
-    weft_bisection_destroy(result);
-}
-
-const struct section bisection_section = {
-    .name = "bisection",
-    .summary = "Bisection bandwidth, as a proven interval with its cut",
-    .run = run_bisection,
-    .to_json = bisection_to_json,
-    .to_text = bisection_to_text,
-    .destroy = destroy_bisection,
-};

@@ -1,197 +1,159 @@
 #include "analysis/options/router.h"
 #include "analysis/reports/sections/section.h"
 
-#include <math.h>
-
 enum {
     MOST_ITEMS_SHOWN = 12
 };
 
-static weft_status run_cost(const weft_request *call, analysis *results, void **result,
-                            weft_error *error)
+const struct option catalogue_options[] = {
+    {"catalogue", WEFT_OPTION_TEXT, "FILE", "Prices and powers, in place of the built-in examples"},
+    {0},
+};
+
+weft_status open_catalogue(const weft_request *call, weft_catalogue **catalogue, weft_error *error)
 {
-    g_autoptr(weft_catalogue) catalogue = NULL;
-    if (option_text(call, "catalogue"))
-        TRY(weft_catalogue_open(option_text(call, "catalogue"), &call->context, &catalogue, error));
-    weft_cost_options options = WEFT_COST_OPTIONS_INIT;
-    options.context = &call->context;
-    options.catalogue = catalogue;
-    weft_router_options routers;
-    TRY(read_router_options(call, &routers, error));
-    options.routers = &routers;
-    weft_cost *cost;
-    TRY(weft_estimate_cost(results->network, &options, &cost, error));
-    *result = cost;
-    if (cost->price->unknown) {
-        g_autofree char *detail = g_strdup_printf(
-            "the total leaves out %u; add rows that fit to the catalogue", cost->price->unknown);
-        section_warn(call, results, "has parts without a price", detail);
-    }
-    return WEFT_OK;
+    const char *path = option_text(call, "catalogue");
+    return path ? weft_catalogue_open(path, &call->context, catalogue, error) : WEFT_OK;
 }
 
-static json_t *source_json(weft_cost_source source)
+/* Marks one part's price or power by where it comes from, and returns the name of that. */
+static const char *mark_source(weft_report *figure, weft_cost_source source)
 {
     static const char *const names[] = {[WEFT_COST_DESCRIPTION] = "description",
                                         [WEFT_COST_CATALOGUE] = "catalogue",
                                         [WEFT_COST_EXAMPLE] = "example"};
-    return json_text(names[source]);
-}
-
-static bool is_cable(const weft_cost_item *item)
-{
-    return g_str_equal(item->kind, "cable");
-}
-
-static json_t *item_json(const weft_cost_item *item)
-{
-    json_t *entry = json_object();
-    json_object_set_new(entry, "kind", json_text(item->kind));
-    json_object_set_new(entry, "name", json_text(item->name));
-    set_figure(entry, "count", item->count);
-    set_figure(entry, "gbps", item->gbps);
-    if (is_cable(item)) {
-        json_object_set_new(entry, "medium", json_text(item->medium));
-        set_figure(entry, "length_m", item->length_m);
-    } else {
-        set_figure(entry, "ports", item->ports);
-    }
-    set_figure(entry, "unit_price", item->price);
-    json_object_set_new(entry, "price_source", source_json(item->price_source));
-    set_figure(entry, "unit_watts", item->watts);
-    json_object_set_new(entry, "watts_source", source_json(item->watts_source));
-    return entry;
-}
-
-static json_t *chip_json(const weft_chip_cost *chip)
-{
-    json_t *entry = json_object();
-    set_figure(entry, "gates", (double)chip->gates);
-    set_figure(entry, "clock_ghz", chip->clock_ghz);
-    set_figure(entry, "router_mm2", chip->router_mm2);
-    set_figure(entry, "wire_mm2", chip->wire_mm2);
-    return entry;
-}
-
-static void cost_to_json(G_GNUC_UNUSED const analysis *results, const void *result, json_t *object)
-{
-    const weft_cost *cost = result;
-    json_t *entry = json_object(), *items = json_array();
-    set_figure(object, "price", cost->price->total);
-    set_figure(object, "watts", cost->watts->total);
-    if (cost->chip) {
-        set_figure(object, "area_mm2", cost->chip->router_mm2 + cost->chip->wire_mm2);
-        json_object_set_new(entry, "chip", chip_json(cost->chip));
-    }
-    json_object_set_new(object, "cost", entry);
-    set_figure(entry, "switches", cost->switches);
-    set_figure(entry, "cables", cost->cables);
-    set_figure(entry, "price_from_examples", cost->price->from_examples);
-    set_figure(entry, "watts_from_examples", cost->watts->from_examples);
-    set_figure(entry, "parts_without_price", cost->price->unknown);
-    set_figure(entry, "parts_without_watts", cost->watts->unknown);
-    for (size_t i = 0; i < cost->item_count; i++)
-        json_array_append_new(items, item_json(cost->items[i]));
-    json_object_set_new(entry, "items", items);
-}
-
-/* A chip's figures are rough products of examples, and the others sums of what was given. */
-static int digits_of(const weft_cost *cost)
-{
-    return cost->chip && cost->watts->total < 1000 ? 3 : 12;
-}
-
-static void total_to_text(GString *text, const char *label, const weft_cost_total *total,
-                          const char *unit, int digits)
-{
-    g_autoptr(GString) line = g_string_new(total->unknown ? "at least " : "");
-    g_string_append_printf(line, "%.*g%s", digits, total->total, unit);
-    if (total->from_examples > 0 && total->from_examples == total->total)
-        g_string_append(line, ", all of it from example figures");
-    else if (total->from_examples > 0)
-        g_string_append_printf(line, ", of which %.*g%s from example figures", digits,
-                               total->from_examples, unit);
-    if (total->unknown)
-        g_string_append_printf(line, "; no figure for %u part%s", total->unknown,
-                               plural(total->unknown));
-    text_fact(text, label, "%s", line->str);
-}
-
-static void append_figure(GString *line, double figure, const char *unit, int digits,
-                          weft_cost_source source, const char *otherwise)
-{
     if (source == WEFT_COST_UNKNOWN)
-        g_string_append(line, otherwise);
-    else
-        g_string_append_printf(line, "%.*g%s%s", digits, figure, unit,
-                               source == WEFT_COST_EXAMPLE ? " (example)" : "");
+        report_say(figure, "no figure");
+    else if (source == WEFT_COST_EXAMPLE)
+        report_remark(figure, " (example)");
+    return names[source];
 }
 
-static void item_to_text(const weft_cost *cost, const weft_cost_item *item, GString *text)
+static void report_item(weft_report *row, const weft_cost *cost, const weft_cost_item *item)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    if (item->name)
-        g_string_append_printf(line, "%s, ", item->name);
-    if (!is_cable(item))
-        g_string_append_printf(line, "%u port%s, ", item->ports, plural(item->ports));
-    g_string_append_printf(line, "%g Gb/s", item->gbps);
-    if (item->medium)
-        g_string_append_printf(line, ", %s", item->medium);
-    if (!isnan(item->length_m))
-        g_string_append_printf(line, ", %g m", item->length_m);
-    g_string_append(line, ": each ");
-    if (!isnan(cost->price->total)) {
-        append_figure(line, item->price, "", 12, item->price_source, "no price");
-        g_string_append(line, ", ");
+    row->hidden = g_str_equal(item->kind, "host") && !item->price_source && !item->watts_source;
+    REPORT_NUMBER(row, item->count, "cost.items[].count", "count");
+    REPORT_TEXT(row, item->kind, "cost.items[].kind", "kind",
+                "`switch`, `node`, `host` or `cable`");
+    REPORT_TEXT(row, item->name, "cost.items[].name", "name", .quiet = true);
+    REPORT_NUMBER(row, item->gbps, "cost.items[].gbps", "speed",
+                  "Of a cable, or of a vertex's fastest link", "Gb/s");
+    if (g_str_equal(item->kind, "cable")) {
+        REPORT_TEXT(row, item->medium, "cost.items[].medium", "medium", "Only of a cable",
+                    .quiet = true);
+        REPORT_NUMBER(row, item->length_m, "cost.items[].length_m", "length in m",
+                      "Only of a cable", "m", .quiet = true);
+    } else {
+        REPORT_NUMBER(row, item->ports, "cost.items[].ports", "ports", "Only of a vertex");
     }
-    append_figure(line, item->watts, " W", digits_of(cost), item->watts_source, "no power figure");
-    bool takes_es = item->count != 1 && g_str_equal(item->kind, "switch");
-    g_autofree char *label = g_strdup_printf("  %u %s%s", item->count, item->kind,
-                                             takes_es ? "es" : plural(item->count));
-    text_fact(text, label, "%s", line->str);
+    weft_report *price = REPORT_NUMBER(row, item->price, "cost.items[].unit_price", "price each");
+    price->hidden = isnan(cost->price->total);
+    REPORT_TEXT(row, mark_source(price, item->price_source), "cost.items[].price_source", NULL,
+                "`description`, `catalogue`, `example` or null");
+    weft_report *watts =
+        REPORT_NUMBER(row, item->watts, "cost.items[].unit_watts", "W each", NULL, "W");
+    watts->standing = cost->chip ? WEFT_STANDING_ESTIMATE : WEFT_STANDING_PLAIN;
+    REPORT_TEXT(row, mark_source(watts, item->watts_source), "cost.items[].watts_source", NULL,
+                "The same for its power");
 }
 
-static void cost_to_text(G_GNUC_UNUSED const analysis *results, const void *result, GString *text)
+static void report_parts(weft_report *section, const weft_cost *cost)
 {
-    const weft_cost *cost = result;
-    const weft_chip_cost *chip = cost->chip;
-    if (!isnan(cost->price->total))
-        total_to_text(text, "Price", cost->price, "", 12);
-    if (chip)
-        text_fact(text, "Area",
-                  "%.3g mm² of routers and %.3g mm² of wires, estimated for an example 45 nm "
-                  "process",
-                  chip->router_mm2, chip->wire_mm2);
-    total_to_text(text, "Power", cost->watts, " W", digits_of(cost));
-    if (chip)
-        text_fact(text, "", "an estimate at full load and %.4g GHz", chip->clock_ghz);
-    size_t listed = 0;
-    for (size_t i = 0; i < cost->item_count; i++) {
-        const weft_cost_item *item = cost->items[i];
-        bool counts = !g_str_equal(item->kind, "host") || item->price_source || item->watts_source;
-        if (counts && listed++ < MOST_ITEMS_SHOWN)
-            item_to_text(cost, item, text);
+    report_say(section, "%s and %s", AMOUNT(cost->switches, "switch(es)"),
+               AMOUNT(cost->cables, "cable(s)"));
+    REPORT_NUMBER(section, cost->switches, "cost.switches", NULL, "How many were built");
+    REPORT_NUMBER(section, cost->cables, "cost.cables", NULL,
+                  "A two-way link is one cable, and so is a one-way link. A service host's link "
+                  "counts only if the description prices it",
+                  .better = LESS_IS_BETTER, .row = "Cables");
+    REPORT_NUMBER(section, cost->price->from_examples, "cost.price_from_examples", NULL,
+                  "How much of the price comes from example figures");
+    REPORT_NUMBER(section, cost->watts->from_examples, "cost.watts_from_examples", NULL,
+                  "The same for the power", "W");
+    REPORT_NUMBER(section, cost->price->unknown, "cost.parts_without_price", NULL,
+                  "Routers and cables with no price. If there are any, `price` is a lower bound");
+    REPORT_NUMBER(section, cost->watts->unknown, "cost.parts_without_watts", NULL,
+                  "The same for the power");
+    weft_report *items = REPORT_LIST(section, "cost.items", "", "Groups of parts that are alike",
+                                     .most = MOST_ITEMS_SHOWN);
+    for (size_t i = 0; i < cost->item_count; i++)
+        report_item(report_row(items), cost, cost->items[i]);
+}
+
+static void explain_total(weft_report *part, const weft_cost_total *total)
+{
+    if (total->unknown)
+        part->standing = WEFT_STANDING_AT_LEAST;
+    if (total->from_examples > 0) {
+        report_margins(report_qualify(part, " (example figures)"), 0, 0);
+        if (total->from_examples == total->total)
+            report_remark(part, ", all of it from example figures");
+        else
+            report_remark(part, ", of which %s from example figures",
+                          AMOUNT(total->from_examples, part->figure->unit));
     }
-    if (listed > MOST_ITEMS_SHOWN)
-        text_fact(text, "", "and %zu more, which --json lists", listed - MOST_ITEMS_SHOWN);
-    if (cost->price->from_examples > 0 || (!chip && cost->watts->from_examples > 0))
-        text_fact(text, "",
-                  "to use your own figures, edit what 'weft catalogue' prints and give it "
-                  "to --catalogue");
+    if (total->unknown)
+        report_remark(part, "%s; no figure for %s", part->remark ? part->remark : "",
+                      AMOUNT(total->unknown, "part(s)"));
 }
 
-static void destroy_cost(void *result)
+static void report_chip(weft_report *report, weft_report *section, const weft_chip_cost *chip)
 {
-    weft_cost_destroy(result);
+    report_evidence(report, "", "at full load and %s", AMOUNT(chip->clock_ghz, "GHz"));
+    weft_report *area = REPORT_NUMBER(
+        report, chip->router_mm2 + chip->wire_mm2, "area_mm2", "Area",
+        "Only for a chip: its routers and wires", "mm²", .standing = WEFT_STANDING_ESTIMATE,
+        .headline = true, .better = LESS_IS_BETTER, .row = "Area (estimate)", .tolerance = 0.1);
+    report_remark(area, ": %s of routers and %s of wires, in an example 45 nm process",
+                  amount_of(chip->router_mm2, chip->router_mm2, area->figure, area->standing).text,
+                  amount_of(chip->wire_mm2, chip->wire_mm2, area->figure, area->standing).text);
+    weft_report *parts = REPORT_SECTION(section, "cost.chip", NULL, "Only for a chip");
+    REPORT_NUMBER(parts, (double)chip->gates, "cost.chip.gates", NULL, "Of all its routers",
+                  "NAND2 equivalents", .standing = WEFT_STANDING_ESTIMATE);
+    REPORT_NUMBER(parts, chip->clock_ghz, "cost.chip.clock_ghz", NULL,
+                  "The clock that the power assumes", "GHz");
+    REPORT_NUMBER(parts, chip->router_mm2, "cost.chip.router_mm2", NULL, "The routers' area", "mm²",
+                  .standing = WEFT_STANDING_ESTIMATE);
+    REPORT_NUMBER(parts, chip->wire_mm2, "cost.chip.wire_mm2", NULL, "The wires' area", "mm²",
+                  .standing = WEFT_STANDING_ESTIMATE);
 }
 
-const struct section cost_section = {
-    .name = "cost",
-    .summary = "Switches and cables, with their price and power, or a chip's area and power",
-    .whole_only = true,
-    .runs_first = true,
-    .run = run_cost,
-    .to_json = cost_to_json,
-    .to_text = cost_to_text,
-    .destroy = destroy_cost,
-};
+weft_status cost_section(const weft_request *call, analysis *results, weft_report *report,
+                         weft_error *error)
+{
+    g_autoptr(weft_catalogue) catalogue = NULL;
+    TRY(open_catalogue(call, &catalogue, error));
+    weft_router_options routers;
+    TRY(read_router_options(call, &routers, error));
+    weft_cost_options options = WEFT_COST_OPTIONS_INIT;
+    options.context = &call->context;
+    options.catalogue = catalogue;
+    options.routers = &routers;
+    g_autoptr(weft_cost) cost = NULL;
+    TRY(weft_estimate_cost(results->network, &options, &cost, error));
+    if (cost->price->unknown)
+        context_warn(&call->context,
+                     "%s has parts without a price: the total leaves out %u; add rows that fit to "
+                     "the catalogue",
+                     results->network->name, cost->price->unknown);
+
+    weft_report *section =
+        REPORT_SECTION(report, "cost", "Parts", "What was built, so failed parts count");
+    report_parts(section, cost);
+    explain_total(REPORT_NUMBER(report, cost->price->total, "price", "Price",
+                                "The total, in the catalogue's currency. Null for a chip",
+                                .headline = true, .better = LESS_IS_BETTER),
+                  cost->price);
+    report_find(report, "price")->hidden = isnan(cost->price->total);
+    weft_report *watts = REPORT_NUMBER(report, cost->watts->total, "watts", "Power", "The total",
+                                       "W", .headline = true, .better = LESS_IS_BETTER);
+    watts->standing = cost->chip ? WEFT_STANDING_ESTIMATE : WEFT_STANDING_PLAIN;
+    explain_total(watts, cost->watts);
+    if (cost->chip)
+        report_chip(report, section, cost->chip);
+    if (cost->price->from_examples > 0 || (!cost->chip && cost->watts->from_examples > 0))
+        report_evidence(report, "",
+                        "to use your own figures, edit what 'weft catalogue' prints and give it to "
+                        "--catalogue");
+    return WEFT_OK;
+}

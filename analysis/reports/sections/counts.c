@@ -1,54 +1,33 @@
-#include "analysis/reports/legacy.h"
 #include "analysis/reports/sections/section.h"
 
-static void counts_to_json(const analysis *results, const void *result, json_t *object)
+weft_status counts_section(G_GNUC_UNUSED const weft_request *call, analysis *results,
+                           weft_report *report, G_GNUC_UNUSED weft_error *error)
 {
-    (void)result;
-    const weft_counts *counts = weft_network_counts(results->network);
-    json_object_set_new(object, "network", json_text(weft_network_name(results->network)));
-    technology_fill_json(object, weft_network_technology(results->network));
-    set_figure(object, "endpoints", counts->endpoints);
-    set_figure(object, "routers", counts->routers);
-    set_figure(object, "channels", counts->channels);
-    set_figure(object, "router_channels", counts->router_channels);
-    set_figure(object, "radix", counts->radix);
-    set_figure(object, "switches", counts->switches);
-    set_figure(object, "hosts", counts->hosts);
-    set_figure(object, "nodes", counts->nodes);
-    set_figure(object, "service_hosts", counts->service_hosts);
-    set_figure(object, "failed_vertices", counts->failed_vertices);
-    set_figure(object, "failed_channels", counts->failed_channels);
-    failed_endpoints_fill_json(object, results->network);
+    const weft_counts *counts = &results->network->counts;
+    report_network_name(report, results->network);
+    REPORT_NUMBER(report, counts->endpoints, "endpoints", "Endpoints",
+                  "Hosts and nodes that work, without service hosts", .headline = true,
+                  .better = MORE_IS_BETTER);
+    REPORT_NUMBER(report, counts->service_hosts, "service_hosts", "service hosts",
+                  "Hosts that are not endpoints", .detail = true, .quiet = true);
+    REPORT_NUMBER(report, counts->routers, "routers", "Routers", "Switches and nodes that work",
+                  .headline = true, .better = LESS_IS_BETTER);
+    REPORT_NUMBER(report, counts->radix, "radix", "Radix", "The most connected ports on one router",
+                  .headline = true, .better = LESS_IS_BETTER);
+    weft_report *channels =
+        REPORT_NUMBER(report, counts->channels, "channels", "Channels",
+                      "One-way channels that work, the hosts' included", .better = LESS_IS_BETTER);
+    if (counts->router_channels != counts->channels)
+        report_remark(channels, ", %s between routers", AMOUNT(counts->router_channels, NULL));
+    REPORT_NUMBER(report, counts->router_channels, "router_channels", NULL,
+                  "Those between routers");
+    REPORT_NUMBER(report, counts->switches, "switches", NULL, "Vertices that only forward");
+    REPORT_NUMBER(report, counts->hosts, "hosts", NULL, "Vertices that only send and receive");
+    REPORT_NUMBER(report, counts->nodes, "nodes", NULL, "Vertices that do both");
+    REPORT_NUMBER(report, counts->failed_vertices, "failed_vertices", "Failed vertices",
+                  .quiet = true, .headline = true);
+    REPORT_NUMBER(report, counts->failed_channels, "failed_channels", "Failed channels",
+                  .quiet = true, .headline = true);
+    report_failed_endpoints(report, results->network);
+    return WEFT_OK;
 }
-
-static void counts_to_text(const analysis *results, const void *result, GString *text)
-{
-    (void)result;
-    const weft_counts *counts = weft_network_counts(results->network);
-    text_fact(text, "Network", "%s", weft_network_name(results->network));
-    technology_append_text(text, weft_network_technology(results->network));
-    if (counts->service_hosts)
-        text_fact(text, "Endpoints", "%u, and %u service host%s", counts->endpoints,
-                  counts->service_hosts, plural(counts->service_hosts));
-    else
-        text_fact(text, "Endpoints", "%u", counts->endpoints);
-    text_fact(text, "Routers", "%u, radix %u", counts->routers, counts->radix);
-    if (counts->channels == counts->router_channels)
-        text_fact(text, "Channels", "%u", counts->channels);
-    else
-        text_fact(text, "Channels", "%u, %u between routers", counts->channels,
-                  counts->router_channels);
-    if (counts->failed_vertices || counts->failed_channels)
-        text_fact(text, "Failed", "%u %s, %u channel%s", counts->failed_vertices,
-                  counts->failed_vertices == 1 ? "vertex" : "vertices", counts->failed_channels,
-                  plural(counts->failed_channels));
-    failed_endpoints_append_text(text, results->network);
-}
-
-const struct section counts_section = {
-    .name = "counts",
-    .summary = "Endpoints, routers, channels and radix; always given",
-    .always = true,
-    .to_json = counts_to_json,
-    .to_text = counts_to_text,
-};

@@ -1,82 +1,60 @@
 #include "analysis/reports/sections/section.h"
 
-#include <inttypes.h>
-#include <math.h>
-
-static char *unreachable_text(const analysis *results)
+/* Figures over some of the pairs would flatter a broken network, so they have keys of their own. */
+static void report_reachable(weft_report *report, const weft_distances *distances, bool any_path)
 {
-    const weft_distances *distances = results->distances;
-    return g_strdup_printf("%" PRIu64 " of %" PRIu64 " pairs have no path, such as %s to %s",
-                           distances->unreachable, distances->pairs,
-                           weft_vertex_name(results->network, distances->unreachable_from),
-                           weft_vertex_name(results->network, distances->unreachable_to));
+    weft_report *reachable =
+        REPORT_SECTION(report, "reachable", "", "Only if some pairs have no path");
+    reachable->hidden = !any_path;
+    report_remark(REPORT_NUMBER(reachable, any_path ? (double)distances->diameter : NAN,
+                                "reachable.diameter", "Diameter", "Over the pairs that have one",
+                                .headline = true),
+                  ", over the pairs that have a path");
+    report_remark(REPORT_NUMBER(reachable, any_path ? distances->mean : NAN,
+                                "reachable.mean_distance", "Mean distance", "Over the same pairs",
+                                .headline = true),
+                  ", over the pairs that have a path");
 }
 
-static weft_status run_distance(const weft_request *call, analysis *results, void **result,
-                                weft_error *error)
+weft_status distance_section(const weft_request *call, analysis *results, weft_report *report,
+                             weft_error *error)
 {
+    const weft_network *network = results->network;
     weft_distance_options options = WEFT_DISTANCE_OPTIONS_INIT;
     options.context = &call->context;
-    TRY(weft_measure_distances(results->network, &options, &results->distances, error));
-    *result = results->distances;
-    if (results->distances->unreachable) {
-        g_autofree char *detail = unreachable_text(results);
-        section_warn(call, results, "is disconnected", detail);
+    TRY(weft_measure_distances(network, &options, &results->distances, error));
+    const weft_distances *distances = results->distances;
+    bool any_path = distances->unreachable < distances->pairs;
+    bool defined = any_path && !distances->unreachable;
+
+    weft_report *diameter = REPORT_NUMBER(
+        report, defined ? (double)distances->diameter : NAN, "diameter", "Diameter",
+        "The greatest distance, which counts the channels between routers on a shortest path from "
+        "one endpoint to another. Null unless every pair has a path",
+        .headline = true, .better = LESS_IS_BETTER);
+    diameter->hidden = distances->unreachable;
+    if (!distances->pairs)
+        say_too_few_endpoints(diameter);
+    REPORT_NUMBER(report, defined ? distances->mean : NAN, "mean_distance", "Mean distance",
+                  "Over ordered pairs of distinct endpoints. Null unless every pair has a path",
+                  .headline = true, .better = LESS_IS_BETTER)
+        ->hidden = !defined;
+    weft_report *lost =
+        REPORT_NUMBER(report, (double)distances->unreachable, "unreachable", "Disconnected",
+                      "Ordered pairs that have no path", .quiet = true, .headline = true);
+    if (distances->unreachable) {
+        report_say(lost, "%s of %s pairs have no path", AMOUNT(lost->number, NULL),
+                   AMOUNT((double)distances->pairs, NULL));
+        report_remark(lost, ", such as %s to %s",
+                      weft_vertex_name(network, distances->unreachable_from),
+                      weft_vertex_name(network, distances->unreachable_to));
+        context_warn(&call->context, "%s is disconnected: %s%s", network->name, lost->words,
+                     lost->remark);
+        report_reachable(report, distances, any_path);
     }
+    weft_report *histogram = REPORT_LIST(report, "distance_histogram", NULL,
+                                         "The number of pairs at distance 0, 1, 2, ...");
+    for (uint32_t d = 0; any_path && d <= distances->diameter; d++)
+        report_number(histogram, NULL, (double)distances->histogram[d]);
     return WEFT_OK;
 }
-
-static void set_distances(json_t *object, const weft_distances *distances, bool defined)
-{
-    set_figure(object, "diameter", defined ? (double)distances->diameter : NAN);
-    set_figure(object, "mean_distance", defined ? distances->mean : NAN);
-}
-
-/* Figures over some of the pairs would flatter a broken network, so they have keys of their own. */
-static void distance_to_json(const analysis *results, const void *result, json_t *object)
-{
-    (void)results;
-    const weft_distances *distances = result;
-    bool any_path = distances->unreachable < distances->pairs;
-    set_distances(object, distances, any_path && !distances->unreachable);
-    set_figure(object, "unreachable", (double)distances->unreachable);
-    if (distances->unreachable) {
-        json_t *reachable = json_object();
-        set_distances(reachable, distances, any_path);
-        json_object_set_new(object, "reachable", reachable);
-    }
-    json_t *histogram = json_array();
-    for (uint32_t d = 0; any_path && d <= distances->diameter; d++)
-        json_array_append_new(histogram, json_integer((json_int_t)distances->histogram[d]));
-    json_object_set_new(object, "distance_histogram", histogram);
-}
-
-static void distance_to_text(const analysis *results, const void *result, GString *text)
-{
-    const weft_distances *distances = result;
-    if (!distances->pairs)
-        text_fact(text, "Distance", "%s", too_few_endpoints);
-    if (distances->unreachable) {
-        g_autofree char *detail = unreachable_text(results);
-        text_fact(text, "Disconnected", "%s", detail);
-    }
-    if (distances->unreachable == distances->pairs)
-        return;
-    const char *scope = distances->unreachable ? ", over the pairs that have a path" : "";
-    text_fact(text, "Diameter", "%u%s", distances->diameter, scope);
-    text_fact(text, "Mean distance", "%.3f%s", distances->mean, scope);
-}
-
-static void destroy_distances(void *result)
-{
-    weft_distances_destroy(result);
-}
-
-const struct section distance_section = {
-    .name = "distance",
-    .summary = "Diameter, mean distance and the histogram",
-    .run = run_distance,
-    .to_json = distance_to_json,
-    .to_text = distance_to_text,
-    .destroy = destroy_distances,
-};

@@ -1,74 +1,53 @@
 #include "analysis/reports/sections/section.h"
 
-#include <inttypes.h>
+static void report_path_counts(weft_report *section, const weft_path_counts *counts,
+                               const char *caveat);
 
-static weft_status run_diversity(const weft_request *call, analysis *results, void **result,
-                                 weft_error *error)
+weft_status diversity_section(const weft_request *call, analysis *results, weft_report *report,
+                              weft_error *error)
 {
     weft_diversity_options options = WEFT_DIVERSITY_OPTIONS_INIT;
     options.context = &call->context;
-    weft_diversity *diversity;
+    g_autoptr(weft_diversity) diversity = NULL;
     TRY(weft_measure_diversity(results->network, &options, &diversity, error));
-    *result = diversity;
+    report_path_counts(REPORT_SECTION(report, "shortest_paths", "Shortest paths",
+                                      "The [path counts] of the paths with fewest channels"),
+                       diversity->shortest, "");
+    report_path_counts(
+        REPORT_SECTION(report, "disjoint_paths", "Disjoint paths",
+                       "The [path counts] of the most paths, of any length, that share no link. A "
+                       "host whose links all join one router is taken as that router"),
+        diversity->disjoint,
+        results->network->counts.hosts ? ", taking a host with one router as that router" : "");
     return WEFT_OK;
 }
 
-static json_t *path_counts_json(const weft_path_counts *counts)
-{
-    json_t *entry = json_object();
-    set_figure(entry, "min", counts->least);
-    set_figure(entry, "mean", counts->mean);
-    set_figure(entry, "max", counts->most);
-    set_figure(entry, "pairs", (double)counts->pairs);
-    json_object_set_new(entry, "sampled", json_boolean(counts->sampled));
-    return entry;
-}
+#undef FIGURE_GROUP
+#define FIGURE_GROUP "path counts"
 
-static void diversity_to_json(G_GNUC_UNUSED const analysis *results, const void *result,
-                              json_t *object)
+static void report_path_counts(weft_report *section, const weft_path_counts *counts,
+                               const char *caveat)
 {
-    const weft_diversity *diversity = result;
-    json_object_set_new(object, "shortest_paths", path_counts_json(diversity->shortest));
-    json_object_set_new(object, "disjoint_paths", path_counts_json(diversity->disjoint));
-}
-
-static void path_counts_text(GString *text, const char *label, const weft_path_counts *counts,
-                             const char *between)
-{
-    if (!counts->pairs)
-        return;
-    g_autofree char *range = counts->least == counts->most
-                                 ? g_strdup_printf("%.6g", counts->least)
-                                 : g_strdup_printf("%.6g to %.6g, mean %.4g,", counts->least,
-                                                   counts->most, counts->mean);
-    if (counts->sampled)
-        text_fact(text, label, "%s %s, in a sample of %" PRIu64, range, between, counts->pairs);
+    REPORT_NUMBER(section, counts->least, "min", NULL, "The fewest for one ordered pair");
+    weft_report *mean =
+        REPORT_NUMBER(section, counts->mean, "mean", NULL, "The mean", .better = MORE_IS_BETTER);
+    REPORT_NUMBER(section, counts->most, "max", NULL, "The most. Null above about 10³⁰⁸");
+    REPORT_NUMBER(section, (double)counts->pairs, "pairs", NULL,
+                  "The pairs that were measured and have a path");
+    REPORT_FLAG(section, counts->sampled, "sampled", NULL,
+                "Whether those are a sample. The mean is then an estimate, and the true range may "
+                "be wider");
+    g_autofree char *row = g_strconcat(report_label(section), ", mean", NULL);
+    report_name(mean, NULL, row)->hidden = true;
+    section->hidden = !counts->pairs;
+    if (counts->least == counts->most)
+        report_say(section, "%s per pair%s", AMOUNT(counts->least, NULL), caveat);
     else
-        text_fact(text, label, "%s %s", range, between);
+        report_say(section, "%s to %s, mean %s, per pair%s", AMOUNT(counts->least, NULL),
+                   AMOUNT(counts->most, NULL), AMOUNT(counts->mean, NULL), caveat);
+    if (counts->sampled) {
+        section->standing = mean->standing = WEFT_STANDING_SAMPLE;
+        report_margins(mean, counts->mean - counts->least, counts->most - counts->mean);
+        report_remark(section, ", in a sample of %s", AMOUNT((double)counts->pairs, NULL));
+    }
 }
-
-static void diversity_to_text(const analysis *results, const void *result, GString *text)
-{
-    const weft_diversity *diversity = result;
-    path_counts_text(text, "Shortest paths", diversity->shortest, "per pair");
-    path_counts_text(text, "Disjoint paths", diversity->disjoint,
-                     weft_network_counts(results->network)->hosts
-                         ? "per pair, taking a host with one router as that router"
-                         : "per pair");
-}
-
-static void destroy_diversity(void *result)
-{
-    weft_diversity_destroy(result);
-}
-
-const struct section diversity_section = {
-    .name = "diversity",
-    .summary = "Shortest paths and link-disjoint paths per pair",
-    .whole_only = true,
-    .detailed = true,
-    .run = run_diversity,
-    .to_json = diversity_to_json,
-    .to_text = diversity_to_text,
-    .destroy = destroy_diversity,
-};

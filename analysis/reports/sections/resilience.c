@@ -1,260 +1,204 @@
 #include "analysis/reports/sections/section.h"
 
-#include <math.h>
-
 enum {
-    MOST_NAMES_SHOWN = 3
+    MOST_NAMES_SHOWN = 3,
+    FEWEST_TRIALS = 5, /* whose standard error says anything */
 };
 
-struct findings {
-    weft_resilience *resilience;
-    bool trials_chosen; /* by the user, and not by the work allowed */
+const struct option trial_options[] = {
+    {"failures", WEFT_OPTION_LIST, "N%,...", "Links to fail in the trials (default 1%,5%,10%,20%)"},
+    {"trials", WEFT_OPTION_INTEGER, "N", "Trials for each of those (default 10, fewer if large)", 1,
+     1e6, FIELD(weft_resilience_options, trials)},
+    {0},
 };
 
-/** The levels of every --failures, or NULL if there is none. */
-static char **failure_levels(const weft_request *call)
+static weft_report *report_connectivity(weft_report *section, const struct figure *figure,
+                                        weft_connectivity bounds, const char *between)
 {
-    const char *const *lists = option_list(call, "failures");
-    if (!lists)
-        return NULL;
-    g_autofree char *joined = g_strjoinv(",", (char **)lists);
-    char **levels = g_strsplit(*joined ? joined : " ", ",", -1);
-    for (char **level = levels; *level; level++)
-        g_strstrip(*level);
-    return levels;
+    weft_report *part = report_interval(section, figure, bounds.lower, bounds.upper);
+    bool exact = bounds.lower == bounds.upper;
+    report_exact(part, exact);
+    if (bounds.upper == WEFT_NONE)
+        return report_undefined(part);
+    if (bounds.upper == 0)
+        return report_say(part, "0: some %s have no path", between);
+    return report_say(part, "%s must fail to separate two %s%s",
+                      amount_of(bounds.lower, bounds.upper, figure, part->standing).text, between,
+                      exact ? "" : "; --time-limit searches longer");
 }
 
-static weft_status run_resilience(const weft_request *call, analysis *results, void **result,
-                                  weft_error *error)
+static void report_critical(weft_report *section, const weft_network *network,
+                            const weft_resilience *found)
 {
-    if (weft_network_counts(results->network)->endpoints < 2)
+    uint32_t router_count = found->critical_router_count, link_count = found->critical_link_count;
+    bool complete = found->critical_complete;
+    weft_report *summary =
+        REPORT_FLAG(section, complete, "resilience.critical_complete", "Single failures",
+                    "False if the search for single points of failure ended early. Those listed "
+                    "are critical, but others may be");
+    if (complete && !router_count && !link_count)
+        report_say(summary, "no one router or link can separate endpoints");
+    else
+        report_say(summary, "%s%s and %s can each separate endpoints%s",
+                   complete ? "" : "at least ", AMOUNT(router_count, "router(s)"),
+                   AMOUNT(link_count, "link(s)"),
+                   complete ? "" : "; the search ended early, and --time-limit extends it");
+    weft_report *routers = REPORT_LIST(
+        section, "resilience.critical_routers", "routers",
+        "Each takes the last path from some pair of other endpoints. `--fail` accepts the names",
+        .detail = true, .quiet = true, .most = MOST_NAMES_SHOWN, .better = LESS_IS_BETTER,
+        .row = "Critical routers");
+    for (uint32_t i = 0; i < router_count; i++)
+        report_text(routers, NULL, weft_vertex_name(network, found->critical_routers[i]));
+    weft_report *links =
+        REPORT_LIST(section, "resilience.critical_links", NULL, "The same for links",
+                    .better = LESS_IS_BETTER, .row = "Critical links");
+    routers->standing = links->standing = complete ? WEFT_STANDING_PLAIN : WEFT_STANDING_AT_LEAST;
+
+    /* People get hosts' links apart, or they would bury the few between routers that matter most.
+     */
+    const struct figure *some = FIGURE(.detail = true, .quiet = true, .most = MOST_NAMES_SHOWN);
+    weft_report *of_routers =
+        report_name(report_add(section, some, WEFT_VALUE_LIST), NULL, "router links");
+    weft_report *of_hosts =
+        report_name(report_add(section, some, WEFT_VALUE_LIST), NULL, "host links");
+    for (const uint32_t *c = found->critical_links; c < found->critical_links + link_count; c++) {
+        const struct channel *link = &network->channels[*c];
+        g_autofree char *name =
+            g_strdup_printf("%s:%u", weft_vertex_name(network, link->from), link->from_port);
+        report_text(links, NULL, name);
+        report_text(joins_routers(network, *c) ? of_routers : of_hosts, NULL, name);
+    }
+}
+
+/* Three standard errors. Trials that all agree can still miss a rare outcome: the rule of three
+ * allows it a chance of 3 in `trials`, and it is taken to move the figure by a tenth. */
+static double margin_of(double mean, double standard_error, double trials)
+{
+    return trials < FEWEST_TRIALS ? INFINITY : MAX(3 * standard_error, 3 / trials * 0.1 * mean);
+}
+
+static void set_margins(weft_report *mean, double standard_error, double trials)
+{
+    double margin = margin_of(mean->number, standard_error, trials);
+    report_margins(mean, margin, margin);
+}
+
+#define LEVEL "resilience.random_failures[]."
+
+static void report_mean_bisection(weft_report *row, const weft_failure_level *level)
+{
+    double lower = level->bisection_lower_gbps, upper = level->bisection_upper_gbps;
+    weft_report *mean = REPORT_INTERVAL(
+        row, lower, upper, LEVEL "mean_bisection", "mean bisection",
+        "An [interval] for the mean over all trials. It comes from the cheapest search, so its "
+        "ends may be far apart",
+        "Gb/s", .better = MORE_IS_BETTER, .row = "Mean bisection");
+    REPORT_NUMBER(mean, level->bisection_lower_error, LEVEL "mean_bisection.lower_error", NULL,
+                  "The standard error of its lower end", "Gb/s");
+    REPORT_NUMBER(mean, level->bisection_upper_error, LEVEL "mean_bisection.upper_error", NULL,
+                  "The standard error of its upper end", "Gb/s");
+    report_margins(mean, margin_of(lower, level->bisection_lower_error, level->trials),
+                   margin_of(upper, level->bisection_upper_error, level->trials));
+}
+
+static void report_level(weft_report *row, const weft_failure_level *level)
+{
+    uint32_t connected = level->connected_trials;
+    REPORT_TEXT(row, level->failures, LEVEL "failures", "failed", "The level, as it was given");
+    REPORT_NUMBER(row, level->failed_links, LEVEL "failed_links", "links",
+                  "The links that fail in each trial");
+    REPORT_NUMBER(row, level->trials, LEVEL "trials", NULL, "The number of trials");
+    report_remark(REPORT_NUMBER(row, connected, LEVEL "connected_trials", "connected",
+                                "Trials in which every endpoint still reaches every other"),
+                  " of %s", AMOUNT(level->trials, NULL));
+    weft_report *share =
+        REPORT_NUMBER(row, level->reachable_share, LEVEL "reachable_share", "pairs joined",
+                      "The mean share of ordered pairs that have a path", "%",
+                      .better = MORE_IS_BETTER, .row = "Share of pairs joined");
+    /* Rounded down, so that 100% means every pair. */
+    report_say(share, "%s",
+               amount_of(share->number, share->number, share->figure, WEFT_STANDING_AT_LEAST).text);
+    set_margins(share, level->reachable_share_error, level->trials);
+    REPORT_NUMBER(row, level->reachable_share_error, LEVEL "reachable_share_error", NULL,
+                  "Its standard error. Each such error is null from fewer than two trials");
+    set_margins(REPORT_NUMBER(row, level->mean_diameter, LEVEL "mean_diameter", "mean diameter",
+                              "Over the connected trials; null if there are none", .digits = 3,
+                              .better = LESS_IS_BETTER, .row = "Mean diameter"),
+                level->mean_diameter_error, connected);
+    REPORT_NUMBER(row, level->mean_diameter_error, LEVEL "mean_diameter_error", NULL,
+                  "Its standard error");
+    REPORT_NUMBER(row, connected ? (double)level->worst_diameter : NAN, LEVEL "max_diameter",
+                  "worst", "The greatest diameter in those trials");
+    REPORT_NUMBER(row, level->mean_distance, LEVEL "mean_distance", NULL, "Over the same trials");
+    report_mean_bisection(row, level);
+}
+
+static void report_trials(weft_report *section, const weft_resilience *found, bool trials_chosen)
+{
+    uint32_t trials = found->level_count ? found->levels[0]->trials : 0;
+    weft_report *links =
+        REPORT_NUMBER(section, found->router_links, "resilience.router_links", "Random failures",
+                      "The links between routers, among which the random failures fall");
+    if (!found->router_links)
+        report_say(links, "no link joins two routers");
+    else if (found->interrupted)
+        report_say(links, "interrupted %s", trials ? "after these trials" : "before any trial");
+    else if (!trials)
+        report_say(links, "left out at this size; --trials N runs them");
+    else if (trials < WEFT_DEFAULT_TRIALS && !trials_chosen)
+        report_say(links, "only %s a level at this size; --trials N runs more",
+                   AMOUNT(trials, "trial(s)"));
+    else
+        report_say(links, "%s a level, among the %s between routers", AMOUNT(trials, "trial(s)"),
+                   AMOUNT(found->router_links, "link(s)"));
+    weft_report *levels = REPORT_LIST(section, "resilience.random_failures", "",
+                                      "An entry for each level of `--failures`", .detail = true);
+    levels->hidden = !trials;
+    for (size_t l = 0; l < found->level_count; l++) {
+        weft_report *row = report_row(levels);
+        report_level(row, found->levels[l]);
+        if (l + 1 == found->level_count)
+            report_qualify(row, ", %s failed", found->levels[l]->failures);
+    }
+}
+
+weft_status resilience_section(const weft_request *call, analysis *results, weft_report *report,
+                               weft_error *error)
+{
+    const weft_network *network = results->network;
+    weft_report *section = REPORT_SECTION(report, "resilience", "",
+                                          "Here a link is a two-way link or a one-way channel");
+    if (network->counts.endpoints < 2) {
+        say_too_few_endpoints(report_name(report_undefined(section), NULL, "Resilience"));
         return WEFT_OK;
-    g_auto(GStrv) levels = failure_levels(call);
+    }
+    g_auto(GStrv) levels = option_items(call, "failures");
     weft_resilience_options options = WEFT_RESILIENCE_OPTIONS_INIT;
     options.context = &call->context;
     options.failures = (const char *const *)levels;
-    options.trials = option_integer(call, "trials", 0);
-    struct findings found = {.trials_chosen = options.trials > 0};
-    TRY(weft_measure_resilience(results->network, &options, &found.resilience, error));
-    *result = g_memdup2(&found, sizeof found);
+    options_fill(call, trial_options, &options);
+    g_autoptr(weft_resilience) found = NULL;
+    TRY(weft_measure_resilience(network, &options, &found, error));
+
+    report_connectivity(
+        section,
+        FIGURE("resilience.edge_connectivity", "Connectivity",
+               "An [interval] for the fewest links whose loss leaves some endpoint without a path "
+               "to another. A host with one port makes it 1",
+               "link(s)", .quiet = true, .better = MORE_IS_BETTER, .row = "Edge connectivity"),
+        found->endpoint_connectivity, "endpoints");
+    report_connectivity(section,
+                        FIGURE("resilience.router_edge_connectivity", "of routers",
+                               "The same between routers, with the hosts left out. Null with "
+                               "fewer than two routers",
+                               "link(s)", .detail = true, .quiet = true, .better = MORE_IS_BETTER,
+                               .row = "Router connectivity"),
+                        found->router_connectivity, "routers")
+        ->hidden = !network->counts.hosts && !network->counts.switches;
+    report_critical(section, network, found);
+    report_trials(section, found, options.trials > 0);
+    REPORT_FLAG(section, found->interrupted, "resilience.interrupted", NULL,
+                "Whether Ctrl-C ended the work. What is given holds");
     return WEFT_OK;
 }
-
-/** As --fail takes it. */
-static char *link_name(const weft_network *network, uint32_t link)
-{
-    weft_channel channel = weft_network_channel(network, link);
-    return g_strdup_printf("%s:%u", weft_vertex_name(network, channel.from), channel.from_port);
-}
-
-static char *router_name(const weft_network *network, uint32_t router)
-{
-    return g_strdup(weft_vertex_name(network, router));
-}
-
-typedef char *namer(const weft_network *network, uint32_t part);
-
-static json_t *names_json(const weft_network *network, const uint32_t *parts, uint32_t count,
-                          namer *name_of)
-{
-    json_t *names = json_array();
-    for (uint32_t i = 0; i < count; i++) {
-        g_autofree char *name = name_of(network, parts[i]);
-        json_array_append_new(names, json_text(name));
-    }
-    return names;
-}
-
-static json_t *connectivity_json(weft_connectivity bounds)
-{
-    if (bounds.upper == WEFT_NONE)
-        return json_null();
-    return json_pack("{sIsIsb}", "lower", (json_int_t)bounds.lower, "upper",
-                     (json_int_t)bounds.upper, "exact", bounds.lower == bounds.upper);
-}
-
-static json_t *level_json(const weft_failure_level *level)
-{
-    json_t *entry = json_object(), *bisection = json_object();
-    json_object_set_new(entry, "failures", json_text(level->failures));
-    set_figure(entry, "failed_links", level->failed_links);
-    set_figure(entry, "trials", level->trials);
-    set_figure(entry, "connected_trials", level->connected_trials);
-    set_figure(entry, "reachable_share", level->reachable_share);
-    set_figure(entry, "reachable_share_error", level->reachable_share_error);
-    set_figure(entry, "mean_diameter", level->mean_diameter);
-    set_figure(entry, "mean_diameter_error", level->mean_diameter_error);
-    set_figure(entry, "max_diameter",
-               level->connected_trials ? (double)level->worst_diameter : NAN);
-    set_figure(entry, "mean_distance", level->mean_distance);
-    set_figure(bisection, "lower_gbps", level->bisection_lower_gbps);
-    set_figure(bisection, "upper_gbps", level->bisection_upper_gbps);
-    set_figure(bisection, "lower_error", level->bisection_lower_error);
-    set_figure(bisection, "upper_error", level->bisection_upper_error);
-    json_object_set_new(entry, "mean_bisection", bisection);
-    return entry;
-}
-
-static void resilience_to_json(const analysis *results, const void *result, json_t *object)
-{
-    json_t *entry = result ? json_object() : json_null();
-    json_object_set_new(object, "resilience", entry);
-    if (!result)
-        return;
-    const weft_resilience *found = ((const struct findings *)result)->resilience;
-    json_object_set_new(entry, "edge_connectivity",
-                        connectivity_json(found->endpoint_connectivity));
-    json_object_set_new(entry, "router_edge_connectivity",
-                        connectivity_json(found->router_connectivity));
-    json_object_set_new(entry, "critical_routers",
-                        names_json(results->network, found->critical_routers,
-                                   found->critical_router_count, router_name));
-    json_object_set_new(
-        entry, "critical_links",
-        names_json(results->network, found->critical_links, found->critical_link_count, link_name));
-    json_object_set_new(entry, "critical_complete", json_boolean(found->critical_complete));
-    set_figure(entry, "router_links", found->router_links);
-    json_t *levels = json_array();
-    for (size_t l = 0; l < found->level_count; l++)
-        json_array_append_new(levels, level_json(found->levels[l]));
-    json_object_set_new(entry, "random_failures", levels);
-    json_object_set_new(entry, "interrupted", json_boolean(found->interrupted));
-}
-
-static void connectivity_to_text(GString *text, const char *label, weft_connectivity bounds,
-                                 const char *between)
-{
-    if (bounds.upper == WEFT_NONE)
-        return;
-    if (bounds.upper == 0)
-        text_fact(text, label, "0: some %s have no path", between);
-    else if (bounds.lower == bounds.upper)
-        text_fact(text, label, "%u link%s must fail to part two %s", bounds.upper,
-                  plural(bounds.upper), between);
-    else
-        text_fact(text, label,
-                  "%u to %u links must fail to part two %s; --time-limit searches longer",
-                  bounds.lower, bounds.upper, between);
-}
-
-static void names_to_text(GString *text, const char *label, const weft_network *network,
-                          const uint32_t *parts, uint32_t count, namer *name_of)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (uint32_t i = 0; i < MIN(count, MOST_NAMES_SHOWN); i++) {
-        g_autofree char *name = name_of(network, parts[i]);
-        g_string_append_printf(line, "%s%s", i ? ", " : "", name);
-    }
-    if (count > MOST_NAMES_SHOWN)
-        g_string_append_printf(line, " and %u more, which --json lists", count - MOST_NAMES_SHOWN);
-    if (count)
-        text_fact(text, label, "%s", line->str);
-}
-
-static bool joins_host(const weft_network *network, uint32_t link)
-{
-    weft_channel channel = weft_network_channel(network, link);
-    return weft_vertex_kind(network, channel.from) == WEFT_HOST ||
-           weft_vertex_kind(network, channel.to) == WEFT_HOST;
-}
-
-/* Hosts' links are listed apart, or they would bury the few between routers that matter most. */
-static void critical_to_text(const weft_network *network, const weft_resilience *found,
-                             GString *text)
-{
-    uint32_t routers = found->critical_router_count, links = found->critical_link_count;
-    if (!found->critical_complete)
-        text_fact(text, "Single failures",
-                  "at least %u router%s and %u link%s can each part endpoints; the search ended "
-                  "early, and --time-limit extends it",
-                  routers, plural(routers), links, plural(links));
-    else if (routers || links)
-        text_fact(text, "Single failures", "%u router%s and %u link%s can each part endpoints",
-                  routers, plural(routers), links, plural(links));
-    else
-        text_fact(text, "Single failures", "no one router or link can part endpoints");
-    names_to_text(text, "  routers", network, found->critical_routers, routers, router_name);
-    for (int of_hosts = 0; of_hosts < 2; of_hosts++) {
-        uint32_t shown[MOST_NAMES_SHOWN], count = 0;
-        for (uint32_t i = 0; i < links; i++) {
-            if (joins_host(network, found->critical_links[i]) == of_hosts &&
-                count++ < MOST_NAMES_SHOWN)
-                shown[count - 1] = found->critical_links[i];
-        }
-        names_to_text(text, of_hosts ? "  host links" : "  router links", network, shown, count,
-                      link_name);
-    }
-}
-
-static void add_level(sheet *table, const weft_failure_level *level)
-{
-    /* Rounded down, so that 100% means every pair. */
-    sheet_row(table, "\t%s\t%u\t%u of %u\t%g%%", level->failures, level->failed_links,
-              level->connected_trials, level->trials, floor(level->reachable_share * 1e5) / 1e3);
-    if (level->connected_trials)
-        sheet_cell(table, "%.1f (%u)", level->mean_diameter, level->worst_diameter);
-    else
-        sheet_cell(table, "-");
-    g_autofree char *bisection =
-        bandwidth_text(level->bisection_lower_gbps, level->bisection_upper_gbps);
-    sheet_cell(table, "%s", bisection);
-}
-
-static void trials_to_text(const struct findings *findings, GString *text)
-{
-    const weft_resilience *found = findings->resilience;
-    const char *label = "Random failures";
-    uint32_t trials = found->level_count ? found->levels[0]->trials : 0;
-    if (!found->router_links)
-        text_fact(text, label, "no link joins two routers");
-    else if (found->interrupted)
-        text_fact(text, label, "interrupted %s",
-                  trials ? "after these trials" : "before any trial");
-    else if (!trials)
-        text_fact(text, label, "left out at this size; --trials N runs them");
-    else if (trials < WEFT_DEFAULT_TRIALS && !findings->trials_chosen)
-        text_fact(text, label, "only %u trial%s a level at this size; --trials N runs more", trials,
-                  plural(trials));
-    else
-        text_fact(text, label, "%u trial%s a level, among the %u links between routers", trials,
-                  plural(trials), found->router_links);
-    if (!trials)
-        return;
-    g_autoptr(sheet) table = sheet_create("lrrrrrl");
-    sheet_row(table, "\tfailed\tlinks\tconnected\tpairs joined\tdiameter (worst)\tmean bisection");
-    for (size_t l = 0; l < found->level_count; l++)
-        add_level(table, found->levels[l]);
-    sheet_append_to(table, text);
-}
-
-static void resilience_to_text(const analysis *results, const void *result, GString *text)
-{
-    if (!result) {
-        text_fact(text, "Resilience", "%s", too_few_endpoints);
-        return;
-    }
-    const weft_resilience *found = ((const struct findings *)result)->resilience;
-    const weft_counts *counts = weft_network_counts(results->network);
-    connectivity_to_text(text, "Connectivity", found->endpoint_connectivity, "endpoints");
-    if (counts->hosts || counts->switches)
-        connectivity_to_text(text, "  of routers", found->router_connectivity, "routers");
-    critical_to_text(results->network, found, text);
-    trials_to_text(result, text);
-}
-
-static void destroy_resilience(void *result)
-{
-    weft_resilience_destroy(((struct findings *)result)->resilience);
-    g_free(result);
-}
-
-const struct section resilience_section = {
-    .name = "resilience",
-    .summary = "Edge connectivity, single points of failure, and decay as links fail",
-    .whole_only = true,
-    .detailed = true,
-    .run = run_resilience,
-    .to_json = resilience_to_json,
-    .to_text = resilience_to_text,
-    .destroy = destroy_resilience,
-};

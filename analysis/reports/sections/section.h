@@ -1,47 +1,28 @@
-/* One analysis as `analyze`, `compare` and `build` run and show it. reports/analysis.c lists them.
- */
+/* The analyses that `analyze`, `compare` and `build` run. reports/analysis.c lists them. */
 #ifndef WEFT_ANALYSIS_REPORTS_SECTIONS_SECTION_H
 #define WEFT_ANALYSIS_REPORTS_SECTIONS_SECTION_H
 
 #include "analysis/reports/analysis.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+#include "analysis/reports/network.h"
+#include "report/numbers.h"
 
-struct section {
-    const char *name;
-    const char *summary;
-    bool always;     /* whatever --only says */
-    bool whole_only; /* not repeated for each component */
-    bool detailed;   /* left out of a summary */
-    bool runs_first; /* it is quick, and reads a file whose mistakes should not wait */
-    /** Leaves `result` NULL where the analysis does not apply. */
-    weft_status (*run)(const weft_request *call, analysis *results, void **result,
-                       weft_error *error);
-    void (*to_json)(const analysis *results, const void *result, json_t *object);
-    void (*to_text)(const analysis *results, const void *result, GString *text);
-    void (*destroy)(void *result);
-};
+#include <math.h>
 
-extern const struct section counts_section;
-extern const struct section components_section;
-extern const struct section cost_section;
-extern const struct section resilience_section;
-extern const struct section diversity_section;
-extern const struct section distance_section;
-extern const struct section bisection_section;
-extern const struct section throughput_section;
+#define FIGURE_GROUP "analysis"
 
-extern const char too_few_endpoints[];
+/** Runs one analysis of `results->network`, and adds its figures to `report`. */
+typedef weft_status analysis_section(const weft_request *call, analysis *results,
+                                     weft_report *report, weft_error *error);
 
-void set_figure(json_t *object, const char *key, double value);
+analysis_section counts_section, distance_section, diversity_section, bisection_section,
+    throughput_section, resilience_section, cost_section, components_section;
+
+/** Says why a figure about pairs has no value. */
+void say_too_few_endpoints(weft_report *part);
 
 /** Runs the analyses chosen for `whole` on one of its components, with their default options. */
 weft_status analysis_run_component(const weft_request *call, const analysis *whole,
-                                   const weft_network *component, analysis *results,
+                                   const weft_network *component, weft_report *report,
                                    weft_error *error);
-
-/** Warns that the network is or has `what`. */
-void section_warn(const weft_request *call, const analysis *results, const char *what,
-                  const char *detail);
 
 #endif
