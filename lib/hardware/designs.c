@@ -27,10 +27,11 @@ static weft_status check_shuffle(const struct circuit *circuit, weft_error *erro
     if (!is_one_switch(network))
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "the shuffle unit is one switch with a working link to each host, which "
-                         "%s is not. Try 'crossbar(16)', or --router fully-buffered",
+                         "%s is not" REMEDY "try 'crossbar(16)', or --router fully-buffered",
                          network->name);
     if (circuit->options.senders > network->endpoint_limit)
-        return weft_fail(error, WEFT_INVALID, "%s has %u endpoints, fewer than --senders %zu",
+        return weft_fail(error, WEFT_INVALID,
+                         "%s has %u endpoints, fewer than the %zu senders" REMEDY "lower --senders",
                          network->name, network->endpoint_limit, circuit->options.senders);
     return WEFT_OK;
 }

@@ -78,11 +78,13 @@ static weft_status choose_design(const weft_router_options *options,
     spec->speculative = options->speculative;
     if ((options->lookahead || options->speculative) && !design->shortens_pipeline)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "--lookahead and --speculative do not apply to %s routers", spec->router);
+                         "lookahead and speculation do not apply to %s routers" REMEDY
+                         "leave out --lookahead and --speculative",
+                         spec->router);
     if (options->queue_depth != SIZE_MAX && !design->queue_unit)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "%s routers have no queue for --queue to size" REMEDY
-                         "--buffer sizes their inputs",
+                         "%s routers have no queue to size" REMEDY
+                         "leave out --queue; --buffer sizes their inputs",
                          spec->router);
     return WEFT_OK;
 }
@@ -223,4 +225,21 @@ weft_status router_spec_fill(const weft_network *network, const weft_router_opti
     TRY(choose_rates(network, options, spec, error));
     TRY(choose_sizes(options, spec, error));
     return choose_buffers(network, options->buffer_flits, spec, error);
+}
+
+weft_status check_vc_classes(unsigned unicast_classes, const weft_router_spec *spec,
+                             weft_error *error)
+{
+    if (spec->vcs < unicast_classes)
+        return weft_fail(error, WEFT_INFEASIBLE,
+                         "the routing has %u VC classes, more than the routers' %u" REMEDY
+                         "give --vcs %u, or get a routing that fits with 'weft route NET --vcs %u "
+                         "--format csv -o routes.csv' and pass it as --tables routes.csv",
+                         unicast_classes, spec->vcs, unicast_classes, spec->vcs);
+    if (spec->vcs < spec->classes)
+        return weft_fail(error, WEFT_INFEASIBLE,
+                         "the multicast plan has %u VC classes, more than the routers' %u" REMEDY
+                         "give --vcs %u",
+                         spec->classes, spec->vcs, spec->classes);
+    return WEFT_OK;
 }

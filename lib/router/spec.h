@@ -33,4 +33,9 @@ weft_status router_spec_fill(const weft_network *network, const weft_router_opti
 
 bool spec_is_cut_through(const weft_router_spec *spec);
 
+/** WEFT_INFEASIBLE if the routers have fewer VCs than the routing, or a multicast plan, has
+ * classes. */
+weft_status check_vc_classes(unsigned unicast_classes, const weft_router_spec *spec,
+                             weft_error *error);
+
 #endif

@@ -18,6 +18,14 @@ weft_status routing_function_init(routing_function *function, const struct routi
                         &function->sources, error);
 }
 
+const struct rule_case *port_cases(unsigned last, pool *owner)
+{
+    struct rule_case *cases = pool_new(owner, struct rule_case, last + 1);
+    for (unsigned port = 0; cases && port <= last; port++)
+        cases[port] = (struct rule_case){WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}};
+    return cases;
+}
+
 static int compare_input(const void *key, const void *item)
 {
     uint32_t a = *(const uint32_t *)key, b = case_input(item);

@@ -120,6 +120,10 @@ static inline bool routing_reads_port(const routing_function *function, uint32_t
 /** The cases that win for an input. O(log cases). */
 struct choices rule_choices(const struct rule *rule, unsigned in_port, unsigned in_vc);
 
+/** For each port up to `last`, the case that sends every input there on the same VC. NULL if memory
+ * ran out. */
+const struct rule_case *port_cases(unsigned last, pool *owner);
+
 /** Orders cases by input. */
 static inline uint32_t case_input(const struct rule_case *one)
 {

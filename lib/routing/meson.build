@@ -5,7 +5,7 @@ library_sources += files(
   'dense/forest.c',
   'dense/from_rows.c',
   'dense/ranges.c',
-  'engines/adjacency.c',
+  'engines/adjacency_order.c',
   'engines/balance.c',
   'engines/described.c',
   'engines/engine.c',

@@ -1,7 +1,5 @@
 #include "routing/table.h"
 
-#include "base/error.h"
-
 void weft_table_destroy(weft_table *table)
 {
     if (!table)
@@ -54,18 +52,6 @@ weft_status weft_table_visit(const weft_table *table,
 {
     return routing_visit_ranges(table->function, visit_rows, &(struct row_visitor){visit, data},
                                 NULL, error);
-}
-
-weft_status table_check_vcs(const weft_table *table, size_t vcs, weft_error *error)
-{
-    unsigned classes = table->proof.verdict.vcs;
-    if (vcs < classes)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "the routing has %u VC classes, more than the routers' %zu" REMEDY
-                         "give --vcs %u, or get a routing that fits with 'weft route NET --vcs %zu "
-                         "--format csv -o routes.csv' and pass it as --tables routes.csv",
-                         classes, vcs, classes, vcs);
-    return WEFT_OK;
 }
 
 const char *weft_table_engine(const weft_table *table)

@@ -24,9 +24,6 @@ struct weft_table {
 /** Proves or refutes the table's function. Whoever fills a table ends with this. */
 weft_status table_check(weft_table *table, const weft_context *context, weft_error *error);
 
-/** WEFT_INFEASIBLE, with advice, if so many physical VCs are fewer than the table's classes. */
-weft_status table_check_vcs(const weft_table *table, size_t vcs, weft_error *error);
-
 /* Filling a table that stores a rule for each vertex and address. */
 
 /** One with no routes. For `also` see routing_function_init(). `context` gives the limits on its

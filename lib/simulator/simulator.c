@@ -18,12 +18,12 @@ weft_status simulator_check_packet(const weft_simulator *simulator, uint32_t fli
     if (simulator->cut_through && flits > spec->least_buffer_flits)
         return weft_fail(error, WEFT_INVALID,
                          "cut-through switching needs room for a whole packet of %u flits, but a "
-                         "buffer holds %u. Give --buffer %u",
+                         "buffer holds %u" REMEDY "give --buffer %u",
                          flits, spec->least_buffer_flits, MAX(flits, spec->buffer_flits));
     if (spec->design == FULLY_BUFFERED && spec->replication && flits > spec->queue_depth)
         return weft_fail(error, WEFT_INVALID,
                          "a packet is copied only to crosspoints with room for all its %u flits, "
-                         "but they hold %u. Give --queue %u",
+                         "but they hold %u" REMEDY "give --queue %u",
                          flits, spec->queue_depth, flits);
     return WEFT_OK;
 }
@@ -34,7 +34,7 @@ static weft_status accept_plan(const weft_simulator *simulator, bool unsafe, wef
     if (verdict->unreachable || simulator->table->proof.verdict.deadlock_free != WEFT_PROVEN)
         return error_pass_on(error, simulator->plan->problem);
     if (!simulator->plan->safe_in_itself && !unsafe)
-        return weft_fail(error, WEFT_INFEASIBLE, "%s. --unsafe simulates it all the same",
+        return weft_fail(error, WEFT_INFEASIBLE, "%s" REMEDY "--unsafe simulates it all the same",
                          verdict->problem);
     return WEFT_OK;
 }
@@ -70,11 +70,7 @@ static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
         return weft_fail(error, WEFT_INVALID, "the %s must be from 1 to %d, not %u",
                          vcs > MAX_PHYSICAL_VCS ? "VCs on a port" : "ejection channels",
                          MAX_PHYSICAL_VCS, MAX(vcs, simulator->ejection));
-    TRY(table_check_vcs(simulator->table, vcs, error));
-    if (vcs < classes)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "the multicast plan has %u VC classes, more than --vcs %u. Give --vcs %u",
-                         classes, vcs, classes);
+    TRY(check_vc_classes(simulator->table->proof.verdict.vcs, &simulator->setup, error));
     simulator->vc_bits = bits_for(MAX(vcs, simulator->ejection));
     for (unsigned vc = 0; vc < vcs; vc++) {
         simulator->class_of[vc] = vc % classes;
@@ -89,7 +85,7 @@ static weft_status accept_table(weft_simulator *simulator, bool unsafe, weft_err
     const weft_verdict *verdict = &simulator->table->proof.verdict;
     if (verdict->deadlock_free != WEFT_PROVEN && !unsafe)
         return weft_fail(error, WEFT_INFEASIBLE,
-                         "the routing %s. --unsafe simulates it all the same",
+                         "the routing %s" REMEDY "--unsafe simulates it all the same",
                          verdict->deadlock_free == WEFT_REFUTED ? "can deadlock"
                                                                 : "is not proven free of deadlock");
     bool by_escapes = simulator->table->proof.escape_ranks;
@@ -98,7 +94,7 @@ static weft_status accept_table(weft_simulator *simulator, bool unsafe, weft_err
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "the routing's proof needs a blocked packet to keep asking for its escape, "
-            "but %s routers commit to an output first. Choose another route or "
+            "but %s routers commit to an output first" REMEDY "choose another route or "
             "--router input-queued, or give --unsafe",
             simulator->setup.router);
     return WEFT_OK;

@@ -71,7 +71,8 @@ struct weft_simulator {
     struct port_range *routers, *endpoints; /* by vertex; empty where it has no such part */
     uint32_t *channel_outputs;              /* by channel */
     uint32_t *port_outputs;                 /* laid out as the network's port_channels */
-    uint32_t longest_flight;                /* cycles; no flit or credit takes more */
+    const struct rule_case *port_cases;
+    uint32_t longest_flight; /* cycles; no flit or credit takes more */
     pool memory;
 };
 

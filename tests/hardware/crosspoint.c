@@ -94,7 +94,8 @@ static void test_refusals(void)
 {
     assert_exits(WEFT("rtl", "ring(4)", "--router", "output-queued", "-o", "rtl"), 2,
                  "fully-buffered");
-    assert_exits(WEFT("rtl", "ring(4)", "--queue", "4", "-o", "rtl"), 2, "no queue for --queue");
+    assert_exits(WEFT("rtl", "ring(4)", "--queue", "4", "-o", "rtl"), 2,
+                 "no queue to size; leave out --queue");
     assert_exits(WEFT("gates", "ring(4)", "--router", "fully-buffered", "--queue", "0"), 2,
                  "depth of a queue must be from 1");
     assert_exits(WEFT("gates", "ring(4)", "--router", "fully-buffered", "--replication",

@@ -167,7 +167,7 @@ static void test_refuses_what_it_cannot_honour(void)
     assert_rtl_refused(RTL("fat_tree(4)", "--tokens"), 2, "no tokens");
     assert_rtl_refused(RTL("mesh(3, 2)", "--scheme=binomial"), 2, "ordinary packets");
     assert_rtl_refused(RTL("mesh(3, 2)", "--router=fully-buffered"), 2, "have no Verilog for that");
-    assert_rtl_refused(RTL("mesh(3, 3)", "--scheme=column-path", "--vcs=1"), 1, "Give --vcs 2");
+    assert_rtl_refused(RTL("mesh(3, 3)", "--scheme=column-path", "--vcs=1"), 1, "give --vcs 2");
     assert_rtl_refused(RTL("mesh(3, 3)", "--scheme=dual-path", "--ejection=1"), 1, "can deadlock");
     assert_rtl_refused(RTL("mesh(3, 2)", "--flit-bits=3"), 2, "an address of 4 bits");
     assert_rtl_refused(WEFT("rtl", "mesh(3, 2)", "-o", "rtl", "--scheme=tree"), 2, "--groups FILE");

@@ -78,7 +78,7 @@ static void test_price(void)
 static void test_refusals(void)
 {
     assert_rtl_refused(SHUFFLE("mesh(2, 2)", "--queue", "4"), 2, "one switch");
-    assert_rtl_refused(SHUFFLE("crossbar(4)", "--senders", "5"), 2, "fewer than --senders");
+    assert_rtl_refused(SHUFFLE("crossbar(4)", "--senders", "5"), 2, "fewer than the 5 senders");
     assert_rtl_refused(SHUFFLE("crossbar(4)", "--vcs", "2"), 2, "no VCs");
     assert_rtl_refused(SHUFFLE("crossbar(4)", "--only", "s"), 2, "leave out --only");
 }

@@ -1,5 +1,6 @@
 programs = {
   'interface': files('interface.c'),
+  'layers': files('layers.c'),
   'prefix': files('prefix.c'),
   'completion': files('completion.c'),
 }

@@ -178,7 +178,7 @@ static void test_switches_copy_in_parallel(void)
         WEFT_JSON(0, "multicast", tree(FIBRE), "--source=0", "--broadcast", "--startup=0");
     g_assert_cmpfloat(number_at(all, "latency"), ==, number_at(packet, "points.0.latency"));
     assert_exits(WEFT("multicast", tree(FIBRE), "--source=0", "--broadcast", "--queue=15"), 2,
-                 "Give --queue 16");
+                 "give --queue 16");
 }
 
 /* The routers stream the payload once, at the links' rate. */

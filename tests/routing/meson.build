@@ -5,6 +5,7 @@ programs = {
   'directors': files('directors.c', 'compare.c'),
   'fat-tree': files('fat_tree.c', 'compare.c'),
   'faults': files('faults.c'),
+  'function': files('function.c'),
   'general': files('general.c', 'compare.c'),
   'reroute': files('reroute.c', 'compare.c'),
 }

@@ -37,7 +37,7 @@ static bench bench_open(const char *call, size_t buffer, double gbps)
 }
 
 struct witness {
-    struct stay_listener listener;
+    struct episode_listener listener;
     const weft_collective *plan;
     size_t flits;
     const char *algorithm;
@@ -47,24 +47,24 @@ struct witness {
     } seen[METHODS][EPISODES];
 };
 
-static void note_stay(struct stay_listener *listener, const struct stay *stay)
+static void note_stay(struct episode_listener *listener, const struct member_episode *part)
 {
     struct witness *witness = (struct witness *)listener;
-    witness->method += stay->algorithm != witness->algorithm;
-    witness->algorithm = stay->algorithm;
-    __auto_type seen = &witness->seen[witness->method][stay->episode];
+    witness->method += part->algorithm != witness->algorithm;
+    witness->algorithm = part->algorithm;
+    __auto_type seen = &witness->seen[witness->method][part->episode];
     bool first = !seen->stays++;
-    seen->first_entry = first ? stay->entered : MIN(seen->first_entry, stay->entered);
-    seen->first_exit = first ? stay->left : MIN(seen->first_exit, stay->left);
-    seen->last_entry = MAX(seen->last_entry, stay->entered);
-    seen->last_exit = MAX(seen->last_exit, stay->left);
+    seen->first_entry = first ? part->entered : MIN(seen->first_entry, part->entered);
+    seen->first_exit = first ? part->left : MIN(seen->first_exit, part->left);
+    seen->last_entry = MAX(seen->last_entry, part->entered);
+    seen->last_exit = MAX(seen->last_exit, part->left);
     enum collective_operation operation = witness->plan->operation;
     for (uint32_t word = 0; operation != BARRIER && word < witness->flits; word++) {
-        uint64_t sum = contribution(0, stay->episode, word);
+        uint64_t sum = contribution(0, part->episode, word);
         for (uint32_t rank = 1; operation == ALLREDUCE && rank < witness->plan->summary.members;
              rank++)
-            sum += contribution(rank, stay->episode, word);
-        g_assert_cmpuint(stay->result[word], ==, sum);
+            sum += contribution(rank, part->episode, word);
+        g_assert_cmpuint(part->result[word], ==, sum);
     }
 }
 

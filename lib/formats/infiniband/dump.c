@@ -13,7 +13,7 @@ enum {
 };
 
 /* What is amiss with a dump's links. Each kind is counted, and only its first few are reported. */
-struct findings {
+struct dump_defects {
     size_t one_ended, speeds, lids, loopbacks;
     struct dump_link first_one_ended;
 };
@@ -82,14 +82,14 @@ bool dump_scan_speed(const char **at, unsigned *speed)
 }
 
 /* A node as messages name it. */
-struct label {
+struct node_label {
     char text[160];
 };
 
-static struct label label_of(const fabric_dump *dump, uint32_t number)
+static struct node_label label_of(const fabric_dump *dump, uint32_t number)
 {
     const struct dump_node *node = &dump->nodes.items[number];
-    struct label label;
+    struct node_label label;
     int id = (int)MIN(node->id.length, 64), description = (int)MIN(node->description.length, 64);
     if (description)
         g_snprintf(label.text, sizeof label.text, "'%.*s' (%.*s)", description,
@@ -174,7 +174,7 @@ weft_status dump_add_other_views(fabric_dump *dump, weft_error *error)
 
 /* A port's own line is believed before the other end's. */
 static void merge_port(const fabric_dump *dump, const char *place, struct dump_port *own,
-                       const struct dump_port *seen, struct findings *findings)
+                       const struct dump_port *seen, struct dump_defects *findings)
 {
     if (own->lid && seen->lid && own->lid != seen->lid && findings->lids++ < MOST_REPORTED)
         file_warn(dump->file, place, dump->context,
@@ -185,7 +185,7 @@ static void merge_port(const fabric_dump *dump, const char *place, struct dump_p
 }
 
 static void merge_speed(const fabric_dump *dump, struct dump_link *link, unsigned other,
-                        struct findings *findings)
+                        struct dump_defects *findings)
 {
     unsigned own = link->speed;
     if (!own || (other && link_speed_gbps(other) < link_speed_gbps(own)))
@@ -199,7 +199,8 @@ static void merge_speed(const fabric_dump *dump, struct dump_link *link, unsigne
 }
 
 /* The view that is done with loses its place. */
-static void merge_views(const fabric_dump *dump, struct dump_link *link, struct findings *findings)
+static void merge_views(const fabric_dump *dump, struct dump_link *link,
+                        struct dump_defects *findings)
 {
     struct dump_link *other = other_view(dump, link);
     if (!other) {
@@ -236,7 +237,7 @@ static void describe_unlisted(const fabric_dump *dump, GString *text)
                                dump->origin_guid);
 }
 
-static weft_status check_whole(const fabric_dump *dump, const struct findings *findings,
+static weft_status check_whole(const fabric_dump *dump, const struct dump_defects *findings,
                                bool partial, weft_error *error)
 {
     g_autoptr(GString) missing = g_string_new(NULL);
@@ -268,7 +269,7 @@ static weft_status check_whole(const fabric_dump *dump, const struct findings *f
 weft_status dump_join_ends(fabric_dump *dump, bool partial, weft_error *error)
 {
     struct dump_link *links = dump->links.items;
-    struct findings findings = {0};
+    struct dump_defects findings = {0};
     if (!links)
         return check_whole(dump, &findings, partial, error);
     qsort(links, dump->links.count, sizeof *links, compare_near_ends);

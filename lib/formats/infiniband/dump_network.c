@@ -12,7 +12,7 @@ enum {
     LAST_UNICAST_LID = 0xbfff
 };
 
-struct maker {
+struct dump_builder {
     const fabric_dump *dump;
     network_builder *builder;
     uint32_t *vertex_of; /* by node */
@@ -57,8 +57,8 @@ static struct span description_of(const struct dump_node *node)
     return *mapped && !g_str_equal(mapped, own) ? node->mapped_name : own_description(node);
 }
 
-static weft_status add_port(struct maker *maker, const struct dump_port *port, const char *place,
-                            weft_error *error)
+static weft_status add_port(struct dump_builder *maker, const struct dump_port *port,
+                            const char *place, weft_error *error)
 {
     const struct dump_node *node = &maker->dump->nodes.items[port->node];
     struct fabric_port added = {
@@ -72,8 +72,8 @@ static weft_status add_port(struct maker *maker, const struct dump_port *port, c
                       builder_add_fabric_port(maker->builder, &added, error), error);
 }
 
-static weft_status add_vertex(struct maker *maker, uint32_t number, const char *name, bool repeated,
-                              weft_error *error)
+static weft_status add_vertex(struct dump_builder *maker, uint32_t number, const char *name,
+                              bool repeated, weft_error *error)
 {
     const struct dump_node *node = &maker->dump->nodes.items[number];
     struct span given = description_of(node);
@@ -115,7 +115,7 @@ static weft_status check_guids(const fabric_dump *dump, const struct ranked_node
     return WEFT_OK;
 }
 
-static weft_status add_vertices(struct maker *maker, weft_error *error)
+static weft_status add_vertices(struct dump_builder *maker, weft_error *error)
 {
     const fabric_dump *dump = maker->dump;
     size_t count = dump->nodes.count;
@@ -145,7 +145,7 @@ static weft_status add_vertices(struct maker *maker, weft_error *error)
 }
 
 /* In order of speed, so that the order of the dump's lines leaves no trace. */
-static weft_status add_cables(struct maker *maker, weft_error *error)
+static weft_status add_cables(struct dump_builder *maker, weft_error *error)
 {
     const fabric_dump *dump = maker->dump;
     size_t uses[LINK_SPEED_COUNT] = {0};
@@ -172,7 +172,8 @@ static weft_status add_cables(struct maker *maker, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status add_link(struct maker *maker, const struct dump_link *link, weft_error *error)
+static weft_status add_link(struct dump_builder *maker, const struct dump_link *link,
+                            weft_error *error)
 {
     struct link_spec spec = {maker->vertex_of[link->near.node], maker->vertex_of[link->far.node],
                              link->near.port, link->far.port, maker->cable_of[link->speed]};
@@ -196,7 +197,7 @@ weft_status dump_make_network(const fabric_dump *dump, weft_network **network, w
     g_autofree uint32_t *vertex_of = g_try_new(uint32_t, dump->nodes.count);
     if (!vertex_of)
         return weft_out_of_memory(error);
-    struct maker maker = {dump, builder, vertex_of};
+    struct dump_builder maker = {dump, builder, vertex_of};
     TRY(add_vertices(&maker, error));
     TRY(add_cables(&maker, error));
     for (size_t i = 0; i < dump->links.count; i++)

@@ -11,7 +11,7 @@
  */
 #define LEAST_MAKERS_GUID (UINT64_C(1) << 40)
 
-struct lid_survey {
+struct lid_evidence {
     lid_map *map;
     const char *path;
     uint64_t *guid_of;                   /* by LID; 0 if no line names its port */
@@ -45,71 +45,72 @@ weft_status read_if_present(const char *folder, const char *name, pool *owner,
     return kept ? text_file_read(kept, context, file, error) : weft_out_of_memory(error);
 }
 
-static void note_own_lid(struct lid_survey *survey, uint32_t lid)
+static void note_own_lid(struct lid_evidence *evidence, uint32_t lid)
 {
-    if (survey->vertex == WEFT_NONE || !lid)
+    if (evidence->vertex == WEFT_NONE || !lid)
         return;
-    const struct fabric_port *own = fabric_port_of(survey->map->fabric, survey->vertex, 0);
+    const struct fabric_port *own = fabric_port_of(evidence->map->fabric, evidence->vertex, 0);
     bool same = lid - own->lid < 1U << own->lmc;
-    (same ? survey->keeps_lid : survey->has_moved)[survey->vertex] = true;
+    (same ? evidence->keeps_lid : evidence->has_moved)[evidence->vertex] = true;
 }
 
-static weft_status survey_heading(struct lid_survey *survey, const struct table_line *line,
-                                  weft_error *error)
+static weft_status note_heading(struct lid_evidence *evidence, const struct table_line *line,
+                                weft_error *error)
 {
-    const weft_network *fabric = survey->map->fabric;
-    survey->switches++;
-    survey->omitted_lid = MAX(survey->omitted_lid, line->omitted_lid);
-    survey->vertex = lid_map_vertex(survey->map, line->guid);
-    if (survey->vertex == WEFT_NONE || fabric->vertices[survey->vertex].kind != WEFT_SWITCH) {
-        survey->vertex = WEFT_NONE;
-        if (!survey->unknown_switches++)
-            survey->first_unknown_switch = line->guid;
+    const weft_network *fabric = evidence->map->fabric;
+    evidence->switches++;
+    evidence->omitted_lid = MAX(evidence->omitted_lid, line->omitted_lid);
+    evidence->vertex = lid_map_vertex(evidence->map, line->guid);
+    if (evidence->vertex == WEFT_NONE || fabric->vertices[evidence->vertex].kind != WEFT_SWITCH) {
+        evidence->vertex = WEFT_NONE;
+        if (!evidence->unknown_switches++)
+            evidence->first_unknown_switch = line->guid;
         return WEFT_OK;
     }
-    note_own_lid(survey, line->lid);
+    note_own_lid(evidence, line->lid);
     g_autofree char *name = g_strndup(line->name.text, line->name.length);
     uint32_t namesake = name ? names_find(&fabric->names, name) : WEFT_NONE;
-    if (line->guid < LEAST_MAKERS_GUID && namesake != WEFT_NONE && namesake != survey->vertex)
+    if (line->guid < LEAST_MAKERS_GUID && namesake != WEFT_NONE && namesake != evidence->vertex)
         return file_fail(line->file, line->at, error,
                          "these tables are for another fabric: they call " GUID_FORMAT
                          " '%s', but in %s it is '%s'",
-                         line->guid, name, fabric->name, weft_vertex_name(fabric, survey->vertex));
+                         line->guid, name, fabric->name,
+                         weft_vertex_name(fabric, evidence->vertex));
     return WEFT_OK;
 }
 
-static weft_status survey_line(void *data, const struct table_line *line, weft_error *error)
+static weft_status note_line(void *data, const struct table_line *line, weft_error *error)
 {
-    struct lid_survey *survey = data;
+    struct lid_evidence *evidence = data;
     if (line->is_heading)
-        return survey_heading(survey, line, error);
-    uint64_t *known = &survey->guid_of[line->lid];
+        return note_heading(evidence, line, error);
+    uint64_t *known = &evidence->guid_of[line->lid];
     if (line->guid && *known && *known != line->guid)
         return file_fail(line->file, line->at, error,
                          "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT
                          " above; dump all the tables again, at one time and from one subnet",
                          line->lid, line->guid, *known);
     *known = line->guid ? line->guid : *known;
-    survey->listed[line->lid] = true;
-    survey->routed[line->lid] |= line->port != NO_PATH;
+    evidence->listed[line->lid] = true;
+    evidence->routed[line->lid] |= line->port != NO_PATH;
     if (!line->port)
-        note_own_lid(survey, line->lid);
+        note_own_lid(evidence, line->lid);
     return WEFT_OK;
 }
 
 /* A list beside the tables speaks only for the LIDs, and the ports, that they do not name. */
-static void name_lids(struct lid_survey *survey, GHashTable *named, uint64_t guid, uint64_t first,
-                      uint64_t last)
+static void name_lids(struct lid_evidence *evidence, GHashTable *named, uint64_t guid,
+                      uint64_t first, uint64_t last)
 {
     if (g_hash_table_contains(named, &guid))
         return;
     for (uint64_t lid = first; lid <= last && lid < LID_COUNT; lid++) {
-        if (!survey->guid_of[lid] && survey->routed[lid])
-            survey->guid_of[lid] = guid;
+        if (!evidence->guid_of[lid] && evidence->routed[lid])
+            evidence->guid_of[lid] = guid;
     }
 }
 
-static weft_status read_guid2lid(struct lid_survey *survey, GHashTable *named,
+static weft_status read_guid2lid(struct lid_evidence *evidence, GHashTable *named,
                                  const text_file *file, weft_error *error)
 {
     for (const char *at = file->text; at && *at; at = line_after(at)) {
@@ -119,13 +120,14 @@ static weft_status read_guid2lid(struct lid_survey *survey, GHashTable *named,
         if (!scan_hex(&at, &guid) || !scan_hex(&at, &first) || !scan_hex(&at, &last) ||
             last - first > UINT8_MAX)
             return file_fail(file, at, error, "expected a port's GUID and its first and last LID");
-        name_lids(survey, named, guid, first, last);
+        name_lids(evidence, named, guid, first, last);
     }
     return WEFT_OK;
 }
 
 /* Every link is listed from both ends, so a line's first is enough. The list gives no LMC. */
-static void read_subnet_list(struct lid_survey *survey, GHashTable *named, const text_file *file)
+static void read_subnet_list(struct lid_evidence *evidence, GHashTable *named,
+                             const text_file *file)
 {
     for (const char *line = file->text; line && *line; line = line_after(line)) {
         const char *at = g_strstr_len(line, line_end(line) - line, "PortGUID:");
@@ -134,139 +136,140 @@ static void read_subnet_list(struct lid_survey *survey, GHashTable *named, const
         if (!at || !lid_at || !scan_literal(&at, "PortGUID:") || !scan_hex(&at, &guid) ||
             !scan_literal(&lid_at, "} LID:") || !scan_hex(&lid_at, &lid))
             continue;
-        const struct fabric_port *port = g_hash_table_lookup(survey->map->ports, &guid);
-        name_lids(survey, named, guid, lid, lid + (port ? (1U << port->lmc) - 1 : 0));
+        const struct fabric_port *port = g_hash_table_lookup(evidence->map->ports, &guid);
+        name_lids(evidence, named, guid, lid, lid + (port ? (1U << port->lmc) - 1 : 0));
     }
 }
 
-static weft_status read_lists(struct lid_survey *survey, const char *folder,
+static weft_status read_lists(struct lid_evidence *evidence, const char *folder,
                               const weft_context *context, weft_error *error)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (unsigned lid = 1; lid < LID_COUNT; lid++) {
-        if (survey->guid_of[lid])
-            g_hash_table_add(named, &survey->guid_of[lid]);
+        if (evidence->guid_of[lid])
+            g_hash_table_add(named, &evidence->guid_of[lid]);
     }
     g_auto(text_file) file = {0};
-    bool for_ibdmchk = g_str_has_suffix(survey->path, "/fdbs");
-    TRY(read_if_present(folder, for_ibdmchk ? "subnet.lst" : "guid2lid", &survey->map->memory,
+    bool for_ibdmchk = g_str_has_suffix(evidence->path, "/fdbs");
+    TRY(read_if_present(folder, for_ibdmchk ? "subnet.lst" : "guid2lid", &evidence->map->memory,
                         context, &file, error));
     if (!for_ibdmchk)
-        return read_guid2lid(survey, named, &file, error);
-    read_subnet_list(survey, named, &file);
+        return read_guid2lid(evidence, named, &file, error);
+    read_subnet_list(evidence, named, &file);
     return WEFT_OK;
 }
 
-static uint32_t address_at(const struct lid_survey *survey, const struct fabric_port *port,
+static uint32_t address_at(const struct lid_evidence *evidence, const struct fabric_port *port,
                            unsigned offset)
 {
-    return survey
-        ->addresses[survey->first_address[port - survey->map->fabric->fabric_ports] + offset];
+    return evidence
+        ->addresses[evidence->first_address[port - evidence->map->fabric->fabric_ports] + offset];
 }
 
-static weft_status match_by_guid(struct lid_survey *survey, unsigned lid, weft_error *error)
+static weft_status match_by_guid(struct lid_evidence *evidence, unsigned lid, weft_error *error)
 {
-    const weft_network *fabric = survey->map->fabric;
-    const struct fabric_port *port = g_hash_table_lookup(survey->map->ports, &survey->guid_of[lid]);
-    survey->named_ports++;
-    survey->unknown_ports += !port;
+    const weft_network *fabric = evidence->map->fabric;
+    const struct fabric_port *port =
+        g_hash_table_lookup(evidence->map->ports, &evidence->guid_of[lid]);
+    evidence->named_ports++;
+    evidence->unknown_ports += !port;
     if (!port)
         return WEFT_OK;
     unsigned count = 1U << port->lmc;
     bool kept = port->lid && lid - port->lid < count;
-    uint32_t address = address_at(survey, port, kept ? lid - port->lid : lid % count);
-    survey->moved_ports += port->lid && !kept;
-    if (survey->lid_of[address])
+    uint32_t address = address_at(evidence, port, kept ? lid - port->lid : lid % count);
+    evidence->moved_ports += port->lid && !kept;
+    if (evidence->lid_of[address])
         return weft_fail(error, WEFT_INVALID,
                          "%s: '%s' has the LIDs %u and %u on one port, which its LMC of %u in %s "
                          "does not allow" REMEDY "dump the fabric again, with plain ibnetdiscover",
-                         survey->path, weft_vertex_name(fabric, port->vertex),
-                         survey->lid_of[address], lid, port->lmc, fabric->name);
-    survey->lid_of[address] = lid;
-    survey->map->address_of[lid] = address;
+                         evidence->path, weft_vertex_name(fabric, port->vertex),
+                         evidence->lid_of[address], lid, port->lmc, fabric->name);
+    evidence->lid_of[address] = lid;
+    evidence->map->address_of[lid] = address;
     return WEFT_OK;
 }
 
-static weft_status check_fabric(const struct lid_survey *survey, weft_error *error)
+static weft_status check_fabric(const struct lid_evidence *evidence, weft_error *error)
 {
-    const char *path = survey->path, *name = survey->map->fabric->name;
-    if (!survey->switches)
+    const char *path = evidence->path, *name = evidence->map->fabric->name;
+    if (!evidence->switches)
         return weft_fail(error, WEFT_INVALID, "%s: no switch's table was found", path);
-    if (survey->unknown_switches * 2 > survey->switches)
+    if (evidence->unknown_switches * 2 > evidence->switches)
         return weft_fail(error, WEFT_INVALID,
                          "%s: these tables are for another fabric: %s lacks %u of their %u "
                          "switches, first " GUID_FORMAT,
-                         path, name, survey->unknown_switches, survey->switches,
-                         survey->first_unknown_switch);
-    if (survey->unknown_ports * 2 > survey->named_ports)
+                         path, name, evidence->unknown_switches, evidence->switches,
+                         evidence->first_unknown_switch);
+    if (evidence->unknown_ports * 2 > evidence->named_ports)
         return weft_fail(error, WEFT_INVALID,
                          "%s: these tables are for another fabric: %s lacks %u of the %u ports "
                          "that they lead to",
-                         path, name, survey->unknown_ports, survey->named_ports);
+                         path, name, evidence->unknown_ports, evidence->named_ports);
     return WEFT_OK;
 }
 
-static uint32_t count_nameless(const struct lid_survey *survey)
+static uint32_t count_nameless(const struct lid_evidence *evidence)
 {
     uint32_t count = 0;
     for (unsigned lid = 1; lid < LID_COUNT; lid++)
-        count += survey->routed[lid] && !survey->guid_of[lid] &&
-                 survey->map->address_of[lid] == WEFT_NONE;
+        count += evidence->routed[lid] && !evidence->guid_of[lid] &&
+                 evidence->map->address_of[lid] == WEFT_NONE;
     return count;
 }
 
-static weft_status distrust_lids(const struct lid_survey *survey, const char *cause,
+static weft_status distrust_lids(const struct lid_evidence *evidence, const char *cause,
                                  weft_error *error)
 {
     return weft_fail(error, WEFT_INVALID,
                      "%s: the entries give no port GUIDs, and %s %s" REMEDY
                      "use the output of dump_fts, a folder that has their guid2lid, or a new dump",
-                     survey->path, survey->map->fabric->name, cause);
+                     evidence->path, evidence->map->fabric->name, cause);
 }
 
 /* A port that no switch knows, together with a LID that no port has, is a LID that has changed. */
-static weft_status match_by_lid(struct lid_survey *survey, weft_error *error)
+static weft_status match_by_lid(struct lid_evidence *evidence, weft_error *error)
 {
-    const weft_network *fabric = survey->map->fabric;
-    bool moved = survey->moved_ports, unrouted = false;
+    const weft_network *fabric = evidence->map->fabric;
+    bool moved = evidence->moved_ports, unrouted = false;
     for (uint32_t v = 0; v < fabric->vertex_count; v++)
-        moved |= survey->has_moved[v] && !survey->keeps_lid[v];
+        moved |= evidence->has_moved[v] && !evidence->keeps_lid[v];
     for (uint32_t a = 0; a < fabric->address_count; a++) {
         const struct address *address = &fabric->addresses[a];
-        if (survey->lid_of[a] || address->fabric_port == WEFT_NONE)
+        if (evidence->lid_of[a] || address->fabric_port == WEFT_NONE)
             continue;
         unsigned base = fabric->fabric_ports[address->fabric_port].lid;
         unsigned lid = MIN(base + address->offset, LID_COUNT - 1);
         if (!base && !address->failed)
-            return distrust_lids(survey, "does not give every port's LID", error);
-        if (!base || survey->guid_of[lid] || !survey->routed[lid]) {
+            return distrust_lids(evidence, "does not give every port's LID", error);
+        if (!base || evidence->guid_of[lid] || !evidence->routed[lid]) {
             unrouted |= !address->failed;
             continue;
         }
-        if (survey->map->address_of[lid] != WEFT_NONE)
-            return distrust_lids(survey, "gives one LID to two ports", error);
-        survey->map->address_of[lid] = a;
-        survey->lid_of[a] = lid;
-        survey->map->guessed = true;
+        if (evidence->map->address_of[lid] != WEFT_NONE)
+            return distrust_lids(evidence, "gives one LID to two ports", error);
+        evidence->map->address_of[lid] = a;
+        evidence->lid_of[a] = lid;
+        evidence->map->guessed = true;
     }
-    if (survey->map->guessed && (moved || (unrouted && count_nameless(survey))))
-        return distrust_lids(survey, "has other LIDs than they do", error);
+    if (evidence->map->guessed && (moved || (unrouted && count_nameless(evidence))))
+        return distrust_lids(evidence, "has other LIDs than they do", error);
     return WEFT_OK;
 }
 
 /* No entry names the port of a LID that was left out. Where the fabric's LIDs are not those of the
  * tables, it is known only if it is the one port to which no entry leads. */
-static void find_omitted_address(const struct lid_survey *survey)
+static void find_omitted_address(const struct lid_evidence *evidence)
 {
-    lid_map *map = survey->map;
+    lid_map *map = evidence->map;
     const weft_network *fabric = map->fabric;
-    uint32_t lid = survey->omitted_lid, candidates = 0;
-    for (uint32_t a = 0; lid && !survey->listed[lid] && a < fabric->address_count; a++) {
+    uint32_t lid = evidence->omitted_lid, candidates = 0;
+    for (uint32_t a = 0; lid && !evidence->listed[lid] && a < fabric->address_count; a++) {
         const struct address *address = &fabric->addresses[a];
-        if (survey->lid_of[a] || address->failed || address->fabric_port == WEFT_NONE)
+        if (evidence->lid_of[a] || address->failed || address->fabric_port == WEFT_NONE)
             continue;
         unsigned base = fabric->fabric_ports[address->fabric_port].lid;
-        if (survey->moved_ports || !base || base + address->offset == lid) {
+        if (evidence->moved_ports || !base || base + address->offset == lid) {
             candidates++;
             map->omitted_address = a;
         }
@@ -274,37 +277,38 @@ static void find_omitted_address(const struct lid_survey *survey)
     map->omitted_lid = candidates == 1 ? lid : 0;
 }
 
-static void warn_of_changes(const struct lid_survey *survey, const weft_context *context)
+static void warn_of_changes(const struct lid_evidence *evidence, const weft_context *context)
 {
-    const char *name = survey->map->fabric->name;
-    uint32_t strangers = survey->unknown_ports + count_nameless(survey);
-    if (survey->unknown_switches)
+    const char *name = evidence->map->fabric->name;
+    uint32_t strangers = evidence->unknown_ports + count_nameless(evidence);
+    if (evidence->unknown_switches)
         context_warn(context,
                      "leaving out tables of switches that %s lacks: %u, first " GUID_FORMAT, name,
-                     survey->unknown_switches, survey->first_unknown_switch);
+                     evidence->unknown_switches, evidence->first_unknown_switch);
     if (strangers)
         context_warn(context, "routes to LIDs of no port in %s are not checked (%u in all)", name,
                      strangers);
-    if (survey->moved_ports)
+    if (evidence->moved_ports)
         context_warn(context, "some LIDs differ from those in %s (%u in all); going by port GUIDs",
-                     name, survey->moved_ports);
+                     name, evidence->moved_ports);
 }
 
-static void index_fabric(struct lid_survey *survey)
+static void index_fabric(struct lid_evidence *evidence)
 {
-    lid_map *map = survey->map;
+    lid_map *map = evidence->map;
     const weft_network *fabric = map->fabric;
     for (uint32_t v = 0; v < fabric->vertex_count; v++)
         g_hash_table_insert(map->nodes, &fabric->fabric_nodes[v].guid, &fabric->fabric_nodes[v]);
     for (uint32_t p = 0, first = 0; p < fabric->fabric_port_count; p++) {
         g_hash_table_insert(map->ports, &fabric->fabric_ports[p].guid, &fabric->fabric_ports[p]);
-        survey->first_address[p] = first;
+        evidence->first_address[p] = first;
         first += 1U << fabric->fabric_ports[p].lmc;
     }
     for (uint32_t a = 0; a < fabric->address_count; a++) {
         const struct address *address = &fabric->addresses[a];
         if (address->fabric_port != WEFT_NONE)
-            survey->addresses[survey->first_address[address->fabric_port] + address->offset] = a;
+            evidence->addresses[evidence->first_address[address->fabric_port] + address->offset] =
+                a;
     }
     memset(map->address_of, 0xff, LID_COUNT * sizeof *map->address_of);
 }
@@ -316,7 +320,7 @@ weft_status lid_map_create(const weft_network *fabric, const table_files *files,
                      g_hash_table_new(g_int64_hash, g_int64_equal)};
     map->address_of = pool_new(&map->memory, uint32_t, LID_COUNT);
     g_auto(pool) scratch = {0};
-    struct lid_survey survey = {
+    struct lid_evidence evidence = {
         .map = map,
         .path = files->path,
         .guid_of = pool_new(&scratch, uint64_t, LID_COUNT),
@@ -330,18 +334,18 @@ weft_status lid_map_create(const weft_network *fabric, const table_files *files,
     };
     if (scratch.failed || map->memory.failed)
         return weft_out_of_memory(error);
-    index_fabric(&survey);
-    TRY(visit_table_lines(files, context, true, survey_line, &survey, error));
-    TRY(read_lists(&survey, folder, context, error));
+    index_fabric(&evidence);
+    TRY(visit_table_lines(files, context, true, note_line, &evidence, error));
+    TRY(read_lists(&evidence, folder, context, error));
     for (unsigned lid = 1; lid < LID_COUNT; lid++) {
-        if (survey.guid_of[lid])
-            TRY(match_by_guid(&survey, lid, error));
+        if (evidence.guid_of[lid])
+            TRY(match_by_guid(&evidence, lid, error));
     }
-    TRY(check_fabric(&survey, error));
-    if (count_nameless(&survey))
-        TRY(match_by_lid(&survey, error));
-    find_omitted_address(&survey);
-    warn_of_changes(&survey, context);
+    TRY(check_fabric(&evidence, error));
+    if (count_nameless(&evidence))
+        TRY(match_by_lid(&evidence, error));
+    find_omitted_address(&evidence);
+    warn_of_changes(&evidence, context);
     return WEFT_OK;
 }
 

@@ -38,7 +38,7 @@ static struct span trimmed(const char *start, const char *end)
     return (struct span){start, end > start ? end - start : 0};
 }
 
-static bool scan_guid(const char **at, struct listed_port *end)
+static bool scan_guid(const char **at, struct link_end *end)
 {
     if (!scan_literal(&(const char *){*at}, "0x") || scan_end(at))
         return false;
@@ -50,9 +50,9 @@ static bool scan_guid(const char **at, struct listed_port *end)
 }
 
 /* Older versions have no colon after "Switch". */
-static bool scan_heading(const char *at, struct listed_port *heading)
+static bool scan_heading(const char *at, struct link_end *heading)
 {
-    struct listed_port found = {.node.kind = WEFT_HOST};
+    struct link_end found = {.node.kind = WEFT_HOST};
     if (scan_literal(&at, "Switch")) {
         scan_literal(&at, ":");
         if (!scan_guid(&at, &found))
@@ -78,8 +78,8 @@ static bool scan_port(const char **at, struct dump_port *port)
     return scan_literal(at, "]");
 }
 
-static bool scan_near(const char **at, const char *arrow, struct listed_port *heading,
-                      struct listed_port *near)
+static bool scan_near(const char **at, const char *arrow, struct link_end *heading,
+                      struct link_end *near)
 {
     bool has_guid = scan_guid(at, near);
     if (has_guid && scan_literal(at, "\"")) {
@@ -118,7 +118,7 @@ static bool scan_far(const char **at, struct port_line *line)
     return find_in_line(*at, ")");
 }
 
-static bool scan_line(const char **at, const char *arrow, struct listed_port *heading,
+static bool scan_line(const char **at, const char *arrow, struct link_end *heading,
                       struct port_line *line)
 {
     uint32_t lanes;
@@ -141,7 +141,7 @@ static bool stops_short(const char *at)
 
 static weft_status read_lines(fabric_dump *dump, port_list *list, weft_error *error)
 {
-    struct listed_port heading = {0};
+    struct link_end heading = {0};
     for (const char *at = dump->file->text; *at; at = line_after(at)) {
         struct port_line line = {at, .near.node.kind = WEFT_HOST, .far.node.kind = WEFT_HOST};
         const char *arrow = find_in_line(at, "==(");
@@ -158,31 +158,31 @@ static weft_status read_lines(fabric_dump *dump, port_list *list, weft_error *er
     return WEFT_OK;
 }
 
-static char *port_label(const struct listed_port *end)
+static char *port_label(const struct link_end *end)
 {
     g_autofree char *description = dump_plain_text(end->node.description);
     return g_strdup_printf("%u %u %s", end->port.lid, end->port.port, description);
 }
 
-static char *link_label(const struct listed_port *from, const struct listed_port *to)
+static char *link_label(const struct link_end *from, const struct link_end *to)
 {
     g_autofree char *first = port_label(from), *second = port_label(to);
     return g_strconcat(first, "\n", second, NULL);
 }
 
-static char *node_label(const struct listed_port *end)
+static char *node_label(const struct link_end *end)
 {
-    struct listed_port node = *end;
+    struct link_end node = *end;
     node.port.port = 0;
     return port_label(&node);
 }
 
 /* Where the far end has no line for the link, its LID and name must do. A node that has no lines at
  * all gets a GUID that is counted out. */
-static void find_unlisted(GHashTable *nodes, struct listed_port *far)
+static void find_unlisted(GHashTable *nodes, struct link_end *far)
 {
     g_autofree char *label = node_label(far);
-    const struct listed_port *known = far->port.lid ? g_hash_table_lookup(nodes, label) : NULL;
+    const struct link_end *known = far->port.lid ? g_hash_table_lookup(nodes, label) : NULL;
     if (known) {
         far->node = known->node;
         far->port.guid = known->port.guid;
@@ -219,7 +219,7 @@ static weft_status find_far_ends(const fabric_dump *dump, port_list *list, bool 
         if (!line->cabled || line->far.port.guid)
             continue;
         g_autofree char *reverse = link_label(&line->far, &line->near);
-        const struct listed_port *far = g_hash_table_lookup(links, reverse);
+        const struct link_end *far = g_hash_table_lookup(links, reverse);
         if (far)
             line->far = *far;
         else

@@ -16,7 +16,7 @@
 
 #include <string.h>
 
-struct parser {
+struct ibnetdiscover_parser {
     fabric_dump *dump;
     struct dump_node next; /* what the key=value lines so far say; `place` is the first of them */
     uint32_t current;      /* the node whose ports are being listed */
@@ -39,7 +39,7 @@ static void decode_id(struct dump_node *node)
 }
 
 /* Where a file gives no GUIDs, ibsim counts up, leaving room for an adapter's ports. */
-static void settle_guid(struct parser *parser, struct dump_node *node)
+static void settle_guid(struct ibnetdiscover_parser *parser, struct dump_node *node)
 {
     uint64_t *free_guid = &parser->free_guid[node->kind];
     node->guid = node->guid ? node->guid : *free_guid;
@@ -92,7 +92,8 @@ static bool scan_setting(const char **at, const char *key)
     return true;
 }
 
-static weft_status read_setting(struct parser *parser, const char *line, weft_error *error)
+static weft_status read_setting(struct ibnetdiscover_parser *parser, const char *line,
+                                weft_error *error)
 {
     struct dump_node *next = &parser->next;
     uint64_t vendor = next->vendor_id, device = next->device_id;
@@ -141,8 +142,8 @@ static bool scan_header_comment(const char **at, struct dump_node *node)
     return true;
 }
 
-static weft_status read_header(struct parser *parser, const char *line, const char *at,
-                               weft_kind kind, weft_error *error)
+static weft_status read_header(struct ibnetdiscover_parser *parser, const char *line,
+                               const char *at, weft_kind kind, weft_error *error)
 {
     fabric_dump *dump = parser->dump;
     struct dump_node node = parser->next;
@@ -187,7 +188,8 @@ static bool is_last_line(const char *at)
     return !at[strspn(at, " \t\n")];
 }
 
-static weft_status read_port(struct parser *parser, const char *line, weft_error *error)
+static weft_status read_port(struct ibnetdiscover_parser *parser, const char *line,
+                             weft_error *error)
 {
     fabric_dump *dump = parser->dump;
     const char *at = line, *expected = "[1] \"id\"[2]";
@@ -248,7 +250,8 @@ static bool is_directive(const char *at)
            scan_literal(&at, "\"");
 }
 
-static weft_status read_line(struct parser *parser, const char *line, weft_error *error)
+static weft_status read_line(struct ibnetdiscover_parser *parser, const char *line,
+                             weft_error *error)
 {
     const char *at = line;
     weft_kind kind;
@@ -269,7 +272,7 @@ static weft_status read_line(struct parser *parser, const char *line, weft_error
 
 static weft_status dump_read_records(fabric_dump *dump, weft_error *error)
 {
-    struct parser parser = {
+    struct ibnetdiscover_parser parser = {
         .dump = dump,
         .current = WEFT_NONE,
         .free_guid = {[WEFT_SWITCH] = 0x200000, [WEFT_HOST] = 0x100000},

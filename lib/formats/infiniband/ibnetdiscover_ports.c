@@ -23,7 +23,7 @@ static bool starts_port_line(const char *at)
     return scan_kind(&at, &kind) && scan_decimal(&at, &number) && scan_decimal(&at, &number);
 }
 
-static bool scan_port(const char **at, struct listed_port *listed)
+static bool scan_port(const char **at, struct link_end *listed)
 {
     struct dump_port *port = &listed->port;
     if (!scan_kind(at, &listed->node.kind) || !scan_decimal(at, &port->lid) ||

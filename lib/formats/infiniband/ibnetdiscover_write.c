@@ -11,14 +11,14 @@ enum {
     DESCRIPTION_BYTES = 64
 };
 
-struct writer {
+struct ibnetdiscover_writer {
     const weft_network *fabric;
     FILE *stream;
     unsigned *speed_of;   /* by cable */
     uint32_t *first_port; /* by vertex, in fabric_ports */
 };
 
-static void choose_speeds(struct writer *writer, const weft_context *context)
+static void choose_speeds(struct ibnetdiscover_writer *writer, const weft_context *context)
 {
     const weft_network *fabric = writer->fabric;
     bool warned = false;
@@ -68,7 +68,8 @@ static void warn_of_names(const weft_network *fabric, const weft_context *contex
                      DESCRIPTION_BYTES);
 }
 
-static struct fabric_port port_of(const struct writer *writer, uint32_t vertex, unsigned number)
+static struct fabric_port port_of(const struct ibnetdiscover_writer *writer, uint32_t vertex,
+                                  unsigned number)
 {
     const weft_network *fabric = writer->fabric;
     number = fabric->vertices[vertex].kind == WEFT_SWITCH ? 0 : number;
@@ -80,14 +81,14 @@ static struct fabric_port port_of(const struct writer *writer, uint32_t vertex, 
     return (struct fabric_port){fabric->fabric_nodes[vertex].guid + number};
 }
 
-static void write_id(const struct writer *writer, uint32_t vertex)
+static void write_id(const struct ibnetdiscover_writer *writer, uint32_t vertex)
 {
     fprintf(writer->stream, "\"%c-%016" PRIx64 "\"",
             writer->fabric->vertices[vertex].kind == WEFT_SWITCH ? 'S' : 'H',
             writer->fabric->fabric_nodes[vertex].guid);
 }
 
-static void write_port(const struct writer *writer, uint32_t vertex, unsigned number)
+static void write_port(const struct ibnetdiscover_writer *writer, uint32_t vertex, unsigned number)
 {
     fprintf(writer->stream, "[%u]", number);
     if (writer->fabric->vertices[vertex].kind == WEFT_HOST)
@@ -95,7 +96,8 @@ static void write_port(const struct writer *writer, uint32_t vertex, unsigned nu
 }
 
 /* On a port's line ibsim takes any = for an option, and the name there is only a reminder. */
-static void write_description(const struct writer *writer, uint32_t vertex, bool of_peer)
+static void write_description(const struct ibnetdiscover_writer *writer, uint32_t vertex,
+                              bool of_peer)
 {
     const char *description = description_of(writer->fabric, vertex);
     fputc('"', writer->stream);
@@ -105,7 +107,7 @@ static void write_description(const struct writer *writer, uint32_t vertex, bool
           writer->stream);
 }
 
-static void write_link(const struct writer *writer, const struct channel *channel)
+static void write_link(const struct ibnetdiscover_writer *writer, const struct channel *channel)
 {
     FILE *stream = writer->stream;
     write_port(writer, channel->from, channel->from_port);
@@ -122,7 +124,7 @@ static void write_link(const struct writer *writer, const struct channel *channe
             link_speed_name(writer->speed_of[channel->cable], speed));
 }
 
-static void write_record(const struct writer *writer, uint32_t vertex)
+static void write_record(const struct ibnetdiscover_writer *writer, uint32_t vertex)
 {
     FILE *stream = writer->stream;
     const weft_network *fabric = writer->fabric;
@@ -156,8 +158,9 @@ weft_status dump_write(const weft_network *network, const weft_write_options *op
     g_autoptr(weft_network) fabric = NULL;
     TRY(weft_network_as_fabric(network, &addressing, &fabric, error));
     g_auto(pool) scratch = {0};
-    struct writer writer = {fabric, stream, pool_new(&scratch, unsigned, fabric->cable_count),
-                            pool_new(&scratch, uint32_t, fabric->vertex_count)};
+    struct ibnetdiscover_writer writer = {fabric, stream,
+                                          pool_new(&scratch, unsigned, fabric->cable_count),
+                                          pool_new(&scratch, uint32_t, fabric->vertex_count)};
     if (scratch.failed)
         return weft_out_of_memory(error);
     for (uint32_t p = fabric->fabric_port_count; p-- > 0;)

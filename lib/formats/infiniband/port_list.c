@@ -28,25 +28,25 @@ weft_status port_list_add(port_list *list, const fabric_dump *dump, const struct
                       limit_check(dump->context, LIMIT_PORTS, list->count, error), error);
 }
 
-struct sighting {
-    struct listed_port *end;
+struct port_mention {
+    struct link_end *end;
     bool is_plane;
 };
 
-static int compare_sightings(const void *left, const void *right)
+static int compare_mentions(const void *left, const void *right)
 {
-    const struct dump_port *a = &((const struct sighting *)left)->end->port;
-    const struct dump_port *b = &((const struct sighting *)right)->end->port;
+    const struct dump_port *a = &((const struct port_mention *)left)->end->port;
+    const struct dump_port *b = &((const struct port_mention *)right)->end->port;
     return (a->guid > b->guid) - (a->guid < b->guid);
 }
 
 /* All the ports of a switch have its GUID. Those of an adapter have one each, but for the planes of
  * an XDR port. A dump that gives nodes' GUIDs may not give speeds. */
-static weft_kind kind_of(const struct sighting *first, const struct sighting *end)
+static weft_kind kind_of(const struct port_mention *first, const struct port_mention *end)
 {
     bool may_be_planes = false;
     uint32_t lowest = UINT32_MAX, highest = 0;
-    for (const struct sighting *s = first; s < end; s++) {
+    for (const struct port_mention *s = first; s < end; s++) {
         if (s->end->node.kind == WEFT_SWITCH)
             return WEFT_SWITCH;
         may_be_planes |= s->is_plane || s->end->node.guid;
@@ -59,20 +59,20 @@ static weft_kind kind_of(const struct sighting *first, const struct sighting *en
 
 weft_status port_list_find_switches(port_list *list, weft_error *error)
 {
-    g_autofree struct sighting *all = g_try_new(struct sighting, 2 * list->count + 1);
+    g_autofree struct port_mention *all = g_try_new(struct port_mention, 2 * list->count + 1);
     if (!all)
         return weft_out_of_memory(error);
-    struct sighting *end = all;
+    struct port_mention *end = all;
     unsigned plane = link_speed_find(1, "XDR", strlen("XDR"));
     for (size_t i = 0; i < list->count; i++) {
         struct port_line *line = &list->items[i];
-        *end++ = (struct sighting){&line->near, line->speed == plane};
+        *end++ = (struct port_mention){&line->near, line->speed == plane};
         if (line->cabled)
-            *end++ = (struct sighting){&line->far, line->speed == plane};
+            *end++ = (struct port_mention){&line->far, line->speed == plane};
     }
-    qsort(all, end - all, sizeof *all, compare_sightings);
-    for (struct sighting *first = all, *next = all; first < end;) {
-        while (next < end && compare_sightings(first, next) == 0)
+    qsort(all, end - all, sizeof *all, compare_mentions);
+    for (struct port_mention *first = all, *next = all; first < end;) {
+        while (next < end && compare_mentions(first, next) == 0)
             next++;
         for (weft_kind kind = kind_of(first, next); first < next; first++)
             first->end->node.kind = kind;
@@ -80,7 +80,7 @@ weft_status port_list_find_switches(port_list *list, weft_error *error)
     return WEFT_OK;
 }
 
-static char *adapter_key(const struct listed_port *listed, unsigned step)
+static char *adapter_key(const struct link_end *listed, unsigned step)
 {
     uint64_t first_port = listed->port.guid - (uint64_t)step * (listed->port.port - 1);
     g_autofree char *description = dump_plain_text(listed->node.description);
@@ -89,7 +89,7 @@ static char *adapter_key(const struct listed_port *listed, unsigned step)
 
 /* Without the node's GUID, ports belong to one adapter if they have one description and their GUIDs
  * go up with their numbers in steps of 1 or 8, or are the same, as those of planes are. */
-static char *node_key(const fabric_dump *dump, const struct listed_port *listed)
+static char *node_key(const fabric_dump *dump, const struct link_end *listed)
 {
     if (listed->node.guid || listed->node.kind == WEFT_SWITCH)
         return g_strdup_printf("%" PRIx64,
@@ -102,7 +102,7 @@ static char *node_key(const fabric_dump *dump, const struct listed_port *listed)
     return adapter_key(listed, 1);
 }
 
-static weft_status find_node(fabric_dump *dump, const char *place, struct listed_port *listed,
+static weft_status find_node(fabric_dump *dump, const char *place, struct link_end *listed,
                              weft_error *error)
 {
     g_autofree char *key = node_key(dump, listed);

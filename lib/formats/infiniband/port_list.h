@@ -5,14 +5,14 @@
 #include "formats/infiniband/dump.h"
 
 /** One end of a line. `node.guid` is 0 where the dump gives only the port's. */
-struct listed_port {
+struct link_end {
     struct dump_port port;
     struct dump_node node;
 };
 
 struct port_line {
     const char *place;
-    struct listed_port near, far;
+    struct link_end near, far;
     unsigned speed;
     bool cabled; /* and so it has a far end */
 };

@@ -52,7 +52,7 @@ static bool scan_description(const char **at, struct span *description)
     return false;
 }
 
-static bool scan_link_end(const char **at, struct listed_port *end, size_t *vendor_digits)
+static bool scan_link_end(const char **at, struct link_end *end, size_t *vendor_digits)
 {
     struct dump_node *node = &end->node;
     if (!scan_literal(at, "{") || !scan_kind(at, &node->kind) ||

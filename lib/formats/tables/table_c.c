@@ -74,7 +74,7 @@ struct row_range {
     size_t first, count;
 };
 
-struct writer {
+struct c_table_writer {
     FILE *stream;
     struct row_range *ranges; /* by vertex */
     size_t rows;
@@ -87,7 +87,7 @@ static void write_or_any(FILE *stream, unsigned value)
 
 static void write_row(void *data, const weft_row *row)
 {
-    struct writer *writer = data;
+    struct c_table_writer *writer = data;
     struct row_range *range = &writer->ranges[row->vertex];
     if (!range->count++)
         range->first = writer->rows;
@@ -116,7 +116,7 @@ static void write_head(FILE *stream, const weft_table *table)
             declarations);
 }
 
-static void write_vertices(const struct writer *writer, const weft_network *network)
+static void write_vertices(const struct c_table_writer *writer, const weft_network *network)
 {
     fputs("static const struct weft_routes_vertex weft_routes_vertices[] = {\n", writer->stream);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
@@ -140,7 +140,7 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
         g_try_new0(struct row_range, table->network->vertex_count);
     if (!ranges)
         return weft_out_of_memory(error);
-    struct writer writer = {.ranges = ranges};
+    struct c_table_writer writer = {.ranges = ranges};
     TRY(weft_output_open(output, path, &writer.stream, error));
     write_head(writer.stream, table);
     fputs("static const struct weft_routes_row weft_routes_rows[] = {\n", writer.stream);

@@ -111,7 +111,7 @@ weft_status table_read_csv(const text_file *file, const weft_network *network,
                            context, table, error);
 }
 
-struct writer {
+struct csv_table_writer {
     const weft_network *network;
     network_mark mark; /* until the first row has taken it */
     FILE *stream;
@@ -136,7 +136,7 @@ static char *put_or_any(char *at, unsigned number)
 
 static void write_row(void *data, const weft_row *row)
 {
-    struct writer *writer = data;
+    struct csv_table_writer *writer = data;
     char line[COLUMN_COUNT * sizeof ",4294967295"];
     char *at = put_or_any(line, row->in_port);
     at = put_or_any(at, row->in_vc);
@@ -159,7 +159,7 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
                                weft_output *output, const char *path, weft_error *error)
 {
     (void)context;
-    struct writer writer = {table->network, network_mark_of(table->network)};
+    struct csv_table_writer writer = {table->network, network_mark_of(table->network)};
     TRY(weft_output_open(output, path, &writer.stream, error));
     for (size_t c = 0; c < COLUMN_COUNT; c++)
         fprintf(writer.stream, "%s%c", columns[c].name, c + 1 < COLUMN_COUNT ? ',' : '\n');

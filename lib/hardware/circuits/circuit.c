@@ -12,16 +12,11 @@ enum {
 
 static weft_status check_vcs(const struct circuit *circuit, weft_error *error)
 {
-    unsigned vcs = circuit->spec.vcs, classes = circuit->spec.classes;
+    unsigned vcs = circuit->spec.vcs;
     if (vcs > MAX_VCS)
         return weft_fail(error, WEFT_LIMIT, "a port can have %d VCs, not %u", MAX_VCS, vcs);
-    if (circuit->table)
-        TRY(table_check_vcs(circuit->table, vcs, error));
-    if (vcs < classes)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "the multicast plan has %u VC classes, more than --vcs %u. Give --vcs %u",
-                         classes, vcs, classes);
-    return WEFT_OK;
+    return check_vc_classes(circuit->table ? circuit->table->proof.verdict.vcs : 0, &circuit->spec,
+                            error);
 }
 
 static void take_plan(weft_router_options *options, struct router_needs *needs)

@@ -37,7 +37,7 @@ uint32_t port_offset(const weft_network *network, uint32_t vertex)
 }
 
 /* The formula's answer, with an output for its port. */
-static weft_choice ask_formula(const compiled_route *route, struct question asked)
+static weft_choice ask_formula(const compiled_route *route, struct circuit_query asked)
 {
     const weft_network *network = route->circuit->network;
     struct formula *formula = formula_at(route, asked.vertex);
@@ -56,7 +56,8 @@ static bool formula_delivers(const compiled_route *route, uint32_t vertex, struc
     if (route->circuit->table->program->traits.reads_port)
         return false;
     for (unsigned vc = 0; vc < route->circuit->spec.classes; vc++) {
-        weft_choice way = ask_formula(route, (struct question){vertex, delivery.address, 0, vc});
+        weft_choice way =
+            ask_formula(route, (struct circuit_query){vertex, delivery.address, 0, vc});
         if (way.port != delivery.output || way.vc != vc)
             return false;
     }
@@ -110,7 +111,7 @@ static void make_room_for_turns(compiled_route *route)
 
 /* Comparing with the table. */
 
-static bool agrees(compiled_route *route, struct question asked, weft_choice expected)
+static bool agrees(compiled_route *route, struct circuit_query asked, weft_choice expected)
 {
     weft_choice way = {WEFT_ANY};
     for (size_t i = route->first_delivery[asked.vertex];
@@ -138,7 +139,7 @@ static bool tells_ports_apart(const compiled_route *route)
 
 /* Follows a packet until it arrives, or comes where another for its address has been. `seen` holds
  * one more than that address, by input and class. */
-static bool agrees_on_path(compiled_route *route, struct question asked, uint32_t *seen,
+static bool agrees_on_path(compiled_route *route, struct circuit_query asked, uint32_t *seen,
                            uint64_t *steps)
 {
     const struct circuit *circuit = route->circuit;
@@ -168,7 +169,7 @@ static bool agrees_on_path(compiled_route *route, struct question asked, uint32_
             seen[input * circuit->spec.classes + way.vc] > asked.address)
             return true;
         seen[input * circuit->spec.classes + way.vc] = asked.address + 1;
-        asked = (struct question){next->to, asked.address, next->to_port, way.vc};
+        asked = (struct circuit_query){next->to, asked.address, next->to_port, way.vc};
     }
     return true;
 }
@@ -182,7 +183,7 @@ static bool agrees_for_address(compiled_route *route, uint32_t address, uint32_t
          group < from->groups + from->endpoint_groups; group++) {
         for (uint32_t s = group->first; s < group->first + group->count; s++) {
             uint32_t sender = from->senders[s].vertex;
-            if (!agrees_on_path(route, (struct question){sender, address}, seen, steps))
+            if (!agrees_on_path(route, (struct circuit_query){sender, address}, seen, steps))
                 return false;
             if (sender != destination && !tells_ports_apart(route))
                 break;
@@ -228,7 +229,7 @@ static const char *plain_obstacle(const weft_table *table)
 weft_status refuse_to_compile(const char *obstacle, weft_error *error)
 {
     return weft_fail(error, WEFT_INFEASIBLE,
-                     "the routing cannot be compiled: %s. Give --routing table", obstacle);
+                     "the routing cannot be compiled: %s" REMEDY "give --routing table", obstacle);
 }
 
 weft_status compiled_route_create(const struct circuit *circuit, uint64_t inputs,

@@ -13,11 +13,11 @@ enum {
     FEW_RUNS = 6
 };
 
-struct way {
+struct way_terms {
     uint32_t port, vc;
 };
 
-struct lowering {
+struct formula_lowering {
     const struct circuit *circuit;
     const route_program *route;
     struct formula *formula;
@@ -26,29 +26,31 @@ struct lowering {
     uint32_t *body_of, *target_of; /* by address: the body, and the vertex that it calls `to` */
     int64_t *column;               /* by address */
     uint32_t body;
-    uint32_t *lowered; /* by term of the route, for `body` */
-    struct way *ways;  /* by step: the answer from there on */
-    bool *reached;     /* by step */
+    uint32_t *lowered;      /* by term of the route, for `body` */
+    struct way_terms *ways; /* by step: the answer from there on */
+    bool *reached;          /* by step */
 };
 
-static uint32_t constant(struct lowering *l, int64_t value)
+static uint32_t constant(struct formula_lowering *l, int64_t value)
 {
     return l->maker->failed ? WEFT_NONE : term_constant(l->maker, value);
 }
 
-static uint32_t apply(struct lowering *l, enum operation operation, uint32_t a, uint32_t b)
+static uint32_t apply(struct formula_lowering *l, enum operation operation, uint32_t a, uint32_t b)
 {
     if (l->maker->failed || a == WEFT_NONE || b == WEFT_NONE)
         return WEFT_NONE;
     return term_apply(l->maker, operation, a, b, 0);
 }
 
-static uint32_t apply_to(struct lowering *l, enum operation operation, uint32_t a, int64_t b)
+static uint32_t apply_to(struct formula_lowering *l, enum operation operation, uint32_t a,
+                         int64_t b)
 {
     return apply(l, operation, a, constant(l, b));
 }
 
-static uint32_t choose(struct lowering *l, uint32_t condition, uint32_t chosen, uint32_t otherwise)
+static uint32_t choose(struct formula_lowering *l, uint32_t condition, uint32_t chosen,
+                       uint32_t otherwise)
 {
     if (l->maker->failed || condition == WEFT_NONE)
         return WEFT_NONE;
@@ -62,13 +64,14 @@ static uint32_t choose(struct lowering *l, uint32_t condition, uint32_t chosen, 
     return term_select(l->maker, condition, chosen, otherwise);
 }
 
-static uint32_t input(struct lowering *l, enum operation which, unsigned index, struct bounds range)
+static uint32_t input(struct formula_lowering *l, enum operation which, unsigned index,
+                      struct bounds range)
 {
     return l->maker->failed ? WEFT_NONE : term_input(l->maker, which, index, range);
 }
 
 /* A term that lies in 0..<count whenever it matters. */
-static uint32_t clip(struct lowering *l, uint32_t term, int64_t count)
+static uint32_t clip(struct formula_lowering *l, uint32_t term, int64_t count)
 {
     if (term == WEFT_NONE || term_bounds(l->formula, term).high < 0)
         return WEFT_NONE;
@@ -76,14 +79,15 @@ static uint32_t clip(struct lowering *l, uint32_t term, int64_t count)
     return high > 0 ? apply_to(l, OPERATION_INDEX, term, high + 1) : constant(l, 0);
 }
 
-static uint32_t look_up(struct lowering *l, const int64_t *items, size_t count, uint32_t index)
+static uint32_t look_up(struct formula_lowering *l, const int64_t *items, size_t count,
+                        uint32_t index)
 {
     index = clip(l, index, (int64_t)count);
     return index == WEFT_NONE ? WEFT_NONE : term_lookup(l->maker, items, count, index);
 }
 
 /* Euclidean division, from that of numbers that are not negative. */
-static uint32_t divide(struct lowering *l, enum operation operation, uint32_t a, uint32_t b)
+static uint32_t divide(struct formula_lowering *l, enum operation operation, uint32_t a, uint32_t b)
 {
     uint32_t size = b;
     if (term_is_signed(l->formula, b))
@@ -111,7 +115,7 @@ static uint32_t divide(struct lowering *l, enum operation operation, uint32_t a,
                   apply(l, OPERATION_SUBTRACT, constant(l, 0), result), result);
 }
 
-static uint32_t raise_to(struct lowering *l, uint32_t base, uint32_t exponent)
+static uint32_t raise_to(struct formula_lowering *l, uint32_t base, uint32_t exponent)
 {
     uint32_t power = constant(l, 1), result = power;
     int64_t highest = term_bounds(l->formula, exponent).high;
@@ -122,7 +126,8 @@ static uint32_t raise_to(struct lowering *l, uint32_t base, uint32_t exponent)
     return result;
 }
 
-static uint32_t lower_operator(struct lowering *l, enum operation operation, uint32_t a, uint32_t b)
+static uint32_t lower_operator(struct formula_lowering *l, enum operation operation, uint32_t a,
+                               uint32_t b)
 {
     if (a == WEFT_NONE || b == WEFT_NONE)
         return WEFT_NONE;
@@ -152,7 +157,7 @@ struct digit {
     int64_t low, radix;
 };
 
-static bool digit_fits(const struct lowering *l, struct digit digit)
+static bool digit_fits(const struct formula_lowering *l, struct digit digit)
 {
     for (uint32_t a = digit.base; a < l->circuit->network->endpoint_limit; a++) {
         if (l->column[a] != NO_VALUE &&
@@ -162,7 +167,7 @@ static bool digit_fits(const struct lowering *l, struct digit digit)
     return true;
 }
 
-static uint32_t lower_digit(struct lowering *l, struct digit digit, uint32_t last)
+static uint32_t lower_digit(struct formula_lowering *l, struct digit digit, uint32_t last)
 {
     uint32_t term = apply_to(l, OPERATION_SUBTRACT, l->address, digit.base);
     term = clip(l, term, (int64_t)last - digit.base + 1);
@@ -174,7 +179,7 @@ static uint32_t lower_digit(struct lowering *l, struct digit digit, uint32_t las
 
 /* `column` as a function of the address: a digit of it in mixed radix, as every index of a regular
  * array is; else a few comparisons; else a table with a word for each address. */
-static uint32_t lower_column(struct lowering *l)
+static uint32_t lower_column(struct formula_lowering *l)
 {
     uint32_t limit = l->circuit->network->endpoint_limit, starts[FEW_RUNS], runs = 0, last = 0;
     struct bounds range = {INT64_MAX, INT64_MIN};
@@ -206,7 +211,7 @@ static uint32_t lower_column(struct lowering *l)
     return look_up(l, l->column, limit, l->address);
 }
 
-static uint32_t lower_destination(struct lowering *l, int64_t index)
+static uint32_t lower_destination(struct formula_lowering *l, int64_t index)
 {
     const weft_network *network = l->circuit->network;
     for (uint32_t a = 0; a < network->endpoint_limit; a++)
@@ -215,7 +220,7 @@ static uint32_t lower_destination(struct lowering *l, int64_t index)
     return lower_column(l);
 }
 
-static uint32_t lower_parameter(struct lowering *l, const struct term *term)
+static uint32_t lower_parameter(struct formula_lowering *l, const struct term *term)
 {
     const weft_network *network = l->circuit->network;
     struct bounds range = {term->operation == OPERATION_FROM ? 0 : INT64_MAX, INT64_MIN};
@@ -223,13 +228,13 @@ static uint32_t lower_parameter(struct lowering *l, const struct term *term)
         if (network->vertices[v].array != l->formula->array)
             continue;
         int64_t value =
-            formula_input(term, network, (struct question){v, 0, network->vertices[v].ports});
+            formula_input(term, network, (struct circuit_query){v, 0, network->vertices[v].ports});
         range = (struct bounds){MIN(range.low, value), MAX(range.high, value)};
     }
     return input(l, term->operation, term->value, range);
 }
 
-static uint32_t lower_term(struct lowering *l, uint32_t number)
+static uint32_t lower_term(struct formula_lowering *l, uint32_t number)
 {
     if (l->lowered[number] != UNSEEN)
         return l->lowered[number];
@@ -257,24 +262,26 @@ static uint32_t lower_term(struct lowering *l, uint32_t number)
 
 /* Steps and bodies. */
 
-static struct way choose_way(struct lowering *l, uint32_t condition, struct way a, struct way b)
+static struct way_terms choose_way(struct formula_lowering *l, uint32_t condition,
+                                   struct way_terms a, struct way_terms b)
 {
-    return (struct way){choose(l, condition, a.port, b.port), choose(l, condition, a.vc, b.vc)};
+    return (struct way_terms){choose(l, condition, a.port, b.port),
+                              choose(l, condition, a.vc, b.vc)};
 }
 
-static bool is_answer(const struct lowering *l, const struct route_step *step)
+static bool is_answer(const struct formula_lowering *l, const struct route_step *step)
 {
     return (step->action == STEP_OFFER || step->action == STEP_SEND) &&
            (step->escape || !l->route->traits.marks_escapes);
 }
 
-static bool goes_on(const struct lowering *l, const struct route_step *step)
+static bool goes_on(const struct formula_lowering *l, const struct route_step *step)
 {
     return step->action == STEP_GROUP || (step->action == STEP_OFFER && !is_answer(l, step));
 }
 
 /* The first way that the body names; if the route has escapes, the first of those. */
-static struct way lower_body(struct lowering *l, uint32_t body)
+static struct way_terms lower_body(struct formula_lowering *l, uint32_t body)
 {
     const struct route_step *steps = l->route->steps.items;
     uint32_t first = l->route->bodies.items[body].first_step, count = l->route->steps.count;
@@ -291,11 +298,12 @@ static struct way lower_body(struct lowering *l, uint32_t body)
     for (uint32_t s = count; s-- > first;) {
         if (!l->reached[s])
             continue;
-        struct way way =
-            goes_on(l, &steps[s]) ? l->ways[s + 1] : (struct way){WEFT_NONE, WEFT_NONE};
+        struct way_terms way =
+            goes_on(l, &steps[s]) ? l->ways[s + 1] : (struct way_terms){WEFT_NONE, WEFT_NONE};
         if (is_answer(l, &steps[s]))
-            way = (struct way){lower_term(l, steps[s].port),
-                               steps[s].vc == WEFT_NONE ? l->in_class : lower_term(l, steps[s].vc)};
+            way = (struct way_terms){lower_term(l, steps[s].port),
+                                     steps[s].vc == WEFT_NONE ? l->in_class
+                                                              : lower_term(l, steps[s].vc)};
         if (steps[s].guard != WEFT_NONE)
             way = choose_way(l, lower_term(l, steps[s].guard), way, l->ways[steps[s].end]);
         l->ways[s] = way;
@@ -303,7 +311,7 @@ static struct way lower_body(struct lowering *l, uint32_t body)
     return l->ways[first];
 }
 
-static bool aim_at(struct lowering *l, uint32_t address, uint32_t target)
+static bool aim_at(struct formula_lowering *l, uint32_t address, uint32_t target)
 {
     const struct route_body *bodies = l->route->bodies.items;
     uint32_t body = l->route->first_body[l->formula->array];
@@ -316,7 +324,7 @@ static bool aim_at(struct lowering *l, uint32_t address, uint32_t target)
 }
 
 /* Where the route has no body for a host, it leads to the host's router instead. */
-static struct way lower_bodies(struct lowering *l)
+static struct way_terms lower_bodies(struct formula_lowering *l)
 {
     const weft_network *network = l->circuit->network;
     for (uint32_t a = 0; a < network->endpoint_limit; a++) {
@@ -325,7 +333,7 @@ static struct way lower_bodies(struct lowering *l)
         for (uint32_t i = network->in_first[to]; !found && i < network->in_first[to + 1]; i++)
             found = aim_at(l, a, network->channels[network->in_channels[i]].from);
     }
-    struct way way = {WEFT_NONE, WEFT_NONE};
+    struct way_terms way = {WEFT_NONE, WEFT_NONE};
     for (uint32_t body = l->route->first_body[l->formula->array]; body != WEFT_NONE;
          body = l->route->bodies.items[body].next) {
         for (uint32_t a = 0; a < network->endpoint_limit; a++)
@@ -362,7 +370,7 @@ static weft_status lower(const struct circuit *circuit, struct formula *formula,
     const route_program *route = circuit->table->program;
     uint32_t limit = circuit->network->endpoint_limit;
     g_auto(pool) scratch = {0};
-    struct lowering l = {
+    struct formula_lowering l = {
         .circuit = circuit,
         .route = route,
         .formula = formula,
@@ -371,14 +379,14 @@ static weft_status lower(const struct circuit *circuit, struct formula *formula,
         .target_of = pool_new(&scratch, uint32_t, limit),
         .column = pool_new(&scratch, int64_t, limit),
         .lowered = pool_new(&scratch, uint32_t, route->terms.count),
-        .ways = pool_new(&scratch, struct way, route->steps.count + 1),
+        .ways = pool_new(&scratch, struct way_terms, route->steps.count + 1),
         .reached = pool_new(&scratch, bool, route->steps.count + 1),
     };
     if (scratch.failed)
         return weft_out_of_memory(error);
     l.address = input(&l, OPERATION_TO, 0, (struct bounds){0, MAX(limit, 1) - 1});
     l.in_class = input(&l, OPERATION_VC, 0, (struct bounds){0, circuit->spec.classes - 1});
-    struct way way = lower_bodies(&l);
+    struct way_terms way = lower_bodies(&l);
     formula->port = clip(&l, way.port, MAX_PORT + 1);
     formula->vc = clip(&l, way.vc, circuit->spec.classes);
     if (formula->maker.failed)

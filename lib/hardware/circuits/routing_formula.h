@@ -26,7 +26,7 @@ struct formula {
 };
 
 /** What a routing circuit is asked. */
-struct question {
+struct circuit_query {
     uint32_t vertex, address;
     unsigned in_port, in_class;
 };
@@ -38,10 +38,12 @@ weft_status formula_create(const struct circuit *circuit, uint32_t array, struct
 void formula_destroy(struct formula *formula);
 
 /** Fills in `values` as the hardware would, rubbish included. */
-void formula_evaluate(struct formula *formula, const weft_network *network, struct question asked);
+void formula_evaluate(struct formula *formula, const weft_network *network,
+                      struct circuit_query asked);
 
 /** The value of a term that has no operands. */
-int64_t formula_input(const struct term *term, const weft_network *network, struct question asked);
+int64_t formula_input(const struct term *term, const weft_network *network,
+                      struct circuit_query asked);
 
 /** A lookup's item. An index past its bounds gives the last. */
 int64_t formula_item(const struct formula *formula, const struct term *lookup, int64_t index);

@@ -1,7 +1,8 @@
 /* The values that a formula's terms have in hardware. */
 #include "hardware/circuits/routing_formula.h"
 
-int64_t formula_input(const struct term *term, const weft_network *network, struct question asked)
+int64_t formula_input(const struct term *term, const weft_network *network,
+                      struct circuit_query asked)
 {
     switch (term->operation) {
     case OPERATION_AT:
@@ -57,7 +58,8 @@ static uint64_t compute(const struct formula *formula, const struct term *term)
     }
 }
 
-void formula_evaluate(struct formula *formula, const weft_network *network, struct question asked)
+void formula_evaluate(struct formula *formula, const weft_network *network,
+                      struct circuit_query asked)
 {
     for (size_t i = 0; i < formula->live.count; i++) {
         uint32_t t = formula->live.items[i];

@@ -57,7 +57,7 @@ weft_status circuit_add_plan(struct circuit *circuit, weft_error *error)
     if (circuit->options.vcs && circuit->options.vcs < ejection)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "the multicast plan has %u ejection channels, each a VC of a node's own "
-                         "port. Give --vcs %u",
+                         "port" REMEDY "give --vcs %u",
                          ejection, ejection);
     circuit->spec.vcs = MAX(circuit->spec.vcs, ejection);
     circuit->address_bits = index_bits(circuit->network->endpoint_limit + plan->worms.count);
@@ -70,8 +70,7 @@ weft_status circuit_add_plan(struct circuit *circuit, weft_error *error)
 static void collect(void *data, const weft_multicast_row *row)
 {
     worm_circuits *circuits = data;
-    circuits->exhausted |= !vector_push(&circuits->rows, *row);
-    circuits->first[row->vertex + 1]++;
+    adjacency_add(&circuits->rows, row->vertex, *row);
 }
 
 static int compare_inputs(const weft_multicast_row *a, const weft_multicast_row *b)
@@ -100,7 +99,7 @@ static int compare_rows(const void *left, const void *right)
 static weft_status check_branches(const worm_circuits *circuits, weft_error *error)
 {
     const weft_multicast *plan = circuits->circuit->plan;
-    for (size_t i = 1; i < circuits->rows.count; i++) {
+    for (size_t i = 1; i < circuits->rows.first[circuits->circuit->network->vertex_count]; i++) {
         const weft_multicast_row *row = &circuits->rows.items[i];
         bool host = !is_router(plan->network, row->vertex);
         if (worm_rows_share_input(row - 1, row) && (host || row[-1].out_port == row->out_port))
@@ -120,15 +119,11 @@ weft_status worm_circuits_create(const struct circuit *circuit, worm_circuits **
     uint32_t vertices = circuit->network->vertex_count;
     g_autoptr(worm_circuits) made = g_new0(worm_circuits, 1);
     made->circuit = circuit;
-    made->first = g_try_new0(size_t, vertices + 1);
-    if (!made->first)
+    BUILD_ADJACENCY (&made->rows, vertices, &made->memory)
+        TRY(weft_multicast_visit(circuit->plan, collect, made, error));
+    if (made->memory.failed)
         return weft_out_of_memory(error);
-    TRY(weft_multicast_visit(circuit->plan, collect, made, error));
-    if (made->exhausted)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0; v < vertices; v++)
-        made->first[v + 1] += made->first[v];
-    qsort(made->rows.items, made->rows.count, sizeof *made->rows.items, compare_rows);
+    qsort(made->rows.items, made->rows.first[vertices], sizeof *made->rows.items, compare_rows);
     TRY(check_branches(made, error));
     *circuits = g_steal_pointer(&made);
     return WEFT_OK;
@@ -136,16 +131,14 @@ weft_status worm_circuits_create(const struct circuit *circuit, worm_circuits **
 
 void worm_circuits_destroy(worm_circuits *circuits)
 {
-    if (circuits) {
-        g_free(circuits->rows.items);
-        g_free(circuits->first);
-    }
+    if (circuits)
+        pool_clear(&circuits->memory);
     g_free(circuits);
 }
 
 const weft_multicast_row *worm_circuits_rows(const worm_circuits *circuits, uint32_t vertex,
                                              size_t *count)
 {
-    *count = circuits->first[vertex + 1] - circuits->first[vertex];
-    return circuits->rows.items + circuits->first[vertex];
+    *count = adjacency_count(&circuits->rows, vertex);
+    return circuits->rows.items + circuits->rows.first[vertex];
 }

@@ -2,14 +2,15 @@
 #ifndef WEFT_HARDWARE_CIRCUITS_WORM_CIRCUIT_H
 #define WEFT_HARDWARE_CIRCUITS_WORM_CIRCUIT_H
 
+#include "base/adjacency.h"
 #include "hardware/verilog/verilog.h"
 #include "multicast/plan.h"
 
 typedef struct worm_circuits {
     const struct circuit *circuit;
-    VECTOR(weft_multicast_row) rows; /* in order of vertex, input port, worm, class and output */
-    size_t *first;                   /* by vertex, and one past the last */
-    bool exhausted;
+    ADJACENCY(weft_multicast_row)
+    rows; /* by vertex, in order of input port, worm, class and output */
+    pool memory;
 } worm_circuits;
 
 static inline size_t worm_address(const weft_multicast *plan, const weft_worm *worm)

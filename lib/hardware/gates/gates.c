@@ -63,7 +63,7 @@ struct router {
     uint32_t vertex;
     struct port_count ports;
     const weft_routing_logic *logic;
-    const struct surroundings *surroundings;
+    const struct link_hardware *surroundings;
     uint64_t input_flits; /* in one VC of every input */
 };
 
@@ -85,7 +85,7 @@ static weft_status sort_routers(const struct circuit *circuit, bool has_routing,
     const weft_network *network = circuit->network;
     struct port_count *ports = pool_new(scratch, struct port_count, network->vertex_count);
     weft_routing_logic *logic = pool_new(scratch, weft_routing_logic, network->vertex_count);
-    struct surroundings *shares = pool_new(scratch, struct surroundings, network->vertex_count);
+    struct link_hardware *shares = pool_new(scratch, struct link_hardware, network->vertex_count);
     *routers = pool_new(scratch, struct router, network->counts.routers);
     if (scratch->failed)
         return weft_out_of_memory(error);
@@ -120,7 +120,7 @@ static void average_routers(const struct router *routers, struct priced_kind *pr
     sizes->inputs = kind->inputs = routers->ports.inputs;
     sizes->outputs = kind->outputs = routers->ports.outputs;
     kind->ports = MAX(kind->inputs, kind->outputs);
-    struct surroundings *mean = &sizes->surroundings;
+    struct link_hardware *mean = &sizes->surroundings;
     uint64_t flits = 0;
     for (const struct router *router = routers; router < routers + kind->count; router++) {
         flits += router->input_flits;

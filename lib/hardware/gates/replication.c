@@ -158,13 +158,15 @@ weft_status replication_check(const struct replication *replication,
         return weft_fail(error, WEFT_INVALID, "a router needs an ejection channel");
     if (spec->queue_unit && spec->queue_depth < spec->packet_flits)
         return weft_fail(error, WEFT_INFEASIBLE,
-                         "a %s buffer of %u flits cannot hold a packet of %u. Raise --queue",
+                         "a %s buffer of %u flits cannot hold a packet of %u" REMEDY
+                         "raise --queue",
                          spec->design == CENTRAL_BUFFER ? "central" : "crosspoint",
                          spec->queue_depth, spec->packet_flits);
     if (replication->holds_packets && spec->least_buffer_flits < spec->packet_flits)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "multicast trees are deadlock-free only if a buffer holds a whole packet, "
-                         "but a buffer has %u flits and a packet %u. Raise --buffer or lower "
+                         "but a buffer has %u flits and a packet %u" REMEDY
+                         "raise --buffer or lower "
                          "--packet",
                          spec->least_buffer_flits, spec->packet_flits);
     return WEFT_OK;

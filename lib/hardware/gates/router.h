@@ -7,7 +7,7 @@
 #include "router/designs.h"
 
 /** A router's share of the hardware between the routers. */
-struct surroundings {
+struct link_hardware {
     double port_gates, port_flip_flops, port_sram_bits; /* of endpoints' ports */
     double link_stages;
 };
@@ -23,7 +23,7 @@ struct router_sizes {
     double groups, address_bits, ejection;
     double routing_gates; /* see routing_logic.h */
     double routing_ns;
-    struct surroundings surroundings;
+    struct link_hardware surroundings;
     const struct design_formulas *formulas; /* NULL for an input-queued router */
     double queue_depth;                     /* at a crosspoint, in a lane or a central buffer */
     bool barrier;

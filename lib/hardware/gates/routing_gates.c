@@ -8,7 +8,7 @@ enum {
 };
 
 /* A `way` is a word with the class in its lowest bits, and the output above them. */
-struct copy {
+struct circuit_copy {
     logic_graph *graph;
     const struct circuit *circuit;
     uint32_t vertex;
@@ -24,21 +24,21 @@ void start_routing_graph(logic_graph *graph, const struct circuit *circuit)
                      circuit->address_bits <= TRUTH_ADDRESS_BITS && inputs <= TRUTH_BITS);
 }
 
-static struct copy copy_at(logic_graph *graph, const struct circuit *circuit, uint32_t vertex,
-                           unsigned in_port)
+static struct circuit_copy copy_at(logic_graph *graph, const struct circuit *circuit,
+                                   uint32_t vertex, unsigned in_port)
 {
     unsigned class_bits = index_bits(circuit->spec.classes);
-    return (struct copy){graph,
-                         circuit,
-                         vertex,
-                         in_port,
-                         class_bits,
-                         class_bits + index_bits(circuit_outputs(circuit->network, vertex)),
-                         word_of_inputs(0, circuit->address_bits),
-                         word_of_inputs(circuit->address_bits, class_bits)};
+    return (struct circuit_copy){graph,
+                                 circuit,
+                                 vertex,
+                                 in_port,
+                                 class_bits,
+                                 class_bits + index_bits(circuit_outputs(circuit->network, vertex)),
+                                 word_of_inputs(0, circuit->address_bits),
+                                 word_of_inputs(circuit->address_bits, class_bits)};
 }
 
-static word make_way(const struct copy *copy, word output, const word *class)
+static word make_way(const struct circuit_copy *copy, word output, const word *class)
 {
     word way = *class;
     for (unsigned i = copy->class_bits; i < copy->way_bits; i++)
@@ -46,7 +46,7 @@ static word make_way(const struct copy *copy, word output, const word *class)
     return way;
 }
 
-static word constant_way(const struct copy *copy, weft_choice way)
+static word constant_way(const struct circuit_copy *copy, weft_choice way)
 {
     word class = way.vc == WEFT_ANY ? copy->in_class : word_constant(way.vc);
     return make_way(copy, word_constant(way.port), &class);
@@ -58,16 +58,16 @@ static net equals(logic_graph *graph, const word *a, uint64_t value)
 }
 
 /* The branches of a case statement, of which at most one is taken. */
-struct branch {
+struct case_branch {
     net taken;
     word value;
 };
 
-typedef VECTOR(struct branch) branches;
+typedef VECTOR(struct case_branch) branches;
 
 static void add_branch(logic_graph *graph, branches *list, net taken, word value)
 {
-    graph->failed |= taken != LOW && !vector_push(list, (struct branch){taken, value});
+    graph->failed |= taken != LOW && !vector_push(list, (struct case_branch){taken, value});
 }
 
 /* Empties the list. */
@@ -95,14 +95,14 @@ static word merge_branches(logic_graph *graph, branches *list, word otherwise, u
 
 /* The table form. */
 
-static word address_remainder(const struct copy *copy, uint32_t divisor)
+static word address_remainder(const struct circuit_copy *copy, uint32_t divisor)
 {
     word by = word_constant(divisor);
     unsigned bits = MAX(copy->circuit->address_bits, g_bit_storage(divisor));
     return word_divide(copy->graph, &copy->address, &by, true, bits);
 }
 
-static word spread(const struct copy *copy, struct choices ways)
+static word spread(const struct circuit_copy *copy, struct choices ways)
 {
     AUTO_VECTOR branches list = {0};
     word lane = ways.count > 1 ? address_remainder(copy, ways.count) : word_constant(0);
@@ -113,7 +113,7 @@ static word spread(const struct copy *copy, struct choices ways)
     return merge_branches(copy->graph, &list, first, copy->way_bits);
 }
 
-static word rule_way(const struct copy *copy, const struct rule *rule)
+static word rule_way(const struct circuit_copy *copy, const struct rule *rule)
 {
     struct choices usual = circuit_ways(rule_choices(rule, copy->in_port, WEFT_ANY));
     AUTO_VECTOR branches list = {0};
@@ -126,7 +126,7 @@ static word rule_way(const struct copy *copy, const struct rule *rule)
     return merge_branches(copy->graph, &list, spread(copy, usual), copy->way_bits);
 }
 
-static net in_progression(const struct copy *copy, struct progression row)
+static net in_progression(const struct circuit_copy *copy, struct progression row)
 {
     logic_graph *graph = copy->graph;
     unsigned bits = copy->circuit->address_bits;
@@ -142,7 +142,7 @@ static net in_progression(const struct copy *copy, struct progression row)
 
 struct logic_size measure_cover(logic_graph *graph, const struct cover *cover, unsigned in_port)
 {
-    struct copy copy = copy_at(graph, cover->circuit, cover->vertex, in_port);
+    struct circuit_copy copy = copy_at(graph, cover->circuit, cover->vertex, in_port);
     const struct pattern *patterns = cover->patterns.items;
     AUTO_VECTOR branches list = {0};
     AUTO_VECTOR VECTOR(net) matches = {0};
@@ -245,7 +245,7 @@ static word build_term(logic_graph *graph, const struct formula *formula, const 
     }
 }
 
-static word number_output(const struct copy *copy, const word *port)
+static word number_output(const struct circuit_copy *copy, const word *port)
 {
     const weft_network *network = copy->circuit->network;
     unsigned bits = copy->way_bits - copy->class_bits;
@@ -262,13 +262,13 @@ static word number_output(const struct copy *copy, const word *port)
     return merge_branches(copy->graph, &list, word_constant(0), bits);
 }
 
-static word formula_way(const struct copy *copy, const struct formula *formula)
+static word formula_way(const struct circuit_copy *copy, const struct formula *formula)
 {
     g_autofree word *words = formula ? g_try_new0(word, formula->program.terms.count) : NULL;
     copy->graph->failed |= formula && !words;
     if (!words)
         return copy->in_class;
-    struct question asked = {copy->vertex, .in_port = copy->in_port};
+    struct circuit_query asked = {copy->vertex, .in_port = copy->in_port};
     for (size_t i = 0; i < formula->live.count; i++) {
         uint32_t t = formula->live.items[i];
         const struct term *term = &formula->program.terms.items[t];
@@ -286,7 +286,7 @@ struct logic_size measure_compiled(logic_graph *graph, const compiled_route *rou
                                    unsigned in_port)
 {
     const weft_network *network = route->circuit->network;
-    struct copy copy = copy_at(graph, route->circuit, vertex, in_port);
+    struct circuit_copy copy = copy_at(graph, route->circuit, vertex, in_port);
     word way = formula_way(&copy, formula_at(route, vertex));
     AUTO_VECTOR branches list = {0};
     for (size_t i = route->first_delivery[vertex]; i < route->first_delivery[vertex + 1]; i++) {

@@ -17,16 +17,16 @@ enum {
 /* From the ANDs of one copy to what Yosys makes of it in the OSU 0.18 µm library: `gates` times
  * ANDs to the `power`, and `level_ns` for each level beyond those that the first cell takes in.
  * tests/bench/routing_circuits.c measures the errors. */
-struct fit {
+struct logic_fit {
     double gates, power;
     double level_ns, free_levels;
 };
 
-static const struct fit table_fit = {1.2, 0.83, 0.1, 1};
-static const struct fit compiled_fit = {0.6, 1, 0.086, 1.5};
+static const struct logic_fit table_fit = {1.2, 0.83, 0.1, 1};
+static const struct logic_fit compiled_fit = {0.6, 1, 0.086, 1.5};
 
 /* Vertices of one array that have the same numbers of inputs and outputs. */
-struct kind {
+struct vertex_kind {
     uint64_t key;
     uint32_t count, seen;
     uint32_t latest; /* to have been worked out */
@@ -36,7 +36,7 @@ struct pricing {
     struct circuit circuit;
     const compiled_route *route;
     weft_routing_logic *logic;
-    struct kind **kind_of; /* by vertex; NULL where all that are visited are worked out */
+    struct vertex_kind **kind_of; /* by vertex; NULL where all that are visited are worked out */
     uint64_t built;
     bool failed;
 };
@@ -45,7 +45,7 @@ struct price {
     double gates, delay_ns;
 };
 
-static void add_copies(struct price *price, const struct fit *fit, struct logic_size size,
+static void add_copies(struct price *price, const struct logic_fit *fit, struct logic_size size,
                        double copies)
 {
     price->gates += copies * fit->gates * pow(size.ands, fit->power);
@@ -86,7 +86,7 @@ static weft_routing_logic price_vertex(struct pricing *pricing, const struct cov
 }
 
 /* Multiples of the golden ratio fall in step with no dimension of a regular network. */
-static bool is_sampled(const struct pricing *pricing, const struct kind *kind)
+static bool is_sampled(const struct pricing *pricing, const struct vertex_kind *kind)
 {
     uint32_t fraction = kind->seen * UINT32_C(0x9e3779b9);
     return !kind->seen || (pricing->built < ENOUGH_GATES &&
@@ -100,7 +100,7 @@ static void visit_vertex(void *data, const struct cover *cover)
         *pricing->logic = price_vertex(pricing, cover);
         return;
     }
-    struct kind *kind = pricing->kind_of[cover->vertex];
+    struct vertex_kind *kind = pricing->kind_of[cover->vertex];
     if (is_sampled(pricing, kind)) {
         kind->latest = cover->vertex;
         pricing->logic[cover->vertex] = price_vertex(pricing, cover);
@@ -113,8 +113,8 @@ static void visit_vertex(void *data, const struct cover *cover)
 static void sort_into_kinds(struct pricing *pricing, pool *scratch)
 {
     const weft_network *network = pricing->circuit.network;
-    struct kind *kinds = pool_new(scratch, struct kind, network->vertex_count);
-    pricing->kind_of = pool_new(scratch, struct kind *, network->vertex_count);
+    struct vertex_kind *kinds = pool_new(scratch, struct vertex_kind, network->vertex_count);
+    pricing->kind_of = pool_new(scratch, struct vertex_kind *, network->vertex_count);
     g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (uint32_t v = 0; !scratch->failed && v < network->vertex_count; v++) {
         kinds[v].key = (uint64_t)network->vertices[v].array << 32 |

@@ -4,7 +4,7 @@
 
 /* Each link has an output register, and each of its VCs a count of credits and a turn. */
 static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t links,
-                       struct surroundings *share)
+                       struct link_hardware *share)
 {
     if (!links)
         return;
@@ -20,7 +20,7 @@ static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t 
 
 /* Each link has one queue, with room for all its VCs' flits. */
 static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t links, bool has_sram,
-                     struct surroundings *share)
+                     struct link_hardware *share)
 {
     double vcs = circuit->spec.vcs, bits = circuit->spec.flit_bits + 1.0 + ceil_log2(links * vcs);
     share->port_gates += arbiter_gates(links) + select_gates(links, bits);
@@ -51,7 +51,7 @@ static uint32_t owner_of(const weft_network *network, uint32_t vertex, uint32_t 
 }
 
 void price_surroundings(const struct circuit *circuit, const weft_routing_logic *logic,
-                        bool has_sram, struct surroundings *shares)
+                        bool has_sram, struct link_hardware *shares)
 {
     const weft_network *network = circuit->network;
     bool delay_is_registers = !technology_of(&circuit->spec)->separate_chips;
@@ -59,7 +59,7 @@ void price_surroundings(const struct circuit *circuit, const weft_routing_logic 
     while (first < network->vertex_count && !circuit_has_router(network, first))
         first++;
     for (uint32_t v = 0; first < network->vertex_count && v < network->vertex_count; v++) {
-        struct surroundings *share = &shares[owner_of(network, v, first)];
+        struct link_hardware *share = &shares[owner_of(network, v, first)];
         FOR_EACH_OUTPUT (channel, network, v)
             share->link_stages += delay_is_registers
                                       ? link_of_channel(network, &circuit->spec, channel).delay - 1

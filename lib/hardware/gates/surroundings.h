@@ -9,6 +9,6 @@
  * on it, and the stages of the links that leave it or those hosts. A host on several routers counts
  * at the first. `logic` is by vertex. O(vertices + channels). */
 void price_surroundings(const struct circuit *circuit, const weft_routing_logic *logic,
-                        bool has_sram, struct surroundings *shares);
+                        bool has_sram, struct link_hardware *shares);
 
 #endif

@@ -11,7 +11,7 @@ enum {
     ADDRESSES_A_TURN = 16
 };
 
-struct turn {
+struct bench_turn {
     uint32_t input, in_class, address, output, out_class;
 };
 
@@ -22,7 +22,7 @@ typedef struct turn_sample {
     uint32_t *seen;     /* [channel][class]: one more than the last address to pass */
     uint32_t *input_of; /* by channel */
     GHashTable *uses;   /* by turn, its address aside */
-    VECTOR(struct turn) turns;
+    VECTOR(struct bench_turn) turns;
     uint32_t last_address;
     bool exhausted;
 } turn_sample;
@@ -38,7 +38,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(turn_sample, turn_sample_clear)
 static void note_turn(struct turn_sample *s, weft_hop in, uint32_t address, weft_hop out)
 {
     const weft_network *network = s->circuit->network;
-    struct turn turn = {
+    struct bench_turn turn = {
         in.channel == WEFT_NONE ? 0 : s->input_of[in.channel], in.vc, 0,
         out.channel == WEFT_NONE
             ? 0
@@ -105,7 +105,7 @@ static void write_turns(FILE *stream, const struct verilog *job, const struct tu
             "            // Input and class, address, output and class.\n",
             s->turns.count ? 256 : 0);
     for (size_t i = 0; i < s->turns.count; i++) {
-        struct turn t = s->turns.items[i];
+        struct bench_turn t = s->turns.items[i];
         fprintf(stream, "            bench.turn(%u, %u, %u, %u, %u);\n", t.input, t.in_class,
                 t.address, t.output, t.out_class);
     }

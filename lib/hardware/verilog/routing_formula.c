@@ -219,7 +219,7 @@ void formula_instantiate(FILE *stream, const struct formula *formula, const weft
         char name[24];
         name_term(formula, t, name);
         fprintf(stream, ".%s(", name);
-        write_number(stream, formula_input(term, network, (struct question){vertex}),
+        write_number(stream, formula_input(term, network, (struct circuit_query){vertex}),
                      term_bits(formula, t));
         fputs("), ", stream);
     }

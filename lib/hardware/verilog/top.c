@@ -17,13 +17,13 @@ struct top {
     FILE *stream;
 };
 
-struct link {
+struct link_name {
     const char *prefix;
     uint32_t number;
 };
 
 /** The links on one side of a router or an endpoint, in order of port. */
-struct side {
+struct vertex_side {
     uint32_t vertex;
     bool inward;
     const char *own; /* the prefix of a link to or from a node's own endpoint, which comes first */
@@ -43,24 +43,24 @@ unsigned verilog_stream_bits(const struct circuit *circuit)
     return index_bits(links * circuit->spec.vcs);
 }
 
-static uint32_t side_count(const struct top *top, struct side side)
+static uint32_t side_count(const struct top *top, struct vertex_side side)
 {
     uint32_t degree = (side.inward ? in_degree : out_degree)(top->network, side.vertex);
     return (side.own != NULL) + (side.channels ? degree : 0);
 }
 
-static struct link side_link(const struct top *top, struct side side, uint32_t index)
+static struct link_name side_link(const struct top *top, struct vertex_side side, uint32_t index)
 {
     const weft_network *network = top->network;
     if (side.own && index-- == 0)
-        return (struct link){side.own, side.vertex};
+        return (struct link_name){side.own, side.vertex};
     if (!side.inward)
-        return (struct link){"channel", network->out_first[side.vertex] + index};
+        return (struct link_name){"channel", network->out_first[side.vertex] + index};
     uint32_t channel = network->in_channels[network->in_first[side.vertex] + index];
-    return (struct link){top->stages[channel] ? "delayed" : "channel", channel};
+    return (struct link_name){top->stages[channel] ? "delayed" : "channel", channel};
 }
 
-static void declare(const struct top *top, struct link link)
+static void declare(const struct top *top, struct link_name link)
 {
     const char *name = link.prefix;
     uint32_t n = link.number;
@@ -69,12 +69,12 @@ static void declare(const struct top *top, struct link link)
             top->spec->vcs - 1, name, n, name, n, name, n, top->spec->flit_bits - 1, name, n);
 }
 
-static void connect(const struct top *top, struct side side)
+static void connect(const struct top *top, struct vertex_side side)
 {
     for (size_t s = 0; s < G_N_ELEMENTS(signals); s++) {
         fprintf(top->stream, ",\n        .%s_%s({", side.inward ? "in" : "out", signals[s]);
         for (uint32_t i = side_count(top, side); i-- > 0;) {
-            struct link link = side_link(top, side, i);
+            struct link_name link = side_link(top, side, i);
             fprintf(top->stream, "%s%u_%s%s", link.prefix, link.number, signals[s],
                     i ? ", " : "})");
         }
@@ -82,10 +82,10 @@ static void connect(const struct top *top, struct side side)
 }
 
 /* The ends of channels at a vertex that has no hardware. */
-static void tie_off(const struct top *top, struct side side)
+static void tie_off(const struct top *top, struct vertex_side side)
 {
     for (uint32_t i = 0; i < side_count(top, side); i++) {
-        struct link link = side_link(top, side, i);
+        struct link_name link = side_link(top, side, i);
         g_autofree char *name = g_strdup_printf("%s%u", link.prefix, link.number);
         if (side.inward)
             fprintf(top->stream,
@@ -102,10 +102,10 @@ static void tie_off(const struct top *top, struct side side)
 
 static void write_channel(const struct top *top, uint32_t c)
 {
-    declare(top, (struct link){"channel", c});
+    declare(top, (struct link_name){"channel", c});
     if (!top->stages[c])
         return;
-    declare(top, (struct link){"delayed", c});
+    declare(top, (struct link_name){"delayed", c});
     fprintf(top->stream,
             "    weft_link #(.STAGES(%u), .VCS(%u), .WIDTH(%u)) link%u (.clock(clock), "
             ".reset(reset)",
@@ -130,7 +130,7 @@ static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t 
                                 top->stream);
 }
 
-static void write_source(const struct top *top, uint32_t e, struct side side)
+static void write_source(const struct top *top, uint32_t e, struct vertex_side side)
 {
     size_t width = top->spec->flit_bits;
     uint32_t links = side_count(top, side);
@@ -169,7 +169,7 @@ static void write_source(const struct top *top, uint32_t e, struct side side)
     fputs(");\n", top->stream);
 }
 
-static void write_sink(const struct top *top, uint32_t e, struct side side)
+static void write_sink(const struct top *top, uint32_t e, struct vertex_side side)
 {
     size_t width = top->spec->flit_bits;
     unsigned bits = top->stream_bits;
@@ -203,16 +203,16 @@ static void write_vertex(const struct top *top, uint32_t v)
     uint32_t endpoint = network->vertices[v].endpoint;
     bool node = is_router(network, v) && has_own_endpoint(network, v);
     bool host = is_endpoint(network, v) && !node;
-    struct side in = {v, true, node ? "inject" : NULL, true};
-    struct side out = {v, false, node ? "eject" : NULL, true};
+    struct vertex_side in = {v, true, node ? "inject" : NULL, true};
+    struct vertex_side out = {v, false, node ? "eject" : NULL, true};
     fputs("\n    // ", top->stream);
     verilog_quote(top->stream, weft_vertex_name(network, v));
     if (endpoint < network->endpoint_limit)
         fprintf(top->stream, ", endpoint %u", endpoint);
     fputs(network->vertices[v].failed ? ", has failed\n" : "\n", top->stream);
     if (node) {
-        declare(top, (struct link){"inject", v});
-        declare(top, (struct link){"eject", v});
+        declare(top, (struct link_name){"inject", v});
+        declare(top, (struct link_name){"eject", v});
     }
     if (circuit_has_router(network, v)) {
         fprintf(top->stream, "    weft_router_%u router%u (.clock(clock), .reset(reset)", v, v);
@@ -224,8 +224,8 @@ static void write_vertex(const struct top *top, uint32_t v)
         tie_off(top, out);
     }
     if (endpoint < network->endpoint_limit) {
-        write_source(top, endpoint, (struct side){v, false, in.own, host});
-        write_sink(top, endpoint, (struct side){v, true, out.own, host});
+        write_source(top, endpoint, (struct vertex_side){v, false, in.own, host});
+        write_sink(top, endpoint, (struct vertex_side){v, true, out.own, host});
     }
 }
 

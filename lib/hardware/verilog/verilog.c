@@ -39,7 +39,8 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
             "'weft route' or 'weft verify' says why. --unsafe writes the Verilog all the same");
     if (circuit->spec.flit_bits < circuit->address_bits)
         return weft_fail(error, WEFT_INVALID,
-                         "a head flit must hold an address of %u bits. Give --flit-bits %u or more",
+                         "a head flit must hold an address of %u bits" REMEDY
+                         "give --flit-bits %u or more",
                          circuit->address_bits, circuit->address_bits);
     if (job->options.barrier)
         TRY(check_design_takes_barrier(circuit, error));

@@ -27,8 +27,8 @@ static const weft_multicast_row *write_case(const struct circuit *circuit,
 void worm_circuits_write_tables(const worm_circuits *circuits, uint32_t vertex, FILE *stream)
 {
     const struct circuit *circuit = circuits->circuit;
-    const weft_multicast_row *row = circuits->rows.items + circuits->first[vertex];
-    const weft_multicast_row *end = circuits->rows.items + circuits->first[vertex + 1];
+    const weft_multicast_row *row = circuits->rows.items + circuits->rows.first[vertex];
+    const weft_multicast_row *end = circuits->rows.items + circuits->rows.first[vertex + 1];
     size_t inputs = circuit_inputs(circuit->network, vertex);
     size_t outputs = circuit_outputs(circuit->network, vertex);
     size_t address = circuit->address_bits, class = index_bits(circuit->spec.classes);
@@ -96,8 +96,7 @@ void worm_circuits_write_host(const worm_circuits *circuits, uint32_t vertex, FI
             "    wire [%u:0] way%u_output; wire [%u:0] way%u_class;\n"
             "    assign {way%u_output, way%u_class} =\n",
             output - 1, e, class - 1, e, e, e);
-    for (size_t i = circuits->first[vertex]; i < circuits->first[vertex + 1]; i++) {
-        const weft_multicast_row *row = &circuits->rows.items[i];
+    FOR_EACH_ADJACENT (row, &circuits->rows, vertex) {
         fprintf(stream, "        tx_data[%zu +: %u] == %u'd%zu ? {%u'd%u, %u'd%u} :\n",
                 (size_t)e * circuit->spec.flit_bits, address, address,
                 worm_address(circuit->plan, row->worm), output,

@@ -3,12 +3,12 @@
 #include "base/error.h"
 
 #define FOR_EACH_ANSWER(a, draft, first)                                                           \
-    for (const struct answer *(a) = (first); (a);                                                  \
+    for (const struct column_answer *(a) = (first); (a);                                           \
          (a) = (a)->next ? &(draft)->answers.items[(a)->next - 1] : NULL)
 
 /* An answer as a row would give it: its VCs either as they are, or as "keep" where they can be. */
-struct form {
-    const struct answer *answer;
+struct answer_form {
+    const struct column_answer *answer;
     bool keep;
 };
 
@@ -39,7 +39,7 @@ void column_add(column *draft, uint32_t vertex, unsigned in_port, unsigned in_vc
         return;
     }
     uint32_t *first = &draft->first_answer[vertex];
-    struct answer answer = {draft->choices.count, count, *first, in_port, in_vc};
+    struct column_answer answer = {draft->choices.count, count, *first, in_port, in_vc};
     if (!vector_reserve(&draft->choices, count) || !vector_push(&draft->answers, answer) ||
         (!*first && !vector_push(&draft->entries, (struct column_entry){vertex}))) {
         draft->exhausted = true;
@@ -54,7 +54,7 @@ void column_add(column *draft, uint32_t vertex, unsigned in_port, unsigned in_vc
     }
 }
 
-static weft_choice choice_of(const column *draft, struct form form, uint32_t i)
+static weft_choice choice_of(const column *draft, struct answer_form form, uint32_t i)
 {
     weft_choice choice = draft->choices.items[form.answer->first_choice + i];
     if (form.keep && choice.vc == form.answer->in_vc)
@@ -62,7 +62,8 @@ static weft_choice choice_of(const column *draft, struct form form, uint32_t i)
     return choice;
 }
 
-static bool form_gives(const column *draft, struct form form, const struct answer *answer)
+static bool form_gives(const column *draft, struct answer_form form,
+                       const struct column_answer *answer)
 {
     if (form.answer->choice_count != answer->choice_count)
         return false;
@@ -76,13 +77,13 @@ static bool form_gives(const column *draft, struct form form, const struct answe
     return true;
 }
 
-static struct form commonest_form(const column *draft, const struct answer *first)
+static struct answer_form commonest_form(const column *draft, const struct column_answer *first)
 {
-    struct form best = {first, true};
+    struct answer_form best = {first, true};
     size_t fewest = SIZE_MAX;
     for (int keep = 1; keep >= 0; keep--) {
         FOR_EACH_ANSWER (candidate, draft, first) {
-            struct form form = {candidate, keep};
+            struct answer_form form = {candidate, keep};
             size_t misses = 0;
             FOR_EACH_ANSWER (answer, draft, first)
                 misses += !form_gives(draft, form, answer);
@@ -97,7 +98,7 @@ static struct form commonest_form(const column *draft, const struct answer *firs
     return best;
 }
 
-static void add_cases(column *draft, unsigned in_port, unsigned in_vc, struct form form)
+static void add_cases(column *draft, unsigned in_port, unsigned in_vc, struct answer_form form)
 {
     for (uint32_t i = 0; i < form.answer->choice_count; i++) {
         struct rule_case one = {in_port, in_vc, choice_of(draft, form, i)};
@@ -106,11 +107,12 @@ static void add_cases(column *draft, unsigned in_port, unsigned in_vc, struct fo
 }
 
 /* Whether one case for the answer's VC, on any port, would serve. */
-static bool holds_for_vc(const column *draft, const struct answer *first,
-                         const struct answer *answer)
+static bool holds_for_vc(const column *draft, const struct column_answer *first,
+                         const struct column_answer *answer)
 {
     FOR_EACH_ANSWER (other, draft, first) {
-        if (other->in_vc == answer->in_vc && !form_gives(draft, (struct form){answer}, other))
+        if (other->in_vc == answer->in_vc &&
+            !form_gives(draft, (struct answer_form){answer}, other))
             return false;
     }
     return true;
@@ -119,15 +121,17 @@ static bool holds_for_vc(const column *draft, const struct answer *first,
 /* Repeated cases are merged when the rule is interned. A single case becomes a sole choice. */
 static void boil_down(column *draft, struct column_entry *entry)
 {
-    const struct answer *first = &draft->answers.items[draft->first_answer[entry->vertex] - 1];
-    struct form usual = first->next ? commonest_form(draft, first) : (struct form){first, true};
+    const struct column_answer *first =
+        &draft->answers.items[draft->first_answer[entry->vertex] - 1];
+    struct answer_form usual =
+        first->next ? commonest_form(draft, first) : (struct answer_form){first, true};
     entry->first_case = draft->cases.count;
     add_cases(draft, WEFT_ANY, WEFT_ANY, usual);
     FOR_EACH_ANSWER (answer, draft, first->next ? first : NULL) {
         if (form_gives(draft, usual, answer))
             continue;
         unsigned port = holds_for_vc(draft, first, answer) ? WEFT_ANY : answer->in_port;
-        add_cases(draft, port, answer->in_vc, (struct form){answer, true});
+        add_cases(draft, port, answer->in_vc, (struct answer_form){answer, true});
     }
     entry->case_count = draft->cases.count - entry->first_case;
     if (entry->case_count == 1) {

@@ -5,7 +5,7 @@
 
 #include "routing/dense/dense.h"
 
-struct answer {
+struct column_answer {
     uint32_t first_choice, choice_count;
     uint32_t next; /* at the same vertex, plus one; 0 ends the list */
     uint16_t in_port, in_vc;
@@ -31,7 +31,7 @@ typedef struct column {
     } * recent;
     uint32_t *first_answer; /* by vertex, plus one */
     VECTOR(struct column_entry) entries;
-    VECTOR(struct answer) answers;
+    VECTOR(struct column_answer) answers;
     VECTOR(weft_choice) choices;
     VECTOR(struct rule_case) cases;
     bool exhausted;

@@ -28,19 +28,30 @@ static weft_status widen_for(dense_table *table, uint32_t entry, weft_error *err
     return WEFT_OK;
 }
 
+G_GNUC_NO_INLINE static struct choices choices_by_rule(const dense_table *table, uint32_t vertex,
+                                                       unsigned in_port,
+                                                       struct packet_header header)
+{
+    const weft_network *network = table->network;
+    struct choices ways =
+        rule_choices(dense_rule_at(table, vertex, header.address), in_port, header.vc);
+    if (G_LIKELY(ways.count) || is_router(network, vertex) || out_degree(network, vertex) != 1)
+        return ways;
+    unsigned port = network->channels[network->out_first[vertex]].from_port;
+    return (struct choices){table->port_rules[port].cases, 1, ways.reads_port};
+}
+
+/* The simulator asks this at every hop. Most entries are just a port, and those need no stack
+ * frame. */
 static struct choices dense_choices(const routing_function *function, uint32_t vertex,
                                     unsigned in_port, struct packet_header header)
 {
     const dense_table *table = (const dense_table *)function;
-    const weft_network *network = table->network;
-    const struct rule *rule = dense_rule_at(table, vertex, header.address);
-    struct choices ways = {rule->cases, rule->count};
-    if (rule->reads_port || rule->reads_vc)
-        ways = rule_choices(rule, in_port, header.vc);
-    if (G_LIKELY(ways.count) || is_router(network, vertex) || out_degree(network, vertex) != 1)
-        return ways;
-    rule = &table->port_rules[network->channels[network->out_first[vertex]].from_port];
-    return (struct choices){rule->cases, 1, ways.reads_port};
+    uint32_t slot = table->slot_of[vertex];
+    uint32_t entry = slot == WEFT_NONE ? 0 : dense_entry(table, header.address, slot);
+    if (entry && entry <= table->slots[slot].ports)
+        return (struct choices){table->port_rules[entry].cases, 1};
+    return choices_by_rule(table, vertex, in_port, header);
 }
 
 static void dense_destroy(routing_function *function)
@@ -77,13 +88,11 @@ static weft_status lay_out(dense_table *table, weft_error *error)
     table->slots = pool_new(memory, struct slot, slots);
     table->slot_of = pool_new(memory, uint32_t, network->vertex_count);
     table->port_rules = pool_new(memory, struct rule, most_ports + 1);
-    struct rule_case *cases = pool_new(memory, struct rule_case, most_ports + 1);
+    const struct rule_case *cases = port_cases(most_ports, memory);
     if (memory->failed)
         return weft_out_of_memory(error);
-    for (uint32_t port = 0; port <= most_ports; port++) {
-        cases[port] = (struct rule_case){WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}};
+    for (uint32_t port = 0; port <= most_ports; port++)
         table->port_rules[port] = (struct rule){&cases[port], port != 0, port};
-    }
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         table->slot_of[v] = has_rules[v] ? table->slot_count : WEFT_NONE;
         if (!has_rules[v])

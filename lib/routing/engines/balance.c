@@ -17,7 +17,7 @@ static const double most_work = 6e8, most_remembered = 6.4e7;
 struct balancer {
     dense_table *table;
     const struct balance_job *job;
-    search graph;
+    search_graph graph;
     uint32_t *supply; /* by node: endpoints whose routes start there */
     uint32_t *flows;  /* by node; all 0 between uses */
     int64_t *loads;
@@ -107,13 +107,13 @@ static void count_supply(struct balancer *b)
     }
 }
 
-static double work_of_round(const search *graph, size_t addresses)
+static double work_of_round(const search_graph *graph, size_t addresses)
 {
     size_t nodes = graph->node_count;
     return (double)addresses * (double)(graph->first_arc[nodes] + 8 * nodes + 1);
 }
 
-static unsigned count_rounds(const search *graph, size_t addresses)
+static unsigned count_rounds(const search_graph *graph, size_t addresses)
 {
     if ((double)addresses * graph->node_count > most_remembered)
         return 1;

@@ -15,7 +15,8 @@ struct balance_job {
     struct search_rules rules;
     bool shortest; /* never takes a longer way round a busy channel */
     /** Writes an address's final tree to the table. NULL writes ports alone. */
-    weft_status (*store)(dense_table *table, search *graph, uint32_t address, weft_error *error);
+    weft_status (*store)(dense_table *table, search_graph *graph, uint32_t address,
+                         weft_error *error);
     struct balance_outcome *outcome; /* optional */
 };
 

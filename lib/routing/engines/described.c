@@ -7,7 +7,7 @@
 #include "routing/program/program.h"
 #include "routing/repair/repair.h"
 
-struct filling {
+struct described_job {
     dense_table *table;
     const route_program *program;
     const char *name;
@@ -16,217 +16,216 @@ struct filling {
     bool *dead_ports; /* indexed as the network's port_channels: whether the channel out failed */
 };
 
-struct input {
+struct route_input {
     uint32_t vertex;
     uint32_t word; /* of its bit in `seen` */
     uint16_t port, vc;
 };
 
-struct filler {
-    const struct filling *filling;
+struct described_worker {
+    const struct described_job *job;
     route_evaluator *evaluator;
     column draft;
     uint32_t destination;
     uint32_t *exit_port; /* by vertex: its port to the destination, if that is a host */
     uint64_t *seen;      /* a bit for each input that the route can tell apart */
-    VECTOR(struct input) inputs;
+    VECTOR(struct route_input) inputs;
     bool reached_all; /* so that no choice can lead to a further one */
     VECTOR(weft_choice) working;
     pool memory;
 };
 
-static bool is_dead(const struct filling *filling, uint32_t vertex, unsigned port)
+static bool is_dead(const struct described_job *job, uint32_t vertex, unsigned port)
 {
-    return filling->dead_ports[filling->table->network->port_first[vertex] + port];
+    return job->dead_ports[job->table->network->port_first[vertex] + port];
 }
 
-static inline bool reach(struct filler *filler, uint32_t vertex, unsigned port, unsigned vc)
+static inline bool reach(struct described_worker *worker, uint32_t vertex, unsigned port,
+                         unsigned vc)
 {
-    const struct filling *filling = filler->filling;
-    size_t key = filling->by_port ? filling->table->network->port_first[vertex] + port : vertex;
-    size_t bit = filling->by_vc ? key * MAX_VCS + vc : key;
-    if (vertex == filler->destination || filling->table->slot_of[vertex] == WEFT_NONE ||
-        filler->seen[bit / 64] >> bit % 64 & 1)
+    const struct described_job *job = worker->job;
+    size_t key = job->by_port ? job->table->network->port_first[vertex] + port : vertex;
+    size_t bit = job->by_vc ? key * MAX_VCS + vc : key;
+    if (vertex == worker->destination || job->table->slot_of[vertex] == WEFT_NONE ||
+        worker->seen[bit / 64] >> bit % 64 & 1)
         return true;
-    filler->seen[bit / 64] |= UINT64_C(1) << bit % 64;
-    return vector_push(&filler->inputs, (struct input){vertex, bit / 64, port, vc});
+    worker->seen[bit / 64] |= UINT64_C(1) << bit % 64;
+    return vector_push(&worker->inputs, (struct route_input){vertex, bit / 64, port, vc});
 }
 
 /* An adaptive route can do without an alternative, but not without all, nor without its escape. */
-static weft_status drop_dead_choices(struct filler *filler, uint32_t vertex,
+static weft_status drop_dead_choices(struct described_worker *worker, uint32_t vertex,
                                      const weft_choice **choices, size_t *count, weft_error *error)
 {
-    const struct filling *filling = filler->filling;
+    const struct described_job *job = worker->job;
     const weft_choice *dead = NULL;
-    filler->working.count = 0;
+    worker->working.count = 0;
     for (const weft_choice *choice = *choices; choice < *choices + *count; choice++) {
-        if (is_dead(filling, vertex, choice->port))
+        if (is_dead(job, vertex, choice->port))
             dead = dead && dead->escape ? dead : choice;
-        else if (!vector_push(&filler->working, *choice))
+        else if (!vector_push(&worker->working, *choice))
             return weft_out_of_memory(error);
     }
-    if (dead && (dead->escape || !filler->working.count))
+    if (dead && (dead->escape || !worker->working.count))
         return weft_fail(error, WEFT_INFEASIBLE, "the route '%s' needs the failed link %s:%u",
-                         filling->name, weft_vertex_name(filling->table->network, vertex),
-                         dead->port);
-    *choices = filler->working.items;
-    *count = filler->working.count;
+                         job->name, weft_vertex_name(job->table->network, vertex), dead->port);
+    *choices = worker->working.items;
+    *count = worker->working.count;
     return WEFT_OK;
 }
 
-static weft_status choose(struct filler *filler, struct input input, const weft_choice **choices,
-                          size_t *count, weft_error *error)
+static weft_status choose(struct described_worker *worker, struct route_input input,
+                          const weft_choice **choices, size_t *count, weft_error *error)
 {
-    const struct filling *filling = filler->filling;
-    const weft_network *network = filling->table->network;
-    if (!filler->exit_port[input.vertex]) {
-        if (!filling->covered[input.vertex])
-            return weft_fail(error, WEFT_INFEASIBLE, "the route '%s' has no body for %s",
-                             filling->name, weft_vertex_name(network, input.vertex));
-        TRY(route_evaluate(filler->evaluator, input.vertex, filler->destination, input.port,
+    const struct described_job *job = worker->job;
+    const weft_network *network = job->table->network;
+    if (!worker->exit_port[input.vertex]) {
+        if (!job->covered[input.vertex])
+            return weft_fail(error, WEFT_INFEASIBLE, "the route '%s' has no body for %s", job->name,
+                             weft_vertex_name(network, input.vertex));
+        TRY(route_evaluate(worker->evaluator, input.vertex, worker->destination, input.port,
                            input.vc, choices, count, error));
     }
     if (!network->counts.failed_channels)
         return WEFT_OK;
-    return drop_dead_choices(filler, input.vertex, choices, count, error);
+    return drop_dead_choices(worker, input.vertex, choices, count, error);
 }
 
-static weft_status answer(struct filler *filler, struct input input, weft_error *error)
+static weft_status answer(struct described_worker *worker, struct route_input input,
+                          weft_error *error)
 {
-    const struct filling *filling = filler->filling;
-    const weft_network *network = filling->table->network;
-    weft_choice delivery = {filler->exit_port[input.vertex], WEFT_ANY, filling->marks_escapes};
+    const struct described_job *job = worker->job;
+    const weft_network *network = job->table->network;
+    weft_choice delivery = {worker->exit_port[input.vertex], WEFT_ANY, job->marks_escapes};
     const weft_choice *choices = &delivery;
     size_t count = 1;
-    TRY(choose(filler, input, &choices, &count, error));
-    column_add(&filler->draft, input.vertex, filling->by_port ? input.port : WEFT_ANY,
-               filling->by_vc ? input.vc : WEFT_ANY, choices, count);
-    for (size_t i = 0; !filler->reached_all && i < count; i++) {
+    TRY(choose(worker, input, &choices, &count, error));
+    column_add(&worker->draft, input.vertex, job->by_port ? input.port : WEFT_ANY,
+               job->by_vc ? input.vc : WEFT_ANY, choices, count);
+    for (size_t i = 0; !worker->reached_all && i < count; i++) {
         uint32_t c = channel_from_port(network, input.vertex, choices[i].port);
         unsigned vc = choices[i].vc == WEFT_ANY ? input.vc : choices[i].vc;
         if (vc >= MAX_VCS)
             return weft_fail(error, WEFT_LIMIT, "the route '%s' climbs to VC %u; the last is %d",
-                             filling->name, vc, MAX_VCS - 1);
+                             job->name, vc, MAX_VCS - 1);
         if (c != WEFT_NONE && is_router(network, network->channels[c].to) &&
-            !reach(filler, network->channels[c].to, network->channels[c].to_port,
-                   filling->by_vc ? vc : 0))
+            !reach(worker, network->channels[c].to, network->channels[c].to_port,
+                   job->by_vc ? vc : 0))
             return weft_out_of_memory(error);
     }
     return WEFT_OK;
 }
 
 /* A failed link is marked too, so that a route that ends with it is seen to need it. */
-static void mark_exits(struct filler *filler, bool marked)
+static void mark_exits(struct described_worker *worker, bool marked)
 {
-    const weft_network *network = filler->filling->table->network;
-    uint32_t host = filler->destination;
+    const weft_network *network = worker->job->table->network;
+    uint32_t host = worker->destination;
     if (is_router(network, host))
         return;
     for (uint32_t i = 0; i < network->counts.failed_channels; i++) {
         const struct channel *c = &network->failed_channels[i];
         if (c->to == host)
-            filler->exit_port[c->from] = marked ? c->from_port : 0;
+            worker->exit_port[c->from] = marked ? c->from_port : 0;
     }
     for (uint32_t i = network->in_first[host + 1]; i-- > network->in_first[host];) {
         const struct channel *c = &network->channels[network->in_channels[i]];
-        filler->exit_port[c->from] = marked ? c->from_port : 0;
+        worker->exit_port[c->from] = marked ? c->from_port : 0;
     }
 }
 
 /* In a fabric the route serves the endpoints alone; complete_fabric_table() adds the rest. */
-static bool reach_from_sources(struct filler *filler)
+static bool reach_from_sources(struct described_worker *worker)
 {
-    const source_list *from = &filler->filling->table->function.sources;
-    bool fabric = filler->filling->table->network->fabric_nodes != NULL;
+    const source_list *from = &worker->job->table->function.sources;
+    bool fabric = worker->job->table->network->fabric_nodes != NULL;
     uint32_t groups = fabric ? from->endpoint_groups : from->group_count;
     bool ok = true;
     for (uint32_t g = 0; ok && g < groups; g++) {
         const struct source_group *group = &from->groups[g];
         for (uint32_t s = group->first; ok && s < group->first + group->count; s++) {
-            if (from->senders[s].vertex == filler->destination)
+            if (from->senders[s].vertex == worker->destination)
                 continue;
-            ok = reach(filler, group->vertex, from->senders[s].in_port, 0);
-            if (!filler->filling->by_port)
+            ok = reach(worker, group->vertex, from->senders[s].in_port, 0);
+            if (!worker->job->by_port)
                 break;
         }
     }
     return ok;
 }
 
-static weft_status fill_address(void *data, void *worker, size_t address, weft_error *error)
+static weft_status fill_address(void *data, void *state, size_t address, weft_error *error)
 {
-    const struct filling *filling = data;
-    struct filler *filler = worker;
-    const weft_network *network = filling->table->network;
+    const struct described_job *job = data;
+    struct described_worker *worker = state;
+    const weft_network *network = job->table->network;
     const struct address *to = &network->addresses[address];
     if (to->failed || (network->fabric_nodes && address >= network->endpoint_limit))
         return WEFT_OK;
-    filler->destination = to->vertex;
-    mark_exits(filler, true);
-    if (!reach_from_sources(filler))
+    worker->destination = to->vertex;
+    mark_exits(worker, true);
+    if (!reach_from_sources(worker))
         return weft_out_of_memory(error);
-    bool has_slot = filling->table->slot_of[to->vertex] != WEFT_NONE;
-    filler->reached_all = !filling->by_port && !filling->by_vc &&
-                          filler->inputs.count + has_slot == filling->table->slot_count;
-    for (size_t i = 0; i < filler->inputs.count; i++)
-        TRY(answer(filler, filler->inputs.items[i], error));
-    mark_exits(filler, false);
-    while (filler->inputs.count)
-        filler->seen[filler->inputs.items[--filler->inputs.count].word] = 0;
-    return column_store(&filler->draft, filling->table, address, error);
+    bool has_slot = job->table->slot_of[to->vertex] != WEFT_NONE;
+    worker->reached_all =
+        !job->by_port && !job->by_vc && worker->inputs.count + has_slot == job->table->slot_count;
+    for (size_t i = 0; i < worker->inputs.count; i++)
+        TRY(answer(worker, worker->inputs.items[i], error));
+    mark_exits(worker, false);
+    while (worker->inputs.count)
+        worker->seen[worker->inputs.items[--worker->inputs.count].word] = 0;
+    return column_store(&worker->draft, job->table, address, error);
 }
 
-static weft_status start_filler(void *data, void *worker, weft_error *error)
+static weft_status start_worker(void *data, void *state, weft_error *error)
 {
-    const struct filling *filling = data;
-    const weft_network *network = filling->table->network;
-    struct filler *filler = worker;
-    size_t keys =
-        filling->by_port ? network->port_first[network->vertex_count] : network->vertex_count;
-    filler->filling = filling;
-    filler->exit_port = pool_new(&filler->memory, uint32_t, network->vertex_count);
-    filler->seen =
-        pool_new(&filler->memory, uint64_t, keys * (filling->by_vc ? MAX_VCS : 1) / 64 + 1);
-    if (filler->memory.failed)
+    const struct described_job *job = data;
+    const weft_network *network = job->table->network;
+    struct described_worker *worker = state;
+    size_t keys = job->by_port ? network->port_first[network->vertex_count] : network->vertex_count;
+    worker->job = job;
+    worker->exit_port = pool_new(&worker->memory, uint32_t, network->vertex_count);
+    worker->seen = pool_new(&worker->memory, uint64_t, keys * (job->by_vc ? MAX_VCS : 1) / 64 + 1);
+    if (worker->memory.failed)
         return weft_out_of_memory(error);
-    TRY(column_prepare(&filler->draft, network, error));
-    return route_evaluator_create(filling->program, network, &filler->evaluator, error);
+    TRY(column_prepare(&worker->draft, network, error));
+    return route_evaluator_create(job->program, network, &worker->evaluator, error);
 }
 
-static void finish_filler(void *data, void *worker)
+static void finish_worker(void *data, void *state)
 {
-    struct filler *filler = worker;
+    struct described_worker *worker = state;
     (void)data;
-    g_clear_pointer(&filler->evaluator, route_evaluator_destroy);
-    column_clear(&filler->draft);
-    g_free(filler->inputs.items);
-    g_free(filler->working.items);
-    pool_clear(&filler->memory);
+    g_clear_pointer(&worker->evaluator, route_evaluator_destroy);
+    column_clear(&worker->draft);
+    g_free(worker->inputs.items);
+    g_free(worker->working.items);
+    pool_clear(&worker->memory);
 }
 
 static weft_status fill_table(const weft_network *network, const route_program *program,
                               const weft_context *context, weft_table **table, weft_error *error)
 {
     const struct route_traits *traits = route_program_traits(program);
-    struct filling filling = {
+    struct described_job job = {
         NULL, program, traits->name, traits->reads_port, traits->reads_vc, traits->marks_escapes};
     g_auto(pool) scratch = {0};
-    filling.covered = pool_new(&scratch, bool, network->vertex_count);
-    filling.dead_ports = pool_new(&scratch, bool, network->port_first[network->vertex_count]);
+    job.covered = pool_new(&scratch, bool, network->vertex_count);
+    job.dead_ports = pool_new(&scratch, bool, network->port_first[network->vertex_count]);
     if (scratch.failed)
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < network->vertex_count; v++)
-        filling.covered[v] = route_program_covers(program, network, v);
+        job.covered[v] = route_program_covers(program, network, v);
     for (uint32_t i = 0; i < network->counts.failed_channels; i++) {
         const struct channel *c = &network->failed_channels[i];
-        filling.dead_ports[network->port_first[c->from] + c->from_port] = true;
+        job.dead_ports[network->port_first[c->from] + c->from_port] = true;
     }
-    TRY(table_create(network, filling.covered, context, table, error));
-    filling.table = table_dense(*table);
-    struct parallel_job job = {
-        "routing",    network->address_count, &filling,     sizeof(struct filler),
-        start_filler, fill_address,           finish_filler};
-    return parallel_run(&job, context, error);
+    TRY(table_create(network, job.covered, context, table, error));
+    job.table = table_dense(*table);
+    struct parallel_job work = {
+        "routing",    network->address_count, &job,         sizeof(struct described_worker),
+        start_worker, fill_address,           finish_worker};
+    return parallel_run(&work, context, error);
 }
 
 weft_status find_described_route(const weft_network *network, const char *name,

@@ -9,7 +9,7 @@
 #include "routing/engines/engine.h"
 #include "routing/engines/tree_order.h"
 
-struct filling {
+struct tree_digits {
     struct tree_routing *tree;
     /* By slot, the place value of the digit that chooses its way. Toward a whole host, the lowest
      * digit chooses the sender's port. Traffic to one port of a host may come from all of a
@@ -64,7 +64,7 @@ static uint32_t last_channel(const weft_network *network, const struct address *
     return first;
 }
 
-struct lining {
+struct pod_order {
     const weft_network *network;
     const uint32_t *anchors; /* by address: the router that it hangs from, else its own vertex */
     const uint32_t *pods;
@@ -72,7 +72,7 @@ struct lining {
 
 static gint compare_pods(gconstpointer left, gconstpointer right, gpointer data)
 {
-    const struct lining *l = data;
+    const struct pod_order *l = data;
     uint32_t a = l->pods[l->anchors[((const struct tree_target *)left)->address]];
     uint32_t b = l->pods[l->anchors[((const struct tree_target *)right)->address]];
     return (a > b) - (a < b);
@@ -136,7 +136,7 @@ static weft_status line_up_targets(struct tree_routing *tree, pool *memory, weft
     for (uint32_t top = 0; top < tree->levels.height; top += 1 + (top == 0)) {
         tree_levels_pods(network, &tree->levels, top, pods);
         g_qsort_with_data(tree->targets, (gint)count, sizeof *tree->targets, compare_pods,
-                          &(struct lining){network, anchors, pods});
+                          &(struct pod_order){network, anchors, pods});
     }
     deal_turns(tree, count);
     return WEFT_OK;
@@ -157,13 +157,13 @@ static void set_exits(dense_table *table, uint32_t address)
 }
 
 /* Neighbours in the order are mostly of one level, and so read the same digit. */
-static void fill_target(const struct filling *filling, const tree_paths *paths,
+static void fill_target(const struct tree_digits *digits, const tree_paths *paths,
                         struct tree_target target)
 {
-    dense_table table = *filling->tree->table; /* a copy that stores to the entries cannot change */
+    dense_table table = *digits->tree->table; /* a copy that stores to the entries cannot change */
     const tree_paths found = *paths;
     const uint32_t *divisors =
-        table.network->addresses[target.address].port ? filling->port_divisors : filling->divisors;
+        table.network->addresses[target.address].port ? digits->port_divisors : digits->divisors;
     uint32_t divisor = 0, ways = 0, digit = 0;
     for (uint32_t k = 0; k < found.order_count; k++) {
         uint32_t slot = found.order[k];
@@ -177,14 +177,14 @@ static void fill_target(const struct filling *filling, const tree_paths *paths,
         }
         dense_set(&table, target.address, slot, found.ways[node.first_way + digit]);
     }
-    set_exits(filling->tree->table, target.address);
+    set_exits(digits->tree->table, target.address);
 }
 
 /* Management traffic is slight, so one way will do for a group that has no endpoint. */
 static weft_status fill_group(void *data, void *worker, size_t group, weft_error *error)
 {
-    const struct filling *filling = data;
-    const struct tree_routing *tree = filling->tree;
+    const struct tree_digits *digits = data;
+    const struct tree_routing *tree = digits->tree;
     const weft_network *network = tree->table->network;
     uint32_t first = tree->first_target[group], end = tree->first_target[group + 1];
     bool carries_data = false;
@@ -194,16 +194,16 @@ static weft_status fill_group(void *data, void *worker, size_t group, weft_error
     tree_paths_find(worker, &tree->graph, &network->addresses[tree->targets[first].address],
                     carries_data ? MAX_PORT : 1);
     for (uint32_t t = first; t < end; t++)
-        fill_target(filling, worker, tree->targets[t]);
+        fill_target(digits, worker, tree->targets[t]);
     return WEFT_OK;
 }
 
-static weft_status start_filler(void *data, void *worker, weft_error *error)
+static weft_status start_worker(void *data, void *worker, weft_error *error)
 {
-    return tree_paths_prepare(worker, &((const struct filling *)data)->tree->graph, error);
+    return tree_paths_prepare(worker, &((const struct tree_digits *)data)->tree->graph, error);
 }
 
-static void finish_filler(void *data, void *worker)
+static void finish_worker(void *data, void *worker)
 {
     (void)data;
     tree_paths_clear(worker);
@@ -212,8 +212,8 @@ static void finish_filler(void *data, void *worker)
 static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_error *error)
 {
     const dense_table *table = tree->table;
-    struct filling filling = {tree, pool_new(memory, uint32_t, table->slot_count),
-                              pool_new(memory, uint32_t, table->slot_count)};
+    struct tree_digits digits = {tree, pool_new(memory, uint32_t, table->slot_count),
+                                 pool_new(memory, uint32_t, table->slot_count)};
     uint32_t *seen_from = pool_new(memory, uint32_t, table->slot_count);
     uint32_t *ranks = tree->result->ranks = g_try_new0(uint32_t, table->network->vertex_count);
     if (memory->failed || !ranks)
@@ -221,10 +221,10 @@ static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_erro
     TRY(order_tree(table->network, &tree->levels, ranks, error));
     TRY(tree_graph_create(table, ranks, memory, &tree->graph, error));
     TRY(line_up_targets(tree, memory, error));
-    find_divisors(tree, 0, filling.divisors, seen_from);
-    find_divisors(tree, 1, filling.port_divisors, seen_from);
-    struct parallel_job job = {"routing",    tree->group_count, &filling,     sizeof(tree_paths),
-                               start_filler, fill_group,        finish_filler};
+    find_divisors(tree, 0, digits.divisors, seen_from);
+    find_divisors(tree, 1, digits.port_divisors, seen_from);
+    struct parallel_job job = {"routing",    tree->group_count, &digits,      sizeof(tree_paths),
+                               start_worker, fill_group,        finish_worker};
     TRY(parallel_run(&job, tree->context, error));
     TRY(table_check(tree->result, tree->context, error));
     return relieve_tree(tree, error);

@@ -1,8 +1,8 @@
 #include "routing/engines/feedback.h"
 
+#include "base/adjacency.h"
 #include "base/error.h"
 #include "base/heap.h"
-#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,17 +12,16 @@ enum {
 };
 
 /* The weight is positive on an arc out of the vertex, negative on one into it. */
-struct neighbour {
+struct feedback_neighbour {
     uint32_t vertex;
     double weight;
     double position;
 };
 
-struct orderer {
+struct feedback_order {
     uint32_t count;
-    size_t *first;
-    struct neighbour *neighbours;
-    struct remainder {
+    ADJACENCY(struct feedback_neighbour) neighbours;
+    struct unplaced_arcs {
         uint32_t inputs, outputs;
         double surplus;
         bool placed;
@@ -31,7 +30,8 @@ struct orderer {
     double *positions;
 };
 
-static void link_neighbours(struct orderer *o, const struct weighted_arc *arcs, size_t arc_count)
+static void link_neighbours(struct feedback_order *o, const struct weighted_arc *arcs,
+                            size_t arc_count, pool *memory)
 {
     for (size_t i = 0; i < arc_count; i++) {
         o->left[arcs[i].from].outputs++;
@@ -39,38 +39,37 @@ static void link_neighbours(struct orderer *o, const struct weighted_arc *arcs, 
         o->left[arcs[i].to].inputs++;
         o->left[arcs[i].to].surplus -= arcs[i].weight;
     }
-    size_t end = 0;
-    for (uint32_t v = 0; v < o->count; v++)
-        o->first[v] = end += o->left[v].inputs + o->left[v].outputs;
-    o->first[o->count] = end;
-    for (size_t i = 0; i < arc_count; i++) {
-        o->neighbours[--o->first[arcs[i].from]] = (struct neighbour){arcs[i].to, arcs[i].weight};
-        o->neighbours[--o->first[arcs[i].to]] = (struct neighbour){arcs[i].from, -arcs[i].weight};
+    BUILD_ADJACENCY (&o->neighbours, o->count, memory) {
+        for (size_t i = arc_count; i-- > 0;) {
+            adjacency_add(&o->neighbours, arcs[i].to,
+                          (struct feedback_neighbour){arcs[i].from, -arcs[i].weight});
+            adjacency_add(&o->neighbours, arcs[i].from,
+                          (struct feedback_neighbour){arcs[i].to, arcs[i].weight});
+        }
     }
 }
 
-static double urgency(const struct remainder *left)
+static double urgency(const struct unplaced_arcs *left)
 {
     return left->inputs && left->outputs ? -left->surplus : -INFINITY;
 }
 
 /* Sinks go to the back and sources to the front; failing those, the vertex with most weight out
  * over weight in goes to the front. */
-static void place_greedily(struct orderer *o)
+static void place_greedily(struct feedback_order *o)
 {
     uint32_t front = 0, back = o->count;
     for (uint32_t v = 0; v < o->count; v++)
         heap_push(&o->heap, urgency(&o->left[v]), v);
     while (o->heap.count) {
         struct heap_entry top = heap_pop(&o->heap);
-        struct remainder *left = &o->left[top.item];
+        struct unplaced_arcs *left = &o->left[top.item];
         if (left->placed || top.key != urgency(left))
             continue;
         left->placed = true;
         o->positions[top.item] = left->outputs ? front++ : --back;
-        for (size_t i = o->first[top.item]; i < o->first[top.item + 1]; i++) {
-            const struct neighbour *n = &o->neighbours[i];
-            struct remainder *other = &o->left[n->vertex];
+        FOR_EACH_ADJACENT (n, &o->neighbours, top.item) {
+            struct unplaced_arcs *other = &o->left[n->vertex];
             if (other->placed)
                 continue;
             --*(n->weight > 0 ? &other->inputs : &other->outputs);
@@ -82,17 +81,17 @@ static void place_greedily(struct orderer *o)
 
 static int compare_positions(const void *left, const void *right)
 {
-    const struct neighbour *a = left, *b = right;
+    const struct feedback_neighbour *a = left, *b = right;
     if (a->position != b->position)
         return a->position < b->position ? -1 : 1;
     return (a->vertex > b->vertex) - (a->vertex < b->vertex);
 }
 
 /* Moves a vertex to the gap between its neighbours where least weight points backward. */
-static bool sift(struct orderer *o, uint32_t vertex)
+static bool sift(struct feedback_order *o, uint32_t vertex)
 {
-    struct neighbour *around = o->neighbours + o->first[vertex];
-    size_t count = o->first[vertex + 1] - o->first[vertex], best_gap = 0;
+    struct feedback_neighbour *around = o->neighbours.items + o->neighbours.first[vertex];
+    size_t count = adjacency_count(&o->neighbours, vertex), best_gap = 0;
     for (size_t i = 0; i < count; i++)
         around[i].position = o->positions[around[i].vertex];
     qsort(around, count, sizeof *around, compare_positions);
@@ -114,7 +113,7 @@ static bool sift(struct orderer *o, uint32_t vertex)
     return true;
 }
 
-static void renumber(struct orderer *o, uint32_t *ranks)
+static void renumber(struct feedback_order *o, uint32_t *ranks)
 {
     for (uint32_t v = 0; v < o->count; v++)
         heap_push(&o->heap, o->positions[v], v);
@@ -128,17 +127,16 @@ weft_status order_by_feedback(uint32_t vertex_count, const struct weighted_arc *
                               size_t arc_count, uint32_t *ranks, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    struct orderer o = {
+    struct feedback_order o = {
         .count = vertex_count,
-        .first = pool_new(&scratch, size_t, vertex_count + 1),
-        .neighbours = pool_new(&scratch, struct neighbour, 2 * arc_count),
-        .left = pool_new(&scratch, struct remainder, vertex_count),
+        .left = pool_new(&scratch, struct unplaced_arcs, vertex_count),
         .heap.entries = pool_new(&scratch, struct heap_entry, vertex_count + arc_count),
         .positions = pool_new(&scratch, double, vertex_count),
     };
+    if (!scratch.failed)
+        link_neighbours(&o, arcs, arc_count, &scratch);
     if (scratch.failed)
         return weft_out_of_memory(error);
-    link_neighbours(&o, arcs, arc_count);
     place_greedily(&o);
     bool moved = true;
     for (int round = 0; moved && round < SIFTING_ROUNDS; round++) {

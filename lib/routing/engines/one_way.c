@@ -10,7 +10,7 @@
 #include "routing/engines/vc_assignment.h"
 
 /* The way on from a node of the last tree; port 0 if there is none. */
-static weft_choice way_from(const search *graph, uint32_t node)
+static weft_choice way_from(const search_graph *graph, uint32_t node)
 {
     uint32_t via = graph->nodes[node].via, phases = graph->rules.phase_count;
     unsigned vc = node % phases / PHASES_IN_A_VC;
@@ -25,7 +25,7 @@ static bool needs_case(weft_choice way, weft_choice usual)
 
 /* `node` is a slot's in a VC's first phase. The two phases share no channel, so a packet's input
  * port tells that it is in the second. */
-static bool add_vc_cases(const search *graph, uint32_t node, case_list *cases)
+static bool add_vc_cases(const search_graph *graph, uint32_t node, case_list *cases)
 {
     unsigned phase = node % graph->rules.phase_count, vc = phase / PHASES_IN_A_VC;
     weft_choice usual = vc ? way_from(graph, node - phase) : (weft_choice){0};
@@ -43,7 +43,7 @@ static bool add_vc_cases(const search *graph, uint32_t node, case_list *cases)
     return ok;
 }
 
-static weft_status store_phases(dense_table *table, search *graph, uint32_t address,
+static weft_status store_phases(dense_table *table, search_graph *graph, uint32_t address,
                                 weft_error *error)
 {
     unsigned phases = graph->rules.phase_count;

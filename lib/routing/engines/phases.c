@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "network/components.h"
-#include "routing/engines/adjacency.h"
+#include "routing/engines/adjacency_order.h"
 
 enum {
     INWARD = 1,
@@ -11,7 +11,7 @@ enum {
     DISJOINT_ATTEMPTS = 16,
 };
 
-typedef struct planner {
+typedef struct phase_plan {
     const weft_network *network;
     struct random random;
     uint32_t *component_of;
@@ -19,9 +19,9 @@ typedef struct planner {
     uint32_t *queue;
     uint32_t *inward_ranks, *outward_ranks;
     bool *reserved; /* by channel: in the outward tree */
-} planner;
+} phase_plan;
 
-static weft_status prepare(planner *p, pool *memory, weft_error *error)
+static weft_status prepare(phase_plan *p, pool *memory, weft_error *error)
 {
     uint32_t vertices = p->network->vertex_count;
     p->component_of = pool_new(memory, uint32_t, vertices);
@@ -35,13 +35,13 @@ static weft_status prepare(planner *p, pool *memory, weft_error *error)
     return router_components(p->network, true, p->component_of, error);
 }
 
-static bool is_internal(const planner *p, uint32_t channel)
+static bool is_internal(const phase_plan *p, uint32_t channel)
 {
     const struct channel *c = &p->network->channels[channel];
     return p->component_of[c->from] == p->component_of[c->to];
 }
 
-static void choose_roots(planner *p)
+static void choose_roots(phase_plan *p)
 {
     uint32_t vertices = p->network->vertex_count;
     memset(p->roots, 0xff, vertices * sizeof *p->roots);
@@ -54,7 +54,7 @@ static void choose_roots(planner *p)
     }
 }
 
-static uint32_t enqueue_roots(planner *p, uint32_t *ranks)
+static uint32_t enqueue_roots(phase_plan *p, uint32_t *ranks)
 {
     uint32_t count = 0;
     memset(ranks, 0xff, p->network->vertex_count * sizeof *ranks);
@@ -66,7 +66,7 @@ static uint32_t enqueue_roots(planner *p, uint32_t *ranks)
 }
 
 /* The last channel by which a vertex could still lead inward. */
-static bool is_last_way_in(const planner *p, uint32_t channel)
+static bool is_last_way_in(const phase_plan *p, uint32_t channel)
 {
     uint32_t vertex = p->network->channels[channel].from;
     if (p->roots[p->component_of[vertex]] == vertex)
@@ -79,7 +79,7 @@ static bool is_last_way_in(const planner *p, uint32_t channel)
 }
 
 /* Breadth-first from the roots, reserving the tree. Returns whether it reached every router. */
-static bool rank_outward(planner *p)
+static bool rank_outward(phase_plan *p)
 {
     const weft_network *network = p->network;
     uint32_t count = enqueue_roots(p, p->outward_ranks);
@@ -100,7 +100,7 @@ static bool rank_outward(planner *p)
 }
 
 /* The same against the channels, passing over the reserved ones. */
-static bool rank_inward(planner *p)
+static bool rank_inward(phase_plan *p)
 {
     const weft_network *network = p->network;
     uint32_t count = enqueue_roots(p, p->inward_ranks);
@@ -115,7 +115,7 @@ static bool rank_inward(planner *p)
     return count == network->counts.routers;
 }
 
-static unsigned directions_of(const planner *p, uint32_t channel)
+static unsigned directions_of(const phase_plan *p, uint32_t channel)
 {
     const struct channel *c = &p->network->channels[channel];
     return (p->inward_ranks[c->to] < p->inward_ranks[c->from] ? INWARD : 0) |
@@ -123,7 +123,7 @@ static unsigned directions_of(const planner *p, uint32_t channel)
 }
 
 /* The channels that lead to earlier routers are the VC's first phase, and the rest its second. */
-static void add_vc(const planner *p, adjacency_order *order, unsigned vc, uint16_t *phases)
+static void add_vc(const phase_plan *p, adjacency_order *order, unsigned vc, uint16_t *phases)
 {
     const weft_network *network = p->network;
     adjacency_order_restart(order);
@@ -142,7 +142,7 @@ weft_status plan_phases(const weft_network *network, unsigned vcs, uint64_t seed
                         weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    planner p = {network, {seed}};
+    phase_plan p = {network, {seed}};
     adjacency_order order = adjacency_order_create(network, &scratch);
     TRY(prepare(&p, &scratch, error));
     order.component_of = p.component_of;
@@ -161,7 +161,7 @@ weft_status plan_disjoint_phases(const weft_network *network, uint64_t seed, uin
                                  bool *found, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    planner p = {network, {seed}};
+    phase_plan p = {network, {seed}};
     TRY(prepare(&p, &scratch, error));
     *found = false;
     for (int attempt = 0; !*found && attempt < DISJOINT_ATTEMPTS; attempt++) {

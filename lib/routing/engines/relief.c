@@ -20,7 +20,7 @@ enum {
 /* Entries that the rounds may look at in all. */
 static const double most_work = 1.5e9;
 
-struct reliever {
+struct tree_relief {
     struct tree_routing *tree;
     forest_map map;
     tree_paths paths;
@@ -97,12 +97,12 @@ static double find_floor_of_ports(const struct tree_routing *tree)
     return further > 0 && own > 0 ? highest * (own + beside_own) / own : 0;
 }
 
-static double strain(const struct reliever *r, uint32_t channel, double extra)
+static double strain(const struct tree_relief *r, uint32_t channel, double extra)
 {
     return (r->loads[channel] + extra) * r->scales[channel];
 }
 
-static bool is_strained(const struct reliever *r, uint32_t channel)
+static bool is_strained(const struct tree_relief *r, uint32_t channel)
 {
     return strain(r, channel, 0) > 1 + 1e-9;
 }
@@ -115,18 +115,18 @@ static double penalty(double x)
     return x * x;
 }
 
-static bool has_way(const struct reliever *r, uint32_t slot)
+static bool has_way(const struct tree_relief *r, uint32_t slot)
 {
     return r->paths.nodes[slot].way_count;
 }
 
-static void add_flow(struct reliever *r, uint32_t slot, double flow)
+static void add_flow(struct tree_relief *r, uint32_t slot, double flow)
 {
     for (; has_way(r, slot); slot = r->steps[slot].next)
         r->loads[r->steps[slot].channel] += flow;
 }
 
-static double cost_of_way(const struct reliever *r, struct port_step step, double flow)
+static double cost_of_way(const struct tree_relief *r, struct port_step step, double flow)
 {
     for (double cost = 0;; step = r->steps[step.next]) {
         cost += penalty(strain(r, step.channel, flow)) - penalty(strain(r, step.channel, 0));
@@ -137,7 +137,7 @@ static double cost_of_way(const struct reliever *r, struct port_step step, doubl
 
 /* A move that gains nothing is made too, since it can clear the way for one that does. A slot
  * that nothing passes is pointed at its best way for the same reason. */
-static void choose_way(struct reliever *r, uint32_t address, uint32_t slot)
+static void choose_way(struct tree_relief *r, uint32_t address, uint32_t slot)
 {
     const struct tree_node *node = &r->paths.nodes[slot];
     double flow = MAX(r->flows[slot], 1);
@@ -158,7 +158,7 @@ static void choose_way(struct reliever *r, uint32_t address, uint32_t slot)
     add_flow(r, slot, r->flows[slot]);
 }
 
-static void spread_from_host(struct reliever *r, uint32_t slot)
+static void spread_from_host(struct tree_relief *r, uint32_t slot)
 {
     const struct tree_node *node = &r->paths.nodes[slot];
     for (uint32_t i = 0; i < node->way_count; i++) {
@@ -172,7 +172,7 @@ enum visit {
     MOVE_FLOWS,
 };
 
-static void visit_address(struct reliever *r, uint32_t address, enum visit visit)
+static void visit_address(struct tree_relief *r, uint32_t address, enum visit visit)
 {
     const tree_paths *paths = &r->paths;
     const dense_table *table = r->tree->table;
@@ -205,7 +205,7 @@ static void visit_address(struct reliever *r, uint32_t address, enum visit visit
 
 /* In the second stage, the own address of a host with several ports takes part only if it is one
  * of them. That of any other host carries its traffic, and stays where it is. */
-static bool is_visited(const struct reliever *r, uint32_t address, enum visit visit)
+static bool is_visited(const struct tree_relief *r, uint32_t address, enum visit visit)
 {
     const weft_network *network = r->tree->table->network;
     const struct address *to = &network->addresses[address];
@@ -216,7 +216,7 @@ static bool is_visited(const struct reliever *r, uint32_t address, enum visit vi
     return has_several_ports(network, to->vertex) ? to->port != 0 : visit == COUNT_LOADS;
 }
 
-static void visit_group(struct reliever *r, uint32_t group, enum visit visit)
+static void visit_group(struct tree_relief *r, uint32_t group, enum visit visit)
 {
     const struct tree_routing *tree = r->tree;
     const weft_network *network = tree->table->network;
@@ -232,7 +232,7 @@ static void visit_group(struct reliever *r, uint32_t group, enum visit visit)
     }
 }
 
-static double worst_strain(const struct reliever *r)
+static double worst_strain(const struct tree_relief *r)
 {
     double worst = 0;
     for (uint32_t c = 0; c < r->tree->table->network->channel_count; c++)
@@ -240,7 +240,7 @@ static double worst_strain(const struct reliever *r)
     return worst;
 }
 
-static void set_floor(struct reliever *r, double lowest)
+static void set_floor(struct tree_relief *r, double lowest)
 {
     const dense_table *table = r->tree->table;
     const weft_network *network = table->network;
@@ -251,13 +251,13 @@ static void set_floor(struct reliever *r, double lowest)
     }
 }
 
-static bool has_strain(const struct reliever *r)
+static bool has_strain(const struct tree_relief *r)
 {
     return worst_strain(r) > 1 + 1e-9;
 }
 
-static weft_status visit_all(struct reliever *r, enum visit visit, unsigned round, unsigned rounds,
-                             weft_error *error)
+static weft_status visit_all(struct tree_relief *r, enum visit visit, unsigned round,
+                             unsigned rounds, weft_error *error)
 {
     const struct tree_routing *tree = r->tree;
     for (uint32_t group = 0; group < tree->group_count; group++) {
@@ -269,7 +269,7 @@ static weft_status visit_all(struct reliever *r, enum visit visit, unsigned roun
     return WEFT_OK;
 }
 
-static weft_status run_rounds(struct reliever *r, uint32_t addresses, weft_error *error)
+static weft_status run_rounds(struct tree_relief *r, uint32_t addresses, weft_error *error)
 {
     double work = (double)addresses * r->tree->table->slot_count;
     unsigned rounds = (unsigned)CLAMP(most_work / work, 1, MOST_ROUNDS);
@@ -281,7 +281,7 @@ static weft_status run_rounds(struct reliever *r, uint32_t addresses, weft_error
     return WEFT_OK;
 }
 
-static weft_status run_stages(struct reliever *r, weft_error *error)
+static weft_status run_stages(struct tree_relief *r, weft_error *error)
 {
     const struct tree_routing *tree = r->tree;
     const weft_network *network = tree->table->network;
@@ -313,7 +313,7 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
     if (lowest == 0)
         return WEFT_OK;
     g_auto(pool) scratch = {0};
-    struct reliever r = {
+    struct tree_relief r = {
         .tree = tree,
         .random = {context_seed(tree->context)},
         .loads = pool_copy(&scratch, tree->result->proof.verdict.loads, network->channel_count,

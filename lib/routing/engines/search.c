@@ -13,7 +13,7 @@ static unsigned phase_across(const struct search_rules *rules, uint32_t channel,
     return later ? (unsigned)__builtin_ctz(later) : WEFT_NONE;
 }
 
-static void add_arcs_into(search *graph, uint32_t node, uint32_t *count)
+static void add_arcs_into(search_graph *graph, uint32_t node, uint32_t *count)
 {
     const weft_network *network = graph->table->network;
     const struct search_rules *rules = &graph->rules;
@@ -31,14 +31,14 @@ static void add_arcs_into(search *graph, uint32_t node, uint32_t *count)
     }
 }
 
-weft_status search_prepare(search *graph, const dense_table *table, struct search_rules rules,
+weft_status search_prepare(search_graph *graph, const dense_table *table, struct search_rules rules,
                            weft_error *error)
 {
     rules.phase_count = MAX(rules.phase_count, 1);
     rules.order_count = MAX(rules.order_count, 1);
     size_t nodes = (size_t)table->slot_count * rules.phase_count;
     size_t arcs = (size_t)table->network->channel_count * rules.phase_count;
-    *graph = (search){.table = table, .rules = rules, .node_count = nodes};
+    *graph = (search_graph){.table = table, .rules = rules, .node_count = nodes};
     graph->first_arc = pool_new(&graph->memory, uint32_t, nodes + 1);
     graph->arcs = pool_new(&graph->memory, struct search_arc, arcs);
     graph->costs = pool_new(&graph->memory, double, table->network->channel_count);
@@ -56,12 +56,12 @@ weft_status search_prepare(search *graph, const dense_table *table, struct searc
     return WEFT_OK;
 }
 
-void search_clear(search *graph)
+void search_clear(search_graph *graph)
 {
     pool_clear(&graph->memory);
 }
 
-static void plant(search *graph, uint32_t vertex, unsigned exit_port, uint16_t orders)
+static void plant(search_graph *graph, uint32_t vertex, unsigned exit_port, uint16_t orders)
 {
     uint32_t slot = graph->table->slot_of[vertex], phases = graph->rules.phase_count;
     for (uint32_t p = 0; slot != WEFT_NONE && p < phases; p++) {
@@ -73,7 +73,7 @@ static void plant(search *graph, uint32_t vertex, unsigned exit_port, uint16_t o
     }
 }
 
-static void plant_destination(search *graph, const struct address *address, uint16_t orders)
+static void plant_destination(search_graph *graph, const struct address *address, uint16_t orders)
 {
     const weft_network *network = graph->table->network;
     uint32_t vertex = address->vertex;
@@ -88,7 +88,7 @@ static void plant_destination(search *graph, const struct address *address, uint
 }
 
 /* `climbing` is the orders in which a route may begin by going up. */
-static inline void relax_arcs(search *graph, uint32_t node, uint16_t climbing)
+static inline void relax_arcs(search_graph *graph, uint32_t node, uint16_t climbing)
 {
     const struct search_node here = graph->nodes[node];
     for (uint32_t a = graph->first_arc[node]; a < graph->first_arc[node + 1]; a++) {
@@ -114,7 +114,7 @@ static inline void relax_arcs(search *graph, uint32_t node, uint16_t climbing)
 
 /* Nodes within one least cost of the cheapest cannot improve on one another, so they are settled
  * together and no heap is needed. */
-static void settle_cheapest(search *graph)
+static void settle_cheapest(search_graph *graph)
 {
     double cheapest = INFINITY;
     for (uint32_t i = 0; i < graph->frontier_count; i++)
@@ -133,7 +133,8 @@ static void settle_cheapest(search *graph)
 }
 
 /* Dijkstra's algorithm, backward from the destination. */
-static void grow(search *graph, const struct address *address, uint16_t orders, uint16_t climbing)
+static void grow(search_graph *graph, const struct address *address, uint16_t orders,
+                 uint16_t climbing)
 {
     for (uint32_t n = 0; n < graph->node_count; n++)
         graph->nodes[n] = (struct search_node){INFINITY, WEFT_NONE, graph->nodes[n].pin};
@@ -146,19 +147,19 @@ static void grow(search *graph, const struct address *address, uint16_t orders, 
     }
 }
 
-static void unpin_all(search *graph)
+static void unpin_all(search_graph *graph)
 {
     for (uint32_t n = 0; n < graph->node_count; n++)
         graph->nodes[n].pin = WEFT_NONE;
 }
 
-static void remember_tree(search *graph)
+static void remember_tree(search_graph *graph)
 {
     for (uint32_t n = 0; n < graph->node_count; n++)
         graph->safe_via[n] = graph->nodes[n].via;
 }
 
-static void pin_safe_route(search *graph, uint32_t node)
+static void pin_safe_route(search_graph *graph, uint32_t node)
 {
     while (graph->safe_via[node] != WEFT_NONE && graph->nodes[node].pin == WEFT_NONE) {
         graph->nodes[node].pin = graph->safe_via[node];
@@ -168,7 +169,7 @@ static void pin_safe_route(search *graph, uint32_t node)
 
 /* Within one order, a tree takes in everything once it has the root: any other router has an
  * earlier neighbour, and may go up to it whatever that one does next. The root can only go down. */
-static void grow_in_one_order(search *graph, const struct address *address, uint16_t order)
+static void grow_in_one_order(search_graph *graph, const struct address *address, uint16_t order)
 {
     grow(graph, address, order, 0);
     remember_tree(graph);
@@ -179,7 +180,7 @@ static void grow_in_one_order(search *graph, const struct address *address, uint
     grow(graph, address, order, order);
 }
 
-static uint32_t next_stranded(const search *graph, uint32_t node)
+static uint32_t next_stranded(const search_graph *graph, uint32_t node)
 {
     while (node < graph->node_count &&
            (graph->nodes[node].settled || !graph->nodes[node].turned_away))
@@ -187,7 +188,7 @@ static uint32_t next_stranded(const search *graph, uint32_t node)
     return node;
 }
 
-static bool pin_stranded(search *graph)
+static bool pin_stranded(search_graph *graph)
 {
     uint32_t first = next_stranded(graph, 0);
     for (uint32_t n = first; n < graph->node_count; n = next_stranded(graph, n + 1))
@@ -198,7 +199,7 @@ static bool pin_stranded(search *graph)
 /* The cheapest routes of some nodes can leave another with no legal one. Such a node is pinned to
  * its route in a tree that is legal in a single order, and the rest regrown, until none is left
  * out. */
-void search_tree(search *graph, uint32_t address)
+void search_tree(search_graph *graph, uint32_t address)
 {
     const struct address *to = &graph->table->network->addresses[address];
     uint16_t all = (1U << graph->rules.order_count) - 1;

@@ -40,7 +40,7 @@ struct search_node {
     bool settled, turned_away; /* the latter by an arc that no order allowed */
 };
 
-typedef struct search {
+typedef struct search_graph {
     const dense_table *table;
     struct search_rules rules;
     uint32_t node_count; /* node = slot * phase_count + phase */
@@ -59,25 +59,25 @@ typedef struct search {
     uint32_t *frontier; /* reached, but not yet settled */
     uint32_t frontier_count;
     pool memory;
-} search;
+} search_graph;
 
-weft_status search_prepare(search *graph, const dense_table *table, struct search_rules rules,
+weft_status search_prepare(search_graph *graph, const dense_table *table, struct search_rules rules,
                            weft_error *error);
 
 /** Grows a tree that takes in every node with a route to the address. Nearly O(E), times the few
  * attempts that orders may need. */
-void search_tree(search *graph, uint32_t address);
+void search_tree(search_graph *graph, uint32_t address);
 
-void search_clear(search *graph);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(search, search_clear)
+void search_clear(search_graph *graph);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(search_graph, search_clear)
 
-static inline uint32_t node_vertex(const search *graph, uint32_t node)
+static inline uint32_t node_vertex(const search_graph *graph, uint32_t node)
 {
     return graph->table->slots[node / graph->rules.phase_count].vertex;
 }
 
 /** The port by which a node of the last tree leaves; 0 at the destination itself. */
-static inline unsigned node_port(const search *graph, uint32_t node)
+static inline unsigned node_port(const search_graph *graph, uint32_t node)
 {
     const struct search_node *n = &graph->nodes[node];
     if (n->via == WEFT_NONE)

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A set of routers. */
-struct part {
+struct router_set {
     /* The channels into it from other routers. */
     double gbps, most_gbps;
     uint32_t channels;
@@ -18,14 +18,14 @@ struct part {
     uint32_t last_sender;  /* plus one */
 };
 
-static void add_sender(struct part *part, uint32_t vertex)
+static void add_sender(struct router_set *part, uint32_t vertex)
 {
     part->senders += part->last_sender != vertex + 1;
     part->last_sender = vertex + 1;
 }
 
 static void add_endpoint(const weft_network *network, const struct address *address,
-                         const uint32_t *part_of, struct part *parts)
+                         const uint32_t *part_of, struct router_set *parts)
 {
     uint32_t vertex = address->vertex, last = WEFT_NONE;
     if (is_router(network, vertex)) {
@@ -47,7 +47,7 @@ static void add_endpoint(const weft_network *network, const struct address *addr
         parts[last].destinations++;
 }
 
-static void add_channel(struct part *part, uint32_t from, double gbps)
+static void add_channel(struct router_set *part, uint32_t from, double gbps)
 {
     part->feeder = !part->channels++ || part->feeder == from ? from : WEFT_NONE;
     part->gbps += gbps;
@@ -55,7 +55,7 @@ static void add_channel(struct part *part, uint32_t from, double gbps)
 }
 
 /* One router cannot split a destination over its parallel links. */
-static double bound_of_part(const struct part *part, uint32_t endpoints)
+static double bound_of_part(const struct router_set *part, uint32_t endpoints)
 {
     if (!part->channels)
         return 0;
@@ -65,7 +65,7 @@ static double bound_of_part(const struct part *part, uint32_t endpoints)
 }
 
 static double bound_of_parts(const weft_network *network, const uint32_t *part_of,
-                             struct part *parts)
+                             struct router_set *parts)
 {
     memset(parts, 0, network->vertex_count * sizeof *parts);
     for (uint32_t a = 0; a < network->endpoint_limit; a++) {
@@ -114,7 +114,7 @@ weft_status tree_load_bound(const weft_network *network, const struct tree_level
 {
     g_auto(pool) scratch = {0};
     uint32_t *part_of = pool_new(&scratch, uint32_t, network->vertex_count);
-    struct part *parts = pool_new(&scratch, struct part, network->vertex_count);
+    struct router_set *parts = pool_new(&scratch, struct router_set, network->vertex_count);
     if (scratch.failed)
         return weft_out_of_memory(error);
     *bound = 0;

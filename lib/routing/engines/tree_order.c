@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 
-struct orderer {
+struct tree_ranking {
     const weft_network *network;
     const uint32_t *levels;
     uint32_t *ranks;
@@ -14,14 +14,14 @@ struct orderer {
     struct heap next;
 };
 
-static void place(struct orderer *o, uint32_t vertex)
+static void place(struct tree_ranking *o, uint32_t vertex)
 {
     o->ranks[vertex] = o->count;
     o->placed[o->count++] = vertex;
 }
 
 /* Places a router, then its ancestors level by level. Their other neighbours wait their turn. */
-static void place_with_ancestors(struct orderer *o, uint32_t first)
+static void place_with_ancestors(struct tree_ranking *o, uint32_t first)
 {
     const weft_network *network = o->network;
     uint32_t head = o->count;
@@ -64,7 +64,7 @@ weft_status order_tree(const weft_network *network, const struct tree_levels *le
 {
     uint32_t vertices = network->vertex_count;
     g_auto(pool) scratch = {0};
-    struct orderer o = {network, levels->of, ranks, pool_new(&scratch, uint32_t, vertices)};
+    struct tree_ranking o = {network, levels->of, ranks, pool_new(&scratch, uint32_t, vertices)};
     o.waiting = pool_new(&scratch, bool, vertices);
     o.next.entries = pool_new(&scratch, struct heap_entry, vertices + 1);
     struct heap starts = {pool_new(&scratch, struct heap_entry, vertices + 1)};

@@ -5,20 +5,20 @@
  * first router fixes the VC, so InfiniBand can express the result. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/engines/adjacency.h"
+#include "routing/engines/adjacency_order.h"
 #include "routing/engines/balance.h"
 #include "routing/engines/general.h"
 
 /* How far above the mean the busiest channel must be for a second try to be worth its time. */
 static const double uneven = 1.5;
 
-struct orderer {
+struct up_down_orders {
     adjacency_order routers;
     struct random random;
     uint32_t *candidates; /* for the root */
 };
 
-static void add_order(struct orderer *o, uint16_t order, uint16_t *down, uint16_t *roots)
+static void add_order(struct up_down_orders *o, uint16_t order, uint16_t *down, uint16_t *roots)
 {
     const weft_network *network = o->routers.network;
     const uint32_t *ranks = o->routers.ranks;
@@ -40,7 +40,7 @@ static void add_order(struct orderer *o, uint16_t order, uint16_t *down, uint16_
 
 /* Packets start on VC 0 and the router moves them to the first VC that allows their route. One that
  * passes through on VC 0 is left alone, since VC 0 then allows this router's route too. */
-static weft_status store_tree(dense_table *table, search *graph, uint32_t address,
+static weft_status store_tree(dense_table *table, search_graph *graph, uint32_t address,
                               weft_error *error)
 {
     for (uint32_t i = 0; i < graph->order_count; i++) {
@@ -62,7 +62,7 @@ static weft_status route_in_orders(const weft_network *network, const weft_route
     uint32_t vertices = network->vertex_count;
     unsigned orders = CLAMP(options->vcs, 1, MAX_ORDERS);
     g_auto(pool) scratch = {0};
-    struct orderer o = {
+    struct up_down_orders o = {
         .routers = adjacency_order_create(network, &scratch),
         .random = random_stream(context_seed(options->context), at_random),
         .candidates = pool_new(&scratch, uint32_t, vertices),

@@ -14,7 +14,7 @@
 #include "routing/trace.h"
 #include "solvers/igraph.h"
 
-struct assignment {
+struct vc_assignment {
     const routing_function *paths;
     const weft_context *context;
     size_t *first_turn; /* by channel: where its turns onto the far end's outputs start */
@@ -27,20 +27,21 @@ struct assignment {
 };
 
 /* A packet on an arc of the trace, in a class. */
-struct step {
+struct class_step {
     uint32_t arc;
     uint32_t vc;
 };
 
-struct walker {
+struct vc_worker {
     trace routes;
     column draft;
-    VECTOR(struct step) steps;
+    VECTOR(struct class_step) steps;
     VECTOR(bool) seen; /* by channel and class */
     VECTOR(weft_choice) choices;
 };
 
-static unsigned class_after(const struct assignment *a, uint32_t held, unsigned vc, uint32_t next)
+static unsigned class_after(const struct vc_assignment *a, uint32_t held, unsigned vc,
+                            uint32_t next)
 {
     if (!joins_routers(a->paths->network, next))
         return vc;
@@ -49,23 +50,25 @@ static unsigned class_after(const struct assignment *a, uint32_t held, unsigned 
     return vc + (vc < a->ordered && a->ranks[vc][next] <= a->ranks[vc][held]);
 }
 
-static size_t seen_index(const struct assignment *a, const struct walker *walker, struct step step)
+static size_t seen_index(const struct vc_assignment *a, const struct vc_worker *worker,
+                         struct class_step step)
 {
-    return (size_t)walker->routes.arcs.items[step.arc].hop.channel * (a->ordered + 1) + step.vc;
+    return (size_t)worker->routes.arcs.items[step.arc].hop.channel * (a->ordered + 1) + step.vc;
 }
 
-static bool take_step(const struct assignment *a, struct walker *walker, struct step step)
+static bool take_step(const struct vc_assignment *a, struct vc_worker *worker,
+                      struct class_step step)
 {
-    uint32_t next = walker->routes.arcs.items[step.arc].next;
-    bool *seen = &walker->seen.items[seen_index(a, walker, step)];
+    uint32_t next = worker->routes.arcs.items[step.arc].next;
+    bool *seen = &worker->seen.items[seen_index(a, worker, step)];
     if (next == WEFT_NONE || next == ARRIVED || *seen)
         return true;
     *seen = true;
-    return vector_push(&walker->steps, step);
+    return vector_push(&worker->steps, step);
 }
 
 /* Weighs the turns from a hop by how far their packets have yet to go. */
-static void weigh_turns(const struct assignment *a, const trace *routes, weft_hop held,
+static void weigh_turns(const struct vc_assignment *a, const trace *routes, weft_hop held,
                         uint32_t state)
 {
     const weft_network *network = a->paths->network;
@@ -82,96 +85,96 @@ static void weigh_turns(const struct assignment *a, const trace *routes, weft_ho
 
 /* Takes every way on from a state, for a packet that holds `held` or, with no channel, starts
  * there. Packets on a loop would climb for ever; they are left for the checker to report. */
-static bool leave(const struct assignment *a, struct walker *walker, weft_hop held, unsigned port,
-                  uint32_t state)
+static bool leave(const struct vc_assignment *a, struct vc_worker *worker, weft_hop held,
+                  unsigned port, uint32_t state)
 {
-    const trace *routes = &walker->routes;
+    const trace *routes = &worker->routes;
     const struct trace_state *at = &routes->states.items[state];
     bool fresh = held.channel == WEFT_NONE || (at->lost_at != WEFT_NONE && at->cause == WEFT_LOOP);
     bool ok = true;
-    walker->choices.count = 0;
+    worker->choices.count = 0;
     FOR_EACH_ARC (arc, routes, state) {
         unsigned vc = fresh ? 0 : class_after(a, held.channel, held.vc, arc->hop.channel);
         unsigned out_port = a->paths->network->channels[arc->hop.channel].from_port;
-        ok = ok && vector_push(&walker->choices, (weft_choice){out_port, vc, arc->escape}) &&
-             take_step(a, walker, (struct step){arc - routes->arcs.items, vc});
+        ok = ok && vector_push(&worker->choices, (weft_choice){out_port, vc, arc->escape}) &&
+             take_step(a, worker, (struct class_step){arc - routes->arcs.items, vc});
     }
     if (!a->result && !fresh)
         weigh_turns(a, routes, held, state);
     else if (a->result && a->paths->has_rules[at->vertex])
-        column_add(&walker->draft, at->vertex, port, held.vc, walker->choices.items,
-                   walker->choices.count);
+        column_add(&worker->draft, at->vertex, port, held.vc, worker->choices.items,
+                   worker->choices.count);
     return ok;
 }
 
-static weft_status walk_address(void *data, void *worker, size_t address, weft_error *error)
+static weft_status walk_address(void *data, void *own, size_t address, weft_error *error)
 {
-    const struct assignment *a = data;
-    struct walker *walker = worker;
-    const trace *routes = &walker->routes;
+    const struct vc_assignment *a = data;
+    struct vc_worker *worker = own;
+    const trace *routes = &worker->routes;
     const weft_network *network = a->paths->network;
     if (network->addresses[address].failed)
         return WEFT_OK;
-    TRY(trace_address(&walker->routes, address, error));
+    TRY(trace_address(&worker->routes, address, error));
     bool ok = true;
     for (size_t i = 0; ok && i < routes->starts.count; i++) {
         const struct trace_start *start = &routes->starts.items[i];
         uint32_t senders = start->state == ARRIVED ? 0 : a->result ? start->sender_count : 1;
         for (uint32_t s = start->first_sender; ok && s < start->first_sender + senders; s++)
-            ok = leave(a, walker, (weft_hop){WEFT_NONE}, routes->sources->senders[s].in_port,
+            ok = leave(a, worker, (weft_hop){WEFT_NONE}, routes->sources->senders[s].in_port,
                        start->state);
     }
-    for (size_t i = 0; ok && i < walker->steps.count; i++) {
-        const struct trace_arc *arc = &routes->arcs.items[walker->steps.items[i].arc];
-        weft_hop held = {arc->hop.channel, walker->steps.items[i].vc};
-        ok = leave(a, walker, held, network->channels[held.channel].to_port, arc->next);
+    for (size_t i = 0; ok && i < worker->steps.count; i++) {
+        const struct trace_arc *arc = &routes->arcs.items[worker->steps.items[i].arc];
+        weft_hop held = {arc->hop.channel, worker->steps.items[i].vc};
+        ok = leave(a, worker, held, network->channels[held.channel].to_port, arc->next);
     }
-    while (walker->steps.count)
-        walker->seen.items[seen_index(a, walker, walker->steps.items[--walker->steps.count])] = 0;
+    while (worker->steps.count)
+        worker->seen.items[seen_index(a, worker, worker->steps.items[--worker->steps.count])] = 0;
     if (!ok)
         return weft_out_of_memory(error);
-    return a->result ? column_store(&walker->draft, table_dense(a->result), address, error)
+    return a->result ? column_store(&worker->draft, table_dense(a->result), address, error)
                      : WEFT_OK;
 }
 
-static weft_status start_walker(void *data, void *worker, weft_error *error)
+static weft_status start_worker(void *data, void *own, weft_error *error)
 {
-    const struct assignment *a = data;
-    struct walker *walker = worker;
-    TRY(trace_prepare(&walker->routes, a->paths, error));
-    TRY(column_prepare(&walker->draft, a->paths->network, error));
-    walker->seen.items =
+    const struct vc_assignment *a = data;
+    struct vc_worker *worker = own;
+    TRY(trace_prepare(&worker->routes, a->paths, error));
+    TRY(column_prepare(&worker->draft, a->paths->network, error));
+    worker->seen.items =
         g_try_new0(bool, ((size_t)a->paths->network->channel_count + 1) * (a->ordered + 1));
-    return walker->seen.items ? WEFT_OK : weft_out_of_memory(error);
+    return worker->seen.items ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static void finish_walker(void *data, void *worker)
+static void finish_worker(void *data, void *own)
 {
-    struct walker *walker = worker;
+    struct vc_worker *worker = own;
     (void)data;
-    trace_clear(&walker->routes);
-    column_clear(&walker->draft);
-    g_free(walker->steps.items);
-    g_free(walker->seen.items);
-    g_free(walker->choices.items);
+    trace_clear(&worker->routes);
+    column_clear(&worker->draft);
+    g_free(worker->steps.items);
+    g_free(worker->seen.items);
+    g_free(worker->choices.items);
 }
 
-static weft_status walk_all(struct assignment *a, weft_error *error)
+static weft_status walk_all(struct vc_assignment *a, weft_error *error)
 {
     struct parallel_job job = {"assigning VCs",
                                a->paths->network->address_count,
                                a,
-                               sizeof(struct walker),
-                               start_walker,
+                               sizeof(struct vc_worker),
+                               start_worker,
                                walk_address,
-                               finish_walker};
+                               finish_worker};
     return parallel_run(&job, a->context, error);
 }
 
 typedef VECTOR(struct weighted_arc) turn_list;
 
 /* Lists the turns that were weighed, and clears their weights. */
-static weft_status collect_turns(struct assignment *a, turn_list *turns, weft_error *error)
+static weft_status collect_turns(struct vc_assignment *a, turn_list *turns, weft_error *error)
 {
     const weft_network *network = a->paths->network;
     for (uint32_t c = 0; c < network->channel_count; c++) {
@@ -185,7 +188,8 @@ static weft_status collect_turns(struct assignment *a, turn_list *turns, weft_er
     return WEFT_OK;
 }
 
-static weft_status find_components(struct assignment *a, const turn_list *turns, weft_error *error)
+static weft_status find_components(struct vc_assignment *a, const turn_list *turns,
+                                   weft_error *error)
 {
     g_autofree struct arc_ends *ends = g_try_new(struct arc_ends, turns->count + 1);
     if (!ends)
@@ -197,7 +201,7 @@ static weft_status find_components(struct assignment *a, const turn_list *turns,
 }
 
 /* Orders the next class. `climbs` tells whether any packet has to leave it. */
-static weft_status order_class(struct assignment *a, bool *climbs, weft_error *error)
+static weft_status order_class(struct vc_assignment *a, bool *climbs, weft_error *error)
 {
     uint32_t channels = a->paths->network->channel_count;
     AUTO_VECTOR turn_list turns = {0};
@@ -220,7 +224,7 @@ static weft_status order_class(struct assignment *a, bool *climbs, weft_error *e
     return WEFT_OK;
 }
 
-static weft_status prepare(struct assignment *a, weft_error *error)
+static weft_status prepare(struct vc_assignment *a, weft_error *error)
 {
     const weft_network *network = a->paths->network;
     a->first_turn = pool_new(&a->memory, size_t, network->channel_count + 1);
@@ -237,7 +241,7 @@ static weft_status prepare(struct assignment *a, weft_error *error)
     return a->weights ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static weft_status assign(struct assignment *a, unsigned most, weft_error *error)
+static weft_status assign(struct vc_assignment *a, unsigned most, weft_error *error)
 {
     const weft_network *network = a->paths->network;
     TRY(prepare(a, error));
@@ -256,7 +260,7 @@ static weft_status assign(struct assignment *a, unsigned most, weft_error *error
 weft_status assign_vcs(weft_table **table, unsigned most, const weft_context *context,
                        weft_error *error)
 {
-    struct assignment a = {.paths = (*table)->function, .context = context};
+    struct vc_assignment a = {.paths = (*table)->function, .context = context};
     weft_status status = assign(&a, most, error);
     if (status == WEFT_OK && a.result) {
         weft_table_destroy(*table);

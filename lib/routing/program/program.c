@@ -32,7 +32,7 @@ static inline uint32_t index_input(uint64_t index)
 }
 
 /* A term and its latest value. Constants and inputs are always up to date. */
-struct cell {
+struct term_value {
     int64_t value;
     uint64_t computed_at;
     uint32_t operands[3];
@@ -42,7 +42,7 @@ struct cell {
 struct route_evaluator {
     const route_program *program;
     const weft_network *network;
-    struct cell *cells; /* by term, then a spare one for the inputs that no term reads */
+    struct term_value *cells; /* by term, then a spare one for the inputs that no term reads */
     uint32_t *at_cells, *to_cells;
     uint32_t *inputs; /* by term: those that it depends on, `to` aside */
     uint32_t model_cell, vc_cell, from_cell;
@@ -78,7 +78,7 @@ static void prepare_cell(route_evaluator *evaluator, uint32_t number)
 {
     const struct term *term = &evaluator->program->terms.items[number];
     evaluator->inputs[number] = inputs_of(evaluator, term);
-    evaluator->cells[number] = (struct cell){
+    evaluator->cells[number] = (struct term_value){
         .value = term->value,
         .computed_at = term->operation < OPERATION_FAIL ? UINT64_MAX : 0,
         .operands = {term->operands[0], term->operands[1], term->operands[2]},
@@ -114,7 +114,7 @@ weft_status route_evaluator_create(const route_program *program, const weft_netw
     route_evaluator *made = g_new0(route_evaluator, 1);
     made->program = program;
     made->network = network;
-    made->cells = pool_new(&made->memory, struct cell, spare + 1);
+    made->cells = pool_new(&made->memory, struct term_value, spare + 1);
     made->inputs = pool_new(&made->memory, uint32_t, spare);
     made->at_cells = pool_new(&made->memory, uint32_t, rank);
     made->to_cells = pool_new(&made->memory, uint32_t, rank);
@@ -151,7 +151,7 @@ static int64_t compute(route_evaluator *evaluator, uint32_t term);
 
 static inline int64_t value_of(route_evaluator *evaluator, uint32_t term)
 {
-    const struct cell *cell = &evaluator->cells[term];
+    const struct term_value *cell = &evaluator->cells[term];
     bool fresh = cell->computed_at >= evaluator->changed_at[cell->lifetime];
     return fresh ? cell->value : compute(evaluator, term);
 }
@@ -160,7 +160,7 @@ static inline int64_t value_of(route_evaluator *evaluator, uint32_t term)
 static int64_t compute(route_evaluator *evaluator, uint32_t term)
 {
     const route_program *program = evaluator->program;
-    struct cell *cell = &evaluator->cells[term];
+    struct term_value *cell = &evaluator->cells[term];
     const char *fault = NULL;
     if (cell->operation == OPERATION_FAIL) {
         fault = "";

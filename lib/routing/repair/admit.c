@@ -1,175 +1,179 @@
 /* Admitting routes, and taking that back. */
 #include "base/error.h"
-#include "routing/repair/mender.h"
+#include "routing/repair/repair_state.h"
 
 enum {
     /* Bounds the recursion. A longer route is refused. */
     LONGEST_ROUTE = 8192
 };
 
-bool mender_has_room(mender *m, bool allocated)
+bool repair_has_room(repair_state *state, bool allocated)
 {
     if (!allocated)
-        m->status = weft_out_of_memory(m->error);
+        state->status = weft_out_of_memory(state->error);
     return allocated;
 }
 
-static bool record(mender *m, struct deed deed)
+static bool record(repair_state *state, struct undo_step step)
 {
-    return mender_has_room(m, vector_push(&m->deeds, deed));
+    return repair_has_room(state, vector_push(&state->undo_log, step));
 }
 
-static struct choices choices_at(const mender *m, struct arrival at)
+static struct choices choices_at(const repair_state *state, struct packet_position at)
 {
-    return routing_choices(&m->table->function, at.vertex, at.in_port,
-                           (struct packet_header){m->address, at.held.vc});
+    return routing_choices(&state->table->function, at.vertex, at.in_port,
+                           (struct packet_header){state->address, at.held.vc});
 }
 
-size_t first_way(const mender *m, struct arrival at, weft_hop *hop)
+size_t first_way(const repair_state *state, struct packet_position at, weft_hop *hop)
 {
-    struct choices ways = choices_at(m, at);
-    *hop = ways.count ? choice_hop(m->network, at.vertex, ways.cases->out, at.held.vc)
+    struct choices ways = choices_at(state, at);
+    *hop = ways.count ? choice_hop(state->network, at.vertex, ways.cases->out, at.held.vc)
                       : (weft_hop){WEFT_NONE};
     return ways.count;
 }
 
-static bool is_between_routers(const mender *m, weft_hop held, weft_hop next)
+static bool is_between_routers(const repair_state *state, weft_hop held, weft_hop next)
 {
-    return held.channel != WEFT_NONE && m->graph.edges->rows[held.channel].length &&
-           m->graph.edges->rows[next.channel].length;
+    return held.channel != WEFT_NONE && state->graph.edges->rows[held.channel].length &&
+           state->graph.edges->rows[next.channel].length;
 }
 
-static bool suits_vcs(const mender *m, weft_hop held, weft_hop next)
+static bool suits_vcs(const repair_state *state, weft_hop held, weft_hop next)
 {
-    return next.vc < m->plan->vcs &&
-           (held.vc == next.vc || !m->plan->steady_vcs || !is_between_routers(m, held, next));
+    return next.vc < state->plan->vcs && (held.vc == next.vc || !state->plan->steady_vcs ||
+                                          !is_between_routers(state, held, next));
 }
 
-bool may_turn(mender *m, weft_hop held, weft_hop next)
+bool may_turn(repair_state *state, weft_hop held, weft_hop next)
 {
-    return suits_vcs(m, held, next) && (!m->ordered || !is_between_routers(m, held, next) ||
-                                        acyclic_allows(&m->graph, held, next));
+    return suits_vcs(state, held, next) &&
+           (!state->ordered || !is_between_routers(state, held, next) ||
+            acyclic_allows(&state->graph, held, next));
 }
 
-bool may_change(const mender *m, uint32_t vertex)
+bool may_change(const repair_state *state, uint32_t vertex)
 {
-    uint32_t slot = m->table->slot_of[vertex];
-    return slot != WEFT_NONE && !m->pinned[vertex] &&
-           !(m->plan->only_adds && m->address < m->network->endpoint_limit &&
-             dense_entry(m->table, m->address, slot));
+    uint32_t slot = state->table->slot_of[vertex];
+    return slot != WEFT_NONE && !state->pinned[vertex] &&
+           !(state->plan->only_adds && state->address < state->network->endpoint_limit &&
+             dense_entry(state->table, state->address, slot));
 }
 
-void change_entry(mender *m, uint32_t vertex, uint32_t entry)
+void change_entry(repair_state *state, uint32_t vertex, uint32_t entry)
 {
-    uint32_t slot = m->table->slot_of[vertex];
-    if (record(m, (struct deed){CHANGED_ENTRY, slot, dense_entry(m->table, m->address, slot)}))
-        dense_set(m->table, m->address, slot, entry);
+    uint32_t slot = state->table->slot_of[vertex];
+    if (record(state, (struct undo_step){CHANGED_ENTRY, slot,
+                                         dense_entry(state->table, state->address, slot)}))
+        dense_set(state->table, state->address, slot, entry);
 }
 
-static bool add_dependency(mender *m, weft_hop held, weft_hop next)
+static bool add_dependency(repair_state *state, weft_hop held, weft_hop next)
 {
-    if (!m->ordered || !is_between_routers(m, held, next) ||
-        dependencies_allow(m->graph.edges, held, next))
+    if (!state->ordered || !is_between_routers(state, held, next) ||
+        dependencies_allow(state->graph.edges, held, next))
         return true;
-    if (!acyclic_add(&m->graph, held, next, !m->tentative))
+    if (!acyclic_add(&state->graph, held, next, !state->tentative))
         return false;
-    m->tentative = true;
-    return record(m, (struct deed){ADDED_DEPENDENCY, .held = held, .next = next});
+    state->tentative = true;
+    return record(state, (struct undo_step){ADDED_DEPENDENCY, .held = held, .next = next});
 }
 
-static bool pass_vertex(mender *m, struct arrival at);
+static bool pass_vertex(repair_state *state, struct packet_position at);
 
-static bool cross(mender *m, weft_hop hop)
+static bool cross(repair_state *state, weft_hop hop)
 {
-    if (ends_route(m, hop.channel))
+    if (ends_route(state, hop.channel))
         return true;
-    struct arrival next = arrival_by(m, hop);
-    if (!is_router(m->network, next.vertex))
-        return m->lenient;
-    uint32_t number = hop_number(m, hop);
-    if (m->marks[number] != HOP_UNSEEN)
-        return m->marks[number] == HOP_ADMITTED;
-    if (m->trail.count == LONGEST_ROUTE || !record(m, (struct deed){MARKED_HOP, number}) ||
-        !mender_has_room(m, vector_push(&m->trail, hop)))
+    struct packet_position next = position_after(state, hop);
+    if (!is_router(state->network, next.vertex))
+        return state->lenient;
+    uint32_t number = hop_number(state, hop);
+    if (state->marks[number] != HOP_UNSEEN)
+        return state->marks[number] == HOP_ADMITTED;
+    if (state->failed_path.count == LONGEST_ROUTE ||
+        !record(state, (struct undo_step){MARKED_HOP, number}) ||
+        !repair_has_room(state, vector_push(&state->failed_path, hop)))
         return false;
-    m->marks[number] = HOP_OPEN;
-    if (!pass_vertex(m, next))
+    state->marks[number] = HOP_OPEN;
+    if (!pass_vertex(state, next))
         return false;
-    m->marks[number] = HOP_ADMITTED;
-    m->trail.count--;
+    state->marks[number] = HOP_ADMITTED;
+    state->failed_path.count--;
     return true;
 }
 
-static bool take_way(mender *m, weft_hop held, weft_hop hop)
+static bool take_way(repair_state *state, weft_hop held, weft_hop hop)
 {
     if (hop.channel == WEFT_NONE)
-        return m->lenient;
-    return suits_vcs(m, held, hop) && cross(m, hop) && add_dependency(m, held, hop);
+        return state->lenient;
+    return suits_vcs(state, held, hop) && cross(state, hop) && add_dependency(state, held, hop);
 }
 
-static bool pass_vertex(mender *m, struct arrival at)
+static bool pass_vertex(repair_state *state, struct packet_position at)
 {
-    if (!m->pinned[at.vertex] && !record(m, (struct deed){PINNED_VERTEX, at.vertex}))
+    if (!state->pinned[at.vertex] && !record(state, (struct undo_step){PINNED_VERTEX, at.vertex}))
         return false;
-    m->pinned[at.vertex] = true;
-    struct choices ways = choices_at(m, at);
+    state->pinned[at.vertex] = true;
+    struct choices ways = choices_at(state, at);
     for (size_t i = 0; i < ways.count; i++) {
-        if (!take_way(m, at.held, choice_hop(m->network, at.vertex, ways.cases[i].out, at.held.vc)))
+        if (!take_way(state, at.held,
+                      choice_hop(state->network, at.vertex, ways.cases[i].out, at.held.vc)))
             return false;
     }
-    return ways.count || m->lenient;
+    return ways.count || state->lenient;
 }
 
-bool admit(mender *m, struct arrival at)
+bool admit(repair_state *state, struct packet_position at)
 {
-    size_t before = m->deeds.count;
-    m->trail.count = 0;
-    m->tentative = false;
-    if (pass_vertex(m, at))
+    size_t before = state->undo_log.count;
+    state->failed_path.count = 0;
+    state->tentative = false;
+    if (pass_vertex(state, at))
         return true;
-    undo_to(m, before);
+    undo_to(state, before);
     return false;
 }
 
-static void undo(mender *m, const struct deed *deed)
+static void undo(repair_state *state, const struct undo_step *step)
 {
-    switch (deed->kind) {
+    switch (step->kind) {
     case MARKED_HOP:
-        m->marks[deed->subject] = HOP_UNSEEN;
+        state->marks[step->subject] = HOP_UNSEEN;
         break;
     case PINNED_VERTEX:
-        m->pinned[deed->subject] = false;
+        state->pinned[step->subject] = false;
         break;
     case ADDED_DEPENDENCY:
-        dependencies_remove(m->graph.edges, deed->held, deed->next);
+        dependencies_remove(state->graph.edges, step->held, step->next);
         break;
     case CHANGED_ENTRY:
-        dense_set(m->table, m->address, deed->subject, deed->old_entry);
+        dense_set(state->table, state->address, step->subject, step->old_entry);
         break;
     }
 }
 
-void undo_to(mender *m, size_t count)
+void undo_to(repair_state *state, size_t count)
 {
-    while (m->deeds.count > count)
-        undo(m, &m->deeds.items[--m->deeds.count]);
+    while (state->undo_log.count > count)
+        undo(state, &state->undo_log.items[--state->undo_log.count]);
 }
 
-void close_address(mender *m)
+void close_address(repair_state *state)
 {
-    while (m->deeds.count) {
-        const struct deed *deed = &m->deeds.items[--m->deeds.count];
-        if (deed->kind == MARKED_HOP || deed->kind == PINNED_VERTEX)
-            undo(m, deed);
+    while (state->undo_log.count) {
+        const struct undo_step *step = &state->undo_log.items[--state->undo_log.count];
+        if (step->kind == MARKED_HOP || step->kind == PINNED_VERTEX)
+            undo(state, step);
     }
 }
 
-uint32_t fault_on_trail(const mender *m, struct arrival start)
+uint32_t fault_on_failed_path(const repair_state *state, struct packet_position start)
 {
-    for (size_t i = m->trail.count; i-- > 0;) {
-        uint32_t vertex = m->network->channels[m->trail.items[i].channel].to;
-        if (may_change(m, vertex))
+    for (size_t i = state->failed_path.count; i-- > 0;) {
+        uint32_t vertex = state->network->channels[state->failed_path.items[i].channel].to;
+        if (may_change(state, vertex))
             return vertex;
     }
-    return may_change(m, start.vertex) ? start.vertex : WEFT_NONE;
+    return may_change(state, start.vertex) ? start.vertex : WEFT_NONE;
 }

@@ -4,19 +4,19 @@
 #include "routing/dense/entries.h"
 #include "routing/proof/checker.h"
 
-typedef struct comparer {
+typedef struct table_comparison {
     const weft_table *previous, *table;
     weft_table *mixture; /* in which every router may use either entry */
     trace before, after, mixed;
     dependencies *graph;
-    uint32_t *taken, *hopeless; /* by vertex: the last address it was marked for, plus one */
-    VECTOR(uint32_t) places;    /* by state of `mixed`: where it is in the trace's order */
+    uint32_t *taken, *still_lost; /* by vertex: the last address it was marked for, plus one */
+    VECTOR(uint32_t) places;      /* by state of `mixed`: where it is in the trace's order */
     hop_list hazard;
     weft_change result;
     pool memory;
-} comparer;
+} table_comparison;
 
-static void comparer_clear(comparer *c)
+static void table_comparison_clear(table_comparison *c)
 {
     trace_clear(&c->before);
     trace_clear(&c->after);
@@ -28,9 +28,9 @@ static void comparer_clear(comparer *c)
     pool_clear(&c->memory);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(comparer, comparer_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table_comparison, table_comparison_clear)
 
-static weft_status mix(comparer *c, uint32_t *changes, const weft_context *context,
+static weft_status mix(table_comparison *c, uint32_t *changes, const weft_context *context,
                        weft_error *error)
 {
     const weft_network *network = c->table->network;
@@ -67,7 +67,7 @@ static uint32_t next_lost(const trace *routes, uint32_t state)
 
 /* Marks a lost route's vertices, unless it meets one that is marked. On a loop the count of steps
  * ends the walk. */
-static bool take_route(comparer *c, uint32_t first, uint32_t mark)
+static bool take_route(table_comparison *c, uint32_t first, uint32_t mark)
 {
     const trace *routes = &c->before;
     for (int marking = 0; marking < 2; marking++) {
@@ -85,19 +85,19 @@ static bool take_route(comparer *c, uint32_t first, uint32_t mark)
 
 /* A route that was lost and now arrives passes a changed entry, so routes that share no vertex each
  * need their own. */
-static weft_status add_to_bound(comparer *c, uint32_t address, weft_error *error)
+static weft_status add_to_bound(table_comparison *c, uint32_t address, weft_error *error)
 {
     TRY(trace_address(&c->before, address, error));
     TRY(trace_address(&c->after, address, error));
     for (size_t i = 0; i < c->after.starts.count; i++) {
         const struct trace_state *state = &c->after.states.items[c->after.starts.items[i].state];
         if (state->lost_at != WEFT_NONE)
-            c->hopeless[state->vertex] = address + 1;
+            c->still_lost[state->vertex] = address + 1;
     }
     for (size_t i = 0; i < c->before.starts.count; i++) {
         uint32_t first = c->before.starts.items[i].state;
         const struct trace_state *state = &c->before.states.items[first];
-        if (state->lost_at != WEFT_NONE && c->hopeless[state->vertex] != address + 1)
+        if (state->lost_at != WEFT_NONE && c->still_lost[state->vertex] != address + 1)
             c->result.changed_bound += take_route(c, first, address + 1);
     }
     return WEFT_OK;
@@ -105,7 +105,7 @@ static weft_status add_to_bound(comparer *c, uint32_t address, weft_error *error
 
 /* `closing` leads from `last` back to a state on the depth-first search's path. That path goes on
  * from each state to the child that was finished soonest after `last`. */
-static bool record_loop(comparer *c, uint32_t last, const struct trace_arc *closing)
+static bool record_loop(table_comparison *c, uint32_t last, const struct trace_arc *closing)
 {
     const uint32_t *places = c->places.items;
     for (uint32_t state = closing->next; state != last;) {
@@ -123,7 +123,7 @@ static bool record_loop(comparer *c, uint32_t last, const struct trace_arc *clos
     return vector_push(&c->hazard, closing->hop);
 }
 
-static weft_status find_loop(comparer *c, weft_error *error)
+static weft_status find_loop(table_comparison *c, weft_error *error)
 {
     const trace *routes = &c->mixed;
     if (!vector_reserve(&c->places, routes->states.count))
@@ -142,7 +142,7 @@ static weft_status find_loop(comparer *c, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status follow_mixture(comparer *c, uint32_t address, weft_error *error)
+static weft_status follow_mixture(table_comparison *c, uint32_t address, weft_error *error)
 {
     TRY(trace_address(&c->mixed, address, error));
     add_trace_dependencies(&c->mixed, 1, trace_covered_states(&c->mixed), c->graph);
@@ -150,12 +150,12 @@ static weft_status follow_mixture(comparer *c, uint32_t address, weft_error *err
 }
 
 /* An unchanged address's dependencies are among the new table's, unless its proof dropped some. */
-static weft_status compare(comparer *c, const weft_context *context, weft_error *error)
+static weft_status compare(table_comparison *c, const weft_context *context, weft_error *error)
 {
     const weft_network *network = c->table->network;
     uint32_t *changes = pool_new(&c->memory, uint32_t, network->address_count);
     c->taken = pool_new(&c->memory, uint32_t, network->vertex_count);
-    c->hopeless = pool_new(&c->memory, uint32_t, network->vertex_count);
+    c->still_lost = pool_new(&c->memory, uint32_t, network->vertex_count);
     if (c->memory.failed)
         return weft_out_of_memory(error);
     TRY(mix(c, changes, context, error));
@@ -183,7 +183,7 @@ weft_status weft_measure_change(const weft_table *previous, const weft_table *ta
     if (previous->network != table->network)
         return weft_fail(error, WEFT_INVALID,
                          "the tables are for different networks" REMEDY "open both on the new one");
-    g_auto(comparer) c = {previous, table, .result.loop_address = WEFT_NONE};
+    g_auto(table_comparison) c = {previous, table, .result.loop_address = WEFT_NONE};
     TRY(compare(&c, context, error));
     weft_change *made = g_try_malloc(sizeof *made + c.hazard.count * sizeof(weft_hop));
     if (!made)

@@ -99,13 +99,13 @@ weft_status complete_fabric_table(weft_table **table, const weft_table *donor,
     AUTO_VECTOR address_queue urgent = {0};
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
         g_autoptr(weft_table) made = NULL;
-        bool mended;
+        bool repaired;
         plan.covers_rest = attempt < ATTEMPTS / 2;
         TRY(table_copy(given, context, &made, error));
-        TRY(repair_table(made, &plan, &urgent, &mended, error));
-        if (mended)
+        TRY(repair_table(made, &plan, &urgent, &repaired, error));
+        if (repaired)
             TRY(table_check(made, context, error));
-        if (mended && made->proof.verdict.safe) {
+        if (repaired && made->proof.verdict.safe) {
             weft_table_destroy(given);
             *table = g_steal_pointer(&made);
             return WEFT_OK;

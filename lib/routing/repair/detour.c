@@ -1,8 +1,8 @@
 /* The cheapest way around a fault: Dijkstra's search over hops, from every router on the refused
  * route until it joins an admitted one. Following an entry is nearly free and changing it costs 1.
- * So does each other waiting route that the detour is seen to leave unmended. */
+ * So does each other waiting route that the detour is seen to leave unrepaired. */
 #include "base/heap.h"
-#include "routing/repair/mender.h"
+#include "routing/repair/repair_state.h"
 
 /* An entry that must change anyway, for the sake of another route. */
 #define FAULTY_ENTRY_COST 0.25
@@ -21,16 +21,16 @@ enum {
 };
 
 /* A path, as its last hop and what the router before that was made to do. */
-struct label {
-    struct arrival at;
+struct detour_label {
+    struct packet_position at;
     uint32_t parent;
     int lane;
-    bool on_trail, weighed;
+    bool on_failed_path, weighed;
     bool followed; /* the old entry at its end has been tried, and new ones come next */
 };
 
 struct detour_search {
-    VECTOR(struct label) labels;
+    VECTOR(struct detour_label) labels;
     VECTOR(struct heap_entry) queue;
     uint32_t *settled; /* by hop: the number of the last search to go on from it */
     uint32_t number;
@@ -48,33 +48,33 @@ void detour_search_destroy(struct detour_search *search)
     g_free(search);
 }
 
-static void enqueue(mender *m, double cost, uint32_t label)
+static void enqueue(repair_state *state, double cost, uint32_t label)
 {
-    struct detour_search *s = m->search;
-    if (!mender_has_room(m, vector_reserve(&s->queue, 2)))
+    struct detour_search *s = state->search;
+    if (!repair_has_room(state, vector_reserve(&s->queue, 2)))
         return;
     heap_push(&(struct heap){s->queue.items, s->queue.count++}, cost, label);
 }
 
-static double channel_cost(const mender *m, uint32_t channel)
+static double channel_cost(const repair_state *state, uint32_t channel)
 {
-    if (!joins_routers(m->network, channel))
+    if (!joins_routers(state->network, channel))
         return 0;
-    double load = m->loads[channel] + m->fault_flows[m->search->fault];
-    double share = load / (m->full_load_per_gbps * channel_gbps(m->network, channel));
+    double load = state->loads[channel] + state->fault_flows[state->search->fault];
+    double share = load / (state->full_load_per_gbps * channel_gbps(state->network, channel));
     share = MIN(share, 4);
     return HOP_COST * (1 + share * share * share * share);
 }
 
 /* Along pinned entries. They may loop for an input that they have not met, hence the count. */
-static double cost_of_rest(const mender *m, weft_hop hop)
+static double cost_of_rest(const repair_state *state, weft_hop hop)
 {
     double cost = 0;
-    for (uint32_t i = 0; i < m->table->slot_count && !ends_route(m, hop.channel); i++) {
-        struct arrival at = arrival_by(m, hop);
-        if (!m->pinned[at.vertex] || !first_way(m, at, &hop) || hop.channel == WEFT_NONE)
+    for (uint32_t i = 0; i < state->table->slot_count && !ends_route(state, hop.channel); i++) {
+        struct packet_position at = position_after(state, hop);
+        if (!state->pinned[at.vertex] || !first_way(state, at, &hop) || hop.channel == WEFT_NONE)
             break;
-        cost += channel_cost(m, hop.channel);
+        cost += channel_cost(state, hop.channel);
     }
     return cost;
 }
@@ -88,212 +88,218 @@ static bool passes(const struct detour_search *s, uint32_t label, uint32_t verte
     return false;
 }
 
-static void extend(mender *m, uint32_t parent, weft_hop hop, int lane, double cost)
+static void extend(repair_state *state, uint32_t parent, weft_hop hop, int lane, double cost)
 {
-    struct detour_search *s = m->search;
-    struct arrival at = arrival_by(m, hop);
+    struct detour_search *s = state->search;
+    struct packet_position at = position_after(state, hop);
     weft_hop held = s->labels.items[parent].at.held;
-    if (hop.vc >= m->plan->vcs || s->settled[hop_number(m, hop)] == s->number)
+    if (hop.vc >= state->plan->vcs || s->settled[hop_number(state, hop)] == s->number)
         return;
-    if (!ends_route(m, hop.channel) &&
-        (!is_router(m->network, at.vertex) || passes(s, parent, at.vertex) ||
-         at.vertex == m->network->addresses[m->address].vertex))
+    if (!ends_route(state, hop.channel) &&
+        (!is_router(state->network, at.vertex) || passes(s, parent, at.vertex) ||
+         at.vertex == state->network->addresses[state->address].vertex))
         return;
-    cost += channel_cost(m, hop.channel) + cost_of_rest(m, hop);
-    if (held.channel != WEFT_NONE && !dependencies_allow(m->graph.edges, held, hop))
+    cost += channel_cost(state, hop.channel) + cost_of_rest(state, hop);
+    if (held.channel != WEFT_NONE && !dependencies_allow(state->graph.edges, held, hop))
         cost += NEW_DEPENDENCY_COST;
-    if (mender_has_room(m, vector_push(&s->labels, (struct label){at, parent, lane})))
-        enqueue(m, cost, s->labels.count - 1);
+    if (repair_has_room(state, vector_push(&s->labels, (struct detour_label){at, parent, lane})))
+        enqueue(state, cost, s->labels.count - 1);
 }
 
 /* Where VCs are steady, a new entry's VC is only for the packets that start there. */
-static uint32_t lane_vc(const mender *m, int lane, uint32_t in_vc)
+static uint32_t lane_vc(const repair_state *state, int lane, uint32_t in_vc)
 {
-    return lane == VC_KEPT || (m->plan->steady_vcs && in_vc) ? in_vc : (uint32_t)lane;
+    return lane == VC_KEPT || (state->plan->steady_vcs && in_vc) ? in_vc : (uint32_t)lane;
 }
 
-static bool is_useful_lane(const mender *m, struct arrival at, int lane)
+static bool is_useful_lane(const repair_state *state, struct packet_position at, int lane)
 {
-    if (lane == VC_KEPT || !m->plan->steady_vcs)
+    if (lane == VC_KEPT || !state->plan->steady_vcs)
         return true;
-    bool starts = at.held.channel == WEFT_NONE || !joins_routers(m->network, at.held.channel);
-    return lane && is_router(m->network, at.vertex) && (starts || (uint32_t)lane == at.held.vc);
+    bool starts = at.held.channel == WEFT_NONE || !joins_routers(state->network, at.held.channel);
+    return lane && is_router(state->network, at.vertex) && (starts || (uint32_t)lane == at.held.vc);
 }
 
-static void extend_by_changes(mender *m, uint32_t label, double cost)
+static void extend_by_changes(repair_state *state, uint32_t label, double cost)
 {
-    struct arrival at = m->search->labels.items[label].at;
-    if (m->search->approaches[at.vertex]++ >= m->search->most_approaches)
+    struct packet_position at = state->search->labels.items[label].at;
+    if (state->search->approaches[at.vertex]++ >= state->search->most_approaches)
         return;
-    for (int lane = VC_KEPT; lane < (int)m->plan->vcs; lane++) {
-        if (!is_useful_lane(m, at, lane))
+    for (int lane = VC_KEPT; lane < (int)state->plan->vcs; lane++) {
+        if (!is_useful_lane(state, at, lane))
             continue;
         double bias = (lane + 1) * HOP_COST / MAX_VCS;
-        FOR_EACH_OUTPUT (c, m->network, at.vertex)
-            extend(m, label, (weft_hop){c, lane_vc(m, lane, at.held.vc)}, lane, cost + bias);
+        FOR_EACH_OUTPUT (c, state->network, at.vertex)
+            extend(state, label, (weft_hop){c, lane_vc(state, lane, at.held.vc)}, lane,
+                   cost + bias);
     }
 }
 
-static void expand(mender *m, uint32_t label, double cost)
+static void expand(repair_state *state, uint32_t label, double cost)
 {
-    struct detour_search *s = m->search;
-    struct label from = s->labels.items[label];
+    struct detour_search *s = state->search;
+    struct detour_label from = s->labels.items[label];
     weft_hop old;
-    if (!from.on_trail && first_way(m, from.at, &old) == 1 && old.channel != WEFT_NONE) {
-        extend(m, label, old, ENTRY_KEPT, cost);
-        if (passes(s, from.parent, m->network->channels[old.channel].to))
+    if (!from.on_failed_path && first_way(state, from.at, &old) == 1 && old.channel != WEFT_NONE) {
+        extend(state, label, old, ENTRY_KEPT, cost);
+        if (passes(s, from.parent, state->network->channels[old.channel].to))
             cost += TRANSITION_LOOP_COST;
     }
-    bool faulty = m->faults[from.at.vertex] == m->round && !from.on_trail;
+    bool faulty = state->faults[from.at.vertex] == state->round && !from.on_failed_path;
     s->labels.items[label].followed = true;
-    if (may_change(m, from.at.vertex))
-        enqueue(m, cost + (faulty ? FAULTY_ENTRY_COST : 1), label);
+    if (may_change(state, from.at.vertex))
+        enqueue(state, cost + (faulty ? FAULTY_ENTRY_COST : 1), label);
 }
 
 /* The waiting routes that enter a vertex by another hop than `at` did, and could not go on by
  * `label`'s new entry. With no label, all of them. */
-static unsigned count_stranded(mender *m, struct arrival at, const struct label *label)
+static unsigned count_stranded(repair_state *state, struct packet_position at,
+                               const struct detour_label *label)
 {
-    const weft_network *network = m->network;
+    const weft_network *network = state->network;
     unsigned count = 0;
     for (uint32_t i = network->in_first[at.vertex]; i < network->in_first[at.vertex + 1]; i++) {
-        for (weft_hop in = {network->in_channels[i]}; in.vc < m->plan->vcs; in.vc++) {
-            if (m->wanted_hops[hop_number(m, in)] != m->round ||
+        for (weft_hop in = {network->in_channels[i]}; in.vc < state->plan->vcs; in.vc++) {
+            if (state->wanted_hops[hop_number(state, in)] != state->round ||
                 (in.channel == at.held.channel && in.vc == at.held.vc))
                 continue;
             if (!label)
                 count++;
             else if (network->channels[in.channel].from != label->at.vertex)
                 count += !may_turn(
-                    m, in, (weft_hop){label->at.held.channel, lane_vc(m, label->lane, in.vc)});
+                    state, in,
+                    (weft_hop){label->at.held.channel, lane_vc(state, label->lane, in.vc)});
         }
     }
     return count;
 }
 
 /* To leave the refused route early is to leave behind the routes that join it later. */
-static void start_from_trail(mender *m, struct arrival start)
+static void start_from_failed_path(repair_state *state, struct packet_position start)
 {
-    struct detour_search *s = m->search;
-    if (!mender_has_room(m, vector_reserve(&s->labels, m->trail.count + 1)))
+    struct detour_search *s = state->search;
+    if (!repair_has_room(state, vector_reserve(&s->labels, state->failed_path.count + 1)))
         return;
-    s->labels.items[s->labels.count++] = (struct label){start, WEFT_NONE, ENTRY_KEPT, true};
-    for (uint32_t i = 0; i < m->trail.count; i++)
-        s->labels.items[s->labels.count++] =
-            (struct label){arrival_by(m, m->trail.items[i]), i, ENTRY_KEPT, true};
+    s->labels.items[s->labels.count++] = (struct detour_label){start, WEFT_NONE, ENTRY_KEPT, true};
+    for (uint32_t i = 0; i < state->failed_path.count; i++)
+        s->labels.items[s->labels.count++] = (struct detour_label){
+            position_after(state, state->failed_path.items[i]), i, ENTRY_KEPT, true};
     double left_behind = 0;
     for (uint32_t i = s->labels.count; i-- > 0;) {
-        struct arrival at = s->labels.items[i].at;
-        if (!may_change(m, at.vertex))
+        struct packet_position at = s->labels.items[i].at;
+        if (!may_change(state, at.vertex))
             continue;
         double way_here = 0;
         for (uint32_t k = 0; k < i; k++)
-            way_here += channel_cost(m, m->trail.items[k].channel);
-        enqueue(m, left_behind + way_here, i);
-        left_behind += count_stranded(m, at, NULL) + (m->waiting_senders[at.vertex] == m->round);
+            way_here += channel_cost(state, state->failed_path.items[k].channel);
+        enqueue(state, left_behind + way_here, i);
+        left_behind +=
+            count_stranded(state, at, NULL) + (state->waiting_senders[at.vertex] == state->round);
     }
 }
 
-static void write_entry(mender *m, const struct label *label)
+static void write_entry(repair_state *state, const struct detour_label *label)
 {
-    const struct channel *channel = &m->network->channels[label->at.held.channel];
+    const struct channel *channel = &state->network->channels[label->at.held.channel];
     uint16_t port = channel->from_port,
              vc = label->lane == VC_KEPT ? WEFT_ANY : (unsigned)label->lane;
-    bool at_start = m->plan->steady_vcs && label->lane != VC_KEPT;
+    bool at_start = state->plan->steady_vcs && label->lane != VC_KEPT;
     struct rule_case cases[] = {{WEFT_ANY, at_start ? 0 : WEFT_ANY, {port, vc}},
                                 {WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}}};
     uint32_t entry;
-    if (m->status != WEFT_OK)
+    if (state->status != WEFT_OK)
         return;
-    m->status = dense_intern(m->table, channel->from, cases, 1 + at_start, &entry, m->error);
-    if (m->status == WEFT_OK)
-        change_entry(m, channel->from, entry);
+    state->status =
+        dense_intern(state->table, channel->from, cases, 1 + at_start, &entry, state->error);
+    if (state->status == WEFT_OK)
+        change_entry(state, channel->from, entry);
 }
 
 /* Dependencies that are harmless one by one may close a cycle together, so this can fail. */
-static bool try_path(mender *m, const struct label *label)
+static bool try_path(repair_state *state, const struct detour_label *label)
 {
-    size_t before = m->deeds.count;
-    for (; !label->on_trail; label = &m->search->labels.items[label->parent]) {
+    size_t before = state->undo_log.count;
+    for (; !label->on_failed_path; label = &state->search->labels.items[label->parent]) {
         if (label->lane != ENTRY_KEPT)
-            write_entry(m, label);
+            write_entry(state, label);
     }
-    if (admit(m, label->at))
+    if (admit(state, label->at))
         return true;
-    undo_to(m, before);
+    undo_to(state, before);
     return false;
 }
 
 /* Turns are tested only as their labels come up, since a test can take a search of the graph. */
-static bool visit(mender *m, struct heap_entry next)
+static bool visit(repair_state *state, struct heap_entry next)
 {
-    struct detour_search *s = m->search;
-    struct label *label = &s->labels.items[next.item];
+    struct detour_search *s = state->search;
+    struct detour_label *label = &s->labels.items[next.item];
     if (label->followed) {
-        extend_by_changes(m, next.item, next.key);
+        extend_by_changes(state, next.item, next.key);
         return false;
     }
-    if (label->on_trail) {
-        expand(m, next.item, next.key);
+    if (label->on_failed_path) {
+        expand(state, next.item, next.key);
         return false;
     }
-    struct arrival before = s->labels.items[label->parent].at;
+    struct packet_position before = s->labels.items[label->parent].at;
     weft_hop hop = label->at.held, way;
-    if (s->settled[hop_number(m, hop)] == s->number || !may_turn(m, before.held, hop))
+    if (s->settled[hop_number(state, hop)] == s->number || !may_turn(state, before.held, hop))
         return false;
     unsigned stranded =
-        label->weighed || label->lane == ENTRY_KEPT ? 0 : count_stranded(m, before, label);
+        label->weighed || label->lane == ENTRY_KEPT ? 0 : count_stranded(state, before, label);
     label->weighed = true;
     if (stranded) {
-        enqueue(m, next.key + stranded, next.item);
+        enqueue(state, next.key + stranded, next.item);
         return false;
     }
-    if (ends_route(m, hop.channel))
-        return try_path(m, label);
-    bool pinned = m->pinned[label->at.vertex];
-    size_t ways = first_way(m, label->at, &way);
-    if (pinned && (way.channel == WEFT_NONE || !may_turn(m, hop, way))) {
-        s->settled[hop_number(m, hop)] = s->number;
+    if (ends_route(state, hop.channel))
+        return try_path(state, label);
+    bool pinned = state->pinned[label->at.vertex];
+    size_t ways = first_way(state, label->at, &way);
+    if (pinned && (way.channel == WEFT_NONE || !may_turn(state, hop, way))) {
+        s->settled[hop_number(state, hop)] = s->number;
         return false;
     }
-    if ((pinned || ways > 1) && try_path(m, label))
+    if ((pinned || ways > 1) && try_path(state, label))
         return true;
     if (!pinned) {
-        s->settled[hop_number(m, hop)] = s->number;
-        expand(m, next.item, next.key);
+        s->settled[hop_number(state, hop)] = s->number;
+        expand(state, next.item, next.key);
     }
     return false;
 }
 
-static bool search_from(mender *m, struct arrival start, uint32_t most_approaches)
+static bool search_from(repair_state *state, struct packet_position start, uint32_t most_approaches)
 {
-    struct detour_search *s = m->search;
-    if (admit(m, start)) /* which leaves its trail */
+    struct detour_search *s = state->search;
+    if (admit(state, start)) /* which leaves its failed_path */
         return true;
     s->number++;
     s->labels.count = s->queue.count = 0;
     s->most_approaches = most_approaches;
-    memset(s->approaches, 0, m->network->vertex_count * sizeof *s->approaches);
-    start_from_trail(m, start);
-    while (s->queue.count && s->labels.count < MOST_LABELS && m->status == WEFT_OK) {
-        if (visit(m, heap_pop(&(struct heap){s->queue.items, s->queue.count--})))
+    memset(s->approaches, 0, state->network->vertex_count * sizeof *s->approaches);
+    start_from_failed_path(state, start);
+    while (s->queue.count && s->labels.count < MOST_LABELS && state->status == WEFT_OK) {
+        if (visit(state, heap_pop(&(struct heap){s->queue.items, s->queue.count--})))
             return true;
     }
     return false;
 }
 
-bool make_detour(mender *m, struct arrival start)
+bool make_detour(repair_state *state, struct packet_position start)
 {
-    if (!m->search) {
-        m->search = g_new0(struct detour_search, 1);
-        m->search->approaches = pool_new(&m->memory, uint32_t, m->network->vertex_count);
-        m->search->settled =
-            pool_new(&m->memory, uint32_t, (size_t)m->network->channel_count * m->plan->vcs);
+    if (!state->search) {
+        state->search = g_new0(struct detour_search, 1);
+        state->search->approaches =
+            pool_new(&state->memory, uint32_t, state->network->vertex_count);
+        state->search->settled = pool_new(&state->memory, uint32_t,
+                                          (size_t)state->network->channel_count * state->plan->vcs);
     }
-    struct detour_search *s = m->search;
-    s->fault = fault_on_trail(m, start);
-    if (!mender_has_room(m, !m->memory.failed) || s->fault == WEFT_NONE)
+    struct detour_search *s = state->search;
+    s->fault = fault_on_failed_path(state, start);
+    if (!repair_has_room(state, !state->memory.failed) || s->fault == WEFT_NONE)
         return false;
-    return search_from(m, start, FEW_APPROACHES * m->plan->vcs) ||
-           search_from(m, start, UINT32_MAX);
+    return search_from(state, start, FEW_APPROACHES * state->plan->vcs) ||
+           search_from(state, start, UINT32_MAX);
 }

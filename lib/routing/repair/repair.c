@@ -1,10 +1,10 @@
 /* The order of a repair: first every route that still works is admitted, so that no detour can shut
- * it out; then each address's other routes are mended, nearest to their faults first. */
+ * it out; then each address's other routes are repaired, nearest to their faults first. */
 #include "base/context.h"
 #include "base/error.h"
 #include "routing/dense/entries.h"
 #include "routing/loads.h"
-#include "routing/repair/mender.h"
+#include "routing/repair/repair_state.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,103 +15,105 @@ enum {
 };
 
 /* Senders whose routes are alike. */
-struct start {
-    struct arrival at;
+struct route_start {
+    struct packet_position at;
     uint32_t only_sender; /* WEFT_NONE if there are several */
     uint32_t pairs;
     bool for_endpoint;
 };
 
-struct waiting {
+struct broken_route {
     uint32_t start;
     uint32_t hops_to_fault, distance, fault;
 };
 
 typedef struct repair {
-    mender m;
+    repair_state state;
     weft_table *table;
-    VECTOR(struct start) starts;
-    VECTOR(struct waiting) waiting;
+    VECTOR(struct route_start) starts;
+    VECTOR(struct broken_route) waiting;
     uint32_t *distances, *queue; /* by vertex; WEFT_NONE if it has no path to the address */
     uint32_t measured;           /* the address that `distances` is for */
-    uint32_t *tended;            /* by vertex: the last round to search for a way around it */
+    uint32_t *searched;          /* by vertex: the last round to search for a way around it */
     bool *done;                  /* by address */
 } repair;
 
 static void repair_clear(repair *r)
 {
-    acyclic_clear(&r->m.graph);
-    detour_search_destroy(r->m.search);
-    g_free(r->m.deeds.items);
-    g_free(r->m.trail.items);
+    acyclic_clear(&r->state.graph);
+    detour_search_destroy(r->state.search);
+    g_free(r->state.undo_log.items);
+    g_free(r->state.failed_path.items);
     g_free(r->starts.items);
     g_free(r->waiting.items);
-    pool_clear(&r->m.memory);
+    pool_clear(&r->state.memory);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(repair, repair_clear)
 
-static void add_start(repair *r, struct start start)
+static void add_start(repair *r, struct route_start start)
 {
     start.at.held.channel = WEFT_NONE;
-    mender_has_room(&r->m, vector_push(&r->starts, start));
+    repair_has_room(&r->state, vector_push(&r->starts, start));
 }
 
 /* An InfiniBand host may send from any of its ports. */
 static void add_group(repair *r, const source_list *from, uint32_t index)
 {
-    const weft_network *network = r->m.network;
+    const weft_network *network = r->state.network;
     const struct source_group *group = &from->groups[index];
     bool endpoints = index < from->endpoint_groups;
-    uint32_t alike = r->m.table->function.reads_port[group->vertex] ? 1 : group->count;
+    uint32_t alike = r->state.table->function.reads_port[group->vertex] ? 1 : group->count;
     for (uint32_t s = group->first; s < group->first + group->count; s += alike)
-        add_start(r, (struct start){{group->vertex, from->senders[s].in_port},
-                                    alike == 1 ? from->senders[s].vertex : WEFT_NONE,
-                                    endpoints ? alike : 0,
-                                    endpoints});
+        add_start(r, (struct route_start){{group->vertex, from->senders[s].in_port},
+                                          alike == 1 ? from->senders[s].vertex : WEFT_NONE,
+                                          endpoints ? alike : 0,
+                                          endpoints});
     if (!hosts_pick_ports(network) || !endpoints || is_router(network, group->vertex))
         return;
     FOR_EACH_OUTPUT (c, network, group->vertex) {
         if (is_router(network, network->channels[c].to))
-            add_start(r, (struct start){arrival_by(&r->m, (weft_hop){c}), group->vertex, 0, true});
+            add_start(r, (struct route_start){position_after(&r->state, (weft_hop){c}),
+                                              group->vertex, 0, true});
     }
 }
 
 static weft_status prepare(repair *r, weft_error *error)
 {
-    mender *m = &r->m;
-    const struct repair_plan *plan = m->plan;
-    const weft_network *network = m->network;
-    TRY(acyclic_prepare(&m->graph, network, plan->vcs, plan->guide, plan->keeps_guide,
+    repair_state *state = &r->state;
+    const struct repair_plan *plan = state->plan;
+    const weft_network *network = state->network;
+    TRY(acyclic_prepare(&state->graph, network, plan->vcs, plan->guide, plan->keeps_guide,
                         plan->context, error));
     size_t hops = (size_t)network->channel_count * plan->vcs, vertices = network->vertex_count;
-    m->loads = pool_copy(&m->memory, plan->before->loads, network->channel_count, sizeof(double));
-    m->marks = pool_new(&m->memory, uint8_t, hops);
-    m->pinned = pool_new(&m->memory, bool, vertices);
-    m->wanted_hops = pool_new(&m->memory, uint32_t, hops);
-    m->waiting_senders = pool_new(&m->memory, uint32_t, vertices);
-    m->faults = pool_new(&m->memory, uint32_t, vertices);
-    m->fault_flows = pool_new(&m->memory, uint32_t, vertices);
-    r->distances = pool_new(&m->memory, uint32_t, vertices);
-    r->queue = pool_new(&m->memory, uint32_t, vertices);
-    r->tended = pool_new(&m->memory, uint32_t, vertices);
-    r->done = pool_new(&m->memory, bool, network->address_count);
-    if (m->memory.failed)
+    state->loads =
+        pool_copy(&state->memory, plan->before->loads, network->channel_count, sizeof(double));
+    state->marks = pool_new(&state->memory, uint8_t, hops);
+    state->pinned = pool_new(&state->memory, bool, vertices);
+    state->wanted_hops = pool_new(&state->memory, uint32_t, hops);
+    state->waiting_senders = pool_new(&state->memory, uint32_t, vertices);
+    state->faults = pool_new(&state->memory, uint32_t, vertices);
+    state->fault_flows = pool_new(&state->memory, uint32_t, vertices);
+    r->distances = pool_new(&state->memory, uint32_t, vertices);
+    r->queue = pool_new(&state->memory, uint32_t, vertices);
+    r->searched = pool_new(&state->memory, uint32_t, vertices);
+    r->done = pool_new(&state->memory, bool, network->address_count);
+    if (state->memory.failed)
         return weft_out_of_memory(error);
-    m->full_load_per_gbps =
-        fmax(1.0 / DEFAULT_GBPS, highest_load(network, m->loads, joins_routers));
-    const source_list *from = &m->table->function.sources;
+    state->full_load_per_gbps =
+        fmax(1.0 / DEFAULT_GBPS, highest_load(network, state->loads, joins_routers));
+    const source_list *from = &state->table->function.sources;
     for (uint32_t g = 0; g < from->group_count; g++)
         add_group(r, from, g);
-    return m->status;
+    return state->status;
 }
 
 /* Breadth-first, backward, through routers only. */
 static void measure_distances(repair *r)
 {
-    const weft_network *network = r->m.network;
-    uint32_t destination = network->addresses[r->m.address].vertex, count = 0;
-    r->measured = r->m.address;
+    const weft_network *network = r->state.network;
+    uint32_t destination = network->addresses[r->state.address].vertex, count = 0;
+    r->measured = r->state.address;
     memset(r->distances, 0xff, network->vertex_count * sizeof *r->distances);
     r->distances[destination] = 0;
     r->queue[count++] = destination;
@@ -119,7 +121,7 @@ static void measure_distances(repair *r)
         uint32_t vertex = r->queue[head];
         for (uint32_t i = network->in_first[vertex]; i < network->in_first[vertex + 1]; i++) {
             uint32_t c = network->in_channels[i], from = network->channels[c].from;
-            if (r->distances[from] != WEFT_NONE || (!head && !ends_route(&r->m, c)))
+            if (r->distances[from] != WEFT_NONE || (!head && !ends_route(&r->state, c)))
                 continue;
             r->distances[from] = r->distances[vertex] + 1;
             if (is_router(network, from))
@@ -130,88 +132,91 @@ static void measure_distances(repair *r)
 
 static uint32_t distance_from(repair *r, uint32_t vertex)
 {
-    if (r->measured != r->m.address)
+    if (r->measured != r->state.address)
         measure_distances(r);
     return r->distances[vertex];
 }
 
-static bool is_covered(const repair *r, const struct start *start)
+static bool is_covered(const repair *r, const struct route_start *start)
 {
-    const weft_network *network = r->m.network;
-    return start->for_endpoint || is_endpoint(network, network->addresses[r->m.address].vertex);
+    const weft_network *network = r->state.network;
+    return start->for_endpoint || is_endpoint(network, network->addresses[r->state.address].vertex);
 }
 
-static bool sends(const repair *r, const struct start *start)
+static bool sends(const repair *r, const struct route_start *start)
 {
-    uint32_t destination = r->m.network->addresses[r->m.address].vertex;
+    uint32_t destination = r->state.network->addresses[r->state.address].vertex;
     return start->at.vertex != destination && start->only_sender != destination;
 }
 
-static bool admit_start(repair *r, const struct start *start)
+static bool admit_start(repair *r, const struct route_start *start)
 {
-    r->m.ordered = r->m.plan->covers_rest || is_covered(r, start);
-    return admit(&r->m, start->at);
+    r->state.ordered = r->state.plan->covers_rest || is_covered(r, start);
+    return admit(&r->state, start->at);
 }
 
-static void add_load(mender *m, const struct start *start)
+static void add_load(repair_state *state, const struct route_start *start)
 {
     weft_hop hop;
-    if (!start->pairs || m->address >= m->network->endpoint_limit)
+    if (!start->pairs || state->address >= state->network->endpoint_limit)
         return;
-    for (struct arrival at = start->at; first_way(m, at, &hop); at = arrival_by(m, hop)) {
-        m->loads[hop.channel] += start->pairs;
-        if (ends_route(m, hop.channel))
+    for (struct packet_position at = start->at; first_way(state, at, &hop);
+         at = position_after(state, hop)) {
+        state->loads[hop.channel] += start->pairs;
+        if (ends_route(state, hop.channel))
             break;
     }
 }
 
 /* Packets that cannot arrive still wait for hops on their way to the dead end. Where that would
  * close a cycle, they are dropped at once instead. */
-static bool admit_hopeless(repair *r, bool may_drop)
+static bool admit_unreachable(repair *r, bool may_drop)
 {
-    mender *m = &r->m;
+    repair_state *state = &r->state;
     bool admitted = true;
-    m->lenient = true;
-    for (const struct start *s = r->starts.items; s < r->starts.items + r->starts.count; s++) {
+    state->lenient = true;
+    for (const struct route_start *s = r->starts.items; s < r->starts.items + r->starts.count;
+         s++) {
         if (!sends(r, s) || distance_from(r, s->at.vertex) != WEFT_NONE || admit_start(r, s))
             continue;
-        if (may_drop && m->table->slot_of[s->at.vertex] != WEFT_NONE)
-            change_entry(m, s->at.vertex, 0);
+        if (may_drop && state->table->slot_of[s->at.vertex] != WEFT_NONE)
+            change_entry(state, s->at.vertex, 0);
         else
             admitted = false;
     }
-    m->lenient = false;
+    state->lenient = false;
     return admitted;
 }
 
-static bool admit_survivors(repair *r)
+static bool admit_working_routes(repair *r)
 {
     bool all = true;
-    for (const struct start *s = r->starts.items; s < r->starts.items + r->starts.count; s++)
+    for (const struct route_start *s = r->starts.items; s < r->starts.items + r->starts.count; s++)
         all &= !sends(r, s) || admit_start(r, s);
     return all;
 }
 
-static void note_waiting(repair *r, struct waiting *w)
+static void note_waiting(repair *r, struct broken_route *w)
 {
-    mender *m = &r->m;
-    const struct start *start = &r->starts.items[w->start];
-    w->hops_to_fault = m->trail.count;
-    w->fault = fault_on_trail(m, start->at);
-    m->waiting_senders[start->at.vertex] = m->round;
-    for (size_t i = 0; i < m->trail.count; i++)
-        m->wanted_hops[hop_number(m, m->trail.items[i])] = m->round;
+    repair_state *state = &r->state;
+    const struct route_start *start = &r->starts.items[w->start];
+    w->hops_to_fault = state->failed_path.count;
+    w->fault = fault_on_failed_path(state, start->at);
+    state->waiting_senders[start->at.vertex] = state->round;
+    for (size_t i = 0; i < state->failed_path.count; i++)
+        state->wanted_hops[hop_number(state, state->failed_path.items[i])] = state->round;
     if (w->fault == WEFT_NONE)
         return;
-    if (m->faults[w->fault] != m->round)
-        m->fault_flows[w->fault] = 0;
-    m->faults[w->fault] = m->round;
-    m->fault_flows[w->fault] += m->address < m->network->endpoint_limit ? start->pairs : 0;
+    if (state->faults[w->fault] != state->round)
+        state->fault_flows[w->fault] = 0;
+    state->faults[w->fault] = state->round;
+    state->fault_flows[w->fault] +=
+        state->address < state->network->endpoint_limit ? start->pairs : 0;
 }
 
 static int compare_waiting(const void *left, const void *right)
 {
-    const struct waiting *a = left, *b = right;
+    const struct broken_route *a = left, *b = right;
     if (a->hops_to_fault != b->hops_to_fault)
         return a->hops_to_fault < b->hops_to_fault ? -1 : 1;
     if (a->distance != b->distance)
@@ -223,11 +228,11 @@ static int compare_waiting(const void *left, const void *right)
 static void begin_round(repair *r)
 {
     size_t kept = 0;
-    r->m.round++;
+    r->state.round++;
     for (size_t i = 0; i < r->waiting.count; i++) {
-        struct waiting w = r->waiting.items[i];
+        struct broken_route w = r->waiting.items[i];
         if (admit_start(r, &r->starts.items[w.start])) {
-            add_load(&r->m, &r->starts.items[w.start]);
+            add_load(&r->state, &r->starts.items[w.start]);
             continue;
         }
         note_waiting(r, &w);
@@ -239,100 +244,102 @@ static void begin_round(repair *r)
 }
 
 /* Each round makes one detour for each fault. Returns a start that is stuck, or WEFT_NONE. */
-static uint32_t mend_waiting(repair *r)
+static uint32_t repair_waiting(repair *r)
 {
-    mender *m = &r->m;
+    repair_state *state = &r->state;
     for (begin_round(r); r->waiting.count; begin_round(r)) {
-        for (const struct waiting *w = r->waiting.items; w < r->waiting.items + r->waiting.count;
-             w++) {
-            const struct start *start = &r->starts.items[w->start];
+        for (const struct broken_route *w = r->waiting.items;
+             w < r->waiting.items + r->waiting.count; w++) {
+            const struct route_start *start = &r->starts.items[w->start];
             if (w->fault == WEFT_NONE)
                 return w->start;
-            if (r->tended[w->fault] == m->round)
+            if (r->searched[w->fault] == state->round)
                 continue;
-            r->tended[w->fault] = m->round;
-            if (!admit_start(r, start) && !make_detour(m, start->at))
+            r->searched[w->fault] = state->round;
+            if (!admit_start(r, start) && !make_detour(state, start->at))
                 return w->start;
         }
     }
     return WEFT_NONE;
 }
 
-static uint32_t mend_starts(repair *r, bool covered)
+static uint32_t repair_starts(repair *r, bool covered)
 {
     r->waiting.count = 0;
     for (uint32_t i = 0; i < r->starts.count; i++) {
-        const struct start *start = &r->starts.items[i];
+        const struct route_start *start = &r->starts.items[i];
         if (!sends(r, start) || is_covered(r, start) != covered || admit_start(r, start))
             continue;
-        struct waiting w = {i, .distance = distance_from(r, start->at.vertex)};
-        if (w.distance != WEFT_NONE && !mender_has_room(&r->m, vector_push(&r->waiting, w)))
+        struct broken_route w = {i, .distance = distance_from(r, start->at.vertex)};
+        if (w.distance != WEFT_NONE && !repair_has_room(&r->state, vector_push(&r->waiting, w)))
             return i;
     }
-    return mend_waiting(r);
+    return repair_waiting(r);
 }
 
-static bool mend_alone(repair *r, const struct start *start)
+static bool repair_alone(repair *r, const struct route_start *start)
 {
-    r->m.round++;
+    r->state.round++;
     while (!admit_start(r, start)) {
-        if (!make_detour(&r->m, start->at))
+        if (!make_detour(&r->state, start->at))
             return false;
     }
     return true;
 }
 
 /* A route that is stuck goes first in the next try, when no entry is pinned against it. */
-static bool mend_address(repair *r)
+static bool repair_address(repair *r)
 {
     uint32_t stuck[MOST_TRIES];
-    for (unsigned tries = 0; tries < MOST_TRIES && r->m.status == WEFT_OK; tries++) {
+    for (unsigned tries = 0; tries < MOST_TRIES && r->state.status == WEFT_OK; tries++) {
         bool possible = true;
         for (unsigned i = tries; possible && i-- > 0;)
-            possible = mend_alone(r, &r->starts.items[stuck[i]]);
+            possible = repair_alone(r, &r->starts.items[stuck[i]]);
         if (!possible)
             break;
-        stuck[tries] = mend_starts(r, true);
+        stuck[tries] = repair_starts(r, true);
         if (stuck[tries] == WEFT_NONE)
-            stuck[tries] = mend_starts(r, false);
+            stuck[tries] = repair_starts(r, false);
         if (stuck[tries] == WEFT_NONE)
-            return admit_hopeless(r, true);
-        undo_to(&r->m, 0);
+            return admit_unreachable(r, true);
+        undo_to(&r->state, 0);
     }
-    undo_to(&r->m, 0);
+    undo_to(&r->state, 0);
     return false;
 }
 
 static weft_status settle_address(repair *r, uint32_t address, address_queue *stuck)
 {
-    mender *m = &r->m;
-    m->address = address;
+    repair_state *state = &r->state;
+    state->address = address;
     r->done[address] = true;
-    bool mended = mend_address(r);
-    close_address(m);
-    if (mended || m->status != WEFT_OK)
-        return m->status;
-    if (m->plan->reserve)
-        return table_copy_address(r->table, address, m->plan->reserve, address, m->error);
-    return vector_push(stuck, address) ? WEFT_OK : weft_out_of_memory(m->error);
+    bool repaired = repair_address(r);
+    close_address(state);
+    if (repaired || state->status != WEFT_OK)
+        return state->status;
+    if (state->plan->reserve)
+        return table_copy_address(r->table, address, state->plan->reserve, address, state->error);
+    return vector_push(stuck, address) ? WEFT_OK : weft_out_of_memory(state->error);
 }
 
-static weft_status keep_survivors(repair *r)
+static weft_status keep_working_routes(repair *r)
 {
-    mender *m = &r->m;
-    uint32_t count = m->network->address_count;
-    for (m->address = 0; m->address < count && m->status == WEFT_OK; m->address++) {
-        if (!context_progress(m->plan->context, "keeping routes", (double)m->address / count))
-            return weft_interrupted(m->error);
-        if (!r->done[m->address])
-            r->done[m->address] = m->network->addresses[m->address].failed || admit_survivors(r);
-        close_address(m);
+    repair_state *state = &r->state;
+    uint32_t count = state->network->address_count;
+    for (state->address = 0; state->address < count && state->status == WEFT_OK; state->address++) {
+        if (!context_progress(state->plan->context, "keeping routes",
+                              (double)state->address / count))
+            return weft_interrupted(state->error);
+        if (!r->done[state->address])
+            r->done[state->address] =
+                state->network->addresses[state->address].failed || admit_working_routes(r);
+        close_address(state);
     }
-    return m->status;
+    return state->status;
 }
 
 weft_status repair_table(weft_table *table, const struct repair_plan *plan, address_queue *urgent,
-                         bool *mended, weft_error *error)
+                         bool *repaired, weft_error *error)
 {
     g_auto(repair) r = {
         {table_dense(table), table->network, plan, .error = error}, table, .measured = WEFT_NONE};
@@ -342,7 +349,7 @@ weft_status repair_table(weft_table *table, const struct repair_plan *plan, addr
         if (!r.done[urgent->items[i]])
             TRY(settle_address(&r, urgent->items[i], urgent));
     }
-    TRY(keep_survivors(&r));
+    TRY(keep_working_routes(&r));
     uint32_t count = table->network->address_count;
     for (uint32_t a = 0; a < count && urgent->count < known + MOST_STUCK; a++) {
         if (!context_progress(plan->context, "repairing routes", (double)a / count))
@@ -350,6 +357,6 @@ weft_status repair_table(weft_table *table, const struct repair_plan *plan, addr
         if (!r.done[a])
             TRY(settle_address(&r, a, urgent));
     }
-    *mended = urgent->count == known;
+    *repaired = urgent->count == known;
     return WEFT_OK;
 }

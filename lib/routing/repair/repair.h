@@ -1,4 +1,4 @@
-/* Mending a table in place, address by address, so that every route that can arrive does and the
+/* Repairing a table in place, address by address, so that every route that can arrive does and the
  * dependencies stay acyclic. */
 #ifndef WEFT_ROUTING_REPAIR_REPAIR_H
 #define WEFT_ROUTING_REPAIR_REPAIR_H
@@ -18,17 +18,18 @@ struct repair_plan {
     const dependencies *guide;
     bool keeps_guide;
     /** NULL, or a table whose dependencies are all in a kept guide. An address that cannot be
-     * mended takes its entries. */
+     * repaired takes its entries. */
     const weft_table *reserve;
     const weft_verdict *before; /* the loads of the routes that still arrive */
     const weft_context *context;
 };
 
-/** The addresses in `urgent` are mended first, even at the cost of others' working routes. Those
- * that cannot be mended are appended to it, and then `mended` is false and the table is of no use.
- * Walks all routes once, and searches once for each place at which an address's routes fail. */
+/** The addresses in `urgent` are repaired first, even at the cost of others' working routes. Those
+ * that cannot be repaired are appended to it, and then `repaired` is false and the table is of no
+ * use. Walks all routes once, and searches once for each place at which an address's routes fail.
+ */
 weft_status repair_table(weft_table *table, const struct repair_plan *plan, address_queue *urgent,
-                         bool *mended, weft_error *error);
+                         bool *repaired, weft_error *error);
 
 /** Given entries for the endpoints' addresses, adds whatever other entries a fabric needs, within
  * the table's VCs, and checks the result. It first tries those of `donor`, unless that is NULL.

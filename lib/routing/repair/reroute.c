@@ -11,24 +11,24 @@ enum {
     MOST_RESTARTS = 8
 };
 
-typedef struct rerouter {
+typedef struct reroute_job {
     const weft_table *previous;
     weft_route_options options;
     struct repair_plan plan;
     weft_table *pruned; /* the previous table less its dead alternatives */
     weft_table *best;
     uint64_t fewest_changes;
-} rerouter;
+} reroute_job;
 
-static void rerouter_clear(rerouter *r)
+static void reroute_job_clear(reroute_job *r)
 {
     weft_table_destroy(r->pruned);
     weft_table_destroy(r->best);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rerouter, rerouter_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reroute_job, reroute_job_clear)
 
-static weft_status drop_dead_alternatives(rerouter *r, weft_error *error)
+static weft_status drop_dead_alternatives(reroute_job *r, weft_error *error)
 {
     const weft_network *network = r->previous->network;
     const weft_context *context = r->options.context;
@@ -53,7 +53,7 @@ static weft_status drop_dead_alternatives(rerouter *r, weft_error *error)
 }
 
 /* Takes the table if it passes the check and changes less than the best so far. */
-static weft_status offer(rerouter *r, weft_table **table, const char *reason, weft_error *error)
+static weft_status offer(reroute_job *r, weft_table **table, const char *reason, weft_error *error)
 {
     uint64_t changes = 0;
     for (uint32_t a = 0; a < r->previous->network->address_count; a++)
@@ -70,7 +70,7 @@ static weft_status offer(rerouter *r, weft_table **table, const char *reason, we
     return WEFT_OK;
 }
 
-static weft_status try_as_it_is(rerouter *r, weft_error *error)
+static weft_status try_as_it_is(reroute_job *r, weft_error *error)
 {
     const weft_verdict *verdict = &r->previous->proof.verdict;
     if (verdict->vcs > r->plan.vcs || !(verdict->safe || verdict->adaptive))
@@ -83,22 +83,22 @@ static weft_status try_as_it_is(rerouter *r, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status try_plan(rerouter *r, const struct repair_plan *plan, unsigned restarts,
+static weft_status try_plan(reroute_job *r, const struct repair_plan *plan, unsigned restarts,
                             const char *reason, weft_error *error)
 {
     AUTO_VECTOR address_queue urgent = {0};
     for (unsigned attempt = 0; attempt <= restarts; attempt++) {
         g_autoptr(weft_table) made = NULL;
-        bool mended;
+        bool repaired;
         TRY(table_copy(r->pruned, plan->context, &made, error));
-        TRY(repair_table(made, plan, &urgent, &mended, error));
-        if (mended)
+        TRY(repair_table(made, plan, &urgent, &repaired, error));
+        if (repaired)
             return offer(r, &made, reason, error);
     }
     return WEFT_OK;
 }
 
-static weft_status is_fewest(const rerouter *r, bool *fewest, weft_error *error)
+static weft_status is_fewest(const reroute_job *r, bool *fewest, weft_error *error)
 {
     g_autofree weft_change *change = NULL;
     *fewest = false;
@@ -111,7 +111,7 @@ static weft_status is_fewest(const rerouter *r, bool *fewest, weft_error *error)
 
 /* Detours that are acyclic together with all the old routes make for a safe transition, so they are
  * tried first and win a tie. */
-static weft_status try_detours(rerouter *r, weft_error *error)
+static weft_status try_detours(reroute_job *r, weft_error *error)
 {
     static const char reason[] = "repairs the previous table with detours";
     struct repair_plan plan = r->plan;
@@ -129,7 +129,7 @@ static weft_status try_detours(rerouter *r, weft_error *error)
 }
 
 /* The description's route may be beyond switches that could hold the previous table. */
-static weft_status route_afresh(const rerouter *r, size_t vcs, weft_table **fresh,
+static weft_status route_afresh(const reroute_job *r, size_t vcs, weft_table **fresh,
                                 weft_error *error)
 {
     weft_route_options options = r->options;
@@ -148,7 +148,7 @@ static weft_status route_afresh(const rerouter *r, size_t vcs, weft_table **fres
 }
 
 /* With a fresh table's dependencies in the graph, any address can fall back on its entries. */
-static weft_status try_with_reserve(rerouter *r, weft_table *fresh, const char *reason,
+static weft_status try_with_reserve(reroute_job *r, weft_table *fresh, const char *reason,
                                     weft_error *error)
 {
     struct repair_plan plan = r->plan;
@@ -169,7 +169,7 @@ static weft_status try_with_reserve(rerouter *r, weft_table *fresh, const char *
     return try_plan(r, &plan, 0, reason, error);
 }
 
-static weft_status fall_back(rerouter *r, weft_error *error)
+static weft_status fall_back(reroute_job *r, weft_error *error)
 {
     g_autoptr(weft_table) fresh = NULL;
     weft_status status = route_afresh(r, r->plan.vcs, &fresh, error);
@@ -199,7 +199,7 @@ static weft_status fall_back(rerouter *r, weft_error *error)
 weft_status weft_reroute(const weft_table *previous, const weft_route_options *options,
                          weft_table **table, weft_error *error)
 {
-    g_auto(rerouter) r = {previous, WEFT_ROUTE_OPTIONS_INIT};
+    g_auto(reroute_job) r = {previous, WEFT_ROUTE_OPTIONS_INIT};
     if (options)
         r.options = *options;
     TRY(engine_check_options(previous->network, &r.options, error));

@@ -1,9 +1,9 @@
 /* Collectives in software, as what each rank sends and receives in each step. */
 #include "simulator/collectives/collective.h"
 
-static struct transfer whole(const struct episodes *episodes, uint32_t peer)
+static struct word_transfer whole(const struct episodes *episodes, uint32_t peer)
 {
-    return (struct transfer){peer, 0, episodes->flits};
+    return (struct word_transfer){peer, 0, episodes->flits};
 }
 
 static uint32_t dissemination_steps(const struct episodes *episodes)
@@ -64,14 +64,14 @@ static uint32_t ring_steps(const struct episodes *episodes)
 
 /* What a rank passes on in a step: a broadcast whole, and else one of as many pieces as there are
  * members, some of which are empty if the payload is short. */
-static struct transfer ring_piece(const struct episodes *episodes, uint32_t sender, uint32_t step,
-                                  uint32_t peer)
+static struct word_transfer ring_piece(const struct episodes *episodes, uint32_t sender,
+                                       uint32_t step, uint32_t peer)
 {
     uint64_t members = episodes->members, piece = (sender + 2 * members - step) % members;
     if (episodes->plan->operation == BROADCAST)
-        return sender == step ? whole(episodes, peer) : (struct transfer){0};
+        return sender == step ? whole(episodes, peer) : (struct word_transfer){0};
     uint32_t first = piece * episodes->flits / members;
-    return (struct transfer){peer, first, (piece + 1) * episodes->flits / members - first};
+    return (struct word_transfer){peer, first, (piece + 1) * episodes->flits / members - first};
 }
 
 /* A piece goes round once to be summed, and again to be shared. */

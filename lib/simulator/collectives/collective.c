@@ -58,9 +58,10 @@ void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, 
         memcmp(result, episodes->results + (size_t)episode * episodes->flits,
                episodes->flits * sizeof *result) != 0)
         episodes->wrong_results++;
-    struct stay stay = {episodes->algorithm, episode, rank, episodes->entries[rank], cycle, result};
+    struct member_episode part = {episodes->algorithm,     episode, rank,
+                                  episodes->entries[rank], cycle,   result};
     if (episodes->listener)
-        episodes->listener->listen(episodes->listener, &stay);
+        episodes->listener->listen(episodes->listener, &part);
 }
 
 bool episodes_progress(const struct episodes *episodes)
@@ -243,7 +244,7 @@ static weft_status measure_software(struct episodes *episodes,
 
 weft_status collective_simulate(const weft_collective *plan, const weft_simulator *simulator,
                                 const weft_collective_timing_options *options,
-                                struct stay_listener *listener, weft_collective_timing **timing,
+                                struct episode_listener *listener, weft_collective_timing **timing,
                                 weft_error *error)
 {
     weft_collective_timing_options merged =

@@ -8,16 +8,16 @@
 #include "multicast/collectives/collective.h"
 #include "simulator/simulator.h"
 
-/** One member's stay in one episode. `result` has a word for each flit. */
-struct stay {
+/** One member's part in one episode. `result` has a word for each flit. */
+struct member_episode {
     const char *algorithm;
     uint32_t episode, rank;
     uint64_t entered, left;
     const uint64_t *result;
 };
 
-struct stay_listener {
-    void (*listen)(struct stay_listener *listener, const struct stay *stay);
+struct episode_listener {
+    void (*listen)(struct episode_listener *listener, const struct member_episode *part);
 };
 
 struct episode {
@@ -28,7 +28,7 @@ struct episodes {
     const weft_collective *plan;
     const weft_simulator *simulator;
     const weft_context *context;
-    struct stay_listener *listener; /* may be NULL */
+    struct episode_listener *listener; /* may be NULL */
     uint32_t members, flits, repeat;
     uint64_t skew, call, write, poll, send, receive; /* cycles */
     uint32_t *vertices;                              /* by rank */
@@ -62,13 +62,13 @@ bool episodes_progress(const struct episodes *episodes);
 weft_status collective_run_hardware(struct episodes *episodes, weft_error *error);
 
 /** Words `first` and on, to or from another rank. There is no message if `words` is 0. */
-struct transfer {
+struct word_transfer {
     uint32_t peer, first, words;
 };
 
 /** A member sends, and then waits for what its peer sent in the same step. */
 struct software_step {
-    struct transfer send, receive;
+    struct word_transfer send, receive;
     bool adds; /* what it receives to what it has; else that is replaced */
 };
 
@@ -88,10 +88,11 @@ weft_status collective_run_software(struct episodes *episodes,
                                     const struct software_algorithm *algorithm, uint64_t *messages,
                                     weft_error *error);
 
-/** weft_collective_simulate(), with a listener that is told of every stay. */
+/** weft_collective_simulate(), with a listener that is told of each member's part in each episode.
+ */
 weft_status collective_simulate(const weft_collective *plan, const weft_simulator *simulator,
                                 const weft_collective_timing_options *options,
-                                struct stay_listener *listener, weft_collective_timing **timing,
+                                struct episode_listener *listener, weft_collective_timing **timing,
                                 weft_error *error);
 
 #endif

@@ -28,7 +28,7 @@ struct wire {
     uint64_t sent, taken; /* flits, which count round the buffer */
 };
 
-struct unit {
+struct combining_unit {
     uint32_t first_input, first_output;
     uint32_t lacking; /* inputs without a flit, and outputs without a credit */
     uint32_t rank;    /* of a member's port; else WEFT_NONE */
@@ -37,17 +37,17 @@ struct unit {
     uint64_t moved; /* flits */
 };
 
-struct member {
+struct member_units {
     uint32_t sender, receiver; /* its units, either of which a broadcast may lack */
     uint32_t episode;
 };
 
 /* Wire 0 is never used, and ends a list. */
-typedef struct hardware {
+typedef struct hardware_collective {
     struct episodes *episodes;
-    struct unit *units;
+    struct combining_unit *units;
     struct wire *wires;
-    struct member *members;
+    struct member_units *members;
     uint32_t unit_count, wire_count, depth;
     uint64_t *buffers; /* by wire and slot */
     uint64_t *results; /* by rank and word */
@@ -55,17 +55,17 @@ typedef struct hardware {
     uint64_t now;
     VECTOR(struct heap_entry) events;
     pool memory;
-} hardware;
+} hardware_collective;
 
-static void hardware_clear(hardware *all)
+static void hardware_collective_clear(hardware_collective *all)
 {
     g_free(all->events.items);
     pool_clear(&all->memory);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hardware, hardware_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hardware_collective, hardware_collective_clear)
 
-static void post(hardware *all, uint64_t cycle, enum event kind, uint32_t subject)
+static void post(hardware_collective *all, uint64_t cycle, enum event kind, uint32_t subject)
 {
     if (vector_reserve(&all->events, 1))
         heap_push(&(struct heap){all->events.items, all->events.count++}, (double)cycle,
@@ -74,7 +74,7 @@ static void post(hardware *all, uint64_t cycle, enum event kind, uint32_t subjec
         all->memory.failed = true;
 }
 
-static void add_wire(hardware *all, uint32_t from, uint32_t to, uint32_t link)
+static void add_wire(hardware_collective *all, uint32_t from, uint32_t to, uint32_t link)
 {
     uint32_t wire = ++all->wire_count;
     uint32_t credits = MIN(all->episodes->simulator->outputs[link].timing.buffer, all->depth);
@@ -93,7 +93,7 @@ static uint32_t link_of(const weft_simulator *simulator, const weft_collective_u
                   : simulator_output(simulator, unit->vertex, 0);
 }
 
-static void add_tree(hardware *all, weft_collective_direction direction)
+static void add_tree(hardware_collective *all, weft_collective_direction direction)
 {
     const unit_tree *tree = &all->episodes->plan->trees[direction];
     bool inward = direction == WEFT_INWARD;
@@ -110,7 +110,7 @@ static void add_tree(hardware *all, weft_collective_direction direction)
     }
 }
 
-static void send_flit(hardware *all, uint32_t number, uint64_t word)
+static void send_flit(hardware_collective *all, uint32_t number, uint64_t word)
 {
     const weft_simulator *simulator = all->episodes->simulator;
     struct wire *wire = &all->wires[number];
@@ -123,7 +123,7 @@ static void send_flit(hardware *all, uint32_t number, uint64_t word)
     post(all, ((*idle_at - 1) >> TICK_BITS) + inside + timing.delay, FLIT_ARRIVES, number);
 }
 
-static uint64_t take_flit(hardware *all, uint32_t number)
+static uint64_t take_flit(hardware_collective *all, uint32_t number)
 {
     struct wire *wire = &all->wires[number];
     all->units[wire->to].lacking += --wire->arrived == 0;
@@ -132,7 +132,7 @@ static uint64_t take_flit(hardware *all, uint32_t number)
     return all->buffers[(size_t)number * all->depth + wire->taken++ % all->depth];
 }
 
-static void wake(hardware *all, uint32_t unit, uint64_t cycle)
+static void wake(hardware_collective *all, uint32_t unit, uint64_t cycle)
 {
     if (all->units[unit].alarm != cycle + 1)
         post(all, cycle, UNIT_WAKES, unit);
@@ -140,9 +140,9 @@ static void wake(hardware *all, uint32_t unit, uint64_t cycle)
 }
 
 /* A broadcast's receiver writes nothing, and takes its flits once it has entered. */
-static void enter(hardware *all, uint32_t rank, uint64_t free)
+static void enter(hardware_collective *all, uint32_t rank, uint64_t free)
 {
-    struct member *member = &all->members[rank];
+    struct member_units *member = &all->members[rank];
     uint32_t unit = member->sender ? member->sender : member->receiver;
     uint64_t ready = episodes_enter(all->episodes, rank, member->episode, free) +
                      (member->sender ? all->episodes->write : 0);
@@ -151,11 +151,11 @@ static void enter(hardware *all, uint32_t rank, uint64_t free)
 }
 
 /* A member's port has moved one more word. */
-static void note_word(hardware *all, uint32_t unit, uint64_t word)
+static void note_word(hardware_collective *all, uint32_t unit, uint64_t word)
 {
     struct episodes *episodes = all->episodes;
     uint32_t rank = all->units[unit].rank;
-    struct member *member = &all->members[rank];
+    struct member_units *member = &all->members[rank];
     if (member->receiver && unit != member->receiver)
         return;
     uint64_t *result = all->results + (size_t)rank * episodes->flits;
@@ -168,11 +168,11 @@ static void note_word(hardware *all, uint32_t unit, uint64_t word)
         enter(all, rank, left);
 }
 
-static void step_unit(hardware *all, uint32_t number)
+static void step_unit(hardware_collective *all, uint32_t number)
 {
-    struct unit *unit = &all->units[number];
+    struct combining_unit *unit = &all->units[number];
     uint32_t flits = all->episodes->flits;
-    const struct member *member = unit->rank == WEFT_NONE ? NULL : &all->members[unit->rank];
+    const struct member_units *member = unit->rank == WEFT_NONE ? NULL : &all->members[unit->rank];
     bool sends = member && member->sender == number;
     if (unit->lacking || (sends && (member->episode == all->episodes->repeat ||
                                     unit->moved == (member->episode + UINT64_C(1)) * flits)))
@@ -192,7 +192,7 @@ static void step_unit(hardware *all, uint32_t number)
         wake(all, number, unit->free_at);
 }
 
-static void handle(hardware *all, struct heap_entry event)
+static void handle(hardware_collective *all, struct heap_entry event)
 {
     uint32_t subject = event.item / EVENT_KINDS;
     all->now = (uint64_t)event.key;
@@ -212,12 +212,12 @@ weft_status collective_run_hardware(struct episodes *episodes, weft_error *error
     size_t units = trees[WEFT_INWARD].count + trees[WEFT_OUTWARD].count;
     if (units > UINT32_MAX / EVENT_KINDS)
         return weft_fail(error, WEFT_LIMIT, "%zu units are more than a simulation holds", units);
-    g_auto(hardware) all = {episodes, .unit_count = 1};
+    g_auto(hardware_collective) all = {episodes, .unit_count = 1};
     all.depth =
         MIN(episodes->simulator->setup.buffer_flits, (uint64_t)episodes->flits * episodes->repeat);
-    all.units = pool_new(&all.memory, struct unit, units);
+    all.units = pool_new(&all.memory, struct combining_unit, units);
     all.wires = pool_new(&all.memory, struct wire, units);
-    all.members = pool_new(&all.memory, struct member, episodes->members);
+    all.members = pool_new(&all.memory, struct member_units, episodes->members);
     all.buffers = pool_new(&all.memory, uint64_t, units * all.depth);
     all.results = pool_new(&all.memory, uint64_t, (size_t)episodes->members * episodes->flits);
     all.idle_at = pool_new(&all.memory, uint64_t, episodes->simulator->link_count);

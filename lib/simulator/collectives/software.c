@@ -13,16 +13,16 @@ enum {
 };
 
 /* A message of the algorithm. It travels in packets, whose tag is its number. */
-struct letter {
+struct software_message {
     uint64_t cycle; /* when it is ready to leave, and later when it came */
     uint64_t *words;
     uint32_t to, episode, step;
     uint32_t unsent, unreceived; /* flits */
-    uint32_t next;               /* in a tray, or among the spare ones */
+    uint32_t next;               /* in a queue, or among the spare ones */
 };
 
-/* Letters in order of coming. Letter 0 is never used, and ends a list. */
-struct tray {
+/* Messages in order of coming. Message 0 is never used, and ends a list. */
+struct message_queue {
     uint32_t first, last;
 };
 
@@ -30,10 +30,10 @@ struct process {
     uint64_t clock;
     uint32_t episode, step;
     bool has_sent; /* in this step */
-    struct tray in, out;
+    struct message_queue in, out;
 };
 
-typedef struct software {
+typedef struct software_collective {
     struct workload workload;
     struct episodes *episodes;
     const struct software_algorithm *algorithm;
@@ -41,41 +41,41 @@ typedef struct software {
     struct run *run;
     struct process *processes; /* by rank */
     uint64_t *data;            /* by rank and word */
-    VECTOR(struct letter) letters;
+    VECTOR(struct software_message) messages;
     uint32_t spare;
-    uint64_t messages;
+    uint64_t sent;
     pool memory;
-} software;
+} software_collective;
 
-static void software_clear(software *all)
+static void software_collective_clear(software_collective *all)
 {
     run_destroy(all->run);
-    for (size_t i = 0; i < all->letters.count; i++)
-        g_free(all->letters.items[i].words);
-    g_free(all->letters.items);
+    for (size_t i = 0; i < all->messages.count; i++)
+        g_free(all->messages.items[i].words);
+    g_free(all->messages.items);
     pool_clear(&all->memory);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(software, software_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(software_collective, software_collective_clear)
 
-static void tray_add(software *all, struct tray *tray, uint32_t letter)
+static void enqueue(software_collective *all, struct message_queue *queue, uint32_t message)
 {
-    all->letters.items[letter].next = 0;
-    *(tray->first ? &all->letters.items[tray->last].next : &tray->first) = letter;
-    tray->last = letter;
+    all->messages.items[message].next = 0;
+    *(queue->first ? &all->messages.items[queue->last].next : &queue->first) = message;
+    queue->last = message;
 }
 
-static uint64_t *data_of(const software *all, uint32_t rank)
+static uint64_t *data_of(const software_collective *all, uint32_t rank)
 {
     return all->data + (size_t)rank * all->episodes->flits;
 }
 
-static uint32_t endpoint_of(const software *all, uint32_t rank)
+static uint32_t endpoint_of(const software_collective *all, uint32_t rank)
 {
     return all->run->simulator->network->vertices[all->episodes->vertices[rank]].endpoint;
 }
 
-static void enter(software *all, uint32_t rank)
+static void enter(software_collective *all, uint32_t rank)
 {
     struct process *process = &all->processes[rank];
     process->step = 0;
@@ -84,65 +84,66 @@ static void enter(software *all, uint32_t rank)
         data_of(all, rank)[word] = contribution(rank, process->episode, word);
 }
 
-static void send_letter(software *all, uint32_t rank, struct transfer transfer)
+static void send_message(software_collective *all, uint32_t rank, struct word_transfer transfer)
 {
     struct process *process = &all->processes[rank];
     uint64_t *words = g_try_new(uint64_t, transfer.words);
-    if (!words || !vector_reserve(&all->letters, 1)) {
+    if (!words || !vector_reserve(&all->messages, 1)) {
         g_free(words);
         all->run->out_of_memory = true;
         return;
     }
     uint32_t number = all->spare;
     if (number)
-        all->spare = all->letters.items[number].next;
+        all->spare = all->messages.items[number].next;
     else
-        number = all->letters.count++;
+        number = all->messages.count++;
     memcpy(words, data_of(all, rank) + transfer.first, transfer.words * sizeof *words);
     process->clock += all->episodes->send;
-    all->letters.items[number] =
-        (struct letter){process->clock, words,          transfer.peer, process->episode,
-                        process->step,  transfer.words, transfer.words};
-    tray_add(all, &process->out, number);
+    all->messages.items[number] =
+        (struct software_message){process->clock, words,          transfer.peer, process->episode,
+                                  process->step,  transfer.words, transfer.words};
+    enqueue(all, &process->out, number);
     run_wake(all->run, endpoint_of(all, rank), process->clock);
-    all->messages++;
+    all->sent++;
 }
 
-/* False if the step's letter has not come. */
-static bool receive_letter(software *all, uint32_t rank, const struct software_step *step)
+/* False if the step's message has not come. */
+static bool receive_message(software_collective *all, uint32_t rank,
+                            const struct software_step *step)
 {
     struct process *process = &all->processes[rank];
-    struct letter *letters = all->letters.items;
+    struct software_message *messages = all->messages.items;
     uint32_t number = process->in.first, before = 0;
     while (number &&
-           (letters[number].episode != process->episode || letters[number].step != process->step))
-        number = letters[before = number].next;
+           (messages[number].episode != process->episode || messages[number].step != process->step))
+        number = messages[before = number].next;
     if (!number)
         return false;
-    struct letter *letter = &letters[number];
-    *(before ? &letters[before].next : &process->in.first) = letter->next;
+    struct software_message *message = &messages[number];
+    *(before ? &messages[before].next : &process->in.first) = message->next;
     if (process->in.last == number)
         process->in.last = before;
-    process->clock = MAX(process->clock, letter->cycle) + all->episodes->receive;
+    process->clock = MAX(process->clock, message->cycle) + all->episodes->receive;
     uint64_t *data = data_of(all, rank) + step->receive.first;
     for (uint32_t word = 0; word < step->receive.words; word++)
-        data[word] = letter->words[word] + (step->adds ? data[word] : 0);
-    g_clear_pointer(&letter->words, g_free);
-    letter->next = all->spare;
+        data[word] = message->words[word] + (step->adds ? data[word] : 0);
+    g_clear_pointer(&message->words, g_free);
+    message->next = all->spare;
     all->spare = number;
     return true;
 }
 
-static void advance(software *all, uint32_t rank)
+static void advance(software_collective *all, uint32_t rank)
 {
     struct process *process = &all->processes[rank];
     while (process->episode < all->episodes->repeat) {
         for (; process->step < all->steps; process->step++, process->has_sent = false) {
             struct software_step step = all->algorithm->step(all->episodes, rank, process->step);
             if (step.send.words && !process->has_sent)
-                send_letter(all, rank, step.send);
+                send_message(all, rank, step.send);
             process->has_sent = true;
-            if (step.receive.words && !receive_letter(all, rank, &step))
+            if (step.receive.words && !receive_message(all, rank, &step))
                 return;
         }
         episodes_leave(all->episodes, rank, process->episode, process->clock, data_of(all, rank));
@@ -151,35 +152,34 @@ static void advance(software *all, uint32_t rank)
     }
 }
 
-static bool take(struct workload *workload, uint32_t endpoint, uint64_t now,
-                 struct message *message)
+static bool take(struct workload *workload, uint32_t endpoint, uint64_t now, struct message *part)
 {
-    software *all = (software *)workload;
+    software_collective *all = (software_collective *)workload;
     const weft_simulator *simulator = all->episodes->simulator;
     uint32_t rank = all->episodes->ranks[simulator->network->addresses[endpoint].vertex];
     uint32_t number = rank == WEFT_NONE ? 0 : all->processes[rank].out.first;
-    struct letter *letter = &all->letters.items[number];
-    *message = (struct message){.created = number ? letter->cycle : NEVER, .tag = number};
-    if (message->created > now)
+    struct software_message *message = &all->messages.items[number];
+    *part = (struct message){.created = number ? message->cycle : NEVER, .tag = number};
+    if (part->created > now)
         return false;
-    message->destination = endpoint_of(all, letter->to);
-    message->flits = MIN(letter->unsent, simulator->setup.packet_flits);
-    letter->unsent -= message->flits;
-    if (!letter->unsent)
-        all->processes[rank].out.first = letter->next;
+    part->destination = endpoint_of(all, message->to);
+    part->flits = MIN(message->unsent, simulator->setup.packet_flits);
+    message->unsent -= part->flits;
+    if (!message->unsent)
+        all->processes[rank].out.first = message->next;
     return true;
 }
 
 static void deliver(struct workload *workload, const struct packet *packet, uint64_t now)
 {
-    software *all = (software *)workload;
-    struct letter *letter = &all->letters.items[packet->message.tag];
-    letter->unreceived -= packet->message.flits;
-    if (letter->unreceived)
+    software_collective *all = (software_collective *)workload;
+    struct software_message *message = &all->messages.items[packet->message.tag];
+    message->unreceived -= packet->message.flits;
+    if (message->unreceived)
         return;
-    letter->cycle = now;
-    tray_add(all, &all->processes[letter->to].in, packet->message.tag);
-    advance(all, letter->to);
+    message->cycle = now;
+    enqueue(all, &all->processes[message->to].in, packet->message.tag);
+    advance(all, message->to);
 }
 
 weft_status collective_run_software(struct episodes *episodes,
@@ -187,10 +187,11 @@ weft_status collective_run_software(struct episodes *episodes,
                                     weft_error *error)
 {
     const weft_simulator *simulator = episodes->simulator;
-    g_auto(software) all = {{take, deliver}, episodes, algorithm, algorithm->steps(episodes)};
+    g_auto(software_collective) all = {
+        {take, deliver}, episodes, algorithm, algorithm->steps(episodes)};
     all.processes = pool_new(&all.memory, struct process, episodes->members);
     all.data = pool_new(&all.memory, uint64_t, (size_t)episodes->members * episodes->flits);
-    if (all.memory.failed || !vector_push(&all.letters, (struct letter){0}))
+    if (all.memory.failed || !vector_push(&all.messages, (struct software_message){0}))
         return weft_out_of_memory(error);
     TRY(run_create(simulator, &all.workload, simulator->setup.packet_flits,
                    context_seed(episodes->context), &all.run, error));
@@ -214,6 +215,6 @@ weft_status collective_run_software(struct episodes *episodes,
                          "the messages of %s deadlocked under this routing" REMEDY
                          "--software names another algorithm",
                          algorithm->info.name);
-    *messages = all.messages;
+    *messages = all.sent;
     return run_audit(all.run, error);
 }

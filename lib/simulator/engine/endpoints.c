@@ -10,13 +10,13 @@ enum {
 };
 
 /** A packet that has yet to get its link and a VC. */
-struct waiting {
+struct waiting_packet {
     uint64_t vcs;
     uint32_t packet;
     uint32_t next; /* for the same link, or among the spare ones */
 };
 
-struct source {
+struct packet_source {
     uint64_t alarm; /* when to ask the workload again; the heap may hold later, stale ones */
     uint32_t first_output, outputs;
     uint32_t sending; /* links that are in the middle of a packet */
@@ -41,13 +41,13 @@ struct ejector {
 };
 
 struct endpoints {
-    struct source *sources;     /* by endpoint */
-    struct injector *injectors; /* by output, from the first source's */
-    struct ejector *ejectors;   /* by input VC, from the first sink's */
+    struct packet_source *sources; /* by endpoint */
+    struct injector *injectors;    /* by output, from the first source's */
+    struct ejector *ejectors;      /* by input VC, from the first sink's */
     uint32_t *awake;
     uint32_t awake_count;
     VECTOR(struct heap_entry) alarms;
-    VECTOR(struct waiting) waiting;
+    VECTOR(struct waiting_packet) waiting;
     uint32_t spare_waiting;
     host_ports ports;
 };
@@ -80,7 +80,7 @@ bool endpoints_create(struct run *run)
         return false;
     all->ports.as_listed = run->workload->ports_as_listed;
     all->spare_waiting = WEFT_NONE;
-    all->sources = pool_new(memory, struct source, network->endpoint_limit);
+    all->sources = pool_new(memory, struct packet_source, network->endpoint_limit);
     all->awake = pool_new(memory, uint32_t, network->endpoint_limit);
     all->injectors =
         pool_new(memory, struct injector, simulator->link_count - simulator->router_outputs);
@@ -89,8 +89,9 @@ bool endpoints_create(struct run *run)
                  (simulator->link_count - simulator->router_inputs) << simulator->vc_bits);
     for (uint32_t e = 0; !memory->failed && e < network->endpoint_limit; e++) {
         const struct port_range *ports = &simulator->endpoints[network->addresses[e].vertex];
-        all->sources[e] = (struct source){NEVER, ports->first_output, ports->outputs,
-                                          .by_port = queues_by_port(run, ports), .asks = true};
+        all->sources[e] =
+            (struct packet_source){NEVER, ports->first_output, ports->outputs,
+                                   .by_port = queues_by_port(run, ports), .asks = true};
         for (uint32_t i = 0; i < ports->outputs; i++)
             all->injectors[ports->first_output + i - simulator->router_outputs] =
                 (struct injector){e, .first_waiting = WEFT_NONE};
@@ -135,7 +136,7 @@ static void ring_alarms(struct run *run)
     struct endpoints *all = run->endpoints;
     while (all->alarms.count && all->alarms.items[0].key <= (double)run->now) {
         uint32_t endpoint = heap_pop(&(struct heap){all->alarms.items, all->alarms.count--}).item;
-        struct source *source = &all->sources[endpoint];
+        struct packet_source *source = &all->sources[endpoint];
         if (source->alarm > run->now)
             continue;
         source->alarm = NEVER;
@@ -172,7 +173,7 @@ static struct injector *injector_at(const struct run *run, uint32_t output)
     return &run->endpoints->injectors[output - run->simulator->router_outputs];
 }
 
-static void enqueue(struct run *run, struct source *source, uint32_t packet, struct way way)
+static void enqueue(struct run *run, struct packet_source *source, uint32_t packet, struct way way)
 {
     struct endpoints *all = run->endpoints;
     uint32_t place = all->spare_waiting;
@@ -184,7 +185,7 @@ static void enqueue(struct run *run, struct source *source, uint32_t packet, str
         place = all->waiting.count++;
     else
         all->spare_waiting = all->waiting.items[place].next;
-    all->waiting.items[place] = (struct waiting){way.vcs, packet, WEFT_NONE};
+    all->waiting.items[place] = (struct waiting_packet){way.vcs, packet, WEFT_NONE};
     struct injector *injector = injector_at(run, way.output);
     if (injector->first_waiting == WEFT_NONE)
         injector->first_waiting = place;
@@ -204,7 +205,7 @@ static struct way choose_way(struct run *run, struct packet *packet)
     return way_from_source(run, packet);
 }
 
-static void take_message(struct run *run, uint32_t endpoint, struct source *source)
+static void take_message(struct run *run, uint32_t endpoint, struct packet_source *source)
 {
     struct packet packet = {.source = endpoint};
     source->asks = run->workload->take(run->workload, endpoint, run->now, &packet.message);
@@ -216,7 +217,7 @@ static void take_message(struct run *run, uint32_t endpoint, struct source *sour
     enqueue(run, source, run_add_packet(run, packet), way);
 }
 
-static bool has_idle_port(const struct run *run, const struct source *source)
+static bool has_idle_port(const struct run *run, const struct packet_source *source)
 {
     for (uint32_t i = 0; i < source->outputs; i++) {
         const struct injector *injector = injector_at(run, source->first_output + i);
@@ -226,7 +227,7 @@ static bool has_idle_port(const struct run *run, const struct source *source)
     return false;
 }
 
-static void take_messages(struct run *run, uint32_t endpoint, struct source *source)
+static void take_messages(struct run *run, uint32_t endpoint, struct packet_source *source)
 {
     if (!source->by_port && !source->waiting && source->asks && source->sending < source->outputs)
         take_message(run, endpoint, source);
@@ -236,14 +237,14 @@ static void take_messages(struct run *run, uint32_t endpoint, struct source *sou
 }
 
 /* The VCs are taken in turn, passing over those without room. */
-static void start_packet(struct run *run, struct source *source, uint32_t output)
+static void start_packet(struct run *run, struct packet_source *source, uint32_t output)
 {
     struct endpoints *all = run->endpoints;
     struct injector *injector = injector_at(run, output);
     uint32_t place = injector->first_waiting;
     if (injector->left || place == WEFT_NONE)
         return;
-    struct waiting *first = &all->waiting.items[place];
+    struct waiting_packet *first = &all->waiting.items[place];
     const struct packet *packet = &run->packets.items[first->packet];
     uint64_t open =
         run_open_vcs(run, output, first->vcs, MAX(room_needed(run->simulator, packet), 1));
@@ -261,7 +262,7 @@ static void start_packet(struct run *run, struct source *source, uint32_t output
 }
 
 /* Returns false if the link can do nothing until a credit comes. */
-static bool inject(struct run *run, struct source *source, uint32_t output)
+static bool inject(struct run *run, struct packet_source *source, uint32_t output)
 {
     struct injector *injector = injector_at(run, output);
     if (!injector->left || !run->credits[output << run->simulator->vc_bits | injector->vc])
@@ -278,7 +279,7 @@ static bool inject(struct run *run, struct source *source, uint32_t output)
 /* Returns whether the source stays awake. */
 static bool step_source(struct run *run, uint32_t endpoint)
 {
-    struct source *source = &run->endpoints->sources[endpoint];
+    struct packet_source *source = &run->endpoints->sources[endpoint];
     take_messages(run, endpoint, source);
     bool busy = false;
     for (uint32_t i = 0; (source->sending || source->waiting) && i < source->outputs; i++) {

@@ -5,7 +5,7 @@ static struct ways look_up(const weft_table *table, uint32_t vertex, unsigned in
 {
     struct choices ways =
         routing_choices(table->function, vertex, in_port, (struct packet_header){address, class});
-    return (struct ways){ways.cases, ways.count, vertex, 0, class};
+    return (struct ways){ways.cases, vertex, ways.count, class};
 }
 
 /* Tables do not say how a host reaches itself: its first router sends the packet straight back. */
@@ -16,15 +16,15 @@ struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
     unsigned class = simulator_class(simulator, input_vc);
     uint32_t address = packet->address;
     if (simulator->network->addresses[address].vertex == input->vertex)
-        return (struct ways){NULL, 1, input->vertex, 0, 0};
+        return (struct ways){simulator->port_cases, input->vertex, 1, 0};
     if (address == packet->source)
-        return (struct ways){NULL, 1, input->vertex, input->port, class};
+        return (struct ways){&simulator->port_cases[input->port], input->vertex, 1, class};
     return look_up(simulator->table, input->vertex, input->port, class, address);
 }
 
 struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uint32_t index)
 {
-    weft_choice choice = ways->cases ? ways->cases[index].out : (weft_choice){ways->port, WEFT_ANY};
+    weft_choice choice = ways->cases[index].out;
     unsigned class = choice.vc == WEFT_ANY ? ways->class : choice.vc;
     return (struct way){simulator_output(simulator, ways->vertex, choice.port), class,
                         choice.escape,
@@ -32,23 +32,23 @@ struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uin
 }
 
 /* The way with the highest score so far, drawn evenly from those that tie. */
-struct contest {
+struct best_way {
     struct way best;
     uint64_t score;
     uint32_t ties;
 };
 
-static void enter(struct run *run, struct contest *contest, struct way way, uint64_t class_vcs,
-                  bool preferred)
+static void consider(struct run *run, struct best_way *selected, struct way way, uint64_t class_vcs,
+                     bool preferred)
 {
     const weft_simulator *simulator = run->simulator;
     uint64_t score = (uint64_t)preferred << 32;
     FOR_EACH_VC (vc, simulator->selection == SELECT_CREDITS ? class_vcs : 0)
         score += run->credits[way.output << simulator->vc_bits | vc];
-    if (!contest->ties || score > contest->score)
-        *contest = (struct contest){way, score, 1};
-    else if (score == contest->score && random_below(&run->random, ++contest->ties) == 0)
-        contest->best = way;
+    if (!selected->ties || score > selected->score)
+        *selected = (struct best_way){way, score, 1};
+    else if (score == selected->score && random_below(&run->random, ++selected->ties) == 0)
+        selected->best = way;
 }
 
 struct way ways_choose(struct run *run, const struct ways *ways)
@@ -57,18 +57,18 @@ struct way ways_choose(struct run *run, const struct ways *ways)
     if (ways->count == 1 || simulator->selection == SELECT_RANDOM)
         return ways_at(simulator, ways,
                        ways->count == 1 ? 0 : random_below(&run->random, ways->count));
-    struct contest contest = {0};
+    struct best_way selected = {0};
     for (uint32_t i = 0; i < ways->count; i++) {
         struct way way = ways_at(simulator, ways, i);
-        enter(run, &contest, way, way.vcs, true);
+        consider(run, &selected, way, way.vcs, true);
     }
-    return contest.best;
+    return selected.best;
 }
 
 /* Where no alternative is marked, the proof takes them all for escapes. */
 static bool marks_escape(const struct ways *ways)
 {
-    for (uint32_t i = 0; ways->cases && i < ways->count; i++) {
+    for (uint32_t i = 0; i < ways->count; i++) {
         if (ways->cases[i].out.escape)
             return true;
     }
@@ -79,7 +79,7 @@ struct way ways_choose_open(struct run *run, const struct ways *ways, uint32_t r
 {
     const weft_simulator *simulator = run->simulator;
     bool has_escape = simulator->escapes && marks_escape(ways);
-    struct contest contest = {0};
+    struct best_way selected = {0};
     for (uint32_t i = 0; i < ways->count; i++) {
         struct way way = ways_at(simulator, ways, i);
         uint64_t class_vcs = way.vcs;
@@ -88,9 +88,9 @@ struct way ways_choose_open(struct run *run, const struct ways *ways, uint32_t r
         way.vcs = run_open_vcs(run, way.output, class_vcs,
                                only_if_empty ? simulator->outputs[way.output].timing.buffer : room);
         if (way.vcs)
-            enter(run, &contest, way, class_vcs, !way.escape);
+            consider(run, &selected, way, class_vcs, !way.escape);
     }
-    return contest.best;
+    return selected.best;
 }
 
 struct way way_from_ports(struct run *run, host_ports *ports, struct packet *packet)

@@ -12,13 +12,12 @@ struct way {
     uint64_t vcs; /* those of the class; all of them to or from a node's own endpoint */
 };
 
-/** The table's alternatives for one packet at one place. */
+/** The routing's choices for one packet at one place. It fits two registers. */
 struct ways {
-    const struct rule_case *cases; /* NULL for just `port`, in the same class */
-    uint32_t count;
+    const struct rule_case *cases;
     uint32_t vertex;
-    uint16_t port;
-    uint8_t class; /* that the packet came in */
+    unsigned count : 24;
+    unsigned class : 8; /* that the packet came in */
 };
 
 /** For a packet in an input VC of a router. There is at least one, since its route arrives. */

@@ -115,9 +115,11 @@ weft_status simulator_wire(weft_simulator *simulator, weft_error *error)
     const weft_network *network = simulator->network;
     uint64_t links = network->channel_count;
     size_t ports = 0;
+    unsigned last_port = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         links += 2 * is_node(network, v);
         ports = MAX(ports, network->port_first[v] + network->vertices[v].ports + 1);
+        last_port = MAX(last_port, network->vertices[v].ports);
     }
     if (links << simulator->vc_bits > MAX_SIMULATED_VCS)
         return weft_fail(error, WEFT_LIMIT,
@@ -132,6 +134,7 @@ weft_status simulator_wire(weft_simulator *simulator, weft_error *error)
     simulator->endpoints = pool_new(memory, struct port_range, network->vertex_count);
     simulator->channel_outputs = pool_new(memory, uint32_t, network->channel_count);
     simulator->port_outputs = pool_new(memory, uint32_t, ports);
+    simulator->port_cases = port_cases(last_port, memory);
     if (memory->failed)
         return weft_out_of_memory(error);
     number_ports(simulator);

@@ -31,38 +31,38 @@
  * by this many, times the allowance for being the worst of many, is close to its capacity. */
 #define FAR_CLUMPS 1.5
 
-static double backlog_at(const struct account *account, enum moment moment)
+static double backlog_at(const struct sender_backlog *sender, enum moment moment)
 {
-    return (double)account->created[moment] - (double)account->cleared[moment];
+    return (double)sender->created[moment] - (double)sender->cleared[moment];
 }
 
-void account_record(struct account *account, unsigned step)
+void backlog_record(struct sender_backlog *sender, unsigned step)
 {
-    account->history[step] = (float)backlog_at(account, AT_END);
+    sender->history[step] = (float)backlog_at(sender, AT_END);
     if (step == 0 || step == SPAN_STEPS / 2) {
         enum moment moment = step ? AT_MIDDLE : AT_START;
-        account->created[moment] = account->created[AT_END];
-        account->cleared[moment] = account->cleared[AT_END];
+        sender->created[moment] = sender->created[AT_END];
+        sender->cleared[moment] = sender->cleared[AT_END];
     }
 }
 
-void account_double_span(struct account *account)
+void backlog_double_span(struct sender_backlog *sender)
 {
     for (size_t step = 0; step < SPAN_STEPS / 2; step++)
-        account->history[step] = account->history[2 * step];
-    account_record(account, SPAN_STEPS / 2);
+        sender->history[step] = sender->history[2 * step];
+    backlog_record(sender, SPAN_STEPS / 2);
 }
 
-static double created_in_span(const struct account *account)
+static double created_in_span(const struct sender_backlog *sender)
 {
-    return (double)(account->created[AT_END] - account->created[AT_START]);
+    return (double)(sender->created[AT_END] - sender->created[AT_START]);
 }
 
 /* How far a backlog that has not settled strays, in clumps; 0 if it has settled. The flits that are
  * merely on their way vary too, as the count of those created in one crossing does. */
-static double straying(const struct account *account, struct ledger ledger)
+static double straying(const struct sender_backlog *sender, struct backlog_span span)
 {
-    const float *history = account->history;
+    const float *history = sender->history;
     double mean = 0, deviations = 0, steps = 0;
     for (unsigned i = 0; i <= SPAN_STEPS; i++)
         mean += history[i] / (SPAN_STEPS + 1.0);
@@ -70,18 +70,18 @@ static double straying(const struct account *account, struct ledger ledger)
         deviations += pow(history[i] - mean, 2);
         steps += i ? pow(history[i] - history[i - 1], 2) : 0;
     }
-    double on_their_way = created_in_span(account) / ledger.crossings * ledger.clump;
-    double clumps = sqrt(fmax(deviations / SPAN_STEPS - on_their_way, 0)) / ledger.clump;
+    double on_their_way = created_in_span(sender) / span.crossings * span.clump;
+    double clumps = sqrt(fmax(deviations / SPAN_STEPS - on_their_way, 0)) / span.clump;
     if (clumps > 1 && steps < LEAST_SETTLED_RATIO * deviations)
         return clumps;
-    return ledger.crossings < LEAST_CROSSINGS && created_in_span(account) > 0;
+    return span.crossings < LEAST_CROSSINGS && created_in_span(sender) > 0;
 }
 
-static enum trend growth_trend(const struct account *account, double clump, double deviations)
+static enum trend growth_trend(const struct sender_backlog *sender, double clump, double deviations)
 {
-    double created = created_in_span(account);
-    double growth = backlog_at(account, AT_END) - backlog_at(account, AT_START);
-    double late = backlog_at(account, AT_END) - backlog_at(account, AT_MIDDLE);
+    double created = created_in_span(sender);
+    double growth = backlog_at(sender, AT_END) - backlog_at(sender, AT_START);
+    double late = backlog_at(sender, AT_END) - backlog_at(sender, AT_MIDDLE);
     bool notable = growth > DOUBTFUL_GROWTH * created;
     if (growth <= deviations * sqrt(created * clump) + SPARE_CLUMPS * clump)
         return notable ? TREND_DOUBTFUL : TREND_STEADY;
@@ -90,10 +90,10 @@ static enum trend growth_trend(const struct account *account, double clump, doub
     return notable && late > DOUBTFUL_LATE_SHARE * growth ? TREND_DOUBTFUL : TREND_STEADY;
 }
 
-static struct account add_up(struct ledger ledger)
+static struct sender_backlog add_up(struct backlog_span span)
 {
-    struct account total = {0};
-    for (const struct account *a = ledger.accounts; a < ledger.accounts + ledger.count; a++) {
+    struct sender_backlog total = {0};
+    for (const struct sender_backlog *a = span.senders; a < span.senders + span.count; a++) {
         for (unsigned m = 0; m < MOMENTS; m++) {
             total.created[m] += a->created[m];
             total.cleared[m] += a->cleared[m];
@@ -104,18 +104,18 @@ static struct account add_up(struct ledger ledger)
     return total;
 }
 
-enum trend backlog_trend(struct ledger ledger)
+enum trend backlog_trend(struct backlog_span span)
 {
     /* The greatest of n normal draws is near the root of 2 ln n. */
-    double allowance = 2 * log((double)ledger.count) + 4;
-    struct account total = add_up(ledger);
-    enum trend trend = growth_trend(&total, ledger.clump, TOTAL_DEVIATIONS);
-    if (straying(&total, ledger) > 0)
+    double allowance = 2 * log((double)span.count) + 4;
+    struct sender_backlog total = add_up(span);
+    enum trend trend = growth_trend(&total, span.clump, TOTAL_DEVIATIONS);
+    if (straying(&total, span) > 0)
         trend = MAX(trend, TREND_WANDERING);
-    for (const struct account *a = ledger.accounts; a < ledger.accounts + ledger.count; a++) {
-        if (growth_trend(a, ledger.clump, sqrt(allowance)) == TREND_GROWING)
+    for (const struct sender_backlog *a = span.senders; a < span.senders + span.count; a++) {
+        if (growth_trend(a, span.clump, sqrt(allowance)) == TREND_GROWING)
             return TREND_GROWING;
-        double clumps = straying(a, ledger);
+        double clumps = straying(a, span);
         if (clumps > 0)
             trend = MAX(trend, clumps > FAR_CLUMPS * allowance ? TREND_DOUBTFUL : TREND_WANDERING);
     }
@@ -123,20 +123,20 @@ enum trend backlog_trend(struct ledger ledger)
 }
 
 /* Its growth, and two deviations by which its arrivals may have fallen short of their mean. */
-static double hidden_overload(const struct account *account, struct ledger ledger)
+static double hidden_overload(const struct sender_backlog *sender, struct backlog_span span)
 {
-    double created = created_in_span(account);
-    double growth = fmax(backlog_at(account, AT_END) - backlog_at(account, AT_START), 0);
-    if (straying(account, ledger) == 0)
+    double created = created_in_span(sender);
+    double growth = fmax(backlog_at(sender, AT_END) - backlog_at(sender, AT_START), 0);
+    if (straying(sender, span) == 0)
         return 0;
-    return created > 0 ? fmin((growth + 2 * sqrt(created * ledger.clump)) / created, 1) : 1;
+    return created > 0 ? fmin((growth + 2 * sqrt(created * span.clump)) / created, 1) : 1;
 }
 
-double backlog_resolution(struct ledger ledger)
+double backlog_resolution(struct backlog_span span)
 {
-    struct account total = add_up(ledger);
-    double worst = hidden_overload(&total, ledger);
-    for (size_t i = 0; i < ledger.count; i++)
-        worst = fmax(worst, hidden_overload(&ledger.accounts[i], ledger));
+    struct sender_backlog total = add_up(span);
+    double worst = hidden_overload(&total, span);
+    for (size_t i = 0; i < span.count; i++)
+        worst = fmax(worst, hidden_overload(&span.senders[i], span));
     return worst;
 }

@@ -17,20 +17,20 @@ enum {
 };
 
 /** One sender's flits since cycle 0. Its backlog is those created but not cleared. */
-struct account {
+struct sender_backlog {
     uint64_t created[MOMENTS], cleared[MOMENTS];
     float history[SPAN_STEPS + 1]; /* the backlog, at even steps from the span's start to its end */
 };
 
 /** Takes the counts in AT_END as those after so many steps of the span. */
-void account_record(struct account *account, unsigned step);
+void backlog_record(struct sender_backlog *sender, unsigned step);
 
 /** Makes the span the first half of one that is twice as long. */
-void account_double_span(struct account *account);
+void backlog_double_span(struct sender_backlog *sender);
 
-/** The accounts of a span, and what sets the size of their chance variation. */
-struct ledger {
-    const struct account *accounts;
+/** The senders' backlogs over a span, and what sets the size of their chance variation. */
+struct backlog_span {
+    const struct sender_backlog *senders;
     size_t count;
     /* The variance of the flits created over their mean: a packet's length, if packets come singly.
      */
@@ -47,10 +47,10 @@ enum trend {
 };
 
 /** The worst trend of any sender's backlog, or of all together. O(count). */
-enum trend backlog_trend(struct ledger ledger);
+enum trend backlog_trend(struct backlog_span span);
 
 /** An estimate of the overload that the backlogs which have not settled could hide, as a share of
  * their load. 0 if all have settled. O(count). */
-double backlog_resolution(struct ledger ledger);
+double backlog_resolution(struct backlog_span span);
 
 #endif

@@ -62,7 +62,7 @@ static void report_multicasts(const struct multicast_injector *injector, struct 
     bool has_rate = injector->demand->rate > 0, stable = point->result.status == WEFT_STABLE;
     bool by_finish = has_rate && !window_arrived(point->result.status) && injector->finished.count;
     point->multicast_latency =
-        tally_summarise(by_finish ? &injector->finished : &injector->created);
+        histogram_summarise(by_finish ? &injector->finished : &injector->created);
     if (!stable || !has_rate)
         point->multicast_latency.margin = NAN;
     point->result.multicast_latency = &point->multicast_latency;
@@ -78,7 +78,7 @@ void measurement_report(const struct measurement *m, weft_load_status status,
     bool is_trace = m->experiment->offer->is_trace;
     bool by_delivery = !window_arrived(status) && meter->delivered.latencies.count;
     const struct sample *sample = by_delivery ? &meter->delivered : &meter->created;
-    point->latency = tally_summarise(&sample->latencies);
+    point->latency = histogram_summarise(&sample->latencies);
     if (status != WEFT_STABLE || is_trace)
         point->latency.margin = NAN;
     uint64_t packets = point->latency.packets;

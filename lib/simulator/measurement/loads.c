@@ -10,7 +10,7 @@ enum {
     IDLE_MICROSECONDS = 1000
 };
 
-struct team {
+struct load_team {
     const struct experiment *experiment;
     struct stage stage;
     const double *loads;
@@ -26,19 +26,19 @@ struct team {
     weft_error failure; /* of whoever set `stopped` */
 };
 
-struct member {
+struct load_worker {
     struct watcher watcher;
-    struct team *team;
+    struct load_team *team;
     uint64_t cycles_told;
 };
 
-static void stop(struct team *team, const weft_error *failure)
+static void stop(struct load_team *team, const weft_error *failure)
 {
     if (!__atomic_exchange_n(&team->stopped, true, __ATOMIC_RELAXED))
         team->failure = *failure;
 }
 
-static bool carry_on(struct team *team)
+static bool carry_on(struct load_team *team)
 {
     const struct experiment *experiment = team->experiment;
     double runs = (double)__atomic_load_n(&team->cycles_done, __ATOMIC_RELAXED) /
@@ -51,15 +51,15 @@ static bool carry_on(struct team *team)
 
 static bool watch(struct watcher *watcher, uint64_t cycle)
 {
-    struct member *member = (struct member *)watcher;
-    struct team *team = member->team;
+    struct load_worker *member = (struct load_worker *)watcher;
+    struct load_team *team = member->team;
     cycle = CLAMP(cycle, member->cycles_told, team->experiment->warmup + team->experiment->cycles);
     __atomic_fetch_add(&team->cycles_done, cycle - member->cycles_told, __ATOMIC_RELAXED);
     member->cycles_told = cycle;
     return carry_on(team);
 }
 
-static void work(struct team *team)
+static void work(struct load_team *team)
 {
     __atomic_fetch_add(&team->working, 1, __ATOMIC_SEQ_CST);
     while (carry_on(team)) {
@@ -67,7 +67,7 @@ static void work(struct team *team)
         if (turn >= team->count)
             break;
         size_t i = team->backwards ? team->count - 1 - turn : turn;
-        struct member member = {{watch}, team, 0};
+        struct load_worker member = {{watch}, team, 0};
         weft_error error;
         if (measure_point(team->experiment, team->loads[i], team->stage.listed, &member.watcher,
                           team->points[i], &error) != WEFT_OK)
@@ -84,7 +84,7 @@ weft_status measure_loads(const struct experiment *experiment, const double *loa
 {
     if (!vector_reserve(points, count))
         return weft_out_of_memory(error);
-    struct team team = {experiment, stage, loads, points->items + points->count, count};
+    struct load_team team = {experiment, stage, loads, points->items + points->count, count};
     for (size_t i = 0; i < count; i++)
         points->items[points->count++] = g_new0(struct load_point, 1);
     bool in_order = stage.listed && experiment->options->deliver;

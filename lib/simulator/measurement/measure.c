@@ -71,8 +71,8 @@ static weft_status start(struct measurement *m, struct load_point *point, weft_e
     m->meter.stop = offer->is_trace ? NEVER : experiment->warmup + experiment->cycles;
     m->schedule = offer_workload(offer, m->load, seed);
     bool steady_multicasts = experiment->multicast_demand && experiment->multicast_demand->rate > 0;
-    m->account_count = (size_t)endpoint_count(m) * (1 + steady_multicasts);
-    m->accounts = pool_new(&m->meter.memory, struct account, m->account_count);
+    m->backlog_count = (size_t)endpoint_count(m) * (1 + steady_multicasts);
+    m->backlogs = pool_new(&m->meter.memory, struct sender_backlog, m->backlog_count);
     m->delivered = pool_new(&m->meter.memory, uint64_t, endpoint_count(m));
     m->channel_flits = pool_new(&point->memory, uint64_t, channels);
     m->channel_use = pool_new(&point->memory, double, channels);
@@ -107,8 +107,8 @@ static weft_status count_backlog(struct measurement *m, unsigned step, uint64_t 
     TRY(meter_advance(meter, cycle, error));
     const uint64_t *cleared = m->filled ? meter_delivered_from(meter) : meter->taken_flits;
     for (uint32_t e = 0; cycle && e < endpoint_count(m); e++) {
-        struct account *account = &m->accounts[e];
-        uint64_t flits = account->created[AT_END];
+        struct sender_backlog *sender = &m->backlogs[e];
+        uint64_t flits = sender->created[AT_END];
         struct message message;
         while (experiment->offer->shares[e] > 0 &&
                m->schedule->take(m->schedule, e, cycle - 1, &message)) {
@@ -117,14 +117,14 @@ static weft_status count_backlog(struct measurement *m, unsigned step, uint64_t 
                 !meter->watcher->watch(meter->watcher, cycle))
                 return weft_interrupted(error);
         }
-        account->created[AT_END] = flits;
-        account->cleared[AT_END] = cleared[e];
+        sender->created[AT_END] = flits;
+        sender->cleared[AT_END] = cleared[e];
     }
-    if (m->account_count > endpoint_count(m))
-        m->multicasts = multicast_injector_count(meter->injector, m->accounts + endpoint_count(m),
+    if (m->backlog_count > endpoint_count(m))
+        m->multicasts = multicast_injector_count(meter->injector, m->backlogs + endpoint_count(m),
                                                  AT_END, cycle, m->filled);
-    for (size_t i = 0; i < m->account_count; i++)
-        account_record(&m->accounts[i], step);
+    for (size_t i = 0; i < m->backlog_count; i++)
+        backlog_record(&m->backlogs[i], step);
     return WEFT_OK;
 }
 
@@ -138,25 +138,26 @@ static weft_status count_span(struct measurement *m, uint64_t start, uint64_t sp
     return WEFT_OK;
 }
 
-static struct ledger ledger_of(const struct measurement *m, bool multicasts)
+static struct backlog_span span_of(const struct measurement *m, bool multicasts)
 {
     const struct experiment *experiment = m->experiment;
     double crossings = (double)m->span / (double)experiment->crossing;
     if (multicasts)
-        return (struct ledger){m->accounts + endpoint_count(m), endpoint_count(m), 1, crossings};
+        return (struct backlog_span){m->backlogs + endpoint_count(m), endpoint_count(m), 1,
+                                     crossings};
     /* Bursts of geometric length b multiply the variance of a count by up to 2b - 1. */
     double clump = experiment->offer->clump * MAX(2 * experiment->burst - 1, 1);
-    return (struct ledger){m->accounts, endpoint_count(m), clump, crossings};
+    return (struct backlog_span){m->backlogs, endpoint_count(m), clump, crossings};
 }
 
 static enum trend worst_trend(struct measurement *m)
 {
     enum trend worst = TREND_STEADY;
     m->resolution = 0;
-    for (size_t kind = 0; kind < m->account_count / endpoint_count(m); kind++) {
-        enum trend trend = backlog_trend(ledger_of(m, kind));
+    for (size_t kind = 0; kind < m->backlog_count / endpoint_count(m); kind++) {
+        enum trend trend = backlog_trend(span_of(m, kind));
         worst = MAX(worst, trend);
-        m->resolution = fmax(m->resolution, backlog_resolution(ledger_of(m, kind)));
+        m->resolution = fmax(m->resolution, backlog_resolution(span_of(m, kind)));
     }
     return worst;
 }
@@ -192,8 +193,8 @@ static weft_status follow_trend(struct measurement *m, uint64_t start, weft_load
     for (unsigned i = 0; may_double(m, trend, i); i++) {
         if (full && m->span >= m->experiment->patience)
             break;
-        for (size_t a = 0; a < m->account_count; a++)
-            account_double_span(&m->accounts[a]);
+        for (size_t a = 0; a < m->backlog_count; a++)
+            backlog_double_span(&m->backlogs[a]);
         TRY(count_span(m, start, 2 * m->span, SPAN_STEPS / 2 + 1, error));
         trend = worst_trend(m);
     }

@@ -13,8 +13,9 @@ struct measurement {
     /* The same messages as the meter's source has. A source that is behind has not yet drawn its
      * backlog, so only this copy can say how much has been created. */
     struct workload *schedule;
-    struct account *accounts; /* by endpoint; then again, for its multicasts if they have a rate */
-    size_t account_count;
+    struct sender_backlog
+        *backlogs; /* by endpoint; then again, for its multicasts if they have a rate */
+    size_t backlog_count;
     uint64_t span;       /* the cycles that they cover */
     double resolution;   /* as in the point */
     uint64_t multicasts; /* created so far */

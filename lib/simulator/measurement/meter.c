@@ -32,7 +32,7 @@ static bool take(struct workload *workload, uint32_t endpoint, uint64_t now,
 static void record(const struct meter *meter, struct sample *sample, uint64_t cycle,
                    const struct packet *packet, uint64_t latency)
 {
-    if (tally_add_in_window(&sample->latencies, meter->start, meter->stop, cycle, latency))
+    if (histogram_add_in_window(&sample->latencies, meter->start, meter->stop, cycle, latency))
         sample->hops += packet->hops;
 }
 
@@ -87,8 +87,8 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
 {
     meter->workload = (struct workload){take, deliver};
     meter->end = RUN_PAUSED;
-    meter->created.latencies = tally_create(&meter->memory);
-    meter->delivered.latencies = tally_create(&meter->memory);
+    meter->created.latencies = histogram_create(&meter->memory);
+    meter->delivered.latencies = histogram_create(&meter->memory);
     meter->taken_flits = pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
     if (meter->injector) {
         meter->workload = (struct workload){take_either, deliver_either};
@@ -112,9 +112,9 @@ void meter_clear(struct meter *meter)
     pool_clear(&meter->memory);
 }
 
-static bool is_done(const struct meter *meter, const struct tally *tally, uint64_t count)
+static bool is_done(const struct meter *meter, const struct histogram *histogram, uint64_t count)
 {
-    return meter->end != RUN_PAUSED || tally->count >= count ||
+    return meter->end != RUN_PAUSED || histogram->count >= count ||
            (meter->closed && !meter->injector && meter->arrived == meter->taken);
 }
 
@@ -124,11 +124,11 @@ static uint64_t multicast_packets(const struct meter *meter)
 }
 
 /* Slices double while the network is empty, so that a long silence costs next to nothing. */
-static weft_status await(struct meter *meter, const struct tally *tally, uint64_t count,
+static weft_status await(struct meter *meter, const struct histogram *histogram, uint64_t count,
                          uint64_t until, weft_error *error)
 {
     uint64_t least = CLAMP(SLICE_WORK / (meter->run->simulator->link_count + 1), 8, 128);
-    for (uint64_t slice = least; meter->now < until && !is_done(meter, tally, count);) {
+    for (uint64_t slice = least; meter->now < until && !is_done(meter, histogram, count);) {
         uint64_t arrived = meter->arrived, worms = multicast_packets(meter);
         meter->now += MIN(slice, until - meter->now);
         meter->end = run_advance(meter->run, meter->now);

@@ -12,7 +12,7 @@ struct watcher {
 };
 
 struct sample {
-    struct tally latencies;
+    struct histogram latencies;
     uint64_t hops;
 };
 

@@ -20,7 +20,7 @@ enum {
 /* Runs are thorough once the interval is down to this share of its top. */
 #define THOROUGH_INTERVAL 0.125
 
-struct search {
+struct saturation_search {
     struct experiment experiment;
     point_list *points;
     size_t first; /* of its own points */
@@ -44,7 +44,7 @@ static int compare_loads(const void *a, const void *b)
 }
 
 /* The knee lies below the lowest load that failed, even if a higher one happened to pass. */
-static weft_status try_loads(struct search *search, const double *loads, size_t count,
+static weft_status try_loads(struct saturation_search *search, const double *loads, size_t count,
                              weft_error *error)
 {
     point_list *points = search->points;
@@ -74,7 +74,7 @@ static weft_status try_loads(struct search *search, const double *loads, size_t 
 
 /* Cuts the interval in three. Once some loads are undecided, it halves the gaps on either side of
  * them instead, until those are small beside the loads that no run can decide. */
-static size_t next_loads(const struct search *search, double loads[2])
+static size_t next_loads(const struct saturation_search *search, double loads[2])
 {
     const weft_saturation *found = search->found;
     double low = found->stable ? found->stable->offered : 0, high = found->unstable->offered;
@@ -95,7 +95,7 @@ static size_t next_loads(const struct search *search, double loads[2])
 }
 
 /* Whether the stable load has yet to be tried in a thorough run. If so, its point is dropped. */
-static bool reopen_stable(struct search *search, double *load)
+static bool reopen_stable(struct saturation_search *search, double *load)
 {
     point_list *points = search->points;
     for (size_t i = search->first; i < points->count; i++) {
@@ -124,7 +124,7 @@ static double precision_of(const weft_saturation *found)
 weft_status find_saturation(const struct experiment *experiment, point_list *points,
                             weft_saturation *saturation, weft_error *error)
 {
-    struct search search = {*experiment, points, points->count, saturation};
+    struct saturation_search search = {*experiment, points, points->count, saturation};
     double loads[] = {experiment->offer->full_load, experiment->ceiling};
     TRY(try_loads(&search, loads, loads[1] < loads[0] ? 2 : 1, error));
     for (unsigned round = 0; round < MOST_ROUNDS && saturation->unstable; round++) {

@@ -69,12 +69,12 @@ static weft_status check_options(const weft_simulation_options *options, weft_er
 }
 
 /* In cycles. */
-struct pace {
+struct time_scales {
     double crossing; /* twice the mean route, the longest link, and a packet's own length */
     double packet;   /* on the slowest channel */
 };
 
-static struct pace estimate_pace(const weft_simulator *simulator, uint32_t flits)
+static struct time_scales estimate_pace(const weft_simulator *simulator, uint32_t flits)
 {
     const weft_verdict *verdict = weft_table_verdict(simulator->table);
     double flight = 0, longest = 1, slowest = 1, stalls = 0;
@@ -92,13 +92,13 @@ static struct pace estimate_pace(const weft_simulator *simulator, uint32_t flits
     }
     double route = flight + (fmax(verdict->mean_hops, 0) + 1) * simulator->setup.router_cycles;
     double packet = flits * slowest;
-    return (struct pace){2 * route + longest + MAX(packet, stalls), packet};
+    return (struct time_scales){2 * route + longest + MAX(packet, stalls), packet};
 }
 
 static void choose_lengths(struct experiment *experiment, weft_simulation *result)
 {
     const weft_simulation_options *options = experiment->options;
-    struct pace pace = estimate_pace(experiment->simulator, experiment->offer->longest);
+    struct time_scales pace = estimate_pace(experiment->simulator, experiment->offer->longest);
     if (experiment->multicast_demand && experiment->multicast_demand->rate > 0)
         pace.crossing = multicast_demand_cycles(experiment->multicast_demand, pace.crossing);
     double needed = MAX(WARMUP_CROSSINGS * pace.crossing / DEFAULT_WARMUP,
@@ -226,7 +226,7 @@ static weft_status add_multicasts(struct experiment *experiment, multicast_deman
                          "give a pattern or a matrix");
     if (options->find_saturation && options->multicast_rate == 0)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "--saturation needs multicasts to keep coming" REMEDY
+                         "a search for saturation needs multicasts to keep coming" REMEDY
                          "give --multicast-rate");
     experiment->multicast_demand = all;
     return multicast_demand_build(all, experiment->simulator, options, error);

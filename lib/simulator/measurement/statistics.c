@@ -22,65 +22,66 @@ static uint64_t bin_start(size_t bin)
     return (uint64_t)(bin - (shift << OCTAVE_BITS)) << shift;
 }
 
-struct tally tally_create(pool *memory)
+struct histogram histogram_create(pool *memory)
 {
-    return (struct tally){.bins = pool_new(memory, uint64_t, BINS)};
+    return (struct histogram){.bins = pool_new(memory, uint64_t, BINS)};
 }
 
-void tally_add(struct tally *tally, unsigned batch, uint64_t latency)
+void histogram_add(struct histogram *histogram, unsigned batch, uint64_t latency)
 {
-    tally->bins[bin_of(latency)]++;
-    tally->batches[batch].count++;
-    tally->batches[batch].sum += latency;
-    tally->count++;
-    tally->most = MAX(tally->most, latency);
+    histogram->bins[bin_of(latency)]++;
+    histogram->batches[batch].count++;
+    histogram->batches[batch].sum += latency;
+    histogram->count++;
+    histogram->most = MAX(histogram->most, latency);
 }
 
-bool tally_add_in_window(struct tally *tally, uint64_t start, uint64_t stop, uint64_t cycle,
-                         uint64_t latency)
+bool histogram_add_in_window(struct histogram *histogram, uint64_t start, uint64_t stop,
+                             uint64_t cycle, uint64_t latency)
 {
     if (cycle < start || cycle >= stop)
         return false;
-    tally_add(tally, (cycle - start) * BATCHES / (stop - start), latency);
+    histogram_add(histogram, (cycle - start) * BATCHES / (stop - start), latency);
     return true;
 }
 
-double tally_percentile(const struct tally *tally, unsigned percent)
+double histogram_percentile(const struct histogram *histogram, unsigned percent)
 {
-    if (!tally->count)
+    if (!histogram->count)
         return NAN;
-    uint64_t rank = MAX((tally->count * percent + 99) / 100, 1);
+    uint64_t rank = MAX((histogram->count * percent + 99) / 100, 1);
     size_t bin = 0;
-    for (uint64_t seen = tally->bins[0]; seen < rank; seen += tally->bins[bin])
+    for (uint64_t seen = histogram->bins[0]; seen < rank; seen += histogram->bins[bin])
         bin++;
     return (double)bin_start(bin);
 }
 
 /* Batches differ in size, so the mean is a ratio of two sums, and this is a ratio's variance. */
-static double margin_of(const struct tally *tally, double mean)
+static double margin_of(const struct histogram *histogram, double mean)
 {
     double squares = 0;
     for (unsigned b = 0; b < BATCHES; b++) {
-        if (!tally->batches[b].count)
+        if (!histogram->batches[b].count)
             return NAN;
-        double residual = (double)tally->batches[b].sum - mean * (double)tally->batches[b].count;
+        double residual =
+            (double)histogram->batches[b].sum - mean * (double)histogram->batches[b].count;
         squares += residual * residual;
     }
-    return STUDENT_T * sqrt(squares * BATCHES / (BATCHES - 1)) / (double)tally->count;
+    return STUDENT_T * sqrt(squares * BATCHES / (BATCHES - 1)) / (double)histogram->count;
 }
 
-weft_latency tally_summarise(const struct tally *tally)
+weft_latency histogram_summarise(const struct histogram *histogram)
 {
     double sum = 0;
     for (unsigned b = 0; b < BATCHES; b++)
-        sum += (double)tally->batches[b].sum;
-    double mean = tally->count ? sum / (double)tally->count : NAN;
+        sum += (double)histogram->batches[b].sum;
+    double mean = histogram->count ? sum / (double)histogram->count : NAN;
     return (weft_latency){
-        .packets = tally->count,
+        .packets = histogram->count,
         .mean = mean,
-        .median = tally_percentile(tally, 50),
-        .p99 = tally_percentile(tally, 99),
-        .most = tally->count ? (double)tally->most : NAN,
-        .margin = margin_of(tally, mean),
+        .median = histogram_percentile(histogram, 50),
+        .p99 = histogram_percentile(histogram, 99),
+        .most = histogram->count ? (double)histogram->most : NAN,
+        .margin = margin_of(histogram, mean),
     };
 }

@@ -12,7 +12,7 @@ enum {
     OCTAVE_BITS = 11,
 };
 
-struct tally {
+struct histogram {
     uint64_t *bins;
     struct {
         uint64_t count, sum;
@@ -20,22 +20,22 @@ struct tally {
     uint64_t count, most;
 };
 
-/** An empty tally. Test the pool's `failed` before using it. */
-struct tally tally_create(pool *memory);
+/** An empty histogram. Test the pool's `failed` before using it. */
+struct histogram histogram_create(pool *memory);
 
 /** A batch holds the samples of one stretch of time, so that batches are nearly independent though
  * neighbouring samples are not. */
-void tally_add(struct tally *tally, unsigned batch, uint64_t latency);
+void histogram_add(struct histogram *histogram, unsigned batch, uint64_t latency);
 
 /** Adds a sample to the batch that `cycle` falls in, if that is in the window from `start` to
  * before `stop`. Returns whether it is. */
-bool tally_add_in_window(struct tally *tally, uint64_t start, uint64_t stop, uint64_t cycle,
-                         uint64_t latency);
+bool histogram_add_in_window(struct histogram *histogram, uint64_t start, uint64_t stop,
+                             uint64_t cycle, uint64_t latency);
 
 /** The least latency that `percent` of the samples do not exceed, rounded down to its bin. */
-double tally_percentile(const struct tally *tally, unsigned percent);
+double histogram_percentile(const struct histogram *histogram, unsigned percent);
 
 /** The margin is NAN if any batch is empty. */
-weft_latency tally_summarise(const struct tally *tally);
+weft_latency histogram_summarise(const struct histogram *histogram);
 
 #endif

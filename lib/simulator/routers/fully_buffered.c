@@ -25,7 +25,7 @@ struct crosspoint {
     uint32_t last;   /* the passage that came last, until it leaves */
 };
 
-struct row {
+struct crossbar_row {
     size_t origin;   /* where the crosspoints of output 0 would be, if it were this router's */
     uint8_t sending; /* the VC whose turn it is */
 };
@@ -59,7 +59,7 @@ typedef VECTOR(uint32_t) branch_list;
 struct fully_buffered {
     struct passages passages;
     struct crosspoint *crosspoints;
-    struct row *rows;                       /* by input */
+    struct crossbar_row *rows;              /* by input */
     struct row_packet *packets;             /* by input VC */
     struct row_traffic traffic[ROW_CYCLES]; /* by cycle */
     branch_list *branches;                  /* by input VC; NULL without multicast */
@@ -75,7 +75,8 @@ static weft_status check_size(const weft_simulator *simulator, weft_error *error
     if (count > MAX_CROSSPOINT_BUFFERS)
         return weft_fail(error, WEFT_LIMIT,
                          "fully-buffered routers would have %" PRIu64
-                         " crosspoint buffers here, over the limit of %d. Give fewer --vcs, or try "
+                         " crosspoint buffers here, over the limit of %d" REMEDY
+                         "give fewer --vcs, or try "
                          "--router output-queued",
                          count, MAX_CROSSPOINT_BUFFERS);
     return WEFT_OK;
@@ -87,7 +88,7 @@ static bool create(struct run *run)
     struct fully_buffered *routers = passages_create(run, sizeof *routers);
     if (!routers)
         return false;
-    routers->rows = pool_new(&run->memory, struct row, simulator->router_inputs);
+    routers->rows = pool_new(&run->memory, struct crossbar_row, simulator->router_inputs);
     if (!routers->rows)
         return false;
     size_t count = 0, vcs = simulator->setup.vcs;
@@ -314,7 +315,7 @@ static const struct passage *find_leader(const struct run *run, const struct pas
 {
     const struct passages *passages = run->routers;
     unsigned classes = run->simulator->setup.classes;
-    const struct line *lines = &passages->lines[(size_t)passage->output * classes];
+    const struct vc_waiters *lines = &passages->lines[(size_t)passage->output * classes];
     for (unsigned c = 0; c < classes; c++) {
         for (uint32_t n = lines[c].waiting.first; n; n = passage_at(passages, n)->next) {
             if (passage_at(passages, n)->input_vc == passage->input_vc)

@@ -20,7 +20,7 @@ struct input_vc {
     bool undecided;   /* it chooses among alternatives anew with each bid */
 };
 
-struct input {
+struct input_state {
     uint64_t ready;   /* VCs with a flit, an output VC and a credit */
     uint64_t guesses; /* VCs that bid for the switch before they have an output VC */
     uint32_t next_output;
@@ -34,20 +34,21 @@ struct bid {
     uint32_t rank;
 };
 
-struct list {
+struct number_list {
     uint32_t *items;
     size_t count;
 };
 
 struct routers {
     struct input_vc *vcs;
-    struct input *inputs;
+    struct input_state *inputs;
     struct arbiter *vc_arbiters, *switch_arbiters; /* by output VC, and by output */
     uint32_t *owners;                              /* by output VC: an input VC plus one, or 0 */
     /* Heads that found no VC open, plus one: by output, and by vertex for the undecided. */
     uint32_t *sleepers, *undecided_sleepers;
-    struct list heads[3]; /* input VCs that bid for an output VC now, in a cycle, and in two */
-    struct list busy;     /* inputs that bid for the switch */
+    struct number_list
+        heads[3];            /* input VCs that bid for an output VC now, in a cycle, and in two */
+    struct number_list busy; /* inputs that bid for the switch */
     struct bid *vc_bids, *switch_bids;
     uint16_t vc_bits, vc_mask, routing_cycles;
     bool has_slow_links;
@@ -69,7 +70,7 @@ static bool create(struct run *run)
     all->routing_cycles = !simulator->setup.lookahead;
     all->rechooses = simulator->escapes || simulator->selection == SELECT_CREDITS;
     all->vcs = pool_new(memory, struct input_vc, inputs << bits);
-    all->inputs = pool_new(memory, struct input, inputs);
+    all->inputs = pool_new(memory, struct input_state, inputs);
     all->vc_arbiters = pool_new(memory, struct arbiter, outputs << bits);
     all->switch_arbiters = pool_new(memory, struct arbiter, outputs);
     all->owners = pool_new(memory, uint32_t, outputs << bits);
@@ -83,7 +84,7 @@ static bool create(struct run *run)
     return !memory->failed;
 }
 
-static inline void append(struct list *list, uint32_t item)
+static inline void append(struct number_list *list, uint32_t item)
 {
     list->items[list->count++] = item;
 }
@@ -98,9 +99,9 @@ static inline uint64_t bit_of(const struct routers *all, uint32_t number)
     return (uint64_t)1 << vc_of(all, number);
 }
 
-static inline struct input *list_input(struct routers *all, uint32_t vc)
+static inline struct input_state *list_input(struct routers *all, uint32_t vc)
 {
-    struct input *input = &all->inputs[vc >> all->vc_bits];
+    struct input_state *input = &all->inputs[vc >> all->vc_bits];
     all->busy.items[all->busy.count] = vc >> all->vc_bits;
     all->busy.count += !input->listed;
     input->listed = true;
@@ -224,7 +225,7 @@ static inline uint32_t pick_vc(const struct run *run, const struct routers *all,
 {
     if (G_LIKELY(candidates && !(candidates & (candidates - 1)) && !all->has_slow_links))
         return port << all->vc_bits | __builtin_ctzll(candidates);
-    const struct input *input = &all->inputs[port];
+    const struct input_state *input = &all->inputs[port];
     uint64_t best = UINT64_MAX;
     uint32_t picked = WEFT_NONE;
     for (; candidates; candidates &= candidates - 1) {
@@ -245,7 +246,7 @@ static uint32_t bid_for_switch(const struct run *run, struct routers *all)
     uint32_t count = 0;
     for (size_t i = 0; i < all->busy.count; i++) {
         uint32_t port = all->busy.items[i];
-        struct input *input = &all->inputs[port];
+        struct input_state *input = &all->inputs[port];
         uint32_t vc = pick_vc(run, all, port, input->ready), bonus = CERTAIN;
         if (vc == WEFT_NONE) {
             vc = pick_vc(run, all, port, input->guesses);
@@ -314,7 +315,7 @@ static void grant_switch(struct run *run, struct routers *all, uint32_t count)
         uint32_t port = bid->vc >> all->vc_bits;
         if (!wins(&all->switch_arbiters[bid->target], port, bid->rank))
             continue;
-        struct input *input = &all->inputs[port];
+        struct input_state *input = &all->inputs[port];
         input->next_output = bid->target + 1;
         input->next_vc = vc_of(all, bid->vc) + 1;
         if (input->ready & bit_of(all, bid->vc))
@@ -326,7 +327,7 @@ static void drop_idle_inputs(struct routers *all)
 {
     size_t kept = 0;
     for (size_t i = 0; i < all->busy.count; i++) {
-        struct input *input = &all->inputs[all->busy.items[i]];
+        struct input_state *input = &all->inputs[all->busy.items[i]];
         all->busy.items[kept] = all->busy.items[i];
         input->listed = input->ready;
         kept += input->listed;
@@ -346,7 +347,7 @@ static bool step(struct run *run, const arrivals *flits, const arrivals *credits
     uint32_t *spent = all->heads[0].items;
     all->heads[0] = all->heads[1];
     all->heads[1] = all->heads[2];
-    all->heads[2] = (struct list){spent, 0};
+    all->heads[2] = (struct number_list){spent, 0};
     return all->heads[0].count || all->heads[1].count || all->busy.count;
 }
 

@@ -15,7 +15,7 @@ void *passages_create(struct run *run, size_t size)
         return NULL;
     passages->buffers = pool_new(memory, struct input_buffer, inputs << simulator->vc_bits);
     passages->awake = pool_new(memory, uint64_t, inputs);
-    passages->lines = pool_new(memory, struct line, line_count(run));
+    passages->lines = pool_new(memory, struct vc_waiters, line_count(run));
     passages->holders = pool_new(memory, uint32_t, outputs << simulator->vc_bits);
     passages->arbiters = pool_new(memory, struct output_arbiter, outputs);
     passages->inputs = agenda_create(memory, inputs);
@@ -163,7 +163,7 @@ static uint64_t movable_vcs(const struct run *run, uint32_t output, uint64_t hel
     return held;
 }
 
-static void grant_vc(struct run *run, struct line *line, uint64_t open)
+static void grant_vc(struct run *run, struct vc_waiters *line, uint64_t open)
 {
     struct passages *passages = run->routers;
     uint32_t number = list_take(passages, &line->waiting);
@@ -186,7 +186,7 @@ static uint32_t start_packet(struct run *run, uint32_t output)
 {
     struct passages *passages = run->routers;
     const struct output_arbiter *arbiter = &passages->arbiters[output];
-    struct line *lines = &passages->lines[(size_t)output * run->simulator->setup.classes];
+    struct vc_waiters *lines = &passages->lines[(size_t)output * run->simulator->setup.classes];
     for (uint64_t classes = arbiter->classes; classes;) {
         unsigned class = round_robin(classes, arbiter->next_class);
         classes &= ~bit(class);
@@ -263,7 +263,7 @@ void passages_serve_outputs(struct run *run, flit_left_function *flit_left)
 uint32_t passage_obstacle(const struct run *run, const struct passage *passage)
 {
     const struct passages *passages = run->routers;
-    const struct line *line = &passages->lines[line_number(run, passage)];
+    const struct vc_waiters *line = &passages->lines[line_number(run, passage)];
     uint64_t vcs = held_by_predecessor(run, passage);
     if (!vcs && line->waiting.first)
         vcs = held_by_predecessor(run, passage_at(passages, line->waiting.first));

@@ -45,7 +45,7 @@ struct input_buffer {
 };
 
 /** The packets that wait for a VC of one class at one output, oldest first. */
-struct line {
+struct vc_waiters {
     struct passage_list waiting;
     uint64_t vcs;
 };
@@ -66,7 +66,7 @@ struct passages {
 
     struct input_buffer *buffers; /* by input VC */
     uint64_t *awake;              /* by input: the VCs that have flits and may be able to move */
-    struct line *lines;           /* by line_number() */
+    struct vc_waiters *lines;     /* by line_number() */
     uint32_t *holders;            /* by output VC: a passage */
     struct output_arbiter *arbiters;
     struct agenda inputs, outputs;

@@ -22,7 +22,7 @@ struct lane {
     struct passage_list stalled;
 };
 
-struct batch {
+struct shuffle_batch {
     uint64_t formed;  /* the cycle */
     uint64_t next_at; /* the first cycle in which another may form, once this one is taken */
     uint32_t untaken; /* packets */
@@ -31,10 +31,10 @@ struct batch {
 
 struct shuffle {
     struct passages passages;
-    struct lane *lanes;       /* by line */
-    struct batch *batches;    /* by vertex */
-    bool *register_is_full;   /* by input VC */
-    VECTOR(uint64_t) decoded; /* by packet: the cycle from which its head may go on */
+    struct lane *lanes;            /* by line */
+    struct shuffle_batch *batches; /* by vertex */
+    bool *register_is_full;        /* by input VC */
+    VECTOR(uint64_t) decoded;      /* by packet: the cycle from which its head may go on */
 };
 
 static bool create(struct run *run)
@@ -45,7 +45,8 @@ static bool create(struct run *run)
         return false;
     size_t input_vcs = (size_t)simulator->router_inputs << simulator->vc_bits;
     routers->lanes = pool_new(&run->memory, struct lane, line_count(run));
-    routers->batches = pool_new(&run->memory, struct batch, simulator->network->vertex_count);
+    routers->batches =
+        pool_new(&run->memory, struct shuffle_batch, simulator->network->vertex_count);
     routers->register_is_full = pool_new(&run->memory, bool, input_vcs);
     return !run->memory.failed;
 }
@@ -70,7 +71,7 @@ static struct lane *lane_of(const struct run *run, const struct passage *passage
 }
 
 /* NULL for an input that another router feeds. */
-static struct batch *batch_of(const struct run *run, uint32_t input_vc)
+static struct shuffle_batch *batch_of(const struct run *run, uint32_t input_vc)
 {
     const struct shuffle *routers = run->routers;
     const weft_simulator *simulator = run->simulator;
@@ -94,7 +95,7 @@ static void wake_all(struct run *run, struct passage_list *stalled)
     }
 }
 
-static void leave_batch(struct run *run, struct batch *batch)
+static void leave_batch(struct run *run, struct shuffle_batch *batch)
 {
     if (--batch->untaken)
         return;
@@ -106,7 +107,7 @@ static void leave_batch(struct run *run, struct batch *batch)
 static bool misses_batch(struct run *run, uint32_t number)
 {
     struct passages *passages = run->routers;
-    struct batch *batch = batch_of(run, passage_at(passages, number)->input_vc);
+    struct shuffle_batch *batch = batch_of(run, passage_at(passages, number)->input_vc);
     if (!batch || batch->formed == run->now)
         return false;
     if (batch->untaken)
@@ -150,7 +151,7 @@ static uint32_t find_bidder(struct run *run, uint32_t input, unsigned vc)
     return NO_PASSAGE;
 }
 
-static void join_batch(struct run *run, struct batch *batch, struct passage *passage)
+static void join_batch(struct run *run, struct shuffle_batch *batch, struct passage *passage)
 {
     passage->in_batch = true;
     batch->formed = run->now;
@@ -161,7 +162,7 @@ static void join_batch(struct run *run, struct batch *batch, struct passage *pas
 static bool admit(struct run *run, uint32_t number)
 {
     struct passage *passage = passage_at(run->routers, number);
-    struct batch *batch = batch_of(run, passage->input_vc);
+    struct shuffle_batch *batch = batch_of(run, passage->input_vc);
     if (batch && !passage->in_batch)
         join_batch(run, batch, passage);
     if (misses_lane(run, number))
@@ -257,7 +258,7 @@ static const struct passage *find_culprit(const struct run *run, uint32_t input_
 {
     const struct shuffle *routers = run->routers;
     const struct passages *passages = &routers->passages;
-    const struct batch *batch = batch_of(run, input_vc);
+    const struct shuffle_batch *batch = batch_of(run, input_vc);
     const struct passage *own = front_passage(run, input_vc);
     bool in_register = routers->register_is_full[input_vc];
     if (!in_register && (!batch || own->in_batch))

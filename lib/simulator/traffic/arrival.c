@@ -87,13 +87,13 @@ static weft_status require(arrival_check *check, struct endpoint_pair pair, weft
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "%s sends to %s, but has no route to it, because the wiring has no path "
-            "between them. Join them, or give --traffic a file of pairs that are joined",
+            "between them" REMEDY "join them, or give --traffic a file of pairs that are joined",
             weft_vertex_name(network, pair.source), weft_vertex_name(network, pair.destination));
     return weft_fail(error, WEFT_INFEASIBLE,
                      "%s sends to %s, but has no route to it, so its packets would be lost. In all "
                      "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                     " pairs of endpoints have no route, and `weft route` shows which. Choose "
-                     "traffic that avoids them, or route afresh",
+                     " pairs of endpoints have no route" REMEDY "choose "
+                     "traffic that avoids them, or route afresh; `weft route` shows the pairs",
                      weft_vertex_name(network, pair.source),
                      weft_vertex_name(network, pair.destination), verdict->unreachable,
                      verdict->pairs);

@@ -65,9 +65,9 @@ static uint64_t next_creation(const struct offer_plan *plan, struct generator *g
 static struct packet_kind draw_packet(const struct offer_plan *plan, uint32_t endpoint,
                                       struct random *random)
 {
-    uint32_t count = plan->first[endpoint + 1] - plan->first[endpoint];
+    uint32_t count = adjacency_count(&plan->draws, endpoint);
     struct packet_kind kind = {SPREAD, plan->offer.longest};
-    const struct draw *draw = plan->draws + plan->first[endpoint];
+    const struct draw *draw = plan->draws.items + plan->draws.first[endpoint];
     if (count == 1)
         return draw->own;
     if (count) {
@@ -76,18 +76,18 @@ static struct packet_kind draw_packet(const struct offer_plan *plan, uint32_t en
     }
     if (kind.destination != SPREAD)
         return kind;
-    uint32_t seat = draw_index(random, plan->working_count - !plan->self_traffic);
+    uint32_t rank = draw_index(random, plan->working_count - !plan->self_traffic);
     kind.destination =
-        plan->working[seat + (!plan->self_traffic && seat >= plan->seat_of[endpoint])];
+        plan->working[rank + (!plan->self_traffic && rank >= plan->rank_of[endpoint])];
     return kind;
 }
 
 static uint32_t next_update(const struct offer_plan *plan, uint32_t endpoint,
                             struct generator *generator)
 {
-    if (generator->item == plan->first[endpoint + 1])
-        generator->item = plan->first[endpoint];
-    return plan->updates[generator->item++];
+    if (generator->item == plan->updates.first[endpoint + 1])
+        generator->item = plan->updates.first[endpoint];
+    return plan->updates.items[generator->item++];
 }
 
 static bool take_drawn(struct workload *workload, uint32_t endpoint, uint64_t now,
@@ -102,7 +102,7 @@ static bool take_drawn(struct workload *workload, uint32_t endpoint, uint64_t no
     if (message->created > now)
         return false;
     struct packet_kind kind =
-        plan->updates
+        plan->updates.items
             ? (struct packet_kind){next_update(plan, endpoint, generator), plan->offer.longest}
             : draw_packet(plan, endpoint, &generator->random);
     message->destination = kind.destination;
@@ -118,10 +118,11 @@ static bool take_traced(struct workload *workload, uint32_t endpoint, uint64_t n
     struct injection *injection = (struct injection *)workload;
     const struct offer_plan *plan = injection->plan;
     size_t *item = &injection->generators[endpoint].item;
-    message->created = *item < plan->first[endpoint + 1] ? plan->trace[*item].cycle : NEVER;
+    message->created =
+        *item < plan->trace.first[endpoint + 1] ? plan->trace.items[*item].cycle : NEVER;
     if (message->created > now)
         return false;
-    const struct timed_packet *packet = &plan->trace[(*item)++];
+    const struct timed_packet *packet = &plan->trace.items[(*item)++];
     message->destination = plan->simulator->network->vertices[packet->destination].endpoint;
     message->flits = packet->flits ? packet->flits : plan->offer.longest;
     message->tag = packet->row;
@@ -160,10 +161,11 @@ struct workload *offer_workload(const struct offer *offer, double load, uint64_t
     injection->workload.load = offer->is_trace ? 0 : load;
     injection->workload.ports_as_listed = offer->ports_as_listed;
     injection->plan = plan;
+    const uint32_t *first = offer->is_trace ? plan->trace.first : plan->updates.first;
     for (uint32_t e = 0; e < endpoints; e++) {
         struct generator *generator = &injection->generators[e];
         generator->random = random_stream(seed, FIRST_STREAM + e);
-        generator->item = plan->first[e];
+        generator->item = first ? first[e] : 0;
         double rate = load * offer->shares[e];
         generator->beats = rate > 1 + 1e-9 ? (uint32_t)ceil(rate - 1e-9) : 1;
         generator->next =

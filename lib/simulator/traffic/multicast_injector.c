@@ -93,8 +93,8 @@ struct multicast_injector *multicast_injector_create(const multicast_demand *all
     struct multicast_injector *injector = g_new(struct multicast_injector, 1);
     *injector = (struct multicast_injector){all, start, stop, .spare_transfer = WEFT_NONE,
                                             .spare_job = WEFT_NONE};
-    injector->created = tally_create(&injector->memory);
-    injector->finished = tally_create(&injector->memory);
+    injector->created = histogram_create(&injector->memory);
+    injector->finished = histogram_create(&injector->memory);
     injector->processors = pool_new(&injector->memory, struct endpoint_processor, endpoints);
     if (injector->memory.failed) {
         multicast_injector_destroy(injector);
@@ -272,9 +272,10 @@ static void finish(struct multicast_injector *injector, struct run *run, uint32_
     struct multicast_message *transfer = &injector->transfers.items[number];
     struct endpoint_processor *source = &injector->processors[transfer->source];
     uint64_t latency = run->now - transfer->created;
-    tally_add_in_window(&injector->created, injector->start, injector->stop, transfer->created,
-                        latency);
-    tally_add_in_window(&injector->finished, injector->start, injector->stop, run->now, latency);
+    histogram_add_in_window(&injector->created, injector->start, injector->stop, transfer->created,
+                            latency);
+    histogram_add_in_window(&injector->finished, injector->start, injector->stop, run->now,
+                            latency);
     if (is_at_limit(injector, source)) {
         source->clock = source->job.worms ? source->clock : run->now;
         run_wake(run, transfer->source, run->now);
@@ -311,8 +312,9 @@ void multicast_injector_deliver(struct multicast_injector *injector, struct run 
         finish(injector, run, number);
 }
 
-uint64_t multicast_injector_count(struct multicast_injector *injector, struct account *accounts,
-                                  enum moment moment, uint64_t cycle, bool finished)
+uint64_t multicast_injector_count(struct multicast_injector *injector,
+                                  struct sender_backlog *backlogs, enum moment moment,
+                                  uint64_t cycle, bool finished)
 {
     uint64_t total = 0;
     for (uint32_t e = 0; e < injector->demand->simulator->network->endpoint_limit; e++) {
@@ -321,8 +323,8 @@ uint64_t multicast_injector_count(struct multicast_injector *injector, struct ac
             processor->counted.count++;
             draw_time(injector, e, &processor->counted);
         }
-        total += accounts[e].created[moment] = processor->counted.count;
-        accounts[e].cleared[moment] = finished ? processor->finished : processor->schedule.count;
+        total += backlogs[e].created[moment] = processor->counted.count;
+        backlogs[e].cleared[moment] = finished ? processor->finished : processor->schedule.count;
     }
     return total;
 }

@@ -14,8 +14,8 @@ struct multicast_injector {
     const multicast_demand *demand;
     uint64_t start, stop; /* the window; without a rate, every group sends at its start */
     bool closed;          /* no further multicast is drawn, but those under way are finished */
-    struct tally created, finished; /* the multicasts that were so in the window */
-    uint64_t packets;               /* sent or received, in the whole run */
+    struct histogram created, finished; /* the multicasts that were so in the window */
+    uint64_t packets;                   /* sent or received, in the whole run */
 
     struct endpoint_processor *processors; /* by endpoint */
     VECTOR(struct multicast_message) transfers;
@@ -38,11 +38,12 @@ bool multicast_injector_take(struct multicast_injector *injector, uint32_t endpo
 void multicast_injector_deliver(struct multicast_injector *injector, struct run *run,
                                 const struct packet *packet);
 
-/** Counts in each endpoint's account the multicasts created before `cycle`, which never falls, and
+/** Counts in each endpoint's backlog the multicasts created before `cycle`, which never falls, and
  * as cleared those that have finished, or else those begun. Returns how many were created in all.
  */
-uint64_t multicast_injector_count(struct multicast_injector *injector, struct account *accounts,
-                                  enum moment moment, uint64_t cycle, bool finished);
+uint64_t multicast_injector_count(struct multicast_injector *injector,
+                                  struct sender_backlog *backlogs, enum moment moment,
+                                  uint64_t cycle, bool finished);
 
 /** Fails if an endpoint got a copy that was not its due or, once `drained`, if one is missing. */
 weft_status multicast_injector_audit(const struct multicast_injector *injector, bool drained,

@@ -46,13 +46,13 @@ static weft_status check_settings(const weft_table *table, const weft_traffic *t
     return WEFT_OK;
 }
 
-static void seat_endpoints(struct offer_plan *plan, size_t senders)
+static void list_working_endpoints(struct offer_plan *plan, size_t senders)
 {
     const weft_network *network = plan->simulator->network;
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
         if (network->addresses[e].failed)
             continue;
-        plan->seat_of[e] = plan->working_count;
+        plan->rank_of[e] = plan->working_count;
         plan->working[plan->working_count++] = e;
     }
     plan->senders = senders ? senders : plan->working_count;
@@ -147,16 +147,6 @@ static void share_out(struct offer_plan *plan, double *shares)
     plan->spread /= peak;
 }
 
-/** Turns each endpoint's count of items, held in first[e + 1], into where the next one's start.
- * Returns the total. */
-static size_t add_up_counts(struct offer_plan *plan)
-{
-    uint32_t endpoints = plan->simulator->network->endpoint_limit;
-    for (uint32_t e = 0; e < endpoints; e++)
-        plan->first[e + 1] += plan->first[e];
-    return plan->first[endpoints];
-}
-
 /** `keep` starts as a draw's weight, with a mean of 1. Each light draw is topped up from a heavy
  * one, which may become light by it. O(count). */
 static void pair_aliases(struct draw *draws, size_t count)
@@ -174,41 +164,40 @@ static void pair_aliases(struct draw *draws, size_t count)
     }
 }
 
-static void fill_draws(struct offer_plan *plan, uint32_t endpoint, const struct demand *demands)
+/** `keep` starts as the rate. */
+static void add_draw(struct offer_plan *plan, uint32_t source, double rate, struct packet_kind kind)
 {
-    struct draw *draws = plan->draws + plan->first[endpoint];
-    size_t count = plan->first[endpoint + 1] - plan->first[endpoint];
-    for (size_t i = 0; i < count; i++) {
-        bool listed = i + (plan->spread > 0) < count;
-        uint32_t to = listed ? endpoint_at(plan, demands[i].destination) : SPREAD;
-        double rate = listed ? demands[i].rate : plan->spread;
-        struct packet_kind kind = {to, plan->offer.longest};
-        draws[i] = (struct draw){rate / plan->offer.shares[endpoint] * (double)count, kind, kind};
-    }
-    pair_aliases(draws, count);
+    adjacency_add(&plan->draws, endpoint_at(plan, source), (struct draw){rate, kind, kind});
 }
 
 /** A sender that has no demands gets no draws, and only spreads. */
 static void list_draws(struct offer_plan *plan)
 {
+    uint32_t endpoints = plan->simulator->network->endpoint_limit, flits = plan->offer.longest;
     const struct demand *demands = plan->demands.items;
-    for (size_t i = 0; i < plan->demands.count; i++) {
-        size_t *count = &plan->first[endpoint_at(plan, demands[i].source) + 1];
-        *count += 1 + (!*count && plan->spread > 0);
+    BUILD_ADJACENCY (&plan->draws, endpoints, &plan->memory) {
+        for (size_t i = 0; i < plan->demands.count; i++) {
+            uint32_t source = demands[i].source;
+            add_draw(plan, source, demands[i].rate,
+                     (struct packet_kind){endpoint_at(plan, demands[i].destination), flits});
+            if (plan->spread > 0 &&
+                (i + 1 == plan->demands.count || demands[i + 1].source != source))
+                add_draw(plan, source, plan->spread, (struct packet_kind){SPREAD, flits});
+        }
     }
-    plan->draws = pool_new(&plan->memory, struct draw, add_up_counts(plan));
-    for (size_t i = 0; plan->draws && i < plan->demands.count; i++) {
-        if (i == 0 || demands[i].source != demands[i - 1].source)
-            fill_draws(plan, endpoint_at(plan, demands[i].source), &demands[i]);
+    for (uint32_t e = 0; !plan->memory.failed && e < endpoints; e++) {
+        size_t count = adjacency_count(&plan->draws, e);
+        FOR_EACH_ADJACENT (draw, &plan->draws, e)
+            draw->keep = draw->keep / plan->offer.shares[e] * (double)count;
+        pair_aliases(plan->draws.items + plan->draws.first[e], count);
     }
 }
 
-/** A rate counts flits, so a row's chance of the next packet is its rate over its length. `keep`
- * starts as the rate. */
+/** A rate counts flits, so a row's chance of the next packet is its rate over its length. */
 static void weigh_sized_draws(struct offer_plan *plan, uint32_t endpoint)
 {
-    struct draw *draws = plan->draws + plan->first[endpoint];
-    size_t count = plan->first[endpoint + 1] - plan->first[endpoint];
+    struct draw *draws = plan->draws.items + plan->draws.first[endpoint];
+    size_t count = adjacency_count(&plan->draws, endpoint);
     double flits = 0, packets = 0, squares = 0;
     for (size_t i = 0; i < count; i++) {
         flits += draws[i].keep;
@@ -228,55 +217,49 @@ static void weigh_sized_draws(struct offer_plan *plan, uint32_t endpoint)
 
 static void list_sized_draws(struct offer_plan *plan, const weft_traffic *traffic)
 {
-    plan->draws = pool_new(&plan->memory, struct draw, traffic->sized.count);
-    if (!plan->draws)
-        return;
-    for (size_t i = 0, count = 0; i < traffic->sized.count; i++) {
-        struct demand demand = traffic->sized.items[i].demand;
-        uint32_t flits = traffic->sized.items[i].flits;
-        if (!plan_may_send(plan, demand.source) ||
-            (demand.source == demand.destination && !plan->self_traffic))
-            continue;
-        struct packet_kind kind = {endpoint_at(plan, demand.destination),
-                                   flits ? flits : plan->simulator->setup.packet_flits};
-        plan->draws[count++] = (struct draw){demand.rate, kind, kind};
-        plan->first[endpoint_at(plan, demand.source) + 1]++;
+    uint32_t endpoints = plan->simulator->network->endpoint_limit;
+    BUILD_ADJACENCY (&plan->draws, endpoints, &plan->memory) {
+        for (size_t i = 0; i < traffic->sized.count; i++) {
+            struct demand demand = traffic->sized.items[i].demand;
+            uint32_t flits = traffic->sized.items[i].flits;
+            struct packet_kind kind = {endpoint_at(plan, demand.destination),
+                                       flits ? flits : plan->simulator->setup.packet_flits};
+            if (plan_may_send(plan, demand.source) &&
+                (demand.source != demand.destination || plan->self_traffic))
+                add_draw(plan, demand.source, demand.rate, kind);
+        }
     }
-    add_up_counts(plan);
     plan->offer.shortest = MAX_FLITS;
     plan->offer.clump = plan->offer.longest = 0;
-    for (uint32_t e = 0; e < plan->simulator->network->endpoint_limit; e++)
+    for (uint32_t e = 0; !plan->memory.failed && e < endpoints; e++)
         weigh_sized_draws(plan, e);
 }
 
 static void list_updates(struct offer_plan *plan, const weft_traffic *traffic)
 {
-    plan->updates = pool_new(&plan->memory, uint32_t, traffic->updates.count);
-    size_t count = 0;
-    for (uint32_t seat = 0; plan->updates && seat < plan->senders; seat++) {
-        size_t first = count;
-        for (size_t i = seat; i < traffic->updates.count; i += plan->senders) {
-            plan->updates[count] = endpoint_at(plan, traffic->updates.items[i]);
-            count += plan->self_traffic || plan->updates[count] != plan->working[seat];
+    BUILD_ADJACENCY (&plan->updates, plan->simulator->network->endpoint_limit, &plan->memory) {
+        for (size_t i = 0; i < traffic->updates.count; i++) {
+            uint32_t from = plan->working[i % plan->senders],
+                     to = endpoint_at(plan, traffic->updates.items[i]);
+            if (plan->self_traffic || to != from)
+                adjacency_add(&plan->updates, from, to);
         }
-        plan->first[plan->working[seat] + 1] = count - first;
     }
-    add_up_counts(plan);
 }
 
 static void list_trace(struct offer_plan *plan, const weft_traffic *traffic)
 {
     uint32_t shortest = MAX_FLITS, longest = 0;
-    for (size_t i = 0; i < traffic->trace.count; i++) {
-        const struct timed_packet *packet = &traffic->trace.items[i];
-        if (!plan_may_send(plan, packet->source))
-            break;
-        plan->first[endpoint_at(plan, packet->source) + 1]++;
-        shortest = MIN(shortest, packet->flits);
-        longest = MAX(longest, packet->flits);
+    BUILD_ADJACENCY (&plan->trace, plan->simulator->network->endpoint_limit, &plan->memory) {
+        for (size_t i = 0; i < traffic->trace.count; i++) {
+            const struct timed_packet *packet = &traffic->trace.items[i];
+            if (!plan_may_send(plan, packet->source))
+                break;
+            adjacency_add(&plan->trace, endpoint_at(plan, packet->source), *packet);
+            shortest = MIN(shortest, packet->flits);
+            longest = MAX(longest, packet->flits);
+        }
     }
-    size_t count = add_up_counts(plan);
-    plan->trace = pool_copy(&plan->memory, traffic->trace.items, count, sizeof *plan->trace);
     if (longest) {
         plan->offer.shortest = shortest;
         plan->offer.longest = longest;
@@ -305,14 +288,13 @@ static weft_status fill_plan(struct offer_plan *plan, const weft_traffic *traffi
     double *shares = pool_new(&plan->memory, double, endpoints);
     plan->offer.shares = shares;
     plan->working = pool_new(&plan->memory, uint32_t, endpoints);
-    plan->seat_of = pool_new(&plan->memory, uint32_t, endpoints);
-    plan->first = pool_new(&plan->memory, size_t, endpoints + 1);
+    plan->rank_of = pool_new(&plan->memory, uint32_t, endpoints);
     plan->mean_flits = pool_new(&plan->memory, double, endpoints);
     if (plan->memory.failed)
         return weft_out_of_memory(error);
     for (uint32_t e = 0; e < endpoints; e++)
         plan->mean_flits[e] = plan->offer.longest;
-    seat_endpoints(plan, senders);
+    list_working_endpoints(plan, senders);
     TRY(choose_demands(plan, traffic, context, error));
     TRY(check_loopbacks(plan, error));
     share_out(plan, shares);

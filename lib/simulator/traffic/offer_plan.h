@@ -3,6 +3,7 @@
 #ifndef WEFT_SIMULATOR_TRAFFIC_OFFER_PLAN_H
 #define WEFT_SIMULATOR_TRAFFIC_OFFER_PLAN_H
 
+#include "base/adjacency.h"
 #include "network/traffic/traffic.h"
 #include "simulator/traffic/offer.h"
 
@@ -28,7 +29,7 @@ struct offer_plan {
     /* The working endpoints, in order. The first `senders` of them may send. */
     uint32_t working_count, senders;
     uint32_t *working;
-    uint32_t *seat_of; /* by working endpoint: its place among them */
+    uint32_t *rank_of; /* by working endpoint: its place among them */
 
     /* In flits a cycle at load 1: what each sender spreads evenly, and what it sends besides. A
      * sender's demands are together. */
@@ -36,11 +37,10 @@ struct offer_plan {
     demand_list demands;
     double *mean_flits; /* by endpoint, in one of its packets */
 
-    /* An endpoint has items first[e]..<first[e + 1] of the one list here that is not NULL. */
-    size_t *first;
-    struct draw *draws;
-    uint32_t *updates; /* endpoints, in the order of sending */
-    const struct timed_packet *trace;
+    /* By endpoint. Just one of these is built. */
+    ADJACENCY(struct draw) draws;
+    adjacency updates; /* endpoints, in the order of sending */
+    ADJACENCY(struct timed_packet) trace;
 
     pool memory;
 };
@@ -52,7 +52,7 @@ static inline const struct offer_plan *plan_of(const struct offer *offer)
 
 static inline bool plan_may_send(const struct offer_plan *plan, uint32_t vertex)
 {
-    return plan->seat_of[plan->simulator->network->vertices[vertex].endpoint] < plan->senders;
+    return plan->rank_of[plan->simulator->network->vertices[vertex].endpoint] < plan->senders;
 }
 
 #endif

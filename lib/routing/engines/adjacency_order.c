@@ -1,4 +1,4 @@
-#include "routing/engines/adjacency.h"
+#include "routing/engines/adjacency_order.h"
 
 adjacency_order adjacency_order_create(const weft_network *network, pool *memory)
 {

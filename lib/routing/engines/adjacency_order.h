@@ -1,7 +1,7 @@
 /* Orders of the routers by maximum adjacency: next comes the router best linked to those already
  * placed. Every router but the root then has several ways up, and few turns are forbidden. */
-#ifndef WEFT_ROUTING_ENGINES_ADJACENCY_H
-#define WEFT_ROUTING_ENGINES_ADJACENCY_H
+#ifndef WEFT_ROUTING_ENGINES_ADJACENCY_ORDER_H
+#define WEFT_ROUTING_ENGINES_ADJACENCY_ORDER_H
 
 #include "base/heap.h"
 #include "base/random.h"

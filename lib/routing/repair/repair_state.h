@@ -1,14 +1,14 @@
 /* The state of a repair. A route is *admitted* once it is known to arrive and its dependencies are
  * in the graph. The entries that it uses are then *pinned*. */
-#ifndef WEFT_ROUTING_REPAIR_MENDER_H
-#define WEFT_ROUTING_REPAIR_MENDER_H
+#ifndef WEFT_ROUTING_REPAIR_REPAIR_STATE_H
+#define WEFT_ROUTING_REPAIR_REPAIR_STATE_H
 
 #include "routing/dense/dense.h"
 #include "routing/repair/acyclic.h"
 #include "routing/repair/repair.h"
 
 /** A packet at a vertex. `held.channel` is WEFT_NONE where its route starts. */
-struct arrival {
+struct packet_position {
     uint32_t vertex, in_port;
     weft_hop held;
 };
@@ -20,7 +20,7 @@ enum hop_mark {
 };
 
 /** Something done for the present address, and how to undo it. */
-struct deed {
+struct undo_step {
     enum {
         MARKED_HOP,
         PINNED_VERTEX,
@@ -31,7 +31,7 @@ struct deed {
     weft_hop held, next;
 };
 
-typedef struct mender {
+typedef struct repair_state {
     dense_table *table;
     const weft_network *network;
     const struct repair_plan *plan;
@@ -44,9 +44,9 @@ typedef struct mender {
     bool lenient;   /* whether they may come to a dead end */
     uint8_t *marks; /* by hop */
     bool *pinned;   /* by vertex */
-    VECTOR(struct deed) deeds;
-    bool tentative; /* the graph has dependencies that may yet be undone */
-    hop_list trail; /* the hops of the last refused route, up to where it fails */
+    VECTOR(struct undo_step) undo_log;
+    bool tentative;       /* the graph has dependencies that may yet be undone */
+    hop_list failed_path; /* the hops of the last refused route, up to where it fails */
 
     /* What the routes that wait for a repair want. These are marked with the number of the round.
      */
@@ -58,51 +58,51 @@ typedef struct mender {
     weft_status status; /* once it is not WEFT_OK, `error` is filled in and results mean nothing */
     weft_error *error;
     pool memory;
-} mender;
+} repair_state;
 
-static inline uint32_t hop_number(const mender *m, weft_hop hop)
+static inline uint32_t hop_number(const repair_state *state, weft_hop hop)
 {
-    return hop.channel * m->plan->vcs + hop.vc;
+    return hop.channel * state->plan->vcs + hop.vc;
 }
 
-static inline struct arrival arrival_by(const mender *m, weft_hop hop)
+static inline struct packet_position position_after(const repair_state *state, weft_hop hop)
 {
-    const struct channel *channel = &m->network->channels[hop.channel];
-    return (struct arrival){channel->to, channel->to_port, hop};
+    const struct channel *channel = &state->network->channels[hop.channel];
+    return (struct packet_position){channel->to, channel->to_port, hop};
 }
 
-static inline bool ends_route(const mender *m, uint32_t channel)
+static inline bool ends_route(const repair_state *state, uint32_t channel)
 {
-    return delivers(&m->network->channels[channel], &m->network->addresses[m->address]);
+    return delivers(&state->network->channels[channel], &state->network->addresses[state->address]);
 }
 
 /** Passes on whether memory was to be had, and records it if not. */
-bool mender_has_room(mender *m, bool allocated);
+bool repair_has_room(repair_state *state, bool allocated);
 
 /** How many ways on the table gives, and the first. Its channel is WEFT_NONE if it is dead. */
-size_t first_way(const mender *m, struct arrival at, weft_hop *hop);
+size_t first_way(const repair_state *state, struct packet_position at, weft_hop *hop);
 
 /** Whether a packet that holds one hop could be let wait for the next. */
-bool may_turn(mender *m, weft_hop held, weft_hop next);
+bool may_turn(repair_state *state, weft_hop held, weft_hop next);
 
-bool may_change(const mender *m, uint32_t vertex);
-void change_entry(mender *m, uint32_t vertex, uint32_t entry);
+bool may_change(const repair_state *state, uint32_t vertex);
+void change_entry(repair_state *state, uint32_t vertex, uint32_t entry);
 
-/** Admits every way on from there; or changes nothing but `trail`, and returns false. */
-bool admit(mender *m, struct arrival at);
+/** Admits every way on from there; or changes nothing but `failed_path`, and returns false. */
+bool admit(repair_state *state, struct packet_position at);
 
-/** Undoes the deeds after the first `count`. */
-void undo_to(mender *m, size_t count);
+/** Undoes the steps after the first `count`. */
+void undo_to(repair_state *state, size_t count);
 
 /** Keeps the entries and dependencies, and forgets the rest. */
-void close_address(mender *m);
+void close_address(repair_state *state);
 
 /** The last vertex that may change on the route that admit() just refused, or WEFT_NONE. */
-uint32_t fault_on_trail(const mender *m, struct arrival start);
+uint32_t fault_on_failed_path(const repair_state *state, struct packet_position start);
 
 /** Changes entries to lead the route that admit() just refused around its fault, and admits the
  * detour. False if none is found. */
-bool make_detour(mender *m, struct arrival start);
+bool make_detour(repair_state *state, struct packet_position start);
 void detour_search_destroy(struct detour_search *search);
 
 #endif
