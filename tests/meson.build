@@ -39,3 +39,4 @@ foreach folder : [
 endforeach
 
 subdir('bench')
+subdir('threads')

@@ -1,4 +1,4 @@
-/* The parts of the manual page and of the completion script that the program's tables supply. */
+/* The parts of the man page, the completion script and the reference that the tables supply. */
 #ifndef WEFT_CLI_GUIDES_H
 #define WEFT_CLI_GUIDES_H
 
@@ -10,5 +10,6 @@
 /** `families` holds a weft_family for each that is built in. */
 void print_manual_tables(const GPtrArray *families);
 void print_completion_tables(const GPtrArray *families);
+void print_reference_tables(void);
 
 #endif

@@ -1,5 +1,5 @@
-/* Run by the build: write-guide manual|completion TEMPLATE prints the template, with the tables of
- * commands, options and families in place of its line that holds @TABLES@. */
+/* Run by the build: write-guide manual|completion|reference TEMPLATE prints the template, with the
+ * tables of commands, options and families in place of its line that holds @TABLES@. */
 #include "guides.h"
 
 #include <stdlib.h>
@@ -31,7 +31,7 @@ int main(int count, char **words)
 {
     g_autofree char *template = NULL;
     if (count != 3 || !g_file_get_contents(words[2], &template, NULL, NULL))
-        return fail("give 'manual' or 'completion', and a template");
+        return fail("give 'manual', 'completion' or 'reference', and a template");
     g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func(destroy_family);
     weft_error error;
     if (describe_families(families, &error) != WEFT_OK)
@@ -43,6 +43,8 @@ int main(int count, char **words)
             puts(*line);
         else if (g_str_equal(words[1], "manual"))
             print_manual_tables(families);
+        else if (g_str_equal(words[1], "reference"))
+            print_reference_tables();
         else
             print_completion_tables(families);
     }

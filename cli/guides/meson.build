@@ -1,5 +1,6 @@
-# The manual page and the completion script are written from the library's tables.
-write_guide = executable('write-guide', 'main.c', 'manual.c', 'completion.c', '../command_line.c',
+# The man page, the completion script and the reference are written from the library's tables.
+write_guide = executable('write-guide', 'main.c', 'manual.c', 'completion.c', 'reference.c',
+  '../command_line.c',
   include_directories: public_includes,
   link_with: libweft,
   dependencies: program_dependencies)
@@ -16,6 +17,12 @@ manual_template = configure_file(
 manual_folder = get_option('mandir') / 'man1'
 completion_folder = get_option('datadir') / 'bash-completion/completions'
 guides = [
+  # docs/reference/commands.md is a copy, which a test compares with this.
+  custom_target('reference',
+    input: 'commands.md.in',
+    output: 'commands.md',
+    command: [write_guide, 'reference', '@INPUT@'],
+    capture: true),
   custom_target('manual',
     input: manual_template,
     output: 'weft.1',
