@@ -357,7 +357,9 @@ static weft_status run_simulate(weft_request *call, weft_error *error)
     weft_simulator_options common;
     TRY(read_router_options(call, &common, error));
     g_auto(experiment) all = start_experiment(call);
-    TRY(read_link_rates(call, all.rates, error));
+    size_t rate_count;
+    const double *rates = option_reals(call, "link-gbps", &rate_count);
+    g_array_append_vals(all.rates, rates, rate_count);
     TRY(plot_check(call, error));
 
     TRY(open_subjects(call, (void *)all.subjects->data, error));

@@ -6,11 +6,8 @@
 
 extern const struct option link_options[]; /* --link-gbps, --link-length, --equal, --budget, ... */
 
-/** Appends the doubles that --link-gbps lists. */
-weft_status read_link_rates(const weft_request *call, GArray *rates, weft_error *error);
-
 /** Sets the link figures of `options`. Under --equal that takes a search, whose result is stored in
- * `budget`; else that is NULL. Of several rates, the caller sets one in `options` first. */
+ * `budget`; else that is NULL. Of several bandwidths, the caller sets one in `options` first. */
 weft_status read_link_options(const weft_request *call, const weft_network *network,
                               weft_simulator_options *options, weft_budget **budget,
                               weft_error *error);

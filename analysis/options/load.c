@@ -2,7 +2,6 @@
 
 #include "analysis/options/multicast_traffic.h"
 
-#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 
@@ -12,14 +11,20 @@ enum {
 
 const struct option load_options[] = {
     {"load", WEFT_OPTION_TEXT, "LIST",
-     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (default: five loads)"},
+     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (default: five loads)",
+     .dimension = DIMENSION_SHARE},
     {"traffic", WEFT_OPTION_TEXT, "PATTERN|FILE", "A CSV matrix or trace, graph:FILE, or",
      .choices = weft_traffic_info},
-    {"self-traffic", WEFT_OPTION_FLAG, NULL, "Let an endpoint send to itself"},
-    {"senders", WEFT_OPTION_INTEGER, "N", "Only the first N endpoints send", 1, 0x1p32 - 1},
-    {"burst", WEFT_OPTION_REAL, "PACKETS", "Send in bursts of this mean length", 1, 1e6},
-    {"warmup", WEFT_OPTION_INTEGER, "CYCLES", "Cycles before measuring (default 5000)", 0, 1e12},
-    {"cycles", WEFT_OPTION_INTEGER, "CYCLES", "Cycles to measure (default 15000)", 1, 1e12},
+    {"self-traffic", WEFT_OPTION_FLAG, NULL, "Let an endpoint send to itself",
+     FIELD(weft_simulation_options, self_traffic)},
+    {"senders", WEFT_OPTION_INTEGER, "N", "Only the first N endpoints send", 1, 0x1p32 - 1,
+     FIELD(weft_simulation_options, senders)},
+    {"burst", WEFT_OPTION_REAL, "PACKETS", "Send in bursts of this mean length", 1, 1e6,
+     FIELD(weft_simulation_options, burst)},
+    {"warmup", WEFT_OPTION_INTEGER, "CYCLES", "Cycles before measuring (default 5000)", 0, 1e12,
+     FIELD(weft_simulation_options, warmup)},
+    {"cycles", WEFT_OPTION_INTEGER, "CYCLES", "Cycles to measure (default 15000)", 1, 1e12,
+     FIELD(weft_simulation_options, cycles)},
     {0},
 };
 
@@ -90,11 +95,7 @@ weft_status read_load_options(const weft_request *call, GArray *loads,
     options->context = &call->context;
     options->loads = (const double *)(void *)loads->data;
     options->load_count = loads->len;
-    options->warmup = option_integer(call, "warmup", options->warmup);
-    options->cycles = option_integer(call, "cycles", options->cycles);
-    options->senders = option_integer(call, "senders", 0);
-    options->burst = option_real(call, "burst", 0);
-    options->self_traffic = option_flag(call, "self-traffic");
+    options_fill(call, load_options, options);
     return WEFT_OK;
 }
 

@@ -14,7 +14,8 @@ const struct option multicast_traffic_options[] = {
     {"multicast-groups", WEFT_OPTION_INTEGER, "N",
      "How many to draw (default: one from each endpoint, up to 1024)", 1, 1 << 24},
     {"multicast-rate", WEFT_OPTION_REAL, "R",
-     "Multicasts a cycle in the whole network (default: every group once, together)", 1e-12, 1e6},
+     "Multicasts a cycle in the whole network (default: every group once, together)", 1e-12, 1e6,
+     FIELD(weft_simulation_options, multicast_rate)},
     {"classes", WEFT_OPTION_INTEGER, "MAX",
      "Plan multicast in this many VC classes, unicast's included", 1, 64},
     {0},
@@ -22,11 +23,14 @@ const struct option multicast_traffic_options[] = {
 
 const struct option multicast_cost_options[] = {
     {"startup", WEFT_OPTION_TEXT, "TIME",
-     "Software's time to start a worm, in cycles or as 2us (default 500ns; on a chip, 4)"},
+     "Software's time to start a worm, in cycles or as 2us (default 500ns; on a chip, 4)",
+     .dimension = DIMENSION_TIME},
     {"receive", WEFT_OPTION_TEXT, "TIME",
-     "A relay's time to receive a message (default 500ns; on a chip, 4)"},
+     "A relay's time to receive a message (default 500ns; on a chip, 4)",
+     .dimension = DIMENSION_TIME},
     {"header", WEFT_OPTION_INTEGER, "FLITS",
-     "Flits added to a worm (default: what its header needs)", 0, 1 << 20},
+     "Flits added to a worm (default: what its header needs)", 0, 1 << 20,
+     FIELD(weft_simulation_options, header_flits)},
     {0},
 };
 
@@ -90,8 +94,8 @@ weft_status read_multicast_costs(const weft_request *call, const weft_simulator 
 {
     double clock_ghz = weft_simulator_get_setup(simulator)->clock_ghz;
     options->multicast = true;
-    options->multicast_rate = option_real(call, "multicast-rate", 0);
-    options->header_flits = option_integer(call, "header", options->header_flits);
+    options_fill(call, multicast_traffic_options, options);
+    options_fill(call, multicast_cost_options, options);
     TRY(read_cycles(call, "startup", clock_ghz, &options->startup, error));
     return read_cycles(call, "receive", clock_ghz, &options->receive, error);
 }

@@ -1,7 +1,6 @@
 /* The options that name a network. */
 #include "network/network.h"
 #include "analysis/request/request.h"
-#include "base/values/quantity.h"
 #include "formats/formats.h"
 
 struct network_choices {
@@ -22,12 +21,14 @@ const struct option network_options[] = {
     {"fail", WEFT_OPTION_LIST, "NAME", "Fail a vertex, or a link as VERTEX:PORT",
      FIELD(struct network_choices, faults.names)},
     {"fail-links", WEFT_OPTION_TEXT, "N|N%", "Fail router-to-router links at random",
-     FIELD(struct network_choices, faults.random_links)},
+     .dimension = DIMENSION_SHARE, FIELD(struct network_choices, faults.random_links)},
     {0},
 };
 
 const struct option bandwidth_options[] = {
-    {"link-gbps", WEFT_OPTION_TEXT, "GBPS", "Give every cable this bandwidth"},
+    {"link-gbps", WEFT_OPTION_TEXT, "GBPS", "Give every cable this bandwidth", 1e-6, 1e6,
+     .dimension = DIMENSION_BANDWIDTH, .example = "400G or 50GB/s",
+     FIELD(weft_open_options, link_gbps)},
     {0},
 };
 
@@ -37,14 +38,7 @@ static weft_status open_either(const weft_request *call, const char *name,
 {
     struct network_choices chosen = {{&call->context}, {&call->context}};
     options_fill(call, network_options, &chosen);
-    const char *gbps =
-        options_given(call, bandwidth_options) ? option_text(call, "link-gbps") : NULL;
-    chosen.opening.link_gbps = gbps ? quantity_value(gbps, DIMENSION_BANDWIDTH) : 0;
-    if (gbps && !(chosen.opening.link_gbps >= 1e-6 && chosen.opening.link_gbps <= 1e6))
-        return weft_fail(error, WEFT_INVALID,
-                         "--link-gbps takes a number from 1e-06 to 1000000, or a bandwidth such "
-                         "as 400G or 50GB/s, not '%s'",
-                         gbps);
+    options_fill(call, bandwidth_options, &chosen.opening);
     g_autoptr(weft_network) whole = NULL;
     TRY(given ? network_reopen(given, &chosen.opening, &whole, error)
               : weft_network_open(name, &chosen.opening, &whole, error));

@@ -1,54 +1,62 @@
 #include "analysis/options/router.h"
 
-#include "base/values/quantity.h"
-#include <math.h>
+#include "router/links.h"
 
 const struct option router_options[] = {
     {"router", WEFT_OPTION_TEXT, "NAME",
      "The routers' design (default: the technology's); simulate takes a list, as in a,b",
-     .choices = weft_router_info},
+     .choices = weft_router_info, FIELD(weft_router_options, router)},
     {"buffer", WEFT_OPTION_INTEGER, "FLITS",
      "Depth of each VC's buffer (default: 8, or its channel's credit round trip if more)", 1,
-     1 << 20},
+     1 << 20, FIELD(weft_router_options, buffer_flits)},
     {"queue", WEFT_OPTION_INTEGER, "N", "Depth of the queues inside a router that has any", 0,
-     1 << 20},
+     1 << 20, FIELD(weft_router_options, queue_depth)},
     {"packet", WEFT_OPTION_INTEGER, "FLITS",
-     "Length of a packet (default: 4, or 4 KiB in a cluster)", 1, 1 << 20},
+     "Length of a packet (default: 4, or 4 KiB in a cluster)", 1, 1 << 20,
+     FIELD(weft_router_options, packet_flits)},
     {"flit-bits", WEFT_OPTION_INTEGER, "N",
-     "Data bits in a flit (default: 64, or 2048 in a cluster)", 1, 1 << 16},
+     "Data bits in a flit (default: 64, or 2048 in a cluster)", 1, 1 << 16,
+     FIELD(weft_router_options, flit_bits)},
     {"clock", WEFT_OPTION_TEXT, "RATE",
-     "Such as 2GHz or 800MHz (default: a flit a cycle on the fastest channel)"},
+     "Such as 2GHz or 800MHz (default: a flit a cycle on the fastest channel)", 1e-6, 1e6,
+     .dimension = DIMENSION_FREQUENCY, .example = "2GHz, 800MHz or 1.5",
+     FIELD(weft_router_options, clock_ghz)},
     {0},
 };
 
 const struct option vc_options[] = {
     {"vcs", WEFT_OPTION_INTEGER, "N",
      "Physical VCs on a port (default: 4 or the classes if more; in a cluster, 2 for each class)",
-     1, 256},
+     1, 256, FIELD(weft_router_options, vcs)},
     {0},
 };
 
 const struct option delay_options[] = {
     {"router-delay", WEFT_OPTION_INTEGER, "CYCLES",
-     "Further cycles in every router (default: 0, or the rest of a cluster's 130 ns)", 0, 1 << 16},
+     "Further cycles in every router (default: 0, or the rest of a cluster's 130 ns)", 0, 1 << 16,
+     FIELD(weft_router_options, router_delay)},
     {0},
 };
 
 const struct option pipeline_options[] = {
     {"switching", WEFT_OPTION_TEXT, "NAME", "When a packet may move on",
-     .choices = weft_switching_info},
+     .choices = weft_switching_info, FIELD(weft_router_options, switching)},
     {"select", WEFT_OPTION_TEXT, "RULE", "How to choose among adaptive routes",
-     .choices = weft_selection_info},
-    {"lookahead", WEFT_OPTION_FLAG, NULL, "Route a hop ahead, which saves a cycle"},
+     .choices = weft_selection_info, FIELD(weft_router_options, selection)},
+    {"lookahead", WEFT_OPTION_FLAG, NULL, "Route a hop ahead, which saves a cycle",
+     FIELD(weft_router_options, lookahead)},
     {"speculative", WEFT_OPTION_FLAG, NULL,
-     "Bid for a VC and the switch at once, which saves a cycle"},
-    {"unsafe", WEFT_OPTION_FLAG, NULL, "Accept tables that are not proven free of deadlock"},
+     "Bid for a VC and the switch at once, which saves a cycle",
+     FIELD(weft_router_options, speculative)},
+    {"unsafe", WEFT_OPTION_FLAG, NULL, "Accept tables that are not proven free of deadlock",
+     FIELD(weft_router_options, unsafe)},
     {0},
 };
 
 const struct option circuit_options[] = {
     {"routing", WEFT_OPTION_TEXT, "FORM",
-     "Routing circuits: table or compiled (default: the smaller)"},
+     "Routing circuits: table or compiled (default: the smaller)",
+     FIELD(weft_router_options, routing)},
     {0},
 };
 
@@ -60,23 +68,9 @@ const struct option synthesis_options[] = {
 
 const struct option shuffle_options[] = {
     {"senders", WEFT_OPTION_INTEGER, "N", "Inputs of a shuffle unit (default: one for each lane)",
-     1, 1 << 20},
+     1, 1 << 20, FIELD(weft_router_options, senders)},
     {0},
 };
-
-static weft_status parse_clock(const char *text, double *ghz, weft_error *error)
-{
-    *ghz = quantity_value(text, DIMENSION_FREQUENCY);
-    if (quantity_value(text, DIMENSION_NONE) >= 100 && *ghz <= 1e6)
-        return weft_fail(error, WEFT_INVALID,
-                         "--clock %s would be in GHz" REMEDY "give the unit, as in %sMHz or %sGHz",
-                         text, text, text);
-    if (!(*ghz >= 1e-6 && *ghz <= 1e6))
-        return weft_fail(error, WEFT_INVALID,
-                         "--clock takes a rate such as 2GHz, 800MHz or 1.5 (in GHz), not '%s'",
-                         text);
-    return WEFT_OK;
-}
 
 weft_status read_nanoseconds(const weft_request *call, const char *name, double clock_ghz,
                              double *ns, weft_error *error)
@@ -104,36 +98,25 @@ weft_status read_cycles(const weft_request *call, const char *name, double clock
     double ns = 0;
     TRY(read_nanoseconds(call, name, clock_ghz, &ns, error));
     if (option_text(call, name))
-        *cycles = (uint64_t)ceil(ns * clock_ghz * (1 - 1e-12));
+        *cycles = (uint64_t)whole_cycles(ns, clock_ghz);
     return WEFT_OK;
 }
 
-/* Some commands have a --vcs, a --switching or a --senders that means something else. */
 weft_status read_router_options(const weft_request *call, weft_router_options *options,
                                 weft_error *error)
 {
     *options = (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
     options->context = &call->context;
-    options->router = option_text(call, "router");
-    options->buffer_flits = option_integer(call, "buffer", options->buffer_flits);
-    options->queue_depth = option_integer(call, "queue", options->queue_depth);
-    options->packet_flits = option_integer(call, "packet", options->packet_flits);
-    options->flit_bits = option_integer(call, "flit-bits", options->flit_bits);
-    options->router_delay = option_integer(call, "router-delay", options->router_delay);
-    options->routing = option_text(call, "routing");
-    if (command_takes(call->command, vc_options))
-        options->vcs = option_integer(call, "vcs", options->vcs);
-    if (command_takes(call->command, shuffle_options))
-        options->senders = option_integer(call, "senders", options->senders);
-    if (command_takes(call->command, pipeline_options)) {
-        options->switching = option_text(call, "switching");
-        options->selection = option_text(call, "select");
-        options->lookahead = option_flag(call, "lookahead");
-        options->speculative = option_flag(call, "speculative");
-        options->unsafe = option_flag(call, "unsafe");
-    }
+    const struct option *groups[] = {router_options,   vc_options,      delay_options,
+                                     pipeline_options, circuit_options, shuffle_options};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        options_fill(call, groups[i], options);
     const char *clock = option_text(call, "clock");
-    return clock ? parse_clock(clock, &options->clock_ghz, error) : WEFT_OK;
+    if (clock && quantity_value(clock, DIMENSION_NONE) >= 100)
+        return weft_fail(error, WEFT_INVALID,
+                         "--clock %s would be in GHz" REMEDY "give the unit, as in %sMHz or %sGHz",
+                         clock, clock, clock);
+    return WEFT_OK;
 }
 
 weft_status read_hardware_options(const weft_request *call, weft_router_options *options,

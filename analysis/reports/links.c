@@ -27,20 +27,6 @@ static struct link_summary summarize(const struct simulation_report *report)
     return links;
 }
 
-static struct energy energy_at(const struct simulation_report *report, const weft_load_point *point)
-{
-    double pj = NAN;
-    for (uint32_t c = 0; c < weft_network_counts(report->network)->channels; c++) {
-        double each = weft_simulator_channel_pj_per_bit(report->simulator, c);
-        if (!isnan(each))
-            pj = fmax(pj, 0) + each * (double)point->channel_flits[c] * report->setup->flit_bits;
-    }
-    double pj_per_cycle = pj / (double)point->cycles;
-    double bits_per_cycle = point->total_accepted * report->setup->flit_bits;
-    return (struct energy){pj_per_cycle * report->setup->clock_ghz / 1000,
-                           bits_per_cycle > 0 ? pj_per_cycle / bits_per_cycle : NAN};
-}
-
 static json_t *json_budget(const weft_budget *budget)
 {
     if (!budget)
@@ -109,7 +95,7 @@ void links_append_text(const struct simulation_report *report, GString *text)
 void energy_fill_json(const struct simulation_report *report, const weft_load_point *point,
                       json_t *object)
 {
-    struct energy energy = energy_at(report, point);
+    struct energy energy = {point->link_watts, point->link_pj_per_bit};
     json_object_set_new(object, "link_watts", json_figure(energy.watts));
     json_object_set_new(object, "link_pj_per_bit", json_figure(energy.pj_per_bit));
 }
@@ -125,7 +111,7 @@ void energy_append_text(const struct simulation_report *report, GString *text)
     sheet_row(table, "offered\twatts\tpJ a delivered bit");
     for (size_t i = 0; i < report->simulation->point_count; i++) {
         const weft_load_point *point = report->simulation->points[i];
-        struct energy energy = energy_at(report, point);
+        struct energy energy = {point->link_watts, point->link_pj_per_bit};
         sheet_row(table, "%.4g\t%.4g", point->offered, energy.watts);
         if (isnan(energy.pj_per_bit))
             sheet_cell(table, "-");

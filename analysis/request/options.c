@@ -1,6 +1,7 @@
 #include "analysis/request/request.h"
 
 #include "base/lookup.h"
+#include "base/values/units.h"
 
 #include <math.h>
 
@@ -26,12 +27,14 @@ struct option_value {
     GPtrArray *words; /* ends with NULL; NULL for a flag */
     guint64 integer;
     double real;
+    GArray *reals; /* of quantities */
 };
 
 static void destroy_value(void *data)
 {
     struct option_value *value = data;
     g_clear_pointer(&value->words, g_ptr_array_unref);
+    g_clear_pointer(&value->reals, g_array_unref);
     g_free(value);
 }
 
@@ -67,11 +70,33 @@ bool command_takes(const struct command *command, const struct option *group)
     return false;
 }
 
+static weft_status convert_quantities(struct option_value *value, const char *word,
+                                      weft_error *error)
+{
+    const struct option *option = value->option;
+    g_autoptr(GArray) reals = g_array_new(false, false, sizeof(double));
+    g_auto(GStrv) items = g_strsplit(*word ? word : " ", ",", option->several ? -1 : 1);
+    for (char **item = items; *item; item++) {
+        double real = quantity_value(*item, option->dimension);
+        if (!(real >= option->least && real <= option->most))
+            return weft_fail(
+                error, WEFT_INVALID, "--%s takes %s from %.15g to %.15g %s, such as %s, not '%s'",
+                option->name, dimension_name(option->dimension), option->least, option->most,
+                dimension_symbol(option->dimension), option->example, word);
+        g_array_append_val(reals, real);
+    }
+    value->real = g_array_index(reals, double, 0);
+    value->reals = g_steal_pointer(&reals);
+    return WEFT_OK;
+}
+
 /* A whole number is decimal, even with a leading zero. */
 static weft_status convert(struct option_value *value, const char *word, weft_error *error)
 {
     const struct option *option = value->option;
     char *end = NULL;
+    if (option->dimension && option->most > 0)
+        return convert_quantities(value, word, error);
     if (option->type != WEFT_OPTION_REAL && option->type != WEFT_OPTION_INTEGER)
         return WEFT_OK;
     if (option->type == WEFT_OPTION_REAL)
@@ -89,7 +114,10 @@ static weft_status convert(struct option_value *value, const char *word, weft_er
 
 weft_status option_check(const struct option *option, const char *word, weft_error *error)
 {
-    return convert(&(struct option_value){option}, word, error);
+    struct option_value value = {option};
+    TRY(convert(&value, word, error));
+    g_clear_pointer(&value.reals, g_array_unref);
+    return WEFT_OK;
 }
 
 static struct option_value *find_value(const weft_request *call, const char *name)
@@ -232,4 +260,11 @@ double option_real(const weft_request *call, const char *name, double otherwise)
 {
     const struct option_value *value = find_value(call, name);
     return value ? value->real : otherwise;
+}
+
+const double *option_reals(const weft_request *call, const char *name, size_t *count)
+{
+    const struct option_value *value = find_value(call, name);
+    *count = value ? value->reals->len : 0;
+    return value ? &g_array_index(value->reals, double, 0) : NULL;
 }

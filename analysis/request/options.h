@@ -3,6 +3,7 @@
 #define WEFT_ANALYSIS_REQUEST_OPTIONS_H
 
 #include "base/error.h"
+#include "base/values/quantity.h"
 
 #include <weft/commands.h>
 
@@ -25,6 +26,11 @@ struct option {
     double least, most;           /* of a number */
     weft_info (*choices)(size_t); /* listed by help */
     char letter;
+    /** Of a text that holds numbers, with or without a unit. If it also has a range, it is checked
+     * and stored as a real is, and `example` is for the message. */
+    enum dimension dimension;
+    const char *example;
+    bool several; /* such numbers, separated by commas. A field gets the first */
     enum field_type field_type;
     size_t offset;
 };
@@ -57,6 +63,10 @@ double option_real(const weft_request *call, const char *name, double otherwise)
 /** The items of a list, split at commas and without blanks around them; NULL if it was not given.
  * The caller frees them. */
 GStrv option_items(const weft_request *call, const char *name);
+
+/** All the numbers of an option that takes several. NULL, with a count of 0, if it was not given.
+ */
+const double *option_reals(const weft_request *call, const char *name, size_t *count);
 
 /** Whether weft_request_set() would take `word` as this option's value. */
 weft_status option_check(const struct option *option, const char *word, weft_error *error);

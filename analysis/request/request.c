@@ -98,6 +98,7 @@ void weft_request_destroy(weft_request *request)
     weft_report_destroy(request->report);
     weft_output_destroy(request->output);
     g_free(request->relay);
+    g_clear_pointer(&request->slots, g_ptr_array_unref);
     g_ptr_array_unref(request->values);
     g_ptr_array_unref(request->networks);
     g_strfreev(request->arguments);

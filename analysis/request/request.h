@@ -33,6 +33,7 @@ struct weft_request {
     GPtrArray *networks; /* by argument: the network that was given in place of a name, or NULL */
     GPtrArray *values;   /* of the options that were given */
     const weft_workers *workers;
+    GPtrArray *slots; /* of a farm's task, or in a worker of its last one; see farm.h */
 
     weft_context context;
     struct relay *relay; /* to the caller's context */

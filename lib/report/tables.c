@@ -8,6 +8,7 @@
 /* The parts that one figure has in the rows; NULL where a row has none. */
 struct gathered {
     const weft_report *first;
+    const char *caption; /* of its table; NULL for the first */
     GPtrArray *parts;
 };
 
@@ -18,21 +19,24 @@ static bool same_column(const weft_report *a, const weft_report *b)
 
 /* A column that earlier rows lack goes before the next one that they have, so rows that differ
  * still keep their order. `end` is past the row's last column so far. */
-static void gather(GArray *columns, const weft_report *section, size_t row, size_t rows, guint *end)
+static void gather(GArray *columns, const weft_report *section, const char *outer, size_t row,
+                   size_t rows, guint *end)
 {
     FOR_EACH_PART (part, section) {
+        const char *caption = outer ? outer : part->figure->table;
         if (!layout_shows(part) || (!*report_label(part) && part->kind == WEFT_VALUE_LIST))
             continue;
         if (part->kind == WEFT_VALUE_SECTION && !part->is_interval && !part->words) {
-            gather(columns, part, row, rows, end);
+            gather(columns, part, caption, row, rows, end);
             continue;
         }
         struct gathered *all = (void *)columns->data;
         guint c = 0;
-        while (c < columns->len && !(same_column(all[c].first, part) && !all[c].parts->pdata[row]))
+        while (c < columns->len && (!same_column(all[c].first, part) ||
+                                    g_strcmp0(all[c].caption, caption) || all[c].parts->pdata[row]))
             c++;
         if (c == columns->len) {
-            struct gathered added = {part, g_ptr_array_new()};
+            struct gathered added = {part, caption, g_ptr_array_new()};
             g_ptr_array_set_size(added.parts, (int)rows);
             g_array_insert_val(columns, c = *end, added);
         }
@@ -145,11 +149,11 @@ void layout_tables(GPtrArray *blocks, const weft_report *list, unsigned depth)
     size_t rows = shown->len;
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(struct gathered));
     for (size_t r = 0; r < rows; r++)
-        gather(columns, shown->pdata[r], r, rows, &(guint){0});
+        gather(columns, shown->pdata[r], NULL, r, rows, &(guint){0});
     const struct gathered *all = (void *)columns->data;
     g_autoptr(GHashTable) tables = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint c = 0; c < columns->len; c++) {
-        const char *caption = all[c].first->figure->table;
+        const char *caption = all[c].caption;
         struct block *table = g_hash_table_lookup(tables, caption ? caption : "");
         if (!table) {
             table = start_table(blocks, list, depth, caption, rows, more);

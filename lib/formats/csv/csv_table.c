@@ -215,3 +215,13 @@ weft_status weft_csv_identify(const weft_csv *csv, size_t column, const char *co
     return fail_at(csv, WEFT_CSV_HEADINGS, column, error,
                    "unknown column '%s'" REMEDY "did you mean '%s'?", nearest.word, nearest.best);
 }
+
+void csv_append_cell(GString *line, const char *text, char after)
+{
+    char first = text[strspn(text, " '")];
+    g_autoptr(GString) cell = g_string_new(first && strchr("=+-@\t\r\n", first) ? "'" : "");
+    g_string_append(cell, text);
+    g_string_replace(cell, "\"", "\"\"", 0);
+    const char *quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
+    g_string_append_printf(line, "%s%s%s%c", quote, cell->str, quote, after);
+}

@@ -3,6 +3,7 @@
 #ifndef WEFT_FORMATS_CSV_CSV_TABLE_H
 #define WEFT_FORMATS_CSV_CSV_TABLE_H
 
+#include <glib.h>
 #include <weft/base.h>
 
 typedef struct weft_csv weft_csv;
@@ -56,5 +57,10 @@ weft_status weft_csv_find(const weft_csv *csv, const char *heading, size_t *colu
 /** The reverse: which of `names`, a list that ends with NULL, a column is headed by. */
 weft_status weft_csv_identify(const weft_csv *csv, size_t column, const char *const *names,
                               size_t *index, weft_error *error);
+
+/** Appends a cell of text and then `after`, a comma or a newline. Text that a spreadsheet would run
+ * as a formula gets an apostrophe. Unlike csv_write_text(), it quotes no more than a spreadsheet
+ * needs. */
+void csv_append_cell(GString *line, const char *text, char after);
 
 #endif

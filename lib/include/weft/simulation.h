@@ -107,6 +107,9 @@ typedef struct weft_load_point {
     /** By channel: the flits sent in the window, and the share of the window that they took. */
     const uint64_t *channel_flits;
     const double *channel_use;
+    /** The energy that those flits took, over the window's time and over the bits delivered. Only
+     * channels whose cable gives an energy count. NAN if there is none, or nothing to divide by. */
+    double link_watts, link_pj_per_bit;
     /** Of a deadlock: packets that wait for one another. The VCs are physical ones. */
     const weft_wait *cycle;
     size_t cycle_length;

@@ -21,6 +21,21 @@ static void report_rates(const struct measurement *m, weft_load_point *result)
     result->channel_use = m->channel_use;
 }
 
+static void report_energy(const weft_simulator *simulator, weft_load_point *result)
+{
+    const weft_router_spec *spec = &simulator->setup;
+    double pj = NAN;
+    for (uint32_t c = 0; c < simulator->network->channel_count; c++) {
+        double each = weft_simulator_channel_pj_per_bit(simulator, c);
+        if (!isnan(each))
+            pj = fmax(pj, 0) + each * (double)result->channel_flits[c] * spec->flit_bits;
+    }
+    double pj_per_cycle = pj / (double)result->cycles;
+    double bits_per_cycle = result->total_accepted * spec->flit_bits;
+    result->link_watts = pj_per_cycle * spec->clock_ghz / 1000;
+    result->link_pj_per_bit = bits_per_cycle > 0 ? pj_per_cycle / bits_per_cycle : NAN;
+}
+
 static void report_worst_sender(const struct measurement *m, weft_load_point *result)
 {
     const struct experiment *experiment = m->experiment;
@@ -97,6 +112,7 @@ void measurement_report(const struct measurement *m, weft_load_status status,
         .cycles = is_trace ? last + 1 : m->experiment->cycles,
     };
     report_rates(m, &point->result);
+    report_energy(m->experiment->simulator, &point->result);
     if (!is_trace)
         report_worst_sender(m, &point->result);
     if (meter->injector)
