@@ -2,14 +2,14 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/load.h"
 #include "analysis/options/multicast_traffic.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
 #include "analysis/request/destination.h"
 #include "analysis/sweep/cells.h"
 #include "analysis/sweep/lists.h"
 
 #include <limits.h>
 #include <string.h>
+
+#define FIGURE_GROUP "plan"
 
 static const struct option plan_options[] = {
     {"for", WEFT_OPTION_LIST, "NAME=LIST", "Put each value in turn wherever {NAME} stands"},
@@ -19,7 +19,7 @@ static const struct option plan_options[] = {
 };
 
 /* One factor of the cross product. Neighbours with the same heading share a cell. */
-struct axis {
+struct plan_axis {
     char *heading;
     const struct option *option; /* NULL for the networks and for --for */
     char *placeholder;           /* "{NAME}" for --for, else NULL */
@@ -35,18 +35,19 @@ struct planner {
 
 static void destroy_axis(void *data)
 {
-    struct axis *axis = data;
+    struct plan_axis *axis = data;
     g_free(axis->heading);
     g_free(axis->placeholder);
     g_ptr_array_unref(axis->values);
     g_free(axis);
 }
 
-static struct axis *add_axis(struct planner *planner, const char *heading,
-                             const struct option *option)
+static struct plan_axis *add_axis(struct planner *planner, const char *heading,
+                                  const struct option *option)
 {
-    struct axis *axis = g_new(struct axis, 1);
-    *axis = (struct axis){g_strdup(heading), option, NULL, g_ptr_array_new_with_free_func(g_free)};
+    struct plan_axis *axis = g_new(struct plan_axis, 1);
+    *axis =
+        (struct plan_axis){g_strdup(heading), option, NULL, g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(planner->axes, axis);
     return axis;
 }
@@ -58,10 +59,10 @@ static weft_status add_variable(struct planner *planner, const char *word, weft_
     int length = (int)strcspn(word, "=");
     g_autofree char *heading = g_strdup_printf("note %.*s", length, word);
     for (guint i = 0; i < planner->axes->len; i++) {
-        if (g_str_equal(((struct axis *)planner->axes->pdata[i])->heading, heading))
+        if (g_str_equal(((struct plan_axis *)planner->axes->pdata[i])->heading, heading))
             return weft_fail(error, WEFT_INVALID, "--for gives %.*s twice", length, word);
     }
-    struct axis *axis = add_axis(planner, heading, NULL);
+    struct plan_axis *axis = add_axis(planner, heading, NULL);
     axis->placeholder = g_strdup_printf("{%.*s}", length, word);
     return expand_list(word + length + 1, planner->most, axis->values, error);
 }
@@ -76,8 +77,8 @@ static weft_status add_loads(const struct planner *planner, const char *word, GP
     return WEFT_OK;
 }
 
-static weft_status add_values(const struct planner *planner, const char *word, struct axis *axis,
-                              weft_error *error)
+static weft_status add_values(const struct planner *planner, const char *word,
+                              struct plan_axis *axis, weft_error *error)
 {
     if (g_str_equal(axis->option->name, "load") && !strchr(word, '{'))
         return add_loads(planner, word, axis->values, error);
@@ -108,7 +109,7 @@ static weft_status add_option(struct planner *planner, const struct option *opti
             g_ptr_array_add(values, g_strdup("false"));
         g_ptr_array_add(values, g_strdup("true"));
     }
-    struct axis *axis = NULL;
+    struct plan_axis *axis = NULL;
     for (; words && *words; words++) {
         if (!axis || option->type == WEFT_OPTION_LIST)
             axis = add_axis(planner, heading, option);
@@ -130,7 +131,7 @@ static weft_status check_flag(const char *name, weft_error *error)
 static bool is_used(const GPtrArray *axes, const char *placeholder)
 {
     for (guint i = 0; i < axes->len; i++) {
-        const GPtrArray *values = ((struct axis *)axes->pdata[i])->values;
+        const GPtrArray *values = ((struct plan_axis *)axes->pdata[i])->values;
         for (guint v = 0; v < values->len; v++) {
             if (strstr(values->pdata[v], placeholder))
                 return true;
@@ -142,7 +143,7 @@ static bool is_used(const GPtrArray *axes, const char *placeholder)
 static weft_status check_variables(const GPtrArray *axes, weft_error *error)
 {
     for (guint i = 0; i < axes->len; i++) {
-        const char *placeholder = ((struct axis *)axes->pdata[i])->placeholder;
+        const char *placeholder = ((struct plan_axis *)axes->pdata[i])->placeholder;
         if (placeholder && !is_used(axes, placeholder))
             return weft_fail(error, WEFT_INVALID,
                              "--for would only repeat rows" REMEDY
@@ -156,7 +157,7 @@ static weft_status check_variables(const GPtrArray *axes, weft_error *error)
 static weft_status add_axes(struct planner *planner, weft_error *error)
 {
     const weft_request *call = planner->call;
-    struct axis *networks = add_axis(planner, "network", NULL);
+    struct plan_axis *networks = add_axis(planner, "network", NULL);
     for (char **network = call->arguments; *network; network++)
         TRY(expand_braces(*network, planner->most, networks->values, error));
     for (const char *const *word = option_list(call, "for"); word && *word; word++)
@@ -172,12 +173,12 @@ static weft_status add_axes(struct planner *planner, weft_error *error)
     return check_variables(planner->axes, error);
 }
 
-static weft_status append_value(const GPtrArray *axes, const struct axis *axis, GString *cell,
+static weft_status append_value(const GPtrArray *axes, const struct plan_axis *axis, GString *cell,
                                 weft_error *error)
 {
     g_autoptr(GString) value = g_string_new(axis->values->pdata[axis->at]);
     for (guint i = 0; i < axes->len; i++) {
-        const struct axis *other = axes->pdata[i];
+        const struct plan_axis *other = axes->pdata[i];
         if (other->placeholder)
             g_string_replace(value, other->placeholder, other->values->pdata[other->at], 0);
     }
@@ -197,13 +198,13 @@ static weft_status append_line(const GPtrArray *axes, bool headings, GString *te
 {
     g_autoptr(GString) cell = g_string_new(NULL);
     for (guint i = 0; i < axes->len; i++) {
-        const struct axis *axis = axes->pdata[i];
-        const struct axis *next = i + 1 < axes->len ? axes->pdata[i + 1] : NULL;
+        const struct plan_axis *axis = axes->pdata[i];
+        const struct plan_axis *next = i + 1 < axes->len ? axes->pdata[i + 1] : NULL;
         if (!headings)
             TRY(append_value(axes, axis, cell, error));
         if (next && g_str_equal(next->heading, axis->heading))
             continue;
-        text_csv_cell(text, headings ? axis->heading : cell->str, next ? ',' : '\n');
+        csv_append_cell(text, headings ? axis->heading : cell->str, next ? ',' : '\n');
         g_string_truncate(cell, 0);
     }
     return WEFT_OK;
@@ -213,7 +214,7 @@ static weft_status append_line(const GPtrArray *axes, bool headings, GString *te
 static bool advance(const GPtrArray *axes)
 {
     for (guint i = axes->len; i-- > 0;) {
-        struct axis *axis = axes->pdata[i];
+        struct plan_axis *axis = axes->pdata[i];
         if (++axis->at < axis->values->len)
             return true;
         axis->at = 0;
@@ -228,7 +229,7 @@ static weft_status run_plan(weft_request *call, weft_error *error)
     TRY(add_axes(&planner, error));
     double rows = 1;
     for (guint i = 0; i < axes->len; i++)
-        rows *= ((struct axis *)axes->pdata[i])->values->len;
+        rows *= ((struct plan_axis *)axes->pdata[i])->values->len;
     if (rows > (double)planner.most)
         return refuse_rows(planner.most, error);
 
@@ -244,9 +245,8 @@ static weft_status run_plan(weft_request *call, weft_error *error)
     TRY(weft_output_open(call->output, path, &stream, error));
     fputs(text->str, stream);
     if (stream != output_standard_stream(call->output)) {
-        json_object_set_new(call->json, "plan", json_text(path));
-        json_object_set_new(call->json, "rows", json_figure(rows));
-        text_fact(call->text, "Plan", "%s, with %.0f row%s", path, rows, plural((guint64)rows));
+        REPORT_TEXT(call->report, path, "plan", "Plan", "The file that was written");
+        REPORT_NUMBER(call->report, rows, "rows", "Rows");
     }
     return WEFT_OK;
 }

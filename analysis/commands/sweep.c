@@ -1,17 +1,17 @@
 #include "analysis/commands/commands.h"
 #include "analysis/plots/table.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
 #include "analysis/request/destination.h"
 #include "analysis/request/farm.h"
 #include "analysis/sweep/journal.h"
 #include "analysis/sweep/results.h"
 #include "analysis/sweep/run.h"
+#include "analysis/sweep/sharing.h"
 
-#include "base/files/output.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#define FIGURE_GROUP "sweep"
 
 enum {
     /* The results so far are written again once this many times the cost of doing so has passed. */
@@ -27,7 +27,7 @@ struct sweep {
     gint64 next_rewrite;
 };
 
-struct tally {
+struct sweep_review {
     size_t failed, deadlocked; /* rows */
     weft_status worst;
     GHashTable *warnings; /* those shown */
@@ -42,7 +42,7 @@ static weft_status protect_named_files(const weft_request *call, const plan *pla
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint r = 0; r < planned->runs->len; r++) {
         g_autoptr(json_t) words =
-            json_loads(((struct run *)planned->runs->pdata[r])->words, 0, NULL);
+            json_loads(((struct planned_run *)planned->runs->pdata[r])->words, 0, NULL);
         for (size_t i = 0; i < json_array_size(words); i++) {
             const char *word = json_string_value(json_array_get(words, i));
             const char *value = g_str_has_prefix(word, "--") ? strchr(word, '=') : NULL;
@@ -61,8 +61,8 @@ static weft_status open_results(const weft_request *call, struct sweep *sweep, w
     if (path && (!*path || g_str_has_suffix(path, "/") || (exists && S_ISDIR(results.st_mode))))
         return weft_fail(error, WEFT_INVALID, "cannot write '%s': give a file's name", path);
     if (is_standard_output(path) || (exists && !S_ISREG(results.st_mode))) {
-        call->context.warn(call->context.data,
-                           "without -o FILE nothing is saved, and the sweep cannot be resumed");
+        context_warn(&call->context,
+                     "without -o FILE nothing is saved, and the sweep cannot be resumed");
         return WEFT_OK;
     }
     TRY(results_check_path(path, error));
@@ -76,10 +76,12 @@ static weft_status open_results(const weft_request *call, struct sweep *sweep, w
 static weft_status keep_run(void *data, size_t index, json_t *record, weft_error *error)
 {
     struct sweep *sweep = data;
-    struct run *run = sweep->pending->pdata[index];
+    struct planned_run *run = sweep->pending->pdata[index];
+    run->failure = json_incref(json_object_get(record, "fields"));
+    json_object_del(record, "fields");
     g_autofree char *text = json_dumps(record, JSON_COMPACT);
     if (!text)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
+        return weft_out_of_memory(error);
     if (record_status(record) == WEFT_OK || record_status(record) == WEFT_INFEASIBLE)
         TRY(journal_append(sweep->saved, text, error));
     run->record = g_steal_pointer(&text);
@@ -95,27 +97,21 @@ static weft_status keep_run(void *data, size_t index, json_t *record, weft_error
 static weft_status do_pending_runs(const weft_request *call, struct sweep *sweep, weft_error *error)
 {
     const GPtrArray *runs = sweep->planned->runs;
-    json_t *tasks = json_array();
     for (guint i = 0; i < runs->len; i++) {
-        struct run *run = runs->pdata[i];
-        if (run->record)
-            continue;
-        g_ptr_array_add(sweep->pending, run);
-        json_array_append_new(tasks, json_string(run->words));
+        if (!((struct planned_run *)runs->pdata[i])->record)
+            g_ptr_array_add(sweep->pending, runs->pdata[i]);
     }
+    g_autoptr(json_t) tasks = sharing_order(sweep->pending);
     sweep->reused = runs->len - sweep->pending->len;
     weft_status status = farm_run(call, "Simulating", tasks, keep_run, sweep, error);
-    json_decref(tasks);
     if (status == WEFT_OK)
         status = results_write(sweep->planned, sweep->path, error);
     else if (status == WEFT_INTERRUPTED && sweep->saved->stream && sweep->done)
         results_write(sweep->planned, sweep->path, &(weft_error){0});
-    if (status != WEFT_OK && sweep->saved->stream) {
-        g_autofree char *advice =
-            g_strdup_printf("; %zu of %u runs are done, and the same command goes on from there",
-                            sweep->reused + sweep->done, runs->len);
-        g_strlcat(error->message, advice, sizeof error->message);
-    }
+    if (status != WEFT_OK && sweep->saved->stream)
+        error_set_remedy(
+            error, "%s%s%zu of %u runs are done, and the same command goes on from there",
+            error->remedy, *error->remedy ? "; " : "", sweep->reused + sweep->done, runs->len);
     return status;
 }
 
@@ -131,49 +127,60 @@ static bool has_deadlock(const json_t *record)
 }
 
 /* Shows the row's first failure, and each warning at the first row that has it. */
-static void review_row(const plan *planned, size_t index, struct tally *tally)
+static void review_row(const plan *planned, size_t index, struct sweep_review *review)
 {
     const struct plan_row *row = planned->rows->pdata[index];
     bool failed = row->mistake, deadlocked = false;
-    tally->worst = MAX(tally->worst, failed ? WEFT_INVALID : WEFT_OK);
+    review->worst = MAX(review->worst, failed ? WEFT_INVALID : WEFT_OK);
+    weft_error remark;
     for (guint r = 0; r < row->runs->len; r++) {
-        json_t *record = json_loads(((struct run *)row->runs->pdata[r])->record, 0, NULL);
+        const struct planned_run *run = row->runs->pdata[r];
+        g_autoptr(json_t) record = json_loads(run->record, 0, NULL);
         const json_t *warnings = json_object_get(record, "warnings");
         for (size_t i = 0; i < json_array_size(warnings); i++) {
             const char *warning = json_string_value(json_array_get(warnings, i));
-            if (warning && g_hash_table_add(tally->warnings, g_strdup(warning)))
-                plan_remark(planned, index, WEFT_OK, warning);
+            if (!warning || !g_hash_table_add(review->warnings, g_strdup(warning)))
+                continue;
+            error_set(&remark, WEFT_OK, "warning: %s", warning);
+            plan_remark(planned, index, &remark);
         }
         const char *failure = json_string_value(json_object_get(record, "error"));
-        if (failure && !failed)
-            plan_remark(planned, index, record_status(record), failure);
+        if (failure && !failed) {
+            error_set(&remark, record_status(record), "%s", failure);
+            if (run->failure)
+                error_from_json(run->failure, &remark);
+            plan_remark(planned, index, &remark);
+        }
         failed |= failure != NULL;
         deadlocked |= has_deadlock(record);
-        tally->worst = MAX(tally->worst, record_status(record));
-        json_decref(record);
+        review->worst = MAX(review->worst, record_status(record));
     }
-    if (deadlocked)
-        plan_remark(planned, index, WEFT_INFEASIBLE, "the network deadlocked");
-    tally->failed += failed;
-    tally->deadlocked += deadlocked;
+    if (deadlocked) {
+        error_set(&remark, WEFT_INFEASIBLE, "the network deadlocked");
+        plan_remark(planned, index, &remark);
+    }
+    review->failed += failed;
+    review->deadlocked += deadlocked;
 }
 
-static void summarize(weft_request *call, const struct sweep *sweep, const struct tally *tally)
+static void report_sweep(weft_report *report, const struct sweep *sweep,
+                         const struct sweep_review *review)
 {
-    const plan *planned = sweep->planned;
-    json_object_update_new(
-        call->json,
-        json_pack("{so sI sI sI sI sI sI}", "results", json_text(sweep->path), "rows",
-                  (json_int_t)planned->rows->len, "failed", (json_int_t)tally->failed, "deadlocked",
-                  (json_int_t)tally->deadlocked, "simulated", (json_int_t)sweep->done, "reused",
-                  (json_int_t)sweep->reused, "outdated", (json_int_t)sweep->saved->outdated));
-    text_fact(call->text, "Rows", "%u, of which %zu failed and %zu deadlocked", planned->rows->len,
-              tally->failed, tally->deadlocked);
-    text_fact(call->text, "Runs", "%zu simulated, %zu reused", sweep->done, sweep->reused);
-    if (sweep->saved->outdated)
-        text_fact(call->text, "  outdated", "%zu, saved before an input file or Weft changed",
-                  sweep->saved->outdated);
-    text_fact(call->text, "Results", "%s", sweep->path);
+    REPORT_NUMBER(report, sweep->planned->rows->len, "rows", "Rows", "Of the plan");
+    REPORT_NUMBER(report, review->failed, "failed", "failed",
+                  "Rows with a mistake, or with a run that failed", .detail = true);
+    REPORT_NUMBER(report, review->deadlocked, "deadlocked", "deadlocked",
+                  "Rows with a run that deadlocked", .detail = true);
+    REPORT_NUMBER(report, sweep->done, "simulated", "Simulated",
+                  "Runs that were done now. A row has a run for each load", "run(s)");
+    REPORT_NUMBER(report, sweep->saved->outdated, "outdated", "outdated",
+                  "Those of them whose saved result no longer held",
+                  "run(s), saved before an input file or Weft changed", .detail = true,
+                  .quiet = true);
+    REPORT_NUMBER(report, sweep->reused, "reused", "Reused",
+                  "Runs that were taken from the journal", "run(s)");
+    REPORT_TEXT(report, sweep->path, "results", "Results",
+                "The CSV file, which has a line for each of [simulate]'s `points`");
 }
 
 static weft_status check_plot(const weft_request *call, weft_error *error)
@@ -210,21 +217,23 @@ static weft_status run_sweep(weft_request *call, weft_error *error)
     TRY(open_results(call, &sweep, error));
     for (guint i = 0; i < planned.rows->len; i++) {
         const struct plan_row *row = planned.rows->pdata[i];
-        if (row->mistake)
-            plan_remark(&planned, i, WEFT_INVALID, row->mistake);
+        if (row->mistake) {
+            error_from_json(row->mistake, error);
+            plan_remark(&planned, i, error);
+        }
     }
     TRY(do_pending_runs(call, &sweep, error));
 
     g_autoptr(GHashTable) warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct tally tally = {.warnings = warnings};
+    struct sweep_review review = {.warnings = warnings};
     for (guint i = 0; i < planned.rows->len; i++)
-        review_row(&planned, i, &tally);
-    call->failed_part = tally.worst;
-    call->answer_is_no = tally.deadlocked;
+        review_row(&planned, i, &review);
+    call->failed_part = review.worst;
+    call->answer_is_no = review.deadlocked;
     if (option_text(call, "plot"))
         TRY(plot_results(call, sweep.path, error));
     if (!is_standard_output(sweep.path))
-        summarize(call, &sweep, &tally);
+        report_sweep(call->report, &sweep, &review);
     return WEFT_OK;
 }
 

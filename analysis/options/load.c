@@ -1,7 +1,5 @@
 #include "analysis/options/load.h"
 
-#include "analysis/options/multicast_traffic.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +23,8 @@ const struct option load_options[] = {
      FIELD(weft_simulation_options, warmup)},
     {"cycles", WEFT_OPTION_INTEGER, "CYCLES", "Cycles to measure (default 15000)", 1, 1e12,
      FIELD(weft_simulation_options, cycles)},
+    {"saturation", WEFT_OPTION_FLAG, NULL, "Search for the highest stable load",
+     FIELD(weft_simulation_options, find_saturation)},
     {0},
 };
 
@@ -84,26 +84,4 @@ weft_status parse_loads(const char *list, bool from_zero, GArray *loads, weft_er
                              g_strstrip(*item));
     }
     return WEFT_OK;
-}
-
-weft_status read_load_options(const weft_request *call, GArray *loads,
-                              weft_simulation_options *options, weft_error *error)
-{
-    if (option_text(call, "load"))
-        TRY(parse_loads(option_text(call, "load"), has_multicasts(call), loads, error));
-    *options = (weft_simulation_options)WEFT_SIMULATION_OPTIONS_INIT;
-    options->context = &call->context;
-    options->loads = (const double *)(void *)loads->data;
-    options->load_count = loads->len;
-    options_fill(call, load_options, options);
-    return WEFT_OK;
-}
-
-weft_status open_traffic(const weft_request *call, const weft_network *network,
-                         weft_traffic **traffic, weft_error *error)
-{
-    const char *name = option_text(call, "traffic");
-    weft_traffic_options options = WEFT_TRAFFIC_OPTIONS_INIT;
-    options.context = &call->context;
-    return weft_traffic_open(network, name ? name : "uniform", &options, traffic, error);
 }

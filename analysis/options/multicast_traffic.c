@@ -2,11 +2,6 @@
 
 #include "analysis/options/multicast.h"
 #include "analysis/options/router.h"
-#include "analysis/reports/multicast.h"
-
-enum {
-    MOST_DEFAULT_GROUPS = 1024
-};
 
 const struct option multicast_traffic_options[] = {
     {"multicast-size", WEFT_OPTION_INTEGER, "K", "Multicast to random groups of K members", 1,
@@ -59,34 +54,6 @@ weft_status check_multicast_options(const weft_request *call, weft_error *error)
         }
     }
     return WEFT_OK;
-}
-
-weft_status open_traffic_groups(const weft_request *call, const weft_network *network,
-                                weft_groups **groups, weft_error *error)
-{
-    if (option_text(call, "groups"))
-        return open_groups(call, network, groups, error);
-    size_t usual = MIN(weft_network_counts(network)->endpoints, MOST_DEFAULT_GROUPS);
-    *groups = weft_groups_create(network);
-    return weft_groups_add_random(*groups, option_integer(call, "multicast-groups", usual),
-                                  option_integer(call, "multicast-size", 0), call->context.seed,
-                                  error);
-}
-
-/* Too few VCs are refused, as for unicast. Only --unsafe makes them the plan's budget. */
-weft_status plan_for_routers(const weft_request *call, const weft_table *table,
-                             const weft_groups *groups, weft_multicast **plan, weft_error *error)
-{
-    weft_multicast_options options = multicast_options(call);
-    size_t physical = option_integer(call, "vcs", SIZE_MAX);
-    options.vcs = option_integer(call, "classes", 0);
-    TRY(weft_multicast_plan(table, groups, &options, plan, error));
-    if (options.vcs || !option_flag(call, "unsafe") || physical < weft_table_verdict(table)->vcs ||
-        physical >= weft_multicast_get_verdict(*plan)->vcs)
-        return WEFT_OK;
-    g_clear_pointer(plan, weft_multicast_destroy);
-    options.vcs = physical;
-    return weft_multicast_plan(table, groups, &options, plan, error);
 }
 
 weft_status read_multicast_costs(const weft_request *call, const weft_simulator *simulator,

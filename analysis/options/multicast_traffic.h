@@ -14,14 +14,6 @@ bool has_multicasts(const weft_request *call);
 /** Fails if the multicast options do not go together. */
 weft_status check_multicast_options(const weft_request *call, weft_error *error);
 
-/** Reads --groups, or draws them. */
-weft_status open_traffic_groups(const weft_request *call, const weft_network *network,
-                                weft_groups **groups, weft_error *error);
-
-/** Plans for routers whose --vcs are physical ones. */
-weft_status plan_for_routers(const weft_request *call, const weft_table *table,
-                             const weft_groups *groups, weft_multicast **plan, weft_error *error);
-
 /** Turns multicasts on, with the rate and the costs given. Times follow the simulator's clock. */
 weft_status read_multicast_costs(const weft_request *call, const weft_simulator *simulator,
                                  weft_simulation_options *options, weft_error *error);

@@ -6,8 +6,8 @@
 #include "analysis/reports/json.h"
 #include "analysis/reports/legacy.h"
 #include "analysis/reports/multicast.h"
-#include "analysis/reports/multicast_simulation.h"
 #include "analysis/reports/sheet.h"
+#include "analysis/reports/simulation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,7 +22,7 @@ typedef struct trial {
     weft_router_options routers;
     weft_simulator *simulator;
     weft_simulation *simulation; /* NULL if it was not run, and then `refusal` says why */
-    weft_gates *gates;
+    weft_report *price;
     double reached_ghz; /* from weft_check_clock() */
     weft_error refusal;
     bool unfit; /* the routers that the options ask for break what the proof assumes */
@@ -30,7 +30,7 @@ typedef struct trial {
 
 static void trial_clear(trial *run)
 {
-    weft_gates_destroy(run->gates);
+    weft_report_destroy(run->price);
     weft_simulation_destroy(run->simulation);
     weft_simulator_destroy(run->simulator);
 }
@@ -102,7 +102,7 @@ static void trial_fill_json(const trial *run, json_t *object)
     json_t *costs =
         json_pack("{si si so}", "packet", (int)setup->packet_flits, "router_cycles",
                   (int)setup->router_cycles, "clock_ghz", json_figure(setup->clock_ghz));
-    multicast_costs_fill_json(run->simulation, costs);
+    LEGACY(costs, NULL, report_multicast_costs, run->simulation, setup->clock_ghz);
     json_object_set_new(object, "latency", json_figure(latency->mean));
     json_object_set_new(object, "latency_ns", json_figure(latency->mean / setup->clock_ghz));
     json_object_set_new(object, "latency_max", json_figure(latency->most));
@@ -181,7 +181,7 @@ static void add_row(sheet *rows, const weft_multicast_verdict *verdict, const tr
     double cycles = run->simulation->points[0]->multicast_latency->mean;
     sheet_cell(rows, "%.0f", cycles);
     sheet_cell(rows, "%.1f", cycles / setup->clock_ghz);
-    sheet_cell(rows, "%" PRIu64, run->gates ? run->gates->multicast_gates : 0);
+    sheet_cell(rows, "%.0f", fmax(weft_report_number(run->price, "gates.multicast_gates"), 0));
     sheet_cell(rows, "%s", setup->replication ? setup->replication : "software");
 }
 
@@ -201,7 +201,7 @@ static weft_status add_plan(struct comparison *all, const weft_multicast *plan, 
     if (run.unfit)
         return skip(all, verdict->scheme, run.refusal.message);
     if (run.simulation) {
-        TRY(price_routers(all->table, &run.routers, &run.gates, error));
+        TRY(report_router_price(run.price = report_create(), all->table, &run.routers, error));
         append_costs(&run, "Costs", g_string_truncate(all->costs, 0));
     } else {
         text_fact(all->notes, verdict->scheme, "not simulated: %s", run.refusal.message);
@@ -210,7 +210,7 @@ static weft_status add_plan(struct comparison *all, const weft_multicast *plan, 
     json_array_append_new(all->schemes, object);
     multicast_fill_json(object, plan, all->network, all->table);
     trial_fill_json(&run, object);
-    json_object_set_new(object, "gates", json_router_price(run.gates));
+    json_object_set_new(object, "gates", report_to_json(weft_report_find(run.price, "gates")));
     add_row(all->rows, verdict, &run);
     return WEFT_OK;
 }

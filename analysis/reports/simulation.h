@@ -1,46 +1,27 @@
-/* A simulation of one network, as JSON, as text and as a table of its channels. */
+/* A simulation, in reports. Each of these adds its figures to a section. */
 #ifndef WEFT_ANALYSIS_REPORTS_SIMULATION_H
 #define WEFT_ANALYSIS_REPORTS_SIMULATION_H
 
-#include "analysis/request/request.h"
+#include "analysis/options/scenario.h"
+#include "analysis/reports/proof.h"
 
-struct simulation_report {
-    const weft_network *network;
-    const weft_table *table;
-    const weft_distances *distances;
-    const weft_simulator *simulator;
-    const weft_budget *budget; /* NULL unless links were fitted to one */
-    const weft_simulator_setup *setup;
-    const weft_simulation_options *options; /* with its traffic */
-    const weft_simulation *simulation;
-    const weft_multicast *plan; /* NULL without multicasts */
-    const weft_gates *gates;    /* of their routers, or NULL */
-    double reached_ghz;         /* from weft_check_clock() */
-};
+/** All of a variant that has been simulated. Measures the network's distances, in O(V E). */
+weft_status report_simulation(weft_report *section, const variant *run, weft_error *error);
 
-enum {
-    BUSIEST_CHANNELS = 5
-};
+/** The part of it that was measured: `points`, and any `saturation`. NULL gives no points. */
+void report_load_points(weft_report *section, const variant *run);
 
-void simulation_to_json(const struct simulation_report *report, json_t *object);
-void simulation_to_text(const struct simulation_report *report, GString *text);
+/** Adds `routing`, and lends it. */
+weft_report *report_routing_section(weft_report *section, const scenario *scene,
+                                    const weft_distances *distances);
 
-/** Sets `latency` and its kin, in cycles and in ns. */
-void latency_fill_json(json_t *object, const weft_latency *latency, double clock_ghz);
+/** Adds `startup`, `receive` and `header`: the costs of multicast that were in force. */
+void report_multicast_costs(weft_report *section, const weft_simulation *simulation,
+                            double clock_ghz);
 
-/** The header of a CSV file, and then a row for each point and channel. */
-void write_channel_header(FILE *stream);
-void write_channel_rows(const struct simulation_report *report, FILE *stream);
-
-/** "stable", "undecided", "saturated" or "deadlock". */
-const char *load_status_name(weft_load_status status);
-
-/** Finds the channels in most use, the busiest first, and returns how many there are. */
-size_t find_busiest_channels(const weft_network *network, const weft_load_point *point,
-                             uint32_t channels[BUSIEST_CHANNELS]);
-
-/** Says how the routes compare with the shortest, and that nothing spreads load over longer ones.
- */
-char *describe_routes(const struct simulation_report *report);
+/** Estimates routers that have a multicast plan, and adds `gates`. That is undefined if the model
+ * has no such design. */
+weft_status report_router_price(weft_report *section, const weft_table *table,
+                                const weft_router_options *routers, weft_error *error);
 
 #endif

@@ -28,34 +28,71 @@ static void keep_warning(void *data, const char *message)
     json_array_append_new(((struct task_state *)data)->warnings, json_string(valid));
 }
 
-static json_t *failure_reply(const weft_error *error)
+json_t *error_to_json(const weft_error *error)
 {
-    return json_pack("{s{si ss sI sI ss ss ss}}", "failure", "status", error->status, "file",
-                     error->file, "line", (json_int_t)error->line, "column",
-                     (json_int_t)error->column, "cause", error->cause, "remedy", error->remedy,
-                     "detail", error->detail);
+    return json_pack("{si ss sI sI ss ss ss}", "status", error->status, "file", error->file, "line",
+                     (json_int_t)error->line, "column", (json_int_t)error->column, "cause",
+                     error->cause, "remedy", error->remedy, "detail", error->detail);
 }
 
-static void read_failure(json_t *failure, weft_error *error)
+static json_t *failure_reply(const weft_error *error)
+{
+    return json_pack("{so}", "failure", error_to_json(error));
+}
+
+void error_from_json(json_t *fields, weft_error *error)
 {
     const char *file = "", *cause = "a worker's reply cannot be read", *remedy = "", *detail = "";
     json_int_t line = 0, column = 0;
     int status = WEFT_SYSTEM;
-    json_unpack(failure, "{si ss sI sI ss ss ss}", "status", &status, "file", &file, "line", &line,
+    json_unpack(fields, "{si ss sI sI ss ss ss}", "status", &status, "file", &file, "line", &line,
                 "column", &column, "cause", &cause, "remedy", &remedy, "detail", &detail);
     error_set(error, status, "%s" REMEDY "%s\n%s", cause, remedy, detail);
     error_locate(error, file, line, column);
 }
 
+static void clear_slot(void *data)
+{
+    struct farm_slot *slot = data;
+    if (slot->value)
+        slot->destroy(slot->value);
+    g_mutex_clear(&slot->lock);
+}
+
+static void release_slot(void *slot)
+{
+    g_atomic_rc_box_release_full(slot, clear_slot);
+}
+
+/* Replaces the slots of the task before with those of this one, which may be NULL. */
+static void advance_slots(GPtrArray **slots, const json_t *task)
+{
+    g_autoptr(GPtrArray) before = *slots;
+    const json_t *keys = json_object_get(task, "slots");
+    *slots = g_ptr_array_new_with_free_func(release_slot);
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        json_int_t key = json_integer_value(json_array_get(keys, i));
+        struct farm_slot *slot = before && i < before->len ? before->pdata[i] : NULL;
+        if (slot && slot->key == key) {
+            g_atomic_rc_box_acquire(slot);
+        } else {
+            slot = g_atomic_rc_box_new0(struct farm_slot);
+            g_mutex_init(&slot->lock);
+            slot->key = key;
+        }
+        g_ptr_array_add(*slots, slot);
+    }
+}
+
 /* Does one task, for as long as `outer` says so. The reply has the task's index, its warnings, and
  * its result or its failure. */
 static json_t *do_task(const weft_request *call, json_int_t index, const json_t *task,
-                       const weft_context *outer)
+                       GPtrArray *slots, const weft_context *outer)
 {
     USE_C_LOCALE;
     struct task_state state = {outer, .warnings = json_array()};
-    weft_request own = {call->command,  call->arguments, call->argument_count,
-                        call->networks, call->values,    .context = call->context};
+    weft_request own = {call->command, call->arguments, call->argument_count,    call->networks,
+                        call->values,  .slots = slots,  .context = call->context};
     own.context.threads = 1;
     own.context.progress = check_progress;
     own.context.warn = keep_warning;
@@ -83,8 +120,9 @@ char *weft_request_work(weft_request *request, const weft_context *context, cons
         error_set(&error, WEFT_INVALID, "every worker must be given the same command");
         reply = failure_reply(&error);
     } else {
+        advance_slots(&request->slots, json_object_get(message, "task"));
         reply = do_task(request, json_integer_value(json_object_get(message, "index")),
-                        json_object_get(message, "task"), context);
+                        json_object_get(message, "task"), request->slots, context);
     }
     return json_dumps(reply, JSON_COMPACT);
 }
@@ -102,7 +140,9 @@ struct farm {
 
     /* For threads. These are not OpenMP's, so that to the library each is a caller like any other.
      */
-    atomic_size_t next_task;
+    GMutex lock; /* of the next two */
+    size_t next_task;
+    GPtrArray *slots; /* of the last task that was started */
     atomic_bool stopped;
     GAsyncQueue *replies; /* and, from each thread as it ends, the farm itself */
 };
@@ -116,7 +156,7 @@ static void accept_reply(struct farm *farm, json_t *reply)
     weft_error error = {WEFT_OK};
     json_t *result = json_object_get(reply, "result");
     if (!result) {
-        read_failure(json_object_get(reply, "failure"), &error);
+        error_from_json(json_object_get(reply, "failure"), &error);
     } else if (!farm->collector_failed) {
         size_t index = json_integer_value(json_object_get(reply, "index"));
         error.status = farm->collect(farm->data, index, result, &error);
@@ -148,10 +188,17 @@ static void *serve(void *data)
 {
     struct farm *farm = data;
     const weft_context outer = {.progress = is_not_stopped, .data = farm};
-    for (size_t index;
-         !farm->stopped && (index = farm->next_task++) < json_array_size(farm->tasks);)
-        g_async_queue_push(farm->replies, do_task(farm->call, (json_int_t)index,
-                                                  json_array_get(farm->tasks, index), &outer));
+    for (const json_t *task; !farm->stopped;) {
+        g_mutex_lock(&farm->lock);
+        size_t index = farm->next_task++;
+        advance_slots(&farm->slots, task = json_array_get(farm->tasks, index));
+        g_autoptr(GPtrArray) slots = g_ptr_array_ref(farm->slots);
+        g_mutex_unlock(&farm->lock);
+        if (!task)
+            break;
+        g_async_queue_push(farm->replies,
+                           do_task(farm->call, (json_int_t)index, task, slots, &outer));
+    }
     g_async_queue_push(farm->replies, farm);
     return NULL;
 }
@@ -159,6 +206,7 @@ static void *serve(void *data)
 static void run_on_threads(struct farm *farm)
 {
     g_autoptr(GAsyncQueue) replies = farm->replies = g_async_queue_new();
+    g_mutex_init(&farm->lock);
     unsigned wanted = farm->call->context.threads;
     wanted = MIN(wanted ? wanted : g_get_num_processors(), json_array_size(farm->tasks));
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
@@ -182,6 +230,8 @@ static void run_on_threads(struct farm *farm)
     }
     for (unsigned i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
+    g_clear_pointer(&farm->slots, g_ptr_array_unref);
+    g_mutex_clear(&farm->lock);
 }
 
 static void send_task(const struct farm *farm, size_t worker, size_t index)

@@ -1,8 +1,8 @@
+/* An option's descriptor says what kind of value its cell holds, and the value parser reads it. */
 #include "analysis/sweep/cells.h"
 
 #include "analysis/commands/commands.h"
 
-#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 
@@ -10,14 +10,15 @@ const char *const unplanned_options[] = {"channels",   "packets",     "plot",   
                                          "output",     "json",        "report", "threads",
                                          "time-limit", "limit-scale", NULL};
 
+/* For asking what shape a number has, whether or not its value is in doubt. */
+static const struct notation either_mark = {.decimal_mark = ','};
+
 const struct option *plan_option(size_t index)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(simulate_command.options); i++) {
-        const struct option *option = simulate_command.options[i];
-        for (; option && option->name; option++) {
-            if (!g_strv_contains(unplanned_options, option->name) && index-- == 0)
-                return option;
-        }
+    const struct option *option;
+    for (size_t i = 0; (option = command_option(&simulate_command, i)); i++) {
+        if (!g_strv_contains(unplanned_options, option->name) && index-- == 0)
+            return option;
     }
     return index == 0 ? option_in(common_options, "seed") : NULL;
 }
@@ -29,91 +30,96 @@ char *spell_number(double value)
     return g_strdup(g_ascii_formatd(text, sizeof text, whole ? "%.0f" : "%.14g", value));
 }
 
-static bool matches(const char *text, const char *pattern)
+/* NAN unless the text is one number with no unit. */
+static double bare_number(const char *text)
 {
-    return g_regex_match_simple(pattern, text, 0, 0);
-}
-
-static weft_status read_flag(const char *cell, const struct option *option, char **word,
-                             weft_error *error)
-{
-    bool set = matches(cell, "(?i)^(true|yes|y|on|1([.,]0+)?)$");
-    if (!set && !matches(cell, "(?i)^(false|no|n|off|0([.,]0+)?)$"))
-        return weft_fail(error, WEFT_INVALID, "%s takes true or false, not '%s'", option->name,
-                         cell);
-    *word = g_strdup(set ? "true" : "false");
-    return WEFT_OK;
-}
-
-static weft_status refuse_number(const struct option *option, const char *cell, weft_error *error)
-{
-    return weft_fail(error, WEFT_INVALID,
-                     "%s takes one number, with no mark between thousands, not '%s'", option->name,
-                     cell);
+    struct number number;
+    return number_read(text, &either_mark, &number, NULL) == WEFT_OK && !*number.unit ? number.value
+                                                                                      : NAN;
 }
 
 static bool is_in_doubt(const char *cell, bool doubts_point)
 {
-    struct notation notation = {.doubts_point = doubts_point};
-    return number_read(cell, &notation, &(struct number){0}, NULL) != WEFT_OK;
+    return number_read(cell, &(struct notation){.doubts_point = doubts_point}, &(struct number){0},
+                       NULL) != WEFT_OK;
 }
 
-static weft_status read_number(const weft_csv *csv, size_t row, size_t column,
-                               const struct option *option, char **word, weft_error *error)
+static char *spell_flag(const char *cell)
 {
-    const char *cell = weft_csv_cell(csv, row, column);
-    bool whole = option->type == WEFT_OPTION_INTEGER;
-    double value;
-    /* A seed may have more digits than a double. */
-    if (!cell[strspn(cell, "0123456789")]) {
-        *word = g_strdup(cell);
-    } else if (weft_csv_number(csv, row, column, &value, NULL) == WEFT_OK &&
-               !(whole && is_in_doubt(cell, true))) {
-        *word = spell_number(value);
-    } else {
-        return refuse_number(option, cell, error);
+    static const char *const words[][5] = {{"false", "no", "n", "off"}, {"true", "yes", "y", "on"}};
+    g_autofree char *lower = g_ascii_strdown(cell, -1);
+    for (int set = 0; set <= 1; set++) {
+        if (g_strv_contains(words[set], lower) || bare_number(cell) == set)
+            return g_strdup(words[set][0]);
     }
-    return WEFT_OK;
+    return NULL;
 }
 
-/* 1,500MHz may be thousands, and where commas part the cells 5,10% may be a list. A load of 0,1
- * is one load, and read_number() refuses a doubtful one such as 1,2. */
-static bool has_doubtful_comma(const weft_csv *csv, size_t row, size_t column,
-                               const struct option *option)
+/* NULL if it is not one number, or is in doubt. A seed may have more digits than a double. */
+static char *spell_bare_number(const weft_csv *csv, size_t row, size_t column, bool whole)
 {
     const char *cell = weft_csv_cell(csv, row, column);
-    double share;
-    if (g_str_equal(option->name, "load") || !strchr(cell, ','))
-        return false;
-    if (g_str_has_suffix(cell, "%"))
-        return weft_csv_number(csv, row, column, &share, NULL) != WEFT_OK;
-    return g_ascii_isalpha(cell[strlen(cell) - 1]) && is_in_doubt(cell, false);
+    double value;
+    if (!cell[strspn(cell, G_CSET_DIGITS)])
+        return g_strdup(cell);
+    if (weft_csv_number(csv, row, column, &value, NULL) != WEFT_OK ||
+        (whole && is_in_doubt(cell, true)))
+        return NULL;
+    return spell_number(value);
 }
 
-/* Quantities such as 1,5GHz, alone or in a list parted by semicolons or in a range. */
-static char *respell_quantities(const char *cell)
+/* Quantities, alone, in a range or separated by semicolons. A comma in one of them is a decimal
+ * mark if that leaves only digits and a word, as in 1,5GHz. Any other separates them, as in
+ * 0.1,0.2. */
+static char *spell_quantities(const char *cell)
 {
-    g_autoptr(GRegex) comma =
-        g_regex_new("(?:^|[;:])\\s*\\d+\\K,(?=\\d+\\s*[%\\pL]*\\s*(?:[;:]|$))", 0, 0, NULL);
-    return g_strdelimit(g_regex_replace_literal(comma, cell, -1, 0, ".", 0, NULL), ";", ',');
+    char *word = g_strdup(cell);
+    for (char *item = word; *item; item += *item != '\0') {
+        size_t length = strcspn(item, ";:");
+        g_autofree char *text = g_strndup(item, length);
+        struct number number;
+        if (number_read(text, &either_mark, &number, NULL) == WEFT_OK &&
+            number.decimal_mark == ',' && text + strspn(text, G_CSET_DIGITS ", ") >= number.unit &&
+            !strpbrk(number.unit, ".,/"))
+            *strchr(item, ',') = '.';
+        item += length;
+    }
+    return g_strdelimit(word, ";", ',');
+}
+
+/* 1,500MHz may be thousands. 50,100.5 is a list, and where commas separate the cells 5,10% may be a
+ * list, which only loads may be. */
+static char *spell_measure(const weft_csv *csv, size_t row, size_t column,
+                           const struct option *option)
+{
+    const char *cell = weft_csv_cell(csv, row, column);
+    const char *mark = strpbrk(cell, ".,");
+    if (!isnan(bare_number(cell)) && !(mark && strpbrk(mark + 1, ".,")))
+        return spell_bare_number(csv, row, column, false);
+    bool doubtful = g_str_has_suffix(cell, "%")
+                        ? weft_csv_number(csv, row, column, &(double){0}, NULL) != WEFT_OK
+                        : is_in_doubt(cell, false);
+    return doubtful && strchr(cell, ',') && !g_str_equal(option->name, "load")
+               ? NULL
+               : spell_quantities(cell);
 }
 
 weft_status read_cell(const weft_csv *csv, size_t row, size_t column, const struct option *option,
                       char **word, weft_error *error)
 {
     const char *cell = weft_csv_cell(csv, row, column);
-    if (option->type == WEFT_OPTION_FLAG)
-        return read_flag(cell, option, word, error);
-    bool text = option->type == WEFT_OPTION_TEXT;
-    bool quantity = text && !option->choices && !g_str_equal(option->placeholder, "FILE") &&
-                    g_ascii_isdigit(cell[*cell == '\'']);
-    if (quantity && has_doubtful_comma(csv, row, column, option))
-        return refuse_number(option, cell, error);
-    if (quantity && !matches(cell, "^'?\\d+([.,]\\d+)?([eE][-+]?\\d+)?$"))
-        *word = respell_quantities(cell);
-    else if (!quantity && (text || option->type == WEFT_OPTION_LIST))
-        *word = g_strdup(cell);
+    bool flag = option->type == WEFT_OPTION_FLAG, whole = option->type == WEFT_OPTION_INTEGER;
+    if (flag)
+        *word = spell_flag(cell);
+    else if (whole || option->type == WEFT_OPTION_REAL)
+        *word = spell_bare_number(csv, row, column, whole);
+    else if (option->dimension && g_ascii_isdigit(cell[*cell == '\'']))
+        *word = spell_measure(csv, row, column, option);
     else
-        TRY(read_number(csv, row, column, option, word, error));
+        *word = g_strdup(cell);
+    if (!*word)
+        return weft_fail(error, WEFT_INVALID, "%s takes %s, not '%s'", option->name,
+                         flag ? "true or false" : "one number, with no mark between thousands",
+                         cell);
     return option_check(option, *word, error);
 }

@@ -2,7 +2,6 @@
 
 #include "analysis/sweep/run.h"
 
-#include "base/files/output.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,8 +50,8 @@ static weft_status lock(const journal *saved, const char *results, const weft_co
         return weft_fail(error, WEFT_INVALID,
                          "another sweep is writing %s" REMEDY "wait for it, or choose another -o",
                          results);
-    context->warn(context->data, "this file system has no locks, so make sure that no other sweep "
-                                 "writes the same results");
+    context_warn(context, "this file system has no locks, so make sure that no other sweep "
+                          "writes the same results");
     return WEFT_OK;
 }
 
@@ -73,7 +72,7 @@ static void restore(plan *planned, const char *line, json_t *digests, GHashTable
 {
     json_t *record = json_loads(line, 0, NULL);
     char *words = json_dumps(json_object_get(record, "words"), JSON_COMPACT);
-    struct run *run = words ? g_hash_table_lookup(planned->run_by_words, words) : NULL;
+    struct planned_run *run = words ? g_hash_table_lookup(planned->run_by_words, words) : NULL;
     if (run && !run->record && record_is_current(record, digests)) {
         run->record = g_strdup(line);
         g_hash_table_remove(outdated, run);

@@ -2,7 +2,6 @@
 
 #include "analysis/sweep/cells.h"
 
-#include "base/values/quantity.h"
 #include <math.h>
 #include <string.h>
 
@@ -20,13 +19,13 @@ static weft_status add_value(char *value, size_t most, GPtrArray *values, weft_e
     return values->len > most ? refuse_rows(most, error) : WEFT_OK;
 }
 
-struct range {
+struct value_range {
     double first, last, step;
     bool multiplies;
 };
 
 /* Whichever of the three numbers have a unit must agree on it; a factor has none. */
-static bool parse_range(char **parts, struct range *range, const char **unit)
+static bool parse_range(char **parts, struct value_range *range, const char **unit)
 {
     range->multiplies = parts[2] && strchr("x*", *parts[2]) && *parts[2];
     double *numbers[] = {&range->first, &range->last, &range->step};
@@ -48,7 +47,7 @@ static bool parse_range(char **parts, struct range *range, const char **unit)
 static weft_status expand_range(const char *text, size_t most, GPtrArray *values, weft_error *error)
 {
     g_auto(GStrv) parts = g_strsplit(text, ":", 3);
-    struct range range = {.step = 1};
+    struct value_range range = {.step = 1};
     const char *unit = "";
     if (!parse_range(parts, &range, &unit))
         return weft_fail(error, WEFT_INVALID,

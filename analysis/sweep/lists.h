@@ -5,8 +5,8 @@
 
 #include "analysis/request/request.h"
 
-/** Items parted by commas, other than those in brackets or written \, and among them ranges: 2:5,
- * 0.1:0.5:0.1, 1%:5%:2% or 2:64:x2. */
+/** Items separated by commas, other than those in brackets or written \, and among them ranges:
+ * 2:5, 0.1:0.5:0.1, 1%:5%:2% or 2:64:x2. */
 weft_status expand_list(const char *list, size_t most, GPtrArray *values, weft_error *error);
 
 /** The same without ranges, for names such as 3:4, a vertex and its port. */

@@ -1,14 +1,13 @@
 #include "analysis/sweep/plan.h"
 
 #include "analysis/options/load.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+#include "analysis/request/farm.h"
 #include "analysis/sweep/cells.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-struct reader {
+struct plan_reader {
     const weft_request *call;
     plan *planned;
     size_t network_column;
@@ -17,9 +16,10 @@ struct reader {
 
 static void destroy_run(void *data)
 {
-    struct run *run = data;
+    struct planned_run *run = data;
     g_free(run->words);
     g_free(run->record);
+    json_decref(run->failure);
     g_free(run);
 }
 
@@ -28,7 +28,7 @@ static void destroy_row(void *data)
     struct plan_row *row = data;
     g_free(row->cells);
     g_ptr_array_unref(row->runs);
-    g_free(row->mistake);
+    json_decref(row->mistake);
     g_free(row);
 }
 
@@ -40,14 +40,12 @@ void plan_clear(plan *planned)
     g_clear_pointer(&planned->run_by_words, g_hash_table_unref);
 }
 
-void plan_remark(const plan *planned, size_t row, weft_status status, const char *message)
+void plan_remark(const plan *planned, size_t row, weft_error *remark)
 {
     size_t line, character, column = ((struct plan_row *)planned->rows->pdata[row])->column;
     weft_csv_locate(planned->csv, row, column, &line, &character);
-    weft_error notice;
-    error_set(&notice, status, "%s%s", status == WEFT_OK ? "warning: " : "", message);
-    error_locate(&notice, planned->path, line, character);
-    context_notice(planned->context, &notice);
+    error_locate(remark, planned->path, line, character);
+    context_notice(planned->context, remark);
 }
 
 static weft_status refuse_heading(const plan *planned, size_t column, const char *reason,
@@ -77,10 +75,9 @@ static weft_status identify_column(const plan *planned, size_t column, const str
     g_ptr_array_add(names, "D");
     g_ptr_array_add(names, NULL);
     if (weft_csv_identify(planned->csv, column, (void *)names->pdata, &index, error) != WEFT_OK) {
-        g_strlcat(error->message,
-                  "\nA column is network, an option that 'weft plan --help' lists, or a note, "
-                  "whose heading starts with 'note'.",
-                  sizeof error->message);
+        error_add_detail(error,
+                         "A column is network, an option that 'weft plan --help' lists, or a note, "
+                         "whose heading starts with 'note'.");
         return WEFT_INVALID;
     }
     *found = plan_option(index);
@@ -89,7 +86,7 @@ static weft_status identify_column(const plan *planned, size_t column, const str
     return WEFT_OK;
 }
 
-static weft_status read_headings(struct reader *reader, weft_error *error)
+static weft_status read_headings(struct plan_reader *reader, weft_error *error)
 {
     const weft_csv *csv = reader->planned->csv;
     TRY(weft_csv_find(csv, "network", &reader->network_column, error));
@@ -125,15 +122,32 @@ static void add_setting(json_t *settings, const struct option *option, const cha
     }
 }
 
-static void note_mistake(struct plan_row *row, size_t column, const char *message)
+static void note_mistake(struct plan_row *row, size_t column, const weft_error *error)
 {
     if (row->mistake)
         return;
-    row->mistake = g_strdup(message);
+    row->mistake = error_to_json(error);
     row->column = column;
 }
 
-static void read_cells(const struct reader *reader, size_t index, struct plan_row *row,
+/* `word` stays NULL unless the cell sets an option. */
+static weft_status check_cell(const struct plan_reader *reader, size_t row, size_t column,
+                              char **word, weft_error *error)
+{
+    const struct option *option = reader->options->pdata[column];
+    const char *cell = weft_csv_cell(reader->planned->csv, row, column);
+    if (column == reader->network_column && !*cell)
+        return weft_fail(error, WEFT_INVALID,
+                         "the network is missing" REMEDY
+                         "give a call such as mesh(8, 8), or a file");
+    if (g_str_equal(cell, "-") && (option || column == reader->network_column))
+        return weft_fail(error, WEFT_INVALID,
+                         "'-' is not a value" REMEDY "an empty cell gives an option its default");
+    return option && *cell ? read_cell(reader->planned->csv, row, column, option, word, error)
+                           : WEFT_OK;
+}
+
+static void read_cells(const struct plan_reader *reader, size_t index, struct plan_row *row,
                        json_t *settings)
 {
     const weft_csv *csv = reader->planned->csv;
@@ -143,18 +157,13 @@ static void read_cells(const struct reader *reader, size_t index, struct plan_ro
         const char *cell = weft_csv_cell(csv, index, c);
         g_autofree char *word = NULL;
         weft_error error;
-        if (c == reader->network_column && !*cell)
-            note_mistake(row, c,
-                         "the network is missing; give a call such as mesh(8, 8), or a file");
-        else if (g_str_equal(cell, "-") && (option || c == reader->network_column))
-            note_mistake(row, c, "'-' is not a value; an empty cell gives an option its default");
-        else if (option && *cell && read_cell(csv, index, c, option, &word, &error) != WEFT_OK)
-            note_mistake(row, c, error.message);
+        if (check_cell(reader, index, c, &word, &error) != WEFT_OK)
+            note_mistake(row, c, &error);
         else if (word)
             add_setting(settings, option, word);
         /* The results have decimal points, whatever the plan had. */
         bool respelt = word && option->type != WEFT_OPTION_FLAG && strchr(cell, ',');
-        text_csv_cell(cells, respelt ? word : cell, ',');
+        csv_append_cell(cells, respelt ? word : cell, ',');
     }
     row->cells = g_string_free(cells, false);
 }
@@ -170,10 +179,10 @@ static void add_run(plan *planned, struct plan_row *row, const json_t *settings,
     json_array_append_new(words, json_string(network));
     char *text = json_dumps(words, JSON_COMPACT);
     json_decref(words);
-    struct run *run = g_hash_table_lookup(planned->run_by_words, text);
+    struct planned_run *run = g_hash_table_lookup(planned->run_by_words, text);
     if (!run) {
-        run = g_new(struct run, 1);
-        *run = (struct run){g_strdup(text)};
+        run = g_new(struct planned_run, 1);
+        *run = (struct planned_run){g_strdup(text)};
         g_ptr_array_add(planned->runs, run);
         g_hash_table_insert(planned->run_by_words, run->words, run);
     }
@@ -198,7 +207,7 @@ static void add_runs(plan *planned, struct plan_row *row, json_t *settings, cons
     if (word && parse_loads(strchr(word, '=') + 1, multicasts, loads, &error) != WEFT_OK) {
         size_t column = row->column;
         weft_csv_find(planned->csv, "load", &column, NULL);
-        note_mistake(row, column, error.message);
+        note_mistake(row, column, &error);
     } else if (!word || json_object_get(settings, "saturation")) {
         add_run(planned, row, settings, network);
     } else {
@@ -210,7 +219,7 @@ static void add_runs(plan *planned, struct plan_row *row, json_t *settings, cons
     }
 }
 
-static struct plan_row *read_row(const struct reader *reader, size_t index)
+static struct plan_row *read_row(const struct plan_reader *reader, size_t index)
 {
     struct plan_row *row = g_new(struct plan_row, 1);
     *row = (struct plan_row){.runs = g_ptr_array_new(), .column = reader->network_column};
@@ -239,7 +248,7 @@ weft_status plan_read(const weft_request *call, plan *into, weft_error *error)
     reading.key = "network";
     TRY(weft_csv_open(into->path, &reading, &into->csv, error));
     g_autoptr(GPtrArray) options = g_ptr_array_new();
-    struct reader reader = {call, into, .options = options};
+    struct plan_reader reader = {call, into, .options = options};
     TRY(read_headings(&reader, error));
     size_t rows = weft_csv_rows(into->csv), runs = rows;
     size_t most = (size_t)MOST_RUNS * call->context.limit_scale;

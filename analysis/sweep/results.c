@@ -1,6 +1,6 @@
 #include "analysis/sweep/results.h"
 
-#include "analysis/reports/sheet.h"
+#include "analysis/request/farm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +35,7 @@ static json_t *gather_keys(const plan *planned)
     for (char **key = first; *key; key++)
         json_object_set_new(keys, *key, json_null());
     for (guint r = 0; r < planned->runs->len; r++) {
-        const struct run *run = planned->runs->pdata[r];
+        const struct planned_run *run = planned->runs->pdata[r];
         json_t *record = run->record ? json_loads(run->record, 0, NULL) : NULL;
         const json_t *points = json_object_get(record, "points");
         for (size_t i = 0; i < json_array_size(points); i++)
@@ -55,13 +55,13 @@ static void write_headings(const plan *planned, json_t *keys, FILE *stream)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t c = 0; c < weft_csv_columns(planned->csv); c++)
-        text_csv_cell(line, weft_csv_cell(planned->csv, WEFT_CSV_HEADINGS, c), ',');
+        csv_append_cell(line, weft_csv_cell(planned->csv, WEFT_CSV_HEADINGS, c), ',');
     for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at)) {
         size_t column;
         if (g_str_equal(json_object_iter_key(at), "technology") &&
             weft_csv_find(planned->csv, "technology", &column, NULL) == WEFT_OK)
             g_string_append(line, "measured_");
-        text_csv_cell(line, json_object_iter_key(at), ',');
+        csv_append_cell(line, json_object_iter_key(at), ',');
     }
     end_line(line, stream);
 }
@@ -75,7 +75,7 @@ static void write_point(const struct plan_row *row, const json_t *point, json_t 
         if (json_is_number(value) || json_is_boolean(value))
             json_dumpb(value, figure, sizeof figure - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
         g_string_append(line, figure);
-        text_csv_cell(line, json_is_string(value) ? json_string_value(value) : "", ',');
+        csv_append_cell(line, json_is_string(value) ? json_string_value(value) : "", ',');
     }
     end_line(line, stream);
 }
@@ -95,11 +95,14 @@ static void write_failure(const struct plan_row *row, const char *message, json_
 /* A row whose loads all fail in the same way is written once. */
 static void write_row(const struct plan_row *row, json_t *keys, FILE *stream)
 {
-    if (row->mistake)
-        write_failure(row, row->mistake, keys, stream);
+    if (row->mistake) {
+        weft_error mistake;
+        error_from_json(row->mistake, &mistake);
+        write_failure(row, mistake.message, keys, stream);
+    }
     g_autofree char *last_failure = NULL;
     for (guint r = 0; r < row->runs->len; r++) {
-        const struct run *run = row->runs->pdata[r];
+        const struct planned_run *run = row->runs->pdata[r];
         json_t *record = run->record ? json_loads(run->record, 0, NULL) : NULL;
         const json_t *points = json_object_get(record, "points");
         for (size_t i = 0; i < json_array_size(points); i++)
@@ -115,17 +118,13 @@ static void write_row(const struct plan_row *row, json_t *keys, FILE *stream)
 
 weft_status results_write(const plan *planned, const char *path, weft_error *error)
 {
-    weft_output *output = weft_output_create();
+    g_autoptr(weft_output) output = weft_output_create();
+    output_redirect(output, output_standard_stream(planned->context->output));
     FILE *stream;
-    weft_status status = weft_output_open(output, path, &stream, error);
-    if (status == WEFT_OK) {
-        json_t *keys = gather_keys(planned);
-        write_headings(planned, keys, stream);
-        for (guint i = 0; i < planned->rows->len; i++)
-            write_row(planned->rows->pdata[i], keys, stream);
-        json_decref(keys);
-        status = weft_output_commit(output, error);
-    }
-    weft_output_destroy(output);
-    return status;
+    TRY(weft_output_open(output, path, &stream, error));
+    g_autoptr(json_t) keys = gather_keys(planned);
+    write_headings(planned, keys, stream);
+    for (guint i = 0; i < planned->rows->len; i++)
+        write_row(planned->rows->pdata[i], keys, stream);
+    return weft_output_commit(output, error);
 }

@@ -1,32 +1,29 @@
 #include "analysis/sweep/run.h"
 
 #include "analysis/commands/commands.h"
-#include "analysis/reports/json.h"
+#include "analysis/reports/simulation.h"
+#include "analysis/request/farm.h"
 #include "analysis/sweep/cells.h"
+#include "analysis/sweep/sharing.h"
 
 #include <zlib.h>
 
-struct observer {
-    const weft_context *outer;
-    json_t *files, *warnings;
-};
-
-static bool pass_progress(void *data, const char *stage, double fraction)
+static bool pass_progress(void *log, const char *stage, double fraction)
 {
-    const weft_context *outer = ((struct observer *)data)->outer;
-    return outer->progress(outer->data, stage, fraction);
+    return context_progress(&((struct run_log *)log)->task->context, stage, fraction);
 }
 
-static void note_warning(void *data, const char *message)
+static void note_warning(void *log, const char *message)
 {
-    json_array_append_new(((struct observer *)data)->warnings, json_text(message));
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    json_array_append_new(((struct run_log *)log)->warnings, json_string(valid));
 }
 
-static void note_file(void *data, const char *path, const void *bytes, size_t size)
+static void note_file(void *log, const char *path, const void *bytes, size_t size)
 {
     g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, size);
     g_autofree char *name = g_utf8_make_valid(path, -1);
-    json_object_set_new(((struct observer *)data)->files, name, json_string(digest));
+    json_object_set_new(((struct run_log *)log)->files, name, json_string(digest));
 }
 
 /* The results repeat the plan's columns, so a key such as `cycles` has to give way. */
@@ -40,34 +37,41 @@ static bool is_plan_column(const char *key)
     return false;
 }
 
-static void add_members(json_t *flat, const char *outer, json_t *object)
+/* Lists do not fit in a cell. An undefined `without_multicast` stands for a section. */
+static void add_figures(json_t *flat, const char *prefix, const weft_report *section)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach (object, key, value) {
-        g_autofree char *name = g_strconcat(outer, "_", key, NULL);
-        json_object_set(flat, name, value);
+    FOR_EACH_PART (part, section) {
+        const char *key = weft_report_key(part);
+        if (!key)
+            continue;
+        bool nested = part->kind == WEFT_VALUE_SECTION,
+             clashes = !*prefix && !nested && is_plan_column(key);
+        g_autofree char *name =
+            g_strconcat(clashes ? "measured_" : prefix, key, nested ? "_" : "", NULL);
+        if (nested)
+            add_figures(flat, name, part);
+        else if (part->kind != WEFT_VALUE_LIST && !g_str_equal(key, "without_multicast"))
+            json_object_set_new(flat, name, report_to_json(part));
     }
 }
 
-static json_t *flatten_point(json_t *point, json_t *saturation)
+static void add_points(json_t *points, const variant *run)
 {
-    json_t *flat = json_object(), *value;
-    const char *key;
-    json_object_foreach (point, key, value) {
-        g_autofree char *name = g_strconcat(is_plan_column(key) ? "measured_" : "", key, NULL);
-        if (json_is_object(value))
-            add_members(flat, key, value);
-        else if (!json_is_array(value) && !g_str_equal(key, "cycle") &&
-                 !g_str_equal(key, "without_multicast"))
-            json_object_set(flat, name, value);
+    g_autoptr(weft_report) report = report_create();
+    report_load_points(report, run);
+    const char *technology =
+        weft_technology_info(weft_simulator_get_setup(run->simulator)->technology).name;
+    FOR_EACH_PART (point, weft_report_find(report, "points")) {
+        json_t *flat = json_pack("{sn sn sn sn}", "offered", "accepted", "latency", "status");
+        add_figures(flat, "", point);
+        add_figures(flat, "saturation_", weft_report_find(report, "saturation"));
+        json_object_set_new(flat, "technology", json_string(technology));
+        json_array_append_new(points, flat);
     }
-    add_members(flat, "saturation", saturation);
-    return flat;
 }
 
-static weft_status simulate(weft_request *row, const weft_context *context, const json_t *words,
-                            json_t *points, weft_error *error)
+static weft_status start_run(weft_request *row, const json_t *words, struct run_log *log,
+                             weft_error *error)
 {
     for (size_t i = 0; i < json_array_size(words); i++) {
         const char *word = json_string_value(json_array_get(words, i));
@@ -78,46 +82,57 @@ static weft_status simulate(weft_request *row, const weft_context *context, cons
             TRY(weft_request_set(row, parts[0], parts[1], error));
         }
     }
-    TRY(request_start(row, context, error));
-    TRY(simulate_command.run(row, error));
-    const json_t *found = json_object_get(row->json, "points");
-    if (!found)
+    weft_context context = log->task->context;
+    context.time_limit = 0;
+    context.progress = pass_progress;
+    context.warn = note_warning;
+    context.read = note_file;
+    context.data = log;
+    return request_start(row, &context, error);
+}
+
+static weft_status simulate(const json_t *words, struct run_log *log, json_t *points,
+                            weft_error *error)
+{
+    g_autoptr(weft_request) row = request_create(&simulate_command);
+    g_auto(simulation_choices) chosen = {0};
+    g_auto(scenario) scene = {0};
+    g_auto(variant) run = {0};
+    TRY(start_run(row, words, log, error));
+    TRY(read_simulation_choices(row, &chosen, error));
+    if (chosen.variant_count > 1)
         return weft_fail(error, WEFT_INVALID,
                          "only load may be a list" REMEDY "give each other value a row of its own");
-    json_t *saturation = json_object_get(row->json, "saturation");
-    for (size_t i = 0; i < MAX(json_array_size(found), 1); i++) {
-        json_t *point = flatten_point(json_array_get(found, i), saturation);
-        json_object_set(point, "technology", json_object_get(row->json, "technology"));
-        json_array_append_new(points, point);
-    }
+    TRY(share_network(row, log, &scene.network, error));
+    TRY(scenario_open_traffic(row, &scene, error));
+    TRY(share_table(row, log, scene.network, &scene.table, error));
+    TRY(scenario_plan_multicasts(row, &scene, error));
+    TRY(variant_init(row, &chosen, &scene, 0, &run, error));
+    TRY(weft_simulator_create(scene.table, &run.routers, &run.simulator, error));
+    TRY(variant_simulate(row, &run, error));
+    add_points(points, &run);
     return WEFT_OK;
 }
 
 weft_status perform_run(const weft_request *call, const json_t *task, json_t **record,
                         weft_error *error)
 {
-    json_t *words = json_loads(json_string_value(task), 0, NULL), *points = json_array();
-    struct observer observer = {&call->context, json_object(), json_array()};
+    json_t *words = json_loads(json_string_value(json_object_get(task, "words")), 0, NULL),
+           *points = json_array();
+    struct run_log log = {call, json_object(), json_array()};
     *record = json_pack("{so ss so so so}", "words", words, "weft", weft_version(), "files",
-                        observer.files, "points", points, "warnings", observer.warnings);
+                        log.files, "points", points, "warnings", log.warnings);
     if (!*record)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    g_autoptr(weft_request) row = request_create(&simulate_command);
-    weft_context context = call->context;
-    context.seed = 1;
-    context.time_limit = 0;
-    context.progress = pass_progress;
-    context.warn = note_warning;
-    context.read = note_file;
-    context.data = &observer;
-    weft_status status = simulate(row, &context, words, points, error);
+        return weft_out_of_memory(error);
+    weft_status status = simulate(words, &log, points, error);
     if (status == WEFT_OK || status == WEFT_INTERRUPTED)
         return status;
     const char *failure = status == WEFT_INFEASIBLE ? "infeasible"
                           : status == WEFT_SYSTEM   ? "system"
                                                     : "invalid";
     json_object_set_new(*record, "failure", json_string(failure));
-    json_object_set_new(*record, "error", json_text(error->message));
+    json_object_set_new(*record, "error", json_string(error->message));
+    json_object_set_new(*record, "fields", error_to_json(error));
     return WEFT_OK;
 }
 

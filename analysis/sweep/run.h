@@ -1,17 +1,18 @@
-/* One run of a sweep, done by `weft simulate` itself. */
+/* One run of a sweep, done in the steps of `weft simulate`. */
 #ifndef WEFT_ANALYSIS_SWEEP_RUN_H
 #define WEFT_ANALYSIS_SWEEP_RUN_H
 
 #include "analysis/request/request.h"
 
-/** A command's `work`. The task is a run's words, as a string. The record has:
+/** A command's `work`. The task is one from sharing_order(). The record has:
  *
- *     words     that string, parsed
+ *     words     the task's, parsed
  *     weft      the version
  *     files     the SHA-256 of each file that was read, by path
  *     points    their scalar keys, with nested ones as outer_inner
  *     warnings
  *     failure   "infeasible", "invalid" or "system", with `error`, if simulate failed
+ *     fields    that error's, from error_to_json(). The journal leaves them out
  */
 weft_status perform_run(const weft_request *call, const json_t *task, json_t **record,
                         weft_error *error);

@@ -1,6 +1,7 @@
 #include "base/context.h"
 
 #include "base/c_locale.h"
+#include "base/seed_reads.h"
 
 #include <omp.h>
 #include <stdarg.h>
@@ -18,8 +19,16 @@ weft_context context_aside(const weft_context *context)
     return aside;
 }
 
+static _Thread_local uint64_t seed_reads;
+
+uint64_t context_seed_reads(void)
+{
+    return seed_reads;
+}
+
 uint64_t context_seed(const weft_context *context)
 {
+    seed_reads++;
     return context ? context->seed : 1;
 }
 

@@ -63,6 +63,51 @@ static void test_a_failing_row_stops_no_other(void)
     g_assert_cmpstr(cell(csv, 3, "status"), ==, "stable");
 }
 
+static void keep_notice(void *notices, const weft_error *notice)
+{
+    if (notice->status != WEFT_OK)
+        g_array_append_val(notices, *notice);
+}
+
+static void test_a_failing_row_has_fields(void)
+{
+    g_autoptr(GArray) notices = g_array_new(false, false, sizeof(weft_error));
+    weft_context context = WEFT_CONTEXT_INIT;
+    context.notice = keep_notice;
+    context.data = notices;
+    g_autoptr(weft_request) request = NULL;
+    assert_ok(weft_request_create("sweep", &request, &error));
+    weft_request_add_argument(request,
+                              scratch_file("plan.csv", "network,clock\nring(4),-\nring(4),800\n"));
+    assert_ok(weft_request_set(request, "output", scratch_path("out.csv"), &error));
+    weft_outcome outcome;
+    assert_ok(weft_request_run(request, &context, &outcome, &error));
+    weft_report_destroy(outcome.report);
+    g_assert_cmpuint(notices->len, ==, 2);
+    const weft_error *cell = (void *)notices->data, *run = cell + 1;
+    g_assert_cmpuint(cell->line, ==, 2);
+    g_assert_cmpuint(cell->column, ==, 9);
+    g_assert_cmpstr(cell->cause, ==, "'-' is not a value");
+    g_assert_cmpuint(run->line, ==, 3);
+    g_assert_cmpstr(run->remedy, ==, "give the unit, as in 800MHz or 800GHz");
+}
+
+static void test_every_figure_of_a_point_is_a_column(void)
+{
+    scratch_file("plan.csv", "network,load,cycles\nring(4),0.1,500\n");
+    WEFT_JSON(0, "sweep", "plan.csv", "-o", "out.csv");
+    g_autoptr(weft_csv) csv = open_results("out.csv");
+    json_t *point =
+        json_at(WEFT_JSON(0, "simulate", "ring(4)", "--load=0.1", "--cycles=500"), "points.0");
+    const char *key;
+    json_t *value;
+    json_object_foreach (point, key, value) {
+        if (!json_is_array(value))
+            g_assert_cmpfloat(g_ascii_strtod(cell(csv, 0, key), NULL), ==,
+                              json_is_string(value) ? 0 : json_number_value(value));
+    }
+}
+
 static void test_plans_from_spreadsheets(void)
 {
     static const char *const plans[] = {
@@ -118,6 +163,15 @@ static void test_commas_with_two_readings(void)
     json_t *expected = WEFT_JSON(0, "simulate", "ring(4)", "--load=0.1", "--clock=1.5GHz");
     assert_row_is_point(csv, 2, json_at(expected, "points.0"));
     g_assert_true(g_str_has_prefix(cell(csv, 3, "error"), "vcs takes"));
+}
+
+static void test_a_list_is_not_taken_for_a_number(void)
+{
+    scratch_file("plan.csv", "network,link-gbps\nring(4),\"50,100.5\"\nring(4),\"16,64Gb/s\"\n");
+    g_assert_cmpint(number_at(WEFT_JSON(2, "sweep", "plan.csv", "-o", "out.csv"), "failed"), ==, 2);
+    g_autoptr(weft_csv) csv = open_results("out.csv");
+    for (size_t row = 0; row < 2; row++)
+        assert_contains(cell(csv, row, "error"), "only load may be a list");
 }
 
 static void test_rows_that_look_like_comments(void)
@@ -201,12 +255,15 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/sweep/rows", test_rows_are_what_simulate_gives);
     g_test_add_func("/sweep/failing-row", test_a_failing_row_stops_no_other);
+    g_test_add_func("/sweep/error-fields", test_a_failing_row_has_fields);
+    g_test_add_func("/sweep/columns", test_every_figure_of_a_point_is_a_column);
     g_test_add_func("/sweep/spreadsheets", test_plans_from_spreadsheets);
     g_test_add_func("/sweep/refusals", test_refusals_lose_nothing);
     g_test_add_func("/sweep/changes", test_only_what_changed_runs_again);
     g_test_add_func("/sweep/plan", test_plan_is_the_cross_product);
     g_test_add_func("/sweep/plan-of-faults", test_plan_of_faults);
     g_test_add_func("/sweep/commas", test_commas_with_two_readings);
+    g_test_add_func("/sweep/lists", test_a_list_is_not_taken_for_a_number);
     g_test_add_func("/sweep/comments", test_rows_that_look_like_comments);
     g_test_add_func("/sweep/no-room", test_no_room_for_the_journal);
     return g_test_run();

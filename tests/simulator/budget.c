@@ -153,7 +153,7 @@ static void test_simulation_keeps_the_budget(void)
     assert_contains(WEFT("simulate", "hypercube(4)", "--equal", "pins", "--budget", "200", "--load",
                          "0.1", "--cycles", "100")
                         .out,
-                    "scaled by 0.5, to 50 Gb/s");
+                    "0.5, which gives links between routers 50 Gb/s");
 }
 
 int main(int count, char **words)

@@ -40,7 +40,8 @@ const char *file_text(const char *path);
 const char *sample_path(const char *name);
 
 /** Opens a call or a file, which must succeed. */
-weft_network *open_network(const char *name);
+weft_network *
+open_network(const char *name) __asm__("test_open_network"); /* the commands have one */
 
 /** Compiles the text of a description, which must succeed. */
 weft_network *compile_network(const char *description);
