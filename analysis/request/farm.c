@@ -61,27 +61,27 @@ static void clear_slot(void *data)
 
 static void release_slot(void *slot)
 {
-    g_atomic_rc_box_release_full(slot, clear_slot);
+    g_rc_box_release_full(slot, clear_slot);
 }
 
-/* Replaces the slots of the task before with those of this one, which may be NULL. */
-static void advance_slots(GPtrArray **slots, const json_t *task)
+/* `before` has the slots of the task before, or is NULL. */
+static GPtrArray *next_slots(const GPtrArray *before, const json_t *task)
 {
-    g_autoptr(GPtrArray) before = *slots;
     const json_t *keys = json_object_get(task, "slots");
-    *slots = g_ptr_array_new_with_free_func(release_slot);
+    GPtrArray *slots = g_ptr_array_new_with_free_func(release_slot);
     for (size_t i = 0; i < json_array_size(keys); i++) {
         json_int_t key = json_integer_value(json_array_get(keys, i));
         struct farm_slot *slot = before && i < before->len ? before->pdata[i] : NULL;
         if (slot && slot->key == key) {
-            g_atomic_rc_box_acquire(slot);
+            g_rc_box_acquire(slot);
         } else {
-            slot = g_atomic_rc_box_new0(struct farm_slot);
+            slot = g_rc_box_new0(struct farm_slot);
             g_mutex_init(&slot->lock);
             slot->key = key;
         }
-        g_ptr_array_add(*slots, slot);
+        g_ptr_array_add(slots, slot);
     }
+    return slots;
 }
 
 /* Does one task, for as long as `outer` says so. The reply has the task's index, its warnings, and
@@ -120,7 +120,9 @@ char *weft_request_work(weft_request *request, const weft_context *context, cons
         error_set(&error, WEFT_INVALID, "every worker must be given the same command");
         reply = failure_reply(&error);
     } else {
-        advance_slots(&request->slots, json_object_get(message, "task"));
+        GPtrArray *slots = next_slots(request->slots, json_object_get(message, "task"));
+        g_clear_pointer(&request->slots, g_ptr_array_unref);
+        request->slots = slots;
         reply = do_task(request, json_integer_value(json_object_get(message, "index")),
                         json_object_get(message, "task"), request->slots, context);
     }
@@ -140,9 +142,8 @@ struct farm {
 
     /* For threads. These are not OpenMP's, so that to the library each is a caller like any other.
      */
-    GMutex lock; /* of the next two */
-    size_t next_task;
-    GPtrArray *slots; /* of the last task that was started */
+    atomic_size_t next_task;
+    GPtrArray *slots; /* for each task, its own. The caller's thread drops them at its reply */
     atomic_bool stopped;
     GAsyncQueue *replies; /* and, from each thread as it ends, the farm itself */
 };
@@ -153,12 +154,14 @@ static void accept_reply(struct farm *farm, json_t *reply)
     const json_t *warnings = json_object_get(reply, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         context_warn(&farm->call->context, "%s", json_string_value(json_array_get(warnings, i)));
+    size_t index = json_integer_value(json_object_get(reply, "index"));
+    if (farm->slots)
+        g_ptr_array_set_size(farm->slots->pdata[index], 0);
     weft_error error = {WEFT_OK};
     json_t *result = json_object_get(reply, "result");
     if (!result) {
         error_from_json(json_object_get(reply, "failure"), &error);
     } else if (!farm->collector_failed) {
-        size_t index = json_integer_value(json_object_get(reply, "index"));
         error.status = farm->collect(farm->data, index, result, &error);
         farm->collector_failed = error.status != WEFT_OK;
         farm->collected++;
@@ -188,17 +191,10 @@ static void *serve(void *data)
 {
     struct farm *farm = data;
     const weft_context outer = {.progress = is_not_stopped, .data = farm};
-    for (const json_t *task; !farm->stopped;) {
-        g_mutex_lock(&farm->lock);
-        size_t index = farm->next_task++;
-        advance_slots(&farm->slots, task = json_array_get(farm->tasks, index));
-        g_autoptr(GPtrArray) slots = g_ptr_array_ref(farm->slots);
-        g_mutex_unlock(&farm->lock);
-        if (!task)
-            break;
-        g_async_queue_push(farm->replies,
-                           do_task(farm->call, (json_int_t)index, task, slots, &outer));
-    }
+    for (size_t index; !farm->stopped && (index = farm->next_task++) < farm->slots->len;)
+        g_async_queue_push(farm->replies, do_task(farm->call, (json_int_t)index,
+                                                  json_array_get(farm->tasks, index),
+                                                  farm->slots->pdata[index], &outer));
     g_async_queue_push(farm->replies, farm);
     return NULL;
 }
@@ -206,7 +202,11 @@ static void *serve(void *data)
 static void run_on_threads(struct farm *farm)
 {
     g_autoptr(GAsyncQueue) replies = farm->replies = g_async_queue_new();
-    g_mutex_init(&farm->lock);
+    g_autoptr(GPtrArray) slots = farm->slots =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < json_array_size(farm->tasks); i++)
+        g_ptr_array_add(slots,
+                        next_slots(i ? slots->pdata[i - 1] : NULL, json_array_get(farm->tasks, i)));
     unsigned wanted = farm->call->context.threads;
     wanted = MIN(wanted ? wanted : g_get_num_processors(), json_array_size(farm->tasks));
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
@@ -230,8 +230,6 @@ static void run_on_threads(struct farm *farm)
     }
     for (unsigned i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
-    g_clear_pointer(&farm->slots, g_ptr_array_unref);
-    g_mutex_clear(&farm->lock);
 }
 
 static void send_task(const struct farm *farm, size_t worker, size_t index)
