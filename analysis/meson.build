@@ -73,11 +73,7 @@ library_sources += files(
   'overlays/routing.c',
   'overlays/trees.c',
   'page/diagram.c',
-  'page/figures.c',
-  'page/gates.c',
-  'page/html.c',
   'page/page.c',
-  'page/plots.c',
   'page/reproduce.c',
   'page/routes.c',
   'plots/analysis.c',
@@ -150,6 +146,6 @@ foreach table, sources : {
   library_sources += custom_target(table,
     input: sources,
     output: table + '.c',
-    command: [embed, 'analysis/page/assets.h', table, '@INPUT@'],
+    command: [embed, 'base/embedded.h', table, '@INPUT@'],
     capture: true)
 endforeach

@@ -5,22 +5,18 @@
 #include "analysis/options/router.h"
 #include "analysis/page/page.h"
 #include "analysis/reports/analysis.h"
-#include "analysis/reports/audit.h"
 #include "analysis/reports/drawing.h"
 #include "analysis/reports/gates.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/legacy.h"
 #include "analysis/reports/multicast.h"
-#include "analysis/reports/sheet.h"
-
+#include "analysis/reports/routing.h"
+#include "analysis/request/destination.h"
 #include "formats/tables/table_folder.h"
 
-static const struct option build_options[] = {
-    {"unsafe", WEFT_OPTION_FLAG, NULL, "Write the files even if the routing fails its check"},
-    {0},
-};
+#include <stdlib.h>
 
-typedef struct job {
+#define FIGURE_GROUP "build"
+
+typedef struct build_job {
     weft_request *call;
     const char *folder;
     weft_table_write_options writing;
@@ -29,89 +25,82 @@ typedef struct job {
     analysis figures;
     weft_table *table;
     weft_multicast *plan;
-    char *svg;
-    weft_drawing *drawing;
-    GString *facts;
-    size_t summary_length; /* of the analysis's part of the text */
-    GPtrArray *paths;
+    struct page_subject drawn;
+    size_t analysis_parts; /* the first so many of the report */
+    GString *names;        /* of the files so far */
     build_folder files;
-} job;
+} build_job;
 
-static void job_clear(job *j)
+static void job_clear(build_job *j)
 {
-    weft_drawing_destroy(j->drawing);
-    g_free(j->svg);
-    if (j->facts)
-        g_string_free(j->facts, true);
+    weft_drawing_destroy(j->drawn.drawing);
+    free(j->drawn.svg);
     weft_multicast_destroy(j->plan);
     weft_table_destroy(j->table);
     analysis_clear(&j->figures);
     weft_groups_destroy(j->groups);
     weft_network_destroy(j->network);
-    g_ptr_array_unref(j->paths);
+    g_string_free(j->names, true);
     build_folder_clear(&j->files);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_job, job_clear)
 
-static const char *add_path(job *j, const char *name)
+static char *add_path(build_job *j, const char *name)
 {
-    char *path = g_build_filename(j->folder, name, NULL);
-    g_ptr_array_add(j->paths, path);
-    return path;
+    g_string_append_printf(j->names, " %s", name);
+    return g_build_filename(j->folder, name, NULL);
 }
 
-static weft_status add_file(job *j, const char *name, FILE **stream, weft_error *error)
+static weft_status add_file(build_job *j, const char *name, FILE **stream, weft_error *error)
 {
-    return weft_output_open(j->call->output, add_path(j, name), stream, error);
+    g_autofree char *path = add_path(j, name);
+    return weft_output_open(j->call->output, path, stream, error);
 }
 
-static json_t *add_section(job *j, const char *key)
+static weft_status add_report(build_job *j, const char *name, const weft_report *report,
+                              const char *format, weft_error *error)
 {
-    json_t *section = json_object();
-    json_object_set_new(j->call->json, key, section);
-    g_string_append_c(j->call->text, '\n');
-    return section;
+    FILE *stream;
+    TRY(add_file(j, name, &stream, error));
+    return weft_report_write(report, format, stream, error);
 }
 
 /* Everything that the user gave is read before the long stages start. */
-static weft_status read_input(job *j, weft_error *error)
+static weft_status read_input(build_job *j, weft_error *error)
 {
     TRY(open_clocked_network(j->call, 0, &j->network, error));
     TRY(open_groups(j->call, j->network, &j->groups, error));
     return build_folder_open(j->call, j->folder, j->network, j->groups, &j->files, error);
 }
 
-static weft_status analyse(job *j, weft_error *error)
+static weft_status analyse(build_job *j, weft_error *error)
 {
-    g_autoptr(weft_report) report = report_create();
-    TRY(analysis_run(j->call, j->network, &j->figures, report, error));
-    legacy_add(report, j->call->json, j->facts = g_string_new(NULL));
-    report_summarise(report);
-    legacy_add(report, NULL, j->call->text);
-    j->summary_length = j->call->text->len;
-    return WEFT_OK;
+    weft_status status = analysis_run(j->call, j->network, &j->figures, j->call->report, error);
+    j->analysis_parts = weft_report_count(j->call->report);
+    return status;
 }
 
-static weft_status route(job *j, weft_error *error)
+static weft_status route(build_job *j, weft_error *error)
 {
     TRY(open_table(j->call, j->network, &j->table, error));
     TRY(build_folder_keep_inputs(j->call, &j->files, j->network, error));
     TRY(weft_table_claim_folder(j->table, "csv", j->folder, &j->call->context, j->call->output,
                                 error));
-    json_t *section = add_section(j, "routing");
-    routing_fill_json(section, j->network, j->table, j->figures.distances);
-    json_object_set_new(section, "load_histogram",
-                        json_load_histogram(j->network, weft_table_verdict(j->table)));
-    routing_append_text(j->call->text, j->network, j->table, j->figures.distances);
+    weft_report *section =
+        REPORT_SECTION(j->call->report, "routing", "",
+                       "The [routing] in routes.csv, and its [proof]", .apart = true);
+    report_routing(section, j->network, j->table, j->figures.distances);
+    /* The page plots it. */
+    report_load_histogram(section, j->network, weft_table_verdict(j->table))->hidden = true;
     j->call->answer_is_no |= !weft_table_verdict(j->table)->safe;
-    const char *path = add_path(j, "routes.csv");
+    g_autofree char *path = add_path(j, "routes.csv");
     if (j->files.keeps_routes && (weft_table_verdict(j->table)->safe || j->writing.unsafe))
         return WEFT_OK;
     return weft_table_write(j->table, &j->writing, j->call->output, path, error);
 }
 
-static weft_status plan_groups(job *j, weft_error *error)
+static weft_status plan_groups(build_job *j, weft_error *error)
 {
     FILE *stream;
     weft_multicast_options options = multicast_options(j->call);
@@ -119,95 +108,89 @@ static weft_status plan_groups(job *j, weft_error *error)
     if (options.vcs < weft_table_verdict(j->table)->vcs)
         options.vcs = 0;
     TRY(weft_multicast_plan(j->table, j->groups, &options, &j->plan, error));
-    multicast_fill_json(add_section(j, "multicast"), j->plan, j->network, j->table);
-    multicast_append_text(j->call->text, j->plan);
+    report_multicast_section(j->call->report, j->plan);
     j->call->answer_is_no |= !weft_multicast_get_verdict(j->plan)->safe;
-    TRY(build_folder_write_groups(j->call, &j->files, add_path(j, "groups.csv"), error));
+    REPORT_TEXT(j->call->report, j->files.groups_digest, GROUPS_DIGEST_KEY, NULL,
+                "The digest by which a later build knows groups.csv, or null if that is the user's "
+                "own file");
+    if (j->files.keeps_groups) {
+        g_string_append(j->names, " groups.csv");
+    } else {
+        TRY(add_file(j, "groups.csv", &stream, error));
+        fputs(j->files.groups_text, stream);
+    }
     TRY(add_file(j, "multicast.csv", &stream, error));
     return weft_multicast_write(j->plan, &j->writing, stream, error);
 }
 
 /* The router priced is the one that the multicast proof assumes. */
-static weft_status count_gates(job *j, weft_error *error)
+static weft_status count_gates(build_job *j, weft_error *error)
 {
     weft_router_options options;
     TRY(read_hardware_options(j->call, &options, error));
     options.multicast = j->plan;
     g_autoptr(weft_gates) gates = NULL;
     TRY(weft_estimate_gates(j->table, &options, &gates, error));
-    json_t *section = add_section(j, "gates");
-    gates_to_json(gates, section);
-    gates_to_text(gates, j->call->text);
-    FILE *stream;
-    TRY(add_file(j, "gates.json", &stream, error));
-    json_print(section, stream);
-    return WEFT_OK;
+    weft_report *section = REPORT_SECTION(j->call->report, "gates", "",
+                                          "The [gate count], as in gates.json", .apart = true);
+    report_gates(section, gates);
+    return add_report(j, "gates.json", section, "json", error);
 }
 
-static weft_status draw(job *j, weft_error *error)
+static weft_status write_diagram_and_page(build_job *j, weft_error *error)
 {
+    j->drawn = (struct page_subject){
+        j->network,
+        j->call->arguments[0],
+        j->call->report,
+        {.cut = j->figures.bisection, .table = j->table, .groups = j->groups, .plan = j->plan}};
     FILE *stream;
     TRY(add_file(j, "diagram.svg", &stream, error));
-    TRY(page_draw(j->call, j->network, &j->svg, &j->drawing, error));
-    fputs(j->svg, stream);
-    LEGACY(add_section(j, "diagram"), NULL, report_drawing, j->drawing);
-    return WEFT_OK;
+    TRY(page_draw(j->call, &j->drawn, error));
+    fputs(j->drawn.svg, stream);
+    report_drawing(REPORT_SECTION(j->call->report, "diagram", NULL, "The [drawing] in diagram.svg"),
+                   j->drawn.drawing);
+    TRY(page_of_network(j->call, &j->drawn, error));
+    return add_report(j, "report.html", j->call->report, "html", error);
 }
 
-static weft_status write_page(job *j, weft_error *error)
-{
-    g_autoptr(GString) facts = g_steal_pointer(&j->facts);
-    g_string_append(facts, j->call->text->str + j->summary_length);
-    const page_network subject = {
-        .network = j->network,
-        .argument = j->call->arguments[0],
-        .result = j->call->json,
-        .facts = g_strchomp(facts->str),
-        .known = {.cut = j->figures.bisection,
-                  .table = j->table,
-                  .groups = j->groups,
-                  .plan = j->plan},
-        .svg = j->svg,
-        .drawing = j->drawing,
-    };
-    g_autoptr(GString) html = g_string_new(NULL);
-    TRY(page_of_network(j->call, &subject, html, error));
-    FILE *stream;
-    TRY(add_file(j, "report.html", &stream, error));
-    fputs(html->str, stream);
-    return WEFT_OK;
-}
-
-static weft_status write_records(job *j, weft_error *error)
+static weft_status write_records(build_job *j, weft_error *error)
 {
     FILE *stream;
     if (j->files.keeps_network) {
-        add_path(j, "network.json");
+        g_string_append(j->names, " network.json");
     } else {
         TRY(add_file(j, "network.json", &stream, error));
         TRY(weft_network_write(j->network, NULL, stream, error));
     }
-    TRY(add_file(j, "report.json", &stream, error));
-    json_print(j->call->json, stream);
+    return add_report(j, "report.json", j->call->report, "json", error);
+}
 
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < j->paths->len; i++) {
-        g_autofree char *name = g_path_get_basename(j->paths->pdata[i]);
-        g_string_append_printf(names, " %s", name);
-    }
-    g_string_append_printf(j->call->text, "In %s:%s\n", j->folder, names->str);
-    return WEFT_OK;
+/* The terminal gets the headlines of the analysis. The later stages keep their evidence, since it
+ * has the conditions of a proof or the reason for a refusal. */
+static void summarise(const build_job *j)
+{
+    static const char *const details[] = {"gates.parts", "gates.routing", "gates.delay_ns",
+                                          "gates.buffer_bits", "gates.routers"};
+    weft_report *report = j->call->report;
+    g_autoptr(weft_report) later = report_create();
+    while (weft_report_count(report) > j->analysis_parts)
+        g_ptr_array_add(later->parts, g_ptr_array_steal_index(report->parts, j->analysis_parts));
+    report_summarise(report);
+    report_move_parts(report, later);
+    for (size_t i = 0; report_find(report, "gates") && i < G_N_ELEMENTS(details); i++)
+        report_find(report, details[i])->hidden = true;
 }
 
 static weft_status run_build(weft_request *call, weft_error *error)
 {
-    static weft_status (*const stages[])(job *, weft_error *) = {
-        read_input, analyse, route, plan_groups, count_gates, draw, write_page, write_records,
+    static weft_status (*const stages[])(build_job *, weft_error *) = {
+        read_input, analyse, route, plan_groups, count_gates, write_diagram_and_page, write_records,
     };
-    g_auto(job) j = {call, option_text(call, "output"), WEFT_TABLE_WRITE_OPTIONS_INIT,
-                     .paths = g_ptr_array_new_with_free_func(g_free)};
+    g_auto(build_job) j = {call, option_text(call, "output"), WEFT_TABLE_WRITE_OPTIONS_INIT,
+                           .names = g_string_new(NULL)};
     j.writing.context = &call->context;
-    j.writing.unsafe = option_flag(call, "unsafe");
+    options_fill(call, unsafe_options, &j.writing);
     if (!j.folder || !*j.folder)
         return weft_fail(error, WEFT_INVALID, "build needs a folder for its files: add -o DIR");
     if (g_file_test(j.folder, G_FILE_TEST_EXISTS) && !g_file_test(j.folder, G_FILE_TEST_IS_DIR))
@@ -215,8 +198,12 @@ static weft_status run_build(weft_request *call, weft_error *error)
     weft_status status = WEFT_OK;
     for (size_t i = 0; status == WEFT_OK && i < G_N_ELEMENTS(stages); i++)
         status = stages[i](&j, error);
+    if (g_str_equal(call->format, "text"))
+        summarise(&j);
+    if (status == WEFT_OK)
+        report_paragraph(call->report, "In %s:%s", j.folder, j.names->str);
     if (status == WEFT_INFEASIBLE)
-        g_string_append_printf(call->text, "\nNo file in %s was written or changed.\n", j.folder);
+        report_paragraph(call->report, "No file in %s was written or changed.", j.folder);
     return status;
 }
 
@@ -227,7 +214,8 @@ const struct command build_command = {
     .most_arguments = 1,
     .summary = "Analyse, route, price and draw a network, and write it all to a folder",
     .example = "'fat_tree(8)' -o out",
-    .options = {build_options, group_options, router_options, vc_options, circuit_options,
+    .result = "[network], [analysis], and `multicast` as in [multicast plan]",
+    .options = {unsafe_options, group_options, router_options, vc_options, circuit_options,
                 engine_options, table_options, bandwidth_options, network_options,
                 throughput_options, trial_options, catalogue_options},
     .run = run_build,

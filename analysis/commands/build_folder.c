@@ -1,12 +1,9 @@
 #include "analysis/commands/build_folder.h"
 
-#include "analysis/reports/json.h"
+#include "base/files/capture.h"
+#include "base/files/file_identity.h"
 
-#include "base/files/output.h"
 #include <stdlib.h>
-#include <sys/stat.h>
-
-#define DIGEST_KEY "groups_sha256"
 
 /* What the commit must know to judge the groups.csv that it finds then. */
 struct groups_rule {
@@ -33,28 +30,18 @@ static char *digest_file(const char *path)
 static weft_status write_text(const weft_network *network, const weft_groups *groups, char **text,
                               weft_error *error)
 {
-    size_t size;
-    FILE *stream = open_memstream(text, &size);
-    if (!stream)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    weft_status status = groups ? weft_groups_write(groups, stream, error)
-                                : weft_network_write(network, NULL, stream, error);
-    return fclose(stream) == 0 ? status : weft_fail(error, WEFT_SYSTEM, "out of memory");
+    return CAPTURE(text, error,
+                   groups ? weft_groups_write(groups, captured, error)
+                          : weft_network_write(network, NULL, captured, error));
 }
 
 static bool is_named_by(const weft_request *call, const char *option, const char *path)
 {
-    const char *named = option_text(call, option);
-    struct stat a, b;
-    return named && stat(named, &a) == 0 && stat(path, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-static weft_context quietly(weft_context context)
-{
-    context.warn = NULL;
-    context.output = NULL;
-    return context;
+    if (!option_text(call, option))
+        return false;
+    g_autoptr(file_identity) named = file_identity_create(option_text(call, option));
+    g_autoptr(file_identity) other = file_identity_create(path);
+    return is_same_file(named, other);
 }
 
 static weft_status open_recorded(const char *folder, const weft_context *context,
@@ -108,7 +95,7 @@ static weft_status judge_groups(weft_output *output G_GNUC_UNUSED, const char *f
     g_autoptr(json_t) report = g_file_test(report_path, G_FILE_TEST_IS_REGULAR)
                                    ? json_load_file(report_path, JSON_DECODE_INT_AS_REAL, NULL)
                                    : NULL;
-    const json_t *recorded = json_object_get(report, DIGEST_KEY);
+    const json_t *recorded = json_object_get(report, GROUPS_DIGEST_KEY);
     rule->found_is_own = !g_strcmp0(json_string_value(recorded), digest);
     if (recorded || !json_object_get(report, "multicast"))
         return WEFT_OK;
@@ -133,7 +120,7 @@ static weft_status settle_groups(const weft_request *call, build_folder *folder,
 {
     g_autofree char *path = g_build_filename(folder->path, "groups.csv", NULL);
     g_autofree char *digest = digest_text(folder->groups_text);
-    struct groups_rule rule = {quietly(call->context)};
+    struct groups_rule rule = {context_aside(&call->context)};
     TRY(output_try_rule(call->output, folder->path, judge_groups, &rule, error));
     folder->keeps_groups = is_named_by(call, "groups", path) ||
                            (!rule.found_is_own && g_str_equal(digest, rule.found_digest));
@@ -157,7 +144,7 @@ static weft_status keep_network(const weft_request *call, build_folder *folder,
     g_autofree char *path = g_build_filename(folder->path, "network.json", NULL);
     if (folder->keeps_network || !output_protects(call->output, path))
         return WEFT_OK;
-    const weft_context context = quietly(call->context);
+    const weft_context context = context_aside(&call->context);
     g_autoptr(weft_network) recorded = NULL;
     g_autofree char *then = NULL, *now = NULL;
     output_watch(call->output, path);
@@ -196,18 +183,6 @@ weft_status build_folder_open(const weft_request *call, const char *path,
     TRY(keep_network(call, folder, network, error));
     TRY(write_text(network, groups, &folder->groups_text, error));
     return settle_groups(call, folder, error);
-}
-
-weft_status build_folder_write_groups(const weft_request *call, const build_folder *folder,
-                                      const char *path, weft_error *error)
-{
-    json_object_set_new(call->json, DIGEST_KEY, json_text(folder->groups_digest));
-    if (folder->keeps_groups)
-        return WEFT_OK;
-    FILE *stream;
-    TRY(weft_output_open(call->output, path, &stream, error));
-    fputs(folder->groups_text, stream);
-    return WEFT_OK;
 }
 
 void build_folder_clear(build_folder *folder)

@@ -4,6 +4,8 @@
 
 #include "analysis/request/request.h"
 
+#define GROUPS_DIGEST_KEY "groups_sha256"
+
 /** A file that is kept already says what this run would write, and is left as it is. */
 typedef struct build_folder {
     const char *path;
@@ -21,10 +23,6 @@ weft_status build_folder_open(const weft_request *call, const char *path,
 /** Keeps or refuses the files that have been read since, as --tables has. */
 weft_status build_folder_keep_inputs(const weft_request *call, build_folder *folder,
                                      const weft_network *network, weft_error *error);
-
-/** Also adds `groups_sha256` to the result, by which a later build knows the file. */
-weft_status build_folder_write_groups(const weft_request *call, const build_folder *folder,
-                                      const char *path, weft_error *error);
 
 void build_folder_clear(build_folder *folder);
 

@@ -23,7 +23,7 @@ static const struct option compare_options[] = {
 /* One network while it is being described. */
 typedef struct entry {
     json_t *object;
-    GString *facts;
+    weft_report *facts;
     analysis results;
     weft_table *table;
 } entry;
@@ -32,7 +32,7 @@ static void entry_clear(entry *e)
 {
     weft_table_destroy(e->table);
     analysis_clear(&e->results);
-    g_string_free(e->facts, true);
+    weft_report_destroy(e->facts);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(entry, entry_clear)
@@ -50,7 +50,7 @@ static weft_status add_routing_and_gates(const weft_request *call, entry *e, wef
     routing_fill_json(routing, results->network, table, results->distances);
     json_object_set_new(routing, "load_histogram",
                         json_load_histogram(results->network, weft_table_verdict(table)));
-    routing_append_text(e->facts, results->network, table, results->distances);
+    report_routing(report_row(e->facts), results->network, table, results->distances);
 
     weft_router_options options;
     TRY(read_hardware_options(call, &options, error));
@@ -59,7 +59,7 @@ static weft_status add_routing_and_gates(const weft_request *call, entry *e, wef
     json_t *estimate = json_object();
     json_object_set_new(object, "gates", estimate);
     gates_to_json(gates, estimate);
-    gates_to_text(gates, e->facts);
+    report_gates(report_row(e->facts), gates);
     return WEFT_OK;
 }
 
@@ -68,9 +68,8 @@ static weft_status describe(const weft_request *call, const weft_network *networ
                             weft_error *error)
 {
     json_t *object = e->object;
-    g_autoptr(weft_report) report = report_create();
-    TRY(analysis_run(call, network, &e->results, report, error));
-    legacy_add(report, object, e->facts);
+    TRY(analysis_run(call, network, &e->results, e->facts, error));
+    legacy_add(e->facts, object, NULL);
     if (option_list(call, "only") || e->results.interrupted)
         return WEFT_OK;
 
@@ -85,27 +84,14 @@ static weft_status describe(const weft_request *call, const weft_network *networ
     return WEFT_OK;
 }
 
-/* After Ctrl-C the section has the figures reached, and no diagram. */
 static weft_status add_to_page(const weft_request *call, const entry *e, unsigned index,
                                GString *sections, weft_error *error)
 {
-    g_autofree char *svg = NULL;
-    g_autoptr(weft_drawing) drawing = NULL;
-    weft_status status = request_interrupted(call)
-                             ? WEFT_INTERRUPTED
-                             : page_draw(call, e->results.network, &svg, &drawing, error);
-    if (status != WEFT_OK && !request_interrupted(call))
-        return status;
-    const page_network subject = {
-        .network = e->results.network,
-        .argument = call->arguments[index],
-        .result = e->object,
-        .facts = e->facts->str,
-        .known = {.cut = e->results.bisection, .table = e->table},
-        .svg = status == WEFT_OK ? svg : NULL,
-        .drawing = drawing,
-    };
-    return page_add_section(call, &subject, index, sections, error);
+    const struct page_subject subject = {e->results.network,
+                                         call->arguments[index],
+                                         e->facts,
+                                         {.cut = e->results.bisection, .table = e->table}};
+    return page_add_network(call, &subject, index, sections, error);
 }
 
 static weft_status run_compare(weft_request *call, weft_error *error)
@@ -128,7 +114,7 @@ static weft_status run_compare(weft_request *call, weft_error *error)
     json_t *objects = json_array();
     json_object_set_new(call->json, "networks", objects);
     for (guint i = 0; i < networks->len; i++) {
-        g_auto(entry) e = {json_object(), g_string_new(NULL)};
+        g_auto(entry) e = {json_object(), report_create()};
         json_array_append_new(objects, e.object);
         TRY(describe(call, networks->pdata[i], &e, error));
         if (as_page)
@@ -137,11 +123,14 @@ static weft_status run_compare(weft_request *call, weft_error *error)
     if (request_interrupted(call))
         json_object_set_new(call->json, "interrupted", json_true());
     TRY(plot_write(call, call->json, error));
-    g_autoptr(GString) table = g_string_new(NULL);
-    comparison_write(call->json, format, as_page ? table : call->text);
-    if (as_page)
-        TRY(page_of_comparison(call, table->str, sections->str, call->text, error));
-    return WEFT_OK;
+    comparison_write(call->json, format, call->text);
+    if (!as_page)
+        return WEFT_OK;
+    g_autoptr(weft_report) table = report_create();
+    report_text(table, NULL, call->text->str)->verbatim = true;
+    g_ptr_array_add(call->report->parts, report_name(legacy_tree(objects), "networks", NULL));
+    call->format = "html";
+    return page_of_comparison(call, table, sections->str, error);
 }
 
 const struct command compare_command = {

@@ -1,15 +1,32 @@
 /* The diagram's markup, and the data that diagram.js brings it to life with. */
+#include "analysis/page/diagram.h"
+
 #include "analysis/commands/commands.h"
-#include "analysis/page/parts.h"
 #include "analysis/page/reproduce.h"
 #include "analysis/page/routes.h"
-#include "analysis/reports/json.h"
+#include "report/numbers.h"
+#include "report/render/html.h"
 
 #include <math.h>
 #include <string.h>
 
+/* A data block for the script, in base 64, in which nothing can end the element. */
+static void append_data(GString *html, const char *class_name, GBytes *bytes)
+{
+    g_autofree char *text = g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_string_append_printf(html, "<script type=\"text/plain\" class=\"%s\">%s</script>\n",
+                           class_name, text);
+}
+
+/* A name from a file need not be UTF-8. */
+static json_t *valid_string(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
 /* By line, the highest value of its channels. */
-static json_t *line_values(const page_network *subject, const overlay *shown)
+static json_t *line_values(const struct page_subject *subject, const overlay *shown)
 {
     const weft_drawing *drawing = subject->drawing;
     g_autofree double *highest = g_new0(double, drawing->lines + 1);
@@ -20,12 +37,12 @@ static json_t *line_values(const page_network *subject, const overlay *shown)
     }
     json_t *values = json_array();
     for (uint32_t line = 0; line < drawing->lines; line++)
-        json_array_append_new(values, json_figure(highest[line]));
+        json_array_append_new(values, json_real(highest[line]));
     return values;
 }
 
 /* By shape, the highest mark of its vertices; negative if some of them have none. */
-static json_t *shape_marks(const page_network *subject, const overlay *shown)
+static json_t *shape_marks(const struct page_subject *subject, const overlay *shown)
 {
     const weft_drawing *drawing = subject->drawing;
     g_autofree uint8_t *highest = g_new0(uint8_t, drawing->shapes + 1);
@@ -43,7 +60,7 @@ static json_t *shape_marks(const page_network *subject, const overlay *shown)
     return marks;
 }
 
-static weft_status add_overlay(const weft_request *call, const page_network *subject,
+static weft_status add_overlay(const weft_request *call, const struct page_subject *subject,
                                const char *name, const char *title, json_t *overlays,
                                weft_error *error)
 {
@@ -51,16 +68,16 @@ static weft_status add_overlay(const weft_request *call, const page_network *sub
     TRY(overlay_named(call, subject->network, name, &subject->known, &shown, error));
     json_t *legend = json_array();
     for (char **text = shown.vertex_legend; *text; text++)
-        json_array_append_new(legend, json_text(*text));
+        json_array_append_new(legend, valid_string(*text));
     json_array_append_new(overlays,
                           json_pack("{ss ss sb so so so so}", "name", name, "title", title,
                                     "graded", shown.graded, "lines", line_values(subject, &shown),
                                     "shapes", shape_marks(subject, &shown), "lineLegend",
-                                    json_text(shown.channel_legend), "shapeLegend", legend));
+                                    valid_string(shown.channel_legend), "shapeLegend", legend));
     return WEFT_OK;
 }
 
-static weft_status add_overlays(const weft_request *call, const page_network *subject,
+static weft_status add_overlays(const weft_request *call, const struct page_subject *subject,
                                 json_t *overlays, weft_error *error)
 {
     const struct overlay_results *known = &subject->known;
@@ -85,7 +102,7 @@ static json_t *path_words(const weft_request *call, const char *network)
 }
 
 static weft_status append_settings(GString *html, const weft_request *call,
-                                   const page_network *subject, weft_error *error)
+                                   const struct page_subject *subject, weft_error *error)
 {
     const weft_counts *counts = weft_network_counts(subject->network);
     g_autoptr(json_t) settings = json_pack(
@@ -95,8 +112,8 @@ static weft_status append_settings(GString *html, const weft_request *call,
     g_autofree char *text = json_dumps(settings, JSON_COMPACT | JSON_REAL_PRECISION(8));
     g_autoptr(GBytes) bytes = text ? deflated(text, strlen(text)) : NULL;
     if (!bytes)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    html_data(html, "settings", bytes);
+        return weft_out_of_memory(error);
+    append_data(html, "settings", bytes);
     return WEFT_OK;
 }
 
@@ -133,8 +150,8 @@ static void append_picture(GString *html, const char *svg)
         "<input type=\"search\" aria-label=\"Filter by name\"><div></div></div></div>\n");
 }
 
-static void append_limit(GString *html, const weft_request *call, const page_network *subject,
-                         const packed_routes *routes)
+static void append_limit(GString *html, const weft_request *call,
+                         const struct page_subject *subject, const packed_routes *routes)
 {
     if (!subject->known.table) {
         html_element(html, "p class=\"note\"", "There are no routes to show: it was not routed.");
@@ -142,15 +159,14 @@ static void append_limit(GString *html, const weft_request *call, const page_net
     }
     if (routes->bytes && routes->step == 1)
         return;
-    if (routes->bytes)
-        html_elementf(html, "p class=\"warning\"",
-                      "To stay small, this page has the routes to only %s of the %s endpoints: "
-                      "those whose number is a multiple of %u. For the others, run:",
-                      grouped(routes->destinations).text, grouped(routes->endpoints).text,
-                      routes->step);
-    else
-        html_element(html, "p class=\"warning\"",
-                     "This network is too large for its routes to be in the page. For one, run:");
+    g_autofree char *some = g_strdup_printf(
+        "To stay small, this page has the routes to only %s of the %s endpoints: "
+        "those whose number is a multiple of %u. For the others, run:",
+        AMOUNT(routes->destinations, NULL), AMOUNT(routes->endpoints, NULL), routes->step);
+    html_element(html, "p class=\"warning\"",
+                 routes->bytes
+                     ? some
+                     : "This network is too large for its routes to be in the page. For one, run:");
     g_autofree char *line = reproduce_command(
         call, &path_command, (const char *[]){subject->argument, "FROM", "TO", NULL}, "");
     html_element(html, "pre class=\"command\"", line);
@@ -168,8 +184,8 @@ static void append_finder(GString *html)
                     "<div class=\"route\" aria-live=\"polite\"></div></div>\n");
 }
 
-weft_status append_diagram(GString *html, const weft_request *call, const page_network *subject,
-                           weft_error *error)
+weft_status append_diagram(GString *html, const weft_request *call,
+                           const struct page_subject *subject, weft_error *error)
 {
     packed_routes routes = {0};
     if (subject->known.table)
@@ -182,7 +198,7 @@ weft_status append_diagram(GString *html, const weft_request *call, const page_n
                           "and routes need JavaScript.</p></noscript>\n");
     if (bytes) {
         append_finder(html);
-        html_data(html, "routes", bytes);
+        append_data(html, "routes", bytes);
     }
     append_limit(html, call, subject, &routes);
     TRY(append_settings(html, call, subject, error));

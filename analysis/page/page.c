@@ -1,100 +1,69 @@
-/* The order of a page's sections, and the frame round them. */
 #include "analysis/page/page.h"
 
 #include "analysis/commands/commands.h"
-#include "analysis/page/assets.h"
-#include "analysis/page/parts.h"
+#include "analysis/page/diagram.h"
 #include "analysis/page/reproduce.h"
-#include "analysis/reports/sheet.h"
+#include "analysis/plots/plots.h"
+#include "base/files/capture.h"
+#include "report/render/html.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static char *joined(const struct embedded_file *files, const char *first)
+/* The build puts these into the library. */
+extern const struct embedded_file page_styles[], page_scripts[];
+
+static void add_link(GString *links, const char *id, const char *title)
 {
-    GString *text = g_string_new(first);
-    for (; files->name; files++)
-        g_string_append(text, (const char *)files->text);
-    return g_string_free(text, false);
+    g_autofree char *tag = g_strdup_printf("a href=\"#%s\"", id);
+    html_element(g_string_append_c(links, ' '), tag, title);
 }
 
-static char *page_script(void)
+/* It ends the section before it, if there is one. `links` may be NULL. */
+static void start_section(GString *html, GString *links, const char *id, const char *title)
 {
-    return joined(page_scripts, "\n'use strict';\n");
-}
-
-/* The policy lets the page load nothing, and run no script but its own, known by its hash. */
-static void open_page(GString *html, const char *kind, const char *title)
-{
-    g_autofree char *script = page_script();
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    guint8 digest[32];
-    gsize size = sizeof digest;
-    g_checksum_update(checksum, (const guchar *)script, -1);
-    g_checksum_get_digest(checksum, digest, &size);
-    g_autofree char *hash = g_base64_encode(digest, size);
-    g_autofree char *style = joined(page_styles, "\n");
-    g_string_append_printf(
-        html,
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-        "script-src 'sha256-%s'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
-        "form-action 'none'\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
-        hash);
-    html_elementf(html, "title", "%s · Weft", title);
-    g_string_append_printf(html, "\n<style>%s</style>\n</head>\n<body>\n<header>", style);
-    html_element(html, "p class=\"kind\"", kind);
-    html_element(html, "h1", title);
-}
-
-static void close_page(GString *html)
-{
-    g_autofree char *script = page_script();
-    g_string_append_printf(html,
-                           "</main>\n<footer>Made by Weft %s. This file is complete in itself and "
-                           "loads nothing.</footer>\n<script>%s</script>\n</body>\n</html>\n",
-                           weft_version(), script);
-}
-
-static void open_section(GString *html, const char *id, const char *title)
-{
-    g_string_append_printf(html, "<section id=\"%s\">", id);
+    g_string_append_printf(html, "%s<section id=\"%s\">", html->len ? "</section>\n" : "", id);
     html_element(html, "h2", title);
-    g_string_append_c(html, '\n');
+    if (links)
+        add_link(links, id, title);
 }
 
-static void close_section(GString *html)
+/* Each plot is an image of its own, so that its ids and styles cannot meet another's. */
+static weft_status append_images(GString *html, const weft_request *call, weft_error *error)
 {
-    g_string_append(html, "</section>\n");
+    static const weft_info plots[] = {
+        {"cost", "Cost against performance"},
+        {"distances", "Pairs of endpoints at each distance"},
+        {"loads", "Channels with each load"},
+        {"failures", "Decay as links fail"},
+    };
+    /* The first needs several networks. */
+    for (size_t i = !weft_report_find(call->report, "networks"); i < G_N_ELEMENTS(plots); i++) {
+        g_autofree char *svg = NULL;
+        TRY(plot_svg(call, plots[i].name, &svg, error));
+        g_autofree char *text = svg ? g_base64_encode((const guchar *)svg, strlen(svg)) : NULL;
+        if (text)
+            g_string_append_printf(html, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n",
+                                   plots[i].summary, text);
+    }
+    return WEFT_OK;
 }
 
-static void append_counts(GString *html, const weft_network *network)
+static weft_status append_plots(GString *html, const weft_request *call, weft_error *error)
 {
-    const weft_counts *counts = weft_network_counts(network);
-    g_string_append_printf(html,
-                           "<p class=\"counts\"><span><b>%s</b> endpoint%s</span> <span><b>%s</b> "
-                           "router%s</span> <span>radix <b>%u</b></span> <span><b>%s</b> channel%s"
-                           "</span>",
-                           grouped(counts->endpoints).text, plural(counts->endpoints),
-                           grouped(counts->routers).text, plural(counts->routers), counts->radix,
-                           grouped(counts->channels).text, plural(counts->channels));
-    if (counts->failed_endpoints)
-        g_string_append_printf(html, " <span><b>%s</b> failed endpoint%s</span>",
-                               grouped(counts->failed_endpoints).text,
-                               plural(counts->failed_endpoints));
-    if (counts->failed_channels)
-        g_string_append_printf(html, " <span><b>%s</b> failed channel%s</span>",
-                               grouped(counts->failed_channels).text,
-                               plural(counts->failed_channels));
-    g_string_append(html, "</p>\n");
-}
-
-static void append_facts(GString *html, const char *facts)
-{
-    g_string_append(html, "<details><summary>Every figure, as text</summary>");
-    html_element(html, "pre class=\"facts\"", facts);
-    g_string_append(html, "</details>\n");
+    g_autoptr(GString) images = g_string_new(NULL);
+    weft_status status = append_images(images, call, error);
+    if (images->len)
+        g_string_append_printf(html, "<div class=\"plots\">\n%s</div>\n", images->str);
+    else if (status == WEFT_OK)
+        html_element(html, "p class=\"note\"", "These results have nothing to plot.");
+    if (status != WEFT_SYSTEM && status != WEFT_INTERRUPTED)
+        return status;
+    context_warn(&call->context, "the page lacks plots: %s", error->message);
+    html_element(html, "p class=\"warning\"",
+                 status == WEFT_SYSTEM
+                     ? "Plots are missing: gnuplot could not be run when this page was made."
+                     : "Plots are missing: the command was interrupted.");
+    return WEFT_OK;
 }
 
 static void append_command(GString *html, const weft_request *call, const char *purpose,
@@ -104,117 +73,96 @@ static void append_command(GString *html, const weft_request *call, const char *
         reproduce_command(call, command, (const char *const *)call->arguments, ending);
     html_element(html, "p", purpose);
     html_element(html, "pre class=\"command\"", line);
-    g_string_append_c(html, '\n');
 }
 
-static void append_repeatability(GString *html, const weft_request *call)
+/* The last section has the commands that reproduce the page. */
+static void finish_page(const weft_request *call, const char *kind, const char *title,
+                        GString *body, const GString *links)
 {
-    html_element(html, "p class=\"note\"",
+    html_element(body, "p class=\"note\"",
                  option_text(call, "time-limit")
                      ? "With --time-limit, how close the bounds come depends on the machine."
                      : "The same input gives the same figures on any number of threads.");
+    g_string_append(body, "</section>\n");
+    call->report->page = html_page(
+        &(struct html_page){kind, title, body->str, links->str, page_styles, page_scripts});
 }
 
-weft_status page_draw(const weft_request *call, const weft_network *network, char **svg,
-                      weft_drawing **drawing, weft_error *error)
+weft_status page_draw(const weft_request *call, struct page_subject *subject, weft_error *error)
 {
     weft_draw_options options = WEFT_DRAW_OPTIONS_INIT;
     options.context = &call->context;
-    size_t size;
-    FILE *stream = open_memstream(svg, &size);
-    if (!stream)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    weft_status status = weft_draw(network, &options, stream, drawing, error);
-    if (fclose(stream) != 0 && status == WEFT_OK)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
-    return status;
+    return CAPTURE(&subject->svg, error,
+                   weft_draw(subject->network, &options, captured, &subject->drawing, error));
 }
 
-weft_status page_of_network(const weft_request *call, const page_network *subject, GString *html,
+weft_status page_of_network(const weft_request *call, const struct page_subject *subject,
                             weft_error *error)
 {
-    open_page(html, "Network report", weft_network_name(subject->network));
-    append_counts(html, subject->network);
-    g_string_append(html, "<nav><a href=\"#figures\">Figures</a> <a href=\"#diagram\">Diagram</a> "
-                          "<a href=\"#plots\">Plots</a> <a href=\"#gates\">Gates</a> "
-                          "<a href=\"#reproduce\">Reproduce</a></nav></header>\n<main>\n");
-    open_section(html, "figures", "Figures, and what backs them");
-    append_figures(html, subject->result, subject->facts);
-    append_facts(html, subject->facts);
-    close_section(html);
-
-    open_section(html, "diagram", "Diagram");
+    g_autoptr(GString) html = g_string_new(NULL);
+    g_autoptr(GString) links = g_string_new(NULL);
+    start_section(html, links, "figures", "Main figures");
+    html_cards(html, subject->result);
+    start_section(html, links, "diagram", "Diagram");
     TRY(append_diagram(html, call, subject, error));
-    close_section(html);
-
-    open_section(html, "plots", "Plots");
+    start_section(html, links, "plots", "Plots");
     TRY(append_plots(html, call, error));
-    close_section(html);
+    start_section(html, links, "other-figures", "Other figures");
+    html_other_figures(html, subject->result);
 
-    open_section(html, "gates", "Gates");
-    append_gates(html, json_object_get(subject->result, "gates"));
-    close_section(html);
-
-    open_section(html, "reproduce", "Reproduce");
+    start_section(html, links, "reproduce", "Reproduce");
     append_command(html, call, "This page, and the files beside it:", &build_command, " -o out");
     append_command(html, call,
                    "The analysis alone, with the bisection's proof to recheck:", &analyze_command,
                    " --certificate certificate.json");
     html_element(html, "p", "The routing's proof again, from the files:");
     html_element(html, "pre class=\"command\"", "weft verify out/network.json out/routes.csv");
-    append_repeatability(html, call);
-    close_section(html);
-    close_page(html);
+    finish_page(call, "Network report", weft_network_name(subject->network), html, links);
     return WEFT_OK;
 }
 
-weft_status page_add_section(const weft_request *call, const page_network *subject, unsigned index,
-                             GString *sections, weft_error *error)
+/* After Ctrl-C the section has the figures reached, and no diagram. */
+weft_status page_add_network(const weft_request *call, const struct page_subject *subject,
+                             unsigned index, GString *sections, weft_error *error)
 {
+    struct page_subject drawn = *subject;
+    weft_status status =
+        request_interrupted(call) ? WEFT_INTERRUPTED : page_draw(call, &drawn, error);
+    g_autofree char *svg G_GNUC_UNUSED = drawn.svg;
+    g_autoptr(weft_drawing) drawing G_GNUC_UNUSED = drawn.drawing;
+    if (status != WEFT_OK && !request_interrupted(call))
+        return status;
     g_autofree char *id = g_strdup_printf("network-%u", index + 1);
-    const json_t *gates = json_object_get(subject->result, "gates");
-    open_section(sections, id, weft_network_name(subject->network));
-    append_counts(sections, subject->network);
-    if (*text_in(subject->result, "error"))
-        html_element(sections, "p class=\"warning\"", text_in(subject->result, "error"));
-    if (subject->svg)
-        TRY(append_diagram(sections, call, subject, error));
-    append_figures(sections, subject->result, subject->facts);
-    append_facts(sections, subject->facts);
-    if (json_is_object(gates)) {
-        html_element(sections, "h3", "Gates");
-        append_gates(sections, gates);
-    }
-    close_section(sections);
+    start_section(sections, NULL, id, weft_network_name(subject->network));
+    if (weft_report_text(subject->result, "error"))
+        html_element(sections, "p class=\"warning\"", weft_report_text(subject->result, "error"));
+    if (status == WEFT_OK)
+        TRY(append_diagram(sections, call, &drawn, error));
+    html_cards(sections, subject->result);
+    g_string_append(sections, "<details><summary>Other figures</summary>\n");
+    html_other_figures(sections, subject->result);
+    g_string_append(sections, "</details>\n");
     return WEFT_OK;
 }
 
-weft_status page_of_comparison(const weft_request *call, const char *table, const char *sections,
-                               GString *html, weft_error *error)
+weft_status page_of_comparison(const weft_request *call, const weft_report *table,
+                               const char *sections, weft_error *error)
 {
-    const json_t *networks = json_object_get(call->json, "networks");
-    g_autofree char *title = g_strdup_printf("%zu networks compared", json_array_size(networks));
-    open_page(html, "Comparison", title);
-    g_string_append(html, "<nav><a href=\"#table\">Table</a> <a href=\"#plots\">Plots</a> ");
-    for (size_t i = 0; i < json_array_size(networks); i++) {
-        g_autofree char *link = g_strdup_printf("a href=\"#network-%zu\"", i + 1);
-        html_element(html, link, text_in(json_array_get(networks, i), "network"));
-        g_string_append_c(html, ' ');
-    }
-    g_string_append(html, "<a href=\"#reproduce\">Reproduce</a></nav></header>\n<main>\n");
-    open_section(html, "table", "Side by side");
-    g_string_append(html, table);
-    close_section(html);
-
-    open_section(html, "plots", "Plots");
+    g_autoptr(GString) html = g_string_new(NULL);
+    g_autoptr(GString) links = g_string_new(NULL);
+    start_section(html, links, "comparison", "Side by side");
+    html_other_figures(html, table);
+    start_section(html, links, "plots", "Plots");
     TRY(append_plots(html, call, error));
-    close_section(html);
-
-    g_string_append(html, sections);
-    open_section(html, "reproduce", "Reproduce");
+    g_string_append_printf(html, "</section>\n%s", sections);
+    size_t count = 0;
+    FOR_EACH_PART (network, weft_report_find(call->report, "networks")) {
+        g_autofree char *id = g_strdup_printf("network-%zu", ++count);
+        add_link(links, id, weft_report_text(network, "network"));
+    }
+    start_section(html, links, "reproduce", "Reproduce");
     append_command(html, call, "This page:", &compare_command, " -o comparison.html");
-    append_repeatability(html, call);
-    close_section(html);
-    close_page(html);
+    g_autofree char *title = g_strdup_printf("%zu networks compared", count);
+    finish_page(call, "Comparison", title, html, links);
     return WEFT_OK;
 }

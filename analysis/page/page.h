@@ -1,37 +1,34 @@
-/* A report as one HTML file that needs nothing else, not even the network. */
+/* The pages of `weft build` and `weft compare`: reports with diagrams, routes and plots, each in
+ * one HTML file that needs nothing else. */
 #ifndef WEFT_ANALYSIS_PAGE_PAGE_H
 #define WEFT_ANALYSIS_PAGE_PAGE_H
 
 #include "analysis/overlays/overlays.h"
-#include "analysis/request/request.h"
 
 /** What is known of one network. */
-typedef struct page_network {
+struct page_subject {
     const weft_network *network;
     const char *argument; /* how the user named it */
-    /** Its object in the command's JSON, and the same in full as text. */
-    const json_t *result;
-    const char *facts;
-    /** Any may be NULL. Each gives an overlay, and the table gives the routes. */
+    const weft_report *result;
+    /** Each gives an overlay, and the table gives the routes. */
     struct overlay_results known;
-    const char *svg;
-    const weft_drawing *drawing;
-} page_network;
+    char *svg;
+    weft_drawing *drawing;
+};
 
-/** Draws a network as the page needs it. The caller frees `svg`. */
-weft_status page_draw(const weft_request *call, const weft_network *network, char **svg,
-                      weft_drawing **drawing, weft_error *error);
+/** Draws the network. The caller frees `svg` and `drawing`, even after a failure. */
+weft_status page_draw(const weft_request *call, struct page_subject *subject, weft_error *error);
 
-/** Appends the page of `weft build`. */
-weft_status page_of_network(const weft_request *call, const page_network *subject, GString *html,
+/** Gives call->report the page of one network, which has been drawn. */
+weft_status page_of_network(const weft_request *call, const struct page_subject *subject,
                             weft_error *error);
 
 /** Appends one network's section of a comparison, after which its table may be destroyed. */
-weft_status page_add_section(const weft_request *call, const page_network *subject, unsigned index,
-                             GString *sections, weft_error *error);
+weft_status page_add_network(const weft_request *call, const struct page_subject *subject,
+                             unsigned index, GString *sections, weft_error *error);
 
-/** Appends the page of `weft compare`, made of its table and its sections, both HTML. */
-weft_status page_of_comparison(const weft_request *call, const char *table, const char *sections,
-                               GString *html, weft_error *error);
+/** Gives call->report a page of `table`, the plots and the sections. */
+weft_status page_of_comparison(const weft_request *call, const weft_report *table,
+                               const char *sections, weft_error *error);
 
 #endif

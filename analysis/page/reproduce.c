@@ -35,21 +35,12 @@ static void append_option(GString *line, const weft_request *call, const char *n
     }
 }
 
-static bool takes(const struct command *command, const struct option *options)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(command->options); i++) {
-        if (command->options[i] == options)
-            return true;
-    }
-    return false;
-}
-
 /* Options are matched by their lists, since --vcs means one thing to build and another to path. */
 char *reproduce_options(const weft_request *call, const struct command *command)
 {
     GString *line = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(command->options) && command->options[i]; i++) {
-        if (!takes(call->command, command->options[i]))
+        if (!command_takes(call->command, command->options[i]))
             continue;
         for (const struct option *option = command->options[i]; option->name; option++) {
             if (!g_str_equal(option->name, "format") && !g_str_has_prefix(option->name, "plot"))

@@ -1,17 +1,18 @@
 /* The stream is a sequence of LEB128 numbers, in which a text is its length and its bytes:
  *
  *   vertices  their count; then name, kind, endpoint + 1, whether it has failed, shape + 1
- *   channels  their count; then change in `from`, from_port, change in `to`, to_port, change in
- * line step      see routes.h refusals  vertex + 1 and a port of it that does not take its address,
- * ...; 0 entries   vertex + 1 and, for each destination, its rule + 1 or 0, ...; 0 rules     to the
- * end: a count of cases; then in_port, in_vc, port and VC of each
+ *   channels  their count; then change in `from`, from_port, change in `to`, to_port, and change
+ *             in line
+ *   step      see routes.h
+ *   refusals  vertex + 1 and a port of it that does not take its address, ...; 0
+ *   entries   vertex + 1 and, for each destination, its rule + 1 or 0, ...; 0
+ *   rules     to the end: a count of cases; then in_port, in_vc, port and VC of each
  *
  * Neighbouring routers have much the same entries, which is what makes the stream compress. */
 #include "analysis/page/routes.h"
 
-#include "analysis/page/html.h"
-
 #include <string.h>
+#include <zlib.h>
 
 enum {
     MOST_VERTICES = 150000,
@@ -20,7 +21,7 @@ enum {
     MOST_PACKED_BYTES = 4000000,
 };
 
-struct packer {
+struct route_packer {
     const weft_network *network;
     const weft_table *table;
     const packed_routes *plan;
@@ -33,6 +34,16 @@ struct packer {
     GHashTable *rule_numbers;
     GString *rules;
 };
+
+/* On irregular tables, level 4 takes a sixth of the default's time for a few percent more bytes. */
+GBytes *deflated(const void *data, size_t size)
+{
+    uLongf length = compressBound(size);
+    g_autofree Bytef *packed = g_try_malloc(length);
+    if (!packed || compress2(packed, &length, data, size, 4) != Z_OK)
+        return NULL;
+    return g_bytes_new(packed, length);
+}
 
 static void put(GString *stream, uint32_t number)
 {
@@ -55,7 +66,7 @@ static bool has_failed(const weft_table *table, uint32_t endpoint)
     return weft_table_path(table, endpoint, endpoint, NULL, 0, &count, NULL) != WEFT_OK;
 }
 
-static void put_vertices(const struct packer *p, const weft_drawing *drawing)
+static void put_vertices(const struct route_packer *p, const weft_drawing *drawing)
 {
     uint32_t count = weft_network_counts(p->network)->vertices;
     put(p->stream, count);
@@ -71,7 +82,7 @@ static void put_vertices(const struct packer *p, const weft_drawing *drawing)
     }
 }
 
-static void put_channels(const struct packer *p, const weft_drawing *drawing)
+static void put_channels(const struct route_packer *p, const weft_drawing *drawing)
 {
     uint32_t count = weft_network_counts(p->network)->channels, from = 0, to = 0, line = 0;
     put(p->stream, count);
@@ -86,7 +97,8 @@ static void put_channels(const struct packer *p, const weft_drawing *drawing)
 }
 
 /* The channels on which some route reaches a host and yet does not arrive. */
-static void find_refusals(const struct packer *p, uint32_t vertex, GArray *hops, bool *refused)
+static void find_refusals(const struct route_packer *p, uint32_t vertex, GArray *hops,
+                          bool *refused)
 {
     uint32_t destination = weft_vertex_endpoint(p->network, vertex);
     for (uint32_t source = 0; source < p->plan->endpoints; source++) {
@@ -104,7 +116,7 @@ static void find_refusals(const struct packer *p, uint32_t vertex, GArray *hops,
 
 /* In a fabric an address belongs to one port of its host. That matters only to a host with several,
  * and only if some routes are lost. */
-static void put_refusals(const struct packer *p)
+static void put_refusals(const struct route_packer *p)
 {
     const weft_verdict *verdict = weft_table_verdict(p->table);
     const weft_counts *counts = weft_network_counts(p->network);
@@ -128,7 +140,7 @@ static void put_refusals(const struct packer *p)
     }
 }
 
-static uint32_t intern_rule(struct packer *p)
+static uint32_t intern_rule(struct route_packer *p)
 {
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(p->rule_numbers, p->cases));
     if (number)
@@ -141,7 +153,7 @@ static uint32_t intern_rule(struct packer *p)
     return number;
 }
 
-static void end_rule(struct packer *p)
+static void end_rule(struct route_packer *p)
 {
     uint32_t rule = 0, step = p->plan->step;
     for (size_t a = p->row.first; p->case_count && a <= p->row.last && a < p->plan->endpoints;
@@ -155,7 +167,7 @@ static void end_rule(struct packer *p)
     g_string_truncate(p->cases, 0);
 }
 
-static void end_vertex(struct packer *p)
+static void end_vertex(struct route_packer *p)
 {
     if (p->row.vertex == WEFT_NONE)
         return;
@@ -168,7 +180,7 @@ static void end_vertex(struct packer *p)
 
 static void take_row(void *data, const weft_row *row)
 {
-    struct packer *p = data;
+    struct route_packer *p = data;
     if (row->vertex != p->row.vertex || row->first != p->row.first)
         end_rule(p);
     if (row->vertex != p->row.vertex)
@@ -186,14 +198,14 @@ static void free_string(void *string)
     g_string_free(string, true);
 }
 
-static weft_status put_table(struct packer *p, weft_error *error)
+static weft_status put_table(struct route_packer *p, weft_error *error)
 {
     g_autofree uint32_t *entries = g_new0(uint32_t, p->plan->destinations + 1);
     g_autoptr(GString) cases = g_string_new(NULL);
     g_autoptr(GString) rules = g_string_new(NULL);
     g_autoptr(GHashTable) rule_numbers = g_hash_table_new_full(
         (GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_string, NULL);
-    struct packer filling = *p;
+    struct route_packer filling = *p;
     filling.entries = entries;
     filling.cases = cases;
     filling.rules = rules;
@@ -207,7 +219,7 @@ static weft_status put_table(struct packer *p, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status pack_once(struct packer *p, size_t network_bytes, packed_routes *packed,
+static weft_status pack_once(struct route_packer *p, size_t network_bytes, packed_routes *packed,
                              weft_error *error)
 {
     packed->destinations = (packed->endpoints + packed->step - 1) / packed->step;
@@ -217,7 +229,7 @@ static weft_status pack_once(struct packer *p, size_t network_bytes, packed_rout
     put(p->stream, 0);
     TRY(put_table(p, error));
     packed->bytes = deflated(p->stream->str, p->stream->len);
-    return packed->bytes ? WEFT_OK : weft_fail(error, WEFT_SYSTEM, "out of memory");
+    return packed->bytes ? WEFT_OK : weft_out_of_memory(error);
 }
 
 /* Routers, and hosts with several ways out. */
@@ -245,7 +257,7 @@ weft_status routes_pack(const weft_network *network, const weft_table *table,
     for (uint32_t v = 0; v < counts->vertices; v++)
         packed->endpoints += weft_vertex_endpoint(network, v) != WEFT_NONE;
     g_autoptr(GString) stream = g_string_new(NULL);
-    struct packer p = {network, table, packed, stream};
+    struct route_packer p = {network, table, packed, stream};
     put_vertices(&p, drawing);
     put_channels(&p, drawing);
     size_t network_bytes = stream->len;

@@ -17,4 +17,7 @@ typedef struct packed_routes {
 weft_status routes_pack(const weft_network *network, const weft_table *table,
                         const weft_drawing *drawing, packed_routes *packed, weft_error *error);
 
+/** `data` as a zlib stream, or NULL if memory runs out. */
+GBytes *deflated(const void *data, size_t size);
+
 #endif

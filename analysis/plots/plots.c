@@ -208,12 +208,11 @@ weft_status(plot_write)(const weft_request *call, const weft_report *result, wef
     return plot_render(apology, format, &call->context, stream, error);
 }
 
-weft_status plot_svg(const weft_request *call, const weft_report *result, const char *kind,
-                     char **svg, weft_error *error)
+weft_status plot_svg(const weft_request *call, const char *kind, char **svg, weft_error *error)
 {
     size_t index;
     TRY(info_find(kind_info, "plot", kind, &index, error));
-    g_autoptr(plot_data) plot = create_plot(kinds[index], result);
+    g_autoptr(plot_data) plot = create_plot(kinds[index], call->report);
     if (!plot)
         return WEFT_OK;
     g_autofree char *text = NULL;

@@ -35,10 +35,9 @@ static inline weft_status legacy_plot_write(const weft_request *call, const json
 #define plot_write(call, result, error)                                                            \
     _Generic(result, json_t * : legacy_plot_write, default : plot_write)(call, result, error)
 
-/** One kind as SVG, which the caller frees. It stays NULL if the result has no
- * data for it or, with a warning, too many series. WEFT_SYSTEM without gnuplot. */
-weft_status plot_svg(const weft_request *call, const weft_report *result, const char *kind,
-                     char **svg, weft_error *error);
+/** One kind of plot of call->report as SVG, which the caller frees. It stays NULL if the result has
+ * no data for it or, with a warning, too many series. WEFT_SYSTEM without gnuplot. */
+weft_status plot_svg(const weft_request *call, const char *kind, char **svg, weft_error *error);
 
 /** The format that the ending of `path` names. Standard output takes SVG. */
 weft_status plot_format(const char *path, const char **format, weft_error *error);

@@ -1,7 +1,6 @@
 /* The formats that a comparison is written in. */
 #include "analysis/reports/comparison.h"
 
-#include "analysis/page/html.h"
 #include "analysis/reports/json.h"
 #include "analysis/reports/sheet.h"
 
@@ -178,29 +177,7 @@ static void write_json(const struct comparison *table, GString *text)
 
 static void write_html(const struct comparison *table, GString *text)
 {
-    static const char *const tags[] = {[STANDING_NONE] = "td",
-                                       [STANDING_BEST] = "td class=\"best\"",
-                                       [STANDING_MAYBE_BEST] = "td class=\"maybe-best\""};
-    g_string_append(text, "<div class=\"scroll\"><table class=\"comparison\"><thead><tr><td>");
-    for (size_t i = 0; i < table->count; i++)
-        html_element(text, "th", name_at(table, i));
-    g_string_append(text, "</thead><tbody>");
-    for (guint r = 0; r < table->rows->len; r++) {
-        const struct comparison_row *row = table->rows->pdata[r];
-        g_string_append(text, "\n<tr>");
-        html_element(text, "th scope=\"row\"", row->label);
-        for (size_t i = 0; i < table->count; i++)
-            html_element(text, tags[row->cells[i].standing],
-                         row->cells[i].text ? row->cells[i].text : "–");
-    }
-    g_string_append(text, "</tbody></table></div>\n<p class=\"note\">");
-    html_element(text, "span class=\"best\"", "the best in its row");
-    g_string_append_c(text, ' ');
-    if (any_has(table, STANDING_MAYBE_BEST))
-        html_element(text, "span class=\"maybe-best\"", overlap_meaning);
-    g_string_append(text, "</p>\n");
-    for (size_t n = 0; n < json_array_size(table->notes); n++)
-        html_element(text, "p class=\"note\"", note_at(table, n));
+    write_text(table, text);
 }
 
 static const struct comparison_format formats[] = {

@@ -58,7 +58,7 @@ static void report_parts(weft_report *section, const weft_gate_part *parts, size
         report_name(REPORT_NUMBER(all, (double)parts[i].gates, "parts.NAME", "",
                                   "The gates of one part, such as `buffers`. `links` are registers "
                                   "that stand for the cables' delays",
-                                  ESTIMATED, .detail = true, .quiet = true),
+                                  ESTIMATED, .detail = true, .quiet = true, .share = true),
                     parts[i].name, parts[i].name);
 }
 

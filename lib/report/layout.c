@@ -51,15 +51,23 @@ static char *list_values(const weft_report *list)
     return g_string_free(text, false);
 }
 
+bool layout_amount(const weft_report *part, struct amount *amount)
+{
+    if (!has_amount(part))
+        return false;
+    double lower = (part->is_interval ? weft_report_at(part, 0) : part)->number;
+    double upper = (part->is_interval ? weft_report_at(part, 1) : part)->number;
+    *amount = amount_of(lower, upper, part->figure, part->standing);
+    return true;
+}
+
 char *layout_value(const weft_report *part)
 {
     if (part->words)
         return g_strdup(part->words);
-    if (has_amount(part)) {
-        double lower = (part->is_interval ? weft_report_at(part, 0) : part)->number;
-        double upper = (part->is_interval ? weft_report_at(part, 1) : part)->number;
-        return g_strdup(amount_of(lower, upper, part->figure, part->standing).text);
-    }
+    struct amount amount;
+    if (layout_amount(part, &amount))
+        return g_strdup(amount.text);
     if (part->kind == WEFT_VALUE_LIST)
         return list_values(part);
     if (part->kind == WEFT_VALUE_FLAG)
@@ -120,7 +128,7 @@ struct block *layout_add(GPtrArray *blocks, enum block_kind kind, const weft_rep
     return block;
 }
 
-static void lay_out(GPtrArray *blocks, const weft_report *part, unsigned depth, bool apart)
+static void lay_out(GPtrArray *blocks, const weft_report *part, unsigned depth, bool is_item)
 {
     if (!layout_shows(part))
         return;
@@ -143,8 +151,12 @@ static void lay_out(GPtrArray *blocks, const weft_report *part, unsigned depth, 
         FOR_EACH_PART (inner, part)
             lay_out(blocks, inner, depth + labelled, has_rows);
     }
-    if (blocks->len > first && (apart || part->figure->apart))
+    if (blocks->len > first && (is_item || part->figure->apart))
         ((struct block *)blocks->pdata[first])->apart = true;
+    for (guint i = first; is_item && i < blocks->len; i++) {
+        struct block *block = blocks->pdata[i];
+        block->item = block->item ? block->item : part;
+    }
 }
 
 GPtrArray *layout_report(const weft_report *report)

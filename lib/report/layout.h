@@ -3,7 +3,7 @@
 #ifndef WEFT_REPORT_LAYOUT_H
 #define WEFT_REPORT_LAYOUT_H
 
-#include "report/report.h"
+#include "report/numbers.h"
 
 enum block_kind {
     BLOCK_FACT,
@@ -28,6 +28,7 @@ struct block {
     char *text;     /* may have several lines; under a table, how many rows it leaves out */
     GPtrArray *columns;
     size_t rows;
+    const weft_report *item; /* the innermost item of a list that it stands in, or NULL */
 };
 
 /** An array that owns its blocks, which borrow from the report. */
@@ -35,6 +36,9 @@ GPtrArray *layout_report(const weft_report *report);
 
 /** A part's value in words, with neither its standing nor its remark. The caller frees it. */
 char *layout_value(const weft_report *part);
+
+/** The same in two pieces, if it is a number or an interval. */
+bool layout_amount(const weft_report *part, struct amount *amount);
 
 /** Such as "proven bounds". "" for a plain figure. */
 const char *standing_name(weft_standing standing);

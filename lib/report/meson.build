@@ -9,6 +9,7 @@ library_sources += files(
   'plot/script.c',
   'render/csv.c',
   'render/html.c',
+  'render/html_page.c',
   'render/json.c',
   'render/markdown.c',
   'render/render.c',
@@ -16,3 +17,9 @@ library_sources += files(
   'report.c',
   'tables.c',
 )
+
+library_sources += custom_target('html_styles',
+  input: files('render/report.css', 'render/page.css'),
+  output: 'html_styles.c',
+  command: [embed, 'base/embedded.h', 'html_styles', '@INPUT@'],
+  capture: true)

@@ -23,6 +23,7 @@ void weft_report_destroy(weft_report *report)
     g_free(report->words);
     g_free(report->remark);
     g_free(report->qualifier);
+    g_free(report->page);
     json_decref(report->legacy_json);
     if (report->legacy_text)
         g_string_free(report->legacy_text, true);
@@ -255,8 +256,8 @@ weft_report *report_copy(weft_report *parent, const weft_report *part)
     GPtrArray *parts = copy->parts;
     *copy = *part;
     copy->parts = parts;
-    char **texts[] = {&copy->text,  &copy->key,    &copy->label,
-                      &copy->words, &copy->remark, &copy->qualifier};
+    char **texts[] = {&copy->text,   &copy->key,       &copy->label, &copy->words,
+                      &copy->remark, &copy->qualifier, &copy->page};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     FOR_EACH_PART (inner, part)

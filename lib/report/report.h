@@ -49,6 +49,7 @@ struct figure {
     bool quiet;    /* people do not get it when it is 0, false, empty or undefined */
     bool headline; /* it has a card on a page, and a line in a summary */
     bool apart;    /* it starts a new paragraph */
+    bool share;    /* it is a part of the headline above, and has a bar on that card */
 
     /** A list of values, or of sections that have words, is one line. Any other list of sections is
      * a table with a column for each figure. With this, each value has a line and each section is
@@ -84,6 +85,7 @@ struct weft_report {
     bool hidden;       /* from people */
     bool verbatim;     /* a text that people get exactly as it is, with no label */
     uint64_t total;    /* of a list that holds only the first of so many items; else 0 */
+    char *page;        /* of a whole result: its HTML page, where that has more than figures */
 
     /* For comparisons. */
     char *qualifier;     /* follows the labels of the rows for this part and those within it */

@@ -16,6 +16,9 @@ static const struct {
     {{"csv", "Plain numbers, for a spreadsheet"}, ".csv", render_csv},
     {{"markdown", "Lists and tables"}, ".md", render_markdown},
     {{"html", "One page"}, ".html", render_html},
+    {{"html-fragment", "One element without scripts, for a notebook or another page"},
+     "",
+     render_html_fragment},
 };
 
 weft_info weft_report_format_info(size_t index)
