@@ -35,6 +35,7 @@ static weft_status run_request(weft_request *request)
     weft_error error;
     terminal_attach(&context);
     workers_attach(request);
+    weft_request_write_only(request);
     weft_status status = weft_request_run(request, &context, &outcome, &error);
     terminal_clear();
     if (outcome.placement == WEFT_PLACE_ASIDE)

@@ -1,12 +1,11 @@
 /* weft rtl: the network as Verilog. */
 #include "analysis/commands/commands.h"
-#include "analysis/options/barrier.h"
+#include "analysis/options/collective.h"
+#include "analysis/reports/collective.h"
 #include "analysis/options/multicast.h"
 #include "analysis/options/router.h"
 #include "analysis/reports/gates.h"
-#include "analysis/reports/legacy.h"
 #include "analysis/reports/multicast.h"
-#include "analysis/reports/sheet.h"
 #include "analysis/request/destination.h"
 
 #include <limits.h>
@@ -108,7 +107,7 @@ static weft_status run(weft_request *call, weft_error *error)
     if (plan)
         report_worms(call, plan);
     if (barrier)
-        report_barrier(call, network, barrier);
+        report_barrier(call->report, network, barrier);
     return option_flag(call, "synthesize") ? synthesize(call, table, &options, error) : WEFT_OK;
 }
 
@@ -121,7 +120,7 @@ const struct command rtl_command = {
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
     .result = "[network], [hardware], [proof], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, circuit_options, shuffle_options, rtl_options,
-                unsafe_options, synthesis_options, group_options, scheme_options, barrier_options,
+                unsafe_options, synthesis_options, group_options, scheme_options, barrier_options, collective_options,
                 engine_options, table_options, bandwidth_options, network_options},
     .run = run,
 };

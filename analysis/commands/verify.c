@@ -1,22 +1,26 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
 #include "analysis/reports/audit.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/multicast.h"
 #include "analysis/reports/multicast_audit.h"
-#include "analysis/reports/sheet.h"
-
 #include "formats/tables/table_folder.h"
+
+#define FIGURE_GROUP "verify"
 
 static const struct option verify_options[] = {
     {"ignore-switch-routes", WEFT_OPTION_FLAG, NULL,
      "Pass tables that lack only routes among switches and service hosts"},
     {"multicast", WEFT_OPTION_TEXT, "FILE",
      "Check these multicast tables too: CSV, or OpenSM's mcfdbs"},
-    {"switching", WEFT_OPTION_TEXT, "NAME", "How multicast packets move on (default cut-through)",
-     .choices = weft_switching_info},
-    {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a wormhole router to its endpoint", 1,
-     256},
+    {0},
+};
+
+static const struct option stated_router_options[] = {
+    {"switching", WEFT_OPTION_TEXT, "NAME",
+     "How multicast packets move on (default: as the tables say, or else cut-through)",
+     .choices = weft_switching_info, FIELD(weft_multicast_audit_options, switching)},
+    {"ejection", WEFT_OPTION_INTEGER, "N",
+     "Channels from a wormhole router to its endpoint (default: as the tables say)", 1, 256,
+     FIELD(weft_multicast_audit_options, ejection)},
     {0},
 };
 
@@ -27,13 +31,11 @@ static void judge_switch_routes(weft_request *call, const weft_verdict *verdict)
         verdict->other_unreachable != verdict->switch_unreachable)
         return;
     call->answer_is_no = !option_flag(call, "ignore-switch-routes");
-    g_string_append(
-        call->text,
-        "\nEvery route to or from a host arrives and cannot deadlock. Only routes among "
-        "switches\nand service hosts are lost, which matters to a subnet manager or a "
-        "collective that\nruns on them.");
-    g_string_append(call->text,
-                    call->answer_is_no ? " --ignore-switch-routes accepts that.\n" : "\n");
+    report_paragraph(call->report,
+                     "Every route to or from a host arrives and cannot deadlock. Only routes among "
+                     "switches\nand service hosts are lost, which matters to a subnet manager or a "
+                     "collective that\nruns on them.%s",
+                     call->answer_is_no ? " --ignore-switch-routes accepts that." : "");
 }
 
 /* Leaves `paths` empty if there are no multicast tables to check. */
@@ -53,8 +55,7 @@ static weft_status find_multicast(const weft_request *call, GPtrArray *paths, we
         return weft_fail(error, WEFT_INVALID,
                          "%s has no multicast.csv, mcfdbs or opensm.mcfdbs" REMEDY "name the file",
                          named);
-    if (!paths->len && (option_text(call, "groups") || option_text(call, "switching") ||
-                        option_integer(call, "ejection", 0)))
+    if (!paths->len && (option_text(call, "groups") || options_given(call, stated_router_options)))
         return weft_fail(error, WEFT_INVALID,
                          "--groups, --switching and --ejection concern multicast tables" REMEDY
                          "name those with --multicast");
@@ -81,11 +82,11 @@ static weft_status verify_multicast(weft_request *call, const weft_network *netw
     weft_multicast_audit_options options = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
     options.context = &call->context;
     options.groups = groups;
-    options.switching = option_text(call, "switching");
-    options.ejection = option_integer(call, "ejection", 0);
+    options_fill(call, stated_router_options, &options);
     g_autoptr(weft_multicast_audit) audit = NULL;
     TRY(weft_multicast_audit_file(table, path, &options, &audit, error));
-    report_multicast_audit(call, network, audit, path, groups_path);
+    report_multicast_audit(call->report, table, network, audit, path, groups_path);
+    call->answer_is_no |= !audit->safe;
     return WEFT_OK;
 }
 
@@ -94,8 +95,7 @@ typedef struct verification {
     weft_request *call;
     weft_network *network;
     GPtrArray *unicast, *multicast; /* paths */
-    json_t *checks;
-    GString *summary;
+    weft_report *checks;
 } verification;
 
 static void verification_clear(verification *v)
@@ -103,8 +103,7 @@ static void verification_clear(verification *v)
     weft_network_destroy(v->network);
     g_ptr_array_unref(v->unicast);
     g_ptr_array_unref(v->multicast);
-    json_decref(v->checks);
-    g_string_free(v->summary, true);
+    weft_report_destroy(v->checks);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(verification, verification_clear)
@@ -131,39 +130,39 @@ static weft_status audit(weft_request *call, const weft_network *network, const 
 {
     TRY(audit_table(call, network, table, error));
     judge_switch_routes(call, weft_table_verdict(table));
-    json_object_set_new(call->json, "multicast", json_null());
-    return multicast ? verify_multicast(call, network, table, multicast, error) : WEFT_OK;
-}
-
-static void list_check(verification *v, const char *unicast, const char *multicast, bool passed)
-{
-    text_fact(v->summary, json_array_size(v->checks) ? "" : "Tables", "%s%s%s: %s", unicast,
-              multicast ? " with " : "", multicast ? multicast : "", passed ? "passed" : "FAILED");
-    json_array_append_new(v->checks,
-                          json_pack("{so so sb}", "file", json_text(unicast), "multicast_file",
-                                    json_text(multicast), "passed", passed));
+    weft_report *section = REPORT_SECTION(
+        call->report, "multicast", "Multicast",
+        "Null without multicast tables. With them, the result's `safe`, `deadlock_free` and `cycle` "
+        "cover both kinds of traffic, but its `unreachable` still concerns unicast alone",
+        .quiet = true, .apart = true);
+    if (multicast)
+        return verify_multicast(call, network, table, multicast, error);
+    report_undefined(section);
+    return WEFT_OK;
 }
 
 /* Only the first check's certificate is kept. */
 static weft_status check_pair(verification *v, const weft_table *table, const char *unicast,
                               const char *multicast, weft_error *error)
 {
-    bool first = !json_array_size(v->checks);
-    g_autoptr(json_t) json = json_object();
-    g_autoptr(GString) text = g_string_new(NULL);
+    bool first = !weft_report_count(v->checks);
+    g_autoptr(weft_report) report = report_create();
     g_autoptr(weft_output) dropped = weft_output_create();
     weft_request part = *v->call;
     part.answer_is_no = false;
-    part.json = json;
-    part.text = text;
+    part.report = report;
     part.output = first ? v->call->output : dropped;
     weft_status status = audit(&part, v->network, table, multicast, error);
     bool passed = status == WEFT_OK && !part.answer_is_no;
-    list_check(v, unicast, multicast, passed);
+    weft_report *row = report_row(v->checks);
+    REPORT_TEXT(row, unicast, "tables[].file", "Tables");
+    REPORT_TEXT(row, multicast, "tables[].multicast_file", "with", "Or null", .quiet = true);
+    report_say(REPORT_FLAG(row, passed, "tables[].passed", "Result", "Whether they passed"), "%s",
+               passed ? "passed" : "FAILED");
     if (first || (!passed && !v->call->answer_is_no)) {
-        json_object_clear(v->call->json);
-        json_object_update(v->call->json, json);
-        g_string_assign(v->call->text, text->str);
+        report_clear(v->call->report);
+        FOR_EACH_PART (figure, report)
+            report_copy(v->call->report, figure);
     }
     v->call->answer_is_no |= !passed;
     return status;
@@ -172,12 +171,12 @@ static weft_status check_pair(verification *v, const weft_table *table, const ch
 static weft_status check_table(verification *v, const weft_table *table, const char *path,
                                weft_error *error)
 {
-    size_t before = json_array_size(v->checks);
+    size_t before = weft_report_count(v->checks);
     for (guint i = 0; i < v->multicast->len; i++) {
         if (go_together(v, path, v->multicast->pdata[i]))
             TRY(check_pair(v, table, path, v->multicast->pdata[i], error));
     }
-    return json_array_size(v->checks) > before ? WEFT_OK : check_pair(v, table, path, NULL, error);
+    return weft_report_count(v->checks) > before ? WEFT_OK : check_pair(v, table, path, NULL, error);
 }
 
 /* For a folder without tables, opening it says what was looked for. */
@@ -196,21 +195,20 @@ static weft_status check_tables(verification *v, weft_error *error)
 
 static weft_status run_verify(weft_request *call, weft_error *error)
 {
-    g_auto(verification) v = {call,
-                              NULL,
-                              g_ptr_array_new_with_free_func(g_free),
-                              g_ptr_array_new_with_free_func(g_free),
-                              json_array(),
-                              g_string_new(NULL)};
+    g_auto(verification) v = {
+        .call = call,
+        .unicast = g_ptr_array_new_with_free_func(g_free),
+        .multicast = g_ptr_array_new_with_free_func(g_free),
+        .checks = REPORT_LIST(NULL, "tables", "",
+                              "Each check. The other keys are of the first to fail, or else of the first"),
+    };
     call->report_to_output = true;
     if (g_file_test(call->arguments[1], G_FILE_TEST_IS_DIR))
         TRY(weft_tables_find(call->arguments[1], false, v.unicast, error));
     TRY(find_multicast(call, v.multicast, error));
     TRY(open_network(call, 0, &v.network, error));
     weft_status status = check_tables(&v, error);
-    json_object_set(call->json, "tables", v.checks);
-    if (json_array_size(v.checks) > 1)
-        g_string_append_printf(call->text, "\n%s", v.summary->str);
+    report_copy(call->report, v.checks)->hidden = weft_report_count(v.checks) < 2;
     return status;
 }
 
@@ -221,6 +219,7 @@ const struct command verify_command = {
     .most_arguments = 3,
     .summary = "Check routing tables for deadlock and for routes that do not arrive",
     .example = "'torus(8, 8)' routes.csv",
-    .options = {verify_options, group_options, audit_options, network_options},
+    .result = "[network], [routing], [proof] and [audit]",
+    .options = {verify_options, stated_router_options, group_options, audit_options, network_options},
     .run = run_verify,
 };

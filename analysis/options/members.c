@@ -36,3 +36,24 @@ weft_status find_members(const weft_network *network, const char *const *words, 
     }
     return WEFT_OK;
 }
+
+weft_status check_further_members(const weft_request *call, const char *option, weft_error *error)
+{
+    const char *further = call->arguments[call->command->least_arguments];
+    if (further && !option_list(call, option))
+        return weft_fail(error, WEFT_INVALID,
+                         "unexpected argument '%s'" REMEDY
+                         "put quotes round a call, and --%s before the members",
+                         further, option);
+    return WEFT_OK;
+}
+
+weft_status read_members(const weft_request *call, const char *option, const weft_network *network,
+                         GArray *members, weft_error *error)
+{
+    if (!option_list(call, option))
+        return WEFT_OK;
+    TRY(find_members(network, option_list(call, option), members, error));
+    char **further = call->arguments + call->command->least_arguments;
+    return find_members(network, (const char *const *)further, members, error);
+}

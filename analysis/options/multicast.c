@@ -8,8 +8,8 @@ const struct option group_options[] = {
 const struct option scheme_options[] = {
     {"scheme", WEFT_OPTION_TEXT, "NAME",
      "How to send (default tree; weft multicast also takes all)", .choices = weft_scheme_info},
-    {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a router to its own endpoint", 1, 256},
-    {"tokens", WEFT_OPTION_FLAG, NULL, "Serialise a tree's branchings, for wormhole switching"},
+    {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a router to its own endpoint", 1, 256, FIELD(weft_multicast_options, ejection)},
+    {"tokens", WEFT_OPTION_FLAG, NULL, "Serialise a tree's branchings, for wormhole switching", FIELD(weft_multicast_options, tokens)},
     {0},
 };
 
@@ -41,11 +41,11 @@ weft_multicast_options multicast_options(const weft_request *call)
 {
     weft_multicast_options options = WEFT_MULTICAST_OPTIONS_INIT;
     options.context = &call->context;
+    options_fill(call, scheme_options, &options);
+    /* Other groups have options of these names too. */
     options.scheme = option_text(call, "scheme");
-    options.ejection = option_integer(call, "ejection", 0);
     options.switching = option_text(call, "switching");
     options.vcs = option_integer(call, "vcs", 0);
-    options.tokens = option_flag(call, "tokens");
     return options;
 }
 

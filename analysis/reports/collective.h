@@ -1,10 +1,10 @@
-/* A collective's trees and times, as the commands show them. */
+/* A collective's trees and times, in reports. */
 #ifndef WEFT_ANALYSIS_REPORTS_COLLECTIVE_H
 #define WEFT_ANALYSIS_REPORTS_COLLECTIVE_H
 
 #include "analysis/request/request.h"
 
-struct collective_report {
+struct timed_collective {
     const weft_network *network;
     const weft_collective *plan;
     const weft_table *table;
@@ -15,7 +15,9 @@ struct collective_report {
     double reached_ghz; /* from weft_check_clock() */
 };
 
-void collective_fill_json(json_t *object, const struct collective_report *report);
-void collective_append_text(GString *text, const struct collective_report *report);
+void report_collective(weft_report *report, const struct timed_collective *timed, bool with_units);
+
+/** Adds `barrier`: the one that a network's Verilog has. */
+void report_barrier(weft_report *report, const weft_network *network, const weft_collective *plan);
 
 #endif

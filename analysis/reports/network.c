@@ -37,21 +37,36 @@ void report_failed_endpoints(weft_report *section, const weft_network *network)
 #undef FIGURE_GROUP
 #define FIGURE_GROUP "channel"
 
-weft_report *report_channel(weft_report *section, const weft_network *network, uint32_t channel)
+static void report_ends(weft_report *section, const weft_network *network, const struct channel *c)
 {
-    const struct channel *c = &network->channels[channel];
     REPORT_VERTEX(section, network, c->from, "from", "from", "The vertex that it leaves");
     REPORT_NUMBER(section, c->from_port, "from_port", "port", "Its port there");
     REPORT_VERTEX(section, network, c->to, "to", "to", "The vertex that it enters");
     REPORT_NUMBER(section, c->to_port, "to_port", "port", "Its port there");
+}
+
+static void report_vc(weft_report *section, unsigned vc)
+{
+    REPORT_NUMBER(section, vc, "vc", "VC", "Only in a hop: the VC class that it takes");
+}
+
+weft_report *report_channel(weft_report *section, const weft_network *network, uint32_t channel)
+{
+    report_ends(section, network, &network->channels[channel]);
     return section;
 }
 
 weft_report *report_hop(weft_report *section, const weft_network *network, weft_hop hop)
 {
-    report_channel(section, network, hop.channel);
-    REPORT_NUMBER(section, hop.vc, "vc", "VC", "Only in a hop: the VC class that it takes");
+    report_vc(report_channel(section, network, hop.channel), hop.vc);
     return section;
+}
+
+void report_ejection_channel(weft_report *section, const weft_network *network, uint32_t router,
+                             unsigned ejection_class)
+{
+    report_ends(section, network, &(struct channel){.from = router, .to = router});
+    report_vc(section, ejection_class);
 }
 
 char *channel_name(const weft_network *network, uint32_t channel)

@@ -22,6 +22,10 @@ weft_report *report_channel(weft_report *section, const weft_network *network, u
 /** The same, and its VC. */
 weft_report *report_hop(weft_report *section, const weft_network *network, weft_hop hop);
 
+/** The same for a router's ejection channel, as port 0 at both ends, with its class as the VC. */
+void report_ejection_channel(weft_report *section, const weft_network *network, uint32_t router,
+                             unsigned ejection_class);
+
 /** "a:1 -> b:2". The caller frees it. */
 char *channel_name(const weft_network *network, uint32_t channel);
 

@@ -5,6 +5,11 @@ bool report_is_for_programs(const weft_request *call)
     return g_str_equal(call->format, "json") || g_str_equal(call->format, "csv");
 }
 
+bool report_needs_all_keys(const weft_request *call)
+{
+    return !call->write_only || report_is_for_programs(call);
+}
+
 const char *table_format(const weft_request *call)
 {
     const char *format = option_text(call, "format"), *path = option_text(call, "output");

@@ -7,6 +7,9 @@
 /** Whether the report is to be JSON or CSV, which have only the figures with keys. */
 bool report_is_for_programs(const weft_request *call);
 
+/** Whether anyone can see the figures that have no label. If not, long lists of them can be skipped. */
+bool report_needs_all_keys(const weft_request *call);
+
 /** --format, or else what the ending of -o names. NULL where -o is for the report, not for tables.
  */
 const char *table_format(const weft_request *call);

@@ -124,6 +124,11 @@ void weft_request_redirect(weft_request *request, FILE *stream)
     output_redirect(request->output, stream);
 }
 
+void weft_request_write_only(weft_request *request)
+{
+    request->write_only = true;
+}
+
 void weft_request_set_workers(weft_request *request, const weft_workers *workers)
 {
     request->workers = workers;

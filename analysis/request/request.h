@@ -42,6 +42,7 @@ struct weft_request {
 
     weft_report *report;
     const char *format;    /* of the report. A command may choose another */
+    bool write_only;       /* nobody will read its parts */
     bool report_to_output; /* -o names the report's file, and not the data's */
     bool report_aside;     /* it is still to be shown if data takes standard output */
     bool answer_is_no;     /* as it also is after WEFT_INFEASIBLE */

@@ -61,6 +61,10 @@ WEFT_API weft_status weft_request_set(weft_request *request, const char *option,
 /** Sends to `stream` the data, such as a table, that would go to standard output. */
 WEFT_API void weft_request_redirect(weft_request *request, FILE *stream);
 
+/** Promises that the report will only be written, in the outcome's format. Long lists that this
+ * format leaves out are then not made. */
+WEFT_API void weft_request_write_only(weft_request *request);
+
 /** Where a program should show a report. */
 typedef enum weft_placement {
     WEFT_PLACE_NOWHERE, /**< It is in the file of the option "output", or data took its place. */
