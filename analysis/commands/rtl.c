@@ -1,11 +1,12 @@
 /* weft rtl: the network as Verilog. */
 #include "analysis/commands/commands.h"
 #include "analysis/options/collective.h"
-#include "analysis/reports/collective.h"
 #include "analysis/options/multicast.h"
 #include "analysis/options/router.h"
+#include "analysis/reports/collective.h"
 #include "analysis/reports/gates.h"
 #include "analysis/reports/multicast.h"
+#include "analysis/reports/routing.h"
 #include "analysis/request/destination.h"
 
 #include <limits.h>
@@ -120,7 +121,8 @@ const struct command rtl_command = {
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
     .result = "[network], [hardware], [proof], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, circuit_options, shuffle_options, rtl_options,
-                unsafe_options, synthesis_options, group_options, scheme_options, barrier_options, collective_options,
-                engine_options, table_options, bandwidth_options, network_options},
+                unsafe_options, synthesis_options, group_options, scheme_options, barrier_options,
+                collective_options, engine_options, table_options, bandwidth_options,
+                network_options},
     .run = run,
 };

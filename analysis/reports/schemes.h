@@ -6,15 +6,14 @@
 
 /** Adds a safe plan's latency to the call's result. A large plan
  * is simulated only if an option asks for it. */
-weft_status report_latency(weft_request *call, const weft_network *network, const weft_table *table,
-                           const weft_multicast *plan, weft_error *error);
-
-/** Plans and simulates every scheme, and makes that the call's result. */
-weft_status compare_schemes(weft_request *call, const weft_network *network,
-                            const weft_table *table, const weft_groups *groups, weft_error *error);
+weft_status report_latency(weft_request *call, const weft_multicast *plan, weft_error *error);
 
 /** Fails as report_latency() would, for a run that reports no latency. */
-weft_status check_timing_options(const weft_request *call, const weft_table *table,
-                                 const weft_multicast *plan, weft_error *error);
+weft_status check_timing_options(const weft_request *call, const weft_multicast *plan,
+                                 weft_error *error);
+
+/** Plans and simulates every scheme, and makes that the call's result. */
+weft_status compare_schemes(weft_request *call, const weft_table *table, const weft_groups *groups,
+                            weft_error *error);
 
 #endif
