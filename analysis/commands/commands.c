@@ -28,6 +28,21 @@ static const struct command *const commands[] = {
     /* clang-format on */
 };
 
+static weft_status run_opening(weft_request *call, weft_error *error)
+{
+    return open_network(call, 0, &call->opened, error);
+}
+
+static const struct command opening = {
+    .name = WEFT_OPEN_NETWORK,
+    .arguments = "NET",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .example = "'mesh(8, 8)'",
+    .options = {network_options, bandwidth_options},
+    .run = run_opening,
+};
+
 weft_command weft_command_info(size_t index)
 {
     if (index >= G_N_ELEMENTS(commands))
@@ -41,22 +56,32 @@ static weft_info command_name(size_t index)
     return (weft_info){weft_command_info(index).name};
 }
 
-weft_status weft_request_create(const char *command, weft_request **request, weft_error *error)
+static weft_status find_command(const char *name, const struct command **command, weft_error *error)
 {
     size_t index;
+    *command = &opening;
+    if (g_strcmp0(name, opening.name) == 0)
+        return WEFT_OK;
+    TRY(info_find(command_name, "command", name, &index, error));
+    *command = commands[index];
+    return WEFT_OK;
+}
+
+weft_status weft_request_create(const char *command, weft_request **request, weft_error *error)
+{
+    const struct command *found;
     *request = NULL;
-    TRY(info_find(command_name, "command", command, &index, error));
-    *request = request_create(commands[index]);
+    TRY(find_command(command, &found, error));
+    *request = request_create(found);
     return WEFT_OK;
 }
 
 weft_option weft_option_info(const char *command, size_t index)
 {
-    const struct command common = {.options = {common_options}};
-    size_t place;
-    if (command && info_find(command_name, "command", command, &place, NULL) != WEFT_OK)
+    const struct command *found = &(struct command){.options = {common_options}};
+    if (command && find_command(command, &found, NULL) != WEFT_OK)
         return (weft_option){0};
-    const struct option *o = command_option(command ? commands[place] : &common, index);
+    const struct option *o = command_option(found, index);
     return o ? (weft_option){o->name, o->type, o->placeholder, o->help, o->choices, o->letter}
              : (weft_option){0};
 }

@@ -171,12 +171,13 @@ static weft_status open_sides(const weft_request *call, weft_network **designed,
 {
     weft_open_options options = WEFT_OPEN_OPTIONS_INIT;
     options.context = &call->context;
-    options.partial = option_flag(call, "partial");
+    options.partial = option_flag(call, "partial") && !call->networks->pdata[0];
     options.parameters = option_list(call, "define");
-    TRY(weft_network_open(call->arguments[0], &options, designed, error));
+    TRY(open_argument(call, 0, &options, designed, error));
     options.parameters = NULL;
     options.format = option_text(call, "from");
-    return weft_network_open(call->arguments[1], &options, found, error);
+    options.partial = option_flag(call, "partial");
+    return open_argument(call, 1, &options, found, error);
 }
 
 static weft_status run_diff(weft_request *call, weft_error *error)

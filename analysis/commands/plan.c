@@ -157,6 +157,10 @@ static weft_status check_variables(const GPtrArray *axes, weft_error *error)
 static weft_status add_axes(struct planner *planner, weft_error *error)
 {
     const weft_request *call = planner->call;
+    if (call->has_unnamed_network)
+        return weft_fail(error, WEFT_INVALID,
+                         "a plan names its networks, but this one was built in memory or opened "
+                         "with options" REMEDY "export it, and give that file");
     struct plan_axis *networks = add_axis(planner, "network", NULL);
     for (char **network = call->arguments; *network; network++)
         TRY(expand_braces(*network, planner->most, networks->values, error));

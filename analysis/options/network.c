@@ -55,6 +55,14 @@ weft_status open_network(const weft_request *call, int argument, weft_network **
                        error);
 }
 
+weft_status open_argument(const weft_request *call, int argument, const weft_open_options *options,
+                          weft_network **network, weft_error *error)
+{
+    const weft_network *given = call->networks->pdata[argument];
+    return given ? network_reopen(given, options, network, error)
+                 : weft_network_open(call->arguments[argument], options, network, error);
+}
+
 weft_status open_named_network(const weft_request *call, const char *name, weft_network **network,
                                weft_error *error)
 {

@@ -70,6 +70,12 @@ bool request_interrupted(const weft_request *call)
     return call->relay->stopped;
 }
 
+bool weft_progress_until_set(void *stop, G_GNUC_UNUSED const char *stage,
+                             G_GNUC_UNUSED double fraction)
+{
+    return !__atomic_load_n((bool *)stop, __ATOMIC_RELAXED);
+}
+
 static void release_network(void *network)
 {
     weft_network_destroy(network);
@@ -96,6 +102,7 @@ void weft_request_destroy(weft_request *request)
     if (!request)
         return;
     weft_report_destroy(request->report);
+    weft_network_destroy(request->opened);
     weft_output_destroy(request->output);
     g_free(request->relay);
     g_clear_pointer(&request->slots, g_ptr_array_unref);
@@ -113,9 +120,10 @@ void weft_request_add_argument(weft_request *request, const char *text)
     g_ptr_array_add(request->networks, NULL);
 }
 
-void weft_request_add_network(weft_request *request, const weft_network *network)
+void weft_request_add_network(weft_request *request, const weft_network *network, const char *net)
 {
-    weft_request_add_argument(request, weft_network_name(network));
+    weft_request_add_argument(request, net ? net : weft_network_name(network));
+    request->has_unnamed_network |= !net;
     request->networks->pdata[request->argument_count - 1] = network_hold(network);
 }
 

@@ -31,7 +31,8 @@ struct weft_request {
     char **arguments; /* ends with NULL */
     int argument_count;
     GPtrArray *networks; /* by argument: the network that was given in place of a name, or NULL */
-    GPtrArray *values;   /* of the options that were given */
+    bool has_unnamed_network; /* one of those cannot be opened again from its argument */
+    GPtrArray *values;        /* of the options that were given */
     const weft_workers *workers;
     GPtrArray *slots; /* of a farm's task, or in a worker of its last one; see farm.h */
 
@@ -41,6 +42,7 @@ struct weft_request {
     weft_output *output;
 
     weft_report *report;
+    weft_network *opened;  /* for the outcome */
     const char *format;    /* of the report. A command may choose another */
     bool write_only;       /* nobody will read its parts */
     bool report_to_output; /* -o names the report's file, and not the data's */
@@ -76,7 +78,11 @@ extern const struct option budget_options[];    /* --vcs, where it is a budget o
 weft_status open_network(const weft_request *call, int argument, weft_network **network,
                          weft_error *error);
 
-/** The same for a name that is not among the arguments. */
+/** Opens an argument with these options alone. */
+weft_status open_argument(const weft_request *call, int argument, const weft_open_options *options,
+                          weft_network **network, weft_error *error);
+
+/** Like open_network(), for a name that is not among the arguments. */
 weft_status open_named_network(const weft_request *call, const char *name, weft_network **network,
                                weft_error *error);
 

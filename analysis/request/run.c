@@ -123,6 +123,8 @@ weft_status weft_request_run(weft_request *request, const weft_context *context,
     weft_status status = request_start(request, context, error);
     if (status == WEFT_OK)
         status = run(request, outcome, error);
+    if (status == WEFT_OK)
+        outcome->network = g_steal_pointer(&request->opened);
     outcome->answer = status ? status : request->failed_part;
     if (outcome->answer == WEFT_OK && request->answer_is_no)
         outcome->answer = WEFT_INFEASIBLE;

@@ -42,6 +42,10 @@ WEFT_API weft_option weft_option_info(const char *command, size_t index);
 
 typedef struct weft_request weft_request;
 
+/** Goes wherever a command's name does. It only opens NET, with the options that commands have for
+ * that, and gives the outcome's `network`. */
+#define WEFT_OPEN_NETWORK "Network"
+
 WEFT_API weft_status weft_request_create(const char *command, weft_request **request,
                                          weft_error *error);
 WEFT_API void weft_request_destroy(weft_request *request);
@@ -50,8 +54,10 @@ WEFT_API void weft_request_destroy(weft_request *request);
 WEFT_API void weft_request_add_argument(weft_request *request, const char *text);
 
 /** Adds a network as the next argument, where the command takes NET. The request keeps its own hold
- * on the network. */
-WEFT_API void weft_request_add_network(weft_request *request, const weft_network *network);
+ * on the network. `net` is an argument that opens the same network with no options, for plans and
+ * commands that the result quotes. It is NULL if there is none, as for a builder's network. */
+WEFT_API void weft_request_add_network(weft_request *request, const weft_network *network,
+                                       const char *net);
 
 /** Gives an option, by its name without dashes, a value. That is NULL for a flag. WEFT_INVALID if
  * the command has no such option, or if the value is not of its kind or out of its range. */
@@ -82,12 +88,18 @@ typedef struct weft_outcome {
     /** The one of weft_report_format_info() that the options ask for. */
     const char *format;
     weft_placement placement;
+    /** The caller's to destroy. NULL except after WEFT_OPEN_NETWORK has given WEFT_OK. */
+    weft_network *network;
 } weft_outcome;
 
 /** Runs a request, once. Its files appear together, and only if it gives WEFT_OK. The options
  * "seed", "threads", "time-limit" and "limit-scale" take the place of those in `context`. */
 WEFT_API weft_status weft_request_run(weft_request *request, const weft_context *context,
                                       weft_outcome *outcome, weft_error *error);
+
+/** A context's `progress`, for a caller that only needs to stop the work, and whose own callbacks
+ * would be slow. The context's `data` points to a bool, which any thread may set to stop it. */
+WEFT_API bool weft_progress_until_set(void *stop, const char *stage, double fraction);
 
 /** Other processes that do a request's independent tasks, such as the runs of a sweep, in place of
  * threads. These functions are called only on the thread that runs the request. */
