@@ -41,13 +41,6 @@ foreach package : [glib, jansson, igraph, zlib]
 endforeach
 run_path = ':'.join(outside_folders)
 
-# These stand together as in the source, so that the manual's links hold.
-data_folder = get_option('datadir') / 'weft'
-install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: data_folder)
-foreach folder : ['docs', 'examples', 'topologies']
-  install_subdir(folder, install_dir: data_folder, exclude_files: 'meson.build')
-endforeach
-
 public_includes = include_directories('lib/include')
 private_includes = include_directories('.', 'lib', 'lib/include')
 
@@ -56,10 +49,25 @@ library_sources = []
 subdir('topologies')
 subdir('analysis')
 subdir('lib')
+if get_option('wheel')
+  subdir_done()
+endif
+
+# These stand together as in the source, so that the manual's links hold.
+data_folder = get_option('datadir') / 'weft'
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: data_folder)
+foreach folder : ['docs', 'examples', 'topologies']
+  install_subdir(folder, install_dir: data_folder, exclude_files: 'meson.build')
+endforeach
+
 subdir('cli')
 if get_option('tests')
   subdir('examples')
   subdir('tests')
 endif
 
-summary({'weft-mpi': mpi.found(), 'Tests (-Dtests)': get_option('tests')}, bool_yn: true)
+summary({
+  'weft-mpi': mpi.found(),
+  'Python (-Dpython)': python.found(),
+  'Tests (-Dtests)': get_option('tests'),
+}, bool_yn: true)

@@ -25,8 +25,13 @@ libweft = shared_library('weft',
   link_depends: 'weft.map',
   version: meson.project_version(),
   soversion: 1,
-  install: true,
+  install: not get_option('wheel'),
   install_rpath: run_path)
+
+subdir('python')
+if get_option('wheel')
+  subdir_done()
+endif
 
 install_subdir('include/weft', install_dir: get_option('includedir'))
 

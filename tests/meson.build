@@ -21,6 +21,8 @@ test_environment = {
   'OMP_WAIT_POLICY': 'passive',
 }
 
+subdir('python')
+
 # Each folder sets `programs`: a program's name, and its sources. The folder is their suite.
 foreach folder : [
   'analysis', 'base', 'cli', 'docs', 'drawing', 'formats', 'fuzz', 'hardware', 'infiniband', 'install',
@@ -34,7 +36,7 @@ foreach folder : [
       dependencies: library_dependencies)
     test(folder + '-' + name, program,
       suite: folder, protocol: 'tap', env: test_environment, timeout: 600,
-      depends: [weft, weft_mpi, example_programs, libweft, guides])
+      depends: [weft, weft_mpi, example_programs, libweft, guides, python_package])
   endforeach
 endforeach
 

@@ -102,6 +102,17 @@ static void check_manual_page(void)
                "done <lines");
 }
 
+/* The package loads the installed library, and an installed study runs on it. */
+static void check_python(void)
+{
+    run_script("package=$(dirname \"$(find \"$prefix\" -name py.typed)\")\n"
+               "[ \"$package/libweft.so.1\" -ef \"$libdir/libweft.so.1\" ]\n"
+               "WEFT_PYTHONPATH=$(dirname \"$package\") \"$WEFT_PYTHON\" \\\n"
+               "    \"$prefix/share/weft/examples/studies/barrier.py\" study --small >printed\n"
+               "grep -F \"$package\" printed\n"
+               "grep recursive-doubling study/growth.csv");
+}
+
 static void test_installation(void)
 {
     if (!g_getenv("WEFT_PREFIX"))
@@ -111,6 +122,8 @@ static void test_installation(void)
     check_pkg_config();
     check_headers();
     check_manual_page();
+    if (g_getenv("WEFT_PYTHON"))
+        check_python();
 }
 
 int main(int count, char **words)
