@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from study import Row, Study, main, margin
+from study import Row, Study, main, margin, simulate
 
 ROUTERS = ["input-queued", "fully-buffered"]
 VCS, BUFFER = 3, 128
@@ -39,15 +39,14 @@ SMALL = Size("fat_tree(4)", [0.1, 0.9], warmup=1000, cycles=1000, seeds=2,
              link_gbps=[64, 512, 1024])
 
 
-def simulate(study: Study, size: Size, router: str, load: float, seed: int = 1) -> Row:
-    result: Row = study.weft("simulate", size.network, router=router, vcs=VCS, buffer=BUFFER,
-                             load=load, warmup=size.warmup, cycles=size.cycles, seed=seed)
-    return result
+def at_load(size: Size, router: str, load: float, seed: int = 1) -> Row:
+    return simulate(size.network, router=router, vcs=VCS, buffer=BUFFER, load=load,
+                    warmup=size.warmup, cycles=size.cycles, seed=seed)
 
 
-def load_point(study: Study, size: Size, case: tuple[str, float]) -> Row:
+def load_point(size: Size, case: tuple[str, float]) -> Row:
     router, load = case
-    point = simulate(study, size, router, load)["points"][0]
+    point = at_load(size, router, load)["points"][0]
     return {"router": router, "offered": load, "accepted": point["accepted"],
             "status": point["status"],
             "latency": point["latency"] if point["status"] == "stable" else None,
@@ -55,13 +54,13 @@ def load_point(study: Study, size: Size, case: tuple[str, float]) -> Row:
 
 
 def full_load(study: Study, size: Size, router: str) -> Row:
-    runs = study.each(partial(simulate, study, size, router, 1), range(1, size.seeds + 1))
+    runs = study.each(partial(at_load, size, router, 1), range(1, size.seeds + 1))
     accepted = [run["points"][0]["accepted"] for run in runs]
     return {"router": router, "accepted": statistics.mean(accepted), "margin": margin(accepted),
             **runs[0]["setup"]["storage"]}
 
 
-def bandwidth_point(study: Study, size: Size, case: tuple[Cabling, int]) -> Row:
+def bandwidth_point(size: Size, case: tuple[Cabling, int]) -> Row:
     (router, metres, buffer), gbps = case
     # The load is what a link can carry, and a run on slower links lasts as many more cycles.
     period = max(1, PORT_GBPS // gbps)
@@ -69,10 +68,10 @@ def bandwidth_point(study: Study, size: Size, case: tuple[Cabling, int]) -> Row:
     # Short of credits, all hosts send in bursts together, so the window is whole round trips.
     round_trip = 2 * (flight + 2) + period - 1
     window = math.ceil(PHOTONIC_WINDOW_FLITS * period / round_trip) * round_trip
-    point = study.weft("simulate", size.network, router=router, vcs=VCS, buffer=buffer,
-                       clock=CLOCK_GHZ, flit_bits=FLIT_BITS, link_gbps=gbps, link_length=metres,
-                       link_conversion=CONVERSION_NS, load=1 / period,
-                       warmup=size.warmup * period + 12 * flight, cycles=window)["points"][0]
+    point = simulate(size.network, router=router, vcs=VCS, buffer=buffer,
+                     clock=CLOCK_GHZ, flit_bits=FLIT_BITS, link_gbps=gbps, link_length=metres,
+                     link_conversion=CONVERSION_NS, load=1 / period,
+                     warmup=size.warmup * period + 12 * flight, cycles=window)["points"][0]
     return {"design": f"{router}, {metres} m, {buffer} flits", "router": router, "metres": metres,
             "buffer": buffer, "link_gbps": gbps, "accepted_gbps": point["accepted_gbps"],
             "share_of_link": point["accepted_gbps"] / gbps}
@@ -81,11 +80,11 @@ def bandwidth_point(study: Study, size: Size, case: tuple[Cabling, int]) -> Row:
 def conduct(study: Study) -> None:
     size = SMALL if study.small else FULL
     study.table("routers", [full_load(study, size, router) for router in ROUTERS])
-    study.table("loads", study.each(partial(load_point, study, size), product(ROUTERS, size.loads)))
+    study.table("loads", study.each(partial(load_point, size), product(ROUTERS, size.loads)))
     study.plot("latency", "loads", x="offered", y="latency", margin="margin", series="router",
                title=f"Two routers on {size.network}, under uniform traffic",
                x_label="Offered load, flits a cycle from each host", y_label="Mean latency, cycles")
-    study.table("bandwidth", study.each(partial(bandwidth_point, study, size),
+    study.table("bandwidth", study.each(partial(bandwidth_point, size),
                                         product(CABLINGS, size.link_gbps)))
     study.plot("bandwidth", "bandwidth", x="link_gbps", y="accepted_gbps",
                series="design", log_x=True, x_label="Link bandwidth, Gb/s",

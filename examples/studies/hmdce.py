@@ -1,17 +1,17 @@
 #!/usr/bin/env python3
 """hMDCE against MDCE, mesh, torus and fat-tree, with equal links and under equal budgets."""
-import json
 import math
 import re
 import shutil
 import statistics
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
 
-from study import Failure, Row, Study, main
+from study import Failure, Row, Study, main, simulate, weft
 
 FLIT_BITS = 64
 CLOCK_GHZ = 1.5625  # 64 bits a cycle are 100 Gb/s
@@ -58,16 +58,15 @@ class Entrant:
     default_clock_ghz: float
 
 
-def probe(study: Study, call: str, **options: object) -> Row:
+def probe(call: str, **options: object) -> Row:
     """The shortest of runs, for what `simulate` reports of its routes, links and bound."""
-    result: Row = study.weft("simulate", call, load=0.01, warmup=500, cycles=1, **options)
-    return result
+    return simulate(call, load=0.01, warmup=500, cycles=1, **options)
 
 
-def structure(study: Study, size: Size, name: str) -> Row:
+def structure(size: Size, name: str) -> Row:
     call = size.networks[name]
-    analysis = study.weft("analyze", call, only="distance,bisection")
-    routing = probe(study, call)["routing"]
+    analysis = weft.analyze(call, only=["distance", "bisection"])
+    routing = probe(call)["routing"]
     return {"network": name, "call": call, "endpoints": analysis["endpoints"],
             "router_channels": analysis["router_channels"], "diameter": analysis["diameter"],
             "mean_distance": analysis["mean_distance"], "mean_route": routing["mean_hops"],
@@ -76,11 +75,11 @@ def structure(study: Study, size: Size, name: str) -> Row:
             "bisection_upper_gbps": analysis["bisection"]["upper_gbps"]}
 
 
-def enter(study: Study, size: Size, case: tuple[str, str]) -> Entrant:
+def enter(size: Size, case: tuple[str, str]) -> Entrant:
     budget, name = case
     options: Row = {"equal": None if budget == "links" else budget,
                     "board": size.board if budget == "pins" else None}
-    fitted = probe(study, size.networks[name], **options)
+    fitted = probe(size.networks[name], **options)
     clock = fitted["setup"]["clock_ghz"]
     link_gbps = (fitted["budget"]["widest_gbps"] if fitted["budget"]
                  else fitted["links"]["most_gbps"])
@@ -88,12 +87,12 @@ def enter(study: Study, size: Size, case: tuple[str, str]) -> Entrant:
                    fitted["bound"]["load"] * FLIT_BITS * clock, clock)
 
 
-def load_point(study: Study, size: Size, entrant: Entrant, clock: float, share: float) -> Row:
+def load_point(size: Size, entrant: Entrant, clock: float, share: float) -> Row:
     """One run at this share of the network's own bound."""
     bound = entrant.bound_gbps / (FLIT_BITS * clock)
     cycles = math.ceil(size.window_flits / bound)
-    point = study.weft("simulate", entrant.call, clock=clock, load=f"{share * bound:.8f}",
-                       warmup=cycles // 2, cycles=cycles, **entrant.options)["points"][0]
+    point = simulate(entrant.call, clock=clock, load=f"{share * bound:.8f}",
+                     warmup=cycles // 2, cycles=cycles, **entrant.options)["points"][0]
     stable = point["status"] == "stable"
     return {"budget": entrant.budget, "network": entrant.name, "clock_ghz": clock,
             "offered_gbps": share * entrant.bound_gbps, "accepted_gbps": point["accepted_gbps"],
@@ -101,7 +100,7 @@ def load_point(study: Study, size: Size, entrant: Entrant, clock: float, share: 
             "margin_ns": point["latency_margin_ns"]}
 
 
-def load_curve(study: Study, size: Size, entrants: list[Entrant], entrant: Entrant) -> list[Row]:
+def load_curve(size: Size, entrants: list[Entrant], entrant: Entrant) -> list[Row]:
     """Raises the load until it saturates, then halves the last step.
 
     That is coarser than --saturation, and takes a third of the runs near the knee. Rivals share the
@@ -111,7 +110,7 @@ def load_curve(study: Study, size: Size, entrants: list[Entrant], entrant: Entra
     points: dict[float, Row] = {}
 
     def is_stable(share: float) -> bool:
-        points[share] = load_point(study, size, entrant, clock, share)
+        points[share] = load_point(size, entrant, clock, share)
         return bool(points[share]["status"] == "stable")
 
     saturated = next((share for share in (0.05, 0.25, 0.5, 0.75) if not is_stable(share)), 1.0)
@@ -132,47 +131,47 @@ def summary(entrant: Entrant, curve: list[Row]) -> Row:
             "light_latency_ns": curve[0]["latency_ns"], "margin_ns": curve[0]["margin_ns"]}
 
 
-def own_width_latency(study: Study, case: tuple[Entrant, int]) -> Row:
+def own_width_latency(case: tuple[Entrant, int]) -> Row:
     """All routers have one clock and flits as wide as their own links, at 1% of the bound."""
     entrant, message_bits = case
     width = round(entrant.link_gbps / CLOCK_GHZ)
     flits = math.ceil(message_bits / width)
     load = 0.01 * entrant.bound_gbps / entrant.link_gbps
     # The links are held to the port's rate, so that a flit takes exactly one cycle.
-    point = study.weft("simulate", entrant.call, clock=CLOCK_GHZ, flit_bits=width, packet=flits,
-                       link_gbps=width * CLOCK_GHZ, load=f"{load:.8f}", warmup=1000 + 5 * flits,
-                       cycles=math.ceil(2 * flits / load))["points"][0]
+    point = simulate(entrant.call, clock=CLOCK_GHZ, flit_bits=width, packet=flits,
+                     link_gbps=width * CLOCK_GHZ, load=f"{load:.8f}", warmup=1000 + 5 * flits,
+                     cycles=math.ceil(2 * flits / load))["points"][0]
     return {"budget": entrant.budget, "network": entrant.name, "message_bits": message_bits,
             "flit_bits": width, "flits": flits, "latency_ns": point["latency_ns"],
             "margin_ns": point["latency_margin_ns"]}
 
 
-def synthesise(study: Study, call: str, router: str, form: str) -> tuple[float, float]:
+def synthesise(net: weft.Network, router: str, form: str) -> tuple[float, float]:
     """The gates of all of a router's routing circuits, and the delay of the slowest in ns."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        study.weft("rtl", call, only=router, routing=form, output=folder)
+        net.rtl(only=router, routing=form, output=folder)
         (folder / "abc.constr").write_text("set_driving_cell INVX1\nset_load 0.02\n")
         (folder / "script.ys").write_text(SYNTHESIS)
-        log = study.run("yosys", "script.ys", within=folder)
+        done = subprocess.run(["yosys", "script.ys"], cwd=folder, capture_output=True, text=True)
+    log = done.stdout if done.returncode == 0 else ""
     area = re.search(r"Chip area for (?:top )?module '.*': ([0-9.]+)", log)
     delay = re.search(r"Delay = *([0-9.]+) ps", log)
     if area and delay:
         return float(area[1]) / NAND2_AREA, float(delay[1]) / 1000
     if "there is nothing to map" in log:  # mere wires, as at the top of a fat-tree
         return 0, 0
-    raise Failure(f"the log of yosys has no area or delay for {router} of {call}")
+    raise Failure(f"yosys gave no area or delay for {router} of {net.name}\n{done.stderr}")
 
 
-def circuits(study: Study, size: Size, case: tuple[str, str]) -> Row:
+def circuits(size: Size, case: tuple[str, str]) -> Row:
     name, form = case
-    call = size.networks[name]
-    network = json.loads(study.run(study.program, "export", call, "--format", "json"))
-    routers = [vertex for vertex in network["vertices"] if vertex["kind"] != "host"]
+    net = weft.Network(size.networks[name])
+    routers = [vertex for vertex in net.export()["vertices"] if vertex["kind"] != "host"]
     # A stride that divides no side meets every place in a ring, a row or a cluster.
     stride = len(routers) // size.routers_synthesised + 1
     sample = [routers[(i + 1) * stride % len(routers)] for i in range(size.routers_synthesised)]
-    made = [synthesise(study, call, router["name"], form) for router in sample]
+    made = [synthesise(net, router["name"], form) for router in sample]
     return {"network": name, "form": form,
             "mean_gates": round(statistics.mean(gates for gates, _ in made)),
             "most_gates": round(max(gates for gates, _ in made)),
@@ -195,15 +194,14 @@ def conduct(study: Study) -> None:
         raise Failure(f"needs yosys and {LIBERTY}; install yosys and qflow-tech-osu018")
     size = SMALL if study.small else FULL
     budgets = ["links", "bisection", "pins"]
-    study.table("structure", study.each(partial(structure, study, size), size.networks))
-    study.table("circuits", study.each(partial(circuits, study, size),
+    study.table("structure", study.each(partial(structure, size), size.networks))
+    study.table("circuits", study.each(partial(circuits, size),
                                        product(size.networks, ["compiled", "table"])))
-    entrants = study.each(partial(enter, study, size), product(budgets, size.networks))
-    curves = study.each(partial(load_curve, study, size, entrants), entrants)
+    entrants = study.each(partial(enter, size), product(budgets, size.networks))
+    curves = study.each(partial(load_curve, size, entrants), entrants)
     study.table("loads", [point for curve in curves for point in curve])
     study.table("budgets", list(map(summary, entrants, curves)))
-    study.table("widths", study.each(partial(own_width_latency, study),
-                                     product(entrants, [256, 4096])))
+    study.table("widths", study.each(own_width_latency, product(entrants, [256, 4096])))
     draw(study, budgets)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from study import Row, Study, main
+from study import Row, Study, main, simulate
 
 SOFTWARE: dict[str, Row] = {name: {"scheme": name} for name in ("unicast", "binomial")}
 PATHS: dict[str, Row] = {name: {"scheme": name}
@@ -41,13 +41,13 @@ SMALL = Size("mesh(4, 4)", "kary_tree(4, 2)", members=[15], loaded_members=8,
              rate=0.02, loads=[0.2], rates=[0.2], cycles=2000, lone_multicasts=30)
 
 
-def alone(study: Study, size: Size, case: tuple[int, str, int]) -> Row:
+def alone(size: Size, case: tuple[int, str, int]) -> Row:
     """Multicasts so far apart that they seldom meet, in an otherwise empty mesh."""
     startup, design, members = case
     gap = 10 * members * (startup + 20)
-    result = study.weft("simulate", size.mesh, load=0, multicast_size=members,
-                        multicast_rate=f"{1 / gap:.12f}", startup=startup, receive=startup,
-                        warmup=gap, cycles=size.lone_multicasts * gap, **DESIGNS[design])
+    result = simulate(size.mesh, load=0, multicast_size=members,
+                      multicast_rate=f"{1 / gap:.12f}", startup=startup, receive=startup,
+                      warmup=gap, cycles=size.lone_multicasts * gap, **DESIGNS[design])
     plan, measured = result["multicast"], result["points"][0]["multicast"]
     return {"startup_cycles": startup, "design": design, "members": members,
             "steps": plan["steps"], "startups": plan["startups"],
@@ -55,23 +55,23 @@ def alone(study: Study, size: Size, case: tuple[int, str, int]) -> Row:
             "latency": measured["latency"], "margin": measured["latency_margin"]}
 
 
-def concurrent(study: Study, size: Size, case: tuple[str, float]) -> Row:
+def concurrent(size: Size, case: tuple[str, float]) -> Row:
     """Multicasts that contend with each other, without unicast."""
     design, rate = case
-    point = study.weft("simulate", size.mesh, load=0, multicast_size=size.loaded_members,
-                       multicast_rate=rate, startup=CHIP, receive=CHIP, warmup=size.cycles // 3,
-                       cycles=size.cycles, **DESIGNS[design])["points"][0]
+    point = simulate(size.mesh, load=0, multicast_size=size.loaded_members,
+                     multicast_rate=rate, startup=CHIP, receive=CHIP, warmup=size.cycles // 3,
+                     cycles=size.cycles, **DESIGNS[design])["points"][0]
     return {"design": design, "rate": rate, "status": point["status"],
             "latency": point["multicast"]["latency"] if point["status"] == "stable" else None,
             "margin": point["multicast"]["latency_margin"]}
 
 
-def loaded(study: Study, size: Size, case: tuple[str, str, float]) -> Row:
+def loaded(size: Size, case: tuple[str, str, float]) -> Row:
     """Multicasts at a fixed rate over uniform unicast, which is also run without them."""
     network, design, load = case
-    result = study.weft("simulate", network, load=load, multicast_size=size.loaded_members,
-                        multicast_rate=size.rate, startup=CHIP, receive=CHIP,
-                        warmup=size.cycles // 3, cycles=size.cycles, **DESIGNS[design])
+    result = simulate(network, load=load, multicast_size=size.loaded_members,
+                      multicast_rate=size.rate, startup=CHIP, receive=CHIP,
+                      warmup=size.cycles // 3, cycles=size.cycles, **DESIGNS[design])
     plan, point = result["multicast"], result["points"][0]
     quiet, gates = point["without_multicast"], plan["gates"]
     figures = {"multicast_latency": point["multicast"]["latency"],
@@ -113,12 +113,12 @@ def draw(study: Study, size: Size) -> None:
 def conduct(study: Study) -> None:
     size = SMALL if study.small else FULL
     schemes = [*SOFTWARE, *PATHS, "tree, input replication"]
-    study.table("alone", study.each(partial(alone, study, size),
+    study.table("alone", study.each(partial(alone, size),
                                     product([CHIP, CLUSTER], schemes, size.members)))
     on_mesh = [*schemes, "tree, central buffer"]
-    study.table("concurrent", study.each(partial(concurrent, study, size),
+    study.table("concurrent", study.each(partial(concurrent, size),
                                          product(on_mesh, size.rates)))
-    study.table("loaded", with_harm(study.each(partial(loaded, study, size), [
+    study.table("loaded", with_harm(study.each(partial(loaded, size), [
         *product([size.mesh], on_mesh, size.loads),
         *product([size.switched], SOFTWARE | TREES, size.loads)])))
     draw(study, size)

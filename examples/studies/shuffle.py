@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from study import Row, Study, main, margin
+from study import Row, Study, main, margin, simulate
 
 INPUTS, LANES = 8, 16
 EDGES_PER_VERTEX = 16
@@ -60,33 +60,33 @@ def ceiling(edges: Edges) -> float:
     return min(float(INPUTS), len(edges) / max(lanes.values()))
 
 
-def rates(study: Study, size: Size, edges: Edges) -> dict[str, float]:
+def rates(size: Size, edges: Edges) -> dict[str, float]:
     """Tuples a cycle through each switch, and their ceiling."""
     found = {"ceiling": ceiling(edges)}
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "edges.txt")
         path.write_text("".join(f"{source} {destination}\n" for source, destination in edges))
         for name, options in SWITCHES.items():
-            result = study.weft("simulate", f"crossbar({LANES})", senders=INPUTS, load=1,
-                                traffic=f"graph:{path}", self_traffic=True, warmup=size.warmup,
-                                cycles=size.cycles, **options)
+            result = simulate(f"crossbar({LANES})", senders=INPUTS, load=1,
+                              traffic=f"graph:{path}", self_traffic=True, warmup=size.warmup,
+                              cycles=size.cycles, **options)
             found[name] = result["points"][0]["total_accepted"]
     return found
 
 
-def trial(study: Study, size: Size, case: tuple[str, int]) -> dict[str, dict[str, float]]:
+def trial(size: Size, case: tuple[str, int]) -> dict[str, dict[str, float]]:
     graph, seed = case
     stream = random.Random(seed)
     edges = rmat(GRAPHS[graph], size.scale, stream)
-    return {"generated": rates(study, size, edges),
-            "random": rates(study, size, renumbered(edges, size.scale, stream))}
+    return {"generated": rates(size, edges),
+            "random": rates(size, renumbered(edges, size.scale, stream))}
 
 
 def conduct(study: Study) -> None:
     size = SMALL if study.small else FULL
     rows: list[Row] = []
     for graph in size.graphs:
-        trials = study.each(partial(trial, study, size), product([graph], range(1, size.seeds + 1)))
+        trials = study.each(partial(trial, size), product([graph], range(1, size.seeds + 1)))
         for numbering, switch in product(trials[0], ["ceiling", *SWITCHES]):
             samples = [one[numbering][switch] for one in trials]
             rows.append({"graph": graph, "numbering": numbering, "switch": switch,

@@ -1,3 +1,1 @@
-programs = {
-  'small': files('small.c', 'results.c'),
-}
+programs = python.found() ? {'small': files('small.c', 'results.c')} : {}

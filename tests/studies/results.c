@@ -14,8 +14,7 @@ void run_small_study(const char *name)
 {
     g_autofree char *stem = g_build_filename(source_path("examples/studies"), name, NULL);
     g_autofree char *script = g_strconcat(stem, ".py", NULL);
-    struct outcome outcome = RUN("env", "PYTHONDONTWRITEBYTECODE=1", script, ".", "--small",
-                                 "--weft", g_getenv("WEFT_PROGRAM"));
+    struct outcome outcome = RUN(g_getenv("WEFT_PYTHON"), script, ".", "--small");
     if (outcome.status != 0)
         g_error("%s exited with %d:\n%s", script, outcome.status, outcome.err);
 

@@ -176,27 +176,6 @@ static void test_fat_tree(void)
     g_assert_cmpfloat(accepted(30, 512, 512), >, 0.9 * 512);
 }
 
-/* A copy of the studies outside any checkout, where `weft` has to come from PATH. */
-static void test_program_on_path(void)
-{
-    g_assert_cmpint(RUN("mkdir", "-p", "share/weft/studies", "bin").status, ==, 0);
-    const char *script = "share/weft/studies/barrier.py";
-    g_assert_cmpint(RUN("cp", source_path("examples/studies/barrier.py"),
-                        source_path("examples/studies/study.py"), "share/weft/studies")
-                        .status,
-                    ==, 0);
-    struct outcome missing = RUN(script, "out", "--weft", "bin/weft");
-    g_assert_cmpint(missing.status, ==, 2);
-    assert_contains(missing.err, "cannot find bin/weft");
-
-    g_assert_cmpint(RUN("ln", "-s", g_getenv("WEFT_PROGRAM"), "bin/weft").status, ==, 0);
-    g_autofree char *path = g_strconcat("PATH=", scratch_path("bin"), ":", g_getenv("PATH"), NULL);
-    struct outcome found = RUN("env", path, script, "out", "--small");
-    g_assert_cmpint(found.status, ==, 0);
-    assert_contains(found.out, scratch_path("bin/weft"));
-    assert_contains(file_text(scratch_path("out/growth.csv")), "recursive-doubling");
-}
-
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -205,6 +184,5 @@ int main(int count, char **words)
     g_test_add_func("/studies/barrier", test_barrier);
     g_test_add_func("/studies/shuffle", test_shuffle);
     g_test_add_func("/studies/fat-tree", test_fat_tree);
-    g_test_add_func("/studies/program-on-path", test_program_on_path);
     return g_test_run();
 }
