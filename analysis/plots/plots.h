@@ -11,6 +11,12 @@
 
 #include "analysis/request/request.h"
 
+/* The axes that plots of a simulation and of a sweep share. */
+#define OFFERED_AXIS "Offered load (flits per endpoint per cycle)"
+#define ACCEPTED_AXIS "Accepted load (flits per endpoint per cycle)"
+#define LATENCY_AXIS "Mean packet latency (cycles)"
+#define LINK_AXIS "Link bandwidth (Gb/s)"
+
 extern const struct option plot_options[];        /* --plot, --plot-kind */
 extern const struct option single_plot_options[]; /* --plot, for a command with one kind */
 

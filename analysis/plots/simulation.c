@@ -59,7 +59,7 @@ static bool has_points(const weft_report *network)
 static plot_data *plot_against_load(const weft_report *networks, struct plot_settings settings,
                                     void (*add)(plot_data *plot, const weft_report *point))
 {
-    settings.x_label = "Offered load (flits per endpoint per cycle)";
+    settings.x_label = OFFERED_AXIS;
     plot_data *plot = start(networks, settings);
     FOR_EACH_PART (network, networks) {
         g_autofree char *name = describe(networks, network, ALL_TRAITS, false);
@@ -84,7 +84,7 @@ static void add_latency(plot_data *plot, const weft_report *point)
 
 static plot_data *create_latency(const weft_report *networks)
 {
-    struct plot_settings settings = {.y_label = "Mean packet latency (cycles)",
+    struct plot_settings settings = {.y_label = LATENCY_AXIS,
                                      .note = "Whiskers are 95% confidence intervals."};
     return plot_against_load(networks, settings, add_latency);
 }
@@ -106,7 +106,7 @@ static void add_accepted(plot_data *plot, const weft_report *point)
 
 static plot_data *create_accepted(const weft_report *networks)
 {
-    struct plot_settings settings = {.y_label = "Accepted load (flits per endpoint per cycle)"};
+    struct plot_settings settings = {.y_label = ACCEPTED_AXIS};
     return plot_against_load(networks, settings, add_accepted);
 }
 
@@ -153,7 +153,7 @@ static plot_data *create_bandwidth(const weft_report *networks)
 {
     bool searched = weft_report_find(networks, "0.saturation");
     struct plot_settings settings = {
-        .x_label = "Link bandwidth (Gb/s)",
+        .x_label = LINK_AXIS,
         .y_label = "Throughput (Gb/s per endpoint)",
         .note = searched
                     ? "Points are the highest stable loads; whiskers reach the lowest unstable."

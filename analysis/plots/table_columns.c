@@ -11,16 +11,16 @@
 static const struct {
     const char *heading, *label, *margin;
 } sweep_figures[] = {
-    {"offered", "Offered load (flits per endpoint per cycle)"},
-    {"accepted", "Accepted load (flits per endpoint per cycle)"},
+    {"offered", OFFERED_AXIS},
+    {"accepted", ACCEPTED_AXIS},
     {"accepted_gbps", "Accepted load (Gb/s per endpoint)"},
     {"total_accepted_gbps", "Accepted load (Gb/s in all)"},
     {"saturation_load", "Highest stable load (flits per endpoint per cycle)"},
-    {"latency", "Mean packet latency (cycles)", "latency_margin"},
+    {"latency", LATENCY_AXIS, "latency_margin"},
     {"latency_ns", "Mean packet latency (ns)", "latency_margin_ns"},
     {"latency_median", "Median packet latency (cycles)"},
     {"latency_p99", "99th percentile of latency (cycles)"},
-    {"link-gbps", "Link bandwidth (Gb/s)"},
+    {"link-gbps", LINK_AXIS},
     {"buffer", "Depth of a VC's buffer (flits)"},
     {"packet", "Packet length (flits)"},
     {"vcs", "Virtual channels"},

@@ -71,7 +71,8 @@ void report_multicast(weft_report *section, const weft_multicast *plan)
     REPORT_NUMBER(section, verdict->unreachable, "unreachable", "Unreachable",
                   "Members that get no copy", "member(s)", .quiet = true);
     REPORT_TEXT(section, verdict->problem, "problem", "NOT SAFE",
-                "The first reason why the plan is not safe, or null", .quiet = true);
+                "The first reason why the plan is not safe, or null", .quiet = true,
+                .headline = true);
     report_proof(section, verdict->deadlock_free, verdict->method, verdict->assumes);
     report_resources(section, plan);
 }
@@ -79,13 +80,15 @@ void report_multicast(weft_report *section, const weft_multicast *plan)
 weft_report *report_multicast_section(weft_report *parent, const weft_multicast *plan)
 {
     const weft_multicast_verdict *verdict = &plan->verdict;
-    weft_report *section = REPORT_SECTION(parent, "multicast", "Multicast",
-                                          "Where another command plans multicast: the keys above");
+    weft_report *section =
+        REPORT_SECTION(parent, "multicast", "Multicast",
+                       "Where another command plans multicast: the keys above", .apart = true);
     report_multicast(section, plan);
     report_say(section, "%s by %s, over %s; longest path %s", AMOUNT(verdict->groups, "group(s)"),
                verdict->scheme, AMOUNT(verdict->channels, "channel(s)"),
                AMOUNT(verdict->longest, "hop(s)"));
-    report_show_only(section, (const char *const[]){"shared_vc", "unreachable", "problem",
-                                                    "deadlock_free", "assumes", "cycle", NULL});
+    report_show_only(section,
+                     (const char *const[]){"shared_vc", "unreachable", "problem", "deadlock_free",
+                                           "method", "assumes", "cycle", NULL});
     return section;
 }

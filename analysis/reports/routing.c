@@ -90,8 +90,10 @@ static void report_arrival(weft_report *section, const weft_verdict *verdict)
 {
     double pairs = (double)verdict->pairs, lost = (double)verdict->unreachable;
     REPORT_NUMBER(section, pairs, "pairs", NULL, "Ordered pairs of working endpoints");
-    weft_report *arrival = REPORT_NUMBER(section, lost, "unreachable", "Arrival",
-                                         "Those pairs whose route does not arrive");
+    weft_report *arrival =
+        REPORT_NUMBER(section, lost, "unreachable", "Arrival",
+                      "Those pairs whose route does not arrive", .headline = true);
+    arrival->standing = lost > 0 ? WEFT_STANDING_REFUTED : WEFT_STANDING_PROVEN;
     if (lost > 0)
         report_say(arrival, "%s of %s pairs do NOT arrive", AMOUNT(lost, NULL),
                    AMOUNT(pairs, NULL));
@@ -169,7 +171,8 @@ void report_routing(weft_report *section, const weft_network *network, const wef
                                       "Why that engine was used", .detail = true);
     if (clauses->len)
         report_say(reason, "%s", clauses->str);
-    REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", .better = LESS_IS_BETTER);
+    REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", .headline = true,
+                  .better = LESS_IS_BETTER);
     REPORT_FLAG(section, verdict->adaptive, "adaptive", "Adaptive",
                 "Whether a packet may have several ways on", .quiet = true);
     report_proof(section, verdict->deadlock_free, verdict->method, verdict->assumes);

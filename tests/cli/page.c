@@ -26,7 +26,13 @@ static const char *key_text(void)
     return browser_text("document.querySelector('.key').textContent");
 }
 
-/* The cards take these from the summary, by their labels. */
+static const char *fact_text(const char *label)
+{
+    return browser_text("[...document.querySelectorAll('.facts th')]"
+                        ".find(cell => cell.textContent === '%s').nextSibling.textContent",
+                        label);
+}
+
 static void assert_cards_have_evidence(void)
 {
     static const char *const evidence[][2] = {
@@ -34,27 +40,32 @@ static void assert_cards_have_evidence(void)
         {"Throughput", "Traffic: uniform"},
         {"Throughput", "Upper bound: "},
         {"Throughput", "Lower bound: "},
-        {"Diameter", "Mean distance: 2.667"},
-        {"Diameter", "Shortest paths: "},
-        {"Diameter", "Disjoint paths: "},
-        {"Routes", "Arrival: all 240 pairs"},
-        {"Routes", "Hops: mean 2.667"},
-        {"Routes", "Worst channel: 16 pairs"},
-        {"Multicast", "Plan: 1 group"},
-        {"Price", "Power: "},
-        {"Price", " nodes: "},
+        {"Mean distance", "2.667"},
+        {"Arrival", "provenall 240 pairs"},
+        {"Mean hops", "2.667"},
+        {"Multicast · Deadlock-free", "1 group"},
+        {"Multicast · Deadlock-free", "every buffer holds a whole packet; "},
+        {"Price", "estimate30,720"},
+        {"Power", "992 W"},
         {"Gates", "Extra cost: "},
-        {"Gates", "Router: input-queued"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++)
         assert_contains(card_text(evidence[i][0]), evidence[i][1]);
-    g_assert_null(strstr(card_text("Price"), "Total: Power"));
-    g_assert_null(strstr(card_text("Multicast"), "arbitration is fair"));
-    assert_contains(card_text("Multicast"), "what the proof for unicast assumes");
-    g_autofree char *gates = g_strdup_printf(
-        "estimate%.3g million",
-        number_at(file_json(scratch_path("out/gates.json")), "network_gates") / 1e6);
-    assert_contains(card_text("Gates"), gates);
+    assert_contains(fact_text("Shortest paths"), "1 to 20");
+    assert_contains(fact_text("Disjoint paths"), "2 to 4");
+    assert_contains(fact_text("Max load"), "16 pairs");
+    assert_contains(fact_text("Router"), "input-queued");
+    json_t *gates = file_json(scratch_path("out/gates.json"));
+    double total = number_at(gates, "network_gates");
+    g_autofree char *value = g_strdup_printf("estimate%.3g million", total / 1e6);
+    assert_contains(card_text("Gates"), value);
+    g_autofree char *share =
+        g_strdup_printf("(%.1f%%)", 100 * number_at(gates, "parts.buffers") / total);
+    assert_contains(card_text("Gates"), share);
+    g_assert_cmpfloat_with_epsilon(
+        browser_number("[...document.querySelectorAll('.card i')].reduce((sum, bar) => "
+                       "sum + bar.offsetWidth / bar.parentNode.offsetWidth, 0)"),
+        1, 0.02);
 }
 
 static void test_reads_without_scripts(void)
@@ -67,18 +78,14 @@ static void test_reads_without_scripts(void)
     assert_contains(card_text("Bisection"), "a cut of 4 channels");
     assert_contains(card_text("Bisection"), "Lower bound: ");
     assert_contains(card_text("Throughput"), "Gb/s an endpoint");
-    assert_contains(card_text("Diameter"), "exact6 hops");
-    assert_contains(card_text("Deadlock-free"), "provenYes");
+    assert_contains(card_text("Diameter"), "Diameter6");
+    assert_contains(card_text("Deadlock-free"), "provenyes");
     assert_contains(card_text("Deadlock-free"), "Assumes: endpoints always consume");
     assert_contains(card_text("Price"), "example figures");
     assert_cards_have_evidence();
     g_assert_cmpint(count_of(".picture .shape"), ==, 16);
     g_assert_cmpint(browser_number("[...document.images].filter(i => i.naturalWidth).length"), ==,
                     3);
-    g_assert_cmpfloat(browser_number("[...document.querySelectorAll('.shares tbody tr')].reduce("
-                                     "(sum, row) => sum + +row.cells[1].textContent"
-                                     ".replaceAll(',', ''), 0)"),
-                      ==, number_at(file_json(scratch_path("out/gates.json")), "network_gates"));
     browser_send("Emulation.setScriptExecutionDisabled", "{sb}", "value", false);
 }
 
@@ -120,7 +127,7 @@ static void test_overlays(void)
     g_assert_cmpint(count_of("[data-paint]"), ==, 0);
 
     OPEN_BUILT(1, "ring(8)", "--engine", "shortest", "--unsafe");
-    assert_contains(card_text("Deadlock-free"), "failsNo");
+    assert_contains(card_text("Deadlock-free"), "refutedNO");
     choose_view("cycle");
     g_assert_cmpint(count_of(".line[data-paint]"), ==, 8);
 
@@ -189,11 +196,11 @@ static void test_comparison(void)
     g_assert_cmpint(WEFT("compare", "mesh(4, 4)", "torus(4, 4)", "-o", "c.html").status, ==, 0);
     g_assert_cmpstr(file_text(scratch_path("c.html")), ==, printed.out);
     browser_open(scratch_path("c.html"));
-    g_assert_cmpstr(browser_text("[...document.querySelectorAll('.comparison tbody tr')]"
+    g_assert_cmpstr(browser_text("[...document.querySelectorAll('#comparison tbody tr')]"
                                  ".find(row => /^diameter/i.test(row.textContent))"
                                  ".querySelector('.best').textContent"),
                     ==, "4");
-    g_assert_cmpint(count_of(".shares"), ==, 2);
+    g_assert_cmpint(count_of(".card:has(i)"), ==, 2);
     g_assert_cmpint(browser_number("[...document.images].filter(i => i.naturalWidth).length"), ==,
                     4);
     for (int diagram = 0; diagram < 2; diagram++) {
@@ -252,8 +259,66 @@ static void test_names_stay_text(void)
 
     g_assert_cmpint(WEFT("compare", file, "ring(4)", "-o", "c.html").status, ==, 0);
     browser_open(scratch_path("c.html"));
-    assert_contains(browser_text("document.querySelector('.comparison').textContent"), file);
+    assert_contains(browser_text("document.querySelector('#comparison').textContent"), file);
     assert_nothing_ran(5);
+}
+
+/* Every word and number of the text, whatever its case and the punctuation round it. */
+static void assert_shows_all_of(const char *text)
+{
+    g_autofree char *shown = g_utf8_strdown(browser_text("document.body.innerText"), -1);
+    g_autofree char *lower = g_utf8_strdown(text, -1);
+    g_auto(GStrv) words = g_regex_split_simple("[\\s():;]+|[,.]\\s", lower, 0, 0);
+    g_assert_cmpuint(g_strv_length(words), >, 20);
+    for (char **word = words; *word; word++)
+        assert_contains(shown, *word);
+}
+
+#define ASSERT_PAGE_SHOWS_THE_TEXT(...)                                                            \
+    (browser_open(scratch_file("r.html", WEFT(__VA_ARGS__, "--report", "html").out)),              \
+     assert_shows_all_of(WEFT(__VA_ARGS__).out), assert_fits_a_phone())
+
+static void test_any_report_is_a_page(void)
+{
+    ASSERT_PAGE_SHOWS_THE_TEXT("analyze", "fat_tree(4)", "--fail-links", "1");
+    ASSERT_PAGE_SHOWS_THE_TEXT("route", "ring(8)", "--engine", "shortest");
+    assert_contains(card_text("Deadlock-free"), "refutedNO");
+    ASSERT_PAGE_SHOWS_THE_TEXT("gates", "mesh(3, 3)");
+    ASSERT_PAGE_SHOWS_THE_TEXT("simulate", "ring(4)", "ring(5)", "--load", "0.1");
+    g_assert_cmpint(count_of("script"), ==, 0);
+
+    OPEN_BUILT(0, "mesh(4, 4)");
+    assert_shows_all_of(WEFT("analyze", "mesh(4, 4)").out);
+}
+
+static const char *styles_outside(void)
+{
+    return browser_text("[...document.querySelectorAll('body, #host, #host *')].map(element => {"
+                        "const style = getComputedStyle(element);"
+                        "return [...style].filter(name => !/height|size|origin/.test(name))"
+                        ".map(name => style.getPropertyValue(name)); }).join()");
+}
+
+static void test_fragment_in_another_page(void)
+{
+    static const char host[] =
+        "<!DOCTYPE html><meta charset=utf-8><body style='background: #111; color: #eee'>"
+        "<div id=host><div class=cards><div class=card><h3>a</h3><p class='value "
+        "note'>b</div></div>"
+        "<h4>c</h4><pre>d</pre><table class=columns><tr><th>e<td class=best>f</table></div>";
+    browser_open(scratch_file("alone.html", host));
+    const char *alone = styles_outside();
+    static const char file[] = "<img src=x onerror=ran=1><blink>.dot";
+    scratch_file(file, "graph { a -- b -- \"<script>ran=1</script>\" -- c }");
+    struct outcome fragment = WEFT("analyze", file, "--report", "html-fragment");
+    g_autofree char *both = g_strconcat(host, fragment.out, NULL);
+    browser_open(scratch_file("both.html", both));
+    g_assert_cmpstr(styles_outside(), ==, alone);
+    g_assert_cmpint(count_of(".weft-report [id]"), ==, 0);
+    assert_nothing_ran(0);
+    assert_contains(fact_text("Network"), file);
+    g_assert_cmpstr(browser_text("getComputedStyle(document.querySelector('.card strong')).color"),
+                    ==, "rgb(238, 238, 238)");
 }
 
 static void test_without_gnuplot(void)
@@ -280,6 +345,8 @@ int main(int count, char **words)
     g_test_add_func("/page/reproduce", test_commands_reproduce_it);
     g_test_add_func("/page/without-scripts", test_reads_without_scripts);
     g_test_add_func("/page/comparison", test_comparison);
+    g_test_add_func("/page/any-report", test_any_report_is_a_page);
+    g_test_add_func("/page/fragment", test_fragment_in_another_page);
     g_test_add_func("/page/without-gnuplot", test_without_gnuplot);
     int status = g_test_run();
     browser_quit();

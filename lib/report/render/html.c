@@ -60,6 +60,8 @@ static void append_title(GString *html, const struct block *block, const struct 
         g_strjoin(" · ", parent ? parent->label : block->label, parent ? block->label : NULL, NULL);
     html_element(g_string_append(html, "<div class=\"title\">"), "h3", title);
     weft_standing standing = block->part->standing;
+    if (!standing && block->part->uncertain)
+        standing = WEFT_STANDING_ESTIMATE;
     bool has_value = layout_amount(block->part, &(struct amount){0});
     if (standing >= WEFT_STANDING_PROVEN || (standing && has_value))
         g_string_append_printf(html, "<span class=\"badge %s\">%s</span>", badges[standing],
@@ -102,7 +104,10 @@ static char *evidence_list(const GPtrArray *blocks, guint headline)
         append_line(list, "", parent->text);
     for (guint i = headline + 1, end = card_end(blocks, headline); i < end; i++) {
         const struct block *line = block_at(blocks, i);
-        append_line(list, line->label, line->text);
+        /* Lines wrap in a card, so a break would not tell a list's items apart. */
+        g_autoptr(GString) text = g_string_new(line->text);
+        g_string_replace(text, "\n", line->part->kind == WEFT_VALUE_LIST ? "; " : " ", 0);
+        append_line(list, line->label, text->str);
         double percent = 100 * line->part->number / whole->number;
         if (line->part->figure->share && whole->number > 0)
             g_string_append_printf(list, " <span>(%.1f%%)</span><i style=\"width:%.1f%%\"></i>",
@@ -142,9 +147,9 @@ static void append_table(GString *html, const struct block *table)
 {
     static const char *const ranks[] = {
         [UNRANKED] = "", [RANK_BEST] = " best", [RANK_MAYBE_BEST] = " maybe-best"};
-    g_string_append(html, "<div class=\"scroll\"><table class=\"columns\">");
     if (*table->label)
-        html_element(html, "caption", table->label);
+        html_element(html, "h4", table->label);
+    g_string_append(html, "<div class=\"scroll\"><table class=\"columns\">");
     for (size_t r = 0; r <= table->rows; r++) {
         g_string_append(html, r == 0 ? "<thead><tr>" : r == 1 ? "\n<tbody><tr>" : "\n<tr>");
         for (guint c = 0; c < table->columns->len; c++) {
