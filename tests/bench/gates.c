@@ -1,10 +1,13 @@
-/* The gate model against Yosys, on designs that it was not fitted to: the table of errors in
- * docs/performance.md. Names as arguments choose among "routers", "networks" and "fit". */
+/* The gate model against Yosys, on designs that it was not fitted to: the tables of errors in
+ * docs/performance.md. Names as arguments choose among "routers", "networks", "designs", "barrier"
+ * and "fit". */
 #include "hardware/gates/gates.h"
+#include "hardware/gates/barrier.h"
 #include "hardware/gates/measure.h"
 #include "routing/table.h"
 #include "tests/bench/measure.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 
 struct trial {
@@ -68,6 +71,63 @@ static bool measure_designs(const struct trial *designs, bool whole)
     return within;
 }
 
+/* These borrow the input-queued router's constants. */
+static void measure_other_designs(void)
+{
+    static const char *const rows[][3] = {
+        {"crossbar(3)", "fully-buffered", "--vcs 1 --buffer 2 --queue 2 --flit-bits 16"},
+        {"crossbar(3)", "fully-buffered", "--vcs 2 --buffer 4 --queue 2 --flit-bits 16"},
+        {"crossbar(4)", "fully-buffered", "--vcs 1 --buffer 4 --queue 4 --flit-bits 24"},
+        {"crossbar(3)", "fully-buffered", "--vcs 3 --buffer 2 --queue 3 --flit-bits 16"},
+        {"crossbar(5)", "fully-buffered", "--vcs 2 --buffer 2 --queue 2 --flit-bits 16"},
+        {"ring(6)", "fully-buffered", "--vcs 2 --buffer 3 --queue 2 --flit-bits 32"},
+        {"crossbar(4)", "shuffle", "--senders 2 --queue 2 --flit-bits 16"},
+        {"crossbar(4)", "shuffle", "--senders 4 --queue 4 --flit-bits 16"},
+        {"crossbar(3)", "shuffle", "--senders 3 --queue 3 --flit-bits 24"},
+        {"crossbar(8)", "shuffle", "--senders 8 --queue 0 --flit-bits 16"},
+    };
+    puts("\n| Network | `--router` | Options | Yosys gates | Error | Yosys ns | Error |\n"
+         "|---|---|---|---|---|---|---|");
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *line = g_strjoin(" ", "gates", rows[i][0], "--synthesize --router",
+                                          rows[i][1], rows[i][2], NULL);
+        g_auto(GStrv) words = g_strsplit(line, " ", -1);
+        g_autoptr(json_t) result = measure_weft(&(struct run){0}, (const char *const *)words);
+        json_t *kind = json_at(result, "routers.0");
+        double gates = number_at(kind, "measured.gates"), ns = number_at(kind, "measured.delay_ns");
+        printf("| `%s` | `%s` | `%s` | %.0f | %+.1f%% | %.2f | %+.1f%% |\n", rows[i][0], rows[i][1],
+               rows[i][2], gates, 100 * (number_at(kind, "router_gates") / gates - 1), ns,
+               100 * (number_at(kind, "delay_ns") / ns - 1));
+    }
+}
+
+static void measure_barrier_units(void)
+{
+    static const unsigned sizes[] = {3, 5, 8, 16, 36};
+    g_autoptr(synthesiser) tool = NULL;
+    assert_ok(synthesiser_create(NULL, NULL, &tool, &error));
+    g_autofree char *stock = NULL,
+                    *source = g_build_filename(g_getenv("WEFT_SOURCE"),
+                                               "lib/hardware/rtl/weft_barrier_unit.v", NULL);
+    g_assert_true(g_file_get_contents(source, &stock, NULL, NULL));
+    puts("\n| Ports | Yosys gates | Estimate | Error | Yosys ns |\n|---|---|---|---|---|");
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        g_autofree char *folder = synthesiser_new_path(tool);
+        g_autofree char *path = g_build_filename(folder, "unit.v", NULL);
+        g_autofree char *size = g_strdup_printf("parameter PORTS = %u", sizes[i]);
+        g_autoptr(GString) text = g_string_new(stock);
+        g_assert_cmpuint(g_string_replace(text, "parameter PORTS = 5", size, 0), ==, 1);
+        g_assert_true(g_mkdir(folder, 0700) == 0 && g_file_set_contents(path, text->str, -1, NULL));
+        struct synthesis measured;
+        assert_ok(synthesise(tool, (&(struct synthesis_job){folder, "weft_barrier_unit"}),
+                             &measured, &error));
+        double estimate =
+            barrier_gates(&(struct router_sizes){.inputs = sizes[i], .outputs = sizes[i]});
+        printf("| %u | %.0f | %.0f | %+.1f%% | %.2f |\n", sizes[i], measured.gates, estimate,
+               100 * (estimate / measured.gates - 1), measured.delay_ns);
+    }
+}
+
 /* Any change to the Verilog moves ABC's results a little, so the models are compared by what they
  * predict for the routers of the fit. */
 static bool check_fit(void)
@@ -110,6 +170,10 @@ int main(int count, char **words)
         good &= measure_designs(networks, true);
     if (wanted(count, words, "routers"))
         good &= measure_designs(routers, false);
+    if (wanted(count, words, "designs"))
+        measure_other_designs();
+    if (wanted(count, words, "barrier"))
+        measure_barrier_units();
     if (wanted(count, words, "fit"))
         good &= check_fit();
     return !good;

@@ -15,6 +15,7 @@ struct setting {
     bool lookahead, speculative;
     /* Where latency is compared. Without any, at shares of BookSim's accepted load. */
     double loads[4];
+    const char *allocator; /* in BookSim's switch, if not the one that Weft has */
 };
 
 struct trial {
@@ -98,6 +99,8 @@ static char *write_configuration(const struct setting *setting, struct trial tri
             setting->buffer, setting->packet);
     fprintf(file, "routing_delay = %d; speculative = %d;\n", !setting->lookahead,
             setting->speculative);
+    if (setting->allocator)
+        fprintf(file, "sw_allocator = %s;\n", setting->allocator);
     fprintf(file, "sim_type = %s; injection_rate = %.3f; sample_period = %d; max_samples = %d;\n",
             trial.saturated ? "throughput" : "latency", trial.load, trial.warmup,
             1 + trial.periods);
@@ -277,13 +280,39 @@ static void bench_large(void)
     }
 }
 
+/* What holds back an input-queued switch, by BookSim alone. */
+static void bench_allocators(void)
+{
+    static const struct setting rows[] = {
+        {.vcs = 3},
+        {.vcs = 8},
+        {.vcs = 3, .allocator = "wavefront"},
+        {.vcs = 3, .allocator = "max_size"},
+    };
+    for (size_t i = 0; booksim && i < G_N_ELEMENTS(rows); i++) {
+        struct setting setting = with_defaults((struct setting){.topology = "fly",
+                                                                .k = 16,
+                                                                .n = 1,
+                                                                .function = "dest_tag",
+                                                                .vcs = rows[i].vcs,
+                                                                .buffer = 128,
+                                                                .allocator = rows[i].allocator});
+        printf("BookSim's 16-port switch, %d VCs, %s: accepts %.3f\n", setting.vcs,
+               setting.allocator ? setting.allocator : "separable",
+               run_booksim(&setting, (struct trial){1, 5000, 3, true}).accepted);
+    }
+}
+
 /* Runs the cases named, or else all. */
 int main(int count, char **words)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"agreement", bench_agreement}, {"speed", bench_speed}, {"large", bench_large}};
+    } cases[] = {{"agreement", bench_agreement},
+                 {"speed", bench_speed},
+                 {"large", bench_large},
+                 {"allocators", bench_allocators}};
 
     setvbuf(stdout, NULL, _IOLBF, 0);
     booksim = g_getenv("WEFT_BOOKSIM");
@@ -299,7 +328,7 @@ int main(int count, char **words)
         }
     }
     if (ran < count - 1) {
-        fputs("The cases are agreement, speed and large.\n", stderr);
+        fputs("The cases are agreement, speed, large and allocators.\n", stderr);
         return 2;
     }
     return misses > 0;
