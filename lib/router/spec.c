@@ -97,7 +97,8 @@ static weft_status choose_replication(const struct router_needs *needs, weft_rou
         return WEFT_OK;
     if (!design->replication)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "%s routers cannot copy a packet. Choose input-queued, fully-buffered or "
+                         "%s routers cannot copy a packet" REMEDY
+                         "choose input-queued, fully-buffered or "
                          "central-buffer ones, or the unicast or binomial scheme",
                          spec->router);
     if (needs->copying == COPY_ANY_WORMS && !design->copies_any_worm)

@@ -28,8 +28,7 @@ const struct rule_case *port_cases(unsigned last, pool *owner)
 
 static int compare_input(const void *key, const void *item)
 {
-    uint32_t a = *(const uint32_t *)key, b = case_input(item);
-    return (a > b) - (a < b);
+    return THREE_WAY(*(const uint32_t *)key, case_input(item));
 }
 
 struct choices rule_choices(const struct rule *rule, unsigned in_port, unsigned in_vc)

@@ -35,12 +35,12 @@ static weft_status add_pairs(load_sum *sum, uint32_t sender_limit, weft_error *e
 {
     const routing_function *function = sum->routes.function;
     const weft_network *network = function->network;
-    g_auto(forest_map) map = {0};
-    g_auto(forest) plain = {0};
+    forest_map map;
+    forest plain;
     TRY(sources_find(network, function->has_rules, sender_limit, &sum->memory, &sum->senders,
                      error));
-    TRY(forest_map_create(function, &sum->senders, &map, error));
-    TRY(forest_prepare(&plain, &map, error));
+    TRY(forest_map_create(function, &sum->senders, &map, &sum->memory, error));
+    TRY(forest_prepare(&plain, &map, &sum->memory, error));
     sum->routes.sources = &sum->senders;
     for (uint32_t a = 0; a < network->endpoint_limit; a++) {
         if (!context_progress(sum->context, "loading channels",

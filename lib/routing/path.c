@@ -1,4 +1,4 @@
-/* One route, hop by hop. */
+/* A loop is found by remembering the hop at each power of two, after Brent. */
 #include "routing/path.h"
 
 #include "base/error.h"
@@ -50,7 +50,6 @@ weft_status spread_path(const weft_table *table, uint32_t source, uint32_t addre
         return weft_fail(
             error, WEFT_INFEASIBLE, "%s has failed",
             weft_vertex_name(network, destination->failed ? destination->vertex : vertex));
-    /* A loop is found by remembering the hop at each power of two, after Brent. */
     weft_hop hop = {WEFT_NONE, 0}, landmark = hop;
     for (bool arrived = vertex == destination->vertex; !arrived;) {
         TRY(next_hop(table, vertex, in_port, address, uses, &hop, error));
@@ -77,4 +76,42 @@ weft_status weft_table_path(const weft_table *table, uint32_t source, uint32_t a
                             weft_hop *hops, size_t capacity, size_t *count, weft_error *error)
 {
     return spread_path(table, source, address, NULL, hops, capacity, count, error);
+}
+
+uint32_t route_hops_after(const routing_function *function, weft_hop first, uint32_t address)
+{
+    const weft_network *network = function->network;
+    uint32_t hops = 0;
+    for (weft_hop hop = first, landmark = first;;) {
+        const struct channel *channel = &network->channels[hop.channel];
+        if (delivers(channel, &network->addresses[address]))
+            return hops;
+        if (!is_router(network, channel->to))
+            return WEFT_NONE;
+        hop = routing_next_hop(function, channel->to, channel->to_port,
+                               (struct packet_header){address, hop.vc});
+        if (hop.channel == WEFT_NONE || (hop.channel == landmark.channel && hop.vc == landmark.vc))
+            return WEFT_NONE;
+        hops += is_router(network, network->channels[hop.channel].to);
+        if ((hops & (hops - 1)) == 0)
+            landmark = hop;
+    }
+}
+
+void distances_to_address(const weft_network *network, const struct address *address,
+                          uint32_t *distances, uint32_t *queue)
+{
+    memset(distances, 0xff, network->vertex_count * sizeof *distances);
+    distances[queue[0] = address->vertex] = 0;
+    for (uint32_t head = 0, count = 1; head < count; head++) {
+        uint32_t vertex = queue[head];
+        for (uint32_t i = network->in_first[vertex]; i < network->in_first[vertex + 1]; i++) {
+            const struct channel *c = &network->channels[network->in_channels[i]];
+            if (distances[c->from] != WEFT_NONE || (!head && !delivers(c, address)))
+                continue;
+            distances[c->from] = distances[vertex] + 1;
+            if (is_router(network, c->from))
+                queue[count++] = c->from;
+        }
+    }
 }

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/search.h"
 #include "formats/infiniband/link_speed.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -108,8 +108,8 @@ static size_t line_of(const fabric_dump *dump, const char *place)
 
 static int compare_ports(const struct dump_port *a, const struct dump_port *b)
 {
-    return a->node != b->node ? (a->node > b->node) - (a->node < b->node)
-                              : (int)a->port - (int)b->port;
+    ORDER_BY(a->node, b->node);
+    return THREE_WAY(a->port, b->port);
 }
 
 static int compare_near_ends(const void *left, const void *right)
@@ -174,9 +174,9 @@ weft_status dump_add_other_views(fabric_dump *dump, weft_error *error)
 
 /* A port's own line is believed before the other end's. */
 static void merge_port(const fabric_dump *dump, const char *place, struct dump_port *own,
-                       const struct dump_port *seen, struct dump_defects *findings)
+                       const struct dump_port *seen, struct dump_defects *defects)
 {
-    if (own->lid && seen->lid && own->lid != seen->lid && findings->lids++ < MOST_REPORTED)
+    if (own->lid && seen->lid && own->lid != seen->lid && defects->lids++ < MOST_REPORTED)
         file_warn(dump->file, place, dump->context,
                   "port %u of %s has LID %u here but %u at the link's other end; taking %u",
                   own->port, label_of(dump, own->node).text, own->lid, seen->lid, own->lid);
@@ -185,13 +185,13 @@ static void merge_port(const fabric_dump *dump, const char *place, struct dump_p
 }
 
 static void merge_speed(const fabric_dump *dump, struct dump_link *link, unsigned other,
-                        struct dump_defects *findings)
+                        struct dump_defects *defects)
 {
     unsigned own = link->speed;
     if (!own || (other && link_speed_gbps(other) < link_speed_gbps(own)))
         link->speed = other;
     char names[3][LINK_SPEED_NAME_SIZE];
-    if (own && other && own != other && findings->speeds++ < MOST_REPORTED)
+    if (own && other && own != other && defects->speeds++ < MOST_REPORTED)
         file_warn(dump->file, link->place, dump->context,
                   "this link is %s here but %s at its other end; taking the slower, %s",
                   link_speed_name(own, names[0]), link_speed_name(other, names[1]),
@@ -200,22 +200,22 @@ static void merge_speed(const fabric_dump *dump, struct dump_link *link, unsigne
 
 /* The view that is done with loses its place. */
 static void merge_views(const fabric_dump *dump, struct dump_link *link,
-                        struct dump_defects *findings)
+                        struct dump_defects *defects)
 {
     struct dump_link *other = other_view(dump, link);
     if (!other) {
-        if (!findings->one_ended++ || link->place < findings->first_one_ended.place)
-            findings->first_one_ended = *link;
+        if (!defects->one_ended++ || link->place < defects->first_one_ended.place)
+            defects->first_one_ended = *link;
         return;
     }
-    if (other == link && findings->loopbacks++ < MOST_REPORTED)
+    if (other == link && defects->loopbacks++ < MOST_REPORTED)
         file_warn(dump->file, link->place, dump->context,
                   "port %u of %s is looped back to itself; leaving that link out", link->near.port,
                   label_of(dump, link->near.node).text);
     struct dump_port far = other->near;
-    merge_port(dump, link->place, &link->near, &other->far, findings);
-    merge_port(dump, other->place, &far, &link->far, findings);
-    merge_speed(dump, link, other->speed, findings);
+    merge_port(dump, link->place, &link->near, &other->far, defects);
+    merge_port(dump, other->place, &far, &link->far, defects);
+    merge_speed(dump, link, other->speed, defects);
     link->far = far;
     other->place = NULL;
 }
@@ -237,20 +237,20 @@ static void describe_unlisted(const fabric_dump *dump, GString *text)
                                dump->origin_guid);
 }
 
-static weft_status check_whole(const fabric_dump *dump, const struct dump_defects *findings,
+static weft_status check_whole(const fabric_dump *dump, const struct dump_defects *defects,
                                bool partial, weft_error *error)
 {
     g_autoptr(GString) missing = g_string_new(NULL);
-    const struct dump_link *first = &findings->first_one_ended;
+    const struct dump_link *first = &defects->first_one_ended;
     if (dump->cut)
         g_string_append(missing, "\n  it stops in the middle of a line or a record");
     if (!dump->links.count)
         g_string_append(missing, "\n  it lists no link");
-    if (findings->one_ended)
+    if (defects->one_ended)
         g_string_append_printf(
             missing, "\n  %zu %s listed at one end only, first from port %u of %s to port %u of %s",
-            findings->one_ended, findings->one_ended == 1 ? "link is" : "links are",
-            first->near.port, label_of(dump, first->near.node).text, first->far.port,
+            defects->one_ended, defects->one_ended == 1 ? "link is" : "links are", first->near.port,
+            label_of(dump, first->near.node).text, first->far.port,
             label_of(dump, first->far.node).text);
     describe_unlisted(dump, missing);
     if (!missing->len)
@@ -269,15 +269,15 @@ static weft_status check_whole(const fabric_dump *dump, const struct dump_defect
 weft_status dump_join_ends(fabric_dump *dump, bool partial, weft_error *error)
 {
     struct dump_link *links = dump->links.items;
-    struct dump_defects findings = {0};
+    struct dump_defects defects = {0};
     if (!links)
-        return check_whole(dump, &findings, partial, error);
+        return check_whole(dump, &defects, partial, error);
     qsort(links, dump->links.count, sizeof *links, compare_near_ends);
     for (size_t i = 0; i < dump->links.count; i++)
         TRY(check_link(dump, &links[i], error));
     for (size_t i = 0; i < dump->links.count; i++) {
         if (links[i].place)
-            merge_views(dump, &links[i], &findings);
+            merge_views(dump, &links[i], &defects);
     }
     size_t kept = 0;
     for (size_t i = 0; i < dump->links.count; i++) {
@@ -285,10 +285,10 @@ weft_status dump_join_ends(fabric_dump *dump, bool partial, weft_error *error)
             links[kept++] = links[i];
     }
     dump->links.count = kept;
-    size_t most = MAX(findings.speeds, MAX(findings.lids, findings.loopbacks));
+    size_t most = MAX(defects.speeds, MAX(defects.lids, defects.loopbacks));
     if (most > MOST_REPORTED)
         file_warn(dump->file, dump->file->text, dump->context,
                   "in all, %zu links have two speeds, %zu ports two LIDs, and %zu are looped back",
-                  findings.speeds, findings.lids, findings.loopbacks);
-    return check_whole(dump, &findings, partial, error);
+                  defects.speeds, defects.lids, defects.loopbacks);
+    return check_whole(dump, &defects, partial, error);
 }

@@ -1,11 +1,11 @@
 /* From a dump's nodes and links to vertices, names and cables. */
 #include "base/error.h"
+#include "base/search.h"
 #include "formats/infiniband/dump.h"
 #include "formats/infiniband/link_speed.h"
 #include "network/builder.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -28,9 +28,8 @@ struct ranked_node {
 static int compare_guids(const void *left, const void *right)
 {
     const struct ranked_node *a = left, *b = right;
-    if (a->guid != b->guid)
-        return a->guid < b->guid ? -1 : 1;
-    return (a->node > b->node) - (a->node < b->node);
+    ORDER_BY(a->guid, b->guid);
+    return THREE_WAY(a->node, b->node);
 }
 
 static struct span own_description(const struct dump_node *node)

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "multicast/proofs/assumptions.h"
 #include "network/components.h"
+#include "routing/path.h"
 
 struct table_filler {
     weft_table *table;
@@ -113,21 +114,6 @@ static weft_status check_last_hops(const weft_table *table, const lid_map *map, 
     return WEFT_OK;
 }
 
-/* The hops from a channel to the address, or WEFT_NONE if the packet is lost. */
-static uint32_t route_length(const weft_table *table, uint32_t channel, uint32_t address)
-{
-    const weft_network *fabric = table->network;
-    for (uint32_t hops = 0; channel != WEFT_NONE && hops <= fabric->counts.routers; hops++) {
-        const struct channel *c = &fabric->channels[channel];
-        if (delivers(c, &fabric->addresses[address]))
-            return hops;
-        if (!is_router(fabric, c->to))
-            break;
-        channel = channel_from_port(fabric, c->to, port_for(table, c->to, address));
-    }
-    return WEFT_NONE;
-}
-
 /* The switch through which an address is reached, or a host where there is none. */
 static uint32_t last_switch(const weft_network *fabric, const struct address *address)
 {
@@ -145,13 +131,13 @@ static unsigned choose_host_port(const weft_table *table, const uint32_t *island
     uint32_t last = last_switch(fabric, &fabric->addresses[address]);
     uint32_t best = fabric->out_first[host], least = WEFT_NONE;
     FOR_EACH_OUTPUT (channel, fabric, host) {
-        uint32_t length = route_length(table, channel, address);
+        uint32_t length = route_hops_after(table->function, (weft_hop){channel}, address);
         uint32_t first = fabric->channels[channel].to;
         if (length == WEFT_NONE && is_router(fabric, first) && is_router(fabric, last) &&
             islands[first] == islands[last])
             return fabric->channels[channel].from_port;
-        if (length < least) {
-            least = length;
+        if (length != WEFT_NONE && length + is_router(fabric, first) < least) {
+            least = length + is_router(fabric, first);
             best = channel;
         }
     }

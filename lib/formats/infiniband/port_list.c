@@ -3,10 +3,10 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/search.h"
 #include "formats/infiniband/link_speed.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -37,7 +37,7 @@ static int compare_mentions(const void *left, const void *right)
 {
     const struct dump_port *a = &((const struct port_mention *)left)->end->port;
     const struct dump_port *b = &((const struct port_mention *)right)->end->port;
-    return (a->guid > b->guid) - (a->guid < b->guid);
+    return THREE_WAY(a->guid, b->guid);
 }
 
 /* All the ports of a switch have its GUID. Those of an adapter have one each, but for the planes of

@@ -125,8 +125,9 @@ static weft_status match_recorded(const char *path, const char *beside, const ad
     TRY(pair_vertices(&pairing, error));
     uint32_t gone;
     if (check_vertices(&pairing, &gone, error) != WEFT_OK) {
-        error_prefix(error, "%s does not match %s; route again\n  by %s the table is for %s, and ",
-                     path, network->name, beside, match->recorded->name);
+        error_prefix(error, "%s does not match %s: by %s the table is for %s, and ", path,
+                     network->name, beside, match->recorded->name);
+        error_set_remedy(error, "route again");
         return WEFT_INVALID;
     }
     if (gone)
@@ -160,12 +161,12 @@ static weft_status follow_mark(const text_file *file, const char *beside,
         TRY(find_fit_beside(&mark, beside, context, &other, error));
     *use_beside = other > named;
     if (named == FIT_NONE && other == FIT_NONE)
-        return weft_fail(error, WEFT_INVALID,
-                         "%s does not match %s: it was made for another network, whose addresses "
-                         "stand for other vertices\n  route again, or export that network to %s; "
-                         "to take the addresses as they are, empty the table's " MARK_COLUMN
-                         " cell",
-                         file->path, network->name, beside);
+        return weft_fail(
+            error, WEFT_INVALID,
+            "%s does not match %s: it was made for another network, whose addresses "
+            "stand for other vertices" REMEDY "route again, or export that network to %s; "
+            "to take the addresses as they are, empty the table's " MARK_COLUMN " cell",
+            file->path, network->name, beside);
     return WEFT_OK;
 }
 

@@ -1,8 +1,7 @@
 #include "hardware/circuits/routing_rows.h"
 
 #include "base/error.h"
-
-#include <stdlib.h>
+#include "base/search.h"
 
 enum {
     /* A row of up to this many addresses costs less as a list than with a divider. */
@@ -49,9 +48,8 @@ static void add_addresses(struct covering *c, struct progression row)
 static int compare_patterns(const void *left, const void *right)
 {
     const struct pattern *a = left, *b = right;
-    if (a->rule != b->rule)
-        return a->rule->number < b->rule->number ? -1 : 1;
-    return (a->value > b->value) - (a->value < b->value);
+    ORDER_BY(a->rule->number, b->rule->number);
+    return THREE_WAY(a->value, b->value);
 }
 
 /* The rule with the most patterns needs none. */

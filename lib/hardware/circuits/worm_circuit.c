@@ -1,8 +1,7 @@
 #include "hardware/circuits/worm_circuit.h"
 
 #include "base/error.h"
-
-#include <stdlib.h>
+#include "base/search.h"
 
 /* What the hardware can honour. */
 
@@ -75,12 +74,9 @@ static void collect(void *data, const weft_multicast_row *row)
 
 static int compare_inputs(const weft_multicast_row *a, const weft_multicast_row *b)
 {
-    if (a->vertex != b->vertex)
-        return a->vertex < b->vertex ? -1 : 1;
-    if (a->in_port != b->in_port)
-        return a->in_port - b->in_port;
-    if (a->worm != b->worm)
-        return a->worm < b->worm ? -1 : 1;
+    ORDER_BY(a->vertex, b->vertex);
+    ORDER_BY(a->in_port, b->in_port);
+    ORDER_BY(a->worm, b->worm);
     return a->in_vc - b->in_vc;
 }
 

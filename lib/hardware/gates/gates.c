@@ -3,12 +3,11 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "hardware/gates/fitted_range.h"
 #include "hardware/gates/routing_logic.h"
 #include "hardware/gates/surroundings.h"
 #include "router/technologies.h"
-
-#include <stdlib.h>
 
 /* Whole numbers up to here are exact in a double, and so in every JSON reader. */
 #define MOST_GATES 0x1p53
@@ -71,11 +70,9 @@ struct router {
 static int compare_routers(const void *left, const void *right)
 {
     const struct router *a = left, *b = right;
-    if (a->kind != b->kind)
-        return a->kind > b->kind ? -1 : 1;
-    if (a->logic->gates != b->logic->gates)
-        return a->logic->gates > b->logic->gates ? -1 : 1;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    ORDER_BY(b->kind, a->kind);
+    ORDER_BY(b->logic->gates, a->logic->gates);
+    return THREE_WAY(a->vertex, b->vertex);
 }
 
 static weft_status sort_routers(const struct circuit *circuit, bool has_routing, bool has_sram,

@@ -20,7 +20,8 @@ static weft_status check_size(const struct circuit *circuit, weft_error *error)
         double bits = flits * spec->vcs * spec->flit_bits;
         if (circuit_has_router(network, v) && bits > INT32_MAX)
             return weft_fail(error, WEFT_LIMIT,
-                             "the router of %s would buffer %.3g bits, and the limit is 2^31. Ask "
+                             "the router of %s would buffer %.3g bits, and the limit is 2^31" REMEDY
+                             "ask "
                              "for smaller buffers, or use 'weft gates' for an estimate",
                              weft_vertex_name(network, v), bits);
     }

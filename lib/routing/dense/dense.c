@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/search.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static weft_status widen_for(dense_table *table, uint32_t entry, weft_error *error)
@@ -125,8 +125,7 @@ static uint64_t case_key(const struct rule_case *c)
 
 static int compare_cases(const void *left, const void *right)
 {
-    uint64_t a = case_key(left), b = case_key(right);
-    return (a > b) - (a < b);
+    return THREE_WAY(case_key(left), case_key(right));
 }
 
 static guint hash_rule(const void *key)

@@ -31,14 +31,13 @@ static struct port_step step_for(const dense_table *table, uint32_t slot, uint32
                               (out.vc == WEFT_ANY ? vc : out.vc) * (table->slot_count + 1) + next};
 }
 
-static bool map_steps(forest_map *map)
+static bool map_steps(forest_map *map, pool *owner)
 {
     const dense_table *table = map->table;
     uint32_t slots = table->slot_count;
     for (uint32_t slot = 0; slot < slots; slot++)
         map->first_step[slot + 1] = map->first_step[slot] + dense_entry_limit(table, slot);
-    map->steps =
-        pool_new(&map->memory, struct port_step, (size_t)map->first_step[slots] * map->layers);
+    map->steps = pool_new(owner, struct port_step, (size_t)map->first_step[slots] * map->layers);
     struct port_step *step = map->steps;
     struct node_kind *kind = map->kinds;
     for (unsigned vc = 0; map->steps && vc < map->layers; vc++) {
@@ -76,7 +75,7 @@ static void map_group(forest_map *map, const source_list *from, uint32_t g)
 }
 
 weft_status forest_map_create(const routing_function *function, const source_list *from,
-                              forest_map *map, weft_error *error)
+                              forest_map *map, pool *owner, weft_error *error)
 {
     const weft_network *network = function->network;
     const dense_table *table = function_as_dense(function);
@@ -84,12 +83,12 @@ weft_status forest_map_create(const routing_function *function, const source_lis
     *map = (forest_map){table, layered ? function->vc_limit : 1, .complete = table && layered};
     if (!table)
         return WEFT_OK;
-    map->first_step = pool_new(&map->memory, uint32_t, table->slot_count + 1);
-    map->supply = pool_new(&map->memory, uint32_t, table->slot_count);
-    map->senders = pool_new(&map->memory, uint8_t, table->slot_count);
-    map->kinds = pool_new(&map->memory, struct node_kind, node_count(map));
-    map->start_of = pool_new(&map->memory, uint32_t, network->vertex_count);
-    if (map->memory.failed || !map_steps(map))
+    map->first_step = pool_new(owner, uint32_t, table->slot_count + 1);
+    map->supply = pool_new(owner, uint32_t, table->slot_count);
+    map->senders = pool_new(owner, uint8_t, table->slot_count);
+    map->kinds = pool_new(owner, struct node_kind, node_count(map));
+    map->start_of = pool_new(owner, uint32_t, network->vertex_count);
+    if (owner->failed || !map_steps(map, owner))
         return weft_out_of_memory(error);
     memset(map->start_of, 0xff, network->vertex_count * sizeof *map->start_of);
     for (uint32_t g = 0; g < from->group_count; g++)
@@ -97,24 +96,14 @@ weft_status forest_map_create(const routing_function *function, const source_lis
     return WEFT_OK;
 }
 
-void forest_map_clear(forest_map *map)
-{
-    pool_clear(&map->memory);
-}
-
-weft_status forest_prepare(forest *routes, const forest_map *map, weft_error *error)
+weft_status forest_prepare(forest *routes, const forest_map *map, pool *owner, weft_error *error)
 {
     size_t count = map->complete ? node_count(map) : 0;
     *routes = (forest){0};
-    routes->nodes = pool_new(&routes->memory, struct forest_node, count);
-    routes->order = pool_new(&routes->memory, uint32_t, count);
-    routes->chain = pool_new(&routes->memory, uint32_t, count);
-    return routes->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
-}
-
-void forest_clear(forest *routes)
-{
-    pool_clear(&routes->memory);
+    routes->nodes = pool_new(owner, struct forest_node, count);
+    routes->order = pool_new(owner, uint32_t, count);
+    routes->chain = pool_new(owner, uint32_t, count);
+    return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 /* The hot loops work on local copies, which their stores cannot change. */

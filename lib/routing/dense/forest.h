@@ -33,13 +33,10 @@ typedef struct forest_map {
     uint8_t *senders;   /* by slot: which other kinds do */
     uint32_t *start_of; /* by vertex: the slot where an endpoint's routes start */
     bool complete;      /* every sender starts at some slot, and every VC has a layer */
-    pool memory;
 } forest_map;
 
 weft_status forest_map_create(const routing_function *function, const source_list *from,
-                              forest_map *map, weft_error *error);
-void forest_map_clear(forest_map *map);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(forest_map, forest_map_clear)
+                              forest_map *map, pool *owner, weft_error *error);
 
 static inline struct port_step forest_step(const forest_map *map, uint32_t slot, unsigned port)
 {
@@ -60,16 +57,12 @@ typedef struct forest {
     uint32_t *order;
     uint32_t order_count;
     uint32_t *chain;
-    pool memory;
 } forest;
 
-weft_status forest_prepare(forest *routes, const forest_map *map, weft_error *error);
+weft_status forest_prepare(forest *routes, const forest_map *map, pool *owner, weft_error *error);
 
 /** Follows an address's entries. False if they form no forest, or if some sender's route does not
  * arrive. O(slots * VCs). */
 bool forest_follow(forest *routes, const forest_map *map, uint32_t address);
-
-void forest_clear(forest *routes);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(forest, forest_clear)
 
 #endif

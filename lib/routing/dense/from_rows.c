@@ -4,9 +4,8 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/search.h"
 #include "routing/dense/dense.h"
-
-#include <stdlib.h>
 
 /* Rows may cover an entry several times: once for each input and each alternative. */
 enum {
@@ -92,7 +91,7 @@ static weft_status fill_vertex(struct row_sweep *sweep, const weft_row *rows, si
 static int compare_vertices(const void *left, const void *right)
 {
     const weft_row *a = left, *b = right;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    return THREE_WAY(a->vertex, b->vertex);
 }
 
 weft_status table_from_rows(const weft_network *network, weft_row *rows, size_t row_count,

@@ -27,7 +27,6 @@ struct balancer {
     uint32_t *turns;  /* the endpoints, then their further ports, in the order of routing */
     uint32_t port_count;
     uint32_t *tree; /* a tree's arcs, nearest the destination first, ending with WEFT_NONE */
-    pool memory;
 };
 
 static void set_load(struct balancer *b, uint32_t channel, int64_t load)
@@ -120,23 +119,24 @@ static unsigned count_rounds(const search_graph *graph, size_t addresses)
     return (unsigned)MIN(1 + most_work / (work_of_round(graph, addresses) + 1), MOST_ROUNDS);
 }
 
-static weft_status prepare(struct balancer *b, const weft_context *context, weft_error *error)
+static weft_status prepare(struct balancer *b, pool *memory, const weft_context *context,
+                           weft_error *error)
 {
     const weft_network *network = b->table->network;
-    TRY(search_prepare(&b->graph, b->table, b->job->rules, error));
+    TRY(search_prepare(&b->graph, b->table, b->job->rules, memory, error));
     size_t nodes = b->graph.node_count, endpoints = network->endpoint_limit;
     if (b->job->outcome)
         b->job->outcome->has_work_to_spare =
             2 * MOST_ROUNDS * work_of_round(&b->graph, endpoints) <= most_work;
     b->graph.least_cost = b->hop_cost = b->job->shortest ? 0x1p32 : 1;
     b->most_penalty = b->job->shortest ? b->hop_cost / (double)(nodes + 1) : INFINITY;
-    b->supply = pool_new(&b->memory, uint32_t, nodes);
-    b->flows = pool_new(&b->memory, uint32_t, nodes);
-    b->loads = pool_new(&b->memory, int64_t, network->channel_count);
-    b->superseded_loads = pool_new(&b->memory, int64_t, network->channel_count);
-    b->turns = pool_new(&b->memory, uint32_t, network->address_count);
-    b->tree = pool_new(&b->memory, uint32_t, nodes + 1);
-    if (b->memory.failed)
+    b->supply = pool_new(memory, uint32_t, nodes);
+    b->flows = pool_new(memory, uint32_t, nodes);
+    b->loads = pool_new(memory, int64_t, network->channel_count);
+    b->superseded_loads = pool_new(memory, int64_t, network->channel_count);
+    b->turns = pool_new(memory, uint32_t, network->address_count);
+    b->tree = pool_new(memory, uint32_t, nodes + 1);
+    if (memory->failed)
         return weft_out_of_memory(error);
     for (uint32_t e = 0; e < endpoints; e++)
         b->turns[e] = e;
@@ -266,14 +266,9 @@ weft_status balance_routes(const weft_network *network, const struct balance_job
 {
     TRY(table_create(network, NULL, context, table, error));
     struct balancer b = {.table = table_dense(*table), .job = job};
-    weft_status status = prepare(&b, context, error);
-    if (status == WEFT_OK)
-        status = route_endpoints(&b, context, error);
-    if (status == WEFT_OK)
-        status = route_further_ports(&b, context, error);
-    if (status == WEFT_OK)
-        status = route_other_addresses(&b, context, error);
-    search_clear(&b.graph);
-    pool_clear(&b.memory);
-    return status;
+    g_auto(pool) scratch = {0};
+    TRY(prepare(&b, &scratch, context, error));
+    TRY(route_endpoints(&b, context, error));
+    TRY(route_further_ports(&b, context, error));
+    return route_other_addresses(&b, context, error);
 }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/search.h"
 #include "routing/engines/engine.h"
 #include "routing/engines/tree_order.h"
 
@@ -75,7 +76,7 @@ static gint compare_pods(gconstpointer left, gconstpointer right, gpointer data)
     const struct pod_order *l = data;
     uint32_t a = l->pods[l->anchors[((const struct tree_target *)left)->address]];
     uint32_t b = l->pods[l->anchors[((const struct tree_target *)right)->address]];
-    return (a > b) - (a < b);
+    return THREE_WAY(a, b);
 }
 
 static uint32_t list_targets(struct tree_routing *tree, uint32_t *anchors)

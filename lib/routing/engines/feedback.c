@@ -3,10 +3,9 @@
 #include "base/adjacency.h"
 #include "base/error.h"
 #include "base/heap.h"
+#include "base/search.h"
 
 #include <math.h>
-#include <stdlib.h>
-
 enum {
     SIFTING_ROUNDS = 12
 };
@@ -82,9 +81,8 @@ static void place_greedily(struct feedback_order *o)
 static int compare_positions(const void *left, const void *right)
 {
     const struct feedback_neighbour *a = left, *b = right;
-    if (a->position != b->position)
-        return a->position < b->position ? -1 : 1;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    ORDER_BY(a->position, b->position);
+    return THREE_WAY(a->vertex, b->vertex);
 }
 
 /* Moves a vertex to the gap between its neighbours where least weight points backward. */

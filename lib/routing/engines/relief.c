@@ -281,7 +281,7 @@ static weft_status run_rounds(struct tree_relief *r, uint32_t addresses, weft_er
     return WEFT_OK;
 }
 
-static weft_status run_stages(struct tree_relief *r, weft_error *error)
+static weft_status run_stages(struct tree_relief *r, pool *scratch, weft_error *error)
 {
     const struct tree_routing *tree = r->tree;
     const weft_network *network = tree->table->network;
@@ -291,7 +291,8 @@ static weft_status run_stages(struct tree_relief *r, weft_error *error)
     bool changes = has_strain(r);
     if (!changes && !ports)
         return WEFT_OK;
-    TRY(forest_map_create(&tree->table->function, &tree->table->function.sources, &r->map, error));
+    TRY(forest_map_create(&tree->table->function, &tree->table->function.sources, &r->map, scratch,
+                          error));
     TRY(tree_paths_prepare(&r->paths, &tree->graph, error));
     TRY(run_rounds(r, network->endpoint_limit, error));
     if (ports) {
@@ -326,8 +327,7 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
     if (scratch.failed)
         return weft_out_of_memory(error);
     set_floor(&r, lowest);
-    weft_status status = run_stages(&r, error);
-    forest_map_clear(&r.map);
+    weft_status status = run_stages(&r, &scratch, error);
     tree_paths_clear(&r.paths);
     return status;
 }

@@ -32,21 +32,21 @@ static void add_arcs_into(search_graph *graph, uint32_t node, uint32_t *count)
 }
 
 weft_status search_prepare(search_graph *graph, const dense_table *table, struct search_rules rules,
-                           weft_error *error)
+                           pool *owner, weft_error *error)
 {
     rules.phase_count = MAX(rules.phase_count, 1);
     rules.order_count = MAX(rules.order_count, 1);
     size_t nodes = (size_t)table->slot_count * rules.phase_count;
     size_t arcs = (size_t)table->network->channel_count * rules.phase_count;
     *graph = (search_graph){.table = table, .rules = rules, .node_count = nodes};
-    graph->first_arc = pool_new(&graph->memory, uint32_t, nodes + 1);
-    graph->arcs = pool_new(&graph->memory, struct search_arc, arcs);
-    graph->costs = pool_new(&graph->memory, double, table->network->channel_count);
-    graph->nodes = pool_new(&graph->memory, struct search_node, nodes);
-    graph->order = pool_new(&graph->memory, uint32_t, nodes + 1);
-    graph->safe_via = pool_new(&graph->memory, uint32_t, nodes);
-    graph->frontier = pool_new(&graph->memory, uint32_t, nodes + 1);
-    if (graph->memory.failed)
+    graph->first_arc = pool_new(owner, uint32_t, nodes + 1);
+    graph->arcs = pool_new(owner, struct search_arc, arcs);
+    graph->costs = pool_new(owner, double, table->network->channel_count);
+    graph->nodes = pool_new(owner, struct search_node, nodes);
+    graph->order = pool_new(owner, uint32_t, nodes + 1);
+    graph->safe_via = pool_new(owner, uint32_t, nodes);
+    graph->frontier = pool_new(owner, uint32_t, nodes + 1);
+    if (owner->failed)
         return weft_out_of_memory(error);
     uint32_t count = 0;
     for (uint32_t node = 0; node < nodes; node++) {
@@ -54,11 +54,6 @@ weft_status search_prepare(search_graph *graph, const dense_table *table, struct
         graph->first_arc[node + 1] = count;
     }
     return WEFT_OK;
-}
-
-void search_clear(search_graph *graph)
-{
-    pool_clear(&graph->memory);
 }
 
 static void plant(search_graph *graph, uint32_t vertex, unsigned exit_port, uint16_t orders)

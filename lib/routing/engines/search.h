@@ -58,18 +58,14 @@ typedef struct search_graph {
     uint32_t *safe_via;
     uint32_t *frontier; /* reached, but not yet settled */
     uint32_t frontier_count;
-    pool memory;
 } search_graph;
 
 weft_status search_prepare(search_graph *graph, const dense_table *table, struct search_rules rules,
-                           weft_error *error);
+                           pool *owner, weft_error *error);
 
 /** Grows a tree that takes in every node with a route to the address. Nearly O(E), times the few
  * attempts that orders may need. */
 void search_tree(search_graph *graph, uint32_t address);
-
-void search_clear(search_graph *graph);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(search_graph, search_clear)
 
 static inline uint32_t node_vertex(const search_graph *graph, uint32_t node)
 {

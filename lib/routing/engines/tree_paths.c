@@ -1,8 +1,7 @@
 #include "routing/engines/tree_paths.h"
 
 #include "base/error.h"
-
-#include <stdlib.h>
+#include "base/search.h"
 
 struct keyed_link {
     uint64_t key;
@@ -12,7 +11,8 @@ struct keyed_link {
 static int compare_links(const void *left, const void *right)
 {
     const struct keyed_link *a = left, *b = right;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->link.port - b->link.port;
+    ORDER_BY(a->key, b->key);
+    return THREE_WAY(a->link.port, b->link.port);
 }
 
 /* `parallel` counts links by neighbour, and is left all 0 again. */
@@ -184,7 +184,7 @@ static gint compare_distances(gconstpointer left, gconstpointer right, gpointer 
     const struct tree_node *nodes = data;
     uint32_t a = nodes[*(const uint32_t *)left].distance,
              b = nodes[*(const uint32_t *)right].distance;
-    return (a > b) - (a < b);
+    return THREE_WAY(a, b);
 }
 
 /* Shortest ways can leave the root of the order with none, since it can only go down. Then all that

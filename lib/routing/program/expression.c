@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-#include "base/error.h"
-
 #include <string.h>
 
 struct route_list {

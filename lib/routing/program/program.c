@@ -5,8 +5,8 @@
  * pays for the arithmetic on the fixed one once. The whole answer is kept too, until an input that
  * went into it changes: in dimension order, most vertices agree with the one before. */
 #include "base/error.h"
+#include "routing/function.h"
 #include "routing/program/expression.h"
-#include "routing/table.h"
 
 #include <inttypes.h>
 

@@ -1,11 +1,10 @@
 /* Following every route: what arrives, what each channel carries, what depends on what. */
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/search.h"
 #include "network/components.h"
 #include "routing/dense/forest.h"
 #include "routing/proof/checker.h"
-
-#include <stdlib.h>
 
 enum {
     KEPT_LOSSES = 100
@@ -33,6 +32,7 @@ struct check_worker {
     trace routes;
     forest plain;
     struct route_totals totals;
+    pool memory;
 };
 
 void add_trace_dependencies(const trace *routes, size_t first, size_t end, dependencies *graph)
@@ -47,17 +47,7 @@ void add_trace_dependencies(const trace *routes, size_t first, size_t end, depen
     }
 }
 
-static void add_dependencies(const struct route_check *check, const trace *routes,
-                             struct route_totals *totals)
-{
-    size_t covered = trace_covered_states(routes);
-    add_trace_dependencies(routes, 1, covered, check->covered);
-    add_trace_dependencies(routes, covered, routes->states.count, check->rest);
-    totals->adaptive |= routes->adaptive;
-    totals->last_vc = MAX(totals->last_vc, routes->last_vc);
-}
-
-/* What add_dependencies() and trace_carry_pairs() find in a trace, from a forest. */
+/* What add_trace_dependencies() and trace_carry_pairs() find in a trace, from a forest. */
 static void add_forest(const struct route_check *check, const forest *routes, uint32_t address,
                        struct route_totals *totals)
 {
@@ -150,9 +140,8 @@ static weft_status start_worker(void *data, void *state, weft_error *error)
     const struct route_check *check = data;
     struct check_worker *worker = state;
     TRY(trace_prepare(&worker->routes, check->checker->function, error));
-    TRY(forest_prepare(&worker->plain, &check->map, error));
-    worker->totals.loads = g_try_new0(uint64_t, check->network->channel_count + 1);
-    return worker->totals.loads ? WEFT_OK : weft_out_of_memory(error);
+    worker->totals.loads = pool_new(&worker->memory, uint64_t, check->network->channel_count);
+    return forest_prepare(&worker->plain, &check->map, &worker->memory, error);
 }
 
 static weft_status check_address(void *data, void *state, size_t address, weft_error *error)
@@ -168,7 +157,9 @@ static weft_status check_address(void *data, void *state, size_t address, weft_e
         return WEFT_OK;
     }
     TRY(trace_address(routes, address, error));
-    add_dependencies(check, routes, &worker->totals);
+    size_t covered = trace_covered_states(routes);
+    add_trace_dependencies(routes, 1, covered, check->covered);
+    add_trace_dependencies(routes, covered, routes->states.count, check->rest);
     for (size_t i = 0; i < routes->starts.count; i++) {
         if (routes->states.items[routes->starts.items[i].state].lost_at != WEFT_NONE)
             add_losses(check, routes, i, &worker->totals);
@@ -184,7 +175,7 @@ static gint compare_losses(gconstpointer left, gconstpointer right, gpointer dat
 {
     const weft_loss *a = left, *b = right;
     (void)data;
-    return (a->address > b->address) - (a->address < b->address);
+    return THREE_WAY(a->address, b->address);
 }
 
 /* One worker has all of an address's losses, so a stable sort gives the same list on any threads.
@@ -198,8 +189,8 @@ static void finish_worker(void *data, void *state)
     total->other_unreachable += part->other_unreachable;
     total->switch_unreachable += part->switch_unreachable;
     total->max_hops = MAX(total->max_hops, part->max_hops);
-    total->last_vc = MAX(total->last_vc, part->last_vc);
-    total->adaptive |= part->adaptive;
+    total->last_vc = MAX(total->last_vc, MAX(part->last_vc, worker->routes.last_vc));
+    total->adaptive |= worker->routes.adaptive;
     for (uint32_t c = 0; part->loads && c < check->network->channel_count; c++)
         total->loads[c] += part->loads[c];
     memcpy(total->losses + total->loss_count, part->losses, part->loss_count * sizeof(weft_loss));
@@ -208,8 +199,7 @@ static void finish_worker(void *data, void *state)
                       NULL);
     total->loss_count = MIN(total->loss_count, KEPT_LOSSES);
     trace_clear(&worker->routes);
-    forest_clear(&worker->plain);
-    g_free(part->loads);
+    pool_clear(&worker->memory);
 }
 
 static weft_status fill_verdict(const struct route_check *check, weft_error *error)
@@ -265,9 +255,7 @@ weft_status follow_all_routes(const struct checker *checker, dependencies *cover
     struct parallel_job job = {
         "checking routes", network->address_count, &check,       sizeof(struct check_worker),
         start_worker,      check_address,          finish_worker};
-    weft_status status = forest_map_create(function, &function->sources, &check.map, error);
-    if (status == WEFT_OK)
-        status = parallel_run(&job, checker->context, error);
-    forest_map_clear(&check.map);
-    return status == WEFT_OK ? fill_verdict(&check, error) : status;
+    TRY(forest_map_create(function, &function->sources, &check.map, &scratch, error));
+    TRY(parallel_run(&job, checker->context, error));
+    return fill_verdict(&check, error);
 }

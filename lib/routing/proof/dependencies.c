@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/search.h"
 #include "routing/proof/cycle.h"
 
 static bool is_recorded(const dependencies *graph, weft_hop held, weft_hop next)
@@ -123,6 +124,19 @@ weft_status dependencies_levels(const dependencies *graph, uint32_t *levels, wef
         }
     }
     return WEFT_OK;
+}
+
+static gint compare_levels(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const uint32_t *levels = data;
+    return THREE_WAY(levels[*(const uint32_t *)left], levels[*(const uint32_t *)right]);
+}
+
+void sort_hops_by_level(const uint32_t *levels, uint32_t count, uint32_t *sorted)
+{
+    for (uint32_t hop = 0; hop < count; hop++)
+        sorted[hop] = hop;
+    g_qsort_with_data(sorted, (gint)count, sizeof *sorted, compare_levels, (void *)levels);
 }
 
 static uint32_t next_hop(const void *graph, uint32_t number, uint32_t *position)

@@ -67,6 +67,9 @@ bool dependencies_allow(const dependencies *graph, weft_hop held, weft_hop next)
  * ends in each; 0 for a hop that involves a host. Linear in the graph's size. */
 weft_status dependencies_levels(const dependencies *graph, uint32_t *levels, weft_error *error);
 
+/** Lists the hop numbers below `count`, lowest level first, and in order within a level. */
+void sort_hops_by_level(const uint32_t *levels, uint32_t count, uint32_t *sorted);
+
 /** Hops of which each depends on the next, and the last on the first. */
 typedef VECTOR(weft_hop) hop_list;
 

@@ -23,20 +23,6 @@ bool proof_has_steady_vcs(const routing_proof *proof)
     return true;
 }
 
-struct hop_ranks {
-    const uint32_t *ranks;
-    unsigned vcs;
-};
-
-static gint compare_ranks(gconstpointer left, gconstpointer right, gpointer data)
-{
-    const struct hop_ranks *by = data;
-    const weft_hop *x = left, *y = right;
-    uint32_t a = by->ranks[x->channel * by->vcs + x->vc],
-             b = by->ranks[y->channel * by->vcs + y->vc];
-    return (a > b) - (a < b);
-}
-
 weft_status proof_order(const routing_proof *proof, hop_list *order, weft_error *error)
 {
     unsigned vcs = proof->dependencies->vcs;
@@ -44,15 +30,15 @@ weft_status proof_order(const routing_proof *proof, hop_list *order, weft_error 
     g_auto(pool) scratch = {0};
     uint32_t *ranks =
         proof->escape_ranks ? proof->escape_ranks : pool_new(&scratch, uint32_t, count);
+    uint32_t *sorted = pool_new(&scratch, uint32_t, count);
     if (scratch.failed || !vector_reserve(order, count))
         return weft_out_of_memory(error);
     if (!proof->escape_ranks)
         TRY(dependencies_levels(proof->dependencies, ranks, error));
-    for (uint32_t hop = 0; hop < count; hop++) {
-        if (ranks[hop])
-            order->items[order->count++] = (weft_hop){hop / vcs, hop % vcs};
+    sort_hops_by_level(ranks, count, sorted);
+    for (uint32_t i = 0; i < count; i++) {
+        if (ranks[sorted[i]])
+            order->items[order->count++] = (weft_hop){sorted[i] / vcs, sorted[i] % vcs};
     }
-    g_qsort_with_data(order->items, (gint)order->count, sizeof *order->items, compare_ranks,
-                      &(struct hop_ranks){ranks, vcs});
     return WEFT_OK;
 }

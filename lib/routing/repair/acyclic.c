@@ -7,13 +7,6 @@ static uint32_t number_of(const acyclic_graph *graph, weft_hop hop)
     return hop.channel * graph->edges->vcs + hop.vc;
 }
 
-static gint compare_levels(gconstpointer left, gconstpointer right, gpointer data)
-{
-    const uint32_t *levels = data;
-    uint32_t a = levels[*(const uint32_t *)left], b = levels[*(const uint32_t *)right];
-    return (a > b) - (a < b);
-}
-
 weft_status acyclic_prepare(acyclic_graph *graph, const weft_network *network, unsigned vcs,
                             const dependencies *base, bool keep, const weft_context *context,
                             weft_error *error)
@@ -32,9 +25,7 @@ weft_status acyclic_prepare(acyclic_graph *graph, const weft_network *network, u
     TRY(dependencies_create(network, vcs, base, context, &guide, error));
     uint32_t *levels = graph->reached;
     TRY(dependencies_levels(guide, levels, error));
-    for (uint32_t hop = 0; hop < count; hop++)
-        graph->hop_at[hop] = hop;
-    g_qsort_with_data(graph->hop_at, (gint)count, sizeof(uint32_t), compare_levels, levels);
+    sort_hops_by_level(levels, count, graph->hop_at);
     for (uint32_t place = 0; place < count; place++)
         graph->place_of[graph->hop_at[place]] = place;
     return WEFT_OK;

@@ -2,13 +2,13 @@
  * it out; then each address's other routes are repaired, nearest to their faults first. */
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "routing/dense/entries.h"
 #include "routing/loads.h"
+#include "routing/path.h"
 #include "routing/repair/repair_state.h"
 
 #include <math.h>
-#include <stdlib.h>
-
 enum {
     MOST_TRIES = 8,  /* for one address */
     MOST_STUCK = 32, /* addresses, before the repair gives up */
@@ -108,32 +108,12 @@ static weft_status prepare(repair *r, weft_error *error)
     return state->status;
 }
 
-/* Breadth-first, backward, through routers only. */
-static void measure_distances(repair *r)
-{
-    const weft_network *network = r->state.network;
-    uint32_t destination = network->addresses[r->state.address].vertex, count = 0;
-    r->measured = r->state.address;
-    memset(r->distances, 0xff, network->vertex_count * sizeof *r->distances);
-    r->distances[destination] = 0;
-    r->queue[count++] = destination;
-    for (uint32_t head = 0; head < count; head++) {
-        uint32_t vertex = r->queue[head];
-        for (uint32_t i = network->in_first[vertex]; i < network->in_first[vertex + 1]; i++) {
-            uint32_t c = network->in_channels[i], from = network->channels[c].from;
-            if (r->distances[from] != WEFT_NONE || (!head && !ends_route(&r->state, c)))
-                continue;
-            r->distances[from] = r->distances[vertex] + 1;
-            if (is_router(network, from))
-                r->queue[count++] = from;
-        }
-    }
-}
-
 static uint32_t distance_from(repair *r, uint32_t vertex)
 {
     if (r->measured != r->state.address)
-        measure_distances(r);
+        distances_to_address(r->state.network, &r->state.network->addresses[r->state.address],
+                             r->distances, r->queue);
+    r->measured = r->state.address;
     return r->distances[vertex];
 }
 
@@ -217,11 +197,9 @@ static void note_waiting(repair *r, struct broken_route *w)
 static int compare_waiting(const void *left, const void *right)
 {
     const struct broken_route *a = left, *b = right;
-    if (a->hops_to_fault != b->hops_to_fault)
-        return a->hops_to_fault < b->hops_to_fault ? -1 : 1;
-    if (a->distance != b->distance)
-        return a->distance < b->distance ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
+    ORDER_BY(a->hops_to_fault, b->hops_to_fault);
+    ORDER_BY(a->distance, b->distance);
+    return THREE_WAY(a->start, b->start);
 }
 
 /* Admits the waiting routes that have come to work, and notes where the others fail. */

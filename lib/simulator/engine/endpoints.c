@@ -76,7 +76,7 @@ bool endpoints_create(struct run *run)
     const weft_network *network = simulator->network;
     pool *memory = &run->memory;
     struct endpoints *all = run->endpoints = pool_new(memory, struct endpoints, 1);
-    if (!all || !host_ports_prepare(&all->ports, simulator))
+    if (!all || !host_ports_prepare(&all->ports, simulator, &run->memory))
         return false;
     all->ports.as_listed = run->workload->ports_as_listed;
     all->spare_waiting = WEFT_NONE;
@@ -107,7 +107,6 @@ void endpoints_destroy(struct run *run)
         return;
     g_free(run->endpoints->alarms.items);
     g_free(run->endpoints->waiting.items);
-    host_ports_clear(&run->endpoints->ports);
 }
 
 void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle)

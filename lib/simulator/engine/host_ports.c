@@ -1,6 +1,6 @@
 #include "simulator/engine/host_ports.h"
 
-#define LOST UINT32_MAX
+#include "routing/path.h"
 
 static double channel_rate(const weft_simulator *simulator, uint32_t channel)
 {
@@ -36,52 +36,30 @@ static struct arrival_port describe_arrival(const weft_simulator *simulator, uin
                                  channel == WEFT_NONE ? 0 : channel_rate(simulator, channel)};
 }
 
-bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator)
+bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator, pool *owner)
 {
     const weft_network *network = simulator->network;
     *ports = (host_ports){simulator, host_ports_spread(simulator->table)};
     if (!ports->spread)
         return true;
     uint32_t count = network->address_count, most_arrivals = 1, most_outputs = 1;
-    BUILD_ADJACENCY (&ports->arrivals, count, &ports->memory) {
+    BUILD_ADJACENCY (&ports->arrivals, count, owner) {
         for (uint32_t a = 0; a < count; a++) {
             if (owner_of(network, a) != WEFT_NONE)
                 adjacency_add(&ports->arrivals, owner_of(network, a),
                               describe_arrival(simulator, a));
         }
     }
-    if (ports->memory.failed)
+    if (owner->failed)
         return false;
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
         most_arrivals = MAX(most_arrivals, adjacency_count(&ports->arrivals, e));
         most_outputs = MAX(most_outputs, out_degree(network, network->addresses[e].vertex));
     }
     ports->tail_count = (size_t)most_arrivals * network->vertex_count;
-    ports->tails = pool_new(&ports->memory, struct known_tail, ports->tail_count);
-    ports->routes =
-        pool_new(&ports->memory, struct port_route, (size_t)most_arrivals * most_outputs);
-    return !ports->memory.failed;
-}
-
-/* Those after `hop`. A loop is found by remembering the hop at each power of two, after Brent. */
-static uint32_t count_hops(const host_ports *ports, uint32_t address, weft_hop hop)
-{
-    const weft_network *network = ports->simulator->network;
-    uint32_t hops = 0;
-    for (weft_hop landmark = hop;;) {
-        const struct channel *channel = &network->channels[hop.channel];
-        if (delivers(channel, &network->addresses[address]))
-            return hops;
-        if (!is_router(network, channel->to))
-            return LOST;
-        hop = routing_next_hop(ports->simulator->table->function, channel->to, channel->to_port,
-                               (struct packet_header){address, hop.vc});
-        if (hop.channel == WEFT_NONE || (hop.channel == landmark.channel && hop.vc == landmark.vc))
-            return LOST;
-        hops += joins_routers(network, hop.channel);
-        if ((hops & (hops - 1)) == 0)
-            landmark = hop;
-    }
+    ports->tails = pool_new(owner, struct known_tail, ports->tail_count);
+    ports->routes = pool_new(owner, struct port_route, (size_t)most_arrivals * most_outputs);
+    return !owner->failed;
 }
 
 /* `place` is that of the address among its endpoint's. */
@@ -92,10 +70,12 @@ static struct port_route trace_route(host_ports *ports, weft_hop first, uint32_t
     uint32_t router = table->network->channels[first.channel].to;
     if (first.vc || !is_router(table->network, router) ||
         routing_reads_port(table->function, router, address))
-        return (struct port_route){first, address, 0, WEFT_NONE, count_hops(ports, address, first)};
+        return (struct port_route){first, address, 0, WEFT_NONE,
+                                   route_hops_after(table->function, first, address)};
     uint32_t tail = place * table->network->vertex_count + router;
     if (ports->tails[tail].address_plus_one != address + 1)
-        ports->tails[tail] = (struct known_tail){address + 1, count_hops(ports, address, first)};
+        ports->tails[tail] =
+            (struct known_tail){address + 1, route_hops_after(table->function, first, address)};
     return (struct port_route){first, address, 0, tail, ports->tails[tail].hops};
 }
 
@@ -115,7 +95,7 @@ static struct port_route *add_routes(host_ports *ports, uint32_t vertex, uint32_
             continue;
         struct port_route route =
             trace_route(ports, c == listed.channel ? listed : (weft_hop){c, 0}, address, place);
-        if (route.hops == LOST || (end > start && route.hops > start->hops))
+        if (route.hops == WEFT_NONE || (end > start && route.hops > start->hops))
             continue;
         if (end > start && route.hops < start->hops) {
             end = start;

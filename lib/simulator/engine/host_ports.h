@@ -36,20 +36,13 @@ typedef struct host_ports {
     } * tails; /* by place among an endpoint's addresses, and first router */
     size_t tail_count;
     struct port_route *routes; /* the last that were found */
-    pool memory;
 } host_ports;
 
 /** Whether hosts choose their ports under this table. O(V). */
 bool host_ports_spread(const weft_table *table);
 
 /** False if memory ran out. O(addresses). */
-bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator);
-
-static inline void host_ports_clear(host_ports *ports)
-{
-    pool_clear(&ports->memory);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(host_ports, host_ports_clear)
+bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator, pool *owner);
 
 /** Lists in `routes` the shortest of the table's routes from any port of one endpoint to any of
  * another's, and returns how many there are: 0 if none arrives. The ports of arrival share the

@@ -69,12 +69,13 @@ static weft_status check_channel(const weft_simulator *simulator, uint32_t chann
     weft_status status =
         link.delay > MAX_LINK_DELAY
             ? weft_fail(error, WEFT_LIMIT,
-                        "takes %g ns, which is %g cycles at %g GHz, and the limit is %d. Shorten "
+                        "takes %g ns, which is %g cycles at %g GHz, and the limit is %d" REMEDY
+                        "shorten "
                         "it, or slow the clock and widen the flits",
                         cable_delay_ns(&cable), link.delay, spec->clock_ghz, MAX_LINK_DELAY)
             : weft_fail(error, WEFT_LIMIT,
                         "has %g Gb/s, so a flit of %u bits takes %g cycles at %g GHz, and the "
-                        "limit is %d. Give it more bandwidth, or slow the clock",
+                        "limit is %d" REMEDY "give it more bandwidth, or slow the clock",
                         cable.gbps, spec->flit_bits, link.period / CYCLE_TICKS, spec->clock_ghz,
                         MAX_LINK_PERIOD);
     return blame_channel(simulator->network, channel, status, error);

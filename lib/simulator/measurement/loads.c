@@ -51,11 +51,11 @@ static bool carry_on(struct load_team *team)
 
 static bool watch(struct watcher *watcher, uint64_t cycle)
 {
-    struct load_worker *member = (struct load_worker *)watcher;
-    struct load_team *team = member->team;
-    cycle = CLAMP(cycle, member->cycles_told, team->experiment->warmup + team->experiment->cycles);
-    __atomic_fetch_add(&team->cycles_done, cycle - member->cycles_told, __ATOMIC_RELAXED);
-    member->cycles_told = cycle;
+    struct load_worker *worker = (struct load_worker *)watcher;
+    struct load_team *team = worker->team;
+    cycle = CLAMP(cycle, worker->cycles_told, team->experiment->warmup + team->experiment->cycles);
+    __atomic_fetch_add(&team->cycles_done, cycle - worker->cycles_told, __ATOMIC_RELAXED);
+    worker->cycles_told = cycle;
     return carry_on(team);
 }
 
@@ -67,9 +67,9 @@ static void work(struct load_team *team)
         if (turn >= team->count)
             break;
         size_t i = team->backwards ? team->count - 1 - turn : turn;
-        struct load_worker member = {{watch}, team, 0};
+        struct load_worker worker = {{watch}, team, 0};
         weft_error error;
-        if (measure_point(team->experiment, team->loads[i], team->stage.listed, &member.watcher,
+        if (measure_point(team->experiment, team->loads[i], team->stage.listed, &worker.watcher,
                           team->points[i], &error) != WEFT_OK)
             stop(team, &error);
     }

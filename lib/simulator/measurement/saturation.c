@@ -1,11 +1,10 @@
 /* The search for the highest stable load. Each round tries two loads, however many threads there
  * are, so that the answer does not depend on them. */
 #include "base/error.h"
+#include "base/search.h"
 #include "simulator/measurement/measure.h"
 
 #include <math.h>
-#include <stdlib.h>
-
 enum {
     USUAL_RUNS = 12,
     /* Enough to find a knee at a thousandth of the ceiling. */
@@ -40,7 +39,7 @@ static int compare_loads(const void *a, const void *b)
 {
     double x = (*(struct load_point *const *)a)->result.offered;
     double y = (*(struct load_point *const *)b)->result.offered;
-    return (x > y) - (x < y);
+    return THREE_WAY(x, y);
 }
 
 /* The knee lies below the lowest load that failed, even if a higher one happened to pass. */

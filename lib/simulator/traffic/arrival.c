@@ -1,10 +1,10 @@
 #include "simulator/traffic/arrival.h"
 
 #include "base/error.h"
+#include "base/search.h"
+#include "routing/path.h"
 #include "routing/trace.h"
 #include "simulator/engine/host_ports.h"
-
-#include <stdlib.h>
 
 typedef struct arrival_check {
     const weft_simulator *simulator;
@@ -12,13 +12,13 @@ typedef struct arrival_check {
     trace routes;
     uint32_t destination; /* the vertex last traced */
     bool *lost;           /* by vertex: its route to that one does not arrive */
+    pool memory;
 } arrival_check;
 
 static void arrival_check_clear(arrival_check *check)
 {
-    host_ports_clear(&check->ports);
     trace_clear(&check->routes);
-    g_free(check->lost);
+    pool_clear(&check->memory);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(arrival_check, arrival_check_clear)
 
@@ -26,8 +26,8 @@ static weft_status prepare(arrival_check *check, const weft_simulator *simulator
 {
     check->simulator = simulator;
     check->destination = WEFT_NONE;
-    check->lost = g_try_new0(bool, simulator->network->vertex_count);
-    if (!check->lost || !host_ports_prepare(&check->ports, simulator))
+    check->lost = pool_new(&check->memory, bool, simulator->network->vertex_count);
+    if (!check->lost || !host_ports_prepare(&check->ports, simulator, &check->memory))
         return weft_out_of_memory(error);
     return trace_prepare(&check->routes, simulator->table->function, error);
 }
@@ -47,27 +47,6 @@ static weft_status find_losses(arrival_check *check, uint32_t destination, weft_
     return WEFT_OK;
 }
 
-/* Whether links and routers lead from one vertex to another, whatever the table says. */
-static weft_status find_path(const weft_network *network, struct endpoint_pair pair, bool *found,
-                             weft_error *error)
-{
-    g_autofree uint32_t *queue = g_try_new(uint32_t, network->vertex_count + 1);
-    g_autofree bool *reached = g_try_new0(bool, network->vertex_count);
-    if (!queue || !reached)
-        return weft_out_of_memory(error);
-    queue[0] = pair.source;
-    for (uint32_t head = 0, count = 1; head < count; head++) {
-        FOR_EACH_OUTPUT (c, network, queue[head]) {
-            uint32_t to = network->channels[c].to;
-            if (!reached[to] && is_router(network, to))
-                queue[count++] = to;
-            reached[to] = true;
-        }
-    }
-    *found = reached[pair.destination];
-    return WEFT_OK;
-}
-
 static weft_status require(arrival_check *check, struct endpoint_pair pair, weft_error *error)
 {
     const weft_network *network = check->simulator->network;
@@ -81,9 +60,12 @@ static weft_status require(arrival_check *check, struct endpoint_pair pair, weft
          host_ports_find(&check->ports, network->vertices[pair.source].endpoint,
                          network->vertices[pair.destination].endpoint)))
         return WEFT_OK;
-    bool joined = false;
-    TRY(find_path(network, pair, &joined, error));
-    if (!joined)
+    uint32_t *distances = pool_new(&check->memory, uint32_t, network->vertex_count);
+    uint32_t *queue = pool_new(&check->memory, uint32_t, network->vertex_count);
+    if (check->memory.failed)
+        return weft_out_of_memory(error);
+    distances_to_address(network, &(struct address){pair.destination}, distances, queue);
+    if (distances[pair.source] == WEFT_NONE)
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "%s sends to %s, but has no route to it, because the wiring has no path "
@@ -102,9 +84,8 @@ static weft_status require(arrival_check *check, struct endpoint_pair pair, weft
 static int compare_pairs(const void *left, const void *right)
 {
     const struct endpoint_pair *a = left, *b = right;
-    if (a->destination != b->destination)
-        return a->destination < b->destination ? -1 : 1;
-    return (a->source > b->source) - (a->source < b->source);
+    ORDER_BY(a->destination, b->destination);
+    return THREE_WAY(a->source, b->source);
 }
 
 weft_status require_pairs_arrive(const weft_simulator *simulator, pair_list *pairs,

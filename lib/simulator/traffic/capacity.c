@@ -26,7 +26,6 @@ typedef struct offer_loads {
 
 static void offer_loads_clear(offer_loads *work)
 {
-    host_ports_clear(&work->ports);
     g_free(work->flows.items);
     pool_clear(&work->memory);
 }
@@ -123,7 +122,7 @@ static weft_status find_loads(offer_loads *work, weft_error *error)
 {
     const struct offer_plan *plan = work->plan;
     const weft_network *network = work->network;
-    if (!host_ports_prepare(&work->ports, plan->simulator))
+    if (!host_ports_prepare(&work->ports, plan->simulator, &work->memory))
         return weft_out_of_memory(error);
     work->ports.as_listed = plan->offer.ports_as_listed;
     work->tails = pool_new(&work->memory, struct tail_flow, work->ports.tail_count);
