@@ -1,5 +1,6 @@
 #include "solvers/graph_reader.h"
 
+#include "base/context.h"
 #include "base/error.h"
 
 /* igraph has a macro of this name too. */
@@ -91,7 +92,23 @@ struct parse_job {
     enum graph_syntax syntax;
     FILE *stream;
     parsed_graph *graph;
+    const weft_context *context;
+    const char *text;
+    size_t length, fed;
+    bool interrupted;
 };
+
+/* igraph's parsers cannot be asked to stop, but their input can come to an early end. */
+static ssize_t feed_parser(void *data, char *buffer, size_t size)
+{
+    struct parse_job *job = data;
+    double share = job->fed ? (double)job->fed / (double)job->length : 0;
+    job->interrupted = job->interrupted || !context_progress(job->context, "reading", share);
+    size = job->interrupted ? 0 : MIN(size, job->length - job->fed);
+    memcpy(buffer, job->text + job->fed, size);
+    job->fed += size;
+    return (ssize_t)size;
+}
 
 static igraph_error_t read_stream(void *data)
 {
@@ -107,13 +124,14 @@ static igraph_error_t read_stream(void *data)
     return code;
 }
 
-weft_status graph_parse(enum graph_syntax syntax, const char *text, parsed_graph *graph,
-                        weft_error *error)
+weft_status graph_parse(enum graph_syntax syntax, const char *text, const weft_context *context,
+                        parsed_graph *graph, weft_error *error)
 {
-    struct parse_job job = {syntax, fmemopen((void *)text, strlen(text), "r"), graph};
+    struct parse_job job = {syntax, NULL, graph, context, text, strlen(text)};
+    job.stream = fopencookie(&job, "r", (cookie_io_functions_t){.read = feed_parser});
     if (!job.stream)
         return weft_out_of_memory(error);
     weft_status status = call_igraph(read_stream, &job, true, error);
     fclose(job.stream);
-    return status;
+    return job.interrupted ? weft_interrupted(error) : status;
 }

@@ -30,7 +30,7 @@ enum graph_syntax {
 };
 
 /** Bad text is WEFT_INVALID, with igraph's own words. O(length). */
-weft_status graph_parse(enum graph_syntax syntax, const char *text, parsed_graph *graph,
-                        weft_error *error);
+weft_status graph_parse(enum graph_syntax syntax, const char *text, const weft_context *context,
+                        parsed_graph *graph, weft_error *error);
 
 #endif

@@ -49,9 +49,13 @@ static void test_igraph(void)
     assert_fails(call_igraph(ask_the_impossible, NULL, false, &error), WEFT_SYSTEM,
                  "igraph failed: ");
     parsed_graph graph = {0};
-    assert_fails(graph_parse(SYNTAX_GRAPHML, "<graphml><graph></graphml>", &graph, &error),
+    assert_fails(graph_parse(SYNTAX_GRAPHML, "<graphml><graph></graphml>", NULL, &graph, &error),
                  WEFT_INVALID, "");
-    assert_fails(graph_parse(SYNTAX_GML, "graph [ node [", &graph, &error), WEFT_INVALID, "line 1");
+    assert_fails(graph_parse(SYNTAX_GML, "graph [ node [", NULL, &graph, &error), WEFT_INVALID,
+                 "line 1");
+    weft_context stopped = {.progress = weft_progress_until_set, .data = &(bool){true}};
+    assert_fails(graph_parse(SYNTAX_GML, "graph [ ]", &stopped, &graph, &error), WEFT_INTERRUPTED,
+                 "");
     pool_clear(&graph.memory);
 
     const struct arc_ends arcs[] = {{0, 1}, {1, 0}, {1, 2}};

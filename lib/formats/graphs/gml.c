@@ -112,7 +112,7 @@ static weft_status read_gml(const text_file *file, const weft_open_options *opti
     weft_error complaint;
     bool directed = false;
     g_autofree char *text = in_igraphs_dialect(file->text, &directed);
-    weft_status status = graph_parse(SYNTAX_GML, text, &source.graph, &complaint);
+    weft_status status = graph_parse(SYNTAX_GML, text, options->context, &source.graph, &complaint);
     if (status == WEFT_INVALID)
         return graph_file_complain(&source, complaint.message, error);
     if (status != WEFT_OK)

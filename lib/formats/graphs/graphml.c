@@ -3,6 +3,7 @@
  * the source, and passes over nested graphs, hyperedges and an edge's own direction. So the
  * outline of the file is taken first, with GLib's parser. That also finds the labels and arrowheads
  * that yEd keeps among its graphics. */
+#include "base/context.h"
 #include "formats/graphs/graph_file.h"
 #include "formats/writing.h"
 
@@ -168,6 +169,12 @@ static weft_status take_outline(outline *found, const weft_context *context, wef
     for (const char *next = found->file->text; *next;) {
         found->tag = next;
         next = strchrnul(next + 1, '<');
+        /* Once in every 64 KiB. */
+        size_t from = (size_t)(found->tag - found->file->text),
+               to = (size_t)(next - found->file->text);
+        if (from >> 16 != to >> 16 &&
+            !context_progress(context, "checking the markup", (double)to / found->file->length))
+            return weft_interrupted(error);
         if (!g_markup_parse_context_parse(parser, found->tag, next - found->tag, &failure))
             return refuse_markup(found, failure, error);
         if (found->out_of_memory)
@@ -232,7 +239,9 @@ static weft_status read_graphml(const text_file *file, const weft_open_options *
     g_auto(graph_file) source;
     graph_file_start(&source, file, options->context);
     g_autofree char *text = with_known_types(file->text + strspn(file->text, " \t\n"));
-    TRY(file_blame(file, NULL, graph_parse(SYNTAX_GRAPHML, text, &source.graph, error), error));
+    TRY(file_blame(file, NULL,
+                   graph_parse(SYNTAX_GRAPHML, text, options->context, &source.graph, error),
+                   error));
     TRY(apply_outline(&source, &found, error));
     return graph_file_make_network(&source, ORDER_OF_FILE, network, error);
 }
