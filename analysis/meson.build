@@ -85,7 +85,7 @@ library_sources += files(
   'reports/audit.c',
   'reports/collective.c',
   'reports/comparison.c',
-  'reports/comparison_rows.c',
+  'reports/comparison_notes.c',
   'reports/drawing.c',
   'reports/exploration.c',
   'reports/gates.c',

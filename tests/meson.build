@@ -26,7 +26,7 @@ subdir('python')
 # Each folder sets `programs`: a program's name, and its sources. The folder is their suite.
 foreach folder : [
   'analysis', 'base', 'cli', 'docs', 'drawing', 'formats', 'fuzz', 'hardware', 'infiniband', 'install',
-  'language', 'multicast', 'network', 'router', 'routing', 'simulator', 'stored', 'studies',
+  'language', 'multicast', 'network', 'report', 'router', 'routing', 'simulator', 'stored', 'studies',
 ]
   subdir(folder)
   foreach name, sources : programs

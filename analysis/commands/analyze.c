@@ -18,8 +18,7 @@ static weft_status run_analyze(weft_request *call, weft_error *error)
     TRY(analysis_run(call, network, &results, call->report, error));
     if (option_text(call, "certificate") && !weft_report_find(call->report, "bisection"))
         return weft_fail(error, WEFT_INVALID, "--certificate needs bisection among --only");
-    g_autoptr(json_t) result = option_text(call, "plot") ? report_to_json(call->report) : NULL;
-    return plot_write(call, result, error);
+    return plot_write(call, call->report, error);
 }
 
 const struct command analyze_command = {

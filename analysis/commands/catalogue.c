@@ -1,10 +1,12 @@
 #include "analysis/commands/commands.h"
 
+#define FIGURE_GROUP "catalogue"
+
 static weft_status run_catalogue(weft_request *call, G_GNUC_UNUSED weft_error *error)
 {
     call->report_to_output = true;
-    g_string_append(call->text, weft_example_catalogue());
-    json_object_set_new(call->json, "csv", json_string(weft_example_catalogue()));
+    REPORT_TEXT(call->report, weft_example_catalogue(), "csv", "", "The text of the file")
+        ->verbatim = true;
     return WEFT_OK;
 }
 
@@ -13,5 +15,6 @@ const struct command catalogue_command = {
     .arguments = "",
     .summary = "Print the example prices and powers, to edit and give to --catalogue",
     .example = "-o prices.csv",
+    .result = "[catalogue]",
     .run = run_catalogue,
 };

@@ -1,104 +1,107 @@
-/* Each network becomes a JSON object, and the tables are views of those objects. */
+/* Each network gets a report of its own, and the table is made from those. */
 #include "analysis/commands/commands.h"
 #include "analysis/options/router.h"
 #include "analysis/page/page.h"
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
-#include "analysis/reports/audit.h"
 #include "analysis/reports/comparison.h"
-#include "analysis/reports/drawing.h"
 #include "analysis/reports/gates.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/legacy.h"
+#include "analysis/reports/routing.h"
+#include "base/lookup.h"
+#include "report/render/render.h"
 
 #include <limits.h>
+
+#define FIGURE_GROUP "compare"
 
 static const struct option compare_options[] = {
     {"format", WEFT_OPTION_TEXT, "FORMAT",
      "How to write the table (default: by -o's extension, or text)",
-     .choices = comparison_format_info},
+     .choices = weft_report_format_info},
     {0},
 };
 
-/* One network while it is being described. */
-typedef struct entry {
-    json_t *object;
-    weft_report *facts;
-    analysis results;
-    weft_table *table;
-} entry;
-
-static void entry_clear(entry *e)
+/* --format also takes a form by its extension, as in "md". */
+static weft_status choose_format(weft_request *call, weft_error *error)
 {
-    weft_table_destroy(e->table);
-    analysis_clear(&e->results);
-    weft_report_destroy(e->facts);
+    const char *name = option_text(call, "format");
+    bool chosen = option_flag(call, "json") || option_text(call, "report");
+    g_autofree char *extension = g_strconcat(".", name, NULL);
+    const char *format = report_format_for_path(name ? extension : option_text(call, "output"));
+    if (name && !format) {
+        size_t index;
+        TRY(info_find(weft_report_format_info, "format", name, &index, error));
+        format = weft_report_format_info(index).name;
+    }
+    if (name && chosen && !g_str_equal(format, call->format))
+        return weft_fail(error, WEFT_INVALID, "give either %s or --format %s",
+                         option_flag(call, "json") ? "--json" : "--report", name);
+    if (format && !chosen)
+        call->format = format;
+    return WEFT_OK;
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(entry, entry_clear)
-
-static weft_status add_routing_and_gates(const weft_request *call, entry *e, weft_error *error)
+static weft_status add_routing_and_gates(const weft_request *call, const analysis *results,
+                                         weft_table **table, weft_report *report, weft_error *error)
 {
-    const analysis *results = &e->results;
-    json_t *object = e->object;
-    json_object_set_new(object, "routing", json_null());
-    json_object_set_new(object, "gates", json_null());
-    TRY(open_table(call, results->network, &e->table, error));
-    const weft_table *table = e->table;
-    json_t *routing = json_object();
-    json_object_set_new(object, "routing", routing);
-    routing_fill_json(routing, results->network, table, results->distances);
-    json_object_set_new(routing, "load_histogram",
-                        json_load_histogram(results->network, weft_table_verdict(table)));
-    report_routing(report_row(e->facts), results->network, table, results->distances);
+    const struct figure *routing = FIGURE("networks[].routing", "",
+                                          "Its [routing] and [proof]; null if none can be had. "
+                                          "`--only` leaves it out",
+                                          .apart = true);
+    const struct figure *gates =
+        FIGURE("networks[].gates", "", "Its [gates], likewise", .apart = true);
+    report_add(report, routing, WEFT_VALUE_NONE);
+    report_add(report, gates, WEFT_VALUE_NONE);
+    TRY(open_table(call, results->network, table, error));
+    weft_report *section = report_add(report, routing, WEFT_VALUE_SECTION);
+    report_routing(section, results->network, *table, results->distances);
+    report_load_histogram(section, results->network, weft_table_verdict(*table))->hidden = true;
 
     weft_router_options options;
     TRY(read_hardware_options(call, &options, error));
-    g_autoptr(weft_gates) gates = NULL;
-    TRY(weft_estimate_gates(table, &options, &gates, error));
-    json_t *estimate = json_object();
-    json_object_set_new(object, "gates", estimate);
-    gates_to_json(gates, estimate);
-    report_gates(report_row(e->facts), gates);
+    g_autoptr(weft_gates) estimate = NULL;
+    TRY(weft_estimate_gates(*table, &options, &estimate, error));
+    report_gates(report_add(report, gates, WEFT_VALUE_SECTION), estimate);
     return WEFT_OK;
 }
 
-/** What keeps one network from being routed or priced becomes a note, and the rest go on. */
-static weft_status describe(const weft_request *call, const weft_network *network, entry *e,
-                            weft_error *error)
+static void report_interrupted(weft_report *report)
 {
-    json_t *object = e->object;
-    TRY(analysis_run(call, network, &e->results, e->facts, error));
-    legacy_add(e->facts, object, NULL);
-    if (option_list(call, "only") || e->results.interrupted)
-        return WEFT_OK;
-
-    weft_status status = add_routing_and_gates(call, e, error);
-    if (status == WEFT_INTERRUPTED) {
-        json_object_set_new(object, "interrupted", json_true());
-        return WEFT_OK;
-    }
-    if (status != WEFT_INFEASIBLE && status != WEFT_UNSUPPORTED && status != WEFT_LIMIT)
-        return status;
-    json_object_set_new(object, "error", json_text(error->message));
-    return WEFT_OK;
+    REPORT_FLAG(report, true, "interrupted", NULL,
+                "Only after Ctrl-C, here and in each network that is unfinished");
 }
 
-static weft_status add_to_page(const weft_request *call, const entry *e, unsigned index,
-                               GString *sections, weft_error *error)
+/* What keeps one network from being routed or priced becomes a note, and the rest go on. `page` is
+ * NULL unless one is being made. */
+static weft_status describe(const weft_request *call, const weft_network *network, unsigned index,
+                            weft_report *report, GString *page, weft_error *error)
 {
-    const struct page_subject subject = {e->results.network,
-                                         call->arguments[index],
-                                         e->facts,
-                                         {.cut = e->results.bisection, .table = e->table}};
-    return page_add_network(call, &subject, index, sections, error);
+    g_auto(analysis) results = {0};
+    g_autoptr(weft_table) table = NULL;
+    TRY(analysis_run(call, network, &results, report, error));
+    weft_status status = option_list(call, "only") || results.interrupted
+                             ? WEFT_OK
+                             : add_routing_and_gates(call, &results, &table, report, error);
+    if (status == WEFT_INTERRUPTED)
+        report_interrupted(report);
+    else if (status == WEFT_INFEASIBLE || status == WEFT_UNSUPPORTED || status == WEFT_LIMIT)
+        REPORT_TEXT(report, error->message, "networks[].error", NULL,
+                    "Only where `routing` or `gates` is null: the reason");
+    else
+        TRY(status);
+    const struct page_subject subject = {
+        .network = network,
+        .argument = call->arguments[index],
+        .result = report,
+        .known = {.cut = results.bisection, .table = table},
+    };
+    return page ? page_add_network(call, &subject, index, page, error) : WEFT_OK;
 }
 
 static weft_status run_compare(weft_request *call, weft_error *error)
 {
     call->report_to_output = true;
-    const struct comparison_format *format;
-    TRY(comparison_choose_format(call, &format, error));
+    TRY(choose_format(call, error));
     TRY(plot_check(call, error));
     /* All are opened first, so that a mistake in the last does not wait for work on the others. */
     g_autoptr(GPtrArray) networks =
@@ -109,28 +112,17 @@ static weft_status run_compare(weft_request *call, weft_error *error)
         g_ptr_array_add(networks, network);
     }
 
-    bool as_page = comparison_is_page(format) && !option_flag(call, "json");
-    g_autoptr(GString) sections = g_string_new(NULL);
-    json_t *objects = json_array();
-    json_object_set_new(call->json, "networks", objects);
-    for (guint i = 0; i < networks->len; i++) {
-        g_auto(entry) e = {json_object(), report_create()};
-        json_array_append_new(objects, e.object);
-        TRY(describe(call, networks->pdata[i], &e, error));
-        if (as_page)
-            TRY(add_to_page(call, &e, i, sections, error));
-    }
+    g_autoptr(GString) page = g_str_equal(call->format, "html") ? g_string_new(NULL) : NULL;
+    weft_report *list = REPORT_LIST(call->report, "networks", NULL,
+                                    "Each has the keys of [network] and [analysis]");
+    for (guint i = 0; i < networks->len; i++)
+        TRY(describe(call, networks->pdata[i], i, report_row(list), page, error));
     if (request_interrupted(call))
-        json_object_set_new(call->json, "interrupted", json_true());
-    TRY(plot_write(call, call->json, error));
-    comparison_write(call->json, format, call->text);
-    if (!as_page)
-        return WEFT_OK;
-    g_autoptr(weft_report) table = report_create();
-    report_text(table, NULL, call->text->str)->verbatim = true;
-    g_ptr_array_add(call->report->parts, report_name(legacy_tree(objects), "networks", NULL));
-    call->format = "html";
-    return page_of_comparison(call, table, sections->str, error);
+        report_interrupted(call->report);
+    TRY(plot_write(call, call->report, error));
+    /* --report csv gives every value, as it does for any command. */
+    report_comparison(call->report, option_text(call, "format") || !option_text(call, "report"));
+    return page ? page_of_comparison(call, call->report, page->str, error) : WEFT_OK;
 }
 
 const struct command compare_command = {
@@ -140,6 +132,7 @@ const struct command compare_command = {
     .most_arguments = INT_MAX,
     .summary = "Show networks side by side: their analyses, routing and gate counts",
     .example = "'mesh(8, 8)' 'torus(8, 8)' 'hypercube(6)'",
+    .result = "[compare]",
     .options = {compare_options, analysis_options, throughput_options, trial_options,
                 catalogue_options, engine_options, router_options, vc_options, circuit_options,
                 plot_options, bandwidth_options, network_options},

@@ -4,7 +4,7 @@
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
 #include "analysis/reports/exploration.h"
-#include "analysis/reports/json.h"
+#include "analysis/request/destination.h"
 #include "analysis/request/farm.h"
 
 #include <stdlib.h>
@@ -16,35 +16,32 @@ enum {
 };
 
 static const struct option explore_options[] = {
-    {"endpoints", WEFT_OPTION_INTEGER, "N", "The least endpoints (required)", 2, 1 << 28},
-    {"radix", WEFT_OPTION_INTEGER, "R", "The most ports on any vertex (required)", 1, 65534},
-    {"min-bisection", WEFT_OPTION_REAL, "GBPS", "The least bisection bandwidth", 0, 1e15},
-    {"max-diameter", WEFT_OPTION_INTEGER, "N", "The greatest diameter", 0, 1e9},
-    {"max-vcs", WEFT_OPTION_INTEGER, "N", "The most VC classes for a deadlock-free routing", 1,
-     255},
-    {"max-price", WEFT_OPTION_REAL, "PRICE", "The budget, in the catalogue's currency", 0, 1e18},
-    {"catalogue", WEFT_OPTION_TEXT, "FILE", "Prices and powers, in place of the built-in examples"},
+    {"endpoints", WEFT_OPTION_INTEGER, "N", "The least endpoints (required)", 2, 1 << 28,
+     FIELD(weft_explore_options, endpoints)},
+    {"radix", WEFT_OPTION_INTEGER, "R", "The most ports on any vertex (required)", 1, 65534,
+     FIELD(weft_explore_options, radix)},
+    {"min-bisection", WEFT_OPTION_REAL, "GBPS", "The least bisection bandwidth", 0, 1e15,
+     FIELD(weft_explore_options, min_bisection_gbps)},
+    {"max-diameter", WEFT_OPTION_INTEGER, "N", "The greatest diameter", 0, 1e9,
+     FIELD(weft_explore_options, max_diameter)},
+    {"max-vcs", WEFT_OPTION_INTEGER, "N", "The most VC classes for a deadlock-free routing", 1, 255,
+     FIELD(weft_explore_options, max_vcs)},
+    {"max-price", WEFT_OPTION_REAL, "PRICE", "The budget, in the catalogue's currency", 0, 1e18,
+     FIELD(weft_explore_options, max_price)},
     {"families", WEFT_OPTION_LIST, "NAME,...",
      "Search just these families, or 'none', beside the files"},
     {"effort", WEFT_OPTION_REAL, "X", "Do X times the default work on bisections and large designs",
-     0, 1e6},
+     0, 1e6, FIELD(weft_explore_options, effort)},
     {0},
 };
 
 static weft_status read_options(const weft_request *call, weft_explore_options *options,
                                 weft_catalogue **catalogue, weft_error *error)
 {
-    if (option_text(call, "catalogue"))
-        TRY(weft_catalogue_open(option_text(call, "catalogue"), &call->context, catalogue, error));
+    TRY(open_catalogue(call, catalogue, error));
     options->context = &call->context;
     options->catalogue = *catalogue;
-    options->endpoints = option_integer(call, "endpoints", 0);
-    options->radix = option_integer(call, "radix", 0);
-    options->min_bisection_gbps = option_real(call, "min-bisection", options->min_bisection_gbps);
-    options->max_price = option_real(call, "max-price", options->max_price);
-    options->max_diameter = (int32_t)option_real(call, "max-diameter", options->max_diameter);
-    options->max_vcs = (int32_t)option_real(call, "max-vcs", options->max_vcs);
-    options->effort = option_real(call, "effort", options->effort);
+    options_fill(call, explore_options, options);
     if (!options->endpoints || !options->radix)
         return weft_fail(error, WEFT_INVALID,
                          "explore needs --endpoints and --radix, as in: weft explore %s",
@@ -55,22 +52,15 @@ static weft_status read_options(const weft_request *call, weft_explore_options *
 /* NULL stands for every family. */
 static GStrv read_families(const weft_request *call)
 {
-    const char *const *lists = option_list(call, "families");
-    if (!lists)
+    g_auto(GStrv) names = option_items(call, "families");
+    if (!names)
         return NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (; *lists; lists++) {
-        g_auto(GStrv) names = g_strsplit(*lists, ",", -1);
-        for (char **name = names; *name; name++) {
-            if (*g_strstrip(*name) && g_ascii_strcasecmp(*name, "none") != 0)
-                g_strv_builder_add(builder, *name);
-        }
+    for (char **name = names; *name; name++) {
+        if (**name && g_ascii_strcasecmp(*name, "none") != 0)
+            g_strv_builder_add(builder, *name);
     }
     return g_strv_builder_end(builder);
-}
-
-static void ignore_warning(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
-{
 }
 
 static weft_status analyse_design(const weft_request *call, const char *name, json_t **result,
@@ -84,8 +74,8 @@ static weft_status analyse_design(const weft_request *call, const char *name, js
                           (const char *[]){"distance", "bisection", "throughput", "cost", NULL},
                           &results, report, error));
     if (results.interrupted)
-        return weft_fail(error, WEFT_INTERRUPTED, "interrupted");
-    *result = report_to_json(report);
+        return weft_interrupted(error);
+    *result = report_pack(report);
     return WEFT_OK;
 }
 
@@ -95,7 +85,7 @@ static weft_status work_on_design(const weft_request *call, const json_t *task, 
                                   weft_error *error)
 {
     weft_request quiet = *call;
-    quiet.context.warn = ignore_warning;
+    quiet.context.warn = NULL;
     if (json_is_object(task))
         return analyse_design(&quiet, json_string_value(json_object_get(task, "network")), result,
                               error);
@@ -126,7 +116,7 @@ static weft_status collect_text(void *data, size_t index, json_t *result, weft_e
 {
     char **results = data;
     results[index] = strdup(json_string_value(result));
-    return results[index] ? WEFT_OK : weft_fail(error, WEFT_SYSTEM, "out of memory");
+    return results[index] ? WEFT_OK : weft_out_of_memory(error);
 }
 
 static weft_status distribute(void *data, const char *stage, const char *const *tasks, size_t count,
@@ -134,14 +124,14 @@ static weft_status distribute(void *data, const char *stage, const char *const *
 {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_text(tasks[i]));
+        json_array_append_new(list, json_string(tasks[i]));
     return farm_out(data, stage, list, collect_text, (void *)results, error);
 }
 
-static weft_status collect_analysis(void *data, size_t index, json_t *result, weft_error *error)
+static weft_status collect_analysis(void *designs, size_t index, json_t *result,
+                                    G_GNUC_UNUSED weft_error *error)
 {
-    if (json_object_update(json_array_get(data, index), result) != 0)
-        return weft_fail(error, WEFT_SYSTEM, "out of memory");
+    report_unpack((weft_report *)weft_report_at(designs, index), result);
     return WEFT_OK;
 }
 
@@ -152,7 +142,7 @@ static weft_status analyse_designs(const weft_request *call, const weft_explorat
     for (size_t i = 0; i < found->design_count; i++)
         json_array_append_new(tasks, json_pack("{ss}", "network", found->designs[i]->network));
     return farm_out(call, "analysing designs", tasks, collect_analysis,
-                    json_object_get(call->json, "designs"), error);
+                    report_find(call->report, "designs"), error);
 }
 
 /* Designs are in order of kind, so the first and last tell whether there are both. */
@@ -161,10 +151,10 @@ static weft_status plot_designs(const weft_request *call, const weft_exploration
 {
     bool mixed = found->designs[0]->has_nodes != found->designs[found->design_count - 1]->has_nodes;
     if (mixed && option_text(call, "plot"))
-        call->context.warn(call->context.data,
-                           "the plot mixes hosts with nodes, whose own ports are unlimited; "
-                           "each kind has its own front");
-    return plot_write(call, call->json, error);
+        context_warn(&call->context,
+                     "the plot mixes hosts with nodes, whose own ports are unlimited; "
+                     "each kind has its own front");
+    return plot_write(call, call->report, error);
 }
 
 static weft_status run_explore(weft_request *call, weft_error *error)
@@ -182,10 +172,9 @@ static weft_status run_explore(weft_request *call, weft_error *error)
 
     g_autoptr(weft_exploration) found = NULL;
     TRY(weft_explore(&options, &found, error));
-    exploration_to_json(found, call->json);
-    if (found->design_count && (option_flag(call, "json") || option_text(call, "plot")))
+    report_exploration(call->report, found);
+    if (found->design_count && (report_is_for_programs(call) || option_text(call, "plot")))
         TRY(analyse_designs(call, found, error));
-    exploration_to_text(found, call->text);
     if (!found->design_count) {
         g_autofree char *reason = exploration_explain(found);
         return weft_fail(error, WEFT_INFEASIBLE, "%s", reason);
@@ -199,7 +188,8 @@ const struct command explore_command = {
     .most_arguments = G_MAXINT,
     .summary = "Search the families and your descriptions for the networks worth building",
     .example = "--endpoints 16 --radix 6 --families mesh,torus,leaf_spine",
-    .options = {explore_options, plot_options},
+    .result = "[explore]",
+    .options = {explore_options, catalogue_options, plot_options},
     .run = run_explore,
     .work = work_on_design,
 };

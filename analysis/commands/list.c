@@ -1,7 +1,7 @@
 /* weft list: the families, or one of them in full. */
 #include "analysis/commands/commands.h"
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+
+#define FIGURE_GROUP "list"
 
 static const struct option list_options[] = {
     {"source", WEFT_OPTION_FLAG, NULL, "Print the family's description, to start your own from"},
@@ -23,72 +23,52 @@ static char *signature_of(const weft_family *family)
     return g_string_free(text, false);
 }
 
-static json_t *family_json(const weft_family *family)
+static void report_parameter(weft_report *row, const weft_parameter *parameter)
 {
-    json_t *parameters = json_array();
-    for (size_t i = 0; i < family->parameter_count; i++) {
-        const weft_parameter *parameter = family->parameters[i];
-        json_array_append_new(parameters,
-                              json_pack("{ss ss ss? ss}", "name", parameter->name, "type",
-                                        parameter->type, "default", parameter->default_value,
-                                        "help", parameter->help));
-    }
-    return json_pack("{ss ss ss so ss}", "name", family->name, "summary", family->summary,
-                     "details", family->details, "parameters", parameters, "example",
-                     family->example);
+    REPORT_TEXT(row, parameter->name, "families[].parameters[].name", "name");
+    REPORT_TEXT(row, parameter->type, "families[].parameters[].type", "type");
+    REPORT_TEXT(row, parameter->default_value, "families[].parameters[].default", NULL,
+                "Null if it must be given");
+    REPORT_TEXT(row, parameter->help, "families[].parameters[].help", "meaning");
 }
 
-static void append_briefly(GString *text, const weft_family *family)
-{
-    g_autofree char *signature = signature_of(family);
-    g_string_append_printf(text, "%s\n    %s\n    Example: %s\n\n", signature, family->summary,
-                           family->example);
-}
-
-static void append_in_full(GString *text, const weft_family *family)
-{
-    g_autofree char *signature = signature_of(family);
-    g_string_append_printf(text, "%s\n\n%s\n%s%s\nParameters:\n", signature, family->summary,
-                           family->details, *family->details ? "\n" : "");
-    g_autoptr(sheet) table = sheet_create("l");
-    for (size_t i = 0; i < family->parameter_count; i++)
-        sheet_row(table, "  %s\t%s\t%s", family->parameters[i]->name, family->parameters[i]->type,
-                  family->parameters[i]->help);
-    sheet_append_to(table, text);
-    g_string_append_printf(text, "\nExample:\n  weft analyze '%s'\n", family->example);
-}
-
-static weft_status list_one(weft_request *call, json_t *families, weft_error *error)
+static weft_status report_family(const weft_request *call, const char *name, weft_report *row,
+                                 weft_error *error)
 {
     g_autoptr(weft_family) family = NULL;
-    TRY(weft_family_describe(call->arguments[0], &family, error));
-    json_t *entry = family_json(family);
-    json_array_append_new(families, entry);
+    TRY(weft_family_describe(name, &family, error));
+    g_autofree char *signature = signature_of(family);
+    report_say(REPORT_TEXT(row, family->name, "families[].name", "", "What a call starts with"),
+               "%s", signature);
+    REPORT_TEXT(row, family->summary, "families[].summary", "summary", .detail = true);
+    REPORT_TEXT(row, family->example, "families[].example", "example", "A call", .detail = true);
+    weft_report *details = REPORT_TEXT(row, family->details, "families[].details", "",
+                                       "The rest of its help", .apart = true);
+    weft_report *parameters = REPORT_LIST(row, "families[].parameters", "Parameters");
+    for (size_t i = 0; i < family->parameter_count; i++)
+        report_parameter(report_row(parameters), family->parameters[i]);
+    details->hidden = parameters->hidden = !call->argument_count;
     if (option_flag(call, "source")) {
-        json_object_set_new(entry, "source", json_text(family->source));
-        g_string_append(call->text, family->source);
-    } else {
-        append_in_full(call->text, family);
+        report_hide_parts(row);
+        REPORT_TEXT(row, family->source, "families[].source", "",
+                    "With `--source`: its description")
+            ->verbatim = true;
     }
     return WEFT_OK;
 }
 
 static weft_status run_list(weft_request *call, weft_error *error)
 {
-    json_t *families = json_array();
-    json_object_set_new(call->json, "families", families);
+    weft_report *families =
+        REPORT_LIST(call->report, "families", "", "All, or the one named", .unrolled = true);
     call->report_to_output = true;
     if (call->argument_count)
-        return list_one(call, families, error);
+        return report_family(call, call->arguments[0], report_row(families), error);
     if (option_flag(call, "source"))
         return weft_fail(error, WEFT_INVALID, "--source needs a family: weft list mesh --source");
-    for (size_t i = 0; weft_family_name(i); i++) {
-        g_autoptr(weft_family) family = NULL;
-        TRY(weft_family_describe(weft_family_name(i), &family, error));
-        json_array_append_new(families, family_json(family));
-        append_briefly(call->text, family);
-    }
-    g_string_append(call->text, "'weft list FAMILY' says more.\n");
+    for (size_t i = 0; weft_family_name(i); i++)
+        TRY(report_family(call, weft_family_name(i), report_row(families), error));
+    report_paragraph(call->report, "'weft list FAMILY' says more.");
     return WEFT_OK;
 }
 
@@ -98,6 +78,7 @@ const struct command list_command = {
     .most_arguments = 1,
     .summary = "Show the built-in families of networks and their parameters",
     .example = "fat_tree",
+    .result = "[list]",
     .options = {list_options},
     .run = run_list,
 };

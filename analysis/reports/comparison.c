@@ -1,248 +1,256 @@
-/* The formats that a comparison is written in. */
+/* The rows of a comparison, and who is best in each. */
 #include "analysis/reports/comparison.h"
 
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
+#include "report/numbers.h"
 
 #include <math.h>
-#include <string.h>
 
-struct comparison {
-    const json_t *result, *networks, *notes;
+#define FIGURE_GROUP "compare"
+
+/* One network's value for a figure. */
+struct compared_cell {
+    const weft_report *part; /* NULL where it has none */
+    double lower, upper;     /* equal unless it is an interval; NAN for words */
+    enum rank rank;
+};
+
+struct compared_row {
+    const struct figure *figure;
+    const char *label, *qualifier;
     size_t count;
-    const GPtrArray *rows;
+    struct compared_cell cells[];
 };
 
-struct comparison_format {
-    weft_info info;
-    const char *extension;
-    void (*write)(const struct comparison *table, GString *text);
+/* A walk through one network's figures. */
+struct row_gatherer {
+    GPtrArray *rows;
+    size_t network, count;
+    guint end; /* past its last row so far, which is where a new one goes */
 };
 
-static const char *name_at(const struct comparison *table, size_t index)
+static struct compared_cell read_cell(const weft_report *part)
 {
-    return json_string_value(json_object_get(json_array_get(table->networks, index), "network"));
+    struct compared_cell cell = {part, NAN, NAN};
+    if (part->is_interval) {
+        cell.lower = weft_report_number(weft_report_at(part, 0), "");
+        cell.upper = weft_report_number(weft_report_at(part, 1), "");
+    } else if (part->kind == WEFT_VALUE_NUMBER) {
+        cell.lower = cell.upper = part->number;
+    } else if (part->kind == WEFT_VALUE_LIST) {
+        cell.lower = cell.upper = (double)weft_report_count(part);
+    }
+    if (isnan(cell.lower + cell.upper) && part->kind != WEFT_VALUE_TEXT &&
+        part->kind != WEFT_VALUE_FLAG)
+        cell.part = NULL;
+    /* An exact interval may still have its ends rounded outward. */
+    if (part->standing == WEFT_STANDING_EXACT && cell.lower < cell.upper) {
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(digits, sizeof digits, "%.7g", (cell.lower + cell.upper) / 2);
+        cell.lower = cell.upper = g_ascii_strtod(digits, NULL);
+    }
+    /* A figure that is a bound by its definition is compared as it stands. */
+    if (cell.part && part->standing == WEFT_STANDING_AT_LEAST && !part->figure->standing)
+        cell.upper = INFINITY;
+    return cell;
 }
 
-static const char *note_at(const struct comparison *table, size_t index)
+static bool is_row_for(const struct compared_row *row, const char *label, const char *qualifier)
 {
-    return json_string_value(json_array_get(table->notes, index));
+    return g_str_equal(row->label, label) &&
+           (!row->qualifier || !qualifier || g_str_equal(row->qualifier, qualifier));
 }
 
-static bool any_has(const struct comparison *table, enum standing standing)
+static void add_cell(struct row_gatherer *gatherer, const weft_report *part, const char *qualifier)
 {
-    for (guint r = 0; r < table->rows->len; r++) {
-        const struct comparison_row *row = table->rows->pdata[r];
-        for (size_t i = 0; i < table->count; i++) {
-            if (row->cells[i].standing == standing)
-                return true;
+    const char *label = part->figure->row ? part->figure->row : report_label(part);
+    GPtrArray *rows = gatherer->rows;
+    guint r = 0;
+    while (r < rows->len && !is_row_for(rows->pdata[r], label, qualifier))
+        r++;
+    if (r == rows->len) {
+        struct compared_row *added =
+            g_malloc0(sizeof *added + gatherer->count * sizeof *added->cells);
+        *added = (struct compared_row){part->figure, label, NULL, gatherer->count};
+        r = gatherer->end;
+        g_ptr_array_insert(rows, (int)r, added);
+    }
+    struct compared_row *row = rows->pdata[r];
+    row->qualifier = qualifier ? qualifier : row->qualifier;
+    row->cells[gatherer->network] = read_cell(part);
+    gatherer->end = MAX(gatherer->end, r + 1);
+}
+
+static void gather_cells(struct row_gatherer *gatherer, const weft_report *parent,
+                         const char *qualifier)
+{
+    /* A routing that drops pairs or can deadlock would win by what it leaves undone. */
+    bool unsafe = weft_report_find(parent, "safe") && !weft_report_flag(parent, "safe");
+    FOR_EACH_PART (part, parent) {
+        const char *own = part->qualifier ? part->qualifier : qualifier;
+        enum better better = part->figure->better;
+        if (better == NEITHER_IS_BETTER || (better && !unsafe))
+            add_cell(gatherer, part, own);
+        if (parent->kind == WEFT_VALUE_SECTION || part->qualifier)
+            gather_cells(gatherer, part, own);
+    }
+}
+
+static bool is_uncertain(const struct compared_cell *cell)
+{
+    return cell->part->uncertain || cell->part->standing == WEFT_STANDING_ESTIMATE;
+}
+
+/* The best or the worst that a value may be, signed so that more is better. */
+static double extreme(const struct compared_cell *cell, bool best)
+{
+    const struct figure *figure = cell->part->figure;
+    double most = cell->upper + cell->part->above + figure->tolerance * cell->lower;
+    double least = cell->lower - cell->part->below - figure->tolerance * cell->lower;
+    if (figure->better == MORE_IS_BETTER)
+        return best ? most : least;
+    return best ? -least : -most;
+}
+
+/* Figures that differ only by rounding are a tie. */
+static bool exceeds(double a, double b)
+{
+    return a > b && (isinf(b) || a - b > 1e-9 * fabs(b));
+}
+
+static enum rank rank_of(const struct compared_row *row, const struct compared_cell *own)
+{
+    bool may_lose = is_uncertain(own);
+    for (const struct compared_cell *other = row->cells; other < row->cells + row->count; other++) {
+        if (other == own || !other->part)
+            continue;
+        if (exceeds(extreme(other, false), extreme(own, true)))
+            return UNRANKED;
+        may_lose |= is_uncertain(other) || exceeds(extreme(other, true), extreme(own, false));
+    }
+    return may_lose ? RANK_MAYBE_BEST : RANK_BEST;
+}
+
+/* Returns whether any network has a value. Where all are equal there is nothing to mark. */
+static bool rank_cells(struct compared_row *row)
+{
+    bool any = false, all_tie = true;
+    for (struct compared_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        any |= cell->part != NULL;
+        if (cell->part && row->figure->better != NEITHER_IS_BETTER) {
+            cell->rank = rank_of(row, cell);
+            all_tie &= cell->rank == RANK_BEST;
         }
     }
-    return false;
+    for (size_t i = 0; all_tie && i < row->count; i++)
+        row->cells[i].rank = UNRANKED;
+    return any;
 }
 
-static const char overlap_meaning[] =
-    "may be the best: bounds overlap, or a figure is a sample or an estimate";
-
-static void write_text(const struct comparison *table, GString *text)
+static const char *name_of(const weft_report *networks, size_t index)
 {
-    static const char *const marks[] = {
-        [STANDING_NONE] = "  ", [STANDING_BEST] = " *", [STANDING_MAYBE_BEST] = " ?"};
-    g_autoptr(sheet) columns = sheet_create("lr");
-    sheet_row(columns, "%s", "");
-    for (size_t i = 0; i < table->count; i++)
-        sheet_cell(columns, "%s  ", name_at(table, i));
-    for (guint r = 0; r < table->rows->len; r++) {
-        const struct comparison_row *row = table->rows->pdata[r];
-        sheet_row(columns, "%s", row->label);
-        for (const struct comparison_cell *cell = row->cells; cell < row->cells + table->count;
-             cell++)
-            sheet_cell(columns, "%s%s", cell->text ? cell->text : "-", marks[cell->standing]);
-    }
-    sheet_append_to(columns, text);
-    g_string_append(text, "\n* the best in its row\n");
-    if (any_has(table, STANDING_MAYBE_BEST))
-        g_string_append_printf(text, "? %s\n", overlap_meaning);
-    for (size_t n = 0; n < json_array_size(table->notes); n++)
-        g_string_append_printf(text, "%s\n", note_at(table, n));
+    return weft_report_text(weft_report_at(networks, index), "network");
 }
 
-/* Escapes whatever could start emphasis, a link, a tag, a formula, an emoji or a new cell. */
-static void append_markdown(GString *text, const char *plain)
+/* Adds one end of a value, or its words, in the column of a network. */
+static weft_report *report_cell(weft_report *row, const char *network,
+                                const struct compared_cell *cell, bool upper)
 {
-    for (const char *at = plain; *at; at++) {
-        bool joins_word = at[1] && at[1] != ' ' && !g_ascii_isdigit(at[1]);
-        if (strchr("\\`*_[]<>|&~$#@!", *at) || (strchr(".:", *at) && joins_word))
-            g_string_append_c(text, '\\');
-        g_string_append_c(text, g_ascii_iscntrl(*at) ? ' ' : *at);
-    }
+    const weft_report *part = cell->part;
+    weft_report *added;
+    if (!part || part->kind == WEFT_VALUE_TEXT)
+        added = report_text(row, NULL, part ? part->text : NULL);
+    else if (part->kind == WEFT_VALUE_FLAG)
+        added = report_text(row, NULL, weft_report_flag(part, "") ? "yes" : "NO");
+    else
+        added = report_number(row, NULL, upper ? cell->upper : cell->lower);
+    return report_name(added, NULL, network);
 }
 
-static void write_markdown_row(const struct comparison_row *row, GString *text)
+/* The label says what is counted, so people get only the symbol of a unit. */
+static void say_amount(weft_report *shown, const struct compared_cell *cell)
 {
-    static const char *const marks[] = {
-        [STANDING_NONE] = "", [STANDING_BEST] = "**", [STANDING_MAYBE_BEST] = "*"};
-    g_string_append(text, "\n| ");
-    append_markdown(text, row->label);
-    g_string_append(text, " |");
-    for (const struct comparison_cell *cell = row->cells; cell < row->cells + row->cell_count;
-         cell++) {
-        g_string_append_printf(text, " %s", marks[cell->standing]);
-        append_markdown(text, cell->text ? cell->text : "-");
-        g_string_append_printf(text, "%s |", marks[cell->standing]);
-    }
+    const weft_report *part = cell->part;
+    const char *unit = part->figure->unit;
+    const struct figure brief = {.unit = !g_strcmp0(unit, "%") ? unit : unit_symbol(unit),
+                                 .digits = part->figure->digits};
+    bool open = isinf(cell->upper);
+    report_say(
+        shown, "%s%s%s", open ? "at least " : "",
+        amount_of(cell->lower, open ? cell->lower : cell->upper, &brief, part->standing).text,
+        part->standing == WEFT_STANDING_SAMPLE ? " (sample)" : "");
 }
 
-static void write_markdown(const struct comparison *table, GString *text)
+static void report_compared_row(weft_report *section, const weft_report *networks,
+                                const struct compared_row *row, const char *label)
 {
-    g_string_append(text, "| |");
-    for (size_t i = 0; i < table->count; i++) {
-        g_string_append_c(text, ' ');
-        append_markdown(text, name_at(table, i));
-        g_string_append(text, " |");
-    }
-    g_string_append(text, "\n|---|");
-    for (size_t i = 0; i < table->count; i++)
-        g_string_append(text, "---:|");
-    for (guint r = 0; r < table->rows->len; r++)
-        write_markdown_row(table->rows->pdata[r], text);
-    g_string_append(text, "\n\n**Bold** is the best in its row.\n");
-    if (any_has(table, STANDING_MAYBE_BEST))
-        g_string_append_printf(text, "*Italic* %s.\n", overlap_meaning);
-    for (size_t n = 0; n < json_array_size(table->notes); n++) {
-        g_string_append(text, "\nNote: ");
-        append_markdown(text, note_at(table, n));
-        g_string_append_c(text, '\n');
+    REPORT_TEXT(section, label, "rows[].label", "", "The figure that is compared");
+    weft_report *best = REPORT_LIST(section, "rows[].best", NULL,
+                                    "The networks that no other can beat, as indices into "
+                                    "`networks`. It is empty if all are equal");
+    weft_report *maybe = REPORT_LIST(
+        section, "rows[].maybe_best", NULL,
+        "Those still in the running, where bounds overlap or a figure is a sample or an estimate");
+    for (size_t i = 0; i < row->count; i++) {
+        const struct compared_cell *cell = &row->cells[i];
+        weft_report *shown = report_cell(section, name_of(networks, i), cell, false);
+        if (shown->kind == WEFT_VALUE_NUMBER)
+            say_amount(shown, cell);
+        shown->rank = cell->rank;
+        if (cell->rank)
+            report_number(cell->rank == RANK_BEST ? best : maybe, NULL, (double)i);
     }
 }
 
-static void append_csv_standing(const struct comparison *table, const struct comparison_row *row,
-                                enum standing standing, GString *text, char after)
+static void name_ranked(weft_report *line, const char *heading, const weft_report *networks,
+                        const struct compared_row *row, enum rank rank)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < table->count; i++) {
-        if (row->cells[i].standing == standing)
-            g_string_append_printf(names, "%s%s", names->len ? " and " : "", name_at(table, i));
+    for (size_t i = 0; i < row->count; i++) {
+        if (row->cells[i].rank == rank)
+            g_string_append_printf(names, "%s%s", names->len ? " and " : "", name_of(networks, i));
     }
-    text_csv_cell(text, names->str, after);
+    report_note(line, heading, "%s", names->str);
 }
 
-static void write_csv_row(const struct comparison *table, const struct comparison_row *row,
-                          bool upper, GString *text)
+/* A spreadsheet gets plain numbers, so an interval takes two lines. */
+static void add_to_sheet(weft_report *sheet, const weft_report *networks,
+                         const struct compared_row *row, const char *label)
 {
-    g_autoptr(GString) label = g_string_new(row->label);
-    if (row->is_interval)
-        g_string_append(label, upper ? " upper bound" : " lower bound");
-    if (row->unit)
-        g_string_append_printf(label, " (%s)", row->unit);
-    text_csv_cell(text, label->str, ',');
-    for (const struct comparison_cell *cell = row->cells; cell < row->cells + table->count;
-         cell++) {
-        double figure = upper ? cell->upper : cell->lower;
-        if (isfinite(figure))
-            g_string_append_printf(text, "%.15g,", figure);
-        else
-            text_csv_cell(text, cell->text && isnan(figure) ? cell->text : "", ',');
-    }
-    append_csv_standing(table, row, STANDING_BEST, text, ',');
-    append_csv_standing(table, row, STANDING_MAYBE_BEST, text, '\n');
-}
-
-static void write_csv(const struct comparison *table, GString *text)
-{
-    g_string_append(text, "figure,");
-    for (size_t i = 0; i < table->count; i++)
-        text_csv_cell(text, name_at(table, i), ',');
-    g_string_append(text, "best,maybe_best\n");
-    for (guint r = 0; r < table->rows->len; r++) {
-        const struct comparison_row *row = table->rows->pdata[r];
-        write_csv_row(table, row, false, text);
-        if (row->is_interval)
-            write_csv_row(table, row, true, text);
-    }
-    for (size_t n = 0; n < json_array_size(table->notes); n++) {
-        g_autofree char *note = g_strconcat("Note: ", note_at(table, n), NULL);
-        text_csv_cell(text, note, ',');
-        for (size_t i = 0; i <= table->count; i++)
-            g_string_append_c(text, ',');
-        g_string_append_c(text, '\n');
+    const char *unit = unit_symbol(row->figure->unit);
+    bool is_interval = false;
+    for (const struct compared_cell *cell = row->cells; cell < row->cells + row->count; cell++)
+        is_interval |= cell->part && (cell->part->is_interval || isinf(cell->upper));
+    for (int upper = 0; upper <= is_interval; upper++) {
+        weft_report *line = report_row(sheet);
+        const char *end = upper ? " upper bound" : " lower bound";
+        report_note(line, "figure", "%s%s%s%s%s", label, is_interval ? end : "", unit ? " (" : "",
+                    unit ? unit : "", unit ? ")" : "");
+        for (size_t i = 0; i < row->count; i++)
+            report_cell(line, name_of(networks, i), &row->cells[i], upper);
+        name_ranked(line, "best", networks, row, RANK_BEST);
+        name_ranked(line, "maybe_best", networks, row, RANK_MAYBE_BEST);
     }
 }
 
-static void write_json(const struct comparison *table, GString *text)
+void report_comparison(weft_report *report, bool as_sheet)
 {
-    g_autofree char *dump = json_dumps(table->result, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    g_string_append_printf(text, "%s\n", dump);
-}
-
-static void write_html(const struct comparison *table, GString *text)
-{
-    write_text(table, text);
-}
-
-static const struct comparison_format formats[] = {
-    {{"text", "Aligned columns"}, ".txt", write_text},
-    {{"markdown", "A table, with the best in bold"}, ".md", write_markdown},
-    {{"csv", "Plain numbers, and the best by name"}, ".csv", write_csv},
-    {{"json", "The same as --json"}, ".json", write_json},
-    {{"html", "One page, with plots and diagrams"}, ".html", write_html},
-};
-
-bool comparison_is_page(const struct comparison_format *format)
-{
-    return format->write == write_html;
-}
-
-weft_info comparison_format_info(size_t index)
-{
-    return index < G_N_ELEMENTS(formats) ? formats[index].info : (weft_info){0};
-}
-
-weft_status comparison_choose_format(const weft_request *call,
-                                     const struct comparison_format **format, weft_error *error)
-{
-    const char *name = option_text(call, "format"), *path = option_text(call, "output");
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    const char *wanted = name ? name : extension ? extension + 1 : "text";
-    *format = name ? NULL : &formats[0];
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (g_ascii_strcasecmp(wanted, formats[i].info.name) == 0 ||
-            g_ascii_strcasecmp(wanted, formats[i].extension + 1) == 0)
-            *format = &formats[i];
-    }
-    if (!*format)
-        return weft_fail(
-            error, WEFT_INVALID,
-            "unknown format '%s'" REMEDY "--format takes text, markdown, csv, json or html", name);
-    if (name && option_flag(call, "json") && (*format)->write != write_json)
-        return weft_fail(error, WEFT_INVALID, "give either --json or --format %s", name);
-    return WEFT_OK;
-}
-
-static json_t *indices_with(const struct comparison_row *row, enum standing standing)
-{
-    json_t *indices = json_array();
-    for (size_t i = 0; i < row->cell_count; i++) {
-        if (row->cells[i].standing == standing)
-            json_array_append_new(indices, json_integer((json_int_t)i));
-    }
-    return indices;
-}
-
-void comparison_write(json_t *result, const struct comparison_format *format, GString *text)
-{
-    const json_t *networks = json_object_get(result, "networks");
-    g_autoptr(GPtrArray) rows = comparison_rows(networks);
-    json_t *standings = json_array(), *notes = comparison_notes(networks);
+    const weft_report *networks = weft_report_find(report, "networks");
+    size_t count = weft_report_count(networks);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < count; i++)
+        gather_cells(&(struct row_gatherer){rows, i, count}, weft_report_at(networks, i), NULL);
+    weft_report *table = REPORT_LIST(report, "rows", "", "The figures that some network has");
+    weft_report *sheet = as_sheet ? REPORT_LIST(report, .sheet = true) : NULL;
     for (guint r = 0; r < rows->len; r++) {
-        const struct comparison_row *row = rows->pdata[r];
-        json_array_append_new(standings,
-                              json_pack("{sososo}", "label", json_text(row->label), "best",
-                                        indices_with(row, STANDING_BEST), "maybe_best",
-                                        indices_with(row, STANDING_MAYBE_BEST)));
+        struct compared_row *row = rows->pdata[r];
+        if (!rank_cells(row))
+            continue;
+        g_autofree char *label = g_strconcat(row->label, row->qualifier, NULL);
+        report_compared_row(report_row(table), networks, row, label);
+        if (sheet)
+            add_to_sheet(sheet, networks, row, label);
     }
-    json_object_set_new(result, "rows", standings);
-    json_object_set_new(result, "notes", notes);
-    format->write(&(struct comparison){result, networks, notes, json_array_size(networks), rows},
-                  text);
+    report_comparison_notes(report);
+    FOR_EACH_PART (note, sheet ? weft_report_find(report, "notes") : NULL)
+        report_note(report_row(sheet), "figure", "Note: %s", note->text);
 }

@@ -1,117 +1,73 @@
 #include "analysis/reports/exploration.h"
 
-#include "analysis/reports/json.h"
-#include "analysis/reports/sheet.h"
 #include "report/numbers.h"
 
 #include <math.h>
 
-static json_t *design_json(const weft_design *design)
+#define FIGURE_GROUP "explore"
+
+static void report_design(weft_report *row, const weft_design *design)
 {
-    json_t *object = json_pack("{ss ss sb sb sb sb sb}", "network", design->network, "family",
-                               design->family, "pareto", design->pareto, "contested",
-                               design->contested, "family_best", design->family_best, "has_nodes",
-                               design->has_nodes, "lacks_prices", design->lacks_prices);
-    json_object_set_new(object, "throughput_ceiling_gbps",
-                        json_figure(design->throughput_upper_gbps));
-    json_object_set_new(object, "ranking_price", json_figure(design->price));
+    REPORT_TEXT(row, design->network, "designs[].network", NULL, "The call");
+    REPORT_TEXT(row, design->family, "designs[].family", NULL,
+                "The family or file that proposed it");
+    REPORT_FLAG(row, design->pareto, "designs[].pareto", NULL, "Whether it is on its front");
+    REPORT_FLAG(row, design->contested, "designs[].contested", NULL,
+                "It is not proven to be dominated, but would be for some values within the "
+                "intervals");
+    REPORT_FLAG(row, design->family_best, "designs[].family_best", NULL,
+                "It has its family's highest proven throughput, at the least price");
+    REPORT_FLAG(row, design->has_nodes, "designs[].has_nodes", NULL,
+                "Designs with nodes have a front of their own");
+    REPORT_FLAG(row, design->lacks_prices, "designs[].lacks_prices", NULL,
+                "So do those in which some router or cable has no price");
+    REPORT_NUMBER(row, design->throughput_upper_gbps, "designs[].throughput_ceiling_gbps", NULL,
+                  "The upper bound used for dominance. On a large network it can be below "
+                  "`analyze`'s",
+                  "Gb/s", .standing = WEFT_STANDING_AT_MOST);
+    REPORT_NUMBER(row, design->price, "designs[].ranking_price", NULL,
+                  "The price by which it is ranked. A chip has no `price`, so it is ranked as if "
+                  "its parts were a cluster's");
     if (design->vcs)
-        json_object_set_new(object, "vcs", json_integer(design->vcs));
-    return object;
+        REPORT_NUMBER(row, design->vcs, "designs[].vcs", NULL,
+                      "With `--max-vcs`: the classes of the routing found");
 }
 
-static size_t count_undecided(const weft_exploration *found)
+/* People get what the search itself measured, which needs no further analysis. */
+static void show_design(weft_report *row, const weft_design *design)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < found->omission_count; i++)
-        count += found->omissions[i]->undecided ? found->omissions[i]->count : 0;
-    return count;
-}
-
-void exploration_to_json(const weft_exploration *found, json_t *object)
-{
-    json_t *designs = json_array(), *omitted = json_object(), *unmatched = json_array();
-    json_t *binding = json_array();
-    for (size_t i = 0; i < found->design_count; i++)
-        json_array_append_new(designs, design_json(found->designs[i]));
-    for (size_t i = 0; i < found->omission_count; i++)
-        json_object_set_new(omitted, found->omissions[i]->reason.name,
-                            json_integer((json_int_t)found->omissions[i]->count));
-    for (const char *const *name = found->unmatched; *name; name++)
-        json_array_append_new(unmatched, json_text(*name));
-    for (size_t i = 0; i < found->relaxation_count; i++) {
-        const weft_relaxation *relaxation = found->relaxations[i];
-        json_array_append_new(binding, json_pack("{ss so ss}", "constraint", relaxation->constraint,
-                                                 "nearest", json_figure(relaxation->value),
-                                                 "network", relaxation->network));
-    }
-    json_object_set_new(object, "designs", designs);
-    json_object_set_new(object, "proposed", json_integer((json_int_t)found->proposed));
-    json_object_set_new(object, "omitted", omitted);
-    json_object_set_new(object, "undecided", json_integer((json_int_t)count_undecided(found)));
-    json_object_set_new(object, "unmatched", unmatched);
-    json_object_set_new(object, "binding", binding);
-    json_object_set_new(object, "binding_together", json_boolean(found->together));
-}
-
-/* To four digits, with an interval's ends rounded outward. */
-static void throughput_cell(sheet *table, const weft_design *design)
-{
+    report_note(row, "", "%c%c", design->family_best ? '*' : ' ', design->contested ? '?' : ' ');
+    weft_report *price = REPORT_NUMBER(row, design->price, NULL, "Price");
+    if (design->lacks_prices)
+        report_say(
+            price, ">= %s",
+            amount_of(design->price, design->price, price->figure, WEFT_STANDING_AT_LEAST).text);
     double lower = design->throughput_lower_gbps, upper = design->throughput_upper_gbps;
-    double scale = pow(10, 3 - floor(log10(upper)));
-    if (lower >= upper * (1 - 1e-6))
-        sheet_cell(table, "%.8g", round(upper * scale) / scale);
-    else
-        sheet_cell(table, "%.8g to %.8g", floor(lower * scale) / scale,
-                   ceil(upper * scale) / scale);
-}
-
-static void add_row(sheet *table, const weft_design *design)
-{
-    sheet_row(table, "%c%c", design->family_best ? '*' : ' ', design->contested ? '?' : ' ');
-    sheet_cell(table, "%s%.12g", design->lacks_prices ? ">= " : "", design->price);
-    throughput_cell(table, design);
-    sheet_cell(table, "%u", design->diameter);
-    sheet_cell(table, "%u", design->endpoints);
-    sheet_cell(table, "%u", design->routers);
-    if (!isnan(design->bisection_lower_gbps)) {
-        g_autofree char *bisection =
-            g_strdup(amount_of(design->bisection_lower_gbps, design->bisection_upper_gbps,
-                               &(struct figure){.unit = "Gb/s"}, WEFT_STANDING_BOUNDS)
-                         .text);
-        sheet_cell(table, "%s", bisection);
-    }
-    if (design->vcs)
-        sheet_cell(table, "%u", design->vcs);
-    sheet_cell(table, "%s", design->network);
+    report_exact(REPORT_INTERVAL(row, lower, upper, NULL, "Gb/s each", .digits = 4),
+                 lower >= upper * (1 - 1e-6));
+    REPORT_NUMBER(row, design->diameter, NULL, "Diameter");
+    REPORT_NUMBER(row, design->endpoints, NULL, "Endpoints");
+    REPORT_NUMBER(row, design->routers, NULL, "Routers");
+    REPORT_INTERVAL(row, design->bisection_lower_gbps, design->bisection_upper_gbps, NULL,
+                    "Bisection", NULL, "Gb/s")
+        ->hidden = isnan(design->bisection_lower_gbps);
+    REPORT_NUMBER(row, design->vcs, NULL, "VCs", .quiet = true);
+    REPORT_TEXT(row, design->network, NULL, "Network");
 }
 
 /* The designs from `first` up to `end` compare with one another. */
-static void append_table(const weft_exploration *found, size_t first, size_t end, bool front,
-                         GString *text)
+static void show_table(weft_report *report, const weft_exploration *found, size_t first, size_t end,
+                       bool front)
 {
-    const weft_design *sample = found->designs[first];
-    bool bisected = !isnan(sample->bisection_lower_gbps);
-    g_autofree char *alignment =
-        g_strconcat("lrrrrr", bisected ? "r" : "", sample->vcs ? "r" : "", "l", NULL);
-    g_autoptr(sheet) table = sheet_create(alignment);
-    sheet_row(table, "\tPrice\tGb/s each\tDiameter\tEndpoints\tRouters\t%s%sNetwork",
-              bisected ? "Bisection\t" : "", sample->vcs ? "VCs\t" : "");
-    size_t rows = 0;
+    weft_report *table = report_name(REPORT_LIST(report, .quiet = true), NULL,
+                                     front ? "Pareto front" : "Families' best off the front");
+    report_remark(table, ", with %s as endpoints%s",
+                  found->designs[first]->has_nodes ? "nodes" : "hosts",
+                  found->designs[first]->lacks_prices ? " and some parts unpriced" : "");
     for (size_t i = first; i < end; i++) {
-        if (found->designs[i]->pareto == front) {
-            add_row(table, found->designs[i]);
-            rows++;
-        }
+        if (found->designs[i]->pareto == front)
+            show_design(report_row(table), found->designs[i]);
     }
-    if (!rows)
-        return;
-    g_string_append_printf(text, "%s, with %s as endpoints%s\n",
-                           front ? "Pareto front" : "Families' best off the front",
-                           sample->has_nodes ? "nodes" : "hosts",
-                           sample->lacks_prices ? " and some parts unpriced" : "");
-    sheet_append_to(table, text);
-    g_string_append_c(text, '\n');
 }
 
 static bool are_comparable(const weft_design *a, const weft_design *b)
@@ -119,7 +75,7 @@ static bool are_comparable(const weft_design *a, const weft_design *b)
     return a->has_nodes == b->has_nodes && a->lacks_prices == b->lacks_prices;
 }
 
-static void append_notes(const weft_exploration *found, GString *text)
+static void explain_tables(weft_report *report, const weft_exploration *found)
 {
     bool contested = false, nodes = false, hosts = false, unpriced = false, examples = false,
          chips = false;
@@ -131,54 +87,101 @@ static void append_notes(const weft_exploration *found, GString *text)
         unpriced |= found->designs[i]->lacks_prices;
         examples |= found->designs[i]->price_from_examples > 0;
     }
-    text_fact(text, "*", "its family's highest proven throughput, at the least price");
+    report_note(report, "*", "its family's highest proven throughput, at the least price");
     if (contested)
-        text_fact(text, "?", "not proven to be dominated, but the throughput intervals allow it");
-    text_fact(text, "Gb/s each",
-              "throughput of an endpoint: uniform traffic, best possible routing");
+        report_note(report, "?",
+                    "not proven to be dominated, but the throughput intervals allow it");
+    report_note(report, "Gb/s each",
+                "throughput of an endpoint: uniform traffic, best possible routing");
     if (nodes && hosts)
-        text_fact(text, "Nodes", "have a front of their own, since a node's own port is unlimited");
+        report_note(report, "Nodes",
+                    "have a front of their own, since a node's own port is unlimited");
     if (unpriced)
-        text_fact(text, ">=", "leaves out the routers or cables that have no price");
+        report_note(report, ">=", "leaves out the routers or cables that have no price");
     if (isnan(found->designs[0]->bisection_lower_gbps))
-        text_fact(text, "Bisection", "is shown with --min-bisection, even of 0, and in --json");
+        report_note(report, "Bisection", "is shown with --min-bisection, even of 0, and in --json");
     if (examples)
-        text_fact(text, "Prices", "use example figures; give your own with --catalogue");
+        report_note(report, "Prices", "use example figures; give your own with --catalogue");
     if (chips)
-        text_fact(text, "Technology",
-                  "a chip has no price; these rank it as if its parts were a cluster's");
+        report_note(report, "Technology",
+                    "a chip has no price; these rank it as if its parts were a cluster's");
 }
 
-static void append_omissions(const weft_exploration *found, bool undecided, GString *text)
+static size_t count_undecided(const weft_exploration *found)
 {
-    for (size_t i = 0; i < found->omission_count; i++) {
-        const weft_omission *omission = found->omissions[i];
-        g_autofree char *label =
-            g_strdup_printf("  %zu %s", omission->count, undecided ? "undecided" : "left out");
-        if (omission->undecided == undecided)
-            text_fact(text, label, "%s", omission->reason.summary);
+    size_t count = 0;
+    for (size_t i = 0; i < found->omission_count; i++)
+        count += found->omissions[i]->undecided ? found->omissions[i]->count : 0;
+    return count;
+}
+
+static void report_omissions(weft_report *report, const weft_exploration *found)
+{
+    report_remark(REPORT_NUMBER(report, (double)found->proposed, "proposed", "Proposed",
+                                "The calls considered. Each is in `designs` or counted once in "
+                                "`omitted`",
+                                "design(s)"),
+                  ", of which %zu %s shown", found->design_count,
+                  found->design_count == 1 ? "is" : "are");
+    weft_report *omitted = REPORT_SECTION(report, "omitted", "", "Counts by reason");
+    for (int undecided = 0; undecided < 2; undecided++) {
+        for (size_t i = 0; i < found->omission_count; i++) {
+            const weft_omission *omission = found->omissions[i];
+            if (omission->undecided != undecided)
+                continue;
+            weft_report *count = REPORT_NUMBER(
+                omitted, (double)omission->count, "omitted.REASON", NULL,
+                "`invalid`, `disconnected`, `endpoints`, `radix`, `price`, `diameter`, "
+                "`bisection`, `vcs`, `pruned` or `dominated`; or the undecided `too-large`, "
+                "`price-undecided`, `bisection-undecided` or `vcs-undecided`",
+                .detail = true);
+            g_autofree char *label = g_strconcat(AMOUNT(count->number, NULL),
+                                                 undecided ? " undecided" : " left out", NULL);
+            report_say(report_name(count, omission->reason.name, label), "%s",
+                       omission->reason.summary);
+        }
     }
+    REPORT_NUMBER(report, (double)count_undecided(found), "undecided", NULL,
+                  "The sum of those four");
+    weft_report *unmatched = REPORT_LIST(report, "unmatched", "Nothing from",
+                                         "The families and files of which nothing is proven to fit",
+                                         .quiet = true, .most = UINT_MAX);
+    unmatched->hidden = !found->design_count;
+    for (const char *const *name = found->unmatched; *name; name++)
+        report_text(unmatched, NULL, *name);
 }
 
-void exploration_to_text(const weft_exploration *found, GString *text)
+void report_exploration(weft_report *report, const weft_exploration *found)
 {
+    weft_report *designs = REPORT_LIST(
+        report, "designs", NULL,
+        "The fronts and the families' best. In JSON and CSV each also has the [analysis] of "
+        "`analyze --only distance,bisection,throughput,cost`, with the same values at the same "
+        "`--effort` and `--seed`");
+    for (size_t i = 0; i < found->design_count; i++)
+        report_design(report_row(designs), found->designs[i]);
     for (size_t first = 0, end = 0; first < found->design_count; first = end) {
         while (end < found->design_count &&
                are_comparable(found->designs[first], found->designs[end]))
             end++;
-        append_table(found, first, end, true, text);
-        append_table(found, first, end, false, text);
+        show_table(report, found, first, end, true);
+        show_table(report, found, first, end, false);
     }
     if (found->design_count)
-        append_notes(found, text);
-    text_fact(text, "Proposed", "%zu design%s, of which %zu %s shown", found->proposed,
-              plural(found->proposed), found->design_count,
-              found->design_count == 1 ? "is" : "are");
-    append_omissions(found, false, text);
-    append_omissions(found, true, text);
-    g_autofree char *unmatched = g_strjoinv(", ", (char **)found->unmatched);
-    if (found->design_count && *unmatched)
-        text_fact(text, "Nothing from", "%s", unmatched);
+        explain_tables(report, found);
+    report_omissions(report, found);
+    weft_report *binding =
+        REPORT_LIST(report, "binding", NULL, "When nothing fits: the constraints to loosen");
+    for (size_t i = 0; i < found->relaxation_count; i++) {
+        const weft_relaxation *relaxation = found->relaxations[i];
+        weft_report *row = report_row(binding);
+        REPORT_TEXT(row, relaxation->constraint, "binding[].constraint", NULL, "The option's name");
+        REPORT_NUMBER(row, relaxation->value, "binding[].nearest", NULL,
+                      "Its nearest value that admits a design");
+        REPORT_TEXT(row, relaxation->network, "binding[].network", NULL, "That design");
+    }
+    REPORT_FLAG(report, found->together, "binding_together", NULL,
+                "Whether all those changes are needed, and not just one");
 }
 
 char *exploration_explain(const weft_exploration *found)

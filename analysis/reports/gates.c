@@ -109,7 +109,8 @@ static void report_total(weft_report *section, const weft_gates *gates)
     double total = (double)gates->network_gates, plain = (double)gates->plain_gates;
     REPORT_NUMBER(section, total, "network_gates", "Gates",
                   "All routers, endpoint ports and links. The routers are described as [hardware]",
-                  "NAND2 equivalents", ESTIMATED, .headline = true, .better = LESS_IS_BETTER);
+                  "NAND2 equivalents", ESTIMATED, .headline = true, .better = LESS_IS_BETTER,
+                  .row = "Gates (estimate)", .tolerance = 0.1);
     REPORT_TEXT(section, "NAND2 equivalents", "unit", NULL, "Of every count of gates");
     report_remark(REPORT_TEXT(section,
                               gates->calibrated ? "calibrated estimate" : "extrapolated estimate",

@@ -145,11 +145,13 @@ static void report_lengths_and_loads(weft_report *section, const weft_network *n
 
 static weft_report *report_engine(weft_report *section, const weft_table *table)
 {
+    weft_report *engine = REPORT_TEXT(section, weft_table_engine(table), "engine", "Routing",
+                                      "What made the tables: an engine's name, `file` or `repair`",
+                                      .better = NEITHER_IS_BETTER, .row = "Routing engine");
     REPORT_FLAG(section, weft_table_verdict(table)->safe, "safe", NULL,
-                "Whether every route arrives, and the [proof] holds");
-    return REPORT_TEXT(section, weft_table_engine(table), "engine", "Routing",
-                       "What made the tables: an engine's name, `file` or `repair`",
-                       .better = NEITHER_IS_BETTER);
+                "Whether every route arrives, and the [proof] holds", .better = NEITHER_IS_BETTER,
+                .row = "Proven safe");
+    return engine;
 }
 
 void report_routing_briefly(weft_report *section, const weft_table *table)

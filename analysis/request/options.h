@@ -39,7 +39,7 @@ struct option {
 #define FIELD(type, member)                                                                        \
     .offset = offsetof(type, member),                                                              \
     .field_type = _Generic(((type *)0)->member, bool : FIELD_BOOL, const char * : FIELD_TEXT,      \
-                           const char *const * : FIELD_LIST, unsigned : FIELD_32_BITS,             \
+                           const char *const * : FIELD_LIST, int : FIELD_32_BITS, unsigned : FIELD_32_BITS,             \
                            unsigned long : sizeof(long) == 8 ? FIELD_64_BITS : FIELD_32_BITS,      \
                            unsigned long long : FIELD_64_BITS, double : FIELD_REAL)
 

@@ -10,13 +10,16 @@ enum {
     MOST_DECIMALS = 6,
 };
 
+/* From here up a number is written with an exponent. */
+#define TOO_LONG 1e18
+
 /* Each unit is a thousand times the one before. */
 static const char *const *find_ladder(const char *unit, size_t *step)
 {
     static const char *const ladders[][6] = {
         {"Gb/s", "Tb/s", "Pb/s"},      {"ns", "µs", "ms", "s"},
         {"mW", "W", "kW", "MW"},       {"bits", "kbit", "Mbit", "Gbit", "Tbit"},
-        {"B", "kB", "MB", "GB", "TB"},
+        {"B", "kB", "MB", "GB", "TB"}, {"mm²"},
     };
     size_t length = strcspn(unit, " ");
     for (size_t i = 0; i < G_N_ELEMENTS(ladders); i++) {
@@ -26,6 +29,13 @@ static const char *const *find_ladder(const char *unit, size_t *step)
         }
     }
     return NULL;
+}
+
+const char *unit_symbol(const char *unit)
+{
+    size_t step;
+    const char *const *ladder = unit ? find_ladder(unit, &step) : NULL;
+    return ladder ? ladder[step] : NULL;
 }
 
 struct amount amount_unit(const char *unit, bool one)
@@ -41,8 +51,8 @@ struct amount amount_unit(const char *unit, bool one)
 struct amount amount_fixed(double value, int decimals)
 {
     char format[16], plain[G_ASCII_DTOSTR_BUF_SIZE];
-    bool fits = fabs(value) < 1e18 && decimals <= 12;
-    g_snprintf(format, sizeof format, fits ? "%%.%df" : "%%.4g", MAX(decimals, 0));
+    bool fits = fabs(value) < TOO_LONG && decimals <= 12;
+    g_snprintf(format, sizeof format, fits ? "%%.%df" : "%%g", MAX(decimals, 0));
     g_ascii_formatd(plain, sizeof plain, format, value);
     struct amount amount = {0};
     size_t sign = *plain == '-', whole = fits ? sign + strspn(plain + sign, G_CSET_DIGITS) : 0;
@@ -59,9 +69,11 @@ struct amount amount_fixed(double value, int decimals)
 static void append_rounded(GString *text, double value, int digits, int direction, bool coarse)
 {
     int decimals = value != 0 && isfinite(value) ? digits - 1 - (int)floor(log10(fabs(value))) : 0;
-    decimals = CLAMP(decimals, coarse ? -300 : 0, 300);
+    decimals = CLAMP(decimals, coarse || fabs(value) >= TOO_LONG ? -300 : 0, 300);
     double scaled = value * pow(10, decimals);
-    scaled = direction < 0 ? floor(scaled + 1e-9) : direction ? ceil(scaled - 1e-9) : round(scaled);
+    if (!direction || fabs(scaled - round(scaled)) <= 1e-13 * fabs(scaled))
+        scaled = round(scaled);
+    scaled = direction < 0 ? floor(scaled) : ceil(scaled);
     for (; decimals > 0 && fmod(scaled, 10) == 0; decimals--)
         scaled /= 10;
     value = scaled / pow(10, decimals) + 0.0;

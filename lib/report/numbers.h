@@ -22,6 +22,10 @@ struct amount amount_of(double lower, double upper, const struct figure *figure,
 /** With just so many decimals, for a column. */
 struct amount amount_fixed(double value, int decimals);
 
+/** The "Gb/s" of "Gb/s an endpoint". NULL for a unit that only says what is counted, or for none.
+ */
+const char *unit_symbol(const char *unit);
+
 /** Spells out the "(s)" in a unit, for one or for several. */
 struct amount amount_unit(const char *unit, bool one);
 

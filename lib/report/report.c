@@ -246,8 +246,10 @@ void report_summarise(weft_report *section)
 
 void report_move_parts(weft_report *section, weft_report *from)
 {
-    while (from->parts->len)
-        attach(section, g_ptr_array_steal_index(from->parts, 0));
+    gsize count;
+    g_autofree void **parts = g_ptr_array_steal(from->parts, &count);
+    for (gsize i = 0; i < count; i++)
+        attach(section, parts[i]);
 }
 
 weft_report *report_copy(weft_report *parent, const weft_report *part)

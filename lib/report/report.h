@@ -60,6 +60,8 @@ struct figure {
     /** Of a column: the caption of a further table, for a list with too many columns for one. Each
      * such table repeats the first column. */
     const char *table;
+    /** Of a list of sections at the top of a report: the CSV is just this list, as a grid. */
+    bool sheet;
 
     /** A comparison has a row for the figure, or for the length of a list. */
     enum better better;
@@ -207,5 +209,12 @@ static inline const char *report_label(const weft_report *part)
 
 /** The caller's to release. */
 json_t *report_to_json(const weft_report *report);
+
+/** What programs get of a section's parts, with their figures and standings, in a form for another
+ * process that runs this same library. The caller's to release. */
+json_t *report_pack(const weft_report *section);
+
+/** Adds packed parts to a section. */
+void report_unpack(weft_report *section, const json_t *packed);
 
 #endif

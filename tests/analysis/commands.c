@@ -27,7 +27,7 @@ static void test_only(void)
     g_assert_null(json_object_get(result, "bisection"));
     struct outcome mistake = WEFT("analyze", "ring(6)", "--only", "distanse");
     g_assert_cmpint(mistake.status, ==, 2);
-    assert_contains(mistake.err, "--only takes counts, distance, ");
+    assert_contains(mistake.err, "choose from counts, distance, ");
 }
 
 /* A line of five without its middle is two pairs. */

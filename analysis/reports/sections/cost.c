@@ -59,8 +59,9 @@ static void report_item(weft_report *row, const weft_cost *cost, const weft_cost
 
 static void report_parts(weft_report *section, const weft_cost *cost)
 {
-    report_say(section, "%s and %s", AMOUNT(cost->switches, "switch(es)"),
-               AMOUNT(cost->cables, "cable(s)"));
+    report_say(section, "%s", AMOUNT(cost->cables, "cable(s)"));
+    if (cost->switches)
+        report_remark(section, " and %s", AMOUNT(cost->switches, "switch(es)"));
     REPORT_NUMBER(section, cost->switches, "cost.switches", NULL, "How many were built");
     REPORT_NUMBER(section, cost->cables, "cost.cables", NULL,
                   "A two-way link is one cable, and so is a one-way link. A service host's link "
@@ -147,7 +148,8 @@ weft_status cost_section(const weft_request *call, analysis *results, weft_repor
     report_find(report, "price")->hidden = isnan(cost->price->total);
     weft_report *watts = REPORT_NUMBER(report, cost->watts->total, "watts", "Power", "The total",
                                        "W", .headline = true, .better = LESS_IS_BETTER);
-    watts->standing = cost->chip ? WEFT_STANDING_ESTIMATE : WEFT_STANDING_PLAIN;
+    if (cost->chip && cost->watts->from_examples > 0)
+        watts->standing = WEFT_STANDING_ESTIMATE;
     explain_total(watts, cost->watts);
     if (cost->chip)
         report_chip(report, section, cost->chip);

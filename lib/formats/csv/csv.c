@@ -200,13 +200,23 @@ void csv_locate(const csv_reader *reader, size_t column, weft_error *error)
                 error);
 }
 
-void csv_write_text(FILE *stream, const char *text)
+static void write_cell(FILE *stream, const char *text, const char *needing_quotes)
 {
     g_autofree char *guarded = csv_needs_apostrophe(text) ? g_strconcat("'", text, NULL) : NULL;
     if (guarded)
         text = guarded;
-    if (guarded || strpbrk(text, ",;\"#[ \t\n\r"))
+    if (guarded || strpbrk(text, needing_quotes))
         csv_fwrite(stream, text, strlen(text));
     else
         fputs(text, stream);
+}
+
+void csv_write_text(FILE *stream, const char *text)
+{
+    write_cell(stream, text, ",;\"#[ \t\n\r");
+}
+
+void csv_write_words(FILE *stream, const char *text)
+{
+    write_cell(stream, text, ",;\"\t\n\r");
 }

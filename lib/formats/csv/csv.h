@@ -116,4 +116,7 @@ bool csv_needs_apostrophe(const char *text);
  * an apostrophe before it, which csv_text() takes off again. */
 void csv_write_text(FILE *stream, const char *text);
 
+/** The same for a file that Weft does not read again, where a blank needs no quotes. */
+void csv_write_words(FILE *stream, const char *text);
+
 #endif

@@ -27,6 +27,8 @@ static void write_between(const char *before, const char *plain, const char *aft
 
 static void write_table(const struct block *table, FILE *stream)
 {
+    static const char *const marks[] = {
+        [UNRANKED] = "", [RANK_BEST] = "**", [RANK_MAYBE_BEST] = "*"};
     write_between("**", table->label, "**\n\n", stream);
     for (size_t line = 0; line < table->rows + 2; line++) {
         for (guint c = 0; c < table->columns->len; c++) {
@@ -36,12 +38,19 @@ static void write_table(const struct block *table, FILE *stream)
                 fputs(column->numeric ? "---:" : "---", stream);
                 continue;
             }
-            write_between(" ", line ? table_cell(table, line - 2, c) : column->heading, "", stream);
+            const char *cell = line ? table_cell(table, line - 2, c) : column->heading;
+            const char *mark = marks[line ? table_rank(table, line - 2, c) : UNRANKED];
+            fputs(*cell ? " " : "", stream);
+            write_between(mark, cell, mark, stream);
             fputc(' ', stream);
         }
         fputs("|\n", stream);
     }
     write_between("\n", table->text, "\n", stream);
+    if (table_has_rank(table, RANK_BEST))
+        fprintf(stream, "\n**Bold** is %s.\n", rank_meaning(RANK_BEST));
+    if (table_has_rank(table, RANK_MAYBE_BEST))
+        fprintf(stream, "\n*Italic* %s.\n", rank_meaning(RANK_MAYBE_BEST));
 }
 
 static void write_block(const struct block *block, FILE *stream)

@@ -39,6 +39,8 @@ static void write_lines(const struct block *block, int label_width, GString *lin
 
 static void write_table(const struct block *table, GString *line, FILE *stream)
 {
+    static const char marks[] = {[UNRANKED] = ' ', [RANK_BEST] = '*', [RANK_MAYBE_BEST] = '?'};
+    bool ranked = table_has_rank(table, RANK_BEST) || table_has_rank(table, RANK_MAYBE_BEST);
     int indent = INDENT * (int)table->depth;
     if (*table->label) {
         g_string_printf(line, "%*s%s:", indent, "", table->label);
@@ -57,11 +59,18 @@ static void write_table(const struct block *table, GString *line, FILE *stream)
             append_padded(line, "", c ? INDENT : indent, false);
             append_padded(line, r ? table_cell(table, r - 1, c) : column->heading, widths[c],
                           column->numeric);
+            if (ranked && c)
+                g_string_append_printf(line, " %c", marks[r ? table_rank(table, r - 1, c) : 0]);
         }
         write_line(line, stream);
     }
     if (*table->text)
         fprintf(stream, "%*s%s\n", indent, "", table->text);
+    fputs(ranked ? "\n" : "", stream);
+    for (enum rank rank = RANK_BEST; rank <= RANK_MAYBE_BEST; rank++) {
+        if (table_has_rank(table, rank))
+            fprintf(stream, "%*s%c %s\n", indent, "", marks[rank], rank_meaning(rank));
+    }
 }
 
 static bool stands_alone(const struct block *block)

@@ -1,0 +1,4 @@
+programs = {
+  'numbers': files('numbers.c'),
+  'forms': files('forms.c'),
+}
