@@ -302,7 +302,8 @@ static const char *styles_outside(void)
 static void test_fragment_in_another_page(void)
 {
     static const char host[] =
-        "<!DOCTYPE html><meta charset=utf-8><body style='background: #111; color: #eee'>"
+        "<!DOCTYPE html><meta charset=utf-8><body style='width: 600px; background: #111; color: "
+        "#eee'>"
         "<div id=host><div class=cards><div class=card><h3>a</h3><p class='value "
         "note'>b</div></div>"
         "<h4>c</h4><pre>d</pre><table class=columns><tr><th>e<td class=best>f</table></div>";
