@@ -122,7 +122,7 @@ static weft_status run_compare(weft_request *call, weft_error *error)
     TRY(plot_write(call, call->report, error));
     /* --report csv gives every value, as it does for any command. */
     report_comparison(call->report, option_text(call, "format") || !option_text(call, "report"));
-    return page ? page_of_comparison(call, call->report, page->str, error) : WEFT_OK;
+    return page ? page_of_comparison(call, page->str, error) : WEFT_OK;
 }
 
 const struct command compare_command = {

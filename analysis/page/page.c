@@ -145,13 +145,12 @@ weft_status page_add_network(const weft_request *call, const struct page_subject
     return WEFT_OK;
 }
 
-weft_status page_of_comparison(const weft_request *call, const weft_report *table,
-                               const char *sections, weft_error *error)
+weft_status page_of_comparison(const weft_request *call, const char *sections, weft_error *error)
 {
     g_autoptr(GString) html = g_string_new(NULL);
     g_autoptr(GString) links = g_string_new(NULL);
     start_section(html, links, "comparison", "Side by side");
-    html_other_figures(html, table);
+    html_other_figures(html, call->report);
     start_section(html, links, "plots", "Plots");
     TRY(append_plots(html, call, error));
     g_string_append_printf(html, "</section>\n%s", sections);

@@ -27,8 +27,7 @@ weft_status page_of_network(const weft_request *call, const struct page_subject 
 weft_status page_add_network(const weft_request *call, const struct page_subject *subject,
                              unsigned index, GString *sections, weft_error *error);
 
-/** Gives call->report a page of `table`, the plots and the sections. */
-weft_status page_of_comparison(const weft_request *call, const weft_report *table,
-                               const char *sections, weft_error *error);
+/** Gives call->report a page of its table, the plots and the sections. */
+weft_status page_of_comparison(const weft_request *call, const char *sections, weft_error *error);
 
 #endif

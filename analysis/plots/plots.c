@@ -184,7 +184,7 @@ static plot_data *create_apology(const weft_request *call, const char *reason)
     return plot_create(&(struct plot_settings){.title = title});
 }
 
-weft_status(plot_write)(const weft_request *call, const weft_report *result, weft_error *error)
+weft_status plot_write(const weft_request *call, const weft_report *result, weft_error *error)
 {
     const char *path = option_text(call, "plot"), *format;
     if (!path || request_interrupted(call))
@@ -222,23 +222,4 @@ weft_status plot_svg(const weft_request *call, const char *kind, char **svg, wef
     if (status == WEFT_LIMIT)
         context_warn(&call->context, "there is no %s plot: %s", kind, error->message);
     return status == WEFT_LIMIT ? WEFT_OK : status;
-}
-
-weft_report *legacy_tree(const json_t *json)
-{
-    if (json_is_number(json))
-        return report_number(NULL, NULL, json_number_value(json));
-    if (json_is_boolean(json))
-        return report_flag(NULL, NULL, json_is_true(json));
-    if (!json_is_array(json) && !json_is_object(json))
-        return report_text(NULL, NULL, json_string_value(json));
-    weft_report *part =
-        report_add(NULL, NULL, json_is_array(json) ? WEFT_VALUE_LIST : WEFT_VALUE_SECTION);
-    for (size_t i = 0; i < json_array_size(json); i++)
-        g_ptr_array_add(part->parts, legacy_tree(json_array_get(json, i)));
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)json, key, value)
-        g_ptr_array_add(part->parts, report_name(legacy_tree(value), key, NULL));
-    return part;
 }

@@ -30,17 +30,6 @@ weft_status plot_check_file(const weft_request *call, weft_error *error);
 /** Writes the plot that --plot asks for, through call->output. */
 weft_status plot_write(const weft_request *call, const weft_report *result, weft_error *error);
 
-/* Until every command fills the tree. */
-weft_report *legacy_tree(const json_t *json);
-static inline weft_status legacy_plot_write(const weft_request *call, const json_t *json,
-                                            weft_error *error)
-{
-    g_autoptr(weft_report) result = option_text(call, "plot") ? legacy_tree(json) : NULL;
-    return plot_write(call, result, error);
-}
-#define plot_write(call, result, error)                                                            \
-    _Generic(result, json_t * : legacy_plot_write, default : plot_write)(call, result, error)
-
 /** One kind of plot of call->report as SVG, which the caller frees. It stays NULL if the result has
  * no data for it or, with a warning, too many series. WEFT_SYSTEM without gnuplot. */
 weft_status plot_svg(const weft_request *call, const char *kind, char **svg, weft_error *error);

@@ -143,6 +143,7 @@ static void test_routers_and_rates(void)
                               "--link-gbps", "16", "--clock", "2GHz", "--load", "1", QUICK);
     g_assert_null(json_object_get(alone, "link_gbps"));
     json_object_set_new(alone, "link_gbps", json_integer(16));
+    json_object_set_new(json_object_get(alone, "setup"), "fastest_gbps", json_integer(128));
     g_assert_true(json_equal(alone, json_at(all, "networks.3")));
     /* Two hosts that send only to each other fill a slow link. */
     for (int series = 1; series <= 2; series++) {
