@@ -91,8 +91,9 @@ static json_t *do_task(const weft_request *call, json_int_t index, const json_t 
 {
     USE_C_LOCALE;
     struct task_state state = {outer, .warnings = json_array()};
-    weft_request own = {call->command, call->arguments, call->argument_count,    call->networks,
-                        call->values,  .slots = slots,  .context = call->context};
+    weft_request own = {call->command,           call->arguments,        call->argument_count,
+                        call->networks,          .values = call->values, .slots = slots,
+                        .context = call->context};
     own.context.threads = 1;
     own.context.progress = check_progress;
     own.context.warn = keep_warning;
