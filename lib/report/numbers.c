@@ -109,7 +109,7 @@ static double choose_scale(double size, bool coarse, GString *unit, const char *
             scale /= 1000;
         g_string_prepend(unit, ladder[step]);
     }
-    for (size_t i = 0; coarse && !ladder && i < G_N_ELEMENTS(words); i++) {
+    for (size_t i = 0; coarse && !ladder && *unit->str != '%' && i < G_N_ELEMENTS(words); i++) {
         if (size >= 0.9995 * pow(1000, (double)i + 2)) {
             scale = pow(1000, (double)i + 2);
             *word = words[i];

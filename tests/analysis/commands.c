@@ -162,7 +162,8 @@ static void test_compare_samples(void)
     }
     /* A ring that loses a fifth of its links falls apart, which no sampling error explains. */
     const char *text = WEFT("compare", "ring(32)", "hypercube(5)", "--only", "resilience").out;
-    g_assert_true(g_regex_match_simple("\nShare of pairs.* 0\\.\\d+ +1\\.000 \\?\n", text, 0, 0));
+    g_assert_true(
+        g_regex_match_simple("\nShare of pairs.* \\d\\d\\.\\d+% +100% \\?\n", text, 0, 0));
 }
 
 /* The warning about the first network shows that the work has begun; the trials would take hours.

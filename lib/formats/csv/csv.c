@@ -200,12 +200,12 @@ void csv_locate(const csv_reader *reader, size_t column, weft_error *error)
                 error);
 }
 
-static void write_cell(FILE *stream, const char *text, const char *needing_quotes)
+static void write_cell(FILE *stream, const char *text, bool read_again)
 {
     g_autofree char *guarded = csv_needs_apostrophe(text) ? g_strconcat("'", text, NULL) : NULL;
     if (guarded)
         text = guarded;
-    if (guarded || strpbrk(text, needing_quotes))
+    if (strpbrk(text, ",;\"\t\n\r") || (read_again && (guarded || strpbrk(text, "#[ "))))
         csv_fwrite(stream, text, strlen(text));
     else
         fputs(text, stream);
@@ -213,10 +213,10 @@ static void write_cell(FILE *stream, const char *text, const char *needing_quote
 
 void csv_write_text(FILE *stream, const char *text)
 {
-    write_cell(stream, text, ",;\"#[ \t\n\r");
+    write_cell(stream, text, true);
 }
 
 void csv_write_words(FILE *stream, const char *text)
 {
-    write_cell(stream, text, ",;\"\t\n\r");
+    write_cell(stream, text, false);
 }
