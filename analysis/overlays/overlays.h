@@ -14,7 +14,7 @@ typedef struct overlay {
     bool graded;
 } overlay;
 
-extern const struct option overlay_options[]; /* --show, --source, --to, --groups, ... */
+extern const struct option overlay_options[]; /* --show, --source, --to, --group, --scheme */
 
 /** Results that the caller has already. An overlay computes what it needs and finds NULL here. */
 struct overlay_results {

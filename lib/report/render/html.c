@@ -203,8 +203,10 @@ void html_other_figures(GString *html, const weft_report *report)
                 end_facts(html, facts);
                 append_cards(html, blocks, block->item);
             }
+            /* Evidence that the card has no room for needs its figure's line above it. */
             i = card_end(blocks, i) - 1;
-            continue;
+            if (i + 1 == blocks->len || block_at(blocks, i + 1)->depth <= block->depth)
+                continue;
         }
         if (block->kind != BLOCK_FACT)
             end_facts(html, facts);
