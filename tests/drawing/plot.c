@@ -151,7 +151,7 @@ static void test_routers_and_rates(void)
         g_assert_cmpfloat_with_epsilon(datum(series, 0).y, 8, 0.5);
         g_assert_cmpfloat_with_epsilon(datum(series, 1).y, 16, 0.5);
     }
-    assert_exits(WEFT("simulate", "ring(4)", "--link-gbps", "16,,4"), 2, "a list such as");
+    assert_exits(WEFT("simulate", "ring(4)", "--link-gbps", "16,,4"), 2, "the list 16,64,256");
     assert_exits(WEFT("simulate", "ring(4)", "--router", "input-queued,x"), 2, "choose from");
     assert_exits(WEFT("simulate", "ring(4)", "--link-gbps", "1,2", "--channels", "c"), 2, "one");
 }
