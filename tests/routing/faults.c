@@ -105,7 +105,7 @@ static void test_many_names_stay_short(void)
 {
     const char *const tree = "leaf_spine(2, 1, 1200)";
     struct outcome text = WEFT("analyze", tree, "--fail", "leaf[0]", "--only", "distance");
-    assert_contains(text.out, "host[7] and 1192 more\n");
+    assert_contains(text.out, "host[7] and 1,192 more\n");
     g_assert_cmpuint(strlen(text.err), <, 200);
     json_t *result = WEFT_JSON(0, "analyze", tree, "--fail", "leaf[0]", "--only", "distance");
     g_assert_cmpfloat(number_at(result, "failed_endpoint_count"), ==, 1200);
