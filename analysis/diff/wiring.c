@@ -23,13 +23,13 @@ enum clarity {
 };
 
 /* A link as one of its vertices sees it. */
-struct link_end {
+struct diff_end {
     uint32_t vertex, neighbour;
     uint32_t port, far_port;
 };
 
 /* By vertex: its distinct ends, in order of port and neighbour. */
-typedef ADJACENCY(struct link_end) end_lists;
+typedef ADJACENCY(struct diff_end) end_lists;
 
 /* A ring of designed vertices that holds each at most once. */
 struct vertex_ring {
@@ -51,7 +51,7 @@ struct vote_count {
 
 static int compare_ends(const void *left, const void *right)
 {
-    const struct link_end *a = left, *b = right;
+    const struct diff_end *a = left, *b = right;
     ORDER_BY(a->vertex, b->vertex);
     ORDER_BY(a->port, b->port);
     ORDER_BY(a->neighbour, b->neighbour);
@@ -62,17 +62,17 @@ static end_lists list_ends(const struct diff_side *side, pool *memory)
 {
     const weft_network *network = side->network;
     g_auto(pool) scratch = {0};
-    struct link_end *all = pool_new(&scratch, struct link_end, 2 * (size_t)network->channel_count);
+    struct diff_end *all = pool_new(&scratch, struct diff_end, 2 * (size_t)network->channel_count);
     size_t count = 0;
     memory->failed |= scratch.failed;
     for (uint32_t i = 0; all && i < network->channel_count; i++) {
         const struct channel *c = &network->channels[i];
-        struct link_end end = {side->whole[c->from], side->whole[c->to],
+        struct diff_end end = {side->whole[c->from], side->whole[c->to],
                                compared_port(side, c->from, c->from_port),
                                compared_port(side, c->to, c->to_port)};
         all[count++] = end;
         if (c->reverse == WEFT_NONE)
-            all[count++] = (struct link_end){end.neighbour, end.vertex, end.far_port, end.port};
+            all[count++] = (struct diff_end){end.neighbour, end.vertex, end.far_port, end.port};
     }
     count = sort_distinct(all, count, sizeof *all, compare_ends);
     end_lists ends = {0};
@@ -85,7 +85,7 @@ static end_lists list_ends(const struct diff_side *side, pool *memory)
 
 static int compare_port(const void *port, const void *end)
 {
-    return (int)*(const unsigned *)port - (int)((const struct link_end *)end)->port;
+    return (int)*(const unsigned *)port - (int)((const struct diff_end *)end)->port;
 }
 
 /* The first end of the vertex whose port is not below `port`. */

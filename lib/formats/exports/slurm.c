@@ -276,8 +276,7 @@ static void write_ranges(FILE *stream, const char *const *names, size_t count)
 static int compare_children(const void *left, const void *right)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    int order = compare_names(a, b);
-    return order ? order : strcmp(a, b);
+    return compare_names(a, b);
 }
 
 static void write_line(FILE *stream, const char *name, const char *key, const char **children,

@@ -164,8 +164,9 @@ weft_status listing_settle_repeats(listing *list, weft_error *error)
     return WEFT_OK;
 }
 
-int compare_names(const char *a, const char *b)
+int compare_names(const char *left, const char *right)
 {
+    const char *a = left, *b = right;
     while (*a && *b) {
         if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
             if (*a != *b)
@@ -183,7 +184,8 @@ int compare_names(const char *a, const char *b)
         if (first_difference)
             return first_difference;
     }
-    return (unsigned char)*a - (unsigned char)*b;
+    ORDER_BY((unsigned char)*a, (unsigned char)*b);
+    return strcmp(left, right);
 }
 
 struct named_vertex {
@@ -196,8 +198,7 @@ static int compare_ranks(const void *left, const void *right)
 {
     const struct named_vertex *a = left, *b = right;
     ORDER_BY(a->key, b->key);
-    int order = compare_names(a->name, b->name);
-    return order ? order : strcmp(a->name, b->name);
+    return compare_names(a->name, b->name);
 }
 
 /* Names that start with a number come first, and most of them need no comparing as text. */

@@ -94,8 +94,8 @@ const char *role_kind(const char *role);
 /** Where roles mark only switches, any other vertex whose links all go to switches is a host. */
 void listing_find_hosts(listing *list);
 
-/** Like strcmp(), but with runs of digits compared as numbers. */
-int compare_names(const char *a, const char *b);
+/** Like strcmp(), but with runs of digits compared as numbers. Only equal names tie. */
+int compare_names(const char *left, const char *right);
 
 enum vertex_order {
     ORDER_OF_FILE,

@@ -65,8 +65,7 @@ static int compare_port_keys(const void *left, const void *right, void *keys)
 {
     const char *a = names_at(keys, *(const uint32_t *)left);
     const char *b = names_at(keys, *(const uint32_t *)right);
-    int order = compare_names(a, b);
-    return order ? order : strcmp(a, b);
+    return compare_names(a, b);
 }
 
 /* Numbers the ports of one vertex, and gives it a model that has their labels. */

@@ -13,7 +13,7 @@ static const weft_info operations[] = {
     [ALLREDUCE] = {"allreduce", "Every member gets the sum of all members' data"},
 };
 
-static const struct shape {
+static const struct tree_shape {
     weft_info info;
     shape_function *arrange; /* NULL for the tree as it was grown */
 } shapes[] = {
