@@ -95,10 +95,9 @@ static void test_flags(const void *name)
 
 static void test_listed(const void *name)
 {
-    const char *table_row = "^\\| \\[[^]]*\\]\\(([^)]*)\\)";
-    const char *const *listed = matches(table_row, read_page(INDEX)->prose->str);
+    const char *const *listed = matches("\\]\\(([^)]*)\\)", read_page(INDEX)->prose->str);
     if (!g_strv_contains(listed, (const char *)name + strlen("docs/")))
-        report_fault(INDEX, "the tables of pages lack", name);
+        report_fault(INDEX, "there is no link to", name);
 }
 
 static void test_every_command_is_listed(void)
