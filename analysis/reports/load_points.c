@@ -89,7 +89,8 @@ static void report_channel_use(weft_report *row, const weft_network *network,
         network, point->channel_use);
     REPORT_NUMBER(row, point->link_watts, "points[].link_watts", "watts",
                   "The links' energy over the window's time. Null if no cable gives an energy", "W",
-                  .quiet = true, .table = "Energy of the links");
+                  .table = "Energy of the links")
+        ->hidden = isnan(point->link_watts);
     REPORT_NUMBER(row, point->link_pj_per_bit, "points[].link_pj_per_bit", "pJ a delivered bit",
                   "The same energy over the bits delivered", .quiet = true,
                   .table = "Energy of the links");
