@@ -6,9 +6,11 @@ static weft_status show_cut(const struct overlay_input *input, overlay *shown, w
     weft_bisection_options options = WEFT_BISECTION_OPTIONS_INIT;
     options.context = &input->call->context;
     g_autoptr(weft_bisection) found = NULL;
-    if (!input->known->cut)
+    const weft_bisection *cut = input->known->cut;
+    if (!cut) {
         TRY(weft_bisect(input->network, &options, &found, error));
-    const weft_bisection *cut = found ? found : input->known->cut;
+        cut = found;
+    }
     const weft_counts *counts = weft_network_counts(input->network);
     for (uint32_t v = 0; v < counts->vertices; v++)
         shown->marks[v] = cut->side[v] ? MEMBER : 0;

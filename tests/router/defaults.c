@@ -108,7 +108,7 @@ static void test_options_win(void)
 static void test_another_design_is_announced(void)
 {
     struct outcome run = WEFT("simulate", tree(FIBRE), "--lookahead", "--load=0.1");
-    assert_contains(run.out, "Routers          input-queued");
+    assert_contains(run.out, "Router           input-queued");
     assert_contains(run.out, "in place of a cluster's usual switch");
 }
 
