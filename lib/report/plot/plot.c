@@ -122,7 +122,7 @@ void plot_name_x(plot_data *plot, double x, const char *name)
 
 static void replace_all(char **text, const char *pattern, const char *replacement)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     g_autofree char *before = *text;
     *text = g_regex_replace(regex, before, -1, 0, replacement, 0, NULL);
 }
