@@ -4,9 +4,6 @@
 #include "base/c_locale.h"
 #include "base/lookup.h"
 #include "network/network.h"
-#include "report/render/render.h"
-
-#include <stdlib.h>
 
 /* Stands between a command and the caller's callbacks. It remembers a request to stop, and gives
  * the caller's own locale back for each call. */
@@ -92,8 +89,6 @@ weft_request *request_create(const struct command *command)
         .output = weft_output_create(),
         .report = report_create(),
     };
-    call->json = call->report->legacy_json = json_object();
-    call->text = call->report->legacy_text = g_string_new(NULL);
     return call;
 }
 
@@ -187,18 +182,4 @@ weft_status request_start(weft_request *call, const weft_context *context, weft_
     options_fill(call, common_options, &call->context);
     TRY(choose_format(call, error));
     return check_arguments(call, error);
-}
-
-void legacy_add(const weft_report *report, json_t *object, GString *text)
-{
-    char *words;
-    size_t size;
-    FILE *stream = open_memstream(&words, &size);
-    render_text(report, stream);
-    fclose(stream);
-    if (text)
-        g_string_append(text, words);
-    free(words);
-    if (object)
-        json_object_update_new(object, report_to_json(report));
 }

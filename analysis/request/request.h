@@ -50,10 +50,6 @@ struct weft_request {
     bool answer_is_no;     /* as it also is after WEFT_INFEASIBLE */
     /** A failure of one part of the work, which leaves the result alone. */
     weft_status failed_part;
-
-    /* Until every command fills the tree. */
-    json_t *json;
-    GString *text;
 };
 
 weft_request *request_create(const struct command *command);
@@ -64,9 +60,6 @@ weft_status request_start(weft_request *call, const weft_context *context, weft_
 
 /** Whether the caller has asked for the work to stop. */
 bool request_interrupted(const weft_request *call);
-
-/* Until every command fills the tree: adds a report to a result that is made by hand. */
-void legacy_add(const weft_report *report, json_t *object, GString *text);
 
 extern const struct option network_options[];   /* --from, -D, --technology, --fail, ... */
 extern const struct option bandwidth_options[]; /* --link-gbps, where it is one number */

@@ -13,24 +13,18 @@ static const char *report_path(const weft_request *call)
     return call->report_to_output && !is_standard_output(path) ? path : NULL;
 }
 
-static bool has_result(const weft_request *call)
-{
-    return weft_report_count(call->report) ||
-           (g_str_equal(call->format, "json") ? json_object_size(call->json) : call->text->len);
-}
-
 /* A report for a file is committed with the other files. The caller shows any other after that. */
 static weft_status deliver(weft_request *call, const char *path, weft_outcome *outcome,
                            weft_error *error)
 {
     bool displaced = output_used_standard_stream(call->output);
-    if (path && has_result(call)) {
+    if (path && weft_report_count(call->report)) {
         FILE *stream;
         TRY(weft_output_open(call->output, path, &stream, error));
         weft_report_write(call->report, call->format, stream, NULL);
     }
     TRY(weft_output_commit(call->output, error));
-    if (!path && has_result(call) && (call->report_aside || !displaced))
+    if (!path && weft_report_count(call->report) && (call->report_aside || !displaced))
         outcome->placement = call->report_aside ? WEFT_PLACE_ASIDE : WEFT_PLACE_OUTPUT;
     outcome->format = call->format;
     outcome->report = g_steal_pointer(&call->report);
@@ -41,13 +35,11 @@ static weft_status deliver(weft_request *call, const char *path, weft_outcome *o
 static weft_status deliver_refusal(weft_request *call, weft_outcome *outcome, weft_error *error)
 {
     output_discard(call->output);
-    bool for_people = !report_is_for_programs(call);
-    if (for_people && !has_result(call))
-        call->report_to_output = false;
-    bool shown = !for_people || has_result(call);
+    /* People get the reason as the error, so for them it is no result by itself. */
+    bool shown = report_is_for_programs(call) || weft_report_count(call->report);
     REPORT_TEXT(call->report, error->message, "error", NULL,
                 "Only where the command refuses, with exit status 1: the reason");
-    TRY(deliver(call, report_path(call), outcome, error));
+    TRY(deliver(call, shown ? report_path(call) : NULL, outcome, error));
     outcome->placement = shown ? outcome->placement : WEFT_PLACE_NOWHERE;
     return WEFT_INFEASIBLE;
 }

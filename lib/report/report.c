@@ -24,9 +24,6 @@ void weft_report_destroy(weft_report *report)
     g_free(report->remark);
     g_free(report->qualifier);
     g_free(report->page);
-    json_decref(report->legacy_json);
-    if (report->legacy_text)
-        g_string_free(report->legacy_text, true);
     g_free(report);
 }
 

@@ -94,10 +94,6 @@ struct weft_report {
     bool uncertain;      /* it is from a sample or from examples, so it is never surely the best */
     double below, above; /* how far beyond each end the truth may then lie */
     enum rank rank;      /* of a table's cell */
-
-    /* Until every command fills the tree. */
-    json_t *legacy_json;
-    GString *legacy_text;
 };
 
 /** A descriptor that the linker also gathers into the table behind weft_key_info(). */

@@ -22,8 +22,6 @@ json_t *report_to_json(const weft_report *report)
         else if (weft_report_key(part))
             json_object_set_new(parts, weft_report_key(part), report_to_json(part));
     }
-    if (report->legacy_json)
-        json_object_update(parts, report->legacy_json);
     return parts;
 }
 

@@ -98,6 +98,4 @@ void render_text(const weft_report *report, FILE *stream)
         else
             write_lines(all[i], label_width, line, stream);
     }
-    if (report->legacy_text)
-        fputs(report->legacy_text->str, stream);
 }
