@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    OUTSIDE = 10 /* the rank of those that use only the public headers */
+};
+
 /* A layer may include only itself and those with a lower rank. */
 static const struct layer {
     const char *folder;
@@ -11,7 +15,7 @@ static const struct layer {
     {"lib/include/", 0},   {"lib/base/", 1},     {"lib/solvers/", 2}, {"lib/network/", 3},
     {"lib/drawing/", 4},   {"lib/routing/", 4},  {"lib/router/", 5},  {"lib/language/", 6},
     {"lib/multicast/", 6}, {"lib/hardware/", 7}, {"lib/formats/", 7}, {"lib/simulator/", 7},
-    {"lib/report/", 8},    {"analysis/", 9},     {"cli/", 10},
+    {"lib/report/", 8},    {"analysis/", 9},     {"cli/", OUTSIDE},   {"lib/python/", OUTSIDE},
 };
 
 /* From each source's path to an array of the project's headers that it includes. */
@@ -100,8 +104,8 @@ static void test_includes_point_downward(void)
 
 static bool is_private_to_library(const char *path, const char *header)
 {
-    return g_str_has_prefix(path, "cli/") && !g_str_has_prefix(header, "cli/") &&
-           !g_str_has_prefix(header, "lib/include/weft/");
+    const struct layer *from = layer_of(path), *to = layer_of(header);
+    return from->rank == OUTSIDE && to != from && to->rank;
 }
 
 static void test_program_sees_public_headers(void)
