@@ -31,7 +31,7 @@ static weft_status load_sum_prepare(load_sum *sum, const routing_function *funct
     return sum->parts ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static weft_status add_pairs(load_sum *sum, uint32_t sender_limit, weft_error *error)
+static weft_status add_pairs(load_sum *sum, uint32_t sender_limit, uint64_t pair, weft_error *error)
 {
     const routing_function *function = sum->routes.function;
     const weft_network *network = function->network;
@@ -42,6 +42,9 @@ static weft_status add_pairs(load_sum *sum, uint32_t sender_limit, weft_error *e
     TRY(forest_map_create(function, &sum->senders, &map, &sum->memory, error));
     TRY(forest_prepare(&plain, &map, &sum->memory, error));
     sum->routes.sources = &sum->senders;
+    sources_load_own_channels(network, &sum->senders, sum->parts);
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        sum->parts[c] *= pair / PAIR_PARTS;
     for (uint32_t a = 0; a < network->endpoint_limit; a++) {
         if (!context_progress(sum->context, "loading channels",
                               (double)a / network->endpoint_limit))
@@ -50,15 +53,14 @@ static weft_status add_pairs(load_sum *sum, uint32_t sender_limit, weft_error *e
             continue;
         if (!forest_follow(&plain, &map, a)) {
             TRY(trace_address(&sum->routes, a, error));
-            trace_carry_pairs(&sum->routes, sum->parts);
+            trace_carry_pairs(&sum->routes, pair, sum->parts);
             continue;
         }
         for (uint32_t k = 0; k < plain.order_count; k++) {
             const struct forest_node *node = &plain.nodes[plain.order[k]];
-            sum->parts[node->step.channel] += (uint64_t)node->flow * PAIR_PARTS;
+            sum->parts[node->step.channel] += node->flow * pair;
         }
     }
-    sources_load_own_channels(network, &sum->senders, sum->parts);
     return WEFT_OK;
 }
 
@@ -73,9 +75,12 @@ static weft_status load_pairs(const weft_table *table, const struct routed_traff
     }
     g_auto(load_sum) sum = {.context = context};
     TRY(load_sum_prepare(&sum, table->function, error));
-    TRY(add_pairs(&sum, traffic->sender_limit, error));
+    /* A pair has as many parts as let all of them fit a word. */
+    uint64_t pairs = (uint64_t)traffic->sender_limit * network->endpoint_limit + 1;
+    uint64_t pair = MAX(UINT64_MAX / pairs / PAIR_PARTS, 1) * PAIR_PARTS;
+    TRY(add_pairs(&sum, traffic->sender_limit, pair, error));
     for (uint32_t c = 0; c < network->channel_count; c++)
-        loads[c] += (double)sum.parts[c] / PAIR_PARTS * traffic->pair_rate;
+        loads[c] += (double)sum.parts[c] / (double)pair * traffic->pair_rate;
     return WEFT_OK;
 }
 

@@ -233,7 +233,7 @@ void trace_carry(trace *routes, uint64_t *loads)
     }
 }
 
-uint32_t trace_carry_pairs(trace *routes, uint64_t *loads)
+uint32_t trace_carry_pairs(trace *routes, uint64_t pair, uint64_t *loads)
 {
     uint32_t longest = 0;
     for (size_t i = 0; i < routes->endpoint_starts; i++) {
@@ -241,7 +241,7 @@ uint32_t trace_carry_pairs(trace *routes, uint64_t *loads)
         struct trace_state *state = &routes->states.items[start->state];
         if (state->lost_at != WEFT_NONE)
             continue;
-        state->flow += (uint64_t)start->weight * PAIR_PARTS;
+        state->flow += start->weight * pair;
         longest = MAX(longest, state->longest);
     }
     trace_carry(routes, loads);

@@ -71,9 +71,9 @@ void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned v
 /** Adds the flows that arrive to `loads`, by channel. Alternatives share them evenly. */
 void trace_carry(trace *routes, uint64_t *loads);
 
-/** The same after trace_address(), for PAIR_PARTS from each endpoint among the sources. Returns the
- * most router-to-router hops that any takes. */
-uint32_t trace_carry_pairs(trace *routes, uint64_t *loads);
+/** The same after trace_address(), for a flow of `pair` from each endpoint among the sources.
+ * Returns the most router-to-router hops that any takes. */
+uint32_t trace_carry_pairs(trace *routes, uint64_t pair, uint64_t *loads);
 
 /** How many of the states, from the first, lie on routes that start or end at an endpoint. */
 size_t trace_covered_states(const trace *routes);

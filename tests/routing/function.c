@@ -93,8 +93,8 @@ static void assert_loads(const weft_table *table, uint32_t sender_limit, struct 
              expected);
     struct routed_traffic traffic = {0.3, sender_limit, flows, G_N_ELEMENTS(flows), whole};
     assert_ok(routing_loads(table, &traffic, NULL, found, &error));
-    /* Pairs are split in whole parts. */
-    double tolerance = table->proof.verdict.adaptive ? 1e-4 : 1e-11;
+    /* The checker splits a pair in whole PAIR_PARTS. */
+    double tolerance = table->proof.verdict.adaptive && sender_limit == WEFT_NONE ? 1e-4 : 1e-11;
     for (uint32_t c = 0; c < network->channel_count; c++)
         g_assert_cmpfloat_with_epsilon(found[c], expected[c], tolerance);
 }

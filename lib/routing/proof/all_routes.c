@@ -165,7 +165,7 @@ static weft_status check_address(void *data, void *state, size_t address, weft_e
             add_losses(check, routes, i, &worker->totals);
     }
     if (address < network->endpoint_limit) {
-        uint32_t longest = trace_carry_pairs(routes, worker->totals.loads);
+        uint32_t longest = trace_carry_pairs(routes, PAIR_PARTS, worker->totals.loads);
         worker->totals.max_hops = MAX(worker->totals.max_hops, longest);
     }
     return WEFT_OK;
