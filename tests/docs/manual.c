@@ -3,13 +3,15 @@
 #include "tests/docs/page.h"
 
 #define INDEX "docs/README.md"
+#define COMMANDS "docs/reference/commands.md"
 #define FLAG "(?<![\\w#-])(--[a-z][a-z0-9-]*)"
 
 static void test_blocks(const void *name)
 {
     const struct page *page = read_page(name);
     const char *hidden = matches("^(?: {4,}|\\t)(?:\\$ )?(weft .*)", page->prose->str)[0];
-    if (hidden)
+    /* That page indents each command's synopsis, which is not an example. */
+    if (hidden && !g_str_equal(name, COMMANDS))
         g_error("%s: put `%s` in a sh or console block", (const char *)name, hidden);
     check_blocks(page);
 }
@@ -102,13 +104,13 @@ static void test_listed(const void *name)
 
 static void test_every_command_is_listed(void)
 {
-    const char *page = read_page("docs/reference/commands.md")->prose->str;
+    const char *page = read_page(COMMANDS)->prose->str;
     const char *const *headings = matches("^## weft ([a-z]+)$", page);
     const char *const *commands = matches("^  ([a-z]+)  +[A-Z]", WEFT("--help").out);
     g_assert_nonnull(commands[0]);
     for (; *commands; commands++)
         if (!g_strv_contains(headings, *commands))
-            report_fault("docs/reference/commands.md", "there is no heading for", *commands);
+            report_fault(COMMANDS, "there is no heading for", *commands);
 }
 
 static void test_api_page_matches_headers(void)
