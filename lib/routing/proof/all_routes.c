@@ -63,8 +63,7 @@ static void add_forest(const struct route_check *check, const forest *routes, ui
     for (const uint32_t *slot = routes->order, *end = slot + routes->order_count; slot < end;
          slot++) {
         const struct forest_node node = nodes[*slot];
-        if (weight)
-            loads[node.step.channel] += node.flow * weight;
+        loads[node.step.channel] += node.flow * weight;
         uint8_t vc = kinds[node.step.next].vc;
         last_vc = MAX(last_vc, node.flow || node.others ? vc : 0);
         if (!kinds[*slot].is_router)
