@@ -74,7 +74,7 @@ def test_keywords() -> None:
 def test_signatures() -> None:
     parameters = inspect.signature(weft.Network.path).parameters
     same([*parameters][:4], ["self", "a", "b", "vcs"])
-    same(parameters["vcs"].annotation, int | None)
+    same(parameters["vcs"].annotation, "int | None")
     assert "from_" in inspect.signature(weft.Network).parameters
     for option in re.findall(r"--([a-z-]+)", execute(PROGRAM, "simulate", "--help").stdout):
         assert option == "help" or option.replace("-", "_") in str(weft.simulate.__doc__), option
