@@ -173,7 +173,7 @@ static weft_status run_explore(weft_request *call, weft_error *error)
     g_autoptr(weft_exploration) found = NULL;
     TRY(weft_explore(&options, &found, error));
     report_exploration(call->report, found);
-    if (found->design_count && (report_is_for_programs(call) || option_text(call, "plot")))
+    if (found->design_count && (report_needs_all_keys(call) || option_text(call, "plot")))
         TRY(analyse_designs(call, found, error));
     if (!found->design_count) {
         g_autofree char *reason = exploration_explain(found);
