@@ -79,6 +79,10 @@ static void append_command(GString *html, const weft_request *call, const char *
 static void finish_page(const weft_request *call, const char *kind, const char *title,
                         GString *body, const GString *links)
 {
+    if (call->has_unnamed_network)
+        html_element(body, "p class=\"note\"",
+                     "A program made a network of this page in memory. Export it, and give that "
+                     "file in place of NET.");
     html_element(body, "p class=\"note\"",
                  option_text(call, "time-limit")
                      ? "With --time-limit, how close the bounds come depends on the machine."

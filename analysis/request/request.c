@@ -117,7 +117,7 @@ void weft_request_add_argument(weft_request *request, const char *text)
 
 void weft_request_add_network(weft_request *request, const weft_network *network, const char *net)
 {
-    weft_request_add_argument(request, net ? net : weft_network_name(network));
+    weft_request_add_argument(request, net ? net : "NET");
     request->has_unnamed_network |= !net;
     request->networks->pdata[request->argument_count - 1] = network_hold(network);
 }
