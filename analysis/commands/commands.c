@@ -30,6 +30,9 @@ static const struct command *const commands[] = {
 
 static weft_status run_opening(weft_request *call, weft_error *error)
 {
+    if (option_text(call, "output"))
+        return weft_fail(error, WEFT_INVALID,
+                         "opening a network writes no file" REMEDY "export it afterwards");
     return open_network(call, 0, &call->opened, error);
 }
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-# If Python has no package weft of its own, this checkout's build serves.
-sys.path.append(str(Path(__file__).resolve().parents[2] / "build/lib/python"))
+# Unless Python has the package, it comes from this checkout's build or from this installation.
+ROOT = Path(__file__).resolve().parents[2]
+sys.path += map(str, [ROOT / "build/lib/python", *ROOT.glob("../../lib*/python3*/*-packages")])
 import weft as weft  # noqa: E402
 
 Row = dict[str, Any]

@@ -85,7 +85,7 @@ static void add_arguments(GString *text, char **words, int own, const GArray *op
     for (int i = 0; words[i] && *words[i] != '-'; i++) {
         bool optional = *words[i] == '[';
         g_autofree char *name = identifier(strchr(words[i], '|') ? "what" : words[i] + optional);
-        const char *type = is_network(words[i]) ? "Net" : "_typing.Hashable";
+        const char *type = is_network(words[i]) ? "Net" : "Word";
         if (strstr(words[i], "...") && !rest)
             rest = g_strdup_printf("%ss: %s", name, type);
         else if (i != own)

@@ -107,9 +107,9 @@ static void check_python(void)
 {
     run_script("package=$(dirname \"$(find \"$prefix\" -name py.typed)\")\n"
                "[ \"$package/libweft.so.1\" -ef \"$libdir/libweft.so.1\" ]\n"
-               "WEFT_PYTHONPATH=$(dirname \"$package\") \"$WEFT_PYTHON\" \\\n"
+               "WEFT_PYTHONPATH=nowhere \"$WEFT_PYTHON\" \\\n"
                "    \"$prefix/share/weft/examples/studies/barrier.py\" study --small >printed\n"
-               "grep -F \"$package\" printed\n"
+               "[ \"$(sed -n 's/^Measuring with //p' printed)\" -ef \"$package\" ]\n"
                "grep recursive-doubling study/growth.csv");
 }
 

@@ -134,11 +134,19 @@ def test_errors() -> None:
         refused(part, net.route, **options)
     refused("NUL", weft.Network, "mesh(3, 3)\0")
     refused("takes no list", weft.Network, [(0, 1)])
+    refused("is empty", net.simulate, load=[])
+    refused("writes no file", weft.Network, net, output="net.json")
     refused("needs NET", weft.Network, None)
     refused("needs NET A B", net.path, 0)
     refused("analyze", weft.run, "analyse", net)
     refused("export it", weft.Network(net, fail_links=1).plan)
     same(refused("cannot write", net.export, output="/dev/full").status, "system")
+
+
+def test_page_does_not_name_another_network() -> None:
+    weft.Network("torus(3, 3)", fail_links=1).build(output="out", trials=1)
+    page = Path("out/report.html").read_text()
+    assert "weft build NET " in page and "in place of NET" in page
 
 
 def test_failed_part() -> None:

@@ -25,6 +25,7 @@ class HeldNetwork:
 
 # The types of the generated signatures.
 File: TypeAlias = str | os.PathLike[str]
+Word: TypeAlias = Hashable  # text, a path, a number or a node of a graph
 Net: TypeAlias = HeldNetwork | File
 Text: TypeAlias = File | float | Iterable[object]
 Texts: TypeAlias = Text | Mapping[str, object]
@@ -40,8 +41,11 @@ def is_list(value: object, names: Names) -> bool:
 def spell(value: Any, names: Names) -> bytes:
     """One word of a command line."""
     if is_list(value, names):
-        return b",".join(b"[%b]" % spell(item, names) if is_list(item, names)
-                         else spell(item, names) for item in value)
+        words = [b"[%b]" % spell(item, names) if is_list(item, names) else spell(item, names)
+                 for item in value]
+        if not words:
+            raise invalid("a list of values is empty", "give None for the default")
+        return b",".join(words)
     if isinstance(value, bool):
         return b"true" if value else b"false"
     if isinstance(value, Hashable) and value in names:
