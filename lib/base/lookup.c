@@ -45,12 +45,13 @@ void suggestion_offer(struct suggestion *suggestion, const char *candidate)
 weft_status info_find(weft_info (*list)(size_t), const char *what, const char *name, size_t *index,
                       weft_error *error)
 {
-    g_autoptr(GString) known = g_string_new(NULL);
     for (*index = 0; list(*index).name; ++*index) {
         if (g_ascii_strcasecmp(list(*index).name, name) == 0)
             return WEFT_OK;
-        g_string_append_printf(known, "%s%s", *index ? ", " : "", list(*index).name);
     }
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; error && i < *index; i++)
+        g_string_append_printf(known, "%s%s", i ? ", " : "", list(i).name);
     return weft_fail(error, WEFT_INVALID, "unknown %s '%s'" REMEDY "choose from %s", what, name,
                      known->str);
 }
