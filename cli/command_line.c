@@ -10,28 +10,26 @@ weft_command command_named(const char *name)
     return weft_command_info(i);
 }
 
-static bool has_option(const char *command, const char *name)
+static void add_options(GArray *options, const char *command)
 {
-    for (size_t i = 0; command && weft_option_info(command, i).name; i++) {
-        if (g_str_equal(weft_option_info(command, i).name, name))
-            return true;
+    weft_option option;
+    for (size_t i = 0; (option = weft_option_info(command, i)).name; i++) {
+        bool known = false;
+        for (guint k = 0; !command && k < options->len; k++)
+            known |= g_str_equal(g_array_index(options, weft_option, k).name, option.name);
+        if (!known)
+            g_array_append_val(options, option);
     }
-    return false;
 }
 
-weft_option command_line_option(const char *command, size_t index)
+weft_option *command_line_options(const char *command)
 {
     static const weft_option help = {"help", WEFT_OPTION_FLAG, NULL, "Show this help", NULL, 'h'};
-    weft_option option;
-    for (size_t i = 0; command && (option = weft_option_info(command, i)).name; i++) {
-        if (index-- == 0)
-            return option;
-    }
-    for (size_t i = 0; (option = weft_option_info(NULL, i)).name; i++) {
-        if (!has_option(command, option.name) && index-- == 0)
-            return option;
-    }
-    return index == 0 ? help : option;
+    GArray *options = g_array_new(true, true, sizeof(weft_option));
+    if (command)
+        add_options(options, command);
+    add_options(options, NULL);
+    return (void *)g_array_free(g_array_append_val(options, help), false);
 }
 
 void print_overview(FILE *stream)
@@ -50,14 +48,14 @@ void print_help(weft_command command)
 {
     printf("Usage: weft %s %s [OPTION...]\n\n%s.\n\nOptions:\n", command.name, command.arguments,
            command.summary);
-    weft_option option;
-    for (size_t i = 0; (option = command_line_option(command.name, i)).name; i++) {
-        char letter[] = {'-', option.letter, ',', ' ', '\0'};
-        g_autofree char *usage = g_strconcat(option.letter ? letter : "", "--", option.name, " ",
-                                             option.placeholder, NULL);
-        printf("  %-26s %s\n", usage, option.help);
-        for (size_t j = 0; option.choices && option.choices(j).name; j++)
-            printf("      %-22s   %s\n", option.choices(j).name, option.choices(j).summary);
+    g_autofree weft_option *known = command_line_options(command.name);
+    for (const weft_option *option = known; option->name; option++) {
+        char letter[] = {'-', option->letter, ',', ' ', '\0'};
+        g_autofree char *usage = g_strconcat(option->letter ? letter : "", "--", option->name, " ",
+                                             option->placeholder, NULL);
+        printf("  %-26s %s\n", usage, option->help);
+        for (size_t j = 0; option->choices && option->choices(j).name; j++)
+            printf("      %-22s   %s\n", option->choices(j).name, option->choices(j).summary);
     }
     printf("\nExample:\n  weft %s %s\n", command.name, command.example);
 }
@@ -94,13 +92,13 @@ static bool gather(char **words, GPtrArray *options, char ***arguments, GError *
 {
     g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
     g_option_context_set_help_enabled(parser, false);
-    weft_option option;
-    for (size_t i = 0; (option = command_line_option(words[0], i)).name; i++) {
+    g_autofree weft_option *known = command_line_options(words[0]);
+    for (const weft_option *option = known; option->name; option++) {
         struct gathered_option *given = g_new0(struct gathered_option, 1);
-        given->name = option.name;
+        given->name = option->name;
         g_ptr_array_add(options, given);
-        bool flag = option.type == WEFT_OPTION_FLAG;
-        GOptionEntry entries[2] = {{option.name, option.letter,
+        bool flag = option->type == WEFT_OPTION_FLAG;
+        GOptionEntry entries[2] = {{option->name, option->letter,
                                     .arg = flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
                                     .arg_data = flag ? (void *)&given->flag : &given->words}};
         g_option_context_add_main_entries(parser, entries, NULL);

@@ -7,8 +7,9 @@
 /** `name` is NULL if there is no such command. */
 weft_command command_named(const char *name);
 
-/** The command's own options, then the common ones, then --help. `name` is NULL past the end. */
-weft_option command_line_option(const char *command, size_t index);
+/** The command's own options, then the common ones, then --help, and then one with no name. The
+ * caller frees them. */
+weft_option *command_line_options(const char *command);
 
 /** Reads a command's name and the words after it. Leaves `request` NULL if they ask for help. */
 weft_status command_line_parse(char **words, weft_request **request, weft_error *error);

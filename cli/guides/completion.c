@@ -18,8 +18,8 @@ static void print_command(const weft_command *command)
 {
     g_autofree char *arguments = g_shell_quote(command->arguments);
     printf("_weft_arguments[%s]=%s\n", command->name, arguments);
-    for (size_t i = 0; command_line_option(command->name, i).name; i++) {
-        const weft_option *option = (weft_option[]){command_line_option(command->name, i)};
+    g_autofree weft_option *options = command_line_options(command->name);
+    for (const weft_option *option = options; option->name; option++) {
         g_autofree char *spelling = g_strconcat("--", option->name, NULL);
         print_spelling(command, option, spelling);
         if (option->letter)

@@ -56,8 +56,9 @@ static void print_command(weft_command command)
 void print_manual_tables(const GPtrArray *families)
 {
     puts(".SH OPTIONS\nEvery command takes these.");
-    for (size_t i = 0; command_line_option(NULL, i).name; i++)
-        print_option(command_line_option(NULL, i));
+    g_autofree weft_option *common = command_line_options(NULL);
+    for (const weft_option *option = common; option->name; option++)
+        print_option(*option);
 
     puts(".SH COMMANDS");
     for (size_t i = 0; weft_command_info(i).name; i++)
