@@ -21,12 +21,30 @@ static weft_hop hop_of(const weft_collective_unit *unit)
     return (weft_hop){unit->channel, unit->vc};
 }
 
-/* A node's own endpoint is left out: nothing waits for it to send, and it always receives. */
+/* Members are left out: nothing waits for them to send, and they always receive. The root has
+ * no buffer of its own. */
 static void add_wait(dependencies *graph, const weft_collective_unit *held,
                      const weft_collective_unit *wanted)
 {
-    if (held->channel != WEFT_NONE && wanted->channel != WEFT_NONE)
+    if (!held->is_member && !wanted->is_member && held->parent != WEFT_NONE &&
+        wanted->parent != WEFT_NONE)
         dependencies_add(graph, hop_of(held), hop_of(wanted));
+}
+
+static weft_status find_cycle(const weft_collective *plan, const dependencies *graph,
+                              wait_cycle *cycle, weft_error *error)
+{
+    g_autofree uint32_t *hops = g_try_new(uint32_t, plan->trees[0].count + plan->trees[1].count);
+    struct wait_graph waits = dependencies_as_waits(graph);
+    waits.waiting = hops;
+    for (const unit_tree *tree = plan->trees; hops && tree < plan->trees + 2; tree++) {
+        for (const weft_collective_unit *unit = tree->items + 1; unit < tree->items + tree->count;
+             unit++) {
+            if (!unit->is_member)
+                hops[waits.waiting_count++] = unit->channel * graph->vcs + unit->vc;
+        }
+    }
+    return hops ? cycle_find(&waits, cycle, error) : weft_out_of_memory(error);
 }
 
 weft_status collective_prove(weft_collective *plan, const weft_context *context, weft_error *error)
@@ -43,8 +61,8 @@ weft_status collective_prove(weft_collective *plan, const weft_context *context,
     }
     for (size_t u = 1; u < plan->trees[WEFT_OUTWARD].count; u++)
         add_wait(graph, &outward[outward[u].parent], &outward[u]);
-    AUTO_VECTOR hop_list cycle = {0};
-    TRY(dependencies_find_cycle(graph, &cycle, error));
+    AUTO_VECTOR wait_cycle cycle = {0};
+    TRY(find_cycle(plan, graph, &cycle, error));
     plan->summary.deadlock_free = cycle.count ? WEFT_REFUTED : WEFT_PROVEN;
     plan->summary.method = "acyclic waits between the buffers of both trees, on VCs of their own";
     plan->summary.assumes = assumptions;

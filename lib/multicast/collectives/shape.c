@@ -63,16 +63,16 @@ static void list_places(struct reshaping *work)
  * that the paths spread over equal links. Returns how many vertices it queued. */
 static uint32_t search(struct reshaping *work, uint32_t top, uint32_t bottom, uint32_t turn)
 {
-    const struct tree_task *task = work->task;
-    uint32_t count = 1;
-    work->queue[0] = top;
-    for (uint32_t at = 0; at < count && work->ways[bottom] == WEFT_NONE; at++) {
-        struct channel_fan fan = fan_below(task, work->queue[at]);
+    const struct tree_task task = *work->task;
+    uint32_t *queue = work->queue, *ways = work->ways, count = 1;
+    queue[0] = top;
+    for (uint32_t at = 0; at < count && ways[bottom] == WEFT_NONE; at++) {
+        struct channel_fan fan = fan_below(&task, queue[at]);
         for (uint32_t i = 0; i < fan.count; i++) {
             uint32_t channel = fan_channel(fan, (i + turn) % fan.count);
-            uint32_t lower = lower_end(task, channel);
-            if (lower != top && work->ways[lower] == WEFT_NONE && is_router(task->network, lower))
-                work->ways[work->queue[count++] = lower] = channel;
+            uint32_t lower = lower_end(&task, channel);
+            if (ways[lower] == WEFT_NONE && lower != top && is_router(task.network, lower))
+                ways[queue[count++] = lower] = channel;
         }
     }
     return count;

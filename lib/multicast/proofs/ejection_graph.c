@@ -41,11 +41,6 @@ static uint32_t next_after_ejection(const ejection_graph *graph, uint32_t index,
     return WEFT_NONE;
 }
 
-static uint32_t next_hop(const void *hops, uint32_t hop, uint32_t *position)
-{
-    return dependencies_next(hops, hop, position);
-}
-
 /* A hop's ejection channel comes after the last of its row. */
 static uint32_t next_resource(const void *data, uint32_t resource, uint32_t *position)
 {
@@ -68,9 +63,9 @@ weft_status ejection_graph_search(ejection_graph *graph, const struct ejection_l
 {
     unsigned classes = graph->classes = layout ? layout->classes : 0;
     graph->class_of = layout ? layout->class_of : NULL;
+    struct wait_graph hops_alone = dependencies_as_waits(graph->hops);
     if (!layout)
-        return cycle_find(&(struct wait_graph){graph->hop_count, next_hop, graph->hops},
-                          &graph->cycle, error);
+        return cycle_find(&hops_alone, &graph->cycle, error);
     g_free(graph->holders);
     graph->holders = g_try_new0(uint32_t, (size_t)graph->hop_count * classes + 1);
     if (!graph->holders)

@@ -49,8 +49,8 @@ weft_status wormhole_check_init(struct wormhole_check *check, const struct copy_
     return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-static void blame(struct wormhole_check *check, const struct copy_rule *rule, const char *deed,
-                  const char *reason)
+G_GNUC_NO_INLINE static void blame(struct wormhole_check *check, const struct copy_rule *rule,
+                                   const char *deed, const char *reason)
 {
     if (check->fault)
         return;
@@ -80,8 +80,8 @@ static void claim(struct wormhole_check *check, const struct copy_rule *rule, ui
               "which the holder of a token needs, without a token that excludes that one");
 }
 
-static void check_token(struct wormhole_check *check, const struct copy_rule *rule, weft_hop held,
-                        weft_hop next)
+G_GNUC_NO_INLINE static void check_token(struct wormhole_check *check, const struct copy_rule *rule,
+                                         weft_hop held, weft_hop next)
 {
     const ejection_graph *graph = check->graph;
     if (rule->token == WEFT_NONE) {

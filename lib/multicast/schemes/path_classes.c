@@ -3,28 +3,25 @@
 #include "base/error.h"
 #include "multicast/schemes/paths.h"
 
-struct scheme_turns {
-    const path_planner *planner;
-    const bool *carries_worms; /* by channel */
-};
-
-/* A worm may start on any channel. Each turn is a worm of its own, since none branches. */
+/* Each turn is a worm of its own, since none branches. A start waits for nothing, so one stands for
+ * them all. */
 static weft_status visit_turns(const void *source, copy_rule_visitor *visit, void *data,
                                weft_error *error G_GNUC_UNUSED)
 {
-    const struct scheme_turns *turns = source;
-    const path_planner *planner = turns->planner;
+    const path_planner *planner = source;
     const weft_network *network = planner->plan->network;
     uint32_t worm = 0, vc = planner->vc;
     for (uint32_t in = 0; in < network->channel_count; in++) {
         const struct channel *c = &network->channels[in];
-        if (!turns->carries_worms[in])
+        if (!planner->carries_worms[in])
             continue;
-        visit(data, &(struct copy_rule){0, 1, worm++, c->from, 0, 0, c->from_port, vc, WEFT_NONE});
+        if (!worm)
+            visit(data,
+                  &(struct copy_rule){0, 1, worm++, c->from, 0, 0, c->from_port, vc, WEFT_NONE});
         FOR_EACH_OUTPUT (out, network, c->to) {
             enum path_turn turn =
                 planner->path->turns[planner->bearings[in]][planner->bearings[out]];
-            if (turn == NEVER || !turns->carries_worms[out])
+            if (turn == NEVER || !planner->carries_worms[out])
                 continue;
             struct copy_rule rule = {0, 1, worm++, c->to, c->to_port, vc, 0, WEFT_ANY, WEFT_NONE};
             if (turn == DELIVER)
@@ -79,22 +76,15 @@ weft_status choose_path_classes(path_planner *planner, const weft_context *conte
                                 weft_error *error)
 {
     weft_multicast *plan = planner->plan;
-    const weft_network *network = plan->network;
     size_t most = planner->path->most_ejection;
     most = plan->options.ejection ? MIN(most, plan->options.ejection) : most;
     struct ejection_layout layouts[MOST_BEARINGS];
     for (unsigned i = 0; i < most; i++)
         TRY(path_layout(planner, i + 1, &plan->memory, &layouts[i], error));
-    g_autofree bool *carries_worms = g_try_new(bool, network->channel_count + 1);
-    if (!carries_worms)
-        return weft_out_of_memory(error);
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        carries_worms[c] =
-            mesh_channel(&planner->mesh, network->channels[c].from, network->channels[c].to) == c;
 
     /* A router that absorbs holds its ejection channel whatever the switching. */
-    struct copy_rules rules = {visit_turns, &(struct scheme_turns){planner, carries_worms},
-                               .wormhole = true, .layouts = layouts, .layout_count = most};
+    struct copy_rules rules = {visit_turns, planner, .wormhole = true, .layouts = layouts,
+                               .layout_count = most};
     g_auto(multicast_proof) proof = {0};
     for (planner->vc = 0;; planner->vc++) {
         rules.vcs = plan->verdict.vcs = MAX(unicast_vcs(plan->table), planner->vc + 1);

@@ -45,8 +45,10 @@ void worm_move(path_planner *planner, struct mesh_point neighbour)
     planner->at = neighbour;
     if (planner->cut_off)
         return;
-    uint32_t channel = mesh_channel(&planner->mesh, from, to);
-    if (channel == WEFT_NONE) {
+    uint32_t channel = plan->network->out_first[from], end = plan->network->out_first[from + 1];
+    while (channel < end && plan->network->channels[channel].to != to)
+        channel++;
+    if (channel == end || !planner->carries_worms[channel]) {
         planner->cut_off = true;
         plan_refuse(plan,
                     "%s needs the link from '%s' to '%s' for group '%s', but it has failed" REMEDY
@@ -168,8 +170,12 @@ weft_status plan_paths(weft_multicast *plan, const weft_context *context, weft_e
     planner.stops = pool_new(&scratch, struct path_stop, network->vertex_count);
     planner.holds = pool_new(&scratch, uint32_t, network->vertex_count);
     planner.hops.items = pool_new(&scratch, weft_worm_hop, network->vertex_count);
+    planner.carries_worms = pool_new(&scratch, bool, network->channel_count);
     if (scratch.failed)
         return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        planner.carries_worms[c] =
+            mesh_channel(&planner.mesh, network->channels[c].from, network->channels[c].to) == c;
     TRY(choose_path_classes(&planner, context, error));
     size_t count = plan->groups->list.count;
     for (uint32_t group = 0; group < count; group++) {

@@ -27,8 +27,9 @@ typedef struct path_planner {
     weft_multicast *plan;
     const struct path_scheme *path;
     struct mesh mesh;
-    uint8_t *bearings; /* by channel */
-    unsigned vc;       /* the class that the worms travel on */
+    uint8_t *bearings;   /* by channel */
+    bool *carries_worms; /* by channel: it is the first of its ends, and does not wrap round */
+    unsigned vc;         /* the class that the worms travel on */
 
     /* The group: its working members, in order of key. */
     uint32_t group;

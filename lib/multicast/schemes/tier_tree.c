@@ -11,6 +11,7 @@ struct tier_vertex {
     uint32_t descent;    /* the channel into it on the way down */
     uint32_t hop;
     uint64_t climb_cost, descent_cost;
+    uint64_t beneath; /* bit i % 64 for each member i that is here or below */
 };
 
 struct tier_planner {
@@ -64,7 +65,8 @@ static void list_vertex(const tier_planner *planner, ranked_vertices *list, uint
 static void list_above_members(tier_planner *planner, const weft_group *group)
 {
     for (size_t i = 0; i < group->member_count; i++) {
-        planner->vertices[group->members[i]] = (struct tier_vertex){.member = true, .listed = true};
+        planner->vertices[group->members[i]] =
+            (struct tier_vertex){.member = true, .listed = true, .beneath = UINT64_C(1) << i % 64};
         list_vertex(planner, &planner->above, group->members[i]);
     }
     for (size_t i = 0; i < planner->above.count; i++) {
@@ -76,6 +78,12 @@ static void list_above_members(tier_planner *planner, const weft_group *group)
         }
     }
     sort_by_rank(&planner->above);
+    for (size_t i = 0; i < planner->above.count; i++) {
+        uint32_t vertex = planner->above.items[i].vertex;
+        uint64_t beneath = planner->vertices[vertex].beneath;
+        FOR_EACH_ADJACENT (way, &planner->tiers->ways_up, vertex)
+            planner->vertices[planner->network->channels[*way].to].beneath |= beneath;
+    }
 }
 
 static gint compare_turns(gconstpointer left, gconstpointer right, gpointer data)
@@ -147,17 +155,23 @@ static size_t look_down_from(tier_planner *planner, uint32_t turn)
     return members;
 }
 
-/* The first router that is above the most members, or WEFT_NONE if none is above any. */
+/* The first router that is above the most members, or WEFT_NONE if none is above any. Usually one
+ * is above all, and then it has every bit in `beneath`, so those that do are tried first. */
 static uint32_t choose_turn(tier_planner *planner, const weft_group *group)
 {
+    uint64_t all = UINT64_MAX >> (64 - MIN(group->member_count, 64));
+    for (size_t i = 0; i < planner->climbs.count; i++) {
+        uint32_t turn = planner->climbs.items[i].vertex;
+        if (planner->vertices[turn].beneath == all && is_router(planner->network, turn) &&
+            look_down_from(planner, turn) == group->member_count)
+            return turn;
+    }
     uint32_t best = WEFT_NONE;
     size_t most = 0;
     for (size_t i = 0; i < planner->climbs.count; i++) {
         uint32_t turn = planner->climbs.items[i].vertex;
         bool useful = planner->vertices[turn].listed && is_router(planner->network, turn);
         size_t members = useful ? look_down_from(planner, turn) : 0;
-        if (members == group->member_count)
-            return turn;
         best = members > most ? turn : best;
         most = MAX(most, members);
     }

@@ -14,7 +14,9 @@ enum mark {
 static uint32_t resource_on_cycle(const struct wait_graph *graph, uint8_t *marks, uint32_t *stack,
                                   uint32_t *positions)
 {
-    for (uint32_t root = 0; root < graph->count; root++) {
+    const uint32_t *roots = graph->waiting;
+    for (size_t i = 0, count = roots ? graph->waiting_count : graph->count; i < count; i++) {
+        uint32_t root = roots ? roots[i] : i;
         size_t depth = 0;
         if (marks[root] == UNSEEN)
             stack[depth++] = root;

@@ -12,6 +12,10 @@ struct wait_graph {
     uint32_t count;
     uint32_t (*next)(const void *data, uint32_t resource, uint32_t *position);
     const void *data;
+    /* If not NULL, the only resources that wait for any, so that a sparse graph is searched fast.
+     */
+    const uint32_t *waiting;
+    size_t waiting_count;
 };
 
 /** Resources of which each waits for the next, and the last for the first. */

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/search.h"
-#include "routing/proof/cycle.h"
 
 static bool is_recorded(const dependencies *graph, weft_hop held, weft_hop next)
 {
@@ -144,10 +143,15 @@ static uint32_t next_hop(const void *graph, uint32_t number, uint32_t *position)
     return dependencies_next(graph, number, position);
 }
 
+struct wait_graph dependencies_as_waits(const dependencies *graph)
+{
+    return (struct wait_graph){graph->network->channel_count * graph->vcs, next_hop, graph};
+}
+
 weft_status dependencies_find_cycle(const dependencies *graph, hop_list *cycle, weft_error *error)
 {
     AUTO_VECTOR wait_cycle numbers = {0};
-    struct wait_graph waits = {graph->network->channel_count * graph->vcs, next_hop, graph};
+    struct wait_graph waits = dependencies_as_waits(graph);
     TRY(cycle_find(&waits, &numbers, error));
     cycle->count = 0;
     for (size_t i = 0; i < numbers.count; i++) {

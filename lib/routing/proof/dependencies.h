@@ -7,6 +7,7 @@
 #define WEFT_ROUTING_PROOF_DEPENDENCIES_H
 
 #include "network/network.h"
+#include "routing/proof/cycle.h"
 
 #include <weft/routing.h>
 
@@ -69,6 +70,9 @@ weft_status dependencies_levels(const dependencies *graph, uint32_t *levels, wef
 
 /** Lists the hop numbers below `count`, lowest level first, and in order within a level. */
 void sort_hops_by_level(const uint32_t *levels, uint32_t count, uint32_t *sorted);
+
+/** For cycle_find(), with the hops by number. */
+struct wait_graph dependencies_as_waits(const dependencies *graph);
 
 /** Hops of which each depends on the next, and the last on the first. */
 typedef VECTOR(weft_hop) hop_list;
