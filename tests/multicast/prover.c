@@ -211,6 +211,21 @@ static void test_token_forest(void)
     assert_unproven(verify_star(1, 0, "top", "top"), "a VC class that unicast uses");
 }
 
+/* On a line of nodes, g holds a token from a to b. Worm h has none, and on its way from c to a it
+ * holds the ejection channel that g needs. */
+static void test_token_holders_wait_for_nobody(void)
+{
+#define G_TO_B HEADER "g,1,0,0,0,0,1,1,t,tree,wormhole\ng,1,0,1,2,1,0,0,t\n"
+#define H_TO_A "h,1,0,2,0,0,2,1\nh,1,0,1,1,1,2,1\nh,1,0,0,1,1,0,0\n"
+    WEFT_JSON(0, "route", "mesh(3)", "-o", "routes.csv");
+    scratch_file("multicast.csv", G_TO_B H_TO_A);
+    WEFT_JSON(0, "verify", "mesh(3)", ".");
+    scratch_file("multicast.csv", G_TO_B H_TO_A "h,1,0,1,1,1,0,0\n");
+    assert_unproven(WEFT_JSON(1, "verify", "mesh(3)", "."), "without a token that excludes");
+    scratch_file("multicast.csv", G_TO_B "g,1,0,1,2,1,1,1,t\ng,1,0,1,2,1,1,1,t\n");
+    assert_unproven(WEFT_JSON(1, "verify", "mesh(3)", "."), "takes a hop twice");
+}
+
 /* The file's word for its scheme is not taken. */
 static void test_added_branch(void)
 {
@@ -268,6 +283,7 @@ int main(int count, char **words)
     g_test_add_func("/prover/commands", test_commands);
     g_test_add_func("/prover/tampering", test_tampering);
     g_test_add_func("/prover/token-forest", test_token_forest);
+    g_test_add_func("/prover/token-holders", test_token_holders_wait_for_nobody);
     g_test_add_func("/prover/added-branch", test_added_branch);
     g_test_add_func("/prover/false-unicast", test_false_unicast);
     g_test_add_func("/prover/bad-cells", test_bad_cells);

@@ -195,7 +195,9 @@ static weft_status read_csv(const text_file *file, const weft_network *network,
             !context_progress(context, "reading multicast tables", csv_progress(reader)))
             return weft_interrupted(error);
         TRY(read_row(reader, network, &tokens, copies, error));
-        TRY(read_routers(reader, &copies->routers, &routers_differ, error));
+        /* Most rows have only the required cells, which are never empty. */
+        if (csv_width(reader) > OUT_VC + 1)
+            TRY(read_routers(reader, &copies->routers, &routers_differ, error));
     }
     if (routers_differ) {
         context_warn(context,

@@ -18,24 +18,6 @@ void copy_table_clear(copy_table *copies)
     g_free(copies->token_parents.items);
 }
 
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
-static uint64_t input_key(const struct copy_rule *rule)
-{
-    return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 | rule->worm;
-}
-
-int compare_rule_inputs(const void *left, const void *right)
-{
-    const struct copy_rule *a = left, *b = right;
-    int order =
-        compare_numbers((uint64_t)a->group << 32 | a->vertex, (uint64_t)b->group << 32 | b->vertex);
-    return order ? order : compare_numbers(input_key(a), input_key(b));
-}
-
 static uint64_t output_key(const struct copy_rule *rule)
 {
     return (uint64_t)rule->step << 32 | (uint64_t)rule->out_port << 16 | rule->out_vc;

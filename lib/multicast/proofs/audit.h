@@ -63,7 +63,26 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
  * faults and the inputs reached. It clears `all_unicast` unless that is true. */
 weft_status audit_deliveries(struct table_audit *audit, weft_error *error);
 
-/** Orders rules by group, vertex, input and worm. */
-int compare_rule_inputs(const void *left, const void *right);
+static inline int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static inline uint64_t rule_input_key(const struct copy_rule *rule)
+{
+    return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 | rule->worm;
+}
+
+/** Orders rules by group, vertex, input and worm. Inline, since every hop of every packet that is
+ * followed searches with it. */
+static inline int compare_rule_inputs(const void *left, const void *right)
+{
+    const struct copy_rule *a = left, *b = right;
+    if (a->group != b->group)
+        return a->group < b->group ? -1 : 1;
+    if (a->vertex != b->vertex)
+        return a->vertex < b->vertex ? -1 : 1;
+    return compare_numbers(rule_input_key(a), rule_input_key(b));
+}
 
 #endif
