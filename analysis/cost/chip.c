@@ -41,9 +41,9 @@ weft_status chip_price_routers(const weft_network *network, const weft_router_op
         TRY(network_without_faults(network, routers ? routers->context : NULL, &intact, error));
         network = intact;
     }
-    struct circuit circuit;
+    struct circuit circuit = {.network = network};
     g_autoptr(weft_gates) gates = NULL;
-    TRY(circuit_init_unrouted(&circuit, network, routers, error));
+    TRY(circuit_fill(&circuit, routers, error));
     TRY(gates_estimate(&circuit, WITHOUT_ROUTING, &gates, error));
     const weft_router_spec *spec = gates->spec;
     double gate_watts = GATE_FJ_PER_CYCLE * 1e-6 * spec->clock_ghz + GATE_LEAKAGE_NW * 1e-9;

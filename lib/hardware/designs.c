@@ -1,5 +1,4 @@
-#include "hardware/designs.h"
-
+/* The circuits of those designs of router that can be built. */
 #include "base/error.h"
 #include "hardware/circuits/circuit.h"
 #include "hardware/gates/router.h"
@@ -33,6 +32,8 @@ static weft_status check_shuffle(const struct circuit *circuit, weft_error *erro
         return weft_fail(error, WEFT_INVALID,
                          "%s has %u endpoints, fewer than the %zu senders" REMEDY "lower --senders",
                          network->name, network->endpoint_limit, circuit->options.senders);
+    if (circuit->options.barrier)
+        return weft_fail(error, WEFT_UNSUPPORTED, "a shuffle unit has no place for a barrier");
     return WEFT_OK;
 }
 
@@ -41,6 +42,7 @@ const struct hardware_design input_queued_hardware = {
     .files = (const char *const[]){"weft_router.v", "weft_input_port.v", "weft_input_vc.v",
                                    "weft_flit_buffer.v", "weft_output_port.v", "weft_arbiter.v",
                                    "weft_select.v", "weft_credits.v", "weft_pointer.v", NULL},
+    .formulas = &input_queued_formulas,
 };
 
 const struct hardware_design crosspoint_hardware = {
@@ -56,7 +58,6 @@ const struct hardware_design shuffle_hardware = {
     .files = (const char *const[]){"weft_shuffle.v", "weft_shuffle_lane.v", "weft_fifo.v",
                                    "weft_select.v", "weft_credits.v", "weft_pointer.v", NULL},
     .formulas = &shuffle_formulas,
-    .check = check_shuffle,
 };
 
 static const struct hardware_design *const designs[DESIGN_COUNT] = {
@@ -85,12 +86,5 @@ weft_status choose_hardware_design(struct circuit *circuit, weft_error *error)
                          "%s routers can only be simulated" REMEDY
                          "choose input-queued, fully-buffered or shuffle ones",
                          spec->router);
-    return circuit->design->check ? circuit->design->check(circuit, error) : WEFT_OK;
-}
-
-weft_status check_design_takes_barrier(const struct circuit *circuit, weft_error *error)
-{
-    if (circuit->design == &shuffle_hardware)
-        return weft_fail(error, WEFT_UNSUPPORTED, "a shuffle unit has no place for a barrier");
-    return WEFT_OK;
+    return circuit->design == &shuffle_hardware ? check_shuffle(circuit, error) : WEFT_OK;
 }

@@ -8,10 +8,8 @@ library_sources += files(
   'circuits/routing_terms.c',
   'circuits/worm_circuit.c',
   'designs.c',
-  'gates/barrier.c',
   'gates/calibrate.c',
   'gates/crosspoint.c',
-  'gates/fitted_range.c',
   'gates/gates.c',
   'gates/logic_graph.c',
   'gates/measure.c',
@@ -37,7 +35,6 @@ library_sources += files(
   'verilog/test_bench.c',
   'verilog/top.c',
   'verilog/verilog.c',
-  'verilog/worm_bench.c',
   'verilog/worms.c',
 )
 

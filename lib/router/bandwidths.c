@@ -1,5 +1,4 @@
 /* Giving a network the bandwidths that a clock implies. */
-#include "base/context.h"
 #include "base/error.h"
 #include "network/builder.h"
 #include "network/cable.h"

@@ -6,13 +6,6 @@
 
 #include <math.h>
 
-/* These cover every default clock. */
-#define MIN_CLOCK_GHZ 1e-12
-#define MAX_CLOCK_GHZ 1e6
-#define MAX_SCALE 1e12
-/* On a length, a latency or an energy. */
-#define MAX_FIGURE 1e12
-
 struct cable link_cable(const weft_network *network, const weft_router_spec *spec, uint32_t channel)
 {
     struct cable cable = network->cables[network->channels[channel].cable];
@@ -74,47 +67,6 @@ struct link_figures link_of_ejection(const weft_router_spec *spec)
     return time_link(spec, true, 1, CYCLE_TICKS);
 }
 
-static void note_round_trip(struct round_trips *trips, struct link_figures link)
-{
-    trips->shortest = trips->longest ? MIN(trips->shortest, link.round_trip) : link.round_trip;
-    trips->longest = MAX(trips->longest, link.round_trip);
-}
-
-struct round_trips links_round_trips(const weft_network *network, const weft_router_spec *spec)
-{
-    struct round_trips trips = {0};
-    if (network->counts.nodes) {
-        note_round_trip(&trips, link_of_injection(spec));
-        note_round_trip(&trips, link_of_ejection(spec));
-    }
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        note_round_trip(&trips, link_of_channel(network, spec, c));
-    return trips;
-}
-
-static weft_status check_figure(const char *what, double figure, double least, double most,
-                                double unset, weft_error *error)
-{
-    if (figure == unset || (figure >= least && figure <= most))
-        return WEFT_OK;
-    return weft_fail(error, WEFT_INVALID, "%s must be from %g to %g, not %g", what, least, most,
-                     figure);
-}
-
-weft_status links_check_options(const weft_router_options *options, weft_error *error)
-{
-    TRY(check_figure("the clock in GHz", options->clock_ghz, MIN_CLOCK_GHZ, MAX_CLOCK_GHZ, 0,
-                     error));
-    TRY(check_figure("the link scale", options->link_scale, 1 / MAX_SCALE, MAX_SCALE, 0, error));
-    TRY(check_figure("a link's Gb/s", options->link_gbps, MIN_GBPS, MAX_GBPS, 0, error));
-    TRY(check_figure("the fastest link's Gb/s", options->fastest_gbps, MIN_GBPS, MAX_GBPS, 0,
-                     error));
-    TRY(check_figure("a link's metres", options->link_length_m, 0, MAX_FIGURE, -1, error));
-    TRY(check_figure("a link's conversion in ns", options->link_conversion_ns, 0, MAX_FIGURE, -1,
-                     error));
-    return check_figure("a link's pJ a bit", options->link_pj_per_bit, 0, MAX_FIGURE, -1, error);
-}
-
 weft_status blame_channel(const weft_network *network, uint32_t channel, weft_status status,
                           weft_error *error)
 {
@@ -122,19 +74,4 @@ weft_status blame_channel(const weft_network *network, uint32_t channel, weft_st
                  weft_vertex_name(network, network->channels[channel].from),
                  weft_vertex_name(network, network->channels[channel].to));
     return status;
-}
-
-weft_status links_find_fastest(const weft_network *network, const weft_router_spec *spec,
-                               double *gbps, weft_error *error)
-{
-    *gbps = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        double each = link_cable(network, spec, c).gbps;
-        if (each > 0 && cable_check_gbps(each, error) != WEFT_OK) {
-            error_prefix(error, "would have %g Gb/s once scaled, but ", each);
-            return blame_channel(network, c, WEFT_INVALID, error);
-        }
-        *gbps = fmax(*gbps, each);
-    }
-    return WEFT_OK;
 }

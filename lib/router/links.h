@@ -33,20 +33,6 @@ struct link_figures link_of_ejection(const weft_router_spec *spec);
 /** A time in cycles, rounded up. An error in the last digits of the product adds none. */
 double whole_cycles(double ns, double clock_ghz);
 
-/* These serve router_spec_fill(), and take O(channels). */
-
-weft_status links_check_options(const weft_router_options *options, weft_error *error);
-
-/** 0 without channels. Fails if a bandwidth is out of range once scaled. */
-weft_status links_find_fastest(const weft_network *network, const weft_router_spec *spec,
-                               double *gbps, weft_error *error);
-
-struct round_trips {
-    unsigned shortest, longest;
-};
-
-struct round_trips links_round_trips(const weft_network *network, const weft_router_spec *spec);
-
 /** Puts "the channel from A to B " before the error's message, and returns its status. */
 weft_status blame_channel(const weft_network *network, uint32_t channel, weft_status status,
                           weft_error *error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/lookup.h"
+#include "network/cable.h"
 #include "router/links.h"
 #include "router/technologies.h"
 #include "routing/switching.h"
@@ -21,6 +22,36 @@ enum {
     MAX_ROUTER_DELAY = 1 << 16,
     MAX_FLIT_BITS = 1 << 16,
 };
+
+/* These cover every default clock. */
+#define MIN_CLOCK_GHZ 1e-12
+#define MAX_CLOCK_GHZ 1e6
+#define MAX_SCALE 1e12
+/* On a length, a latency or an energy. */
+#define MAX_FIGURE 1e12
+
+static weft_status check_figure(const char *what, double figure, double least, double most,
+                                double unset, weft_error *error)
+{
+    if (figure == unset || (figure >= least && figure <= most))
+        return WEFT_OK;
+    return weft_fail(error, WEFT_INVALID, "%s must be from %g to %g, not %g", what, least, most,
+                     figure);
+}
+
+static weft_status check_link_options(const weft_router_options *options, weft_error *error)
+{
+    TRY(check_figure("the clock in GHz", options->clock_ghz, MIN_CLOCK_GHZ, MAX_CLOCK_GHZ, 0,
+                     error));
+    TRY(check_figure("the link scale", options->link_scale, 1 / MAX_SCALE, MAX_SCALE, 0, error));
+    TRY(check_figure("a link's Gb/s", options->link_gbps, MIN_GBPS, MAX_GBPS, 0, error));
+    TRY(check_figure("the fastest link's Gb/s", options->fastest_gbps, MIN_GBPS, MAX_GBPS, 0,
+                     error));
+    TRY(check_figure("a link's metres", options->link_length_m, 0, MAX_FIGURE, -1, error));
+    TRY(check_figure("a link's conversion in ns", options->link_conversion_ns, 0, MAX_FIGURE, -1,
+                     error));
+    return check_figure("a link's pJ a bit", options->link_pj_per_bit, 0, MAX_FIGURE, -1, error);
+}
 
 /* A NULL name is the first. */
 static weft_status find_named(weft_info (*list)(size_t), const char *kind, const char *name,
@@ -98,8 +129,8 @@ static weft_status choose_replication(const struct router_needs *needs, weft_rou
     if (!design->replication)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "%s routers cannot copy a packet" REMEDY
-                         "choose input-queued, fully-buffered or "
-                         "central-buffer ones, or the unicast or binomial scheme",
+                         "choose input-queued, fully-buffered or central-buffer ones, "
+                         "or the unicast or binomial scheme",
                          spec->router);
     if (needs->copying == COPY_ANY_WORMS && !design->copies_any_worm)
         return weft_fail(error, WEFT_UNSUPPORTED,
@@ -146,7 +177,14 @@ static weft_status choose_rates(const weft_network *network, const weft_router_o
 {
     bool follows_clock = options->clock_ghz > 0 && options->link_scale == 0;
     spec->unstated_gbps = follows_clock ? 0 : DEFAULT_GBPS;
-    TRY(links_find_fastest(network, spec, &spec->fastest_gbps, error));
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        double gbps = link_cable(network, spec, c).gbps;
+        if (gbps > 0 && cable_check_gbps(gbps, error) != WEFT_OK) {
+            error_prefix(error, "would have %g Gb/s once scaled, but ", gbps);
+            return blame_channel(network, c, WEFT_INVALID, error);
+        }
+        spec->fastest_gbps = fmax(spec->fastest_gbps, gbps);
+    }
     double stated_gbps = spec->fastest_gbps = fmax(spec->fastest_gbps, options->fastest_gbps);
     if (spec->fastest_gbps == 0 && !follows_clock)
         spec->fastest_gbps = DEFAULT_GBPS;
@@ -191,17 +229,23 @@ static weft_status choose_sizes(const weft_router_options *options, weft_router_
     return WEFT_OK;
 }
 
+/* Unless a size is given, each link's buffer covers its own credit round trip. */
 static weft_status choose_buffers(const weft_network *network, size_t given, weft_router_spec *spec,
                                   weft_error *error)
 {
-    struct round_trips trips = links_round_trips(network, spec);
-    spec->round_trip_flits = trips.longest;
-    spec->least_buffer_flits = MAX(trips.shortest, TEXTBOOK_BUFFER_FLITS);
-    spec->buffer_flits = MAX(trips.longest, TEXTBOOK_BUFFER_FLITS);
-    if (given)
-        TRY(set_size("the flits in a buffer", given, 1, MAX_FLITS, &spec->buffer_flits, error));
-    if (given)
-        spec->least_buffer_flits = spec->buffer_flits;
+    /* A node's injection has the shorter trip, since it starts at no router. */
+    unsigned shortest = network->counts.nodes ? link_of_injection(spec).round_trip : MAX_FLITS;
+    unsigned longest = network->counts.nodes ? link_of_ejection(spec).round_trip : 0;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        unsigned trip = link_of_channel(network, spec, c).round_trip;
+        shortest = MIN(shortest, trip);
+        longest = MAX(longest, trip);
+    }
+    spec->round_trip_flits = longest;
+    TRY(set_size("the flits in a buffer", given ? given : MAX(longest, TEXTBOOK_BUFFER_FLITS), 1,
+                 MAX_FLITS, &spec->buffer_flits, error));
+    spec->least_buffer_flits =
+        given ? given : CLAMP(shortest, TEXTBOOK_BUFFER_FLITS, spec->buffer_flits);
     return WEFT_OK;
 }
 
@@ -209,7 +253,7 @@ weft_status router_spec_fill(const weft_network *network, const weft_router_opti
                              const struct router_needs *needs, weft_router_spec *spec,
                              weft_error *error)
 {
-    TRY(links_check_options(options, error));
+    TRY(check_link_options(options, error));
     *spec = (weft_router_spec){
         .technology = network->technology,
         .classes = MAX(needs->classes, 1),

@@ -11,7 +11,6 @@ library_sources += files(
   'engine/run.c',
   'engine/worms.c',
   'measurement/backlog.c',
-  'measurement/figures.c',
   'measurement/loads.c',
   'measurement/measure.c',
   'measurement/meter.c',

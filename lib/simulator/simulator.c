@@ -30,13 +30,16 @@ weft_status simulator_check_packet(const weft_simulator *simulator, uint32_t fli
 
 static weft_status accept_plan(const weft_simulator *simulator, bool unsafe, weft_error *error)
 {
-    const weft_multicast_verdict *verdict = &simulator->plan->verdict;
-    if (verdict->unreachable || simulator->table->proof.verdict.deadlock_free != WEFT_PROVEN)
-        return error_pass_on(error, simulator->plan->problem);
-    if (!simulator->plan->safe_in_itself && !unsafe)
-        return weft_fail(error, WEFT_INFEASIBLE, "%s" REMEDY "--unsafe simulates it all the same",
-                         verdict->problem);
-    return WEFT_OK;
+    const weft_error *problem = simulator->plan->problem;
+    if (simulator->plan->verdict.unreachable ||
+        simulator->table->proof.verdict.deadlock_free != WEFT_PROVEN)
+        return error_pass_on(error, problem);
+    if (simulator->plan->safe_in_itself || unsafe)
+        return WEFT_OK;
+    error_pass_on(error, problem);
+    error_set_remedy(error, "%s%s--unsafe simulates it all the same", problem->remedy,
+                     *problem->remedy ? "; " : "");
+    return problem->status;
 }
 
 static weft_status choose_routers(weft_simulator *simulator, const weft_router_options *options,
@@ -157,7 +160,7 @@ weft_status weft_simulator_create(const weft_table *table, const weft_simulator_
                                   weft_simulator **simulator, weft_error *error)
 {
     weft_router_options options = given ? *given : (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
-    g_autoptr(weft_simulator) made = g_new(weft_simulator, 1);
+    g_autoptr(weft_simulator) made = result_new(weft_simulator);
     *made = (weft_simulator){.network = table->network, .table = table, .plan = options.multicast};
     TRY(choose_routers(made, &options, error));
     TRY(share_vcs(made, error));
@@ -174,10 +177,7 @@ weft_status weft_simulator_create(const weft_table *table, const weft_simulator_
 
 void weft_simulator_destroy(weft_simulator *simulator)
 {
-    if (!simulator)
-        return;
-    pool_clear(&simulator->memory);
-    g_free(simulator);
+    result_destroy(simulator);
 }
 
 const weft_simulator_setup *weft_simulator_get_setup(const weft_simulator *simulator)

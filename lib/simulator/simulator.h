@@ -73,7 +73,6 @@ struct weft_simulator {
     uint32_t *port_outputs;                 /* laid out as the network's port_channels */
     const struct rule_case *port_cases;
     uint32_t longest_flight; /* cycles; no flit or credit takes more */
-    pool memory;
 };
 
 /** Numbers the ports and joins them. Fails if a link is too long or too slow to simulate. */

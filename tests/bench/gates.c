@@ -2,8 +2,6 @@
  * docs/performance.md. Names as arguments choose among "routers", "networks", "designs", "barrier"
  * and "fit". */
 #include "hardware/gates/gates.h"
-#include "hardware/gates/barrier.h"
-#include "hardware/gates/measure.h"
 #include "routing/table.h"
 #include "tests/bench/measure.h"
 
@@ -122,7 +120,7 @@ static void measure_barrier_units(void)
         assert_ok(synthesise(tool, (&(struct synthesis_job){folder, "weft_barrier_unit"}),
                              &measured, &error));
         double estimate =
-            barrier_gates(&(struct router_sizes){.inputs = sizes[i], .outputs = sizes[i]});
+            barrier_area(&(struct router_sizes){.inputs = sizes[i], .outputs = sizes[i]}).gates;
         printf("| %u | %.0f | %.0f | %+.1f%% | %.2f |\n", sizes[i], measured.gates, estimate,
                100 * (estimate / measured.gates - 1), measured.delay_ns);
     }

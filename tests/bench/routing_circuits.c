@@ -2,7 +2,7 @@
  * docs/performance.md. Arguments, if any, are networks to measure instead. */
 #include "hardware/circuits/routing_circuit.h"
 #include "hardware/circuits/routing_rows.h"
-#include "hardware/gates/routing_logic.h"
+#include "hardware/gates/gates.h"
 #include "hardware/gates/synthesis.h"
 #include "measure.h"
 
@@ -20,9 +20,9 @@ static const char *const networks[] = {
 /* A router's copies side by side, each with inputs and outputs of its own. */
 static void write_copies(const struct circuit *circuit, uint32_t vertex, FILE *stream)
 {
-    g_autoptr(routing_circuits) circuits = NULL;
-    assert_ok(routing_circuits_create(circuit, &circuits, &error));
-    assert_ok(routing_circuits_write(circuits, vertex, stream, &error));
+    g_autoptr(compiled_route) compiled = NULL;
+    assert_ok(choose_routing_form(circuit, &compiled, &error));
+    assert_ok(routing_circuits_write(circuit, compiled, vertex, stream, &error));
     uint32_t copies = circuit_copies(circuit->network, vertex);
     unsigned widths[] = {circuit->address_bits, index_bits(circuit->spec.classes),
                          index_bits(circuit_outputs(circuit->network, vertex)),
@@ -37,7 +37,7 @@ static void write_copies(const struct circuit *circuit, uint32_t vertex, FILE *s
         for (unsigned w = 0; w < 4; w++)
             g_snprintf(slices[w], sizeof slices[w], "w%u[%u +: %u]", w, i * widths[w], widths[w]);
         struct routing_wires wires = {name, slices[0], slices[1], slices[2], slices[3]};
-        routing_circuit_instantiate(circuits, vertex,
+        routing_circuit_instantiate(compiled, vertex,
                                     circuit_copy_port(circuit->network, vertex, i), &wires, stream);
     }
     fputs("endmodule\n", stream);

@@ -73,8 +73,7 @@ struct bench {
     size_t compared;
 };
 
-static void write_probe(struct bench *b, const routing_circuits *circuits, FILE *probe,
-                        FILE *driver)
+static void write_probe(struct bench *b, const compiled_route *compiled, FILE *probe, FILE *driver)
 {
     unsigned class_bits = index_bits(b->circuit.spec.classes),
              address_bits = b->circuit.address_bits;
@@ -94,7 +93,7 @@ static void write_probe(struct bench *b, const routing_circuits *circuits, FILE 
             fprintf(probe, "wire [%u:0] %s; wire [%u:0] %s;\n",
                     index_bits(circuit_outputs(b->network, v)) - 1, out, class_bits - 1, class);
             struct routing_wires wires = {name, "address", "in_class", out, class};
-            routing_circuit_instantiate(circuits, v, circuit_copy_port(b->network, v, i), &wires,
+            routing_circuit_instantiate(compiled, v, circuit_copy_port(b->network, v, i), &wires,
                                         probe);
             fprintf(driver, "$display(\"%%0d %%0d\", p.%s, p.%s);\n", out, class);
         }
@@ -105,11 +104,11 @@ static void write_probe(struct bench *b, const routing_circuits *circuits, FILE 
 
 static void run_circuits(struct bench *b)
 {
-    g_autoptr(routing_circuits) circuits = NULL;
-    assert_ok(routing_circuits_create(&b->circuit, &circuits, &error));
+    g_autoptr(compiled_route) compiled = NULL;
+    assert_ok(choose_routing_form(&b->circuit, &compiled, &error));
     FILE *probe = fopen(scratch_path("probe.v"), "w"), *driver = fopen(scratch_path("tb.v"), "w");
-    assert_ok(routing_circuits_write(circuits, WEFT_NONE, probe, &error));
-    write_probe(b, circuits, probe, driver);
+    assert_ok(routing_circuits_write(&b->circuit, compiled, WEFT_NONE, probe, &error));
+    write_probe(b, compiled, probe, driver);
     fclose(probe);
     fclose(driver);
     if (b->copies <= LINTED_COPIES || g_test_thorough())
@@ -217,9 +216,9 @@ static void test_changed_table_is_refused(void)
     weft_hardware_options options = WEFT_HARDWARE_OPTIONS_INIT;
     options.routing = "compiled";
     struct circuit circuit;
-    routing_circuits *circuits;
+    compiled_route *compiled;
     assert_ok(circuit_init(&circuit, table, &options, &error));
-    assert_fails(routing_circuits_create(&circuit, &circuits, &error), WEFT_INFEASIBLE,
+    assert_fails(choose_routing_form(&circuit, &compiled, &error), WEFT_INFEASIBLE,
                  "does not fix the way");
 }
 

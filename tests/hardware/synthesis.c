@@ -1,6 +1,5 @@
 /* The gate model against Yosys, on small designs that it was not fitted to. */
 #include "hardware/gates/gates.h"
-#include "hardware/gates/measure.h"
 #include "routing/table.h"
 #include "support/support.h"
 #include "tests/hardware/cells.h"

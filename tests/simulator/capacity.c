@@ -14,7 +14,7 @@ static void test_known_capacities(void)
 {
     const struct {
         const char *network, *pattern;
-        struct offer_settings settings;
+        weft_simulation_options settings;
         double load;
     } cases[] = {
         {"mesh(8, 8)", "transpose", {0}, 1. / 7},

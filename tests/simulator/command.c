@@ -305,8 +305,11 @@ static void test_a_run_can_be_stopped(void)
         options.load_count = 2;
         options.cycles = 1000000000000;
         weft_simulation *simulation = NULL;
-        assert_fails(weft_simulate(simulator, &options, &simulation, &error), WEFT_INTERRUPTED,
-                     "interrupted");
+        weft_error stopped;
+        g_assert_cmpint(weft_simulate(simulator, &options, &simulation, &stopped), ==,
+                        WEFT_INTERRUPTED);
+        assert_contains(stopped.message, "interrupted");
+        g_assert_cmpstr(stopped.cause, ==, "interrupted");
         g_assert_null(simulation);
     }
     weft_simulator_destroy(simulator);

@@ -74,6 +74,14 @@ static bool build_routers(bench *b, const struct design *design)
     options.packet_flits = design->packet;
     options.buffer_flits = design->buffer ? design->buffer : options.buffer_flits;
     options.router_delay = design->delay;
+    weft_error refusal;
+    if (!verdict->safe) {
+        g_assert_cmpint(weft_simulator_create(b->table, &options, &b->simulator, &refusal), ==,
+                        WEFT_INFEASIBLE);
+        assert_contains(refusal.remedy, "--unsafe");
+        assert_contains(verdict->problem, refusal.cause);
+        g_assert_null(strstr(refusal.cause, "--"));
+    }
     options.unsafe = !verdict->safe;
     assert_ok(weft_simulator_create(b->table, &options, &b->simulator, &error));
     return verdict->safe;

@@ -42,7 +42,9 @@ weft_status scene_open(scene *opened, weft_error *error)
     opened->settings.traffic = opened->traffic;
     if (status != WEFT_OK)
         return status;
-    return offer_create(opened->simulator, &opened->settings, &context, &opened->offer, error);
+    weft_simulation_options settings = opened->settings;
+    settings.context = &context;
+    return offer_create(opened->simulator, &settings, &opened->offer, error);
 }
 
 void scene_clear(scene *opened)

@@ -10,7 +10,7 @@ typedef struct scene {
     const char *name; /* of a network, or the text of a description */
     const char *pattern, *failed, *route;
     size_t flits; /* 0 is 1 */
-    struct offer_settings settings;
+    weft_simulation_options settings;
 
     weft_network *network;
     weft_table *table;

@@ -111,7 +111,8 @@ static struct sender_backlog run_queue(GRand *random, double arrival, double ser
 
 static enum trend trend_of(const struct sender_backlog *backlogs, size_t count)
 {
-    return backlog_trend((struct backlog_span){backlogs, count, .clump = 1, .crossings = 1e9});
+    return backlog_trend((struct backlog_span){backlogs, count, .clump = 1, .crossings = 1e9},
+                         &(double){0});
 }
 
 /* Served exactly as fast as it fills, a queue hardly ever grows by more than chance explains. */

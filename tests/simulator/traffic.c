@@ -248,7 +248,7 @@ static void test_refusals(void)
 {
     const struct {
         const char *pattern;
-        struct offer_settings settings;
+        weft_simulation_options settings;
         const char *message;
     } cases[] = {
         {"uniform", {.senders = 17}, "17 senders among 16"},

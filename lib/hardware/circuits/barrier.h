@@ -37,16 +37,11 @@ struct barrier_masks {
     unsigned word_bits;
     uint32_t *words; /* by address */
     bool *is_member; /* by endpoint */
-    pool memory;
 };
 
 /** WEFT_UNSUPPORTED if a router has several units in one tree. O(vertices * radix). */
 weft_status barrier_masks_init(struct barrier_masks *masks, const weft_collective *plan,
-                               weft_error *error);
-
-void barrier_masks_clear(struct barrier_masks *masks);
-typedef struct barrier_masks barrier_masks;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(barrier_masks, barrier_masks_clear)
+                               pool *owner, weft_error *error);
 
 static inline size_t barrier_mask_address(const struct barrier_masks *masks, uint32_t vertex,
                                           enum barrier_mask mask)
@@ -76,9 +71,7 @@ void barrier_write_instance(FILE *stream);
 
 weft_status barrier_write_driver(const struct verilog *job, const struct barrier_masks *masks,
                                  weft_error *error);
-
-/** `stages` are those of circuit_link_stages(). */
 weft_status barrier_write_bench(const struct verilog *job, const struct barrier_masks *masks,
-                                const uint32_t *stages, weft_error *error);
+                                weft_error *error);
 
 #endif

@@ -48,7 +48,7 @@ static weft_status add_tree(struct barrier_masks *masks, weft_collective_directi
 }
 
 weft_status barrier_masks_init(struct barrier_masks *masks, const weft_collective *plan,
-                               weft_error *error)
+                               pool *owner, weft_error *error)
 {
     const weft_network *network = plan->network;
     *masks = (struct barrier_masks){.plan = plan, .word_bits = barrier_word_bits(network)};
@@ -56,18 +56,11 @@ weft_status barrier_masks_init(struct barrier_masks *masks, const weft_collectiv
     if (barrier_address_bits(network) > 30)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "the barrier's masks would take more than 4 GiB of addresses");
-    g_auto(pool) scratch = {0};
-    bool *has_unit = pool_new(&scratch, bool, network->vertex_count);
-    masks->is_member = pool_new(&masks->memory, bool, network->endpoint_limit);
-    masks->words =
-        pool_new(&masks->memory, uint32_t, barrier_mask_address(masks, network->vertex_count, 0));
-    if (scratch.failed || masks->memory.failed)
+    bool *has_unit = pool_new(owner, bool, network->vertex_count);
+    masks->is_member = pool_new(owner, bool, network->endpoint_limit);
+    masks->words = pool_new(owner, uint32_t, barrier_mask_address(masks, network->vertex_count, 0));
+    if (owner->failed)
         return weft_out_of_memory(error);
     TRY(add_tree(masks, WEFT_INWARD, has_unit, error));
     return add_tree(masks, WEFT_OUTWARD, has_unit, error);
-}
-
-void barrier_masks_clear(struct barrier_masks *masks)
-{
-    pool_clear(&masks->memory);
 }

@@ -5,7 +5,6 @@
 #ifndef WEFT_HARDWARE_CIRCUITS_CIRCUIT_H
 #define WEFT_HARDWARE_CIRCUITS_CIRCUIT_H
 
-#include "hardware/designs.h"
 #include "router/links.h"
 #include "routing/table.h"
 
@@ -14,6 +13,7 @@
 struct circuit {
     const weft_table *table; /* NULL where only sizes are wanted */
     const weft_network *network;
+    bool for_verilog;            /* which has multicast only in the input-queued router */
     weft_router_options options; /* with a plan's groups and ejection channels filled in */
     weft_router_spec spec;
     const struct replication *replication; /* NULL without multicast; see router.h */
@@ -24,17 +24,31 @@ struct circuit {
     const struct hardware_design *design;
 };
 
-/** Fails as weft_estimate_gates() does. */
-weft_status circuit_init(struct circuit *circuit, const weft_table *table,
-                         const weft_hardware_options *options, weft_error *error);
+/** A design of router that can be built. designs.c lists them. */
+struct hardware_design {
+    const char *module;                     /* in rtl/ */
+    const char *const *files;               /* that module's and those it needs, up to a NULL */
+    const struct design_formulas *formulas; /* see router.h */
+};
 
-/** The same for Verilog, which has multicast only in the input-queued router. */
-weft_status circuit_init_for_verilog(struct circuit *circuit, const weft_table *table,
-                                     const weft_hardware_options *options, weft_error *error);
+extern const struct hardware_design input_queued_hardware, crosspoint_hardware, shuffle_hardware;
 
-/** For a network without routes, which are taken to need one VC class. */
-weft_status circuit_init_unrouted(struct circuit *circuit, const weft_network *network,
-                                  const weft_hardware_options *options, weft_error *error);
+/** Fills in all that follows the first three members. Without a table, the routes are taken to need
+ * one VC class. Fails as weft_estimate_gates() does. */
+weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *given,
+                         weft_error *error);
+
+static inline weft_status circuit_init(struct circuit *circuit, const weft_table *table,
+                                       const weft_hardware_options *options, weft_error *error)
+{
+    *circuit = (struct circuit){table, table->network};
+    return circuit_fill(circuit, options, error);
+}
+
+/** Sets the circuit's design, by its spec. */
+weft_status choose_hardware_design(struct circuit *circuit, weft_error *error);
+
+size_t shuffle_inputs(const struct circuit *circuit);
 
 /** The width of a number below `count`, which Verilog does not let be 0. */
 static inline unsigned index_bits(uint64_t count)
@@ -88,11 +102,5 @@ static inline uint32_t circuit_output_at(const weft_network *network, uint32_t v
  * `endpoint`, of an endpoint's, of which a node has one each way. */
 unsigned circuit_buffer(const struct circuit *circuit, uint32_t vertex, bool endpoint, bool inward,
                         uint32_t index);
-
-/** The register stages on a channel, beyond the one in the router or source that drives it: its
- * delay in cycles, less one. Credits pass through as many. O(channels) to make; free it
- * with g_free(). */
-weft_status circuit_link_stages(const struct circuit *circuit, uint32_t **stages,
-                                weft_error *error);
 
 #endif

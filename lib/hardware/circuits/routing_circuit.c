@@ -2,14 +2,8 @@
 
 #include "base/context.h"
 #include "base/error.h"
-#include "hardware/circuits/routing_compiled.h"
 #include "hardware/circuits/routing_rows.h"
-#include "hardware/gates/routing_logic.h"
-
-struct routing_circuits {
-    const struct circuit *circuit;
-    compiled_route *compiled; /* NULL for tables */
-};
+#include "hardware/gates/gates.h"
 
 static weft_status wants_compiled(const struct circuit *circuit, bool *wanted, weft_error *error)
 {
@@ -27,15 +21,15 @@ static weft_status wants_compiled(const struct circuit *circuit, bool *wanted, w
     return WEFT_OK;
 }
 
-weft_status routing_circuits_create(const struct circuit *circuit, routing_circuits **circuits,
-                                    weft_error *error)
+weft_status choose_routing_form(const struct circuit *circuit, compiled_route **compiled,
+                                weft_error *error)
 {
     bool wanted;
-    compiled_route *compiled = NULL;
+    *compiled = NULL;
     const char *obstacle = NULL;
     TRY(wants_compiled(circuit, &wanted, error));
     if (wanted)
-        TRY(compiled_route_create(circuit, UINT64_MAX, &compiled, &obstacle, error));
+        TRY(compiled_route_create(circuit, UINT64_MAX, compiled, &obstacle, error));
     if (obstacle && circuit->options.routing)
         return refuse_to_compile(obstacle, error);
     if (obstacle)
@@ -45,25 +39,11 @@ weft_status routing_circuits_create(const struct circuit *circuit, routing_circu
         context_warn(circuit->options.context,
                      "the routing is adaptive, but the hardware is not: it takes the escape where "
                      "there is one, and otherwise chooses by the address");
-    *circuits = g_new(routing_circuits, 1);
-    **circuits = (routing_circuits){circuit, compiled};
     return WEFT_OK;
 }
 
-void routing_circuits_destroy(routing_circuits *circuits)
-{
-    if (circuits)
-        compiled_route_destroy(circuits->compiled);
-    g_free(circuits);
-}
-
-static void write_table(void *stream, const struct cover *cover)
-{
-    write_cover(stream, cover);
-}
-
-weft_status routing_circuits_write(const routing_circuits *circuits, uint32_t only, FILE *stream,
-                                   weft_error *error)
+weft_status routing_circuits_write(const struct circuit *circuit, const compiled_route *compiled,
+                                   uint32_t only, FILE *stream, weft_error *error)
 {
     fputs("// A circuit need not read all of its inputs, and its parameters may settle a "
           "comparison.\n"
@@ -72,10 +52,10 @@ weft_status routing_circuits_write(const routing_circuits *circuits, uint32_t on
           "/* verilator lint_off UNSIGNED */\n"
           "/* verilator lint_off CMPCONST */\n",
           stream);
-    if (circuits->compiled)
-        compiled_route_write(stream, circuits->compiled, only);
+    if (compiled)
+        compiled_route_write(stream, compiled, only);
     else
-        TRY(visit_covers(circuits->circuit, only, write_table, stream, error));
+        TRY(visit_covers(circuit, only, write_cover, stream, error));
     fputs("/* verilator lint_on CMPCONST */\n"
           "/* verilator lint_on UNSIGNED */\n"
           "/* verilator lint_on UNUSED */\n",
@@ -83,13 +63,13 @@ weft_status routing_circuits_write(const routing_circuits *circuits, uint32_t on
     return WEFT_OK;
 }
 
-void routing_circuit_instantiate(const routing_circuits *circuits, uint32_t vertex,
-                                 unsigned in_port, const struct routing_wires *wires, FILE *stream)
+void routing_circuit_instantiate(const compiled_route *compiled, uint32_t vertex, unsigned in_port,
+                                 const struct routing_wires *wires, FILE *stream)
 {
     fprintf(stream,
             "    weft_%s_%u #(.IN_PORT(%u)) %s (\n"
             "        .address(%s), .in_class(%s),\n"
             "        .out(%s), .out_class(%s));\n",
-            circuits->compiled ? "compiled" : "table", vertex, in_port, wires->instance,
-            wires->address, wires->in_class, wires->output, wires->out_class);
+            compiled ? "compiled" : "table", vertex, in_port, wires->instance, wires->address,
+            wires->in_class, wires->output, wires->out_class);
 }

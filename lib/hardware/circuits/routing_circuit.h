@@ -7,21 +7,16 @@
 #ifndef WEFT_HARDWARE_CIRCUITS_ROUTING_CIRCUIT_H
 #define WEFT_HARDWARE_CIRCUITS_ROUTING_CIRCUIT_H
 
-#include "hardware/circuits/circuit.h"
+#include "hardware/circuits/routing_compiled.h"
 
-#include <stdio.h>
-
-typedef struct routing_circuits routing_circuits;
-
-/** In the form that the circuit's options ask for. Borrows the circuit. */
-weft_status routing_circuits_create(const struct circuit *circuit, routing_circuits **circuits,
-                                    weft_error *error);
-void routing_circuits_destroy(routing_circuits *circuits);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(routing_circuits, routing_circuits_destroy)
+/** Settles the form, by the circuit's options. `*compiled` borrows the circuit, and here and below
+ * is NULL for tables. */
+weft_status choose_routing_form(const struct circuit *circuit, compiled_route **compiled,
+                                weft_error *error);
 
 /** The modules that the instances need: at every vertex, or at `only` unless that is WEFT_NONE. */
-weft_status routing_circuits_write(const routing_circuits *circuits, uint32_t only, FILE *stream,
-                                   weft_error *error);
+weft_status routing_circuits_write(const struct circuit *circuit, const compiled_route *compiled,
+                                   uint32_t only, FILE *stream, weft_error *error);
 
 /** Verilog expressions. The classes have index_bits(classes), and `output` index_bits(outputs). */
 struct routing_wires {
@@ -31,7 +26,7 @@ struct routing_wires {
 };
 
 /** One instance, for packets that come in on `in_port`, which is 0 at a host. */
-void routing_circuit_instantiate(const routing_circuits *circuits, uint32_t vertex,
-                                 unsigned in_port, const struct routing_wires *wires, FILE *stream);
+void routing_circuit_instantiate(const compiled_route *compiled, uint32_t vertex, unsigned in_port,
+                                 const struct routing_wires *wires, FILE *stream);
 
 #endif

@@ -10,7 +10,6 @@ void compiled_route_destroy(compiled_route *route)
         return;
     for (uint32_t a = 0; route->formulas && a < route->circuit->network->array_count; a++)
         formula_destroy(route->formulas[a]);
-    g_free(route->deliveries.items);
     pool_clear(&route->memory);
     g_free(route);
 }
@@ -76,23 +75,20 @@ static bool is_exit(const weft_network *network, uint32_t channel)
     return network->in_channels[i] == channel;
 }
 
-static bool find_deliveries(compiled_route *route)
+static void add_deliveries(compiled_route *route)
 {
     const weft_network *network = route->circuit->network;
-    bool ok = true;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (has_own_endpoint(network, v))
-            ok &= vector_push(&route->deliveries, (struct delivery){network->vertices[v].endpoint});
+            adjacency_add(&route->deliveries, v, (struct delivery){network->vertices[v].endpoint});
         FOR_EACH_OUTPUT (c, network, v) {
             struct delivery delivery = {
                 network->vertices[network->channels[c].to].endpoint,
                 circuit_output_at(network, v, network->channels[c].from_port)};
             if (is_exit(network, c) && !formula_delivers(route, v, delivery))
-                ok &= vector_push(&route->deliveries, delivery);
+                adjacency_add(&route->deliveries, v, delivery);
         }
-        route->first_delivery[v + 1] = route->deliveries.count;
     }
-    return ok;
 }
 
 static void make_room_for_turns(compiled_route *route)
@@ -114,10 +110,9 @@ static void make_room_for_turns(compiled_route *route)
 static bool agrees(compiled_route *route, struct circuit_query asked, weft_choice expected)
 {
     weft_choice way = {WEFT_ANY};
-    for (size_t i = route->first_delivery[asked.vertex];
-         i < route->first_delivery[asked.vertex + 1]; i++) {
-        if (route->deliveries.items[i].address == asked.address)
-            way = (weft_choice){route->deliveries.items[i].output, asked.in_class};
+    FOR_EACH_ADJACENT (delivery, &route->deliveries, asked.vertex) {
+        if (delivery->address == asked.address)
+            way = (weft_choice){delivery->output, asked.in_class};
     }
     if (way.port == WEFT_ANY)
         way = ask_formula(route, asked);
@@ -243,7 +238,6 @@ weft_status compiled_route_create(const struct circuit *circuit, uint64_t inputs
     g_autoptr(compiled_route) made = g_new0(compiled_route, 1);
     made->circuit = circuit;
     made->formulas = pool_new(&made->memory, struct formula *, network->array_count);
-    made->first_delivery = pool_new(&made->memory, size_t, network->vertex_count + 1);
     if (!program->traits.assigns_vcs && circuit->table->proof.verdict.vcs > 1)
         make_room_for_turns(made);
     if (made->memory.failed)
@@ -258,7 +252,9 @@ weft_status compiled_route_create(const struct circuit *circuit, uint64_t inputs
         }
         TRY(status);
     }
-    if (!find_deliveries(made))
+    BUILD_ADJACENCY (&made->deliveries, network->vertex_count, &made->memory)
+        add_deliveries(made);
+    if (made->memory.failed)
         return weft_out_of_memory(error);
     bool same;
     TRY(compare_with_table(made, inputs, &same, error));

@@ -4,6 +4,7 @@
 #ifndef WEFT_HARDWARE_CIRCUITS_ROUTING_COMPILED_H
 #define WEFT_HARDWARE_CIRCUITS_ROUTING_COMPILED_H
 
+#include "base/adjacency.h"
 #include "hardware/circuits/routing_formula.h"
 
 /** An address that the formula does not serve, since the route never sees it. */
@@ -13,9 +14,8 @@ struct delivery {
 
 typedef struct compiled_route {
     const struct circuit *circuit;
-    struct formula **formulas;          /* by array; NULL where none is needed */
-    VECTOR(struct delivery) deliveries; /* those of v start at first_delivery[v] */
-    size_t *first_delivery;
+    struct formula **formulas;             /* by array; NULL where none is needed */
+    ADJACENCY(struct delivery) deliveries; /* by vertex */
     /* One more than the class after a turn, or 0 if no packet takes it. NULL if the route sets the
      * classes itself. */
     uint16_t *turns;

@@ -66,7 +66,7 @@ weft_choice way_for(const struct circuit *circuit, uint32_t vertex, struct choic
 void write_circuit_header(FILE *stream, const struct circuit *circuit, const char *form,
                           uint32_t vertex);
 
-/** The module `weft_table_V`. */
-void write_cover(FILE *stream, const struct cover *cover);
+/** The module `weft_table_V`, as a visitor whose data is a FILE. */
+void write_cover(void *stream, const struct cover *cover);
 
 #endif

@@ -3,28 +3,6 @@
 #include "base/error.h"
 #include "base/search.h"
 
-/* What the hardware can honour. */
-
-static weft_status check_plan(const weft_multicast *plan, weft_error *error)
-{
-    if (plan->scheme->kind == UNICAST_WORMS)
-        return weft_fail(
-            error, WEFT_UNSUPPORTED,
-            "the %s scheme sends ordinary packets and needs no hardware of its own" REMEDY
-            "leave out --groups and --scheme",
-            plan->scheme->name);
-    if (plan->scheme->kind == TREE_WORMS && !plan->cut_through)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "the Verilog copies trees by cut-through only, and has no tokens" REMEDY
-                         "leave out --tokens, or choose a path scheme for wormhole switching");
-    if (!plan->verdict.safe)
-        return error_pass_on(error, plan->problem);
-    if (!plan->worms.count)
-        return weft_fail(error, WEFT_INVALID,
-                         "no group has a member besides its source" REMEDY "leave out --groups");
-    return WEFT_OK;
-}
-
 /* Service hosts have no port on the top module. */
 static weft_status check_members(const weft_multicast *plan, weft_error *error)
 {
@@ -45,7 +23,21 @@ static weft_status check_members(const weft_multicast *plan, weft_error *error)
 
 weft_status check_plan_has_verilog(const weft_multicast *plan, weft_error *error)
 {
-    TRY(check_plan(plan, error));
+    if (plan->scheme->kind == UNICAST_WORMS)
+        return weft_fail(
+            error, WEFT_UNSUPPORTED,
+            "the %s scheme sends ordinary packets and needs no hardware of its own" REMEDY
+            "leave out --groups and --scheme",
+            plan->scheme->name);
+    if (plan->scheme->kind == TREE_WORMS && !plan->cut_through)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "the Verilog copies trees by cut-through only, and has no tokens" REMEDY
+                         "leave out --tokens, or choose a path scheme for wormhole switching");
+    if (!plan->verdict.safe)
+        return error_pass_on(error, plan->problem);
+    if (!plan->worms.count)
+        return weft_fail(error, WEFT_INVALID,
+                         "no group has a member besides its source" REMEDY "leave out --groups");
     return check_members(plan, error);
 }
 
@@ -68,8 +60,8 @@ weft_status circuit_add_plan(struct circuit *circuit, weft_error *error)
 
 static void collect(void *data, const weft_multicast_row *row)
 {
-    worm_circuits *circuits = data;
-    adjacency_add(&circuits->rows, row->vertex, *row);
+    struct verilog *job = data;
+    adjacency_add(&job->worm_rows, row->vertex, *row);
 }
 
 static int compare_inputs(const weft_multicast_row *a, const weft_multicast_row *b)
@@ -91,12 +83,18 @@ static int compare_rows(const void *left, const void *right)
     return compare_inputs(a, b) ? compare_inputs(a, b) : a->out_port - b->out_port;
 }
 
-/* A source sends each packet once, and a router's table has one bit for each output. */
-static weft_status check_branches(const worm_circuits *circuits, weft_error *error)
+weft_status list_worm_rows(struct verilog *job, weft_error *error)
 {
-    const weft_multicast *plan = circuits->circuit->plan;
-    for (size_t i = 1; i < circuits->rows.first[circuits->circuit->network->vertex_count]; i++) {
-        const weft_multicast_row *row = &circuits->rows.items[i];
+    const weft_multicast *plan = job->circuit.plan;
+    BUILD_ADJACENCY (&job->worm_rows, plan->network->vertex_count, job->memory)
+        TRY(weft_multicast_visit(plan, collect, job, error));
+    if (job->memory->failed)
+        return weft_out_of_memory(error);
+    weft_multicast_row *rows = job->worm_rows.items;
+    size_t count = job->worm_rows.first[plan->network->vertex_count];
+    qsort(rows, count, sizeof *rows, compare_rows);
+    /* A source sends each packet once, and a router's table has one bit for each output. */
+    for (const weft_multicast_row *row = rows + 1; row < rows + count; row++) {
         bool host = !is_router(plan->network, row->vertex);
         if (worm_rows_share_input(row - 1, row) && (host || row[-1].out_port == row->out_port))
             return weft_fail(error, WEFT_UNSUPPORTED,
@@ -107,34 +105,4 @@ static weft_status check_branches(const worm_circuits *circuits, weft_error *err
                              host ? "by several of that host's ports" : "on two VCs of one port");
     }
     return WEFT_OK;
-}
-
-weft_status worm_circuits_create(const struct circuit *circuit, worm_circuits **circuits,
-                                 weft_error *error)
-{
-    uint32_t vertices = circuit->network->vertex_count;
-    g_autoptr(worm_circuits) made = g_new0(worm_circuits, 1);
-    made->circuit = circuit;
-    BUILD_ADJACENCY (&made->rows, vertices, &made->memory)
-        TRY(weft_multicast_visit(circuit->plan, collect, made, error));
-    if (made->memory.failed)
-        return weft_out_of_memory(error);
-    qsort(made->rows.items, made->rows.first[vertices], sizeof *made->rows.items, compare_rows);
-    TRY(check_branches(made, error));
-    *circuits = g_steal_pointer(&made);
-    return WEFT_OK;
-}
-
-void worm_circuits_destroy(worm_circuits *circuits)
-{
-    if (circuits)
-        pool_clear(&circuits->memory);
-    g_free(circuits);
-}
-
-const weft_multicast_row *worm_circuits_rows(const worm_circuits *circuits, uint32_t vertex,
-                                             size_t *count)
-{
-    *count = adjacency_count(&circuits->rows, vertex);
-    return circuits->rows.items + circuits->rows.first[vertex];
 }

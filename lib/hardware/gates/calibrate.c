@@ -2,7 +2,6 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "hardware/gates/gates.h"
-#include "hardware/gates/measure.h"
 #include "language/language.h"
 #include "routing/table.h"
 

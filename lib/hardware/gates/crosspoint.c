@@ -1,5 +1,4 @@
 /* The area and delay of rtl/weft_crosspoint_router.v. */
-#include "hardware/gates/cells.h"
 #include "hardware/gates/router.h"
 
 /* Levels of logic, tuned to Yosys: on any path, and for each doubling of an arbiter's requests. */
@@ -39,46 +38,35 @@ static double sram_bits(const struct router_sizes *router)
            crosspoint_buffers(router) * queue_sram_bits(crosspoint_queue(router));
 }
 
-static double buffer_flip_flops(const struct router_sizes *router)
-{
-    return router->inputs * router->vcs * (queue_flip_flops(input_queue(router)) + 1);
-}
-
 /* A queue for each input VC, and the register that returns its credit. */
-static double buffer_gates(const struct router_sizes *router)
+static struct area buffer_area(const struct router_sizes *router)
 {
-    return router->inputs * router->vcs * (queue_gates(input_queue(router)) + FLIP_FLOP + AND2);
-}
-
-static double crosspoint_flip_flops(const struct router_sizes *router)
-{
-    return crosspoint_buffers(router) * (queue_flip_flops(crosspoint_queue(router)) +
-                                         credit_flip_flops(router->queue_depth) + 2);
+    double count = router->inputs * router->vcs;
+    return (struct area){count * (queue_gates(input_queue(router)) + FLIP_FLOP + AND2),
+                         count * (queue_flip_flops(input_queue(router)) + 1)};
 }
 
 /* A queue, the input's count of its credits, and a register each way between the two. */
-static double crosspoint_gates(const struct router_sizes *router)
+static struct area crosspoint_area(const struct router_sizes *router)
 {
-    return crosspoint_buffers(router) *
-           (queue_gates(crosspoint_queue(router)) + credit_gates(router->queue_depth) +
-            2 * (FLIP_FLOP + AND2));
-}
-
-static double crossbar_flip_flops(const struct router_sizes *router)
-{
-    return router->inputs * row_bits(router) +
-           router->outputs * 2 * (stored_bits(router) + router->vcs);
+    struct queue_size queue = crosspoint_queue(router);
+    double count = crosspoint_buffers(router);
+    return (struct area){
+        count * (queue_gates(queue) + credit_gates(queue.depth) + 2 * (FLIP_FLOP + AND2)),
+        count * (queue_flip_flops(queue) + credit_flip_flops(queue.depth) + 2)};
 }
 
 /* A row selects among its input's VCs, and a column among all its buffers. In SRAM, a
  * crosspoint's VCs share one memory, since the row writes one flit a cycle and the column reads
  * one. */
-static double crossbar_gates(const struct router_sizes *router)
+static struct area crossbar_area(const struct router_sizes *router)
 {
     double buffers = router->inputs * (queue_sram_bits(crosspoint_queue(router)) ? 1 : router->vcs);
-    return router->inputs * select_gates(router->vcs, row_bits(router)) +
-           router->outputs * select_gates(buffers, stored_bits(router)) +
-           crossbar_flip_flops(router) * FLIP_FLOP;
+    double kept = router->inputs * row_bits(router) +
+                  router->outputs * 2 * (stored_bits(router) + router->vcs);
+    double selects = router->inputs * select_gates(router->vcs, row_bits(router)) +
+                     router->outputs * select_gates(buffers, stored_bits(router));
+    return (struct area){selects + kept * FLIP_FLOP, kept};
 }
 
 static double route_bits(const struct router_sizes *router)
@@ -97,7 +85,7 @@ static double arbitration_flip_flops(const struct router_sizes *router)
 
 /* A row keeps each VC's route, and arbitrates for the routing logic and for the row. A column keeps
  * each output VC's holder and credits, and arbitrates in each class and for the link. */
-static double arbitration_gates(const struct router_sizes *router)
+static struct area arbitration_area(const struct router_sizes *router)
 {
     double vcs = router->vcs, buffers = router->inputs * vcs;
     double input_vc = register_gates(route_bits(router)) + decoder_gates(router->outputs) +
@@ -108,7 +96,8 @@ static double arbitration_gates(const struct router_sizes *router)
     double line = arbiter_gates(buffers) + buffers * AND2;
     double column = register_gates(buffers) + router->classes * line + vcs * output_vc +
                     arbiter_gates(vcs) + select_gates(vcs, buffers);
-    return router->inputs * row + router->outputs * column;
+    return (struct area){router->inputs * row + router->outputs * column,
+                         arbitration_flip_flops(router)};
 }
 
 /* A request passes an arbiter among a column's buffers. Its grant selects the flit, whose tail mark
@@ -120,10 +109,10 @@ static double delay_ns(const struct router_sizes *router)
 }
 
 static const struct router_part parts[] = {
-    {"buffers", buffer_gates, .flip_flops = buffer_flip_flops},
-    {"crosspoints", crosspoint_gates, .flip_flops = crosspoint_flip_flops},
-    {"crossbar", crossbar_gates, .logic = DATAPATH_LOGIC, .flip_flops = crossbar_flip_flops},
-    {"allocators", arbitration_gates, .logic = CONTROL_LOGIC, .flip_flops = arbitration_flip_flops},
+    {"buffers", buffer_area},
+    {"crosspoints", crosspoint_area},
+    {"crossbar", crossbar_area, .logic = DATAPATH_LOGIC},
+    {"allocators", arbitration_area, .logic = CONTROL_LOGIC},
 };
 
 const struct design_formulas crosspoint_formulas = {

@@ -4,34 +4,15 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/search.h"
-#include "hardware/gates/fitted_range.h"
-#include "hardware/gates/routing_logic.h"
-#include "hardware/gates/surroundings.h"
 #include "router/technologies.h"
 
 /* Whole numbers up to here are exact in a double, and so in every JSON reader. */
 #define MOST_GATES 0x1p53
 
-typedef struct estimate {
-    weft_gates gates;
-    weft_router_spec spec;
-    pool memory;
-    const weft_gate_model *model; /* only while it is being made */
-} estimate;
-
 void weft_gates_destroy(weft_gates *gates)
 {
-    if (gates)
-        pool_clear(&((estimate *)gates)->memory);
-    g_free(gates);
+    result_destroy(gates);
 }
-
-static void estimate_destroy(estimate *made)
-{
-    weft_gates_destroy(&made->gates);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(estimate, estimate_destroy)
 
 static void warn_of_narrow_flits(const struct circuit *circuit)
 {
@@ -51,16 +32,9 @@ static uint64_t input_flits(const struct circuit *circuit, uint32_t vertex)
     return flits;
 }
 
-static void count_ports(const weft_network *network, struct port_count *ports)
-{
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        ports[v] = (struct port_count){circuit_inputs(network, v), circuit_outputs(network, v)};
-}
-
-struct router {
+struct counted_router {
     uint64_t kind; /* its ports, inputs and outputs, as digits */
-    uint32_t vertex;
-    struct port_count ports;
+    uint32_t vertex, inputs, outputs;
     const weft_routing_logic *logic;
     const struct link_hardware *surroundings;
     uint64_t input_flits; /* in one VC of every input */
@@ -69,57 +43,52 @@ struct router {
 /* Kinds from the most ports down, each with its largest routing logic first. */
 static int compare_routers(const void *left, const void *right)
 {
-    const struct router *a = left, *b = right;
+    const struct counted_router *a = left, *b = right;
     ORDER_BY(b->kind, a->kind);
     ORDER_BY(b->logic->gates, a->logic->gates);
     return THREE_WAY(a->vertex, b->vertex);
 }
 
 static weft_status sort_routers(const struct circuit *circuit, bool has_routing, bool has_sram,
-                                pool *scratch, struct router **routers, size_t *count,
+                                pool *scratch, struct counted_router **routers, size_t *count,
                                 weft_error *error)
 {
     const weft_network *network = circuit->network;
-    struct port_count *ports = pool_new(scratch, struct port_count, network->vertex_count);
     weft_routing_logic *logic = pool_new(scratch, weft_routing_logic, network->vertex_count);
     struct link_hardware *shares = pool_new(scratch, struct link_hardware, network->vertex_count);
-    *routers = pool_new(scratch, struct router, network->counts.routers);
+    *routers = pool_new(scratch, struct counted_router, network->counts.routers);
     if (scratch->failed)
         return weft_out_of_memory(error);
-    count_ports(network, ports);
     if (has_routing)
         TRY(price_routing_logic(circuit->table, circuit->options.routing, logic, error));
     price_surroundings(circuit, logic, has_sram, shares);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        uint64_t in = ports[v].inputs, out = ports[v].outputs;
+        uint64_t in = circuit_inputs(network, v), out = circuit_outputs(network, v);
         if (circuit->design == &shuffle_hardware) {
-            in = ports[v].inputs = shuffle_inputs(circuit);
+            in = shuffle_inputs(circuit);
             logic[v] = (weft_routing_logic){.form = "table",
                                             .not_compiled = "this design has no routing circuit"};
         }
+        uint64_t kind = MAX(in, out) << 40 | in << 20 | out;
         if (circuit_has_router(network, v))
-            (*routers)[(*count)++] = (struct router){MAX(in, out) << 40 | in << 20 | out,
-                                                     v,
-                                                     ports[v],
-                                                     &logic[v],
-                                                     &shares[v],
-                                                     input_flits(circuit, v)};
+            (*routers)[(*count)++] = (struct counted_router){
+                kind, v, in, out, &logic[v], &shares[v], input_flits(circuit, v)};
     }
     qsort(*routers, *count, sizeof **routers, compare_routers);
     return WEFT_OK;
 }
 
 /* Routers of a kind differ in their buffers, routing logic and surroundings, which are averaged. */
-static void average_routers(const struct router *routers, struct priced_kind *priced)
+static void average_routers(const struct counted_router *routers, struct priced_kind *priced)
 {
     weft_router_kind *kind = &priced->kind;
     struct router_sizes *sizes = &priced->sizes;
-    sizes->inputs = kind->inputs = routers->ports.inputs;
-    sizes->outputs = kind->outputs = routers->ports.outputs;
+    sizes->inputs = kind->inputs = routers->inputs;
+    sizes->outputs = kind->outputs = routers->outputs;
     kind->ports = MAX(kind->inputs, kind->outputs);
     struct link_hardware *mean = &sizes->surroundings;
     uint64_t flits = 0;
-    for (const struct router *router = routers; router < routers + kind->count; router++) {
+    for (const struct counted_router *router = routers; router < routers + kind->count; router++) {
         flits += router->input_flits;
         mean->port_sram_bits += router->surroundings->port_sram_bits / kind->count;
         sizes->routing_gates += (double)router->logic->gates / kind->count;
@@ -130,80 +99,24 @@ static void average_routers(const struct router *routers, struct priced_kind *pr
     }
     sizes->buffer_flits = (double)flits / ((double)kind->count * kind->inputs);
     double nearest = INFINITY;
-    for (const struct router *router = routers; router < routers + kind->count; router++) {
+    for (const struct counted_router *router = routers; router < routers + kind->count; router++) {
         double gap = fabs(router->logic->gates - sizes->routing_gates);
         if (gap < nearest) {
             nearest = gap;
             kind->vertex = router->vertex;
         }
     }
-}
-
-static weft_status price_kind(estimate *made, const struct router *first,
-                              struct priced_kind *priced, weft_error *error)
-{
-    weft_router_kind *kind = &priced->kind;
-    const struct router_sizes *sizes = &priced->sizes;
-    average_routers(first, priced);
-    while (router_part_at(sizes, kind->part_count))
-        kind->part_count++;
-    weft_gate_part *parts = pool_new(&made->memory, weft_gate_part, kind->part_count);
-    kind->parts = parts;
-    kind->routing = pool_copy(&made->memory, first->logic, 1, sizeof *first->logic);
-    if (made->memory.failed)
-        return weft_out_of_memory(error);
-    for (size_t i = 0; i < kind->part_count; i++) {
-        const struct router_part *part = router_part_at(sizes, i);
-        double gates = round(router_part_gates(part, sizes, made->model));
-        if (made->gates.network_gates + gates * kind->count > MOST_GATES)
-            return weft_fail(error, WEFT_LIMIT,
-                             "these routers come to over 2^53 gates" REMEDY
-                             "ask for smaller buffers");
-        parts[i] = (weft_gate_part){part->name, (uint64_t)gates};
-        kind->gates += parts[i].gates;
-        kind->router_gates += part->is_beyond ? 0 : parts[i].gates;
-        made->gates.network_gates += parts[i].gates * kind->count;
-        if (g_str_equal(part->name, "multicast"))
-            made->gates.multicast_gates += parts[i].gates * kind->count;
-    }
-    kind->buffer_bits = (uint64_t)round(router_buffer_bits(sizes));
-    kind->delay_ns = round(router_delay_ns(sizes, made->model) * 100) / 100;
-    if (!made->gates.kind_count || kind->routing->gates > made->gates.routing->gates)
-        made->gates.routing = kind->routing;
-    return WEFT_OK;
-}
-
-static weft_status price_kinds(estimate *made, const struct router_sizes *sizes,
-                               const struct router *routers, size_t count, weft_error *error)
-{
-    static const weft_routing_logic no_logic = {.form = "table",
-                                                .not_compiled = "there are no routers"};
-    const weft_router_kind **kinds = pool_new(&made->memory, const weft_router_kind *, count);
-    made->gates.kinds = kinds;
-    made->gates.routing = &no_logic;
-    for (size_t first = 0; first < count;) {
-        struct priced_kind *priced = pool_new(&made->memory, struct priced_kind, 1);
-        if (made->memory.failed)
-            break;
-        priced->sizes = *sizes;
-        weft_router_kind *kind = &priced->kind;
-        while (first + kind->count < count &&
-               routers[first + kind->count].kind == routers[first].kind)
-            kind->count++;
-        TRY(price_kind(made, &routers[first], priced, error));
-        kinds[made->gates.kind_count++] = kind;
-        first += kind->count;
-    }
-    return made->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+    priced->routing = *routers->logic;
+    kind->routing = &priced->routing;
 }
 
 /* The same router as an input-queued one, with only the parts that every router has. */
 static uint64_t plain_gates(const weft_router_kind *kind, const weft_gate_model *model)
 {
     struct router_sizes plain = *kind_sizes(kind);
-    if (plain.formulas && plain.formulas->stands_alone)
+    if (plain.formulas->stands_alone)
         return kind->gates;
-    plain.formulas = NULL;
+    plain.formulas = &input_queued_formulas;
     double gates = 0;
     const struct router_part *part;
     for (size_t i = 0; (part = router_part_at(&plain, i)); i++)
@@ -211,38 +124,109 @@ static uint64_t plain_gates(const weft_router_kind *kind, const weft_gate_model 
     return (uint64_t)fmin(gates, floor(MOST_GATES / kind->count));
 }
 
-static weft_status add_totals(estimate *made, weft_error *error)
+/* Adds to the totals too. `sums` are their parts. */
+static weft_status price_kind(weft_gates *total, weft_gate_part *sums, const weft_gate_model *model,
+                              struct priced_kind *priced, weft_error *error)
 {
-    weft_gates *gates = &made->gates;
-    gates->part_count = gates->kind_count ? gates->kinds[0]->part_count : 0;
-    weft_gate_part *parts = pool_new(&made->memory, weft_gate_part, gates->part_count);
-    gates->parts = parts;
-    if (made->memory.failed)
+    weft_router_kind *kind = &priced->kind;
+    const struct router_sizes *sizes = &priced->sizes;
+    weft_gate_part *parts = pool_new(result_pool(total), weft_gate_part, total->part_count);
+    kind->parts = parts;
+    kind->part_count = total->part_count;
+    if (!parts)
         return weft_out_of_memory(error);
-    for (size_t k = 0; k < gates->kind_count; k++) {
-        const weft_router_kind *kind = gates->kinds[k];
-        for (size_t i = 0; i < gates->part_count; i++) {
-            parts[i].name = kind->parts[i].name;
-            parts[i].gates += kind->parts[i].gates * kind->count;
-        }
-        gates->plain_gates += plain_gates(kind, made->model) * kind->count;
-        gates->buffer_bits += (uint64_t)round(router_buffer_bits(kind_sizes(kind)) * kind->count);
-        gates->sram_bits += (uint64_t)round(router_sram_bits(kind_sizes(kind)) * kind->count);
-        gates->delay_ns = fmax(gates->delay_ns, kind->delay_ns);
+    for (size_t i = 0; i < kind->part_count; i++) {
+        const struct router_part *part = router_part_at(sizes, i);
+        double gates = round(router_part_gates(part, sizes, model));
+        if (total->network_gates + gates * kind->count > MOST_GATES)
+            return weft_fail(error, WEFT_LIMIT,
+                             "these routers come to over 2^53 gates" REMEDY
+                             "ask for smaller buffers");
+        parts[i] = (weft_gate_part){part->name, (uint64_t)gates};
+        sums[i] = (weft_gate_part){part->name, sums[i].gates + parts[i].gates * kind->count};
+        kind->gates += parts[i].gates;
+        kind->router_gates += part->is_beyond ? 0 : parts[i].gates;
+        total->network_gates += parts[i].gates * kind->count;
+        if (g_str_equal(part->name, "multicast"))
+            total->multicast_gates += parts[i].gates * kind->count;
+    }
+    const struct design_formulas *design = sizes->formulas;
+    kind->buffer_bits = (uint64_t)round(design->buffer_bits(sizes));
+    total->buffer_bits += (uint64_t)round(design->buffer_bits(sizes) * kind->count);
+    if (design->sram_bits)
+        total->sram_bits += (uint64_t)round(
+            (sizes->surroundings.port_sram_bits + design->sram_bits(sizes)) * kind->count);
+    total->plain_gates += plain_gates(kind, model) * kind->count;
+    kind->delay_ns = round(router_delay_ns(sizes, model) * 100) / 100;
+    total->delay_ns = fmax(total->delay_ns, kind->delay_ns);
+    if (!total->kind_count || kind->routing->gates > total->routing->gates)
+        total->routing = kind->routing;
+    return WEFT_OK;
+}
+
+static weft_status price_kinds(weft_gates *total, const weft_gate_model *model,
+                               const struct router_sizes *sizes,
+                               const struct counted_router *routers, size_t count,
+                               weft_error *error)
+{
+    static const weft_routing_logic no_logic = {.form = "table",
+                                                .not_compiled = "there are no routers"};
+    const weft_router_kind **kinds = pool_new(result_pool(total), const weft_router_kind *, count);
+    while (count && router_part_at(sizes, total->part_count))
+        total->part_count++;
+    weft_gate_part *sums = pool_new(result_pool(total), weft_gate_part, total->part_count);
+    total->parts = sums;
+    total->kinds = kinds;
+    total->routing = &no_logic;
+    for (size_t first = 0; first < count;) {
+        struct priced_kind *priced = pool_new(result_pool(total), struct priced_kind, 1);
+        if (result_pool(total)->failed)
+            return weft_out_of_memory(error);
+        priced->sizes = *sizes;
+        weft_router_kind *kind = &priced->kind;
+        while (first + kind->count < count &&
+               routers[first + kind->count].kind == routers[first].kind)
+            kind->count++;
+        average_routers(&routers[first], priced);
+        TRY(price_kind(total, sums, model, priced, error));
+        kinds[total->kind_count++] = kind;
+        first += kind->count;
     }
     return WEFT_OK;
 }
 
-static weft_status check_range(estimate *made, weft_error *error)
+static void note_size(GString *text, const weft_gate_model *model, enum fitted_range range,
+                      double size)
 {
-    weft_gates *gates = &made->gates;
-    g_autofree char *outside =
-        gates->kind_count ? describe_outside(made->model, kind_sizes(gates->kinds[0]),
-                                             kind_sizes(gates->kinds[gates->kind_count - 1]))
-                          : g_strdup("a network without routers");
-    gates->calibrated = !outside;
-    gates->outside = pool_string(&made->memory, outside);
-    return made->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+    static const char *const units[FITTED_RANGES] = {"ports", "VCs", "flits a buffer",
+                                                     "bits a flit"};
+    if (size < model->least[range] || size > model->most[range])
+        g_string_append_printf(text, "%s%.0f %s (fitted: %.0f to %.0f)", text->len ? ", " : "",
+                               size, units[range], model->least[range], model->most[range]);
+}
+
+/* A list of what lies outside the fit, or NULL. The fit covers the parts that every router has. */
+static char *describe_outside(const weft_gate_model *model, const struct router_sizes *largest,
+                              const struct router_sizes *smallest)
+{
+    GString *text = g_string_new(NULL);
+    double most = fmax(largest->inputs, largest->outputs);
+    double least = fmax(smallest->inputs, smallest->outputs);
+    note_size(text, model, PORT_RANGE, most > model->most[PORT_RANGE] ? most : least);
+    note_size(text, model, VC_RANGE, largest->vcs);
+    note_size(text, model, BUFFER_RANGE, largest->buffer_flits);
+    note_size(text, model, FLIT_RANGE, largest->flit_bits);
+    if (largest->formulas != &input_queued_formulas)
+        g_string_append_printf(text, "%sthis design of router (not fitted)", text->len ? ", " : "");
+    const struct router_part *part;
+    for (size_t i = 0; (part = router_part_at(largest, i)); i++) {
+        if (part->applies)
+            g_string_append_printf(text, "%s%s (not fitted)", text->len ? ", " : "", part->name);
+    }
+    if (largest->replication && !largest->replication->has_verilog)
+        g_string_append_printf(text, ", %s (no Verilog, so an unchecked estimate)",
+                               largest->replication->info.name);
+    return g_string_free(text, !text->len);
 }
 
 /* Those that all the routers of a network have alike. */
@@ -267,26 +251,30 @@ static struct router_sizes common_sizes(const struct circuit *circuit, unsigned 
 weft_status gates_estimate(const struct circuit *circuit, unsigned without, weft_gates **gates,
                            weft_error *error)
 {
-    if (circuit->options.barrier)
-        TRY(check_design_takes_barrier(circuit, error));
-    g_autoptr(estimate) made = g_new0(estimate, 1);
-    made->model = model_or_default(circuit->options.model);
-    made->spec = circuit->spec;
-    made->gates = (weft_gates){.spec = &made->spec,
-                               .vcs = made->spec.vcs,
-                               .classes = made->spec.classes,
-                               .replication = made->spec.replication,
-                               .multicast_groups = circuit->options.multicast_groups};
+    const weft_gate_model *model = model_or_default(circuit->options.model);
+    g_autoptr(weft_gates) made = result_new(weft_gates);
+    *made =
+        (weft_gates){.spec = pool_copy(result_pool(made), &circuit->spec, 1, sizeof circuit->spec),
+                     .vcs = circuit->spec.vcs,
+                     .classes = circuit->spec.classes,
+                     .replication = circuit->spec.replication,
+                     .multicast_groups = circuit->options.multicast_groups};
     g_auto(pool) scratch = {0};
-    struct router *routers;
+    struct counted_router *routers;
     size_t count = 0;
     struct router_sizes sizes = common_sizes(circuit, without);
     TRY(sort_routers(circuit, !(without & WITHOUT_ROUTING), sizes.has_sram, &scratch, &routers,
                      &count, error));
-    TRY(price_kinds(made, &sizes, routers, count, error));
-    TRY(add_totals(made, error));
-    TRY(check_range(made, error));
-    *gates = (weft_gates *)g_steal_pointer(&made);
+    TRY(price_kinds(made, model, &sizes, routers, count, error));
+    g_autofree char *outside = count
+                                   ? describe_outside(model, kind_sizes(made->kinds[0]),
+                                                      kind_sizes(made->kinds[made->kind_count - 1]))
+                                   : g_strdup("a network without routers");
+    made->calibrated = !outside;
+    made->outside = pool_string(result_pool(made), outside);
+    if (result_pool(made)->failed)
+        return weft_out_of_memory(error);
+    *gates = g_steal_pointer(&made);
     return WEFT_OK;
 }
 

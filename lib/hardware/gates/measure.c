@@ -1,19 +1,14 @@
-#include "hardware/gates/measure.h"
 
 #include "base/context.h"
 #include "base/error.h"
 #include "hardware/gates/gates.h"
 
-#include <math.h>
+#include <weft/rtl.h>
 
 weft_status measure_hardware(synthesiser *tool, const weft_table *table,
                              const weft_hardware_options *options, uint32_t router,
                              struct synthesis_job job, struct synthesis *result, weft_error *error)
 {
-    struct circuit circuit;
-    TRY(circuit_init(&circuit, table, options, error));
-    if (circuit.design == &shuffle_hardware)
-        router = WEFT_NONE; /* it is the whole network */
     weft_rtl_options rtl = WEFT_RTL_OPTIONS_INIT;
     rtl.context = options->context;
     rtl.hardware = options;
@@ -32,19 +27,17 @@ weft_status measure_hardware(synthesiser *tool, const weft_table *table,
 weft_status weft_synthesize_gates(const weft_table *table, const weft_hardware_options *options,
                                   const char *liberty, weft_gates **gates, weft_error *error)
 {
-    weft_hardware_options settings =
-        options ? *options : (weft_hardware_options)WEFT_HARDWARE_OPTIONS_INIT;
     struct circuit circuit;
     g_autoptr(weft_gates) made = NULL;
-    TRY(circuit_init(&circuit, table, &settings, error));
+    TRY(circuit_init(&circuit, table, options, error));
     TRY(gates_estimate(&circuit, WITHOUT_SRAM, &made, error));
     if (made->replication)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "a multicast router's logic depends on its groups" REMEDY
                          "write it with 'weft rtl --groups FILE' and synthesise that");
     g_autoptr(synthesiser) tool = NULL;
-    TRY(synthesiser_create(liberty ? liberty : model_or_default(settings.model)->liberty,
-                           settings.context, &tool, error));
+    TRY(synthesiser_create(liberty ? liberty : model_or_default(circuit.options.model)->liberty,
+                           circuit.options.context, &tool, error));
     for (size_t k = 0; k < made->kind_count; k++) {
         struct priced_kind *priced = (struct priced_kind *)made->kinds[k];
         g_autofree char *stage = g_strdup_printf("synthesis of a router of %u ports, %zu of %zu",
@@ -54,7 +47,9 @@ weft_status weft_synthesize_gates(const weft_table *table, const weft_hardware_o
                                     .stage = stage,
                                     .fraction = (double)k / made->kind_count};
         struct synthesis result;
-        TRY(measure_hardware(tool, table, &settings, priced->kind.vertex, job, &result, error));
+        /* A shuffle unit is the whole network. */
+        uint32_t router = circuit.design == &shuffle_hardware ? WEFT_NONE : priced->kind.vertex;
+        TRY(measure_hardware(tool, table, &circuit.options, router, job, &result, error));
         priced->measured =
             (weft_synthesis){llround(result.gates), round(result.delay_ns * 100) / 100,
                              result.flip_flops, result.luts};

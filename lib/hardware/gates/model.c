@@ -97,11 +97,13 @@ static weft_status read_constants(const text_file *file, const json_t *object,
 {
     if (g_strcmp0(json_string_value(json_object_get(object, "format")), MODEL_FORMAT) != 0)
         return reject(file, "format",
-                      "is not \"" MODEL_FORMAT "\"; 'weft calibrate' writes such a file", error);
+                      "is not \"" MODEL_FORMAT "\"" REMEDY "'weft calibrate' writes such a file",
+                      error);
     double version = json_number_value(json_object_get(object, "version"));
     if (version != MODEL_VERSION)
         return reject(file, "version",
-                      version > MODEL_VERSION ? "is later than this Weft reads; use a newer Weft"
+                      version > MODEL_VERSION ? "is later than this Weft reads" REMEDY
+                                                "use a newer Weft"
                                               : "must be a whole number from 1",
                       error);
     const json_t *liberty = json_object_get(object, "liberty");
@@ -127,7 +129,7 @@ weft_status weft_gate_model_read(const char *path, const weft_context *context,
     g_autoptr(json_t) object = json_loadb(file.text, file.length, JSON_REJECT_DUPLICATES, &failure);
     if (!object)
         return weft_fail_at(error, path, MAX(failure.line, 1), MAX(failure.column, 1),
-                            "%s; a gate model is the JSON that 'weft calibrate' writes",
+                            "%s" REMEDY "a gate model is the JSON that 'weft calibrate' writes",
                             failure.text);
     g_autoptr(weft_gate_model) made = g_new0(weft_gate_model, 1);
     TRY(read_constants(&file, object, made, error));

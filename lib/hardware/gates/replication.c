@@ -1,10 +1,7 @@
 /* What each way of copying multicast packets adds to the input-queued router. */
 #include "base/error.h"
 #include "base/lookup.h"
-#include "hardware/gates/cells.h"
 #include "hardware/gates/router.h"
-
-#include <glib.h>
 
 /* The two designs of weft_multicast_router. It keeps no route beside each flit and has one arbiter
  * fewer at each input, and these savings are not taken off. */

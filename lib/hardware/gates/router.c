@@ -1,17 +1,10 @@
 #include "hardware/gates/router.h"
 
-#include "hardware/gates/barrier.h"
-#include "hardware/gates/cells.h"
-
-#include <glib.h>
-
 /* From the routing logic's result to a register: the bypass round the buffer, and a decoder. */
 #define AFTER_ROUTING_NS (6 * LEVEL_NS)
 
-double router_buffer_bits(const struct router_sizes *router)
+static double buffer_bits(const struct router_sizes *router)
 {
-    if (router->formulas)
-        return router->formulas->buffer_bits(router);
     bool central = router->replication && router->replication->design == CENTRAL_BUFFER;
     double flits = router->inputs * router->vcs * router->buffer_flits;
     return (flits + (central ? router->queue_depth : 0)) * stored_bits(router);
@@ -28,45 +21,31 @@ static struct queue_size input_queue(const struct router_sizes *router)
                                router->has_sram};
 }
 
-double router_sram_bits(const struct router_sizes *router)
+static double sram_bits(const struct router_sizes *router)
 {
-    const struct design_formulas *own = router->formulas;
-    if (own && !own->sram_bits)
-        return 0;
-    return router->surroundings.port_sram_bits +
-           (own ? own->sram_bits(router)
-                : router->inputs * router->vcs * queue_sram_bits(input_queue(router)));
+    return router->inputs * router->vcs * queue_sram_bits(input_queue(router));
 }
 
 /* weft_flit_buffer for each VC, whose slots also hold a route, and at each input the register that
  * feeds the routing logic. */
-static double buffer_flip_flops(const struct router_sizes *router)
-{
-    double queue = queue_flip_flops(input_queue(router));
-    return router->inputs * (router->vcs * (queue + 2) + router->address_bits);
-}
-
-static double buffer_gates(const struct router_sizes *router)
+static struct area buffer_area(const struct router_sizes *router)
 {
     double depth = router->buffer_flits, route = route_bits(router);
     double bypass = route * MUX2 + ceil_log2(depth) * XOR2 + decoder_gates(depth);
-    double queue = queue_gates(input_queue(router)) + bypass;
-    return router->inputs *
-           (router->vcs * (queue + 2 * (FLIP_FLOP + AND2)) + router->address_bits * FLIP_FLOP);
+    double vc = queue_gates(input_queue(router)) + bypass + 2 * (FLIP_FLOP + AND2);
+    double vc_flip_flops = queue_flip_flops(input_queue(router)) + 2;
+    return (struct area){router->inputs * (router->vcs * vc + router->address_bits * FLIP_FLOP),
+                         router->inputs * (router->vcs * vc_flip_flops + router->address_bits)};
 }
 
-/* At each output, the input that won, and the flit as it crosses and as it leaves. */
-static double crossbar_flip_flops(const struct router_sizes *router)
+/* Each input selects among its VCs, and each output among all the inputs. An output keeps the input
+ * that won, and the flit as it crosses and as it leaves. */
+static struct area crossbar_area(const struct router_sizes *router)
 {
-    return router->outputs * (router->inputs + stored_bits(router) + 1 + 2 * router->vcs);
-}
-
-/* Each input selects among its VCs, and each output among all the inputs. */
-static double crossbar_gates(const struct router_sizes *router)
-{
-    return router->inputs * select_gates(router->vcs, router->flit_bits) +
-           router->outputs * select_gates(router->inputs, router->flit_bits) +
-           crossbar_flip_flops(router) * FLIP_FLOP;
+    double kept = router->outputs * (router->inputs + stored_bits(router) + 1 + 2 * router->vcs);
+    double selects = router->inputs * select_gates(router->vcs, router->flit_bits) +
+                     router->outputs * select_gates(router->inputs, router->flit_bits);
+    return (struct area){selects + kept * FLIP_FLOP, kept};
 }
 
 /* Separable, input first: each input VC picks one free VC of its output, then each output VC picks
@@ -111,44 +90,60 @@ static double allocator_flip_flops(const struct router_sizes *router)
 
 /* The two allocators and what they decide on: each input VC's state, and each output VC's credits
  * and busy flag. */
-static double allocator_gates(const struct router_sizes *router)
+static struct area allocator_area(const struct router_sizes *router)
 {
     double input_vc = register_gates(input_vc_bits(router)) + decoder_gates(router->outputs);
     double output_vc = credit_gates(router->buffer_flits) + register_gates(2);
-    return vc_allocator_gates(router) + switch_allocator_gates(router) +
-           router->vcs * (router->inputs * input_vc + router->outputs * output_vc);
+    double state = router->vcs * (router->inputs * input_vc + router->outputs * output_vc);
+    return (struct area){vc_allocator_gates(router) + switch_allocator_gates(router) + state,
+                         allocator_flip_flops(router)};
 }
 
-static double routing_gates(const struct router_sizes *router)
+static const struct router_part input_queued_parts[] = {
+    {"buffers", buffer_area},
+    {"crossbar", crossbar_area, .logic = DATAPATH_LOGIC},
+    {"allocators", allocator_area, .logic = CONTROL_LOGIC},
+};
+
+const struct design_formulas input_queued_formulas = {
+    input_queued_parts, G_N_ELEMENTS(input_queued_parts), buffer_bits, sram_bits};
+
+/* The parts that the designs have in common. */
+
+static struct area routing_area(const struct router_sizes *router)
 {
-    return router->routing_gates;
+    return (struct area){router->routing_gates};
 }
 
-static double multicast_gates(const struct router_sizes *router)
+static struct area multicast_area(const struct router_sizes *router)
 {
-    return router->replication->gates(router);
+    return (struct area){router->replication->gates(router)};
 }
 
-static double port_gates(const struct router_sizes *router)
+/* Two mask bits at each input and each output, an arrival at each input, and the two pulses. */
+struct area barrier_area(const struct router_sizes *router)
 {
-    return router->surroundings.port_gates;
+    double kept = 3 * router->inputs + 2 * router->outputs + 2;
+    double mask_bit = MUX2 + INVERTER + NAND2; /* a write enable and a reset */
+    double arrival = 2 * AND2 + NAND2, release = AND2;
+    double input = 2 * mask_bit + arrival + release;
+    double output = 2 * mask_bit + 2 * AND2;
+    double control = decoder_gates(4) + 6 * AND2;
+    return (struct area){
+        kept * FLIP_FLOP + router->inputs * input + router->outputs * output + control, kept};
 }
 
-static double port_flip_flops(const struct router_sizes *router)
+static struct area port_area(const struct router_sizes *router)
 {
-    return router->surroundings.port_flip_flops;
+    return (struct area){router->surroundings.port_gates, router->surroundings.port_flip_flops};
 }
 
 /* A stage holds a flit, and a valid bit and a credit for each VC, which are reset. */
-static double link_flip_flops(const struct router_sizes *router)
+static struct area link_area(const struct router_sizes *router)
 {
-    return router->surroundings.link_stages * (stored_bits(router) + 2 * router->vcs);
-}
-
-static double link_gates(const struct router_sizes *router)
-{
-    return link_flip_flops(router) * FLIP_FLOP +
-           router->surroundings.link_stages * 2 * router->vcs * AND2;
+    double stages = router->surroundings.link_stages;
+    double kept = stages * (stored_bits(router) + 2 * router->vcs);
+    return (struct area){kept * FLIP_FLOP + stages * 2 * router->vcs * AND2, kept};
 }
 
 static bool has_multicast(const struct router_sizes *router)
@@ -161,32 +156,21 @@ static bool has_barrier(const struct router_sizes *router)
     return router->barrier;
 }
 
-enum {
-    INPUT_QUEUED_PARTS = 3 /* these come first; every design has the others */
-};
-
 static const struct router_part parts[] = {
-    {"buffers", buffer_gates, .flip_flops = buffer_flip_flops},
-    {"crossbar", crossbar_gates, .logic = DATAPATH_LOGIC, .flip_flops = crossbar_flip_flops},
-    {"allocators", allocator_gates, .logic = CONTROL_LOGIC, .flip_flops = allocator_flip_flops},
-    {"routing", routing_gates, .as_given = true},
-    {"multicast", multicast_gates, has_multicast},
-    {"barrier", barrier_gates, has_barrier, .flip_flops = barrier_flip_flops, .as_given = true,
-     .is_beyond = true},
-    {"endpoint ports", port_gates, .flip_flops = port_flip_flops, .is_beyond = true},
-    {"links", link_gates, .flip_flops = link_flip_flops, .is_beyond = true},
+    {"routing", routing_area, .as_given = true},
+    {"multicast", multicast_area, has_multicast},
+    {"barrier", barrier_area, has_barrier, .as_given = true, .is_beyond = true},
+    {"endpoint ports", port_area, .is_beyond = true},
+    {"links", link_area, .is_beyond = true},
 };
 
 const struct router_part *router_part_at(const struct router_sizes *router, size_t index)
 {
     const struct design_formulas *own = router->formulas;
-    if (own && index < own->part_count)
+    if (index < own->part_count)
         return &own->parts[index];
-    if (own && own->stands_alone)
-        return NULL;
-    if (own)
-        index += INPUT_QUEUED_PARTS - own->part_count;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    index -= own->part_count;
+    for (size_t i = 0; !own->stands_alone && i < G_N_ELEMENTS(parts); i++) {
         if ((!parts[i].applies || parts[i].applies(router)) && !index--)
             return &parts[i];
     }
@@ -196,9 +180,9 @@ const struct router_part *router_part_at(const struct router_sizes *router, size
 double router_part_gates(const struct router_part *part, const struct router_sizes *router,
                          const weft_gate_model *model)
 {
-    double flip_flops = part->flip_flops ? part->flip_flops(router) : 0;
-    double logic = part->gates(router) - flip_flops * FLIP_FLOP;
-    return flip_flops * model->flip_flop_gates +
+    struct area area = part->area(router);
+    double logic = area.gates - area.flip_flops * FLIP_FLOP;
+    return area.flip_flops * model->flip_flop_gates +
            fmax(logic, 0) * (part->as_given ? 1 : model->area[part->logic]);
 }
 
@@ -236,7 +220,7 @@ double router_delay_ns(const struct router_sizes *router, const weft_gate_model 
 {
     double allocation = allocation_ns(router, model);
     double scale = allocation / allocation_ns(router, model_or_default(NULL));
-    if (router->formulas)
+    if (router->formulas->delay_ns)
         allocation = router->formulas->delay_ns(router) * scale;
     return fmax(allocation, (router->routing_ns + AFTER_ROUTING_NS) * scale);
 }

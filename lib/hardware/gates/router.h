@@ -1,4 +1,4 @@
-/* The area of an input-queued router with credit flow control, part by part. */
+/* The area of a router with credit flow control, part by part. */
 #ifndef WEFT_HARDWARE_GATES_ROUTER_H
 #define WEFT_HARDWARE_GATES_ROUTER_H
 
@@ -21,11 +21,11 @@ struct router_sizes {
     bool has_sram;
     const struct replication *replication; /* NULL without multicast */
     double groups, address_bits, ejection;
-    double routing_gates; /* see routing_logic.h */
+    double routing_gates; /* see gates.h */
     double routing_ns;
     struct link_hardware surroundings;
-    const struct design_formulas *formulas; /* NULL for an input-queued router */
-    double queue_depth;                     /* at a crosspoint, in a lane or a central buffer */
+    const struct design_formulas *formulas;
+    double queue_depth; /* at a crosspoint, in a lane or a central buffer */
     bool barrier;
 };
 
@@ -52,29 +52,36 @@ weft_status replication_check(const struct replication *replication,
                               const weft_router_options *options, const weft_router_spec *spec,
                               weft_error *error);
 
-struct router_part {
-    const char *name;
-    double (*gates)(const struct router_sizes *router); /* in the cells of cells.h */
-    bool (*applies)(const struct router_sizes *router); /* NULL if every router has it */
-    enum area_term logic;                               /* the fitted factor for its logic */
-    /* The flip-flops among its gates. If NULL, the factor applies to them too. */
-    double (*flip_flops)(const struct router_sizes *router);
-    bool as_given;  /* no factor applies */
-    bool is_beyond; /* outside the router's own module */
+/** In the cells of cells.h. */
+struct area {
+    double gates;
+    double flip_flops; /* among those gates; any that are left out are fitted as logic is */
 };
 
-/** Another design's parts, which take the place of the buffers, crossbar and allocators, and its
- * own forms of the functions below. */
+struct router_part {
+    const char *name;
+    struct area (*area)(const struct router_sizes *router);
+    bool (*applies)(const struct router_sizes *router); /* NULL if every router has it */
+    enum area_term logic;                               /* the fitted factor for its logic */
+    bool as_given;                                      /* no factor applies */
+    bool is_beyond;                                     /* outside the router's own module */
+};
+
+/** A design's own parts, such as its buffers, crossbar and allocators, and its figures. */
 struct design_formulas {
     const struct router_part *parts;
     size_t part_count;
     double (*buffer_bits)(const struct router_sizes *router);
     double (*sram_bits)(const struct router_sizes *router); /* NULL if it has none */
-    double (*delay_ns)(const struct router_sizes *router);  /* in the default library */
-    bool stands_alone; /* it has no routing logic, endpoint ports or links either */
+    /* In the default library. NULL for the design that the model's delays are fitted to. */
+    double (*delay_ns)(const struct router_sizes *router);
+    bool stands_alone; /* it has no routing logic, endpoint ports or links */
 };
 
-extern const struct design_formulas crosspoint_formulas, shuffle_formulas;
+extern const struct design_formulas input_queued_formulas, crosspoint_formulas, shuffle_formulas;
+
+/** Of rtl/weft_barrier_unit.v. An endpoint's registers are not the router's. */
+struct area barrier_area(const struct router_sizes *router);
 
 /** The design's parts in order; NULL past the last. */
 const struct router_part *router_part_at(const struct router_sizes *router, size_t index);
@@ -91,10 +98,5 @@ void router_delay_terms(const struct router_sizes *router, double *terms);
 
 /** The critical path: through the allocators, or through the routing logic if that is longer. */
 double router_delay_ns(const struct router_sizes *router, const weft_gate_model *model);
-
-double router_buffer_bits(const struct router_sizes *router);
-
-/** Those of its queues and of its endpoints' that are SRAM. */
-double router_sram_bits(const struct router_sizes *router);
 
 #endif

@@ -289,11 +289,10 @@ struct logic_size measure_compiled(logic_graph *graph, const compiled_route *rou
     struct circuit_copy copy = copy_at(graph, route->circuit, vertex, in_port);
     word way = formula_way(&copy, formula_at(route, vertex));
     AUTO_VECTOR branches list = {0};
-    for (size_t i = route->first_delivery[vertex]; i < route->first_delivery[vertex + 1]; i++) {
-        struct delivery delivery = route->deliveries.items[i];
-        bool own = delivery.address == network->vertices[vertex].endpoint;
-        add_branch(graph, &list, equals(graph, &copy.address, delivery.address),
-                   constant_way(&copy, (weft_choice){delivery.output, own ? 0 : WEFT_ANY}));
+    FOR_EACH_ADJACENT (delivery, &route->deliveries, vertex) {
+        bool own = delivery->address == network->vertices[vertex].endpoint;
+        add_branch(graph, &list, equals(graph, &copy.address, delivery->address),
+                   constant_way(&copy, (weft_choice){delivery->output, own ? 0 : WEFT_ANY}));
     }
     way = merge_branches(graph, &list, way, copy.way_bits);
     unsigned outputs = circuit_outputs(network, vertex);

@@ -1,4 +1,4 @@
-#include "hardware/gates/routing_logic.h"
+#include "hardware/gates/gates.h"
 
 #include "base/error.h"
 #include "hardware/gates/routing_gates.h"
@@ -165,8 +165,6 @@ weft_status price_routing_logic(const weft_table *table, const char *form,
     if (form && !g_str_equal(form, "table") && !g_str_equal(form, "compiled"))
         return weft_fail(error, WEFT_INVALID, "the routing's form is table or compiled, not '%s'",
                          form);
-    for (uint32_t v = 0; v < count; v++)
-        logic[v] = (weft_routing_logic){0};
     const char *obstacle;
     TRY(price_forms(table, WEFT_NONE, logic, &obstacle, error));
     int64_t saving = 0;

@@ -1,4 +1,4 @@
-#include "hardware/gates/surroundings.h"
+#include "hardware/gates/gates.h"
 
 #include "router/technologies.h"
 

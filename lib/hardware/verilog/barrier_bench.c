@@ -10,11 +10,10 @@ static weft_status plan_second_tree(const struct verilog *job, weft_collective *
 {
     const weft_collective *first = job->options.barrier;
     weft_collective_options options = WEFT_COLLECTIVE_OPTIONS_INIT;
-    g_auto(pool) scratch = {0};
     options.context = job->options.context;
     options.member_count = (first->summary.members + 1) / 2;
-    uint32_t *members = pool_new(&scratch, uint32_t, options.member_count);
-    if (scratch.failed)
+    uint32_t *members = pool_new(job->memory, uint32_t, options.member_count);
+    if (!members)
         return weft_out_of_memory(error);
     for (size_t i = 0; i < options.member_count; i++)
         members[i] = first->members[first->summary.members - 1 - 2 * i];
@@ -23,12 +22,10 @@ static weft_status plan_second_tree(const struct verilog *job, weft_collective *
 }
 
 /* An upper bound on the cycles from the last entry to the last exit. */
-static uint64_t round_trip(const weft_collective *plan, const uint32_t *stages)
+static uint64_t round_trip(const struct verilog *job, const weft_collective *plan)
 {
-    uint32_t longest = 0;
-    for (uint32_t channel = 0; channel < plan->network->channel_count; channel++)
-        longest = MAX(longest, stages[channel]);
-    return (plan->summary.inward_depth + plan->summary.outward_depth + 4) * (longest + 1ull);
+    return (plan->summary.inward_depth + plan->summary.outward_depth + 4) *
+           (job->most_stages + 1ull);
 }
 
 /* Those of `masks`, or without it the working endpoints. In pieces, as tools limit a number's
@@ -63,14 +60,14 @@ static void write_second_tree(const struct barrier_masks *first, const struct ba
 }
 
 weft_status barrier_write_bench(const struct verilog *job, const struct barrier_masks *masks,
-                                const uint32_t *stages, weft_error *error)
+                                weft_error *error)
 {
     const weft_network *network = job->circuit.network;
     g_autoptr(weft_collective) plan = NULL;
-    g_auto(barrier_masks) second = {0};
+    struct barrier_masks second;
     FILE *stream;
     TRY(plan_second_tree(job, &plan, error));
-    TRY(barrier_masks_init(&second, plan, error));
+    TRY(barrier_masks_init(&second, plan, job->memory, error));
     TRY(verilog_open(job, "test/weft_barrier_tb.v", &stream, error));
     fprintf(stream,
             "module weft_barrier_tb;\n"
@@ -78,7 +75,7 @@ weft_status barrier_write_bench(const struct verilog *job, const struct barrier_
             "    localparam ROUND_TRIP = %" PRIu64 ";  // no barrier takes more cycles\n",
             network->endpoint_limit, (unsigned)job->circuit.spec.flit_bits,
             barrier_address_bits(network),
-            MAX(round_trip(masks->plan, stages), round_trip(plan, stages)));
+            MAX(round_trip(job, masks->plan), round_trip(job, plan)));
     for (const struct barrier_name *word = barrier_registers; word->name; word++)
         fprintf(stream, "    localparam [1:0] %s = %u;\n", word->name, word->number);
     for (const struct barrier_name *bit = barrier_bits; bit->name; bit++)

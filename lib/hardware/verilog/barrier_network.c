@@ -217,18 +217,16 @@ static weft_status check_plan(const struct verilog *job, weft_error *error)
 
 weft_status barrier_write(const struct verilog *job, weft_error *error)
 {
-    g_auto(barrier_masks) masks = {0};
-    g_autofree uint32_t *stages = NULL;
+    struct barrier_masks masks;
     FILE *stream;
     TRY(check_plan(job, error));
-    TRY(barrier_masks_init(&masks, job->options.barrier, error));
-    TRY(circuit_link_stages(&job->circuit, &stages, error));
+    TRY(barrier_masks_init(&masks, job->options.barrier, job->memory, error));
     /* A module that nothing uses would be a second top. */
-    const char *link = has_stages(job->circuit.network, stages) ? "weft_barrier_link.v" : NULL;
+    const char *link = has_stages(job->circuit.network, job->stages) ? "weft_barrier_link.v" : NULL;
     const char *const modules[] = {"weft_barrier_unit.v", "weft_barrier_registers.v", link, NULL};
     TRY(verilog_copy(job, modules, error));
     TRY(verilog_open(job, "weft_barrier_network.v", &stream, error));
-    write_module(&masks, stages, stream);
+    write_module(&masks, job->stages, stream);
     TRY(barrier_write_driver(job, &masks, error));
-    return barrier_write_bench(job, &masks, stages, error);
+    return barrier_write_bench(job, &masks, error);
 }

@@ -1,7 +1,5 @@
 /* One vertex's router as a module: the stock router, with its sizes and routing circuits. */
-#include "hardware/circuits/routing_circuit.h"
 #include "hardware/circuits/worm_circuit.h"
-#include "hardware/verilog/verilog.h"
 
 static void write_ports(const struct circuit *circuit, const char *side, uint32_t count,
                         FILE *stream)
@@ -54,7 +52,7 @@ static void write_routing(const struct verilog *job, uint32_t vertex, FILE *stre
         g_autofree char *output = slice("route_output", input, port_bits);
         g_autofree char *out_class = slice("route_next_class", input, class_bits);
         routing_circuit_instantiate(
-            job->routing, vertex, circuit_input_port(circuit->network, vertex, input),
+            job->compiled, vertex, circuit_input_port(circuit->network, vertex, input),
             &(struct routing_wires){name, address, in_class, output, out_class}, stream);
     }
 }
@@ -84,23 +82,23 @@ void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stre
           "    wire own_clock = clock, own_reset = reset;\n",
           stream);
     write_routing(job, vertex, stream);
-    if (job->worms)
-        worm_circuits_write_tables(job->worms, vertex, stream);
+    if (circuit->plan)
+        worm_circuits_write_tables(job, vertex, stream);
     fprintf(stream,
             "\n    %s #(\n"
             "        .INPUTS(%u), .OUTPUTS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%u),\n"
             "        .ADDRESS_BITS(%u), .LOCAL(%d)",
-            job->worms ? "weft_multicast_router" : circuit->design->module, inputs, outputs,
+            circuit->plan ? "weft_multicast_router" : circuit->design->module, inputs, outputs,
             circuit->spec.vcs, circuit->spec.classes, circuit->spec.buffer_flits,
             circuit->spec.flit_bits, circuit->address_bits, has_own_endpoint(network, vertex));
     verilog_write_depths(circuit, "IN_DEPTHS", vertex, false, true, inputs, stream);
     verilog_write_depths(circuit, "OUT_DEPTHS", vertex, false, false, outputs, stream);
-    if (job->worms)
-        worm_circuits_write_parameters(job->worms, vertex, stream);
+    if (circuit->plan)
+        worm_circuits_write_parameters(job, vertex, stream);
     if (circuit->design == &crosspoint_hardware)
         fprintf(stream, ", .CROSSPOINT_DEPTH(%u)", circuit->spec.queue_depth);
     fputs("\n    ) router (\n", stream);
-    if (job->worms)
+    if (circuit->plan)
         fputs("        .worm_outputs(worm_outputs), .worm_classes(worm_classes),\n", stream);
     fputs("        .clock(own_clock), .reset(own_reset),\n"
           "        .in_valid(in_valid), .in_tail(in_tail), .in_data(in_data), "

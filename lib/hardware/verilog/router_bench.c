@@ -1,8 +1,8 @@
 /* The test bench of a lone router: the turns that the table's routes take through it. */
 #include "base/context.h"
 #include "base/error.h"
+#include "hardware/circuits/worm_circuit.h"
 #include "hardware/verilog/test_bench.h"
-#include "hardware/verilog/worm_bench.h"
 
 #include <inttypes.h>
 
@@ -17,7 +17,6 @@ struct bench_turn {
 
 typedef struct turn_sample {
     const struct circuit *circuit;
-    pool memory;
     uint32_t vertex;
     uint32_t *seen;     /* [channel][class]: one more than the last address to pass */
     uint32_t *input_of; /* by channel */
@@ -29,7 +28,6 @@ typedef struct turn_sample {
 
 static void turn_sample_clear(turn_sample *s)
 {
-    pool_clear(&s->memory);
     g_hash_table_unref(s->uses);
     g_free(s->turns.items);
 }
@@ -96,6 +94,23 @@ static weft_status find_turns(struct turn_sample *s, const weft_context *context
     return s->exhausted ? weft_out_of_memory(error) : WEFT_OK;
 }
 
+static void write_worm_turns(const struct verilog *job, FILE *stream)
+{
+    const weft_network *network = job->circuit.network;
+    uint32_t vertex = job->options.only, input = 0;
+    FOR_EACH_ADJACENT (row, &job->worm_rows, vertex) {
+        while (circuit_input_port(network, vertex, input) != row->in_port)
+            input++;
+        if (row > job->worm_rows.items && worm_rows_share_input(row - 1, row))
+            fputs("            bench.also(", stream);
+        else
+            fprintf(stream, "            bench.turn(%u, %u, %zu, ", input, row->in_vc,
+                    worm_address(job->circuit.plan, row->worm));
+        fprintf(stream, "%u, %u);\n", circuit_output_at(network, vertex, row->out_port),
+                row->out_port ? row->out_vc : 0);
+    }
+}
+
 static void write_turns(FILE *stream, const struct verilog *job, const struct turn_sample *s)
 {
     fprintf(stream,
@@ -109,7 +124,8 @@ static void write_turns(FILE *stream, const struct verilog *job, const struct tu
         fprintf(stream, "            bench.turn(%u, %u, %u, %u, %u);\n", t.input, t.in_class,
                 t.address, t.output, t.out_class);
     }
-    worm_bench_write_turns(job, stream);
+    if (job->circuit.plan)
+        write_worm_turns(job, stream);
     fputs("        end\n        bench.board.run;\n    end\nendmodule\n", stream);
 }
 
@@ -122,6 +138,9 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
         "        .out_valid(out_valid), .out_tail(out_tail), .out_data(out_data),\n"
         "        .out_credit(out_credit));\n\n";
     const struct circuit *circuit = s->circuit;
+    uint32_t inputs = circuit_inputs(circuit->network, s->vertex);
+    uint32_t outputs = circuit_outputs(circuit->network, s->vertex);
+    uint64_t worm_rows = circuit->plan ? adjacency_count(&job->worm_rows, s->vertex) : 0;
     fprintf(stream,
             "module weft_network_tb;\n"
             "    localparam INPUTS = %u, OUTPUTS = %u, VCS = %u, WIDTH = %u;\n"
@@ -136,14 +155,11 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
             "    weft_router_%u router (\n%s"
             "    weft_router_bench #(\n"
             "        .INPUTS(INPUTS), .OUTPUTS(OUTPUTS), .LOCAL(%d), .VCS(VCS), .CLASSES(%u)",
-            circuit_inputs(circuit->network, s->vertex),
-            circuit_outputs(circuit->network, s->vertex), circuit->spec.vcs,
-            circuit->spec.flit_bits, s->turns.count, worm_bench_copies(job), s->vertex, ports,
+            inputs, outputs, circuit->spec.vcs, circuit->spec.flit_bits, s->turns.count,
+            worm_rows * circuit->spec.vcs, s->vertex, ports,
             has_own_endpoint(circuit->network, s->vertex), circuit->spec.classes);
-    verilog_write_depths(circuit, "IN_DEPTHS", s->vertex, false, true,
-                         circuit_inputs(circuit->network, s->vertex), stream);
-    verilog_write_depths(circuit, "OUT_DEPTHS", s->vertex, false, false,
-                         circuit_outputs(circuit->network, s->vertex), stream);
+    verilog_write_depths(circuit, "IN_DEPTHS", s->vertex, false, true, inputs, stream);
+    verilog_write_depths(circuit, "OUT_DEPTHS", s->vertex, false, false, outputs, stream);
     fputs(",\n", stream);
     bench_write_sizes(stream, circuit);
     fprintf(stream, "    ) bench (\n%s", ports);
@@ -154,14 +170,14 @@ weft_status verilog_write_router_bench(const struct verilog *job, weft_error *er
 {
     size_t channels = job->circuit.network->channel_count;
     g_auto(turn_sample) s = {
+        .circuit = &job->circuit,
         .vertex = job->options.only,
         .uses =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
     };
-    s.circuit = &job->circuit;
-    s.seen = pool_new(&s.memory, uint32_t, channels * job->circuit.spec.classes);
-    s.input_of = pool_new(&s.memory, uint32_t, channels);
-    if (s.memory.failed)
+    s.seen = pool_new(job->memory, uint32_t, channels * job->circuit.spec.classes);
+    s.input_of = pool_new(job->memory, uint32_t, channels);
+    if (job->memory->failed)
         return weft_out_of_memory(error);
     TRY(find_turns(&s, job->options.context, error));
 

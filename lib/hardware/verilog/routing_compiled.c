@@ -67,11 +67,10 @@ static void write_vertex(FILE *stream, const compiled_route *route, uint32_t ver
                 bits);
     }
     fputs("        case (address)\n", stream);
-    for (size_t i = route->first_delivery[vertex]; i < route->first_delivery[vertex + 1]; i++) {
-        struct delivery delivery = route->deliveries.items[i];
+    FOR_EACH_ADJACENT (delivery, &route->deliveries, vertex) {
         fprintf(stream, "%12s%u'd%u: {out, out_class} = {%u'd%u, ", "", circuit->address_bits,
-                delivery.address, bits, delivery.output);
-        if (delivery.address == network->vertices[vertex].endpoint)
+                delivery->address, bits, delivery->output);
+        if (delivery->address == network->vertices[vertex].endpoint)
             fprintf(stream, "%u'd0};\n", class_bits);
         else
             fputs("in_class};\n", stream);

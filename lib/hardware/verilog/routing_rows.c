@@ -126,7 +126,7 @@ void write_circuit_header(FILE *stream, const struct circuit *circuit, const cha
             index_bits(circuit_outputs(circuit->network, vertex)) - 1, class_bits - 1);
 }
 
-void write_cover(FILE *stream, const struct cover *cover)
+void write_cover(void *stream, const struct cover *cover)
 {
     write_circuit_header(stream, cover->circuit, "table", cover->vertex);
     fputs("    always @* begin\n", stream);

@@ -4,15 +4,12 @@
  * Those between node 3 and its own endpoint are inject3_valid and eject3_valid. */
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
-#include "hardware/circuits/routing_circuit.h"
 #include "hardware/circuits/worm_circuit.h"
-#include "hardware/verilog/verilog.h"
 
 struct top {
     const struct verilog *job;
     const weft_network *network;
     const weft_router_spec *spec;
-    const uint32_t *stages; /* by channel */
     unsigned stream_bits;
     FILE *stream;
 };
@@ -57,7 +54,7 @@ static struct link_name side_link(const struct top *top, struct vertex_side side
     if (!side.inward)
         return (struct link_name){"channel", network->out_first[side.vertex] + index};
     uint32_t channel = network->in_channels[network->in_first[side.vertex] + index];
-    return (struct link_name){top->stages[channel] ? "delayed" : "channel", channel};
+    return (struct link_name){top->job->stages[channel] ? "delayed" : "channel", channel};
 }
 
 static void declare(const struct top *top, struct link_name link)
@@ -103,13 +100,13 @@ static void tie_off(const struct top *top, struct vertex_side side)
 static void write_channel(const struct top *top, uint32_t c)
 {
     declare(top, (struct link_name){"channel", c});
-    if (!top->stages[c])
+    if (!top->job->stages[c])
         return;
     declare(top, (struct link_name){"delayed", c});
     fprintf(top->stream,
             "    weft_link #(.STAGES(%u), .VCS(%u), .WIDTH(%u)) link%u (.clock(clock), "
             ".reset(reset)",
-            top->stages[c], top->spec->vcs, top->spec->flit_bits, c);
+            top->job->stages[c], top->spec->vcs, top->spec->flit_bits, c);
     for (size_t s = 0; s < G_N_ELEMENTS(signals); s++)
         fprintf(top->stream, ",\n        .in_%s(channel%u_%s), .out_%s(delayed%u_%s)", signals[s],
                 c, signals[s], signals[s], c, signals[s]);
@@ -125,7 +122,7 @@ static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t 
     g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->spec.classes));
     g_autofree char *output = g_strconcat(name, "_output", NULL);
     g_autofree char *out_class = g_strconcat(name, "_class", NULL);
-    routing_circuit_instantiate(top->job->routing, vertex, 0,
+    routing_circuit_instantiate(top->job->compiled, vertex, 0,
                                 &(struct routing_wires){name, address, in_class, output, out_class},
                                 top->stream);
 }
@@ -148,9 +145,9 @@ static void write_source(const struct top *top, uint32_t e, struct vertex_side s
             index_bits(links) - 1, e, value, index_bits(classes) - 1, e, value);
     if (routes)
         write_host_routing(top, side.vertex, e);
-    bool worms = top->job->worms && !side.own;
+    bool worms = top->job->circuit.plan && !side.own;
     if (worms)
-        worm_circuits_write_host(top->job->worms, side.vertex, top->stream);
+        worm_circuits_write_host(top->job, side.vertex, top->stream);
     const char *way = worms ? "way" : "route";
     fprintf(top->stream,
             "    weft_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%zu), "
@@ -250,27 +247,28 @@ static void write_ports(const struct top *top)
     fputs("\n);\n", top->stream);
 }
 
-weft_status verilog_write_top(const struct verilog *job, FILE *stream, weft_error *error)
+weft_status verilog_write_top(const struct verilog *job, weft_error *error)
 {
     const struct circuit *circuit = &job->circuit;
-    g_autofree uint32_t *stages = NULL;
-    TRY(circuit_link_stages(circuit, &stages, error));
-    struct top top = {job,   circuit->network, &circuit->spec, stages, verilog_stream_bits(circuit),
-                      stream};
+    struct top top = {job, circuit->network, &circuit->spec, verilog_stream_bits(circuit)};
+    TRY(verilog_open(job, "weft_network.v", &top.stream, error));
     write_ports(&top);
-    bool delays = false;
-    for (uint32_t c = 0; c < top.network->channel_count; c++) {
+    for (uint32_t c = 0; c < top.network->channel_count; c++)
         write_channel(&top, c);
-        delays |= stages[c] > 0;
-    }
     for (uint32_t v = 0; v < top.network->vertex_count; v++)
         write_vertex(&top, v);
     if (job->options.barrier)
-        barrier_write_instance(stream);
-    fputs("endmodule\n\n`default_nettype wire\n", stream);
-    if (!g_strv_contains(circuit->design->files, "weft_fifo.v"))
-        TRY(verilog_copy(job, (const char *const[]){"weft_fifo.v", NULL}, error));
-    const char *const modules[] = {"weft_source.v", "weft_sink.v", delays ? "weft_link.v" : NULL,
+        barrier_write_instance(top.stream);
+    fputs("endmodule\n\n`default_nettype wire\n", top.stream);
+    const char *link = job->most_stages ? "weft_link.v" : NULL;
+    const char *const modules[] = {"weft_source.v",
+                                   "weft_sink.v",
+                                   "weft_fifo.v",
+                                   "weft_arbiter.v",
+                                   "weft_select.v",
+                                   "weft_credits.v",
+                                   "weft_pointer.v",
+                                   link,
                                    NULL};
     return verilog_copy(job, modules, error);
 }

@@ -1,11 +1,13 @@
 /* The folder of Verilog that weft_rtl_write() makes. */
 #include "hardware/verilog/verilog.h"
 
-#include "base/context.h"
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
-#include "hardware/circuits/routing_circuit.h"
 #include "hardware/circuits/worm_circuit.h"
+
+enum {
+    MAX_LINK_STAGES = 1 << 18
+};
 
 /* Verilog works out widths and indices in 32-bit signed integers. */
 static weft_status check_size(const struct circuit *circuit, weft_error *error)
@@ -21,8 +23,7 @@ static weft_status check_size(const struct circuit *circuit, weft_error *error)
         if (circuit_has_router(network, v) && bits > INT32_MAX)
             return weft_fail(error, WEFT_LIMIT,
                              "the router of %s would buffer %.3g bits, and the limit is 2^31" REMEDY
-                             "ask "
-                             "for smaller buffers, or use 'weft gates' for an estimate",
+                             "ask for smaller buffers, or use 'weft gates' for an estimate",
                              weft_vertex_name(network, v), bits);
     }
     return WEFT_OK;
@@ -43,8 +44,6 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
                          "a head flit must hold an address of %u bits" REMEDY
                          "give --flit-bits %u or more",
                          circuit->address_bits, circuit->address_bits);
-    if (job->options.barrier)
-        TRY(check_design_takes_barrier(circuit, error));
     if (!network->endpoint_limit)
         return weft_fail(error, WEFT_UNSUPPORTED, "%s has no endpoints", network->name);
     if (only != WEFT_NONE && only >= network->vertex_count)
@@ -55,57 +54,62 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
     return check_size(circuit, error);
 }
 
-/* Hosts that are cabled to each other need no router, and its module would be a second top. */
-static weft_status copy_design(const struct verilog *job, weft_error *error)
+static weft_status count_stages(struct verilog *job, weft_error *error)
 {
-    static const char *const endpoint_parts[] = {
-        "weft_arbiter.v", "weft_select.v", "weft_credits.v", "weft_pointer.v", "weft_fifo.v",
-    };
     const weft_network *network = job->circuit.network;
-    const char *const *files = job->circuit.design->files;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        if (circuit_has_router(network, v))
-            return verilog_copy(job, files, error);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(endpoint_parts); i++) {
-        if (g_strv_contains(files, endpoint_parts[i]))
-            TRY(verilog_copy(job, (const char *const[]){endpoint_parts[i], NULL}, error));
+    job->stages = pool_new(job->memory, uint32_t, network->channel_count);
+    if (!job->stages)
+        return weft_out_of_memory(error);
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        double cycles = link_of_channel(network, &job->circuit.spec, c).delay;
+        if (cycles > MAX_LINK_STAGES) {
+            error_set(error, WEFT_LIMIT, "takes %g cycles, and the limit is %d", cycles,
+                      MAX_LINK_STAGES);
+            return blame_channel(network, c, WEFT_LIMIT, error);
+        }
+        job->stages[c] = (uint32_t)cycles - 1;
+        job->most_stages = MAX(job->most_stages, job->stages[c]);
     }
     return WEFT_OK;
 }
 
-static weft_status write_routers(const struct verilog *job, weft_error *error)
+static weft_status write_routers(const struct verilog *job, const struct circuit *unicast,
+                                 weft_error *error)
 {
     const weft_network *network = job->circuit.network;
     uint32_t only = job->options.only;
     FILE *stream;
-    TRY(job->worms ? verilog_write_worms(job, error) : copy_design(job, error));
+    bool has_routers = false;
     TRY(verilog_open(job, "weft_routing.v", &stream, error));
-    TRY(routing_circuits_write(job->routing, only, stream, error));
+    TRY(routing_circuits_write(unicast, job->compiled, only, stream, error));
     TRY(verilog_open(job, "weft_routers.v", &stream, error));
     fputs("/* verilator lint_off DECLFILENAME */\n`default_nettype none\n", stream);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (circuit_has_router(network, v) && (only == WEFT_NONE || only == v))
             verilog_write_router(job, v, stream);
+        has_routers |= circuit_has_router(network, v);
     }
     fputs("\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n", stream);
-    return WEFT_OK;
+    if (job->circuit.plan)
+        return verilog_write_worms(job, error);
+    /* Hosts that are cabled to each other need no router, and its module would be a second top. */
+    return has_routers ? verilog_copy(job, job->circuit.design->files, error) : WEFT_OK;
 }
 
 static weft_status start_job(struct verilog *job, const weft_table *table,
                              const weft_rtl_options *options, weft_error *error)
 {
-    job->options = (weft_rtl_options)WEFT_RTL_OPTIONS_INIT;
-    if (options)
-        job->options = *options;
+    job->options = options ? *options : (weft_rtl_options)WEFT_RTL_OPTIONS_INIT;
     weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;
     if (job->options.hardware)
         routers = *job->options.hardware;
+    routers.barrier = job->options.barrier;
     if (job->options.multicast)
         routers.multicast = job->options.multicast;
     if (routers.multicast)
         TRY(check_plan_has_verilog(routers.multicast, error));
-    TRY(circuit_init_for_verilog(&job->circuit, table, &routers, error));
+    job->circuit = (struct circuit){table, table->network, .for_verilog = true};
+    TRY(circuit_fill(&job->circuit, &routers, error));
     return routers.multicast ? circuit_add_plan(&job->circuit, error) : WEFT_OK;
 }
 
@@ -121,30 +125,27 @@ weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *o
 weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *options,
                            const char *folder, weft_output *output, weft_error *error)
 {
-    struct verilog job = {.folder = folder, .output = output};
+    g_auto(pool) scratch = {0};
+    struct verilog job = {.memory = &scratch, .folder = folder, .output = output};
     TRY(start_job(&job, table, options, error));
-    g_autoptr(worm_circuits) worms = NULL;
-    if (job.circuit.plan) {
-        TRY(worm_circuits_create(&job.circuit, &worms, error));
-        job.worms = worms;
-    }
+    if (job.circuit.plan)
+        TRY(list_worm_rows(&job, error));
     TRY(check_job(&job, error));
     verilog_retire_earlier(&job);
     if (job.circuit.design == &shuffle_hardware)
         return verilog_write_shuffle(&job, error);
     struct circuit unicast = job.circuit;
     unicast.address_bits = endpoint_bits(table->network);
-    g_autoptr(routing_circuits) routing = NULL;
-    TRY(routing_circuits_create(&unicast, &routing, error));
-    job.routing = routing;
+    g_autoptr(compiled_route) compiled = NULL;
+    TRY(choose_routing_form(&unicast, &compiled, error));
+    job.compiled = compiled;
+    if (job.options.only == WEFT_NONE)
+        TRY(count_stages(&job, error));
     if (job.options.barrier)
         TRY(barrier_write(&job, error));
-    TRY(write_routers(&job, error));
-    if (job.options.only == WEFT_NONE) {
-        FILE *stream;
-        TRY(verilog_open(&job, "weft_network.v", &stream, error));
-        TRY(verilog_write_top(&job, stream, error));
-        return verilog_write_network_bench(&job, error);
-    }
-    return verilog_write_router_bench(&job, error);
+    TRY(write_routers(&job, &unicast, error));
+    if (job.options.only != WEFT_NONE)
+        return verilog_write_router_bench(&job, error);
+    TRY(verilog_write_top(&job, error));
+    return verilog_write_network_bench(&job, error);
 }

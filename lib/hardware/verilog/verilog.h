@@ -2,16 +2,24 @@
 #ifndef WEFT_HARDWARE_VERILOG_VERILOG_H
 #define WEFT_HARDWARE_VERILOG_VERILOG_H
 
-#include "hardware/circuits/circuit.h"
+#include "base/adjacency.h"
+#include "hardware/circuits/routing_circuit.h"
 
+#include <weft/multicast.h>
 #include <weft/rtl.h>
 
 /** A folder of files that is being written. */
 struct verilog {
     struct circuit circuit;
     weft_rtl_options options;
-    const struct routing_circuits *routing;
-    const struct worm_circuits *worms; /* NULL without multicast */
+    const compiled_route *compiled; /* NULL if the routing circuits are tables */
+    /* By channel, the register stages beyond the one in the router or source that drives it: its
+     * delay in cycles, less one. Credits pass through as many. NULL for a lone router. */
+    uint32_t *stages;
+    uint32_t most_stages;
+    /* With multicast, by vertex, in order of input port, worm, class and output port. */
+    ADJACENCY(weft_multicast_row) worm_rows;
+    pool *memory;
     const char *folder;
     weft_output *output;
 };
@@ -49,7 +57,7 @@ void verilog_write_depths(const struct circuit *circuit, const char *name, uint3
 /** A module `weft_router_V` for a router V: the router with its routing circuits. */
 void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stream);
 
-weft_status verilog_write_top(const struct verilog *job, FILE *stream, weft_error *error);
+weft_status verilog_write_top(const struct verilog *job, weft_error *error);
 
 /** All the files of a shuffle unit, which takes the place of the whole network. */
 weft_status verilog_write_shuffle(const struct verilog *job, weft_error *error);

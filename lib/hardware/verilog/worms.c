@@ -24,11 +24,11 @@ static const weft_multicast_row *write_case(const struct circuit *circuit,
     return row;
 }
 
-void worm_circuits_write_tables(const worm_circuits *circuits, uint32_t vertex, FILE *stream)
+void worm_circuits_write_tables(const struct verilog *job, uint32_t vertex, FILE *stream)
 {
-    const struct circuit *circuit = circuits->circuit;
-    const weft_multicast_row *row = circuits->rows.items + circuits->rows.first[vertex];
-    const weft_multicast_row *end = circuits->rows.items + circuits->rows.first[vertex + 1];
+    const struct circuit *circuit = &job->circuit;
+    const weft_multicast_row *row = job->worm_rows.items + job->worm_rows.first[vertex];
+    const weft_multicast_row *end = job->worm_rows.items + job->worm_rows.first[vertex + 1];
     size_t inputs = circuit_inputs(circuit->network, vertex);
     size_t outputs = circuit_outputs(circuit->network, vertex);
     size_t address = circuit->address_bits, class = index_bits(circuit->spec.classes);
@@ -68,9 +68,9 @@ static void write_ejection(const struct circuit *circuit, uint32_t vertex, uint3
         putc(i < plan->verdict.ejection && i % plan->ejection.classes == class ? '1' : '0', stream);
 }
 
-void worm_circuits_write_parameters(const worm_circuits *circuits, uint32_t vertex, FILE *stream)
+void worm_circuits_write_parameters(const struct verilog *job, uint32_t vertex, FILE *stream)
 {
-    const struct circuit *circuit = circuits->circuit;
+    const struct circuit *circuit = &job->circuit;
     bool absorbs = circuit->plan->ejection.classes && has_own_endpoint(circuit->network, vertex);
     fprintf(stream, ", .FIRST_WORM(%u), .PACKET(%zu), .ABSORB(%d)",
             circuit->network->endpoint_limit, circuit->room, absorbs);
@@ -86,9 +86,9 @@ void worm_circuits_write_parameters(const worm_circuits *circuits, uint32_t vert
     }
 }
 
-void worm_circuits_write_host(const worm_circuits *circuits, uint32_t vertex, FILE *stream)
+void worm_circuits_write_host(const struct verilog *job, uint32_t vertex, FILE *stream)
 {
-    const struct circuit *circuit = circuits->circuit;
+    const struct circuit *circuit = &job->circuit;
     uint32_t e = circuit->network->vertices[vertex].endpoint;
     unsigned address = circuit->address_bits, class = index_bits(circuit->spec.classes);
     unsigned output = index_bits(out_degree(circuit->network, vertex));
@@ -96,7 +96,7 @@ void worm_circuits_write_host(const worm_circuits *circuits, uint32_t vertex, FI
             "    wire [%u:0] way%u_output; wire [%u:0] way%u_class;\n"
             "    assign {way%u_output, way%u_class} =\n",
             output - 1, e, class - 1, e, e, e);
-    FOR_EACH_ADJACENT (row, &circuits->rows, vertex) {
+    FOR_EACH_ADJACENT (row, &job->worm_rows, vertex) {
         fprintf(stream, "        tx_data[%zu +: %u] == %u'd%zu ? {%u'd%u, %u'd%u} :\n",
                 (size_t)e * circuit->spec.flit_bits, address, address,
                 worm_address(circuit->plan, row->worm), output,
@@ -124,18 +124,12 @@ static void write_address(const struct circuit *circuit, const weft_worm *worm, 
 weft_status verilog_write_worms(const struct verilog *job, weft_error *error)
 {
     const weft_multicast *plan = job->circuit.plan;
-    const char *const modules[] = {
-        "weft_multicast_router.v",
-        "weft_multicast_input.v",
-        "weft_multicast_vc.v",
-        "weft_replay_buffer.v",
-        "weft_output_port.v",
-        "weft_arbiter.v",
-        "weft_select.v",
-        "weft_room.v",
-        "weft_credits.v",
-        job->options.only == WEFT_NONE ? "weft_pointer.v" : NULL, /* for the sinks */
-        NULL,
+    static const char *const modules[] = {
+        "weft_multicast_router.v", "weft_multicast_input.v",
+        "weft_multicast_vc.v",     "weft_replay_buffer.v",
+        "weft_output_port.v",      "weft_arbiter.v",
+        "weft_select.v",           "weft_room.v",
+        "weft_credits.v",          NULL,
     };
     FILE *stream;
     TRY(verilog_copy(job, modules, error));

@@ -83,7 +83,7 @@ static struct software_step ring_step(const struct episodes *episodes, uint32_t 
                                   episodes->plan->operation != BROADCAST && step < members - 1};
 }
 
-static const struct software_algorithm algorithms[] = {
+const struct software_algorithm software_algorithms[] = {
     {{"dissemination", "Barrier: in round k, signal the member 2^k ahead"},
      1 << BARRIER,
      dissemination_steps,
@@ -102,12 +102,7 @@ static const struct software_algorithm algorithms[] = {
      ring_step},
 };
 
-const struct software_algorithm *software_algorithm_at(size_t index)
-{
-    return index < G_N_ELEMENTS(algorithms) ? &algorithms[index] : NULL;
-}
-
 weft_info weft_collective_algorithm_info(size_t index)
 {
-    return index < G_N_ELEMENTS(algorithms) ? algorithms[index].info : (weft_info){0};
+    return index < SOFTWARE_ALGORITHMS ? software_algorithms[index].info : (weft_info){0};
 }

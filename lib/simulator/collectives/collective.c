@@ -26,15 +26,15 @@ enum {
 #define MOST_COST_CYCLES 1e12
 #define MOST_TOTAL_CYCLES 1e14
 
-struct timing {
+/** A result, with all that it points to. */
+struct collective_timing {
     weft_collective_timing result;
-    pool memory;
+    weft_collective_time hardware, software[SOFTWARE_ALGORITHMS];
+    const weft_collective_time *listed[SOFTWARE_ALGORITHMS + 1];
 };
 
 void weft_collective_timing_destroy(weft_collective_timing *timing)
 {
-    if (timing)
-        pool_clear(&((struct timing *)timing)->memory);
     g_free(timing);
 }
 
@@ -70,20 +70,41 @@ bool episodes_progress(const struct episodes *episodes)
                             (double)episodes->exits / episodes->members / episodes->repeat);
 }
 
-static weft_status to_cycles(const struct episodes *episodes, const char *what, double ns,
-                             uint64_t *cycles, weft_error *error)
+/* Turns the times into cycles, and gives the result the costs that are in force. */
+static weft_status read_costs(struct episodes *episodes,
+                              const weft_collective_timing_options *options,
+                              weft_collective_timing *timing, weft_error *error)
 {
-    double ghz = episodes->simulator->setup.clock_ghz, whole = whole_cycles(ns, ghz);
-    if (!(ns >= 0 && whole <= MOST_COST_CYCLES))
-        return weft_fail(error, WEFT_INVALID,
-                         "the %s must be from 0 to %g ns at this clock, not %g", what,
-                         MOST_COST_CYCLES / ghz, ns);
-    *cycles = (uint64_t)whole;
+    struct software_costs usual = software_costs_ns(&episodes->simulator->setup);
+    double ghz = episodes->simulator->setup.clock_ghz, skew_ns;
+    const struct {
+        const char *name;
+        double given, usual, *ns;
+        uint64_t *cycles;
+    } costs[] = {
+        {"skew", options->skew_ns, options->skew_ns, &skew_ns, &episodes->skew},
+        {"cost of a call", options->call_ns, usual.call, &timing->call_ns, &episodes->call},
+        {"cost of a write", options->write_ns, usual.write, &timing->write_ns, &episodes->write},
+        {"cost of a poll", options->poll_ns, usual.poll, &timing->poll_ns, &episodes->poll},
+        {"cost of a send", options->send_ns, usual.send, &timing->send_ns, &episodes->send},
+        {"cost of a receive", options->receive_ns, usual.receive, &timing->receive_ns,
+         &episodes->receive},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+        double ns = costs[i].given == WEFT_DEFAULT_NS ? costs[i].usual : costs[i].given;
+        if (!(ns >= 0 && whole_cycles(ns, ghz) <= MOST_COST_CYCLES))
+            return weft_fail(error, WEFT_INVALID,
+                             "the %s must be from 0 to %g ns at this clock, not %g", costs[i].name,
+                             MOST_COST_CYCLES / ghz, ns);
+        *costs[i].ns = ns;
+        *costs[i].cycles = (uint64_t)whole_cycles(ns, ghz);
+    }
     return WEFT_OK;
 }
 
 static weft_status read_options(struct episodes *episodes,
-                                const weft_collective_timing_options *options, weft_error *error)
+                                const weft_collective_timing_options *options,
+                                weft_collective_timing *timing, weft_error *error)
 {
     if (episodes->plan->network != episodes->simulator->network)
         return weft_fail(error, WEFT_INVALID, "the plan and the simulator have different networks");
@@ -97,12 +118,7 @@ static weft_status read_options(struct episodes *episodes,
     episodes->members = episodes->plan->summary.members;
     episodes->flits = options->flits;
     episodes->repeat = options->repeat;
-    TRY(to_cycles(episodes, "skew", options->skew_ns, &episodes->skew, error));
-    TRY(to_cycles(episodes, "cost of a call", options->call_ns, &episodes->call, error));
-    TRY(to_cycles(episodes, "cost of a write", options->write_ns, &episodes->write, error));
-    TRY(to_cycles(episodes, "cost of a poll", options->poll_ns, &episodes->poll, error));
-    TRY(to_cycles(episodes, "cost of a send", options->send_ns, &episodes->send, error));
-    TRY(to_cycles(episodes, "cost of a receive", options->receive_ns, &episodes->receive, error));
+    TRY(read_costs(episodes, options, timing, error));
     double longest = (double)(episodes->skew + episodes->call + episodes->write + episodes->poll) +
                      2.0 * episodes->members * (double)(episodes->send + episodes->receive);
     if (longest * episodes->repeat > MOST_TOTAL_CYCLES)
@@ -118,22 +134,6 @@ static weft_status read_options(struct episodes *episodes,
             "give fewer --flits or --members, or --limit-scale N to raise the limit N times",
             episodes->flits, episodes->members, (double)words * BYTES_FOR_A_WORD / (1 << 30));
     return WEFT_OK;
-}
-
-static void fill_in_costs(const weft_simulator *simulator, weft_collective_timing_options *options)
-{
-    struct software_costs usual = software_costs_ns(&simulator->setup);
-    const struct {
-        double *cost, usual;
-    } costs[] = {{&options->call_ns, usual.call},
-                 {&options->write_ns, usual.write},
-                 {&options->poll_ns, usual.poll},
-                 {&options->send_ns, usual.send},
-                 {&options->receive_ns, usual.receive}};
-    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
-        if (*costs[i].cost == WEFT_DEFAULT_NS)
-            *costs[i].cost = costs[i].usual;
-    }
 }
 
 static weft_status prepare(struct episodes *episodes, pool *scratch, weft_error *error)
@@ -202,7 +202,7 @@ static weft_status find_algorithm(const weft_collective *plan, const char *name,
 {
     size_t index;
     TRY(info_find(weft_collective_algorithm_info, "algorithm", name, &index, error));
-    *named = software_algorithm_at(index);
+    *named = &software_algorithms[index];
     if (!applies(*named, plan))
         return weft_fail(error, WEFT_INVALID,
                          "%s does not perform %s" REMEDY "leave out --software",
@@ -211,20 +211,13 @@ static weft_status find_algorithm(const weft_collective *plan, const char *name,
 }
 
 static weft_status measure_software(struct episodes *episodes,
-                                    const struct software_algorithm *named, struct timing *timing,
-                                    weft_error *error)
+                                    const struct software_algorithm *named,
+                                    struct collective_timing *timing, weft_error *error)
 {
-    size_t count = 0;
-    while (software_algorithm_at(count))
-        count++;
-    weft_collective_time *time = pool_new(&timing->memory, weft_collective_time, count);
-    const weft_collective_time **list =
-        pool_new(&timing->memory, const weft_collective_time *, count + 1);
-    if (timing->memory.failed)
-        return weft_out_of_memory(error);
-    timing->result.algorithms = list;
-    for (size_t i = 0; i < count; i++, time++) {
-        const struct software_algorithm *algorithm = software_algorithm_at(i);
+    const weft_collective_time **list = timing->listed;
+    for (size_t i = 0; i < SOFTWARE_ALGORITHMS; i++) {
+        const struct software_algorithm *algorithm = &software_algorithms[i];
+        weft_collective_time *time = &timing->software[i];
         if (named ? algorithm != named : !applies(algorithm, episodes->plan))
             continue;
         *time = (weft_collective_time){algorithm->info.name, .cycles = NAN};
@@ -249,31 +242,20 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
 {
     weft_collective_timing_options merged =
         options ? *options : (weft_collective_timing_options)WEFT_COLLECTIVE_TIMING_OPTIONS_INIT;
-    fill_in_costs(simulator, &merged);
     const struct software_algorithm *named = NULL;
     if (merged.algorithm)
         TRY(find_algorithm(plan, merged.algorithm, &named, error));
     g_auto(pool) scratch = {0};
     struct episodes episodes = {plan, simulator, merged.context, listener};
-    TRY(read_options(&episodes, &merged, error));
+    g_autofree struct collective_timing *made = g_new0(struct collective_timing, 1);
+    made->result = (weft_collective_timing){&made->hardware, .algorithms = made->listed};
+    made->hardware.algorithm = "hardware";
+    TRY(read_options(&episodes, &merged, &made->result, error));
     TRY(require_all_arrive(simulator, plan->members, episodes.members, episodes.members, error));
     TRY(prepare(&episodes, &scratch, error));
-
-    struct timing *whole = g_new0(struct timing, 1);
-    g_autoptr(weft_collective_timing) made = &whole->result;
-    weft_collective_time *hardware = pool_new(&whole->memory, weft_collective_time, 1);
-    if (!hardware)
-        return weft_out_of_memory(error);
-    hardware->algorithm = "hardware";
-    *made = (weft_collective_timing){hardware,
-                                     .call_ns = merged.call_ns,
-                                     .write_ns = merged.write_ns,
-                                     .poll_ns = merged.poll_ns,
-                                     .send_ns = merged.send_ns,
-                                     .receive_ns = merged.receive_ns};
-    TRY(measure(&episodes, NULL, hardware, error));
-    TRY(measure_software(&episodes, named, whole, error));
-    *timing = g_steal_pointer(&made);
+    TRY(measure(&episodes, NULL, &made->hardware, error));
+    TRY(measure_software(&episodes, named, made, error));
+    *timing = (weft_collective_timing *)g_steal_pointer(&made);
     return WEFT_OK;
 }
 

@@ -79,8 +79,11 @@ struct software_algorithm {
     struct software_step (*step)(const struct episodes *episodes, uint32_t rank, uint32_t step);
 };
 
-/** NULL past the last. */
-const struct software_algorithm *software_algorithm_at(size_t index);
+enum {
+    SOFTWARE_ALGORITHMS = 4
+};
+
+extern const struct software_algorithm software_algorithms[SOFTWARE_ALGORITHMS];
 
 /** Runs all episodes as messages through the flit simulator, and counts those. WEFT_INFEASIBLE if
  * they deadlock, as they can under an unsafe table. */

@@ -70,8 +70,7 @@ static weft_status check_channel(const weft_simulator *simulator, uint32_t chann
         link.delay > MAX_LINK_DELAY
             ? weft_fail(error, WEFT_LIMIT,
                         "takes %g ns, which is %g cycles at %g GHz, and the limit is %d" REMEDY
-                        "shorten "
-                        "it, or slow the clock and widen the flits",
+                        "shorten it, or slow the clock and widen the flits",
                         cable_delay_ns(&cable), link.delay, spec->clock_ghz, MAX_LINK_DELAY)
             : weft_fail(error, WEFT_LIMIT,
                         "has %g Gb/s, so a flit of %u bits takes %g cycles at %g GHz, and the "
@@ -127,7 +126,7 @@ weft_status simulator_wire(weft_simulator *simulator, weft_error *error)
                          "%u VCs on each of %" G_GUINT64_FORMAT
                          " links are more than the %d that a simulation can hold",
                          simulator->setup.vcs, links, MAX_SIMULATED_VCS);
-    pool *memory = &simulator->memory;
+    pool *memory = result_pool(simulator);
     simulator->link_count = links;
     simulator->inputs = pool_new(memory, struct input_port, links);
     simulator->outputs = pool_new(memory, struct output_port, links);

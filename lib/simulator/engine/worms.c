@@ -21,14 +21,14 @@ static void add_row(void *data, const weft_multicast_row *row)
 weft_status worms_index(weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
-    struct worm_tables *tables = pool_new(&simulator->memory, struct worm_tables, 1);
+    struct worm_tables *tables = pool_new(result_pool(simulator), struct worm_tables, 1);
     if (!tables)
         return weft_out_of_memory(error);
     tables->first_worm = plan->worms.items;
-    BUILD_ADJACENCY (&tables->rows, plan->worms.count, &simulator->memory)
+    BUILD_ADJACENCY (&tables->rows, plan->worms.count, result_pool(simulator))
         TRY(plan_visit_rows(plan, tables->rows.items, add_row, tables, error));
     simulator->worms = tables;
-    return simulator->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+    return result_pool(simulator)->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 static uint64_t input_key(const struct worm_row *row)
@@ -38,7 +38,7 @@ static uint64_t input_key(const struct worm_row *row)
 
 static int compare_inputs(const void *left, const void *right)
 {
-    return (input_key(left) > input_key(right)) - (input_key(left) < input_key(right));
+    return THREE_WAY(input_key(left), input_key(right));
 }
 
 static const struct worm_row *find_rows(const struct worm_tables *worms, uint32_t worm,

@@ -104,24 +104,6 @@ static struct sender_backlog add_up(struct backlog_span span)
     return total;
 }
 
-enum trend backlog_trend(struct backlog_span span)
-{
-    /* The greatest of n normal draws is near the root of 2 ln n. */
-    double allowance = 2 * log((double)span.count) + 4;
-    struct sender_backlog total = add_up(span);
-    enum trend trend = growth_trend(&total, span.clump, TOTAL_DEVIATIONS);
-    if (straying(&total, span) > 0)
-        trend = MAX(trend, TREND_WANDERING);
-    for (const struct sender_backlog *a = span.senders; a < span.senders + span.count; a++) {
-        if (growth_trend(a, span.clump, sqrt(allowance)) == TREND_GROWING)
-            return TREND_GROWING;
-        double clumps = straying(a, span);
-        if (clumps > 0)
-            trend = MAX(trend, clumps > FAR_CLUMPS * allowance ? TREND_DOUBTFUL : TREND_WANDERING);
-    }
-    return trend;
-}
-
 /* Its growth, and two deviations by which its arrivals may have fallen short of their mean. */
 static double hidden_overload(const struct sender_backlog *sender, struct backlog_span span)
 {
@@ -132,11 +114,22 @@ static double hidden_overload(const struct sender_backlog *sender, struct backlo
     return created > 0 ? fmin((growth + 2 * sqrt(created * span.clump)) / created, 1) : 1;
 }
 
-double backlog_resolution(struct backlog_span span)
+enum trend backlog_trend(struct backlog_span span, double *resolution)
 {
+    /* The greatest of n normal draws is near the root of 2 ln n. */
+    double allowance = 2 * log((double)span.count) + 4;
     struct sender_backlog total = add_up(span);
-    double worst = hidden_overload(&total, span);
-    for (size_t i = 0; i < span.count; i++)
-        worst = fmax(worst, hidden_overload(&span.senders[i], span));
-    return worst;
+    enum trend trend = growth_trend(&total, span.clump, TOTAL_DEVIATIONS);
+    *resolution = fmax(*resolution, hidden_overload(&total, span));
+    if (straying(&total, span) > 0)
+        trend = MAX(trend, TREND_WANDERING);
+    for (const struct sender_backlog *a = span.senders; a < span.senders + span.count; a++) {
+        if (growth_trend(a, span.clump, sqrt(allowance)) == TREND_GROWING)
+            return TREND_GROWING;
+        *resolution = fmax(*resolution, hidden_overload(a, span));
+        double clumps = straying(a, span);
+        if (clumps > 0)
+            trend = MAX(trend, clumps > FAR_CLUMPS * allowance ? TREND_DOUBTFUL : TREND_WANDERING);
+    }
+    return trend;
 }

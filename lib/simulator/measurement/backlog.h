@@ -46,11 +46,9 @@ enum trend {
     TREND_GROWING,   /* by more than chance explains */
 };
 
-/** The worst trend of any sender's backlog, or of all together. O(count). */
-enum trend backlog_trend(struct backlog_span span);
-
-/** An estimate of the overload that the backlogs which have not settled could hide, as a share of
- * their load. 0 if all have settled. O(count). */
-double backlog_resolution(struct backlog_span span);
+/** The worst trend of any sender's backlog, or of all together. Unless that is TREND_GROWING, it
+ * raises `resolution` to an estimate of the overload that the backlogs which have not settled could
+ * hide, as a share of their load. O(count). */
+enum trend backlog_trend(struct backlog_span span, double *resolution);
 
 #endif

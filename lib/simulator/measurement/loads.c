@@ -14,7 +14,7 @@ struct load_team {
     const struct experiment *experiment;
     struct stage stage;
     const double *loads;
-    struct load_point **points;
+    weft_load_point **points;
     size_t count;
     bool backwards;
 
@@ -32,10 +32,9 @@ struct load_worker {
     uint64_t cycles_told;
 };
 
-static void stop(struct load_team *team, const weft_error *failure)
+static bool is_first_to_stop(struct load_team *team)
 {
-    if (!__atomic_exchange_n(&team->stopped, true, __ATOMIC_RELAXED))
-        team->failure = *failure;
+    return !__atomic_exchange_n(&team->stopped, true, __ATOMIC_RELAXED);
 }
 
 static bool carry_on(struct load_team *team)
@@ -44,8 +43,9 @@ static bool carry_on(struct load_team *team)
     double runs = (double)__atomic_load_n(&team->cycles_done, __ATOMIC_RELAXED) /
                   (double)(experiment->warmup + experiment->cycles);
     double fraction = ((double)team->stage.done + runs) / (double)team->stage.expected;
-    if (!context_progress(experiment->options->context, team->stage.name, MIN(fraction, 1)))
-        stop(team, &(weft_error){WEFT_INTERRUPTED, "interrupted"});
+    if (!context_progress(experiment->options->context, team->stage.name, MIN(fraction, 1)) &&
+        is_first_to_stop(team))
+        (void)weft_interrupted(&team->failure);
     return !__atomic_load_n(&team->stopped, __ATOMIC_RELAXED);
 }
 
@@ -70,8 +70,9 @@ static void work(struct load_team *team)
         struct load_worker worker = {{watch}, team, 0};
         weft_error error;
         if (measure_point(team->experiment, team->loads[i], team->stage.listed, &worker.watcher,
-                          team->points[i], &error) != WEFT_OK)
-            stop(team, &error);
+                          (struct load_point *)team->points[i], &error) != WEFT_OK &&
+            is_first_to_stop(team))
+            team->failure = error;
     }
     __atomic_fetch_sub(&team->working, 1, __ATOMIC_SEQ_CST);
     while (omp_get_thread_num() == 0 && __atomic_load_n(&team->working, __ATOMIC_SEQ_CST) &&
@@ -86,7 +87,7 @@ weft_status measure_loads(const struct experiment *experiment, const double *loa
         return weft_out_of_memory(error);
     struct load_team team = {experiment, stage, loads, points->items + points->count, count};
     for (size_t i = 0; i < count; i++)
-        points->items[points->count++] = g_new0(struct load_point, 1);
+        points->items[points->count++] = &result_new(struct load_point)->result;
     bool in_order = stage.listed && experiment->options->deliver;
     int threads =
         in_order ? 1 : (int)MIN(count, (size_t)context_threads(experiment->options->context));
@@ -97,7 +98,5 @@ weft_status measure_loads(const struct experiment *experiment, const double *loa
         JOIN_TEAM;
         work(&team);
     }
-    if (team.stopped && error)
-        *error = team.failure;
-    return team.failure.status;
+    return team.stopped ? error_pass_on(error, &team.failure) : WEFT_OK;
 }

@@ -1,10 +1,9 @@
 /* One point: warm up, measure a window, keep the load on until the window's packets have arrived,
  * then drain. A deadlock in one part of a network shows only in the drain, when all else is still.
  */
+#include "simulator/measurement/measure.h"
 #include "base/context.h"
 #include "base/error.h"
-#include "network/traffic/traffic.h"
-#include "simulator/measurement/measurement.h"
 
 #include <math.h>
 
@@ -23,24 +22,39 @@ enum {
 
 #define ROUNDING 1e-9
 
-static void measurement_clear(struct measurement *measurement)
+/** One run at one load. */
+typedef struct measurement {
+    const struct experiment *experiment;
+    double load;
+    bool filled; /* the network has had time to fill */
+    struct meter meter;
+    /* The same messages as the meter's source has. A source that is behind has not yet drawn its
+     * backlog, so only this copy can say how much has been created. */
+    struct workload *schedule;
+    uint64_t scheduled; /* packets drawn from it */
+    /* By endpoint; then again, for its multicasts if they have a rate. */
+    struct sender_backlog *backlogs;
+    size_t backlog_count;
+    uint64_t span;       /* the cycles that they cover */
+    double resolution;   /* as in the point */
+    uint64_t multicasts; /* created so far */
+    uint64_t *delivered; /* by endpoint, its flits that arrived in the window */
+    uint64_t *channel_flits;
+    double *channel_use;
+} measurement;
+
+static uint32_t endpoint_count(const struct measurement *m)
 {
-    meter_clear(&measurement->meter);
-    g_free(measurement->schedule);
+    return m->experiment->simulator->network->endpoint_limit;
 }
 
-typedef struct measurement measurement;
+static void measurement_clear(measurement *m)
+{
+    meter_clear(&m->meter);
+    g_free(m->schedule);
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(measurement, measurement_clear)
-
-void point_destroy(struct load_point *point)
-{
-    if (!point)
-        return;
-    point_destroy(point->without_multicast);
-    g_free((void *)point->result.cycle);
-    pool_clear(&point->memory);
-    g_free(point);
-}
 
 static void pass_on(void *data, const struct packet *packet, uint64_t now)
 {
@@ -60,7 +74,7 @@ static void pass_on(void *data, const struct packet *packet, uint64_t now)
     options->deliver(options->data, &delivery);
 }
 
-static weft_status start(struct measurement *m, struct load_point *point, weft_error *error)
+static weft_status start(struct measurement *m, pool *kept, weft_error *error)
 {
     const struct experiment *experiment = m->experiment;
     const struct offer *offer = experiment->offer;
@@ -74,13 +88,12 @@ static weft_status start(struct measurement *m, struct load_point *point, weft_e
     m->backlog_count = (size_t)endpoint_count(m) * (1 + steady_multicasts);
     m->backlogs = pool_new(&m->meter.memory, struct sender_backlog, m->backlog_count);
     m->delivered = pool_new(&m->meter.memory, uint64_t, endpoint_count(m));
-    m->channel_flits = pool_new(&point->memory, uint64_t, channels);
-    m->channel_use = pool_new(&point->memory, double, channels);
+    m->channel_flits = pool_new(kept, uint64_t, channels);
+    m->channel_use = pool_new(kept, double, channels);
     if (experiment->multicast_demand)
         m->meter.injector = multicast_injector_create(experiment->multicast_demand, m->meter.start,
-                                                      m->meter.stop, seed);
-    if (!m->schedule || (experiment->multicast_demand && !m->meter.injector) ||
-        m->meter.memory.failed || point->memory.failed)
+                                                      m->meter.stop, seed, &m->meter.memory);
+    if (!m->schedule || m->meter.memory.failed || kept->failed)
         return weft_out_of_memory(error);
     return meter_start(&m->meter, experiment->simulator, offer->longest, seed, error);
 }
@@ -122,7 +135,7 @@ static weft_status count_backlog(struct measurement *m, unsigned step, uint64_t 
     }
     if (m->backlog_count > endpoint_count(m))
         m->multicasts = multicast_injector_count(meter->injector, m->backlogs + endpoint_count(m),
-                                                 AT_END, cycle, m->filled);
+                                                 cycle, m->filled);
     for (size_t i = 0; i < m->backlog_count; i++)
         backlog_record(&m->backlogs[i], step);
     return WEFT_OK;
@@ -146,7 +159,7 @@ static struct backlog_span span_of(const struct measurement *m, bool multicasts)
         return (struct backlog_span){m->backlogs + endpoint_count(m), endpoint_count(m), 1,
                                      crossings};
     /* Bursts of geometric length b multiply the variance of a count by up to 2b - 1. */
-    double clump = experiment->offer->clump * MAX(2 * experiment->burst - 1, 1);
+    double clump = experiment->offer->clump * MAX(2 * experiment->offer->burst - 1, 1);
     return (struct backlog_span){m->backlogs, endpoint_count(m), clump, crossings};
 }
 
@@ -155,9 +168,8 @@ static enum trend worst_trend(struct measurement *m)
     enum trend worst = TREND_STEADY;
     m->resolution = 0;
     for (size_t kind = 0; kind < m->backlog_count / endpoint_count(m); kind++) {
-        enum trend trend = backlog_trend(span_of(m, kind));
+        enum trend trend = backlog_trend(span_of(m, kind), &m->resolution);
         worst = MAX(worst, trend);
-        m->resolution = fmax(m->resolution, backlog_resolution(span_of(m, kind)));
     }
     return worst;
 }
@@ -236,7 +248,8 @@ static weft_status await_multicasts(struct measurement *m, uint64_t count, bool 
     double serial = all->rate > 0 ? 1 : all->groups;
     double longest = serial * multicast_demand_cycles(all, (double)experiment->crossing);
     uint64_t until = m->meter.stop + experiment->patience + (uint64_t)MIN(longest, 1e15);
-    TRY(meter_await_multicasts(&m->meter, all->rate > 0 ? count : all->groups, until, error));
+    TRY(meter_await(&m->meter, &m->meter.injector->created, all->rate > 0 ? count : all->groups,
+                    until, error));
     *saturated = m->meter.injector->created.count < count;
     return WEFT_OK;
 }
@@ -257,7 +270,8 @@ static weft_status run_load(struct measurement *m, weft_load_status *status, wef
         TRY(judge_backlog(m, status, error));
     if (*status == WEFT_SATURATED)
         return WEFT_OK;
-    TRY(meter_await(meter, packets, meter->stop + m->experiment->patience, error));
+    TRY(meter_await(meter, &meter->created.latencies, packets,
+                    meter->stop + m->experiment->patience, error));
     bool missing = meter->created.latencies.count < packets;
     if (meter->injector && !missing)
         TRY(await_multicasts(m, multicasts, &missing, error));
@@ -266,15 +280,128 @@ static weft_status run_load(struct measurement *m, weft_load_status *status, wef
     return WEFT_OK;
 }
 
-static weft_status run_trace(struct measurement *m, weft_error *error)
+/* From the counters of a run that has drained or locked to a point's rates and latencies. */
+
+static void report_rates(const struct measurement *m, weft_load_point *result)
 {
-    TRY(meter_advance(&m->meter, NEVER, error));
-    read_counters(m);
-    return WEFT_OK;
+    const weft_simulator *simulator = m->experiment->simulator;
+    double cycles = (double)result->cycles;
+    uint64_t flits = 0;
+    for (uint32_t e = 0; e < endpoint_count(m); e++)
+        flits += m->delivered[e];
+    result->total_accepted = (double)flits / cycles;
+    result->accepted = result->total_accepted / m->experiment->senders;
+    for (uint32_t c = 0; c < simulator->network->channel_count; c++) {
+        double period = simulator->outputs[simulator->channel_outputs[c]].timing.period;
+        /* The last flit's time on a slow channel may reach past the window's end. */
+        m->channel_use[c] = fmin((double)m->channel_flits[c] * period / CYCLE_TICKS / cycles, 1);
+    }
+    result->channel_flits = m->channel_flits;
+    result->channel_use = m->channel_use;
+}
+
+static void report_energy(const weft_simulator *simulator, weft_load_point *result)
+{
+    const weft_router_spec *spec = &simulator->setup;
+    double pj = NAN;
+    for (uint32_t c = 0; c < simulator->network->channel_count; c++) {
+        double each = weft_simulator_channel_pj_per_bit(simulator, c);
+        if (!isnan(each))
+            pj = fmax(pj, 0) + each * (double)result->channel_flits[c] * spec->flit_bits;
+    }
+    double pj_per_cycle = pj / (double)result->cycles;
+    double bits_per_cycle = result->total_accepted * spec->flit_bits;
+    result->link_watts = pj_per_cycle * spec->clock_ghz / 1000;
+    result->link_pj_per_bit = bits_per_cycle > 0 ? pj_per_cycle / bits_per_cycle : NAN;
+}
+
+static void report_worst_sender(const struct measurement *m, weft_load_point *result)
+{
+    const struct experiment *experiment = m->experiment;
+    double greatest = -INFINITY;
+    for (uint32_t e = 0; e < endpoint_count(m); e++) {
+        double offered = m->load * experiment->offer->shares[e];
+        double accepted = (double)m->delivered[e] / (double)result->cycles;
+        if (offered == 0 || offered - accepted <= greatest)
+            continue;
+        greatest = offered - accepted;
+        result->worst_sender = weft_endpoint_vertex(experiment->simulator->network, e);
+        result->worst_offered = offered;
+        result->worst_accepted = accepted;
+    }
+}
+
+/* A deadlock leaves part of a trace unsent, so this reads the copy. */
+static double trace_load(const struct measurement *m)
+{
+    uint64_t flits = 0, last = 0;
+    struct message message;
+    for (uint32_t e = 0; e < endpoint_count(m); e++) {
+        while (m->experiment->offer->shares[e] > 0 &&
+               m->schedule->take(m->schedule, e, NEVER - 1, &message)) {
+            flits += message.flits;
+            last = MAX(last, message.created);
+        }
+    }
+    return (double)flits / ((double)last + 1) / m->experiment->senders;
+}
+
+static bool window_arrived(weft_load_status status)
+{
+    return status == WEFT_STABLE || status == WEFT_UNDECIDED;
+}
+
+static void report_multicasts(const struct multicast_injector *injector, struct load_point *point)
+{
+    bool has_rate = injector->demand->rate > 0, stable = point->result.status == WEFT_STABLE;
+    bool by_finish = has_rate && !window_arrived(point->result.status) && injector->finished.count;
+    point->multicast_latency =
+        histogram_summarise(by_finish ? &injector->finished : &injector->created);
+    if (!stable || !has_rate)
+        point->multicast_latency.margin = NAN;
+    point->result.multicast_latency = &point->multicast_latency;
+    if (has_rate)
+        point->result.multicast_accepted =
+            (double)injector->finished.count / (double)point->result.cycles;
+}
+
+/* Fills in all but a deadlock's cycle. */
+static void report_point(const struct measurement *m, weft_load_status status,
+                         struct load_point *point)
+{
+    const struct meter *meter = &m->meter;
+    bool is_trace = m->experiment->offer->is_trace;
+    bool by_delivery = !window_arrived(status) && meter->delivered.latencies.count;
+    const struct sample *sample = by_delivery ? &meter->delivered : &meter->created;
+    point->latency = histogram_summarise(&sample->latencies);
+    if (status != WEFT_STABLE || is_trace)
+        point->latency.margin = NAN;
+    uint64_t packets = point->latency.packets;
+    uint64_t last = status == WEFT_DEADLOCK ? meter->run->now : meter->last_arrival;
+    point->result = (weft_load_point){
+        .status = status,
+        .offered = is_trace ? trace_load(m) : m->load,
+        .resolution = status == WEFT_STABLE && !is_trace ? m->resolution : NAN,
+        .judged_cycles = m->span,
+        .worst_sender = WEFT_NONE,
+        .worst_offered = NAN,
+        .worst_accepted = NAN,
+        .multicast_accepted = NAN,
+        .latency = &point->latency,
+        .mean_hops = packets ? (double)sample->hops / (double)packets : NAN,
+        .cycles = is_trace ? last + 1 : m->experiment->cycles,
+    };
+    report_rates(m, &point->result);
+    report_energy(m->experiment->simulator, &point->result);
+    if (!is_trace)
+        report_worst_sender(m, &point->result);
+    if (meter->injector)
+        report_multicasts(meter->injector, point);
 }
 
 static weft_status measure_run(const struct experiment *experiment, double load, bool listed,
-                               struct watcher *watcher, struct load_point *point, weft_error *error)
+                               struct watcher *watcher, struct load_point *point, pool *kept,
+                               weft_error *error)
 {
     g_auto(measurement) m = {.experiment = experiment, .load = load, .meter.watcher = watcher};
     if (listed && experiment->options->deliver) {
@@ -282,31 +409,37 @@ static weft_status measure_run(const struct experiment *experiment, double load,
         m.meter.listener = &m;
     }
     weft_load_status status = WEFT_STABLE;
-    TRY(start(&m, point, error));
-    TRY(experiment->offer->is_trace ? run_trace(&m, error) : run_load(&m, &status, error));
-    TRY(meter_drain(&m.meter, error));
-    if (m.meter.end != RUN_DEADLOCK) {
-        measurement_report(&m, status, point);
-        return WEFT_OK;
+    TRY(start(&m, kept, error));
+    if (experiment->offer->is_trace) {
+        TRY(meter_advance(&m.meter, NEVER, error));
+        read_counters(&m);
+    } else {
+        TRY(run_load(&m, &status, error));
     }
-    measurement_report(&m, WEFT_DEADLOCK, point);
-    weft_wait *cycle = NULL;
+    TRY(meter_drain(&m.meter, error));
+    report_point(&m, m.meter.end == RUN_DEADLOCK ? WEFT_DEADLOCK : status, point);
+    if (m.meter.end != RUN_DEADLOCK)
+        return WEFT_OK;
+    g_autofree weft_wait *cycle = NULL;
     TRY(run_find_deadlock(m.meter.run, &cycle, &point->result.cycle_length, error));
-    point->result.cycle = cycle;
-    return WEFT_OK;
+    if (cycle)
+        point->result.cycle = pool_copy(kept, cycle, point->result.cycle_length, sizeof *cycle);
+    return kept->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 weft_status measure_point(const struct experiment *experiment, double load, bool listed,
                           struct watcher *watcher, struct load_point *point, weft_error *error)
 {
-    TRY(measure_run(experiment, load, listed, watcher, point, error));
+    TRY(measure_run(experiment, load, listed, watcher, point, result_pool(point), error));
     point->thorough = experiment->thorough;
     if (!experiment->multicast_demand || load == 0)
         return WEFT_OK;
     struct experiment unicast = *experiment;
     unicast.multicast_demand = NULL;
     unicast.thorough = false;
-    point->without_multicast = g_new0(struct load_point, 1);
-    point->result.without_multicast = &point->without_multicast->result;
-    return measure_run(&unicast, load, false, watcher, point->without_multicast, error);
+    struct load_point *without = pool_new(result_pool(point), struct load_point, 1);
+    if (!without)
+        return weft_out_of_memory(error);
+    point->result.without_multicast = &without->result;
+    return measure_run(&unicast, load, false, watcher, without, result_pool(point), error);
 }

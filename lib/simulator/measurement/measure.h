@@ -11,7 +11,6 @@ struct experiment {
     const weft_simulation_options *options;
     const struct offer *offer;
     double senders; /* the sum of the offer's shares */
-    double burst;   /* as in force, which the traffic can set too */
     uint64_t warmup, cycles;
     uint64_t crossing; /* about the most cycles that a packet takes through the empty network */
     uint64_t patience; /* the most cycles to wait, after the window, for its packets */
@@ -22,17 +21,15 @@ struct experiment {
     const multicast_demand *multicast_demand; /* NULL without multicasts */
 };
 
+/** Made by result_new(). */
 struct load_point {
     weft_load_point result;
     weft_latency latency, multicast_latency;
-    struct load_point *without_multicast;
     bool thorough;
-    pool memory;
 };
 
-typedef VECTOR(struct load_point *) point_list;
-
-void point_destroy(struct load_point *point);
+/** Each is the `result` of a load_point. */
+typedef VECTOR(weft_load_point *) point_list;
 
 /** Fills in a zeroed point. `listed` passes its packets to the options' `deliver`. */
 weft_status measure_point(const struct experiment *experiment, double load, bool listed,

@@ -108,7 +108,8 @@ void meter_clear(struct meter *meter)
 {
     g_clear_pointer(&meter->run, run_destroy);
     g_free(meter->source);
-    multicast_injector_destroy(meter->injector);
+    if (meter->injector)
+        multicast_injector_clear(meter->injector);
     pool_clear(&meter->memory);
 }
 
@@ -124,8 +125,8 @@ static uint64_t multicast_packets(const struct meter *meter)
 }
 
 /* Slices double while the network is empty, so that a long silence costs next to nothing. */
-static weft_status await(struct meter *meter, const struct histogram *histogram, uint64_t count,
-                         uint64_t until, weft_error *error)
+weft_status meter_await(struct meter *meter, const struct histogram *histogram, uint64_t count,
+                        uint64_t until, weft_error *error)
 {
     uint64_t least = CLAMP(SLICE_WORK / (meter->run->simulator->link_count + 1), 8, 128);
     for (uint64_t slice = least; meter->now < until && !is_done(meter, histogram, count);) {
@@ -143,20 +144,9 @@ static weft_status await(struct meter *meter, const struct histogram *histogram,
     return WEFT_OK;
 }
 
-weft_status meter_await(struct meter *meter, uint64_t packets, uint64_t until, weft_error *error)
-{
-    return await(meter, &meter->created.latencies, packets, until, error);
-}
-
-weft_status meter_await_multicasts(struct meter *meter, uint64_t count, uint64_t until,
-                                   weft_error *error)
-{
-    return await(meter, &meter->injector->created, count, until, error);
-}
-
 weft_status meter_advance(struct meter *meter, uint64_t until, weft_error *error)
 {
-    return meter_await(meter, UINT64_MAX, until, error);
+    return meter_await(meter, &meter->created.latencies, UINT64_MAX, until, error);
 }
 
 weft_status meter_drain(struct meter *meter, weft_error *error)

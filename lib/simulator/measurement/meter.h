@@ -53,12 +53,10 @@ void meter_clear(struct meter *meter);
 /** Simulates the cycles before `until`, unless the run ends first. */
 weft_status meter_advance(struct meter *meter, uint64_t until, weft_error *error);
 
-/** Goes on until `packets` that were created in the window have arrived, or until that cycle. */
-weft_status meter_await(struct meter *meter, uint64_t packets, uint64_t until, weft_error *error);
-
-/** Likewise for multicasts. */
-weft_status meter_await_multicasts(struct meter *meter, uint64_t count, uint64_t until,
-                                   weft_error *error);
+/** Goes on until a histogram, of its own or of its injector's, has `count` samples, or until that
+ * cycle. */
+weft_status meter_await(struct meter *meter, const struct histogram *histogram, uint64_t count,
+                        uint64_t until, weft_error *error);
 
 /** By endpoint, the flits of its unicast packets that have arrived. */
 static inline const uint64_t *meter_delivered_from(const struct meter *meter)

@@ -5,6 +5,7 @@
 #include "simulator/measurement/measure.h"
 
 #include <math.h>
+
 enum {
     USUAL_RUNS = 12,
     /* Enough to find a knee at a thousandth of the ceiling. */
@@ -35,11 +36,10 @@ double round_load(double load, int digits)
     return round(load * scale) / scale;
 }
 
-static int compare_loads(const void *a, const void *b)
+static int compare_loads(const void *left, const void *right)
 {
-    double x = (*(struct load_point *const *)a)->result.offered;
-    double y = (*(struct load_point *const *)b)->result.offered;
-    return THREE_WAY(x, y);
+    weft_load_point *const *a = left, *const *b = right;
+    return THREE_WAY((*a)->offered, (*b)->offered);
 }
 
 /* The knee lies below the lowest load that failed, even if a higher one happened to pass. */
@@ -49,13 +49,13 @@ static weft_status try_loads(struct saturation_search *search, const double *loa
     point_list *points = search->points;
     struct stage stage = {"Searching for saturation", points->count - search->first, USUAL_RUNS};
     TRY(measure_loads(&search->experiment, loads, count, stage, points, error));
-    qsort(points->items + search->first, points->count - search->first, sizeof(struct load_point *),
+    qsort(points->items + search->first, points->count - search->first, sizeof(weft_load_point *),
           compare_loads);
     weft_saturation *found = search->found;
-    *found = (weft_saturation){.full = &points->items[points->count - 1]->result};
+    *found = (weft_saturation){.full = points->items[points->count - 1]};
     search->first_undecided = search->last_undecided = 0;
     for (size_t i = search->first; i < points->count && !found->unstable; i++) {
-        const weft_load_point *point = &points->items[i]->result;
+        const weft_load_point *point = points->items[i];
         if (point->offered > search->experiment.ceiling)
             break;
         if (point->status == WEFT_SATURATED || point->status == WEFT_DEADLOCK) {
@@ -98,11 +98,11 @@ static bool reopen_stable(struct saturation_search *search, double *load)
 {
     point_list *points = search->points;
     for (size_t i = search->first; i < points->count; i++) {
-        struct load_point *point = points->items[i];
+        struct load_point *point = (struct load_point *)points->items[i];
         if (&point->result != search->found->stable || point->thorough)
             continue;
         *load = point->result.offered;
-        point_destroy(point);
+        result_destroy(point);
         points->items[i] = points->items[--points->count];
         return true;
     }

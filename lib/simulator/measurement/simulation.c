@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "simulator/engine/host_ports.h"
 #include "simulator/measurement/measure.h"
-#include "simulator/traffic/arrival.h"
-#include "simulator/traffic/offer_plan.h"
 
 #include <math.h>
 
@@ -23,7 +21,6 @@ struct simulation {
     weft_simulation result;
     weft_saturation saturation;
     point_list points;
-    const weft_load_point **results;
 };
 
 void weft_simulation_destroy(weft_simulation *simulation)
@@ -32,14 +29,10 @@ void weft_simulation_destroy(weft_simulation *simulation)
     if (!whole)
         return;
     for (size_t i = 0; i < whole->points.count; i++)
-        point_destroy(whole->points.items[i]);
+        result_destroy(whole->points.items[i]);
     g_free(whole->points.items);
-    g_free(whole->results);
     g_free(whole);
 }
-
-typedef struct offer traffic_offer;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(traffic_offer, offer_destroy)
 
 /* A slow channel's period is rounded up to whole ticks, so its rate may read a little low. */
 static weft_status check_loads(const weft_simulation_options *options, double most,
@@ -122,18 +115,6 @@ static void choose_lengths(struct experiment *experiment, weft_simulation *resul
                      pace.crossing);
 }
 
-static void report_bound(struct experiment *experiment, weft_simulation *result)
-{
-    const weft_simulator *simulator = experiment->simulator;
-    uint32_t output = experiment->offer->bound_output;
-    result->bound = experiment->offer->bound;
-    result->bound_is_estimate = weft_table_verdict(simulator->table)->adaptive;
-    result->bound_channel = simulator->outputs[output].channel;
-    result->bound_vertex = simulator->outputs[output].vertex;
-    experiment->ceiling =
-        fmin(result->bound_is_estimate ? INFINITY : result->bound, result->full_load);
-}
-
 static weft_status run_listed(const struct experiment *experiment, const double *loads,
                               size_t count, struct simulation *simulation, weft_error *error)
 {
@@ -160,19 +141,26 @@ static weft_status run_loads(struct experiment *experiment, struct simulation *s
                              weft_error *error)
 {
     const weft_simulation_options *options = experiment->options;
-    report_bound(experiment, &simulation->result);
+    weft_simulation *result = &simulation->result;
+    const struct output_port *full =
+        &experiment->simulator->outputs[experiment->offer->bound_output];
+    result->bound = experiment->offer->bound;
+    result->bound_is_estimate = weft_table_verdict(experiment->simulator->table)->adaptive;
+    result->bound_channel = full->channel;
+    result->bound_vertex = full->vertex;
+    experiment->ceiling =
+        fmin(result->bound_is_estimate ? INFINITY : result->bound, result->full_load);
     if (options->load_count)
         TRY(run_listed(experiment, options->loads, options->load_count, simulation, error));
     if (options->find_saturation) {
-        simulation->result.saturation = &simulation->saturation;
+        result->saturation = &simulation->saturation;
         return find_saturation(experiment, &simulation->points, &simulation->saturation, error);
     }
     if (options->load_count)
         return WEFT_OK;
     double loads[] = {0, 0.1, 0.3, 0.5, 0.7, 0.9};
     for (size_t i = 1; i < G_N_ELEMENTS(loads); i++)
-        loads[i] =
-            round_load(loads[i] * MIN(simulation->result.bound, simulation->result.full_load), 2);
+        loads[i] = round_load(loads[i] * MIN(result->bound, result->full_load), 2);
     if (experiment->multicast_demand)
         return run_listed(experiment, loads, 3, simulation, error);
     return run_listed(experiment, loads + 1, G_N_ELEMENTS(loads) - 1, simulation, error);
@@ -193,7 +181,7 @@ static weft_status run_experiment(struct experiment *experiment, struct simulati
         .least_flits = experiment->offer->shortest,
         .most_flits = experiment->offer->longest,
         .ports_spread = host_ports_spread(experiment->simulator->table),
-        .burst = experiment->burst,
+        .burst = experiment->offer->burst,
         .bound = NAN,
         .bound_channel = WEFT_NONE,
         .bound_vertex = WEFT_NONE,
@@ -208,16 +196,12 @@ static weft_status run_experiment(struct experiment *experiment, struct simulati
     TRY(result->is_trace ? run_trace(experiment, simulation, error)
                          : run_loads(experiment, simulation, error));
     result->point_count = simulation->points.count;
-    result->points = simulation->results = g_try_new(const weft_load_point *, result->point_count);
-    if (!result->points)
-        return weft_out_of_memory(error);
-    for (size_t i = 0; i < result->point_count; i++)
-        simulation->results[i] = &simulation->points.items[i]->result;
+    result->points = (const weft_load_point *const *)simulation->points.items;
     return WEFT_OK;
 }
 
 static weft_status add_multicasts(struct experiment *experiment, multicast_demand *all,
-                                  weft_error *error)
+                                  pool *scratch, weft_error *error)
 {
     const weft_simulation_options *options = experiment->options;
     if (experiment->offer->is_trace)
@@ -229,7 +213,7 @@ static weft_status add_multicasts(struct experiment *experiment, multicast_deman
                          "a search for saturation needs multicasts to keep coming" REMEDY
                          "give --multicast-rate");
     experiment->multicast_demand = all;
-    return multicast_demand_build(all, experiment->simulator, options, error);
+    return multicast_demand_build(all, experiment->simulator, options, scratch, error);
 }
 
 static bool sends_unicast(const weft_simulation_options *options)
@@ -241,46 +225,24 @@ static bool sends_unicast(const weft_simulation_options *options)
     return !options->load_count || options->find_saturation;
 }
 
-/* Multicasts that are sent as unicast packets take the table's routes. */
-static weft_status check_worms_arrive(const weft_simulator *simulator, weft_error *error)
-{
-    const weft_multicast *plan = simulator->plan;
-    AUTO_VECTOR pair_list pairs = {0};
-    for (size_t w = 0; plan->scheme->kind == UNICAST_WORMS && w < plan->worms.count; w++) {
-        const weft_worm *worm = &plan->worms.items[w];
-        uint32_t last = worm->hops[worm->hop_count - 1].hop.channel;
-        if (!vector_push(&pairs,
-                         (struct endpoint_pair){worm->source, plan->network->channels[last].to}))
-            return weft_out_of_memory(error);
-    }
-    return require_pairs_arrive(simulator, &pairs, error);
-}
-
 weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation_options *options,
                           weft_simulation **simulation, weft_error *error)
 {
     weft_simulation_options merged =
         options ? *options : (weft_simulation_options)WEFT_SIMULATION_OPTIONS_INIT;
     TRY(check_options(&merged, error));
-    struct offer_settings settings = {
-        .traffic = merged.traffic,
-        .self_traffic = merged.self_traffic,
-        .senders = merged.senders,
-        .burst = merged.burst,
-    };
     g_autoptr(traffic_offer) offer = NULL;
-    TRY(offer_create(simulator, &settings, merged.context, &offer, error));
+    TRY(offer_create(simulator, &merged, &offer, error));
     TRY(check_loads(&merged, offer->full_load, error));
     if (sends_unicast(&merged))
         TRY(offer_check_arrival(offer, error));
     if (!offer->is_trace)
         TRY(offer_find_bound(offer, merged.context, error));
-    struct experiment experiment = {simulator, &merged, offer, .burst = plan_of(offer)->burst};
-    g_auto(multicast_demand) all = {0};
-    if (merged.multicast) {
-        TRY(add_multicasts(&experiment, &all, error));
-        TRY(check_worms_arrive(simulator, error));
-    }
+    struct experiment experiment = {simulator, &merged, offer};
+    g_auto(pool) scratch = {0};
+    multicast_demand all;
+    if (merged.multicast)
+        TRY(add_multicasts(&experiment, &all, &scratch, error));
     g_autoptr(weft_simulation) result = (weft_simulation *)g_new0(struct simulation, 1);
     TRY(run_experiment(&experiment, (struct simulation *)result, error));
     *simulation = g_steal_pointer(&result);

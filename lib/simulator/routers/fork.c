@@ -19,8 +19,9 @@ bool forks_create(struct run *run)
     all->switch_arbiters = pool_new(memory, struct arbiter, outputs);
     all->owners = pool_new(memory, struct fork *, outputs << simulator->vc_bits);
     all->routers = agenda_create(memory, vertices);
-    if (simulator->plan && simulator->plan->tokens)
-        tokens_open(&all->tokens, simulator->plan->tokens, memory);
+    all->tokens.forest = simulator->plan ? simulator->plan->tokens : NULL;
+    if (all->tokens.forest)
+        all->tokens.states = pool_new(memory, struct token_state, all->tokens.forest->count);
     return !memory->failed;
 }
 
@@ -82,7 +83,9 @@ static void ask_for_token(struct run *run, struct fork *fork, const struct packe
     } else if (tokens->taken_at[worm] == vertex_of(run, fork->input_vc)) {
         fork->token = tokens->of_worm[worm];
         fork->ready_at = NEVER;
-        run->out_of_memory |= !token_ask(&all->tokens, fork->token, fork->input_vc);
+        run->out_of_memory |=
+            !vector_push(&all->tokens.waiting, (struct token_request){fork->token, fork->input_vc});
+        all->tokens.changed = true;
     }
 }
 

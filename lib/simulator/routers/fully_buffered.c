@@ -76,8 +76,7 @@ static weft_status check_size(const weft_simulator *simulator, weft_error *error
         return weft_fail(error, WEFT_LIMIT,
                          "fully-buffered routers would have %" PRIu64
                          " crosspoint buffers here, over the limit of %d" REMEDY
-                         "give fewer --vcs, or try "
-                         "--router output-queued",
+                         "give fewer --vcs, or try --router output-queued",
                          count, MAX_CROSSPOINT_BUFFERS);
     return WEFT_OK;
 }
@@ -109,13 +108,12 @@ static bool create(struct run *run)
 static void destroy(struct run *run)
 {
     struct fully_buffered *routers = run->routers;
-    for (unsigned i = 0; routers && i < ROW_CYCLES; i++) {
+    for (unsigned i = 0; i < ROW_CYCLES; i++) {
         vector_clear(&routers->traffic[i].flits);
         vector_clear(&routers->traffic[i].credits);
     }
-    for (uint32_t vc = 0; routers && routers->branches &&
-                          vc < run->simulator->router_inputs << run->simulator->vc_bits;
-         vc++)
+    for (uint32_t vc = 0;
+         routers->branches && vc < run->simulator->router_inputs << run->simulator->vc_bits; vc++)
         vector_clear(&routers->branches[vc]);
     passages_destroy(run);
 }

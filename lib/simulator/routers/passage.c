@@ -26,8 +26,7 @@ void *passages_create(struct run *run, size_t size)
 void passages_destroy(struct run *run)
 {
     struct passages *passages = run->routers;
-    if (passages)
-        vector_clear(&passages->all);
+    vector_clear(&passages->all);
 }
 
 /* The input side */

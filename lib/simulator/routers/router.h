@@ -19,7 +19,7 @@ struct router_model {
     weft_status (*check_size)(const weft_simulator *simulator, weft_error *error);
     /** Sets run->routers, with memory from the run's pool where it can. False if memory ran out. */
     bool (*create)(struct run *run);
-    /** Frees any other memory. May be NULL. */
+    /** Frees any other memory, once run->routers is set. May be NULL. */
     void (*destroy)(struct run *run);
     /** Takes this cycle's flits, and its credits, which it adds to run->credits; then moves what
      * can move. Returns false if nothing more can until something arrives, and is then not called

@@ -54,8 +54,7 @@ static bool create(struct run *run)
 static void destroy(struct run *run)
 {
     struct shuffle *routers = run->routers;
-    if (routers)
-        vector_clear(&routers->decoded);
+    vector_clear(&routers->decoded);
     passages_destroy(run);
 }
 

@@ -1,17 +1,5 @@
 #include "simulator/routers/tokens.h"
 
-void tokens_open(struct token_arbiter *arbiter, const struct tokens *tokens, pool *memory)
-{
-    arbiter->forest = tokens;
-    arbiter->states = pool_new(memory, struct token_state, tokens->count);
-}
-
-bool token_ask(struct token_arbiter *arbiter, uint32_t token, uint32_t asker)
-{
-    arbiter->changed = true;
-    return vector_push(&arbiter->waiting, (struct token_request){token, asker});
-}
-
 static void claim(struct token_arbiter *arbiter, uint32_t token, int change)
 {
     arbiter->states[token].claims += change;

@@ -9,22 +9,16 @@ struct token_request {
     uint32_t token, asker;
 };
 
-/** Start it as {0}. */
+/** To ask for a token, append to `waiting` and set `changed`. */
 struct token_arbiter {
     const struct tokens *forest;
     struct token_state {
         uint32_t claims, claims_below;
         uint32_t users; /* routers that its holder is in, or on its way to */
-    } * states;
+    } * states;         /* by token */
     VECTOR(struct token_request) waiting;
     bool changed;
 };
-
-/** Test the pool's `failed` afterwards, and g_free the arbiter's `waiting.items` in the end. */
-void tokens_open(struct token_arbiter *arbiter, const struct tokens *tokens, pool *memory);
-
-/** False if memory ran out. */
-bool token_ask(struct token_arbiter *arbiter, uint32_t token, uint32_t asker);
 
 /** Calls `grant` for each request that can be met; its token then has one user. */
 void tokens_hand_out(struct token_arbiter *arbiter, void (*grant)(void *data, uint32_t asker),

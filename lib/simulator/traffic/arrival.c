@@ -27,7 +27,7 @@ static weft_status prepare(arrival_check *check, const weft_simulator *simulator
     check->simulator = simulator;
     check->destination = WEFT_NONE;
     check->lost = pool_new(&check->memory, bool, simulator->network->vertex_count);
-    if (!check->lost || !host_ports_prepare(&check->ports, simulator, &check->memory))
+    if (check->memory.failed || !host_ports_prepare(&check->ports, simulator, &check->memory))
         return weft_out_of_memory(error);
     return trace_prepare(&check->routes, simulator->table->function, error);
 }
@@ -47,7 +47,7 @@ static weft_status find_losses(arrival_check *check, uint32_t destination, weft_
     return WEFT_OK;
 }
 
-static weft_status require(arrival_check *check, struct endpoint_pair pair, weft_error *error)
+static weft_status require(arrival_check *check, struct demand pair, weft_error *error)
 {
     const weft_network *network = check->simulator->network;
     const weft_verdict *verdict = &check->simulator->table->proof.verdict;
@@ -71,33 +71,33 @@ static weft_status require(arrival_check *check, struct endpoint_pair pair, weft
             "%s sends to %s, but has no route to it, because the wiring has no path "
             "between them" REMEDY "join them, or give --traffic a file of pairs that are joined",
             weft_vertex_name(network, pair.source), weft_vertex_name(network, pair.destination));
-    return weft_fail(error, WEFT_INFEASIBLE,
-                     "%s sends to %s, but has no route to it, so its packets would be lost. In all "
-                     "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                     " pairs of endpoints have no route" REMEDY "choose "
-                     "traffic that avoids them, or route afresh; `weft route` shows the pairs",
-                     weft_vertex_name(network, pair.source),
-                     weft_vertex_name(network, pair.destination), verdict->unreachable,
-                     verdict->pairs);
+    return weft_fail(
+        error, WEFT_INFEASIBLE,
+        "%s sends to %s, but has no route to it, so its packets would be lost. In all "
+        "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " pairs of endpoints have no route" REMEDY
+        "choose traffic that avoids them, or route afresh; `weft route` shows the pairs",
+        weft_vertex_name(network, pair.source), weft_vertex_name(network, pair.destination),
+        verdict->unreachable, verdict->pairs);
 }
 
 static int compare_pairs(const void *left, const void *right)
 {
-    const struct endpoint_pair *a = left, *b = right;
+    const struct demand *a = left, *b = right;
     ORDER_BY(a->destination, b->destination);
     return THREE_WAY(a->source, b->source);
 }
 
-weft_status require_pairs_arrive(const weft_simulator *simulator, pair_list *pairs,
-                                 weft_error *error)
+weft_status require_demands_arrive(const weft_simulator *simulator, const demand_list *demands,
+                                   weft_error *error)
 {
-    if (!simulator->table->proof.verdict.unreachable || !pairs->count)
+    if (!simulator->table->proof.verdict.unreachable)
         return WEFT_OK;
     g_auto(arrival_check) check = {0};
+    struct demand *pairs = pool_copy(&check.memory, demands->items, demands->count, sizeof *pairs);
     TRY(prepare(&check, simulator, error));
-    qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
-    for (size_t i = 0; i < pairs->count; i++)
-        TRY(require(&check, pairs->items[i], error));
+    qsort(pairs, demands->count, sizeof *pairs, compare_pairs);
+    for (size_t i = 0; i < demands->count; i++)
+        TRY(require(&check, pairs[i], error));
     return WEFT_OK;
 }
 
@@ -110,7 +110,7 @@ weft_status require_all_arrive(const weft_simulator *simulator, const uint32_t *
     TRY(prepare(&check, simulator, error));
     for (size_t to = 0; to < count; to++) {
         for (size_t from = 0; from < senders; from++)
-            TRY(require(&check, (struct endpoint_pair){vertices[from], vertices[to]}, error));
+            TRY(require(&check, (struct demand){vertices[from], vertices[to]}, error));
     }
     return WEFT_OK;
 }

@@ -4,18 +4,11 @@
 #ifndef WEFT_SIMULATOR_TRAFFIC_ARRIVAL_H
 #define WEFT_SIMULATOR_TRAFFIC_ARRIVAL_H
 
+#include "network/traffic/traffic.h"
 #include "simulator/simulator.h"
 
-/** Both are vertices. */
-struct endpoint_pair {
-    uint32_t source, destination;
-};
-
-typedef VECTOR(struct endpoint_pair) pair_list;
-
-/** Sorts the list. */
-weft_status require_pairs_arrive(const weft_simulator *simulator, pair_list *pairs,
-                                 weft_error *error);
+weft_status require_demands_arrive(const weft_simulator *simulator, const demand_list *demands,
+                                   weft_error *error);
 
 /** From each of the first `senders` of these vertices to every other. */
 weft_status require_all_arrive(const weft_simulator *simulator, const uint32_t *vertices,

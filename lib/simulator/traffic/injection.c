@@ -4,7 +4,7 @@
  * A sender's time runs in beats, each long enough for one flit. A beat is a cycle, unless the
  * sender offers more than a flit a cycle, which takes several ports. */
 #include "base/random.h"
-#include "simulator/traffic/offer_plan.h"
+#include "simulator/traffic/offer.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ struct generator {
 
 struct injection {
     struct workload workload;
-    const struct offer_plan *plan;
+    const struct offer *offer;
     struct generator generators[];
 };
 
@@ -49,25 +49,25 @@ static uint64_t after_idling(struct generator *generator, uint64_t start)
 
 /** The packets of a burst follow each other at a flit a beat, and each is the last with the chance
  * 1 / burst. `end` is the beat after one's last flit. */
-static uint64_t after_packet(const struct offer_plan *plan, struct generator *generator,
-                             uint64_t end)
+static uint64_t after_packet(const struct offer *offer, struct generator *generator, uint64_t end)
 {
-    return draw_fraction(&generator->random) * plan->burst < 1 ? after_idling(generator, end) : end;
+    return draw_fraction(&generator->random) * offer->burst < 1 ? after_idling(generator, end)
+                                                                : end;
 }
 
-static uint64_t next_creation(const struct offer_plan *plan, struct generator *generator,
+static uint64_t next_creation(const struct offer *offer, struct generator *generator,
                               uint32_t flits)
 {
-    return plan->burst == 0 ? after_idling(generator, generator->next + 1)
-                            : after_packet(plan, generator, generator->next + flits);
+    return offer->burst == 0 ? after_idling(generator, generator->next + 1)
+                             : after_packet(offer, generator, generator->next + flits);
 }
 
-static struct packet_kind draw_packet(const struct offer_plan *plan, uint32_t endpoint,
+static struct packet_kind draw_packet(const struct offer *offer, uint32_t endpoint,
                                       struct random *random)
 {
-    uint32_t count = adjacency_count(&plan->draws, endpoint);
-    struct packet_kind kind = {SPREAD, plan->offer.longest};
-    const struct draw *draw = plan->draws.items + plan->draws.first[endpoint];
+    uint32_t count = adjacency_count(&offer->draws, endpoint);
+    struct packet_kind kind = {SPREAD, offer->longest};
+    const struct draw *draw = offer->draws.items + offer->draws.first[endpoint];
     if (count == 1)
         return draw->own;
     if (count) {
@@ -76,25 +76,25 @@ static struct packet_kind draw_packet(const struct offer_plan *plan, uint32_t en
     }
     if (kind.destination != SPREAD)
         return kind;
-    uint32_t rank = draw_index(random, plan->working_count - !plan->self_traffic);
+    uint32_t rank = draw_index(random, offer->working_count - !offer->self_traffic);
     kind.destination =
-        plan->working[rank + (!plan->self_traffic && rank >= plan->rank_of[endpoint])];
+        offer->working[rank + (!offer->self_traffic && rank >= offer->rank_of[endpoint])];
     return kind;
 }
 
-static uint32_t next_update(const struct offer_plan *plan, uint32_t endpoint,
+static uint32_t next_update(const struct offer *offer, uint32_t endpoint,
                             struct generator *generator)
 {
-    if (generator->item == plan->updates.first[endpoint + 1])
-        generator->item = plan->updates.first[endpoint];
-    return plan->updates.items[generator->item++];
+    if (generator->item == offer->updates.first[endpoint + 1])
+        generator->item = offer->updates.first[endpoint];
+    return offer->updates.items[generator->item++];
 }
 
 static bool take_drawn(struct workload *workload, uint32_t endpoint, uint64_t now,
                        struct message *message)
 {
     struct injection *injection = (struct injection *)workload;
-    const struct offer_plan *plan = injection->plan;
+    const struct offer *offer = injection->offer;
     struct generator *generator = &injection->generators[endpoint];
     message->created = generator->next;
     if (G_UNLIKELY(generator->beats > 1) && generator->next != NEVER)
@@ -102,13 +102,13 @@ static bool take_drawn(struct workload *workload, uint32_t endpoint, uint64_t no
     if (message->created > now)
         return false;
     struct packet_kind kind =
-        plan->updates.items
-            ? (struct packet_kind){next_update(plan, endpoint, generator), plan->offer.longest}
-            : draw_packet(plan, endpoint, &generator->random);
+        offer->updates.items
+            ? (struct packet_kind){next_update(offer, endpoint, generator), offer->longest}
+            : draw_packet(offer, endpoint, &generator->random);
     message->destination = kind.destination;
     message->flits = kind.flits;
     message->tag = 0;
-    generator->next = next_creation(plan, generator, kind.flits);
+    generator->next = next_creation(offer, generator, kind.flits);
     return true;
 }
 
@@ -116,43 +116,42 @@ static bool take_traced(struct workload *workload, uint32_t endpoint, uint64_t n
                         struct message *message)
 {
     struct injection *injection = (struct injection *)workload;
-    const struct offer_plan *plan = injection->plan;
+    const struct offer *offer = injection->offer;
     size_t *item = &injection->generators[endpoint].item;
     message->created =
-        *item < plan->trace.first[endpoint + 1] ? plan->trace.items[*item].cycle : NEVER;
+        *item < offer->trace.first[endpoint + 1] ? offer->trace.items[*item].cycle : NEVER;
     if (message->created > now)
         return false;
-    const struct timed_packet *packet = &plan->trace.items[(*item)++];
-    message->destination = plan->simulator->network->vertices[packet->destination].endpoint;
-    message->flits = packet->flits ? packet->flits : plan->offer.longest;
+    const struct timed_packet *packet = &offer->trace.items[(*item)++];
+    message->destination = offer->simulator->network->vertices[packet->destination].endpoint;
+    message->flits = packet->flits ? packet->flits : offer->longest;
     message->tag = packet->row;
     return true;
 }
 
 /** `rate` is in flits a beat. That is also the part of its time that a bursty sender is on, and so
  * its chance of starting within a burst. */
-static uint64_t first_creation(const struct offer_plan *plan, struct generator *generator,
-                               double rate, double mean_flits)
+static uint64_t first_creation(const struct offer *offer, struct generator *generator, double rate,
+                               double mean_flits)
 {
     if (!(rate > 0))
         return NEVER;
-    if (plan->burst == 0) {
+    if (offer->burst == 0) {
         generator->idle_scale = idle_scale(rate / mean_flits);
         return after_idling(generator, 0);
     }
-    double mean_idle = plan->burst * mean_flits * (1 / MIN(rate, 1) - 1);
+    double mean_idle = offer->burst * mean_flits * (1 / MIN(rate, 1) - 1);
     generator->idle_scale = idle_scale(1 / (1 + mean_idle));
     if (draw_fraction(&generator->random) >= rate)
         return after_idling(generator, 1);
     uint32_t flits = (uint32_t)lround(mean_flits);
     uint32_t flits_gone = draw_index(&generator->random, flits);
-    return flits_gone ? after_packet(plan, generator, flits - flits_gone) : 0;
+    return flits_gone ? after_packet(offer, generator, flits - flits_gone) : 0;
 }
 
 struct workload *offer_workload(const struct offer *offer, double load, uint64_t seed)
 {
-    const struct offer_plan *plan = plan_of(offer);
-    uint32_t endpoints = plan->simulator->network->endpoint_limit;
+    uint32_t endpoints = offer->simulator->network->endpoint_limit;
     struct injection *injection =
         g_try_malloc0(sizeof *injection + endpoints * sizeof(struct generator));
     if (!injection)
@@ -160,8 +159,8 @@ struct workload *offer_workload(const struct offer *offer, double load, uint64_t
     injection->workload.take = offer->is_trace ? take_traced : take_drawn;
     injection->workload.load = offer->is_trace ? 0 : load;
     injection->workload.ports_as_listed = offer->ports_as_listed;
-    injection->plan = plan;
-    const uint32_t *first = offer->is_trace ? plan->trace.first : plan->updates.first;
+    injection->offer = offer;
+    const uint32_t *first = offer->is_trace ? offer->trace.first : offer->updates.first;
     for (uint32_t e = 0; e < endpoints; e++) {
         struct generator *generator = &injection->generators[e];
         generator->random = random_stream(seed, FIRST_STREAM + e);
@@ -169,7 +168,7 @@ struct workload *offer_workload(const struct offer *offer, double load, uint64_t
         double rate = load * offer->shares[e];
         generator->beats = rate > 1 + 1e-9 ? (uint32_t)ceil(rate - 1e-9) : 1;
         generator->next =
-            first_creation(plan, generator, rate / generator->beats, plan->mean_flits[e]);
+            first_creation(offer, generator, rate / generator->beats, offer->mean_flits[e]);
     }
     return &injection->workload;
 }

@@ -1,11 +1,10 @@
 #include "simulator/traffic/multicast_demand.h"
 
 #include "base/error.h"
+#include "base/search.h"
 #include "router/technologies.h"
 #include "simulator/engine/worms.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include "simulator/traffic/arrival.h"
 
 enum {
     GROUP_ID_BITS = 16,
@@ -21,7 +20,7 @@ static weft_status check_plan(const weft_multicast *plan, weft_error *error)
 {
     if (!plan)
         return weft_fail(error, WEFT_INVALID, "multicasts need a simulator that has a plan");
-    if (plan->verdict.unreachable || (!plan->worms.count && plan->problem)) {
+    if (!plan->worms.count && plan->problem) {
         error_pass_on(error, plan->problem);
         error_prefix(error, "the plan does not reach every member: ");
         return WEFT_INFEASIBLE;
@@ -89,12 +88,6 @@ static weft_status size_worms(multicast_demand *made, size_t header, weft_error 
 typedef VECTOR(uint64_t) duties;
 #define NO_WORM UINT32_MAX
 
-static int compare_duties(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static weft_status add_duty(const weft_multicast *plan, duties *list, uint32_t vertex,
                             uint32_t worm, weft_error *error)
 {
@@ -117,7 +110,7 @@ static weft_status list_duties(const weft_multicast *plan, uint32_t first, uint3
     for (uint32_t w = first; !shared && w < last; w++)
         TRY(add_duty(plan, list, plan->worms.items[w].source, w, error));
     if (list->count)
-        qsort(list->items, list->count, sizeof *list->items, compare_duties);
+        qsort(list->items, list->count, sizeof *list->items, compare_uint64);
     return WEFT_OK;
 }
 
@@ -165,12 +158,12 @@ static void add_sendable_groups(multicast_demand *made)
     }
 }
 
-static weft_status list_sendable_groups(multicast_demand *made, weft_error *error)
+static weft_status list_sendable_groups(multicast_demand *made, pool *owner, weft_error *error)
 {
     uint32_t endpoints = made->simulator->network->endpoint_limit;
-    BUILD_ADJACENCY (&made->sendable, endpoints, &made->memory)
+    BUILD_ADJACENCY (&made->sendable, endpoints, owner)
         add_sendable_groups(made);
-    if (made->memory.failed)
+    if (owner->failed)
         return weft_out_of_memory(error);
     for (uint32_t e = 0; e < endpoints; e++) {
         double total = 0;
@@ -181,31 +174,40 @@ static weft_status list_sendable_groups(multicast_demand *made, weft_error *erro
     return WEFT_OK;
 }
 
-weft_status multicast_demand_build(multicast_demand *made, const weft_simulator *simulator,
-                                   const weft_simulation_options *options, weft_error *error)
+/* Multicasts that are sent as unicast packets take the table's routes. */
+static weft_status check_worms_arrive(const weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
-    made->simulator = simulator;
+    AUTO_VECTOR demand_list pairs = {0};
+    for (size_t w = 0; plan->scheme->kind == UNICAST_WORMS && w < plan->worms.count; w++) {
+        const weft_worm *worm = &plan->worms.items[w];
+        if (!vector_push(&pairs, (struct demand){worm->source, worm_destination(plan, worm)}))
+            return weft_out_of_memory(error);
+    }
+    return require_demands_arrive(simulator, &pairs, error);
+}
+
+weft_status multicast_demand_build(multicast_demand *made, const weft_simulator *simulator,
+                                   const weft_simulation_options *options, pool *owner,
+                                   weft_error *error)
+{
+    const weft_multicast *plan = simulator->plan;
+    *made = (multicast_demand){simulator};
     TRY(check_plan(plan, error));
     TRY(choose_costs(made, options, error));
     size_t most_duties = plan->worms.count;
     for (size_t g = 0; g < plan->verdict.groups; g++)
         most_duties += plan->groups->list.items[g].member_count;
-    made->stops = pool_new(&made->memory, struct group_stop, most_duties);
-    made->worm_order = pool_new(&made->memory, uint32_t, most_duties);
-    made->first_stop = pool_new(&made->memory, size_t, plan->verdict.groups + 1);
-    made->flits = pool_new(&made->memory, uint32_t, plan->worms.count);
-    if (made->memory.failed)
+    made->stops = pool_new(owner, struct group_stop, most_duties);
+    made->worm_order = pool_new(owner, uint32_t, most_duties);
+    made->first_stop = pool_new(owner, size_t, plan->verdict.groups + 1);
+    made->flits = pool_new(owner, uint32_t, plan->worms.count);
+    if (owner->failed)
         return weft_out_of_memory(error);
     TRY(size_worms(made, options->header_flits, error));
     TRY(list_stops(made, error));
-    return list_sendable_groups(made, error);
-}
-
-static int compare_stop(const void *endpoint, const void *stop)
-{
-    uint32_t a = *(const uint32_t *)endpoint, b = ((const struct group_stop *)stop)->endpoint;
-    return (a > b) - (a < b);
+    TRY(list_sendable_groups(made, owner, error));
+    return check_worms_arrive(simulator, error);
 }
 
 const struct group_stop *multicast_demand_stop(const multicast_demand *all, uint32_t group,
@@ -213,13 +215,7 @@ const struct group_stop *multicast_demand_stop(const multicast_demand *all, uint
 {
     size_t first = all->first_stop[group];
     return bsearch(&endpoint, all->stops + first, all->first_stop[group + 1] - first,
-                   sizeof *all->stops, compare_stop);
-}
-
-uint32_t multicast_demand_packets(const multicast_demand *all, uint32_t worm, uint32_t endpoint)
-{
-    bool plain = all->simulator->plan->scheme->kind == UNICAST_WORMS;
-    return plain ? 1 : worm_packets(all->simulator, worm, endpoint);
+                   sizeof *all->stops, compare_uint32);
 }
 
 double multicast_demand_cycles(const multicast_demand *all, double crossing)

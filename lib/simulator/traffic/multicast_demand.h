@@ -10,7 +10,7 @@
 
 /** An endpoint that has a group's message in the end: its source, a member or a relay. */
 struct group_stop {
-    uint32_t endpoint;
+    uint32_t endpoint;          /* first, as the key of a search */
     uint32_t first_worm, worms; /* in `worm_order`: those that it starts */
 };
 
@@ -34,20 +34,18 @@ typedef struct multicast_demand {
 
     ADJACENCY(struct sendable_group) sendable; /* by endpoint */
     uint32_t senders, groups;                  /* those that are in it */
-    pool memory;
 } multicast_demand;
 
-/** Fills in a zeroed multicast_demand from the simulator's plan. O(n log n) for n members and hops.
- */
+/** From the simulator's plan. O(n log n) for n members and hops. */
 weft_status multicast_demand_build(multicast_demand *made, const weft_simulator *simulator,
-                                   const weft_simulation_options *options, weft_error *error);
+                                   const weft_simulation_options *options, pool *owner,
+                                   weft_error *error);
 
-static inline void multicast_demand_clear(multicast_demand *made)
+/** The vertex that one of UNICAST_WORMS is for. */
+static inline uint32_t worm_destination(const weft_multicast *plan, const weft_worm *worm)
 {
-    pool_clear(&made->memory);
+    return plan->network->channels[worm->hops[worm->hop_count - 1].hop.channel].to;
 }
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(multicast_demand, multicast_demand_clear)
 
 /** Every member of a shared group has its one tree to send. */
 static inline bool any_member_sends(const weft_multicast *plan, const weft_group *group)
@@ -58,9 +56,6 @@ static inline bool any_member_sends(const weft_multicast *plan, const weft_group
 /** NULL if the endpoint has no part in the group. */
 const struct group_stop *multicast_demand_stop(const multicast_demand *all, uint32_t group,
                                                uint32_t endpoint);
-
-/** The packets that an endpoint sends for one of its worms. */
-uint32_t multicast_demand_packets(const multicast_demand *all, uint32_t worm, uint32_t endpoint);
 
 /** An estimate of the slowest multicast's cycles in an empty network, where a unicast packet takes
  * `crossing`. */

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/search.h"
+#include "simulator/engine/worms.h"
 
 #include <math.h>
 
@@ -87,20 +88,18 @@ static uint32_t draw_group(const multicast_demand *all, uint32_t endpoint,
 }
 
 struct multicast_injector *multicast_injector_create(const multicast_demand *all, uint64_t start,
-                                                     uint64_t stop, uint64_t seed)
+                                                     uint64_t stop, uint64_t seed, pool *owner)
 {
     uint32_t endpoints = all->simulator->network->endpoint_limit;
-    struct multicast_injector *injector = g_new(struct multicast_injector, 1);
+    struct multicast_injector *injector = pool_new(owner, struct multicast_injector, 1);
+    if (!injector)
+        return NULL;
     *injector = (struct multicast_injector){all, start, stop, .spare_transfer = WEFT_NONE,
                                             .spare_job = WEFT_NONE};
-    injector->created = histogram_create(&injector->memory);
-    injector->finished = histogram_create(&injector->memory);
-    injector->processors = pool_new(&injector->memory, struct endpoint_processor, endpoints);
-    if (injector->memory.failed) {
-        multicast_injector_destroy(injector);
-        return NULL;
-    }
-    for (uint32_t e = 0; e < endpoints; e++) {
+    injector->created = histogram_create(owner);
+    injector->finished = histogram_create(owner);
+    injector->processors = pool_new(owner, struct endpoint_processor, endpoints);
+    for (uint32_t e = 0; !owner->failed && e < endpoints; e++) {
         struct endpoint_processor *processor = &injector->processors[e];
         processor->schedule.random = random_stream(seed, FIRST_STREAM + 2 * (uint64_t)e);
         processor->choices = random_stream(seed, FIRST_STREAM + 2 * (uint64_t)e + 1);
@@ -111,15 +110,11 @@ struct multicast_injector *multicast_injector_create(const multicast_demand *all
     return injector;
 }
 
-void multicast_injector_destroy(struct multicast_injector *injector)
+void multicast_injector_clear(struct multicast_injector *injector)
 {
-    if (!injector)
-        return;
     g_free(injector->transfers.items);
     g_free(injector->reached.items);
     g_free(injector->jobs.items);
-    pool_clear(&injector->memory);
-    g_free(injector);
 }
 
 static size_t reached_words(const struct multicast_injector *injector)
@@ -231,15 +226,14 @@ bool multicast_injector_take(struct multicast_injector *injector, uint32_t endpo
     uint32_t index = all->worm_order[job->worm];
     *message = (struct message){injector->transfers.items[job->transfer].created, processor->packet,
                                 all->flits[index], MULTICAST_TAG | job->transfer, index + 1};
-    if (plan->scheme->kind == UNICAST_WORMS) {
-        const weft_worm *worm = &plan->worms.items[index];
-        uint32_t last = worm->hops[worm->hop_count - 1].hop.channel;
-        message->destination =
-            plan->network->vertices[weft_network_channel(plan->network, last).to].endpoint;
+    bool plain = plan->scheme->kind == UNICAST_WORMS;
+    if (plain) {
+        uint32_t to = worm_destination(plan, &plan->worms.items[index]);
+        message->destination = plan->network->vertices[to].endpoint;
         message->worm = 0;
     }
     injector->packets++;
-    if (++processor->packet < multicast_demand_packets(all, index, endpoint))
+    if (!plain && ++processor->packet < worm_packets(all->simulator, index, endpoint))
         return true;
     processor->packet = 0;
     job->worm++;
@@ -313,8 +307,7 @@ void multicast_injector_deliver(struct multicast_injector *injector, struct run 
 }
 
 uint64_t multicast_injector_count(struct multicast_injector *injector,
-                                  struct sender_backlog *backlogs, enum moment moment,
-                                  uint64_t cycle, bool finished)
+                                  struct sender_backlog *backlogs, uint64_t cycle, bool finished)
 {
     uint64_t total = 0;
     for (uint32_t e = 0; e < injector->demand->simulator->network->endpoint_limit; e++) {
@@ -323,8 +316,8 @@ uint64_t multicast_injector_count(struct multicast_injector *injector,
             processor->counted.count++;
             draw_time(injector, e, &processor->counted);
         }
-        total += backlogs[e].created[moment] = processor->counted.count;
-        backlogs[e].cleared[moment] = finished ? processor->finished : processor->schedule.count;
+        total += backlogs[e].created[AT_END] = processor->counted.count;
+        backlogs[e].cleared[AT_END] = finished ? processor->finished : processor->schedule.count;
     }
     return total;
 }

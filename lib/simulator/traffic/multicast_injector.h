@@ -24,13 +24,12 @@ struct multicast_injector {
     uint32_t spare_transfer, spare_job; /* lists of unused ones */
     uint32_t under_way;
     weft_error fault;
-    pool memory;
 };
 
-/** NULL if memory ran out. */
+/** Test the pool's `failed` afterwards, and clear the injector before the pool. */
 struct multicast_injector *multicast_injector_create(const multicast_demand *all, uint64_t start,
-                                                     uint64_t stop, uint64_t seed);
-void multicast_injector_destroy(struct multicast_injector *injector);
+                                                     uint64_t stop, uint64_t seed, pool *owner);
+void multicast_injector_clear(struct multicast_injector *injector);
 
 /** As a workload's `take` and `deliver`. */
 bool multicast_injector_take(struct multicast_injector *injector, uint32_t endpoint, uint64_t now,
@@ -42,8 +41,7 @@ void multicast_injector_deliver(struct multicast_injector *injector, struct run 
  * as cleared those that have finished, or else those begun. Returns how many were created in all.
  */
 uint64_t multicast_injector_count(struct multicast_injector *injector,
-                                  struct sender_backlog *backlogs, enum moment moment,
-                                  uint64_t cycle, bool finished);
+                                  struct sender_backlog *backlogs, uint64_t cycle, bool finished);
 
 /** Fails if an endpoint got a copy that was not its due or, once `drained`, if one is missing. */
 weft_status multicast_injector_audit(const struct multicast_injector *injector, bool drained,

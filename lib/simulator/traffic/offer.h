@@ -2,22 +2,34 @@
 #ifndef WEFT_SIMULATOR_TRAFFIC_OFFER_H
 #define WEFT_SIMULATOR_TRAFFIC_OFFER_H
 
+#include "base/adjacency.h"
+#include "network/traffic/traffic.h"
 #include "simulator/engine/workload.h"
 #include "simulator/simulator.h"
 
-#include <weft/traffic.h>
+#include <weft/simulation.h>
 
-struct offer_settings {
-    const weft_traffic *traffic; /* NULL is uniform */
-    bool self_traffic;           /* an endpoint may send to itself */
-    size_t senders;              /* only the first so many working endpoints send; 0 is all */
-    double burst;                /* the mean packets in a burst; 0 is Bernoulli injection */
+/** One of a sender's equally likely draws, by Walker's alias method: it is `own` with the
+ * chance `keep`, and otherwise `alias`. Either's destination may be SPREAD. */
+struct draw {
+    double keep;
+    struct packet_kind {
+        uint32_t destination; /* an endpoint */
+        uint32_t flits;
+    } own, alias;
 };
 
+/** Stands for a destination that is drawn evenly. */
+#define SPREAD WEFT_NONE
+
 /** Read-only, and shared by the runs at every load. */
-struct offer {
+typedef struct offer {
+    const weft_simulator *simulator;
+    bool self_traffic;
+    double burst; /* the mean packets in a burst; 0 is Bernoulli injection */
+
     /* By endpoint: the part of the load that it offers, from 0 if it is silent to 1. */
-    const double *shares;
+    double *shares;
     uint32_t shortest, longest; /* flits in a message */
     /* The length of the message that an average flit is in, at the sender where that is greatest.
      */
@@ -31,11 +43,30 @@ struct offer {
     bool ports_as_listed; /* see host_ports.h */
     double bound;
     uint32_t bound_output;
-};
 
-weft_status offer_create(const weft_simulator *simulator, const struct offer_settings *settings,
-                         const weft_context *context, struct offer **offer, weft_error *error);
+    /* The working endpoints, in order. The first `senders` of them may send. */
+    uint32_t working_count, senders;
+    uint32_t *working;
+    uint32_t *rank_of; /* by working endpoint: its place among them */
+
+    /* In flits a cycle at load 1: what each sender spreads evenly, and what it sends besides. A
+     * sender's demands are together. */
+    double spread;
+    demand_list demands;
+    double *mean_flits; /* by endpoint, in one of its packets */
+
+    /* By endpoint. Just one of these is built. */
+    ADJACENCY(struct draw) draws;
+    adjacency updates; /* endpoints, in the order of sending */
+    ADJACENCY(struct timed_packet) trace;
+
+    pool memory;
+} traffic_offer;
+
+weft_status offer_create(const weft_simulator *simulator, const weft_simulation_options *options,
+                         struct offer **made, weft_error *error);
 void offer_destroy(struct offer *offer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(traffic_offer, offer_destroy)
 
 /** Fails unless every route that the offer's packets may take arrives. */
 weft_status offer_check_arrival(const struct offer *offer, weft_error *error);
