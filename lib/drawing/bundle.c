@@ -1,5 +1,4 @@
 /* Makes one line of all the links of a kind between two shapes. */
-#include "base/error.h"
 #include "base/search.h"
 #include "drawing/picture.h"
 
@@ -63,7 +62,7 @@ static void merge_lines(picture *drawn)
 
 static bool must_show(const picture *drawn, const struct line *line)
 {
-    return line->failed || (!drawn->options->graded && fmax(line->forward, line->backward) > 0);
+    return line->failed || line_is_marked(drawn, line);
 }
 
 /* Folded shapes can still be joined too densely to render. Lines that show a fault or a mark have
@@ -95,15 +94,14 @@ static uint32_t count_unseen(const picture *drawn)
     return unseen;
 }
 
-weft_status picture_make_lines(picture *drawn, weft_error *error)
+void picture_make_lines(picture *drawn)
 {
-    for (uint32_t c = 0; c < built_channel_count(drawn->network); c++) {
+    for (uint32_t c = 0; c < built_channel_count(drawn->network) && !drawn->memory.failed; c++) {
         struct line line = line_of_channel(drawn, c);
         double value = fmax(line.forward, line.backward);
         drawn->highest_value = fmax(drawn->highest_value, value);
         if (!is_hidden(drawn, c, &line)) {
-            if (!vector_push(&drawn->lines, line))
-                return weft_out_of_memory(error);
+            drawn->memory.failed |= !vector_push(&drawn->lines, line);
         } else if (line.from == line.to && line.from != WEFT_NONE) {
             struct shape *shape = &drawn->shapes.items[line.from];
             shape->inner_value = fmax(shape->inner_value, value);
@@ -117,7 +115,6 @@ weft_status picture_make_lines(picture *drawn, weft_error *error)
     uint32_t unseen = count_unseen(drawn);
     if (unseen)
         picture_note(drawn, "Channels of the overlay that are left out: %u.", unseen);
-    return WEFT_OK;
 }
 
 uint32_t picture_channel_line(const picture *drawn, uint32_t channel)

@@ -43,9 +43,9 @@ static void list_overlay(const picture *drawn, GArray *rows)
     }
     for (unsigned i = 0; options->vertex_legend && i < WEFT_DRAW_MARKS && options->vertex_legend[i];
          i++)
-        add_row(rows, "●", mark_colour(i + 1), "%s", options->vertex_legend[i]);
+        add_row(rows, "●", mark_colours[i + 1], "%s", options->vertex_legend[i]);
     if (mixed)
-        add_row(rows, "◧", mark_colour(1), "Only some of what is folded here");
+        add_row(rows, "◧", mark_colours[1], "Only some of what is folded here");
     if (options->channel_legend)
         add_row(rows, options->graded ? NULL : "→", OVERLAY_COLOUR, "%s", options->channel_legend);
     if (options->graded && drawn->highest_value > 0)
@@ -116,11 +116,9 @@ static void list_notes(const picture *drawn, GArray *rows)
 
 static void write_scale(const picture *drawn, FILE *stream)
 {
-    for (unsigned grade = 0; grade < GRADES; grade++) {
-        fprintf(stream, "%s<font color=\"%s\">■ </font>≤ ", grade ? "    " : "",
-                grade_colour(grade));
-        write_number(stream, "%.8g", drawn->highest_value * (grade + 1) / GRADES);
-    }
+    for (unsigned grade = 0; grade < GRADES; grade++)
+        fprintf(stream, "%s<font color=\"%s\">■ </font>≤ %.8g", grade ? "    " : "",
+                grade_colours[grade], drawn->highest_value * (grade + 1) / GRADES);
 }
 
 struct caption_block {

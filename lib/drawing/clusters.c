@@ -1,6 +1,5 @@
 #include "drawing/clusters.h"
 
-#include "base/error.h"
 #include "base/search.h"
 #include "base/sets.h"
 
@@ -12,18 +11,16 @@ enum {
     MAX_TRIANGLE_STEPS = 100000000
 };
 
-weft_status partition_pairs(const weft_network *network, const uint32_t *first, group_pairs *pairs,
-                            weft_error *error)
+size_t count_joined_pairs(const weft_network *network, const uint32_t *first, pool *owner)
 {
+    AUTO_VECTOR VECTOR(uint64_t) pairs = {0};
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
         uint64_t a = first[channel->from], b = first[channel->to];
-        if (built_between_routers(network, channel) && (channel->one_way ? a != b : a < b) &&
-            !vector_push(pairs, MIN(a, b) << 32 | MAX(a, b)))
-            return weft_out_of_memory(error);
+        if (built_between_routers(network, channel) && (channel->one_way ? a != b : a < b))
+            owner->failed |= !vector_push(&pairs, MIN(a, b) << 32 | MAX(a, b));
     }
-    pairs->count = sort_distinct(pairs->items, pairs->count, sizeof *pairs->items, compare_uint64);
-    return WEFT_OK;
+    return sort_distinct(pairs.items, pairs.count, sizeof *pairs.items, compare_uint64);
 }
 
 struct cluster_search {
@@ -135,27 +132,21 @@ static bool parts_form_rings(const struct cluster_search *search, const struct p
     return ends == 2 * parts->groups;
 }
 
-static weft_status count_joins(const struct cluster_search *search,
-                               const struct partition *partition, bool *all_joined, bool *thinly,
-                               weft_error *error)
+static uint64_t channels_between_groups(const weft_network *network,
+                                        const struct partition *partition)
 {
-    const weft_network *network = search->network;
-    AUTO_VECTOR group_pairs pairs = {0};
-    TRY(partition_pairs(network, partition->first, &pairs, error));
-    uint64_t groups = partition->groups, channels = 0;
+    uint64_t channels = 0;
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
         channels += built_between_routers(network, channel) &&
                     partition->first[channel->from] != partition->first[channel->to];
     }
-    *all_joined = groups > 2 && pairs.count == groups * (groups - 1) / 2;
-    *thinly = channels < (groups - 1) * search->clusters->partitions[0].groups;
-    return WEFT_OK;
+    return channels;
 }
 
 /* Copies and rings are tiers. Failing those, so is the finest partition, if its groups are
- * connected or are all joined to each other. */
-static weft_status choose_tiers(struct cluster_search *search, bool *found, weft_error *error)
+ * connected or are all joined to each other. Returns whether there are any. */
+static bool choose_tiers(struct cluster_search *search)
 {
     struct clusters *clusters = search->clusters;
     struct partition *below = &clusters->partitions[0], *finest = below + 1;
@@ -169,14 +160,18 @@ static weft_status choose_tiers(struct cluster_search *search, bool *found, weft
         below = next->is_tier ? next : below;
     }
     clusters->pronounced = clusters->has_rings;
-    *found = below != clusters->partitions;
-    if (*found || clusters->count < 2 || finest->groups < 2 || 2 * finest->groups > below->groups)
-        return WEFT_OK;
-    bool connected = groups_are_connected(search, finest), all_joined, thinly;
-    TRY(count_joins(search, finest, &all_joined, &thinly, error));
-    *found = finest->is_tier = connected || all_joined;
-    clusters->pronounced = connected && all_joined && thinly;
-    return WEFT_OK;
+    if (below != clusters->partitions)
+        return true;
+    uint64_t groups = finest->groups;
+    if (clusters->count < 2 || groups < 2 || 2 * groups > below->groups)
+        return false;
+    bool connected = groups_are_connected(search, finest);
+    bool all_joined = groups > 2 && count_joined_pairs(search->network, finest->first,
+                                                       search->owner) == groups * (groups - 1) / 2;
+    clusters->pronounced =
+        connected && all_joined &&
+        channels_between_groups(search->network, finest) < (groups - 1) * below->groups;
+    return finest->is_tier = connected || all_joined;
 }
 
 static bool is_in_triangle(const weft_network *network, const uint32_t *seen_by, uint32_t channel)
@@ -259,28 +254,19 @@ static bool add_whole(struct cluster_search *search)
     return true;
 }
 
-weft_status clusters_find(const weft_network *network, pool *owner, struct clusters *clusters,
-                          weft_error *error)
+void clusters_find(const weft_network *network, pool *owner, struct clusters *clusters)
 {
     if (clusters->searched)
-        return WEFT_OK;
+        return;
     clusters->searched = true;
-    g_auto(pool) scratch = {0};
     struct cluster_search search = {network, clusters, owner,
-                                    pool_new(&scratch, uint32_t, network->vertex_count)};
-    if (scratch.failed || !partition_by_names(&search))
-        return weft_out_of_memory(error);
-    bool found;
-    TRY(choose_tiers(&search, &found, error));
+                                    pool_new(owner, uint32_t, network->vertex_count)};
+    bool found = partition_by_names(&search) && choose_tiers(&search);
     if (!found) {
         clusters->count = 1;
-        if (!partition_by_triangles(&search))
-            return weft_out_of_memory(error);
-        TRY(choose_tiers(&search, &found, error));
         /* Triangles turn up by chance too. */
-        found &= clusters->pronounced;
+        found = partition_by_triangles(&search) && choose_tiers(&search) && clusters->pronounced;
     }
-    if (!found)
+    if (!found || !add_whole(&search))
         clusters->count = 0;
-    return !found || add_whole(&search) ? WEFT_OK : weft_out_of_memory(error);
 }

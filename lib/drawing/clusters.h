@@ -29,15 +29,12 @@ struct clusters {
     bool pronounced;
 };
 
-/** Failed vertices and links count. O(V + E log E) for each index in a name. */
-weft_status clusters_find(const weft_network *network, pool *owner, struct clusters *clusters,
-                          weft_error *error);
+/** Failed vertices and links count. O(V + E log E) for each index in a name. If `owner` fails,
+ * there are none. */
+void clusters_find(const weft_network *network, pool *owner, struct clusters *clusters);
 
-/** The pairs of different groups that a channel joins, as lower << 32 | higher, in order. */
-typedef VECTOR(uint64_t) group_pairs;
-
-weft_status partition_pairs(const weft_network *network, const uint32_t *first, group_pairs *pairs,
-                            weft_error *error);
+/** The pairs of different groups that a channel joins. Running out of memory fails `owner`. */
+size_t count_joined_pairs(const weft_network *network, const uint32_t *first, pool *owner);
 
 /** Unlike is_router(), these hold for failed vertices too. */
 static inline bool built_as_router(const weft_network *network, uint32_t vertex)

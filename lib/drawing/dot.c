@@ -1,5 +1,6 @@
 /* A picture as DOT, with everything in its place. Shapes are named by number, so users' text
  * appears only in values. */
+#include "base/c_locale.h"
 #include "drawing/style.h"
 
 #include <math.h>
@@ -11,26 +12,57 @@ enum {
     ARROW_POINTS = 7,
 };
 
-static void write_attribute(FILE *stream, const char *name, double value)
+/* Graphviz expands entities and backslashes in all three places, and in a tooltip expands
+ * backslashes twice. */
+static const char *escape(gunichar character, enum text_place place)
 {
-    fprintf(stream, " %s=", name);
-    write_number(stream, "%.3f", value);
+    switch (character) {
+    case '\\':
+        return place == IN_TOOLTIP ? "\\\\\\\\" : "\\\\";
+    case '&':
+        return "&amp;";
+    case '"':
+        return "&quot;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '\n':
+        return place == IN_LABEL ? "\\n" : " ";
+    default:
+        /* XML has no way to write these. */
+        return g_unichar_iscntrl(character) || (character | 1) == 0xffff ? " " : NULL;
+    }
+}
+
+void write_text(FILE *stream, const char *text, enum text_place place)
+{
+    /* Graphviz's scanner refuses a string of over 16 KiB. */
+    enum {
+        MAX_CHARACTERS = 400
+    };
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    const char *at = valid;
+    for (int count = 0; *at && count < MAX_CHARACTERS; count++, at = g_utf8_next_char(at)) {
+        const char *escaped = escape(g_utf8_get_char(at), place);
+        if (escaped)
+            fputs(escaped, stream);
+        else
+            fwrite(at, 1, g_utf8_next_char(at) - at, stream);
+    }
+    if (*at)
+        fputs("…", stream);
 }
 
 static void write_point(FILE *stream, const char *before, struct point point)
 {
-    fputs(before, stream);
-    write_number(stream, "%.1f", point.x);
-    fputc(',', stream);
-    write_number(stream, "%.1f", point.y);
+    fprintf(stream, "%s%.1f,%.1f", before, point.x, point.y);
 }
 
 void write_place(FILE *stream, struct point centre, struct point size)
 {
-    write_attribute(stream, "width", size.x / POINTS_PER_INCH);
-    write_attribute(stream, "height", size.y / POINTS_PER_INCH);
-    write_point(stream, " pos=\"", centre);
-    fputs("!\"]\n", stream);
+    fprintf(stream, " width=%.3f height=%.3f pos=\"%.1f,%.1f!\"]\n", size.x / POINTS_PER_INCH,
+            size.y / POINTS_PER_INCH, centre.x, centre.y);
 }
 
 /* A frame lies over the lines, so its tint is all but clear. */
@@ -40,8 +72,8 @@ static void write_annotation(const picture *drawn, size_t number, FILE *stream)
     fprintf(stream, "  f%zu [id=f%zu class=frame label=\"", number, number);
     if (annotation->text) {
         write_text(stream, annotation->text, IN_LABEL);
-        fputs("\" shape=plaintext fontcolor=\"" FAINT_INK "\"", stream);
-        write_attribute(stream, "fontsize", annotation->points);
+        fprintf(stream, "\" shape=plaintext fontcolor=\"" FAINT_INK "\" fontsize=%.3f",
+                annotation->points);
     } else {
         fprintf(stream, "\" shape=%s color=\"#27568f48\" fillcolor=\"#27568f0e\"",
                 annotation->round ? "circle style=filled" : "box style=\"filled,rounded\"");
@@ -61,8 +93,8 @@ static void write_stripes(const struct shape *shape, FILE *stream)
     for (unsigned mark = WEFT_DRAW_MARKS + 1; mark-- > 0;) {
         if (!shape->marked[mark])
             continue;
-        fprintf(stream, "%s%s;", separator, mark ? mark_colour(mark) : PALE_COLOUR);
-        write_number(stream, "%.2f", floor(100 * shares[mark] / sum) / 100);
+        fprintf(stream, "%s%s;%.2f", separator, mark_colours[mark],
+                floor(100 * shares[mark] / sum) / 100);
         separator = ":";
     }
 }
@@ -89,7 +121,7 @@ static void write_shape(const picture *drawn, uint32_t number, FILE *stream)
         fputs(paint.fill, stream);
     fputc('"', stream);
     if (paint.width != 1)
-        write_attribute(stream, "penwidth", paint.width);
+        fprintf(stream, " penwidth=%.3f", paint.width);
     write_place(stream, shape->centre, (struct point){shape->width, shape->height});
 }
 
@@ -99,7 +131,7 @@ static void write_course(const picture *drawn, const struct line *line, const st
     double arrow = ARROW_POINTS * (1 + line->weight);
     struct curve curve = line_curve(drawn, line, pen->start_arrow * arrow, pen->end_arrow * arrow);
     if (line->weight)
-        write_attribute(stream, "arrowsize", 0.6 * (1 + line->weight));
+        fprintf(stream, " arrowsize=%.3f", 0.6 * (1 + line->weight));
     fputs(" pos=\"", stream);
     if (pen->start_arrow)
         write_point(stream, "s,", curve.start_tip);
@@ -117,10 +149,9 @@ static void write_line(const picture *drawn, size_t number, FILE *stream)
     static const char *const directions[] = {"none", "forward", "back", "both"};
     const struct line *line = &drawn->lines.items[number];
     struct pen pen = line_pen(drawn, line);
-    fprintf(stream, "  v%u -> v%u [id=l%zu class=line color=\"%s%02x\"",
+    fprintf(stream, "  v%u -> v%u [id=l%zu class=line color=\"%s%02x\" penwidth=%.3f",
             drawn->shapes.items[line->from].vertex, drawn->shapes.items[line->to].vertex, number,
-            pen.colour, (unsigned)(pen.opacity * 255));
-    write_attribute(stream, "penwidth", pen.width);
+            pen.colour, (unsigned)(pen.opacity * 255), pen.width);
     if (pen.start_arrow || pen.end_arrow)
         fprintf(stream, " dir=%s", directions[2 * pen.start_arrow + pen.end_arrow]);
     if (line->failed)
@@ -133,6 +164,7 @@ static void write_line(const picture *drawn, size_t number, FILE *stream)
 
 void picture_write_dot(const picture *drawn, FILE *stream)
 {
+    USE_C_LOCALE;
     fprintf(stream,
             "digraph network {\n"
             "  layout=nop2 outputorder=edgesfirst pad=0.25 bgcolor=white\n"

@@ -1,21 +1,17 @@
 /* Takes a network through the steps of picture.h, and has Graphviz render the result. */
-#include "base/context.h"
 #include "base/error.h"
-#include "base/files/helper.h"
+#include "base/files/capture.h"
 #include "base/lookup.h"
 #include "drawing/image.h"
 #include "drawing/picture.h"
 
 #include <errno.h>
-#include <string.h>
-
-struct image_format {
-    weft_info info;
-    const char *command[5]; /* empty for DOT itself */
-};
 
 /* A size, in inches, only ever shrinks a picture: to what cairo and PDF readers can hold. */
-static const struct image_format formats[] = {
+static const struct {
+    weft_info info;
+    const char *command[5]; /* empty for DOT itself */
+} formats[] = {
     {{"svg", "For browsers; pointing at a shape gives its name"}, {"dot", "-Tsvg"}},
     {{"png", "At most 4,032 pixels a side"}, {"dot", "-Tpng", "-Gdpi=144", "-Gsize=28,28"}},
     {{"pdf", "One page, of the picture's size"}, {"dot", "-Tpdf", "-Gsize=190,190"}},
@@ -55,56 +51,45 @@ static void picture_clear(picture *drawn)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(picture, picture_clear)
 
-static weft_status choose_layout(picture *drawn, weft_error *error)
+/* `name` may be NULL. */
+static const struct layout *first_that_suits(picture *drawn, const char *name)
 {
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts) && !drawn->memory.failed; i++) {
+        if ((!name || g_str_equal(name, layouts[i]->name)) &&
+            (!layouts[i]->suits || layouts[i]->suits(drawn)))
+            return layouts[i];
+    }
+    return NULL;
+}
+
+static void place_shapes(picture *drawn)
+{
+    drawn->layout->place(drawn);
+    picture_separate(drawn, FONT_POINTS); /* hosts that have no router */
+}
+
+static weft_status compose(picture *drawn, weft_error *error)
+{
+    static void (*const steps[])(picture *) = {
+        picture_reduce, picture_fold_hosts, picture_make_shapes, picture_make_lines,
+        picture_label,  place_shapes,       picture_bend_lines,  picture_count_links,
+    };
     const char *name = drawn->options->layout;
     if (name) {
         size_t index;
         TRY(info_find(weft_drawing_layout_info, "layout", name, &index, error));
         name = weft_drawing_layout_info(index).name;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
-        bool suits = false;
-        drawn->layout = layouts[i];
-        if (!name || g_str_equal(name, layouts[i]->name))
-            TRY(layouts[i]->suits(drawn, &suits, error));
-        if (suits)
-            return WEFT_OK;
-    }
-    return weft_fail(
-        error, WEFT_UNSUPPORTED,
-        "the layout %s does not suit this network" REMEDY "try --layout force, or name none", name);
-}
-
-static weft_status compose(picture *drawn, weft_error *error)
-{
-    TRY(picture_find_anchors(drawn, error));
-    TRY(choose_layout(drawn, error));
-    TRY(picture_make_shapes(drawn, error));
-    TRY(picture_make_lines(drawn, error));
-    TRY(picture_label(drawn, error));
-    TRY(drawn->layout->place(drawn, error));
-    picture_separate(drawn, FONT_POINTS); /* hosts that have no router */
-    picture_bend_lines(drawn);
-    picture_count_links(drawn);
-    return WEFT_OK;
-}
-
-static weft_status render(const picture *drawn, const struct image_format *format, FILE *stream,
-                          weft_error *error)
-{
-    g_autoptr(FILE) dot = NULL;
-    TRY(helper_scratch_file(&dot, error));
-    picture_write_dot(drawn, dot);
-    g_autoptr(GBytes) image = NULL;
-    TRY(helper_run("graphviz", format->command, dot, drawn->options->context, &image, error));
-    size_t size;
-    const char *bytes = g_bytes_get_data(image, &size);
-    if (!is_whole_image(format->info.name, bytes, size))
-        return weft_fail(error, WEFT_SYSTEM, "dot, of the package graphviz, drew %s",
-                         size ? "something that is not a whole picture" : "nothing");
-    write_undated(bytes, size, stream);
-    return WEFT_OK;
+    picture_find_anchors(drawn);
+    drawn->layout = first_that_suits(drawn, name);
+    if (!drawn->layout && !drawn->memory.failed)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "the layout %s does not suit this network" REMEDY
+                         "try --layout force, or name none",
+                         name);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) && !drawn->memory.failed; i++)
+        steps[i](drawn);
+    return drawn->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 static weft_status check_marks(const weft_network *network, const uint8_t *marks, weft_error *error)
@@ -164,10 +149,13 @@ weft_status weft_draw(const weft_network *network, const weft_draw_options *opti
         .notes = g_ptr_array_new_with_free_func(g_free),
     };
     TRY(compose(&drawn, error));
+    g_autofree char *dot = NULL;
+    TRY(CAPTURE(&dot, error, (picture_write_dot(&drawn, captured), WEFT_OK)));
     if (formats[format].command[0])
-        TRY(render(&drawn, &formats[format], stream, error));
+        TRY(render_image("graphviz", formats[format].command, dot, formats[format].info.name,
+                         settings.context, stream, error));
     else
-        picture_write_dot(&drawn, stream);
+        fputs(dot, stream);
     if (ferror(stream))
         return weft_fail(error, WEFT_SYSTEM, "cannot write the picture: %s", g_strerror(errno));
     return drawing ? describe(&drawn, drawing, error) : WEFT_OK;

@@ -1,5 +1,4 @@
 /* Decides which shape stands for each vertex. */
-#include "base/error.h"
 #include "drawing/picture.h"
 
 enum {
@@ -11,7 +10,7 @@ enum {
     DAMAGED = WEFT_DRAW_MARKS + 1,
 };
 
-weft_status picture_find_anchors(picture *drawn, weft_error *error)
+void picture_find_anchors(picture *drawn)
 {
     const weft_network *network = drawn->network;
     drawn->anchor = pool_new(&drawn->memory, uint32_t, network->vertex_count);
@@ -19,7 +18,7 @@ weft_status picture_find_anchors(picture *drawn, weft_error *error)
     drawn->shape_of = pool_new(&drawn->memory, uint32_t, network->vertex_count);
     drawn->titles = pool_new(&drawn->memory, const char *, network->vertex_count);
     if (drawn->memory.failed)
-        return weft_out_of_memory(error);
+        return;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         drawn->anchor[v] = WEFT_NONE;
         drawn->stand_in[v] = v;
@@ -31,23 +30,16 @@ weft_status picture_find_anchors(picture *drawn, weft_error *error)
         if (from_host != is_host(drawn, channel->to))
             drawn->anchor[host] = MIN(drawn->anchor[host], from_host ? channel->to : channel->from);
     }
-    return WEFT_OK;
 }
 
-weft_status picture_is_crowded(const picture *drawn, uint32_t routers, uint32_t lines,
-                               bool *crowded, weft_error *error)
+bool picture_is_crowded(picture *drawn, uint32_t routers, uint32_t lines)
 {
-    const weft_network *network = drawn->network;
     uint32_t count = 0;
-    for (uint32_t v = 0; v < network->vertex_count; v++)
+    for (uint32_t v = 0; v < drawn->network->vertex_count; v++)
         count += !is_host(drawn, v);
-    *crowded = count > (drawn->options->unfolded ? MAX_SHAPES : routers);
-    if (*crowded)
-        return WEFT_OK;
-    AUTO_VECTOR group_pairs pairs = {0};
-    TRY(partition_pairs(network, drawn->stand_in, &pairs, error));
-    *crowded = pairs.count > (drawn->options->unfolded ? MAX_LINES : lines);
-    return WEFT_OK;
+    return count > (drawn->options->unfolded ? MAX_SHAPES : routers) ||
+           count_joined_pairs(drawn->network, drawn->stand_in, &drawn->memory) >
+               (drawn->options->unfolded ? MAX_LINES : lines);
 }
 
 struct crop {
@@ -101,23 +93,27 @@ static uint32_t search_within_limits(struct crop *crop, bool *complete)
     }
 }
 
-static weft_status crop_to_neighbourhood(picture *drawn, weft_error *error)
+/* What the layout cannot reduce in its own way is cropped to one neighbourhood. */
+void picture_reduce(picture *drawn)
 {
-    g_auto(pool) scratch = {0};
+    if (drawn->layout->reduce)
+        drawn->layout->reduce(drawn);
+    if (drawn->reduced)
+        return;
     uint32_t count = drawn->network->vertex_count;
     struct crop crop = {
         .drawn = drawn,
-        .queue = pool_new(&scratch, uint32_t, count),
-        .seen_by = pool_new(&scratch, uint32_t, count),
-        .queued = pool_new(&scratch, bool, count),
-        .kept = pool_new(&scratch, bool, count),
+        .queue = pool_new(&drawn->memory, uint32_t, count),
+        .seen_by = pool_new(&drawn->memory, uint32_t, count),
+        .queued = pool_new(&drawn->memory, bool, count),
+        .kept = pool_new(&drawn->memory, bool, count),
     };
-    if (scratch.failed)
-        return weft_out_of_memory(error);
+    if (drawn->memory.failed)
+        return;
     bool complete;
     uint32_t kept = search_within_limits(&crop, &complete);
     if (complete)
-        return WEFT_OK;
+        return;
     kept = MIN(kept, CROPPED_SHAPES);
     for (uint32_t v = 0; v < count; v++)
         drawn->stand_in[v] = WEFT_NONE;
@@ -125,7 +121,6 @@ static weft_status crop_to_neighbourhood(picture *drawn, weft_error *error)
         drawn->stand_in[crop.queue[i]] = crop.queue[i];
     picture_note(drawn, "Too large to draw whole: only %u routers, from %s outward, are shown.",
                  kept, weft_vertex_name(drawn->network, crop.queue[0]));
-    return WEFT_OK;
 }
 
 /* The router that stands for a host's own, or WEFT_NONE. */
@@ -180,15 +175,14 @@ static uint32_t even_share(const picture *drawn, const uint32_t *hosts_at)
 }
 
 /* In a tree a router's hosts become one box below it; elsewhere they become part of it. */
-static weft_status fold_hosts(picture *drawn, weft_error *error)
+void picture_fold_hosts(picture *drawn)
 {
-    g_auto(pool) scratch = {0};
     const weft_network *network = drawn->network;
-    uint32_t *hosts_at = pool_new(&scratch, uint32_t, network->vertex_count);
-    uint32_t *first_host = pool_new(&scratch, uint32_t, network->vertex_count); /* plus one */
-    uint8_t *trait = pool_new(&scratch, uint8_t, network->vertex_count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
+    uint32_t *hosts_at = pool_new(&drawn->memory, uint32_t, network->vertex_count);
+    uint32_t *first_host = pool_new(&drawn->memory, uint32_t, network->vertex_count); /* plus one */
+    uint8_t *trait = pool_new(&drawn->memory, uint8_t, network->vertex_count);
+    if (drawn->memory.failed)
+        return;
     bool fold = hosts_are_too_many(drawn, hosts_at), boxes = drawn->layout == &levels_layout;
     single_out(drawn, trait);
     uint32_t folded = 0, services = 0;
@@ -216,7 +210,6 @@ static weft_status fold_hosts(picture *drawn, weft_error *error)
         picture_note(drawn, "%u hosts are folded into their switches.", folded);
     if (services)
         picture_note(drawn, "Service hosts (%u) are folded into their switches.", services);
-    return WEFT_OK;
 }
 
 /* If not, the overlay is about endpoints, and a switch is no unmarked part of its shape. */
@@ -248,17 +241,16 @@ static void join_shape(picture *drawn, uint32_t vertex, bool switches_count)
         shape->anchor = drawn->shape_of[shown_anchor(drawn, vertex)];
 }
 
-static weft_status gather_shapes(picture *drawn, weft_error *error)
+void picture_make_shapes(picture *drawn)
 {
     uint32_t count = drawn->network->vertex_count, alone = 0;
     bool switches_count = marks_switches(drawn);
     for (uint32_t v = 0; v < count; v++) {
         drawn->shape_of[v] = drawn->stand_in[v] == v ? drawn->shapes.count : WEFT_NONE;
         struct shape shape = {.vertex = v, .anchor = WEFT_NONE, .failed = true};
-        if (drawn->stand_in[v] == v && !vector_push(&drawn->shapes, shape))
-            return weft_out_of_memory(error);
+        drawn->memory.failed |= drawn->stand_in[v] == v && !vector_push(&drawn->shapes, shape);
     }
-    for (uint32_t v = 0; v < count; v++) {
+    for (uint32_t v = 0; v < count && !drawn->memory.failed; v++) {
         drawn->omitted += drawn->stand_in[v] == WEFT_NONE;
         if (drawn->stand_in[v] == WEFT_NONE)
             continue;
@@ -270,15 +262,4 @@ static weft_status gather_shapes(picture *drawn, weft_error *error)
     drawn->folded = count - drawn->omitted - alone;
     if (drawn->omitted)
         picture_note(drawn, "%u of %u vertices are left out.", drawn->omitted, count);
-    return WEFT_OK;
-}
-
-weft_status picture_make_shapes(picture *drawn, weft_error *error)
-{
-    if (drawn->layout->reduce)
-        TRY(drawn->layout->reduce(drawn, error));
-    if (!drawn->reduced)
-        TRY(crop_to_neighbourhood(drawn, error));
-    TRY(fold_hosts(drawn, error));
-    return gather_shapes(drawn, error);
 }

@@ -1,5 +1,4 @@
 /* What the layouts share: sizes, hosts round routers, and the course of each line. */
-#include "base/error.h"
 #include "drawing/picture.h"
 
 #include <math.h>
@@ -69,12 +68,10 @@ struct box picture_bounds(const picture *drawn)
     return box;
 }
 
-weft_status picture_annotate(picture *drawn, struct annotation annotation, weft_error *error)
+void picture_annotate(picture *drawn, struct annotation annotation)
 {
     annotation.text = pool_string(&drawn->memory, annotation.text);
-    if (drawn->memory.failed || !vector_push(&drawn->annotations, annotation))
-        return weft_out_of_memory(error);
-    return WEFT_OK;
+    drawn->memory.failed |= !vector_push(&drawn->annotations, annotation);
 }
 
 /* From a shape's centre to its outline. */
@@ -93,29 +90,23 @@ static double shadow(const struct shape *shape, struct point direction)
     return (fabs(direction.x) * shape->width + fabs(direction.y) * shape->height) / 2;
 }
 
-weft_status picture_place_hosts(picture *drawn, double radius, double spread, weft_error *error)
+void picture_place_hosts(picture *drawn, double radius, double spread)
 {
-    g_auto(pool) scratch = {0};
-    uint32_t *hosts = pool_new(&scratch, uint32_t, drawn->shapes.count);
-    uint32_t *done = pool_new(&scratch, uint32_t, drawn->shapes.count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
     struct shape *shapes = drawn->shapes.items;
     for (size_t s = 0; s < drawn->shapes.count; s++) {
         if (!shapes[s].placed && shapes[s].anchor != WEFT_NONE)
-            hosts[shapes[s].anchor]++;
+            shapes[shapes[s].anchor].fan_size++;
     }
     for (size_t s = 0; s < drawn->shapes.count; s++) {
         uint32_t router = shapes[s].anchor;
         if (shapes[s].placed || router == WEFT_NONE || !shapes[router].placed)
             continue;
-        double share = (done[router]++ + 0.5) / hosts[router];
+        double share = (shapes[router].fanned++ + 0.5) / shapes[router].fan_size;
         double angle = shapes[router].outward + spread * (share - 0.5);
         shapes[s].centre =
             moved(shapes[router].centre, (struct point){cos(angle), sin(angle)}, radius);
         shapes[s].placed = true;
     }
-    return WEFT_OK;
 }
 
 /* Whether the centre of a third shape lies on the line. */

@@ -1,14 +1,13 @@
-/* The files that Graphviz and gnuplot render. */
+/* The images that Graphviz and gnuplot render. */
 #ifndef WEFT_DRAWING_IMAGE_H
 #define WEFT_DRAWING_IMAGE_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "base/files/helper.h"
 
-/** Writes an image as it is, but for a PDF's date. */
-void write_undated(const char *bytes, size_t size, FILE *stream);
-
-/** Whether the bytes open and end as a file in `format` does: "svg", "png" or "pdf". */
-bool is_whole_image(const char *format, const char *bytes, size_t size);
+/** Gives `script` to a program, as helper_run() does, and writes the image that it prints, but for
+ * a PDF's date. One that is not a whole file in `format`, "svg", "png" or "pdf", is WEFT_SYSTEM. */
+weft_status render_image(const char *package, const char *const *command, const char *script,
+                         const char *format, const weft_context *context, FILE *stream,
+                         weft_error *error);
 
 #endif

@@ -1,5 +1,4 @@
 /* The text in each shape, and the size that it needs. */
-#include "base/error.h"
 #include "drawing/picture.h"
 
 #include <math.h>
@@ -179,7 +178,7 @@ static void even_out_hosts(picture *drawn)
     }
 }
 
-weft_status picture_label(picture *drawn, weft_error *error)
+void picture_label(picture *drawn)
 {
     uint32_t routers = 0, hosts = 0;
     for (size_t s = 0; s < drawn->shapes.count; s++) {
@@ -206,5 +205,4 @@ weft_status picture_label(picture *drawn, weft_error *error)
     }
     even_out_routers(drawn);
     even_out_hosts(drawn);
-    return drawn->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }

@@ -19,5 +19,4 @@ library_sources += files(
   'layouts/springs.c',
   'layouts/tier.c',
   'paint.c',
-  'style.c',
 )

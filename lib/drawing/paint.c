@@ -8,7 +8,7 @@ static const char *value_colour(const picture *drawn, double value)
     if (!drawn->options->graded)
         return OVERLAY_COLOUR;
     double grade = ceil(value / drawn->highest_value * GRADES) - 1;
-    return grade_colour((unsigned)CLAMP(grade, 0, GRADES - 1));
+    return grade_colours[(unsigned)CLAMP(grade, 0, GRADES - 1)];
 }
 
 static struct paint fill_paint(const picture *drawn, const struct shape *shape)
@@ -18,7 +18,7 @@ static struct paint fill_paint(const picture *drawn, const struct shape *shape)
         return (struct paint){"#fdeee3", FAILED_COLOUR, FAILED_COLOUR, 1, true};
     for (unsigned mark = WEFT_DRAW_MARKS; mark; mark--) {
         if (shape->marked[mark])
-            return (struct paint){mark_colour(mark), INK, INK, 1};
+            return (struct paint){mark_colours[mark], INK, INK, 1};
     }
     if (has_overlay(drawn) || is_host(drawn, shape->vertex))
         return (struct paint){PALE_COLOUR, "#8b98ab", INK, 1};
@@ -41,11 +41,6 @@ struct paint shape_paint(const picture *drawn, const struct shape *shape)
         paint.dashed = true;
     }
     return paint;
-}
-
-static bool is_marked(const picture *drawn, const struct line *line)
-{
-    return !drawn->options->graded && (line->forward > 0 || line->backward > 0);
 }
 
 /* The more lines a tier has, the fainter each is. */
@@ -84,7 +79,7 @@ struct pen line_pen(const picture *drawn, const struct line *line)
 {
     if (line->failed)
         return (struct pen){FAILED_COLOUR, 1, 2, false, line->one_way};
-    if (is_marked(drawn, line)) {
+    if (line_is_marked(drawn, line)) {
         double width = CLAMP(24 / sqrt(drawn->marked_lines), 1, 2.6) + line->weight;
         return (struct pen){OVERLAY_COLOUR, drawn->marked_lines > 600 ? 0.55 : 1, width,
                             line->backward > 0, line->forward > 0};

@@ -40,7 +40,8 @@ struct shape {
     bool round, placed;
     double width, height;
     struct point centre;
-    double outward; /* the angle at which its hosts stand */
+    double outward;            /* the angle at which its hosts stand */
+    uint32_t fanned, fan_size; /* hosts that stand round it so far, and in the end */
 };
 
 struct box {
@@ -87,14 +88,16 @@ struct tier_counts {
 
 typedef struct picture picture;
 
+/* Every step below takes its arrays from the picture's pool, and gives up if that fails. */
 struct layout {
     const char *name;
-    /** Looks at the network, and keeps in the picture what `place` will need. */
-    weft_status (*suits)(picture *drawn, bool *suits, weft_error *error);
+    /** Looks at the network, and keeps in the picture what `place` will need. Without this, the
+     * layout suits any. */
+    bool (*suits)(picture *drawn);
     /** Leaves out or folds routers in the layout's own way, if they are too many. Optional. */
-    weft_status (*reduce)(picture *drawn, weft_error *error);
+    void (*reduce)(picture *drawn);
     /** Gives the shapes their centres, and may frame them and bow the lines. */
-    weft_status (*place)(picture *drawn, weft_error *error);
+    void (*place)(picture *drawn);
 };
 
 extern const struct layout hints_layout, grid_layout, pronounced_clusters_layout, levels_layout,
@@ -127,7 +130,7 @@ struct picture {
     double highest_value;
 
     GPtrArray *notes;
-    pool memory;
+    pool memory; /* once it has failed, no further step is taken */
 };
 
 static inline bool is_host(const picture *drawn, uint32_t vertex)
@@ -141,24 +144,31 @@ static inline bool line_joins_routers(const picture *drawn, const struct line *l
            !is_host(drawn, drawn->shapes.items[line->to].vertex);
 }
 
+/** Whether an overlay that has no scale picks it out. */
+static inline bool line_is_marked(const picture *drawn, const struct line *line)
+{
+    return !drawn->options->graded && (line->forward > 0 || line->backward > 0);
+}
+
 #define picture_note(drawn, ...) g_ptr_array_add((drawn)->notes, g_strdup_printf(__VA_ARGS__))
 
 /* fold.c */
-weft_status picture_find_anchors(picture *drawn, weft_error *error);
-weft_status picture_make_shapes(picture *drawn, weft_error *error);
+void picture_find_anchors(picture *drawn);
+void picture_reduce(picture *drawn);
+void picture_fold_hosts(picture *drawn);
+void picture_make_shapes(picture *drawn);
 
 /** Whether there are more routers, or pairs of them with a link, than a layout can show legibly. */
-weft_status picture_is_crowded(const picture *drawn, uint32_t routers, uint32_t lines,
-                               bool *crowded, weft_error *error);
+bool picture_is_crowded(picture *drawn, uint32_t routers, uint32_t lines);
 
 /* bundle.c */
-weft_status picture_make_lines(picture *drawn, weft_error *error);
+void picture_make_lines(picture *drawn);
 
 /** The line that shows a channel, or WEFT_NONE. O(log lines). */
 uint32_t picture_channel_line(const picture *drawn, uint32_t channel);
 
 /* labels.c: labels the shapes if there is room, and sizes them. */
-weft_status picture_label(picture *drawn, weft_error *error);
+void picture_label(picture *drawn);
 
 /** An estimate, on the large side. */
 struct point text_size(const char *text, double points);
@@ -170,6 +180,11 @@ void picture_count_links(picture *drawn);
  * until they overlap no other, as far as a bounded effort can. They then count as placed. */
 void picture_separate(picture *drawn, double gap);
 
+/* layouts/springs.c: centres the shapes that hang from none so that their distances in the plane
+ * follow those along lines, each about 1 long. Returns their mean length. The result is the same
+ * every time. O(V * E) time and 2 V^2 bytes, for fewer than 65,535 shapes. */
+double place_on_springs(picture *drawn);
+
 /* geometry.c */
 
 void box_include(struct box *box, struct point centre, struct point size);
@@ -178,13 +193,13 @@ void box_include(struct box *box, struct point centre, struct point size);
 struct box picture_bounds(const picture *drawn);
 
 /** Keeps a copy of the text. */
-weft_status picture_annotate(picture *drawn, struct annotation annotation, weft_error *error);
+void picture_annotate(picture *drawn, struct annotation annotation);
 
 /** The greatest width and height of a router's shape. */
 struct point picture_cell(const picture *drawn);
 
 /** Fans the hosts that have no place round their routers, over an angle about `outward`. */
-weft_status picture_place_hosts(picture *drawn, double radius, double spread, weft_error *error);
+void picture_place_hosts(picture *drawn, double radius, double spread);
 
 /** Bends lines that would run through a shape or on top of each other. */
 void picture_bend_lines(picture *drawn);

@@ -20,10 +20,11 @@ enum {
     GRADES = 5
 };
 
-const char *mark_colour(unsigned mark);
+static const char *const mark_colours[] = {PALE_COLOUR, "#56b4e9", "#e69f00", "#cc79a7"};
 
 /** Grade g is for values up to (g + 1) / GRADES of the highest. */
-const char *grade_colour(unsigned grade);
+static const char *const grade_colours[GRADES] = {"#e3d84a", "#5ec962", "#21918c", "#3b528b",
+                                                  "#440154"};
 
 struct paint {
     const char *fill, *outline, *text;
@@ -57,9 +58,6 @@ enum text_place {
 
 /** Writes text so that Graphviz shows it as it is. Only a label keeps its line breaks. */
 void write_text(FILE *stream, const char *text, enum text_place place);
-
-/** Writes a number with a decimal point, whatever the locale. */
-void write_number(FILE *stream, const char *format, double value);
 
 /** Ends a node's attributes with its place. */
 void write_place(FILE *stream, struct point centre, struct point size);

@@ -1,5 +1,4 @@
 /* Groups within groups, each in a frame. */
-#include "base/error.h"
 #include "drawing/layouts/tier.h"
 
 #include <math.h>
@@ -27,18 +26,15 @@ static struct partition *partition_to_fold(struct clusters *clusters)
 }
 
 /* Clusters that cannot be folded into few enough shapes are of no use. */
-static weft_status has_clusters(picture *drawn, bool *suits, weft_error *error)
+static bool has_clusters(picture *drawn)
 {
-    TRY(clusters_find(drawn->network, &drawn->memory, &drawn->clusters, error));
-    *suits = drawn->clusters.count && partition_to_fold(&drawn->clusters)->groups <= MAX_SHAPES;
-    return WEFT_OK;
+    clusters_find(drawn->network, &drawn->memory, &drawn->clusters);
+    return drawn->clusters.count && partition_to_fold(&drawn->clusters)->groups <= MAX_SHAPES;
 }
 
-static weft_status has_pronounced_clusters(picture *drawn, bool *suits, weft_error *error)
+static bool has_pronounced_clusters(picture *drawn)
 {
-    TRY(has_clusters(drawn, suits, error));
-    *suits &= drawn->clusters.pronounced;
-    return WEFT_OK;
+    return has_clusters(drawn) && drawn->clusters.pronounced;
 }
 
 /* A router is known in its frame by its last index. */
@@ -64,12 +60,11 @@ static void title_within_copies(picture *drawn)
     }
 }
 
-static weft_status fold_clusters(picture *drawn, weft_error *error)
+static void fold_clusters(picture *drawn)
 {
     struct partition *single = drawn->clusters.partitions, *finest = single + 1;
     const struct partition *whole = single + drawn->clusters.count - 1;
-    bool crowded;
-    TRY(picture_is_crowded(drawn, MAX_UNFOLDED_ROUTERS, MAX_UNFOLDED_LINES, &crowded, error));
+    bool crowded = picture_is_crowded(drawn, MAX_UNFOLDED_ROUTERS, MAX_UNFOLDED_LINES);
     struct partition *folded = crowded ? partition_to_fold(&drawn->clusters) : single;
     drawn->reduced = true;
     if (folded == single) {
@@ -78,7 +73,7 @@ static weft_status fold_clusters(picture *drawn, weft_error *error)
         else
             title_within_copies(drawn);
         drawn->round_routers = true;
-        return WEFT_OK;
+        return;
     }
     for (struct partition *finer = single; finer < folded; finer++)
         finer->is_tier = false;
@@ -92,7 +87,6 @@ static weft_status fold_clusters(picture *drawn, weft_error *error)
     }
     picture_note(drawn, "%u routers are folded into %u %s.", single->groups, folded->groups,
                  folded->of_rings ? "rings" : "clusters");
-    return WEFT_OK;
 }
 
 struct tier_nest {
@@ -115,9 +109,10 @@ static struct point part_room(const picture *drawn)
     return room;
 }
 
-static weft_status build_tiers(struct tier_nest *nest, pool *scratch, weft_error *error)
+static void build_tiers(struct tier_nest *nest)
 {
     picture *drawn = nest->drawn;
+    pool *scratch = &drawn->memory;
     uint32_t count = drawn->network->vertex_count, *next = pool_new(scratch, uint32_t, count);
     const struct partition *below = NULL;
     for (size_t i = 0; i < drawn->clusters.count; i++) {
@@ -137,7 +132,7 @@ static weft_status build_tiers(struct tier_nest *nest, pool *scratch, weft_error
         below = groups;
     }
     if (scratch->failed)
-        return weft_out_of_memory(error);
+        return;
     struct point room = part_room(drawn);
     for (size_t t = 0; t < nest->count; t++) {
         struct tier *tier = &nest->tiers[t];
@@ -155,38 +150,37 @@ static weft_status build_tiers(struct tier_nest *nest, pool *scratch, weft_error
         if (t == 1 && !tier->columns && tier->most_parts > 2 && nest->count == 2)
             nest->tiers[0].turns = nest->tiers[0].most_parts > 2;
     }
-    return WEFT_OK;
 }
 
 /* The name stands on the side away from the centre of a circle, and otherwise above. */
-static weft_status frame_group(const struct tier_nest *nest, uint32_t group, weft_error *error)
+static void frame_group(const struct tier_nest *nest, uint32_t group)
 {
     const struct tier *tier = &nest->tiers[nest->framed], *outer = tier + 1;
     struct point at = nest->centre[group];
     if (!tier->two_rows && tier->size[group] == 1 && !*tier->groups->names[group])
-        return WEFT_OK;
+        return;
     bool round = !tier->columns && tier->room.x == tier->room.y;
-    TRY(picture_annotate(
-        nest->drawn, (struct annotation){.centre = at, .size = tier->room, .round = round}, error));
+    picture_annotate(nest->drawn,
+                     (struct annotation){.centre = at, .size = tier->room, .round = round});
     const char *name = tier->groups->names[group];
     if (tier->groups->groups > MAX_NAMED_FRAMES || !*name)
-        return WEFT_OK;
+        return;
     double points = fmax(FONT_POINTS, tier->room.y / 9), length = hypot(at.x, at.y);
     struct point away = {0, 1}, size = text_size(name, points);
     if (round && !outer->columns && nest->count == nest->framed + 2 && outer->most_parts > 2)
         away = (struct point){at.x / length, at.y / length};
     at.x += away.x * (tier->room.x + size.x + 8) / 2;
     at.y += away.y * (tier->room.y + size.y + 4) / 2;
-    return picture_annotate(nest->drawn, (struct annotation){name, at, size, points}, error);
+    picture_annotate(nest->drawn, (struct annotation){name, at, size, points});
 }
 
-static weft_status place_parts(struct tier_nest *nest, size_t t, weft_error *error)
+static void place_parts(struct tier_nest *nest, size_t t)
 {
     const struct tier *tier = &nest->tiers[t];
     uint32_t count = nest->drawn->network->vertex_count;
     for (uint32_t v = 0; t == nest->framed && t + 1 < nest->count && v < count; v++) {
         if (leads_part(nest->drawn, tier->groups, v))
-            TRY(frame_group(nest, v, error));
+            frame_group(nest, v);
     }
     /* Downward, since a group's centre is kept where its first part's will be. */
     for (uint32_t v = count; v-- > 0;) {
@@ -196,7 +190,6 @@ static weft_status place_parts(struct tier_nest *nest, size_t t, weft_error *err
         struct point offset = tier_offset(tier, v, atan2(-hub.y, -hub.x));
         nest->centre[v] = (struct point){hub.x + offset.x, hub.y + offset.y};
     }
-    return WEFT_OK;
 }
 
 /* A ring's channels follow its circle. In a grid, lines arch over what lies between. */
@@ -231,18 +224,19 @@ static void shape_line(const struct tier_nest *nest, struct line *line)
                        (first[from->vertex] == example || first[to->vertex] == example);
 }
 
-static weft_status place_in_clusters(picture *drawn, weft_error *error)
+static void place_in_clusters(picture *drawn)
 {
-    g_auto(pool) scratch = {0};
     struct tier_nest nest = {
         .drawn = drawn,
-        .centre = pool_new(&scratch, struct point, drawn->network->vertex_count),
-        .hub = pool_new(&scratch, struct point, drawn->network->vertex_count),
+        .centre = pool_new(&drawn->memory, struct point, drawn->network->vertex_count),
+        .hub = pool_new(&drawn->memory, struct point, drawn->network->vertex_count),
     };
-    TRY(build_tiers(&nest, &scratch, error));
+    build_tiers(&nest);
+    if (drawn->memory.failed)
+        return;
     g_assert(nest.count > 0); /* the whole is always a tier */
     for (size_t t = nest.count; t-- > 0;)
-        TRY(place_parts(&nest, t, error));
+        place_parts(&nest, t);
     for (size_t s = 0; s < drawn->shapes.count; s++) {
         struct shape *shape = &drawn->shapes.items[s];
         struct point at = shape->centre = nest.centre[shape->vertex], hub = nest.hub[shape->vertex];
@@ -257,7 +251,7 @@ static weft_status place_in_clusters(picture *drawn, weft_error *error)
     drawn->tier_names[0] = nest.count > 1 ? "within a frame" : NULL;
     drawn->tier_names[1] = "between frames";
     struct point cell = picture_cell(drawn);
-    return picture_place_hosts(drawn, fmax(cell.x, cell.y) / 2 + HOST_DISTANCE, 2, error);
+    picture_place_hosts(drawn, fmax(cell.x, cell.y) / 2 + HOST_DISTANCE, 2);
 }
 
 const struct layout pronounced_clusters_layout = {

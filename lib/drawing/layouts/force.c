@@ -1,6 +1,5 @@
 /* Springs place the routers, and then shapes that overlap push each other apart. */
-#include "base/error.h"
-#include "drawing/layouts/springs.h"
+#include "drawing/picture.h"
 
 #include <math.h>
 
@@ -55,38 +54,6 @@ void picture_separate(picture *drawn, double gap)
     }
     for (size_t s = 0; s < count; s++)
         shapes[s].placed |= shapes[s].anchor == WEFT_NONE;
-}
-
-/* Leaves the centres at the springs' own scale, and gives the mean length of a line. */
-static weft_status pull_by_springs(picture *drawn, double *length, weft_error *error)
-{
-    g_auto(pool) scratch = {0};
-    struct shape *shapes = drawn->shapes.items;
-    uint32_t *number = pool_new(&scratch, uint32_t, drawn->shapes.count), count = 0;
-    struct arc_ends *arcs = pool_new(&scratch, struct arc_ends, drawn->lines.count);
-    struct point *places = pool_new(&scratch, struct point, drawn->shapes.count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
-    for (size_t s = 0; s < drawn->shapes.count; s++)
-        number[s] = shapes[s].anchor == WEFT_NONE ? count++ : WEFT_NONE;
-    size_t arc_count = 0;
-    for (size_t i = 0; i < drawn->lines.count; i++) {
-        struct arc_ends arc = {number[drawn->lines.items[i].from],
-                               number[drawn->lines.items[i].to]};
-        if (arc.from != WEFT_NONE && arc.to != WEFT_NONE && arc.from != arc.to)
-            arcs[arc_count++] = arc;
-    }
-    TRY(place_on_springs(count, arcs, arc_count, places, error));
-    *length = 0;
-    for (size_t i = 0; i < arc_count; i++) {
-        struct point a = places[arcs[i].from], b = places[arcs[i].to];
-        *length += hypot(a.x - b.x, a.y - b.y) / (double)arc_count;
-    }
-    for (size_t s = 0; s < drawn->shapes.count; s++) {
-        if (number[s] != WEFT_NONE)
-            shapes[s].centre = places[number[s]];
-    }
-    return WEFT_OK;
 }
 
 /* Scales about the mean, so that lines can be seen and the shapes have room. */
@@ -152,10 +119,9 @@ static void steer_round_shapes(picture *drawn, struct line *line)
     line->bow = 0;
 }
 
-static weft_status place_by_force(picture *drawn, weft_error *error)
+static void place_by_force(picture *drawn)
 {
-    double length, host_size = 0;
-    TRY(pull_by_springs(drawn, &length, error));
+    double length = place_on_springs(drawn), host_size = 0;
     uint32_t example = WEFT_NONE;
     for (uint32_t s = 0; s < drawn->shapes.count; s++) {
         if (drawn->shapes.items[s].anchor != WEFT_NONE)
@@ -172,7 +138,7 @@ static weft_status place_by_force(picture *drawn, weft_error *error)
         struct line *line = &drawn->lines.items[i];
         line->is_example = line->from == example || line->to == example;
     }
-    TRY(picture_place_hosts(drawn, size / 2 + reach - host_size / 2, G_PI, error));
+    picture_place_hosts(drawn, size / 2 + reach - host_size / 2, G_PI);
     bool few = drawn->lines.count <= MAX_PLAIN_LINES && drawn->shapes.count <= MAX_PLAIN_LINES;
     for (size_t i = 0; few && i < drawn->lines.count; i++) {
         struct line *line = &drawn->lines.items[i];
@@ -180,18 +146,9 @@ static weft_status place_by_force(picture *drawn, weft_error *error)
         if (i && line->bow && line[-1].from == line->to && line[-1].to == line->from)
             line->bow += copysign(GAP, line->bow); /* clear of the opposite channel */
     }
-    return WEFT_OK;
-}
-
-static weft_status suits_all(picture *drawn, bool *suits, weft_error *error)
-{
-    (void)drawn, (void)error;
-    *suits = true;
-    return WEFT_OK;
 }
 
 const struct layout force_layout = {
     .name = "force",
-    .suits = suits_all,
     .place = place_by_force,
 };

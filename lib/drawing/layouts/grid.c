@@ -1,7 +1,6 @@
 /* The first dimension runs right, the second up and the third along a slant. Further ones repeat
  * the whole block, rightward and upward in turn. A lone ring is a circle, and a long line winds to
  * and fro. */
-#include "base/error.h"
 #include "drawing/picture.h"
 
 #include <math.h>
@@ -13,19 +12,19 @@ enum {
     SNAKE_WIDTH = 32,
 };
 
-static weft_status is_grid(picture *drawn, bool *suits, weft_error *error)
+static bool is_grid(picture *drawn)
 {
     const weft_network *network = drawn->network;
-    TRY(grid_recognise(network, &drawn->memory, &drawn->grid, error));
+    drawn->memory.failed |= grid_recognise(network, &drawn->memory, &drawn->grid, NULL) != WEFT_OK;
     uint32_t cells = 1;
     for (uint32_t d = 0; d < drawn->grid.rank; d++)
         cells *= drawn->grid.sides[d].length;
-    *suits = cells > 1;
+    bool suits = cells > 1;
     for (uint32_t v = 0; v < network->vertex_count; v++)
-        *suits &= !is_host(drawn, v) || drawn->anchor[v] != WEFT_NONE;
-    if (!*suits)
+        suits &= !is_host(drawn, v) || drawn->anchor[v] != WEFT_NONE;
+    if (!suits)
         drawn->grid.rank = 0;
-    return WEFT_OK;
+    return suits;
 }
 
 static uint32_t cell_coordinate(const picture *drawn, uint32_t router, uint32_t dimension)
@@ -48,18 +47,18 @@ static uint32_t count_cells(const picture *drawn)
 }
 
 /* Doubles a block along the longest side until few are left. */
-static weft_status fold_into_blocks(picture *drawn, weft_error *error)
+static void fold_into_blocks(picture *drawn)
 {
     uint32_t rank = drawn->grid.rank, first[FOLDED_CELLS] = {0}; /* plus one */
     drawn->block = pool_new(&drawn->memory, uint32_t, rank);
     if (!drawn->block)
-        return weft_out_of_memory(error);
+        return;
     for (uint32_t d = 0; d < rank; d++)
         drawn->block[d] = 1;
     drawn->reduced = true;
     if (count_cells(drawn) <=
         (rank > 2 && !drawn->options->unfolded ? MAX_SOLID_CELLS : MAX_SHAPES))
-        return WEFT_OK;
+        return;
     while (count_cells(drawn) > (rank > 2 ? FOLDED_CELLS / 4 : FOLDED_CELLS)) {
         uint32_t longest = 0;
         for (uint32_t d = 0; d < rank; d++)
@@ -80,7 +79,6 @@ static weft_status fold_into_blocks(picture *drawn, weft_error *error)
         g_string_append_printf(box, "%s%u", d ? " × " : "",
                                MIN(drawn->block[d], drawn->grid.sides[d].length));
     picture_note(drawn, "Routers are folded into blocks of up to %s.", box->str);
-    return WEFT_OK;
 }
 
 /* A dimension of which more than one layer is shown. */
@@ -155,7 +153,7 @@ static void mark_wraps(picture *drawn)
     }
 }
 
-static weft_status place_on_grid(picture *drawn, weft_error *error)
+static void place_on_grid(picture *drawn)
 {
     struct grid_axis axes[MAX_AXES] = {0};
     size_t count = find_axes(drawn, axes);
@@ -180,7 +178,7 @@ static weft_status place_on_grid(picture *drawn, weft_error *error)
         }
     }
     mark_wraps(drawn);
-    return picture_place_hosts(drawn, radius, G_PI / 2, error);
+    picture_place_hosts(drawn, radius, G_PI / 2);
 }
 
 const struct layout grid_layout = {

@@ -1,5 +1,4 @@
 /* Vertices stand where the description puts them, at a scale that keeps neighbours apart. */
-#include "base/error.h"
 #include "drawing/picture.h"
 
 #include <math.h>
@@ -14,39 +13,35 @@ static bool has_hint(const weft_network *network, uint32_t vertex)
     return isfinite(network->positions[vertex].x) && isfinite(network->positions[vertex].y);
 }
 
-static weft_status has_hints(picture *drawn, bool *suits, weft_error *error)
+static bool has_hints(picture *drawn)
 {
-    (void)error;
-    const weft_network *network = drawn->network;
-    for (uint32_t v = 0; network->positions && v < network->vertex_count; v++)
-        *suits |= has_hint(network, v);
-    return WEFT_OK;
+    for (uint32_t v = 0; drawn->network->positions && v < drawn->network->vertex_count; v++) {
+        if (has_hint(drawn->network, v))
+            return true;
+    }
+    return false;
 }
 
 /* What would have to be cropped is folded, if it has few enough clusters. Each then stands where
  * its first router would. */
-static weft_status fold_if_crowded(picture *drawn, weft_error *error)
+static void fold_if_crowded(picture *drawn)
 {
-    bool crowded, has_clusters = false;
-    TRY(picture_is_crowded(drawn, MAX_SHAPES, MAX_LINES, &crowded, error));
-    if (crowded)
-        TRY(clusters_layout.suits(drawn, &has_clusters, error));
-    for (size_t i = 1; has_clusters && i < drawn->clusters.count; i++) {
+    if (!picture_is_crowded(drawn, MAX_SHAPES, MAX_LINES) || !clusters_layout.suits(drawn))
+        return;
+    for (size_t i = 1; i < drawn->clusters.count && !drawn->reduced; i++) {
         uint32_t groups = drawn->clusters.partitions[i].groups;
         if (groups > 1 && groups <= FOLDED_GROUPS)
-            return clusters_layout.reduce(drawn, error);
+            clusters_layout.reduce(drawn);
     }
-    return WEFT_OK;
 }
 
 /* A router without a hint starts among its neighbours. */
-static weft_status place_the_rest(picture *drawn, double gap, weft_error *error)
+static void place_the_rest(picture *drawn, double gap)
 {
-    g_auto(pool) scratch = {0};
     struct shape *shapes = drawn->shapes.items;
-    struct box *around = pool_new(&scratch, struct box, drawn->shapes.count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
+    struct box *around = pool_new(&drawn->memory, struct box, drawn->shapes.count);
+    if (drawn->memory.failed)
+        return;
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         for (size_t s = 0; s < drawn->shapes.count; s++)
             around[s] = EMPTY_BOX;
@@ -64,7 +59,6 @@ static weft_status place_the_rest(picture *drawn, double gap, weft_error *error)
         }
     }
     picture_separate(drawn, gap);
-    return WEFT_OK;
 }
 
 /* The least and the greatest distance between two placed shapes that are not at one point. */
@@ -85,7 +79,7 @@ static void measure_gaps(const picture *drawn, double *least, double *greatest)
     }
 }
 
-static weft_status place_by_hints(picture *drawn, weft_error *error)
+static void place_by_hints(picture *drawn)
 {
     struct shape *shapes = drawn->shapes.items;
     struct point corner = {INFINITY, INFINITY}, cell = picture_cell(drawn);
@@ -112,8 +106,8 @@ static weft_status place_by_hints(picture *drawn, weft_error *error)
             shapes[s].centre = (struct point){(shapes[s].centre.x - corner.x) * scale,
                                               (shapes[s].centre.y - corner.y) * scale};
     }
-    TRY(place_the_rest(drawn, pitch - size, error));
-    return picture_place_hosts(drawn, radius, G_PI, error);
+    place_the_rest(drawn, pitch - size);
+    picture_place_hosts(drawn, radius, G_PI);
 }
 
 const struct layout hints_layout = {

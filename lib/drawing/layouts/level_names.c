@@ -1,5 +1,4 @@
 /* The frames round a tree's pods, and the headings beside its levels. */
-#include "base/error.h"
 #include "drawing/layouts/pods.h"
 
 #include <math.h>
@@ -37,13 +36,11 @@ static char *pod_name(const struct affixes *leaves)
     return g_strconcat(start, g_str_has_suffix(start, ",") ? "*]" : "*", NULL);
 }
 
-static weft_status frame_pods(picture *drawn, const uint32_t *pod, uint32_t count, double points,
-                              weft_error *error)
+static void frame_pods(picture *drawn, const uint32_t *pod, uint32_t count, double points)
 {
-    g_auto(pool) scratch = {0};
-    struct pod *pods = pool_new(&scratch, struct pod, count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
+    struct pod *pods = pool_new(&drawn->memory, struct pod, count);
+    if (!pods)
+        return;
     struct box all = EMPTY_BOX;
     for (uint32_t p = 0; p < count; p++)
         pods[p].box = EMPTY_BOX;
@@ -65,15 +62,14 @@ static weft_status frame_pods(picture *drawn, const uint32_t *pod, uint32_t coun
         struct box box = pods[p].box;
         struct point size = {box.right - box.left, all.top - all.bottom};
         struct point centre = {box.left + size.x / 2, all.bottom + size.y / 2};
-        TRY(picture_annotate(drawn, (struct annotation){.centre = centre, .size = size}, error));
+        picture_annotate(drawn, (struct annotation){.centre = centre, .size = size});
         g_autofree char *name = named ? pod_name(&pods[p].leaves) : g_strdup_printf("Pod %u", p);
         const char *longest = named ? name : count > 10 ? "Pod 00" : "Pod 0";
         double fitting = fmin(points, points * (size.x + MARGIN) / text_size(longest, points).x);
         centre.y = all.bottom - points;
-        TRY(picture_annotate(
-            drawn, (struct annotation){name, centre, text_size(name, fitting), fitting}, error));
+        picture_annotate(drawn,
+                         (struct annotation){name, centre, text_size(name, fitting), fitting});
     }
-    return WEFT_OK;
 }
 
 /* As in "Level 2", "32 switches" and "s[1,*]", where a label gives what the star stands for. */
@@ -91,8 +87,7 @@ static char *level_heading(const picture *drawn, uint32_t level, bool shortened)
     return g_string_free(text, false);
 }
 
-static weft_status head_level(picture *drawn, uint32_t level, double right, double points,
-                              weft_error *error)
+static void head_level(picture *drawn, uint32_t level, double right, double points)
 {
     double y = INFINITY;
     bool shortened = false;
@@ -104,20 +99,19 @@ static weft_status head_level(picture *drawn, uint32_t level, double right, doub
         shortened |= drawn->titles[shape->vertex] != NULL;
     }
     if (isinf(y))
-        return WEFT_OK;
+        return;
     g_autofree char *text = level_heading(drawn, level, shortened);
     struct point size = text_size(text, points), centre = {right - size.x / 2 - points, y};
     if (!level)
         centre.y -= points / 2;
-    return picture_annotate(drawn, (struct annotation){text, centre, size, points}, error);
+    picture_annotate(drawn, (struct annotation){text, centre, size, points});
 }
 
-weft_status tree_annotate(picture *drawn, const uint32_t *pod, uint32_t pods, weft_error *error)
+void tree_annotate(picture *drawn, const uint32_t *pod, uint32_t pods)
 {
     struct box box = picture_bounds(drawn);
     double points = CLAMP((box.right - box.left) / 110, FONT_POINTS + 1, 26);
-    TRY(frame_pods(drawn, pod, pods, points, error));
+    frame_pods(drawn, pod, pods, points);
     for (uint32_t level = 0; level <= MIN(drawn->levels.height, MAX_TIERS); level++)
-        TRY(head_level(drawn, level, box.left - MARGIN, points, error));
-    return WEFT_OK;
+        head_level(drawn, level, box.left - MARGIN, points);
 }

@@ -1,6 +1,5 @@
 /* A tree is a row for each level. Leaves are grouped by pod; then, to reduce crossings, each row is
  * sorted by the mean place of its neighbours in the next. */
-#include "base/error.h"
 #include "base/search.h"
 #include "drawing/layouts/pods.h"
 
@@ -13,16 +12,16 @@ enum {
     SWEEPS = 3,
 };
 
-static weft_status is_tree(picture *drawn, bool *suits, weft_error *error)
+static bool is_tree(picture *drawn)
 {
-    TRY(tree_levels_find(drawn->network, &drawn->memory, &drawn->levels, error));
-    *suits = drawn->levels.height > 0;
-    return WEFT_OK;
+    drawn->memory.failed |=
+        tree_levels_find(drawn->network, &drawn->memory, &drawn->levels, NULL) != WEFT_OK;
+    return drawn->levels.height > 0;
 }
 
 /* A shape that stands in a row: any but a host that hangs from a router. */
 struct row_slot {
-    uint32_t shape, level, pod;
+    uint32_t shape, vertex, level, pod;
     double key;
     uint32_t rank; /* before this sort, which keeps it stable */
     const char *name;
@@ -63,7 +62,7 @@ static void fill_slots(struct level_rows *rows)
         uint32_t vertex = drawn->shapes.items[s].vertex;
         if (drawn->shapes.items[s].anchor == WEFT_NONE)
             rows->slots[rows->count++] = (struct row_slot){
-                s, drawn->levels.of[vertex], .rank = drawn->network->fabric_nodes ? 0 : s,
+                s, vertex, drawn->levels.of[vertex], .rank = drawn->network->fabric_nodes ? 0 : s,
                 .name = weft_vertex_name(drawn->network, vertex)};
     }
     sort_rows(rows);
@@ -76,11 +75,10 @@ static void group_by_pod(struct level_rows *rows, uint32_t *pod, uint32_t *first
     for (uint32_t top = 2; top <= drawn->levels.height; top++) {
         tree_band(drawn, 1, top, pod);
         for (size_t i = rows->count; i-- > 0;)
-            first_place[pod[drawn->shapes.items[rows->slots[i].shape].vertex]] = i;
+            first_place[pod[rows->slots[i].vertex]] = i;
         for (size_t i = 0; i < rows->count; i++) {
             if (rows->slots[i].level == 1)
-                rows->slots[i].key =
-                    first_place[pod[drawn->shapes.items[rows->slots[i].shape].vertex]];
+                rows->slots[i].key = first_place[pod[rows->slots[i].vertex]];
         }
         sort_rows(rows);
     }
@@ -95,7 +93,7 @@ static void number_pods(struct level_rows *rows, uint32_t *part, uint32_t *numbe
     tree_band(drawn, height > 2, height - 1, part);
     memset(number, 0xff, drawn->network->vertex_count * sizeof *number);
     for (size_t i = 0; i < rows->count; i++) {
-        uint32_t *own = &number[part[drawn->shapes.items[rows->slots[i].shape].vertex]];
+        uint32_t *own = &number[part[rows->slots[i].vertex]];
         if (rows->slots[i].level == 1 && *own == WEFT_NONE)
             *own = rows->pods++;
     }
@@ -272,24 +270,23 @@ static void sort_lines_into_tiers(picture *drawn)
     memcpy(drawn->tier_names, names, sizeof names);
 }
 
-static weft_status place_in_levels(picture *drawn, weft_error *error)
+static void place_in_levels(picture *drawn)
 {
-    g_auto(pool) scratch = {0};
     size_t count = drawn->shapes.count;
     struct level_rows rows = {
         .drawn = drawn,
-        .slots = pool_new(&scratch, struct row_slot, count),
-        .place = pool_new(&scratch, double, count),
-        .sum = pool_new(&scratch, double, count),
-        .neighbours = pool_new(&scratch, double, count),
-        .hosts_width = pool_new(&scratch, double, count),
-        .pod = pool_new(&scratch, uint32_t, count),
+        .slots = pool_new(&drawn->memory, struct row_slot, count),
+        .place = pool_new(&drawn->memory, double, count),
+        .sum = pool_new(&drawn->memory, double, count),
+        .neighbours = pool_new(&drawn->memory, double, count),
+        .hosts_width = pool_new(&drawn->memory, double, count),
+        .pod = pool_new(&drawn->memory, uint32_t, count),
     };
-    uint32_t *pod = pool_new(&scratch, uint32_t, drawn->network->vertex_count);
-    uint32_t *first_place = pool_new(&scratch, uint32_t, drawn->network->vertex_count);
-    double *edges = pool_new(&scratch, double, count + 2);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
+    uint32_t *pod = pool_new(&drawn->memory, uint32_t, drawn->network->vertex_count);
+    uint32_t *first_place = pool_new(&drawn->memory, uint32_t, drawn->network->vertex_count);
+    double *edges = pool_new(&drawn->memory, double, count + 2);
+    if (drawn->memory.failed)
+        return;
     unhook_shared_hosts(drawn);
     double widest_fan = 0;
     for (size_t s = 0; s < count; s++) {
@@ -304,7 +301,7 @@ static weft_status place_in_levels(picture *drawn, weft_error *error)
     double rise = spread_rows(&rows, edges);
     hang_hosts(&rows, fmax(26, fmin(widest_fan / 4, rise / 2)));
     sort_lines_into_tiers(drawn);
-    return tree_annotate(drawn, rows.pod, rows.pods, error);
+    tree_annotate(drawn, rows.pod, rows.pods);
 }
 
 const struct layout levels_layout = {

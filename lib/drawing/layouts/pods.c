@@ -1,7 +1,6 @@
 /* What a tree needs before it is placed: its pods, short names, and folding. */
 #include "drawing/layouts/pods.h"
 
-#include "base/error.h"
 #include "base/sets.h"
 
 #include <string.h>
@@ -105,16 +104,15 @@ static void single_out(const picture *drawn, bool *apart)
 
 /* One shape takes the place of the routers of one level in one pod. At the top there are no pods,
  * and it stands for the routers that serve the same ones below. */
-static weft_status fold_levels(picture *drawn, weft_error *error)
+static void fold_levels(picture *drawn)
 {
-    g_auto(pool) scratch = {0};
     uint32_t count = drawn->network->vertex_count, height = drawn->levels.height, shapes = 0;
-    uint32_t *pod = pool_new(&scratch, uint32_t, count);
-    uint32_t *first = pool_new(&scratch, uint32_t, count); /* plus one */
-    uint32_t *stand_in = pool_copy(&scratch, drawn->stand_in, count, sizeof *stand_in);
-    bool *apart = pool_new(&scratch, bool, count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
+    uint32_t *pod = pool_new(&drawn->memory, uint32_t, count);
+    uint32_t *first = pool_new(&drawn->memory, uint32_t, count); /* plus one */
+    uint32_t *stand_in = pool_copy(&drawn->memory, drawn->stand_in, count, sizeof *stand_in);
+    bool *apart = pool_new(&drawn->memory, bool, count);
+    if (drawn->memory.failed)
+        return;
     single_out(drawn, apart);
     for (uint32_t level = 1; level <= height; level++) {
         bool is_top = level == height && height > 2;
@@ -137,19 +135,16 @@ static weft_status fold_levels(picture *drawn, weft_error *error)
         picture_note(drawn, "The switches of each level of a pod are folded into one box%s.",
                      height > 2 ? ", and so are top switches that serve the same ones" : "");
     }
-    return WEFT_OK;
 }
 
 /* Two levels fold into little more than two boxes, so they are left whole for longer. */
-weft_status tree_reduce(picture *drawn, weft_error *error)
+void tree_reduce(picture *drawn)
 {
-    bool crowded, has_pods = drawn->levels.height > 2;
-    TRY(picture_is_crowded(drawn, has_pods ? MAX_UNFOLDED_ROUTERS : MAX_SHAPES,
-                           has_pods ? MAX_UNFOLDED_LINES : MAX_LINES, &crowded, error));
-    if (crowded)
-        TRY(fold_levels(drawn, error));
+    bool has_pods = drawn->levels.height > 2;
+    if (picture_is_crowded(drawn, has_pods ? MAX_UNFOLDED_ROUTERS : MAX_SHAPES,
+                           has_pods ? MAX_UNFOLDED_LINES : MAX_LINES))
+        fold_levels(drawn);
     for (uint32_t level = 1; !drawn->reduced && level <= MIN(drawn->levels.height, MAX_TIERS);
          level++)
         shorten_names(drawn, level);
-    return WEFT_OK;
 }

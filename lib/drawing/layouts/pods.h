@@ -20,10 +20,10 @@ void affixes_add(struct affixes *common, const char *name);
 /** What the labels of a level leave out of its names. */
 struct affixes level_affixes(const picture *drawn, uint32_t level);
 
-weft_status tree_reduce(picture *drawn, weft_error *error);
+void tree_reduce(picture *drawn);
 
 /** Frames and names the pods, and names the levels. `pod` is by shape, and WEFT_NONE outside them;
  * pods are numbered from left to right. */
-weft_status tree_annotate(picture *drawn, const uint32_t *pod, uint32_t pods, weft_error *error);
+void tree_annotate(picture *drawn, const uint32_t *pod, uint32_t pods);
 
 #endif

@@ -2,11 +2,9 @@
  * at a time moves towards its right distance, by steps that shrink. Moving one vertex at a time by
  * Newton's method, as igraph's Kamada-Kawai layout does, can stall with most still at their start.
  */
-#include "drawing/layouts/springs.h"
-
 #include "base/adjacency.h"
-#include "base/error.h"
 #include "base/random.h"
+#include "drawing/picture.h"
 
 enum {
     ROUNDS = 40,
@@ -68,36 +66,62 @@ static void relax_pairs(struct springs *springs, struct point *places, unsigned 
     }
 }
 
-weft_status place_on_springs(uint32_t vertex_count, const struct arc_ends *arcs, size_t arc_count,
-                             struct point *places, weft_error *error)
+static void relax_all(struct springs *springs, struct point *places)
 {
-    g_auto(pool) scratch = {0};
-    struct springs springs = {
-        .count = vertex_count,
-        .hops = pool_new(&scratch, uint16_t, (size_t)vertex_count * vertex_count),
-        .order = pool_new(&scratch, uint32_t, vertex_count),
-    };
-    BUILD_ADJACENCY (&springs.neighbours, vertex_count, &scratch) {
-        for (size_t i = 0; i < arc_count; i++) {
-            adjacency_add(&springs.neighbours, arcs[i].from, arcs[i].to);
-            adjacency_add(&springs.neighbours, arcs[i].to, arcs[i].from);
-        }
-    }
-    if (scratch.failed)
-        return weft_out_of_memory(error);
     unsigned diameter = 0;
-    for (uint32_t v = 0; v < vertex_count; v++) {
-        unsigned farthest = search_from(&springs, v);
+    for (uint32_t v = 0; v < springs->count; v++) {
+        unsigned farthest = search_from(springs, v);
         diameter = MAX(diameter, farthest);
     }
-    for (uint32_t v = 0; v < vertex_count; v++) {
-        springs.order[v] = v;
+    for (uint32_t v = 0; v < springs->count; v++) {
+        springs->order[v] = v;
         places[v] = (struct point){cos(v), sin(v)};
     }
     /* The first step sets even the farthest pair right at once. */
     double first_step = (diameter + 1.0) * (diameter + 1.0);
     for (int round = 0; round < ROUNDS; round++)
-        relax_pairs(&springs, places, diameter + 1,
+        relax_pairs(springs, places, diameter + 1,
                     first_step * pow(LAST_STEP / first_step, round / (ROUNDS - 1.0)));
-    return WEFT_OK;
+}
+
+static bool is_spring(const struct shape *shapes, const struct line *line)
+{
+    return line->from != line->to && shapes[line->from].anchor == WEFT_NONE &&
+           shapes[line->to].anchor == WEFT_NONE;
+}
+
+double place_on_springs(picture *drawn)
+{
+    struct shape *shapes = drawn->shapes.items;
+    uint32_t *number = pool_new(&drawn->memory, uint32_t, drawn->shapes.count), count = 0;
+    for (size_t s = 0; number && s < drawn->shapes.count; s++)
+        number[s] = shapes[s].anchor == WEFT_NONE ? count++ : WEFT_NONE;
+    struct point *places = pool_new(&drawn->memory, struct point, count);
+    struct springs springs = {
+        .count = count,
+        .hops = pool_new(&drawn->memory, uint16_t, (size_t)count * count),
+        .order = pool_new(&drawn->memory, uint32_t, count),
+    };
+    const struct line *lines = drawn->lines.items;
+    BUILD_ADJACENCY (&springs.neighbours, count, &drawn->memory) {
+        for (size_t i = 0; i < drawn->lines.count; i++) {
+            if (!is_spring(shapes, &lines[i]))
+                continue;
+            adjacency_add(&springs.neighbours, number[lines[i].from], number[lines[i].to]);
+            adjacency_add(&springs.neighbours, number[lines[i].to], number[lines[i].from]);
+        }
+    }
+    if (drawn->memory.failed)
+        return 0;
+    relax_all(&springs, places);
+    for (size_t s = 0; s < drawn->shapes.count; s++) {
+        if (number[s] != WEFT_NONE)
+            shapes[s].centre = places[number[s]];
+    }
+    double length = 0, spring_count = springs.neighbours.first[count] / 2.0;
+    for (size_t i = 0; i < drawn->lines.count; i++) {
+        struct point a = shapes[lines[i].from].centre, b = shapes[lines[i].to].centre;
+        length += is_spring(shapes, &lines[i]) ? hypot(a.x - b.x, a.y - b.y) / spring_count : 0;
+    }
+    return length;
 }

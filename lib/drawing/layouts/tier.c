@@ -25,18 +25,6 @@ static bool has_two_rows(const picture *drawn, struct tier *tier)
     return any;
 }
 
-static void seat_parts(const picture *drawn, struct tier *tier)
-{
-    tier->two_rows = has_two_rows(drawn, tier);
-    for (uint32_t v = 0; v < drawn->network->vertex_count; v++) {
-        if (!leads_part(drawn, tier->parts, v))
-            continue;
-        uint32_t *taken = tier->two_rows ? tier->in_row[tier->row[v]] : tier->size;
-        tier->seat[v] = taken[tier->groups->first[v]]++;
-        tier->most_parts = MAX(tier->most_parts, tier->seat[v] + 1);
-    }
-}
-
 /* Numbers the parts of each ring in the order of its channels. */
 static void seat_round_rings(const picture *drawn, struct tier *tier, uint32_t *next)
 {
@@ -94,7 +82,14 @@ static uint32_t choose_columns(const picture *drawn, const struct tier *tier)
 
 void tier_seat_parts(struct tier *tier, const picture *drawn, uint32_t *scratch)
 {
-    seat_parts(drawn, tier);
+    tier->two_rows = has_two_rows(drawn, tier);
+    for (uint32_t v = 0; v < drawn->network->vertex_count; v++) {
+        if (!leads_part(drawn, tier->parts, v))
+            continue;
+        uint32_t *taken = tier->two_rows ? tier->in_row[tier->row[v]] : tier->size;
+        tier->seat[v] = taken[tier->groups->first[v]]++;
+        tier->most_parts = MAX(tier->most_parts, tier->seat[v] + 1);
+    }
     if (tier->groups->of_rings)
         seat_round_rings(drawn, tier, scratch);
     tier->columns = choose_columns(drawn, tier);

@@ -1,4 +1,5 @@
 /* Ranges and ticks. A linear y axis always includes 0, so that heights compare as values do. */
+#include "base/search.h"
 #include "report/plot/layout.h"
 
 #include <math.h>
@@ -55,9 +56,7 @@ static void add_tick(plot_layout *layout, struct plot_axis *axis, double value)
     double shown = value;
     for (; shortened && fabs(shown) >= 1000; prefix++)
         shown /= 1000;
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(text, sizeof text, "%.10g", shown);
-    g_strlcat(text, prefixes[prefix], sizeof text);
+    g_autofree char *text = g_strdup_printf("%.10g%s", shown, prefixes[prefix]);
     struct plot_tick tick = {value, g_string_chunk_insert_const(layout->texts, text)};
     g_array_append_val(axis->ticks, tick);
 }
@@ -94,8 +93,7 @@ static void tick_by_decades(plot_layout *layout, struct plot_axis *axis)
 
 static int compare_values(const void *a, const void *b)
 {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+    return THREE_WAY(*(const double *)a, *(const double *)b);
 }
 
 static void gather(GArray *values, const struct plot_axis *axis, double value)

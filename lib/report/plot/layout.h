@@ -122,7 +122,7 @@ struct plot_terminal {
     double point_size, cap_size; /* the last of a whisker */
 };
 
-void plot_write_script(const plot_layout *layout, const struct plot_terminal *terminal,
-                       GString *script);
+/** Lays the plot out. The caller frees the script. */
+char *plot_script(const plot_data *plot, const struct plot_terminal *terminal);
 
 #endif

@@ -1,7 +1,5 @@
 /* Gathers a plot, and has gnuplot render it. */
-#include "base/context.h"
-#include "base/error.h"
-#include "base/files/helper.h"
+#include "base/files/capture.h"
 #include "base/lookup.h"
 #include "drawing/image.h"
 #include "report/plot/layout.h"
@@ -62,8 +60,6 @@ plot_data *plot_create(const struct plot_settings *settings)
 
 void plot_destroy(plot_data *plot)
 {
-    if (!plot)
-        return;
     g_array_unref(plot->series);
     g_array_unref(plot->points);
     g_array_unref(plot->x_names);
@@ -89,8 +85,6 @@ void plot_add_series(plot_data *plot, const char *name, enum plot_style style)
 
 static void append_point(plot_data *plot, struct plot_point point)
 {
-    if (!plot->series->len)
-        plot_add_series(plot, NULL, PLOT_LINES);
     g_array_append_val(plot->points, point);
     g_array_index(plot->series, struct plot_series, plot->series->len - 1).count++;
 }
@@ -108,9 +102,8 @@ void plot_add_estimate(plot_data *plot, double x, double y, double margin)
 
 void plot_flag_point(plot_data *plot, const char *reason)
 {
-    if (plot->points->len)
-        g_array_index(plot->points, struct plot_point, plot->points->len - 1).flag =
-            keep_name(plot, reason);
+    g_array_index(plot->points, struct plot_point, plot->points->len - 1).flag =
+        keep_name(plot, reason);
 }
 
 void plot_name_x(plot_data *plot, double x, const char *name)
@@ -119,6 +112,8 @@ void plot_name_x(plot_data *plot, double x, const char *name)
     struct plot_tick tick = {x, text ? text : ""};
     g_array_append_val(plot->x_names, tick);
 }
+
+static const char *const gnuplot[] = {"gnuplot", "--default-settings", NULL};
 
 static void replace_all(char **text, const char *pattern, const char *replacement)
 {
@@ -130,9 +125,12 @@ static void replace_all(char **text, const char *pattern, const char *replacemen
 /* gnuplot gives every SVG the same ids, which would clash in one page, and tooltips that name its
  * own parts. It escapes < in text, so that what follows one is a tag; but not ]]>, which XML
  * forbids. */
-static void write_svg(const char *bytes, size_t size, const char *script, FILE *stream)
+static weft_status render_svg(const char *script, const weft_context *context, FILE *stream,
+                              weft_error *error)
 {
-    g_autofree char *svg = g_strndup(bytes, size);
+    g_autofree char *svg = NULL;
+    TRY(CAPTURE(&svg, error,
+                render_image("gnuplot-nox", gnuplot, script, "svg", context, captured, error)));
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, script, -1);
     g_autofree char *prefixed = g_strdup_printf("\\g<1>plot%.*s-", ID_DIGITS, digest);
     replace_all(&svg, "<(title|desc)>[^<]*</\\1>", "");
@@ -141,27 +139,17 @@ static void write_svg(const char *bytes, size_t size, const char *script, FILE *
     replace_all(&svg, "]]>", "]]&gt;");
     replace_all(&svg, "(<[^<>]*font-family=\")Helvetica", "\\1Helvetica, Arial, sans-serif");
     fputs(svg, stream);
+    return WEFT_OK;
 }
 
-static void write_image(const char *bytes, size_t size, G_GNUC_UNUSED const char *script,
-                        FILE *stream)
-{
-    write_undated(bytes, size, stream);
-}
-
-static const struct format {
+static const struct {
     weft_info info;
     struct plot_terminal terminal;
-    /* NULL for the script itself. */
-    void (*write)(const char *bytes, size_t size, const char *script, FILE *stream);
 } formats[] = {
-    {{"svg", "For browsers and papers"}, {"svg", 1, "", 0.85, 0.85}, write_svg},
-    {{"png", "1,440 pixels wide"},
-     {"pngcairo", 2, " fontscale 1.5 linewidth 2", 2.2, 1.2},
-     write_image},
+    {{"svg", "For browsers and papers"}, {"svg", 1, "", 0.85, 0.85}},
+    {{"png", "1,440 pixels wide"}, {"pngcairo", 2, " fontscale 1.5 linewidth 2", 2.2, 1.2}},
     {{"pdf", "One page, 7.5 inches wide"},
-     {"pdfcairo", 1 / 96.0, " fontscale 0.5625 linewidth 1.5", 1, 1},
-     write_image},
+     {"pdfcairo", 1 / 96.0, " fontscale 0.5625 linewidth 1.5", 1, 1}},
     {{"gp", "gnuplot's script, with the data, to edit; needs no gnuplot"},
      {"svg", 1, "", 0.85, 0.85}},
 };
@@ -171,43 +159,24 @@ weft_info plot_format_info(size_t index)
     return index < G_N_ELEMENTS(formats) ? formats[index].info : (weft_info){0};
 }
 
-static weft_status render(const char *script, const struct format *format,
-                          const weft_context *context, FILE *stream, weft_error *error)
-{
-    static const char *const command[] = {"gnuplot", "--default-settings", NULL};
-    g_autoptr(FILE) input = NULL;
-    TRY(helper_scratch_file(&input, error));
-    fputs(script, input);
-    g_autoptr(GBytes) image = NULL;
-    TRY(helper_run("gnuplot-nox", command, input, context, &image, error));
-    size_t size;
-    const char *bytes = g_bytes_get_data(image, &size);
-    if (!is_whole_image(format->info.name, bytes, size))
-        return weft_fail(error, WEFT_SYSTEM, "gnuplot, of the package gnuplot-nox, drew %s",
-                         size ? "something that is not a whole picture" : "nothing");
-    format->write(bytes, size, script, stream);
-    return WEFT_OK;
-}
-
 weft_status plot_render(const plot_data *plot, const char *format, const weft_context *context,
                         FILE *stream, weft_error *error)
 {
-    size_t index = 0;
-    if (format)
-        TRY(info_find(plot_format_info, "plot format", format, &index, error));
+    size_t index;
+    TRY(info_find(plot_format_info, "plot format", format, &index, error));
     if (plot->series->len > PLOT_MAX_SERIES)
         return weft_fail(error, WEFT_LIMIT,
                          "a plot can tell %d series apart, and this has %u" REMEDY
                          "plot fewer at a time",
                          PLOT_MAX_SERIES, plot->series->len);
-    g_auto(plot_layout) layout = {0};
-    plot_lay_out(plot, &layout);
-    g_autoptr(GString) script = g_string_new(NULL);
-    plot_write_script(&layout, &formats[index].terminal, script);
-    if (formats[index].write)
-        TRY(render(script->str, &formats[index], context, stream, error));
+    g_autofree char *script = plot_script(plot, &formats[index].terminal);
+    format = formats[index].info.name;
+    if (g_str_equal(format, "gp"))
+        fputs(script, stream);
+    else if (g_str_equal(format, "svg"))
+        TRY(render_svg(script, context, stream, error));
     else
-        fputs(script->str, stream);
+        TRY(render_image("gnuplot-nox", gnuplot, script, format, context, stream, error));
     if (ferror(stream))
         return weft_fail(error, WEFT_SYSTEM, "cannot write the plot: %s", g_strerror(errno));
     return WEFT_OK;

@@ -49,7 +49,7 @@ void plot_flag_point(plot_data *plot, const char *reason);
 /** Writes `name` under the axis at `x`. An axis with names has no numbers. */
 void plot_name_x(plot_data *plot, double x, const char *name);
 
-/** Writes the plot in one of plot_format_info(); NULL is "svg". Every format but the script
+/** Writes the plot in one of plot_format_info(). Every format but the script
  * itself runs gnuplot, and is WEFT_SYSTEM without it. Points and labels that cannot be shown are
  * counted under the plot. O(n log n) in the number of points. */
 weft_status plot_render(const plot_data *plot, const char *format, const weft_context *context,

@@ -1,5 +1,6 @@
 /* A laid-out plot as a gnuplot script. Users' text reaches it only through append_quoted(), and
  * never stands in a comment or a data block. */
+#include "base/c_locale.h"
 #include "report/plot/layout.h"
 
 #include <math.h>
@@ -32,14 +33,18 @@ static void append_quoted(GString *script, const char *text)
     g_string_append_c(script, '"');
 }
 
-static void append_number(GString *script, const char *format, double value)
+static void append_number(const struct writer *out, char conversion, double value)
 {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    g_string_append(script,
-                    isnan(value) ? "NaN" : g_ascii_formatd(text, sizeof text, format, value));
+    if (conversion != 'g')
+        g_string_append_printf(out->script, "screen %.4f",
+                               value / (conversion == 'x' ? PLOT_WIDTH : out->layout->height));
+    else if (isnan(value))
+        g_string_append(out->script, "NaN");
+    else
+        g_string_append_printf(out->script, "%.15g", value);
 }
 
-/* Like printf, in any locale: %d, %s, %g for a double, %q for users' text, and %x and %y for a
+/* Like printf: %d, %s, %g for a double, %q for users' text, and %x and %y for a
  * place on the page. */
 static void put(const struct writer *out, const char *format, ...)
 {
@@ -54,12 +59,8 @@ static void put(const struct writer *out, const char *format, ...)
             g_string_append(out->script, va_arg(values, const char *));
         else if (*format == 'q')
             append_quoted(out->script, va_arg(values, const char *));
-        else if (*format == 'g')
-            append_number(out->script, "%.15g", va_arg(values, double));
         else
-            append_number(g_string_append(out->script, "screen "), "%.4f",
-                          va_arg(values, double) /
-                              (*format == 'x' ? PLOT_WIDTH : out->layout->height));
+            append_number(out, *format, va_arg(values, double));
     }
     va_end(values);
 }
@@ -268,30 +269,32 @@ static void write_layers(const struct writer *out, guint index, struct layers la
     write_key_entry(out, series->name, entries);
 }
 
-void plot_write_script(const plot_layout *layout, const struct plot_terminal *terminal,
-                       GString *script)
+char *plot_script(const plot_data *plot, const struct plot_terminal *terminal)
 {
-    const struct writer *out = &(struct writer){layout, script};
+    USE_C_LOCALE;
+    g_auto(plot_layout) layout = {0};
+    plot_lay_out(plot, &layout);
+    const struct writer *out = &(struct writer){&layout, g_string_new(NULL)};
     write_page(out, terminal);
-    write_axis(out, "x", &layout->x, layout->slanted ? "right rotate by 45 " : "offset 0,0.3 ");
-    write_axis(out, "y", &layout->y, "");
+    write_axis(out, "x", &layout.x, layout.slanted ? "right rotate by 45 " : "offset 0,0.3 ");
+    write_axis(out, "y", &layout.y, "");
     write_texts(out);
-    for (guint i = 0; i < layout->labels->len; i++)
-        write_label(out, &g_array_index(layout->labels, struct plot_label, i));
+    for (guint i = 0; i < layout.labels->len; i++)
+        write_label(out, &g_array_index(layout.labels, struct plot_label, i));
     write_strips(out);
 
     struct layers layers[PLOT_MAX_SERIES];
-    guint count = layout->plot->series->len, entries = 0;
+    guint count = plot->series->len, entries = 0;
     for (guint s = 0; s < count; s++)
         layers[s] = write_data(out, s);
     /* A curve of nothing lets a plot without points have its axes. */
     put(out, "\nplot NaN notitle");
     for (guint s = 0; s < count; s++)
         write_layers(out, s, layers[s], &entries);
-    if (layout->hollow) {
+    if (layout.hollow) {
         put(out, ", \\\n  keyentry with %s linecolor '#444444'",
-            layout->bar_series ? "boxes fillstyle empty" : "points pointtype 6");
-        write_key_entry(out, layout->hollow, &entries);
+            layout.bar_series ? "boxes fillstyle empty" : "points pointtype 6");
+        write_key_entry(out, layout.hollow, &entries);
     }
-    put(out, "\n");
+    return g_string_free(g_string_append_c(out->script, '\n'), false);
 }
