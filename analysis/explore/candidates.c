@@ -28,7 +28,7 @@ static weft_status check_file(const char *name, const char *path, const char *ne
 {
     bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
     g_autofree char *word = g_strndup(name, strcspn(name, " ("));
-    if (!exists && language_has_family(word))
+    if (!exists && language_family_text(word))
         return weft_fail(error, WEFT_INVALID,
                          "%s: no such file" REMEDY "for the family, give --families %s", name,
                          word);

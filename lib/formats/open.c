@@ -56,7 +56,7 @@ static bool looks_like_call(const char *name)
     if (name_matches(name, "^\\s*[A-Za-z_]\\w*\\s*\\("))
         return !name_matches(name, "\\.[A-Za-z]\\w*$");
     g_autofree char *first_word = g_strndup(name, strcspn(name, " [{"));
-    return language_has_family(first_word);
+    return language_family_text(first_word);
 }
 
 /* The compiler knows which family a misspelt word is nearest to. */

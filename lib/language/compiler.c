@@ -1,14 +1,13 @@
 /* The compiler's memory and its limits. */
-#include "language/compiler.h"
-
 #include "base/context.h"
-#include "base/limits.h"
+#include "language/networks/elaboration.h"
 
 enum {
-    STEPS_BETWEEN_CHECKS = 1 << 20
+    STEPS_BETWEEN_CHECKS = 1 << 20,
+    BLOCK_BYTES = 1 << 15,
 };
 
-compiler *compiler_create(const weft_context *context)
+compiler *compiler_create(const char *name, const weft_context *context)
 {
     compiler *c = g_new0(compiler, 1);
     c->context = context;
@@ -17,11 +16,23 @@ compiler *compiler_create(const weft_context *context)
     c->step_limit = limit_value(context, LIMIT_STEPS);
     c->next_check = MIN(STEPS_BETWEEN_CHECKS, c->step_limit);
     c->undecided = WEFT_NONE;
+    c->made = g_new0(struct elaboration, 1);
+    c->made->builder = builder_create(name, context);
+    if (!vector_push(&c->made->layouts, (struct port_layout){MODEL_INIT}))
+        fail_memory(c);
     return c;
 }
 
 void compiler_destroy(compiler *c)
 {
+    builder_destroy(c->made->builder);
+    names_clear(&c->made->array_keys);
+    names_clear(&c->made->model_keys);
+    g_free(c->made->layouts.items);
+    g_free(c->made->models.items);
+    g_free(c->made->groups.items);
+    g_free(c->made->routes.items);
+    g_free(c->made);
     arena_rewind(&c->lasting, &(struct arena){0});
     arena_rewind(&c->values, &(struct arena){0});
     g_hash_table_unref(c->words);
@@ -32,11 +43,39 @@ void compiler_destroy(compiler *c)
 
 weft_status compiler_status(const compiler *c, weft_error *error)
 {
-    if (!failed(c))
-        return WEFT_OK;
-    if (error)
-        *error = c->error;
-    return c->error.status;
+    return failed(c) ? error_pass_on(error, &c->error) : WEFT_OK;
+}
+
+struct arena_block {
+    struct arena_block *previous;
+    _Alignas(8) char bytes[];
+};
+
+/* Zeroed memory, or NULL. */
+static void *arena_take(struct arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size >= arena->room) {
+        size_t room = MAX(size, BLOCK_BYTES);
+        struct arena_block *block = g_try_malloc(sizeof *block + room);
+        if (!block)
+            return NULL;
+        block->previous = arena->block;
+        *arena = (struct arena){block, block->bytes, room, arena->total + room};
+    }
+    arena->room -= size;
+    arena->next += size;
+    return memset(arena->next - size, 0, size);
+}
+
+void arena_rewind(struct arena *arena, const struct arena *mark)
+{
+    while (arena->block != mark->block) {
+        struct arena_block *previous = arena->block->previous;
+        g_free(arena->block);
+        arena->block = previous;
+    }
+    *arena = *mark;
 }
 
 void *allocate(compiler *c, struct arena *arena, size_t size)
@@ -76,6 +115,11 @@ const char *intern_word(compiler *c, const char *text, size_t length)
     return known;
 }
 
+bool within_limit(compiler *c, const struct node *node, enum limit limit, uint64_t amount)
+{
+    return !failed(c) && succeeded(c, node, limit_check(c->context, limit, amount, &c->error));
+}
+
 bool check_steps(compiler *c, const struct node *node)
 {
     c->next_check = MIN(c->steps + STEPS_BETWEEN_CHECKS, c->step_limit);
@@ -87,9 +131,8 @@ bool check_steps(compiler *c, const struct node *node)
                    c->step_limit);
     else if (!context_progress(c->context, "compiling", (double)c->steps / (double)c->step_limit))
         fail_as(c, FAILURE_FATAL, WEFT_INTERRUPTED, NULL, "interrupted");
-    else if (!c->lowering && !failed(c))
-        succeeded(c, node,
-                  limit_check(c->context, LIMIT_IDLE_STEPS, c->steps - c->idle_since, &c->error));
+    else if (!c->lowering)
+        within_limit(c, node, LIMIT_IDLE_STEPS, c->steps - c->idle_since);
     return !failed(c);
 }
 

@@ -9,11 +9,13 @@
 #define WEFT_LANGUAGE_COMPILER_H
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "language/language.h"
 #include "language/syntax/syntax.h"
-#include "language/values/arena.h"
 #include "language/values/value.h"
 #include "network/builder.h"
+
+#include <string.h>
 
 enum {
     MAX_NESTING = 2000,    /* of expressions, blocks and calls together */
@@ -30,6 +32,16 @@ enum failure {
     FAILURE_OF_VALUE,
     /* A route needs the value of the term `wanted`, so it must be lowered case by case. */
     FAILURE_UNKNOWN_TERM,
+};
+
+/** Memory that is given back in the reverse of the order it was taken. Values never change, so what
+ * one turn of a loop makes can be dropped when the turn ends. Start it as {0}. A copy of it marks a
+ * point to go back to. */
+struct arena {
+    struct arena_block *block;
+    char *next;
+    size_t room;  /* bytes left in the block */
+    size_t total; /* bytes in all blocks */
 };
 
 /** What the compiler is in the middle of: a turn of a loop, or else a call. */
@@ -71,7 +83,8 @@ struct compiler {
 
 /* compiler.c */
 
-compiler *compiler_create(const weft_context *context);
+/** `name` is for the network that it will build. */
+compiler *compiler_create(const char *name, const weft_context *context);
 void compiler_destroy(compiler *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(compiler, compiler_destroy)
 
@@ -88,9 +101,15 @@ void *allocate(compiler *c, struct arena *arena, size_t size);
 #define NEW(c, type) ((type *)allocate(c, &(c)->values, sizeof(type)))
 #define NEW_ARRAY(c, type, count) ((type *)allocate(c, &(c)->values, (count) * sizeof(type)))
 
+/** Drops what was taken since `mark` was copied from the arena; everything, if it is {0}. */
+void arena_rewind(struct arena *arena, const struct arena *mark);
+
 /** A copy that lasts as long as the compiler. */
 const char *keep_text(compiler *c, const char *text, size_t length);
 const char *intern_word(compiler *c, const char *text, size_t length);
+
+/** Fails if `amount` is over the limit. False if the compiler has failed. */
+bool within_limit(compiler *c, const struct node *node, enum limit limit, uint64_t amount);
 
 bool check_steps(compiler *c, const struct node *node);
 
@@ -142,8 +161,8 @@ struct value fail_type(compiler *c, const struct node *node, const char *wanted,
 /** The remedy "did you mean 'x'?", or "" for NULL. It lasts as long as the compiler. */
 const char *did_you_mean(compiler *c, const char *nearest);
 
-/** Appends a new line with the text at `place`, and another with a caret. */
-void append_excerpt(GString *text, const struct source_place *place);
+/** A line with the text at `place`, and another with a caret. The caller frees it. */
+GString *excerpt_at(const struct source_place *place);
 
 /* evaluate.c */
 

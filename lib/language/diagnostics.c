@@ -1,5 +1,4 @@
 /* Messages that show their place, and what the compiler was doing there. */
-#include "base/error.h"
 #include "language/compiler.h"
 
 enum {
@@ -8,22 +7,21 @@ enum {
     LONGEST_VALUE = 60,
 };
 
-void append_excerpt(GString *text, const struct source_place *place)
+GString *excerpt_at(const struct source_place *place)
 {
     const char *start = place->at, *end = place->at;
     for (uint32_t i = 1; i < place->column && i <= EXCERPT_REACH; i++)
         start = g_utf8_prev_char(start);
     for (int i = 0; i < EXCERPT_REACH && *end && *end != '\n' && *end != '\r'; i++)
         end = g_utf8_next_char(end);
-    g_string_append(text, "\n    ");
-    g_string_append_len(text, start, end - start);
-    g_string_append(text, "\n    ");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "    %.*s\n    ", (int)(end - start), start);
     for (const char *at = start; at < place->at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         if (!g_unichar_iszerowidth(character))
             g_string_append(text, *at == '\t' ? "\t" : g_unichar_iswide(character) ? "  " : " ");
     }
-    g_string_append_c(text, '^');
+    return g_string_append_c(text, '^');
 }
 
 /* Appends the loop values up to the next call, outermost first, and returns that call's frame. */
@@ -79,10 +77,9 @@ static void record_failure(compiler *c, enum failure failure, const struct sourc
         return;
     const struct frame *frame = c->frame;
     place = blame(place, &frame);
-    g_autoptr(GString) lines = g_string_new(NULL);
-    append_excerpt(lines, place);
+    g_autoptr(GString) lines = excerpt_at(place);
     append_frames(lines, frame);
-    error_add_detail(&c->error, "%s", lines->str + strlen("\n"));
+    error_add_detail(&c->error, "%s", lines->str);
     error_locate(&c->error, place->source->path, place->line, place->column);
 }
 

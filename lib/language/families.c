@@ -1,10 +1,13 @@
 /* What a family's description says of itself. */
-#include "language/families.h"
-
-#include "base/error.h"
+#include "base/embedded.h"
 #include "language/compiler.h"
 
+#include <weft/families.h>
+
 #define EXAMPLE_MARK "Example:"
+
+/* The descriptions in topologies/, which the build embeds. */
+extern const struct embedded_file embedded_families[];
 
 const char *weft_family_name(size_t index)
 {
@@ -15,18 +18,13 @@ const char *weft_family_name(size_t index)
     return embedded_families[index].name;
 }
 
-const char *family_text(const char *name)
+const char *language_family_text(const char *name)
 {
     for (const struct embedded_file *family = embedded_families; family->name; family++) {
         if (g_str_equal(family->name, name))
             return (const char *)family->text;
     }
     return NULL;
-}
-
-bool language_has_family(const char *name)
-{
-    return family_text(name);
 }
 
 /* The text of the ## lines that start at `help`, which may be NULL. Ends with NULL. */
@@ -62,23 +60,16 @@ static void read_help(weft_family *family, const char *help)
     family->details = pool_string(result_pool(family), g_strstrip(details->str));
 }
 
-static const weft_parameter *describe_parameter(pool *memory, const struct node *node)
+static weft_parameter describe_parameter(pool *memory, const struct node *node)
 {
-    weft_parameter *parameter = pool_new(memory, weft_parameter, 1);
-    if (!parameter)
-        return NULL;
     g_autoptr(GPtrArray) lines = help_lines(node->help);
     g_autofree char *help = g_strjoinv(" ", (char **)lines->pdata);
-    g_autofree char *type = g_strconcat(node->type->name,
-                                        node->is_variadic ? "..."
-                                        : node->is_list   ? "[]"
-                                                          : "",
-                                        NULL);
-    parameter->name = pool_string(memory, node->name);
-    parameter->type = pool_string(memory, type);
-    parameter->default_value = pool_string(memory, node->text);
-    parameter->help = pool_string(memory, help);
-    return parameter;
+    const char *several = node->is_variadic ? "..." : node->is_list ? "[]" : "";
+    g_autofree char *type = g_strconcat(node->type->name, several, NULL);
+    return (weft_parameter){.name = pool_string(memory, node->name),
+                            .type = pool_string(memory, type),
+                            .default_value = pool_string(memory, node->text),
+                            .help = pool_string(memory, help)};
 }
 
 static void describe(weft_family *family, const struct node *network)
@@ -87,8 +78,11 @@ static void describe(weft_family *family, const struct node *network)
     read_help(family, network->help);
     const weft_parameter **parameters =
         pool_new(result_pool(family), const weft_parameter *, MAX_PARAMETERS);
-    for (const struct node *node = network->list; parameters && node; node = node->next)
-        parameters[family->parameter_count++] = describe_parameter(result_pool(family), node);
+    for (const struct node *node = network->list; parameters && node; node = node->next) {
+        weft_parameter parameter = describe_parameter(result_pool(family), node);
+        parameters[family->parameter_count++] =
+            pool_copy(result_pool(family), &parameter, 1, sizeof parameter);
+    }
     family->parameters = parameters;
 }
 
@@ -103,7 +97,7 @@ weft_status weft_family_describe(const char *name, weft_family **family, weft_er
     size_t index;
     TRY(info_find(language_family_info, "family", name, &index, error));
     const char *text = (const char *)embedded_families[index].text;
-    g_autoptr(compiler) c = compiler_create(NULL);
+    g_autoptr(compiler) c = compiler_create(name, NULL);
     const struct node *file = parse_file(c, passing_source(c, name, text));
     TRY(compiler_status(c, error));
 

@@ -55,8 +55,8 @@ const struct description *language_description(const weft_network *network);
 /** The families' names, for info_find(). */
 weft_info language_family_info(size_t index);
 
-/** Whether a built-in family has this name. */
-bool language_has_family(const char *name);
+/** The description of a built-in family, or NULL if there is none of this name. */
+const char *language_family_text(const char *name);
 
 struct proposal_request {
     const weft_context *context;

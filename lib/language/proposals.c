@@ -71,9 +71,19 @@ static void run_block(compiler *c, const struct node *block, int64_t endpoints, 
     execute(c, block->body, scope);
 }
 
-void propose_calls(compiler *c, const struct closure *network, int64_t endpoints, int64_t radix,
-                   proposals *found)
+weft_status language_propose(const struct proposal_request *request, proposals *found,
+                             weft_error *error)
 {
+    *found = (proposals){.calls = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(compiler) c = compiler_create("", request->context);
+    g_autofree char *file = request->path ? g_path_get_basename(request->path) : NULL;
+    const struct source_file *source = file ? load_source(c, file, request->path, request->text)
+                                            : load_family(c, request->network);
+    const char *name = request->network;
+    const struct closure *network =
+        network_of_source(c, source, name ? intern_word(c, name, strlen(name)) : NULL);
+    if (!network)
+        return compiler_status(c, error);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     struct proposer proposer = {network, found->calls, seen};
     c->proposer = &proposer;
@@ -81,9 +91,9 @@ void propose_calls(compiler *c, const struct closure *network, int64_t endpoints
         if (node->kind != NODE_EXPLORE)
             continue;
         found->has_ranges = true;
-        run_block(c, node, endpoints, radix);
+        run_block(c, node, request->endpoints, request->radix);
     }
-    c->proposer = NULL;
     if (!found->has_ranges)
         g_ptr_array_add(found->calls, g_strconcat(network->definition->name, "()", NULL));
+    return compiler_status(c, error);
 }

@@ -1,5 +1,4 @@
 /* Statements, whether of a file, a network, a route or a comprehension. */
-#include "base/limits.h"
 #include "language/routes/lowering.h"
 
 enum {

@@ -100,10 +100,8 @@ struct value *read_arguments(compiler *c, const struct closure *network, const s
                              struct scope *scope)
 {
     const struct node *definition = network->definition;
-    size_t count = 0, index;
-    for (const struct node *parameter = definition->list; parameter; parameter = parameter->next)
-        count++;
-    struct value *arguments = new_items(c, definition, count);
+    size_t index;
+    struct value *arguments = new_items(c, definition, list_length(definition->list));
     if (!arguments)
         return NULL;
     given = read_unnamed(c, definition, given, scope, arguments);

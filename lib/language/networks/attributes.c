@@ -29,23 +29,22 @@ struct value evaluate_word(compiler *c, const struct node *node, struct scope *s
     return binding ? binding->value : (struct value){VALUE_STRING, .text = node->name};
 }
 
-static struct value evaluate_attribute(const struct brace_reader *reading, const struct node *item)
-{
-    return (g_str_equal(item->name, "medium") ? evaluate_word : evaluate)(reading->c, item->left,
-                                                                          reading->scope);
-}
-
 static void read_item(const struct brace_reader *reading, const struct node *item)
 {
+    compiler *c = reading->c;
     size_t i = 0;
     while (reading->names[i] && !g_str_equal(reading->names[i], item->name))
         i++;
     if (!reading->names[i])
         fail_unknown(reading, item);
     else if (reading->attributes[i].node)
-        fail(reading->c, item, "%s is given twice", item->name);
+        fail(c, item, "%s is given twice", item->name);
+    else if (g_str_equal(item->name, "medium"))
+        reading->attributes[i] =
+            (struct attribute){item->left, evaluate_word(c, item->left, reading->scope)};
     else
-        reading->attributes[i] = (struct attribute){item->left, evaluate_attribute(reading, item)};
+        reading->attributes[i] =
+            (struct attribute){item->left, evaluate(c, item->left, reading->scope)};
 }
 
 static void read_node(const struct brace_reader *reading, const struct node *node)

@@ -1,5 +1,4 @@
 /* Networks within networks. */
-#include "base/limits.h"
 #include "language/networks/elaboration.h"
 
 enum {
@@ -84,10 +83,8 @@ static void place_copy(compiler *c, struct array_member *member, void *data)
 
     /* Where the copies are alike, the first tells whether all will fit. */
     uint64_t each = builder_vertex_count(c->made->builder) - placing->vertices_before;
-    if (member->number == 0 && !array->binders && !failed(c))
-        succeeded(c, use,
-                  limit_check(c->context, LIMIT_VERTICES,
-                              placing->vertices_before + each * array->size, &c->error));
+    if (member->number == 0 && !array->binders)
+        within_limit(c, use, LIMIT_VERTICES, placing->vertices_before + each * array->size);
 }
 
 /* Without a name, the other network's vertices, copies and routes become this one's own. */

@@ -164,10 +164,6 @@ void declare_copies(compiler *c, const struct node *node, struct scope *scope);
 
 /* proposals.c */
 
-/** Runs the network's explore blocks, and adds to `found`. */
-void propose_calls(compiler *c, const struct closure *network, int64_t endpoints, int64_t radix,
-                   proposals *found);
-
 void execute_try(compiler *c, const struct node *node, struct scope *scope);
 
 /* routes.c */

@@ -1,5 +1,4 @@
 /* Arrays whose extents may depend on earlier indices. */
-#include "base/limits.h"
 #include "language/networks/elaboration.h"
 
 #include <inttypes.h>
@@ -75,12 +74,6 @@ static const struct array_shape *shape_after(struct shape_builder *s, const stru
     return shape;
 }
 
-static bool check_size(compiler *c, const struct node *node, uint64_t size)
-{
-    return !failed(c) &&
-           succeeded(c, node, limit_check(c->context, LIMIT_VERTICES, size, &c->error));
-}
-
 static struct array_shape *shape_of_side(compiler *c, const struct node *extent, struct value side)
 {
     struct array_shape *shape = NEW(c, struct array_shape);
@@ -89,7 +82,8 @@ static struct array_shape *shape_of_side(compiler *c, const struct node *extent,
     if (!is_range && expect_integer(c, extent, side) < 0)
         fail(c, extent, "an extent cannot be negative, but this is %" PRId64, side.integer);
     uint64_t count = is_range ? sequence_length(side) : (uint64_t)side.integer;
-    if (check_size(c, extent, count) && (low < INT32_MIN || low > INT32_MAX - (int64_t)count))
+    if (within_limit(c, extent, LIMIT_VERTICES, count) &&
+        (low < INT32_MIN || low > INT32_MAX - (int64_t)count))
         fail(c, extent, "an index must fit in a 32-bit integer");
     if (!failed(c))
         *shape = (struct array_shape){(int32_t)low, count};
@@ -109,16 +103,17 @@ static const struct array_shape *shape_along(struct shape_builder *s, const stru
     if (!extent->name || !extent->next) {
         shape->same = shape_along(s, axes, axis + 1, scope);
         shape->size = shape->count * size_of(shape->same);
-        return check_size(c, extent, shape->size) ? shape : NULL;
+        return within_limit(c, extent, LIMIT_VERTICES, shape->size) ? shape : NULL;
     }
     shape->branches = NEW_ARRAY(c, struct shape_branch, shape->count);
-    for (uint32_t i = 0; i < shape->count && check_size(c, extent, shape->size); i++) {
+    for (uint32_t i = 0; i < shape->count && within_limit(c, extent, LIMIT_VERTICES, shape->size);
+         i++) {
         s->index[axes->start + axis] = shape->low + (int32_t)i;
         const struct array_shape *rest = shape_along(s, axes, axis + 1, scope);
         shape->branches[i] = (struct shape_branch){rest, shape->size};
         shape->size += size_of(rest);
     }
-    return check_size(c, extent, shape->size) ? shape : NULL;
+    return within_limit(c, extent, LIMIT_VERTICES, shape->size) ? shape : NULL;
 }
 
 static const struct array_shape *shape_from(struct shape_builder *s, const struct node *extent,

@@ -1,5 +1,4 @@
 /* Declarations of switches, hosts and nodes. */
-#include "base/limits.h"
 #include "language/networks/elaboration.h"
 
 #include <inttypes.h>
@@ -205,9 +204,7 @@ void declare_vertices(compiler *c, const struct node *node, struct scope *scope)
 {
     struct array *array = shape_array(c, node, scope);
     uint32_t first = builder_vertex_count(c->made->builder);
-    if (failed(c) || !succeeded(c, node,
-                                limit_check(c->context, LIMIT_VERTICES,
-                                            (uint64_t)first + array->size, &c->error)))
+    if (!within_limit(c, node, LIMIT_VERTICES, (uint64_t)first + array->size))
         return;
     array->first_vertex = first;
     struct value value = {node->list ? VALUE_ARRAY : VALUE_VERTEX, .vertex = first, .array = array};

@@ -1,6 +1,5 @@
 /* Gathering a network's route blocks into programs. */
 #include "base/adjacency.h"
-#include "base/limits.h"
 #include "base/search.h"
 #include "language/routes/lowering.h"
 

@@ -26,11 +26,9 @@ uint32_t place_of(compiler *c, const struct node *node)
     if (known)
         return known - 1;
     const struct source_place *place = &node->place;
-    g_autoptr(GString) excerpt = g_string_new(NULL);
-    append_excerpt(excerpt, place);
-    uint32_t number =
-        add_place(c, (struct route_place){place->source->path, place->line, place->column, "", "",
-                                          excerpt->str + strlen("\n")});
+    g_autoptr(GString) excerpt = excerpt_at(place);
+    uint32_t number = add_place(c, (struct route_place){place->source->path, place->line,
+                                                        place->column, "", "", excerpt->str});
     g_hash_table_insert(c->lowering->places, (void *)node, GUINT_TO_POINTER(number + 1));
     return number;
 }

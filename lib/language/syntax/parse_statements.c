@@ -58,7 +58,7 @@ static struct node *parse_braces(struct parser *p, struct node *(*parse_item)(st
     return block;
 }
 
-struct node *parse_block(struct parser *p, enum setting setting)
+static struct node *parse_block(struct parser *p, enum setting setting)
 {
     enum setting outer = p->setting;
     p->setting = setting;
@@ -143,7 +143,7 @@ static struct node *parse_parameter(struct parser *p)
     return node;
 }
 
-struct node *parse_function_parameter(struct parser *p)
+static struct node *parse_function_parameter(struct parser *p)
 {
     struct node *node = new_node(p, NODE_PARAMETER);
     node->name = expect_name(p, "the name of a parameter");
@@ -167,7 +167,7 @@ static struct node *parse_route_parameter(struct parser *p)
     return node;
 }
 
-struct node *parse_parameters(struct parser *p, struct node *(*parse_one)(struct parser *))
+static struct node *parse_parameters(struct parser *p, struct node *(*parse_one)(struct parser *))
 {
     expect(p, "(");
     struct node *list = parse_list(p, parse_one, ")");
@@ -366,6 +366,43 @@ static struct node *parse_link(struct parser *p)
     if (take(p, ":") && !looking_at(p, "{"))
         node->list = parse_expression(p);
     node->body = parse_attributes(p);
+    return node;
+}
+
+/* Only the brace tells explore(a, b) { ... } from a link that starts with a function's call. */
+static bool starts_explore(const struct parser *p)
+{
+    if (!looking_at(p, "explore") || !token_is(&p->ahead, "("))
+        return false;
+    struct parser scout = *p;
+    advance(&scout);
+    advance(&scout);
+    while (is_name(&scout.token) || looking_at(&scout, ",") || looking_at(&scout, ":"))
+        advance(&scout);
+    return take(&scout, ")") && looking_at(&scout, "{");
+}
+
+static struct node *parse_explore(struct parser *p)
+{
+    struct node *node = new_node(p, NODE_EXPLORE);
+    if (p->depth > 1)
+        fail(p->c, node,
+             "'explore' belongs directly within a network" REMEDY "put the 'if' inside it");
+    advance(p);
+    node->list = parse_parameters(p, parse_function_parameter);
+    const struct node *second = node->list && !failed(p->c) ? node->list->next : NULL;
+    if (!second || second->next || g_str_equal(node->list->name, "radix"))
+        fail(p->c, node, "expected explore(endpoints, radix), with two names in that order");
+    node->body = parse_block(p, IN_EXPLORE);
+    return node;
+}
+
+static struct node *parse_try(struct parser *p)
+{
+    if (!token_is(&p->ahead, "("))
+        fail_at(p->c, &p->ahead.place, "expected the network's arguments, as in try(leaves = 8)");
+    struct node *node = new_node(p, NODE_TRY);
+    node->list = parse_call(p)->list;
     return node;
 }
 

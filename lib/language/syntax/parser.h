@@ -81,16 +81,4 @@ struct node *parse_call(struct parser *p);
  * leaves the innermost's body to the caller. */
 struct node *parse_clauses(struct parser *p, enum node_kind filter, struct node **innermost);
 
-/* parse_statements.c */
-
-struct node *parse_block(struct parser *p, enum setting setting);
-struct node *parse_parameters(struct parser *p, struct node *(*parse_one)(struct parser *));
-struct node *parse_function_parameter(struct parser *p);
-
-/* parse_explore.c */
-
-bool starts_explore(const struct parser *p);
-struct node *parse_explore(struct parser *p);
-struct node *parse_try(struct parser *p);
-
 #endif

@@ -2,7 +2,8 @@
 #include "base/files/text.h"
 #include "base/files/version_mark.h"
 #include "language/compiler.h"
-#include "language/families.h"
+
+#include <weft/families.h>
 
 struct kept_description {
     struct description description;
@@ -77,7 +78,7 @@ const struct source_file *load_family(compiler *c, const char *family)
     const struct source_file *known = g_hash_table_lookup(c->sources_by_name, name);
     if (known)
         return known;
-    const char *text = c->stored ? stored_text(c, name) : family_text(family);
+    const char *text = c->stored ? stored_text(c, name) : language_family_text(family);
     return text ? load_source(c, name, name, text) : NULL;
 }
 
@@ -107,11 +108,11 @@ static const struct source_file *read_import(compiler *c, const struct node *nod
     g_autofree char *path =
         as_written ? g_strdup(node->text) : g_build_filename(folder, node->text, NULL);
     g_auto(text_file) file = {0};
-    weft_error error;
-    weft_status status = text_file_read(path, c->context, &file, &error);
+    weft_status status = text_file_read(path, c->context, &file, &c->error);
     if (status == WEFT_OK)
         return load_source(c, name, path, file.text);
-    fail_as(c, FAILURE_FATAL, status, &node->place, "cannot import %s", error.message);
+    error_prefix(&c->error, "cannot import ");
+    succeeded(c, node, status);
     return NULL;
 }
 

@@ -96,6 +96,14 @@ struct node {
     };
 };
 
+static inline size_t list_length(const struct node *list)
+{
+    size_t length = 0;
+    for (; list; list = list->next)
+        length++;
+    return length;
+}
+
 /* After a failure, what these return must not be used. */
 
 /** A block of the file's declarations. */

@@ -11,7 +11,7 @@ static struct value fail_unknown(compiler *c, const struct node *node, const str
     if (c->lowering && (g_str_equal(node->name, "vc") || g_str_equal(node->name, "from")))
         return fail(c, node, "unknown name '%s'" REMEDY "add it to the route's parameters",
                     node->name);
-    if (called && (scope_find(c, scope, node, VALUE_NETWORK) || language_has_family(node->name)))
+    if (called && (scope_find(c, scope, node, VALUE_NETWORK) || language_family_text(node->name)))
         return fail(c, node, "'%s' is a network" REMEDY "place it with 'use'", node->name);
     return fail(c, node, "unknown %s '%s'%s", called ? "function" : "name", node->name,
                 did_you_mean(c, nearest.best));
@@ -25,14 +25,6 @@ static struct value evaluate_name(compiler *c, const struct node *node, struct s
     if (binding->value.kind == VALUE_FAULT)
         return raise_failure(c, binding->value.integer);
     return binding->value;
-}
-
-static size_t list_length(const struct node *list)
-{
-    size_t length = 0;
-    for (; list; list = list->next)
-        length++;
-    return length;
 }
 
 struct value evaluate_list(compiler *c, const struct node *node, struct scope *scope)

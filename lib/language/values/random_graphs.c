@@ -16,7 +16,6 @@
  *
  * random_lift takes the links a < b in order, shuffles 0..<copies for each, and joins copy i of a
  * to the copy of b in place i. It starts again until the result is connected. */
-#include "base/limits.h"
 #include "base/random.h"
 #include "base/search.h"
 #include "language/values/builtins.h"
@@ -48,10 +47,8 @@ static bool reserve_graph(struct graph_draw *d, struct random_graph *graph, uint
                           uint64_t ends)
 {
     compiler *c = d->c;
-    if (failed(c) ||
-        !succeeded(c, d->node, limit_check(c->context, LIMIT_VERTICES, count, &c->error)) ||
-        !succeeded(c, d->node, limit_check(c->context, LIMIT_CHANNELS, ends, &c->error)) ||
-        !spend(c, d->node, count + ends))
+    if (!within_limit(c, d->node, LIMIT_VERTICES, count) ||
+        !within_limit(c, d->node, LIMIT_CHANNELS, ends) || !spend(c, d->node, count + ends))
         return false;
     *graph = (struct random_graph){
         .count = count,

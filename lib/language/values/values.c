@@ -1,4 +1,3 @@
-#include "base/limits.h"
 #include "language/compiler.h"
 
 #include <inttypes.h>
