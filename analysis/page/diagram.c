@@ -1,7 +1,6 @@
 /* The diagram's markup, and the data that diagram.js brings it to life with. */
-#include "analysis/page/diagram.h"
-
 #include "analysis/commands/commands.h"
+#include "analysis/page/page.h"
 #include "analysis/page/reproduce.h"
 #include "analysis/page/routes.h"
 #include "report/numbers.h"
@@ -172,18 +171,6 @@ static void append_limit(GString *html, const weft_request *call,
     html_element(html, "pre class=\"command\"", line);
 }
 
-static void append_finder(GString *html)
-{
-    g_string_append(html,
-                    "<div class=\"finder\" hidden><div class=\"ends\">"
-                    "<label><i class=\"mark2\"></i>From <input name=\"from\" autocomplete=\"off\" "
-                    "spellcheck=\"false\" placeholder=\"name or number\"></label>"
-                    "<label><i class=\"mark1\"></i>To <input name=\"to\" autocomplete=\"off\" "
-                    "spellcheck=\"false\" placeholder=\"name or number\"></label>"
-                    "<button name=\"swap\">Swap</button><button name=\"clear\">Clear</button></div>"
-                    "<div class=\"route\" aria-live=\"polite\"></div></div>\n");
-}
-
 weft_status append_diagram(GString *html, const weft_request *call,
                            const struct page_subject *subject, weft_error *error)
 {
@@ -197,7 +184,14 @@ weft_status append_diagram(GString *html, const weft_request *call,
     g_string_append(html, "<div class=\"key\"></div><noscript><p class=\"note\">Zooming, overlays "
                           "and routes need JavaScript.</p></noscript>\n");
     if (bytes) {
-        append_finder(html);
+        g_string_append(
+            html, "<div class=\"finder\" hidden><div class=\"ends\">"
+                  "<label><i class=\"mark2\"></i>From <input name=\"from\" autocomplete=\"off\" "
+                  "spellcheck=\"false\" placeholder=\"name or number\"></label>"
+                  "<label><i class=\"mark1\"></i>To <input name=\"to\" autocomplete=\"off\" "
+                  "spellcheck=\"false\" placeholder=\"name or number\"></label>"
+                  "<button name=\"swap\">Swap</button><button name=\"clear\">Clear</button></div>"
+                  "<div class=\"route\" aria-live=\"polite\"></div></div>\n");
         append_data(html, "routes", bytes);
     }
     append_limit(html, call, subject, &routes);

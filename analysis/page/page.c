@@ -1,7 +1,6 @@
 #include "analysis/page/page.h"
 
 #include "analysis/commands/commands.h"
-#include "analysis/page/diagram.h"
 #include "analysis/page/reproduce.h"
 #include "analysis/plots/plots.h"
 #include "base/files/capture.h"
@@ -28,7 +27,7 @@ static void start_section(GString *html, GString *links, const char *id, const c
 }
 
 /* Each plot is an image of its own, so that its ids and styles cannot meet another's. */
-static weft_status append_images(GString *html, const weft_request *call, weft_error *error)
+static weft_status append_plots(GString *html, const weft_request *call, weft_error *error)
 {
     static const weft_info plots[] = {
         {"cost", "Cost against performance"},
@@ -36,22 +35,19 @@ static weft_status append_images(GString *html, const weft_request *call, weft_e
         {"loads", "Channels with each load"},
         {"failures", "Decay as links fail"},
     };
+    g_autoptr(GString) images = g_string_new(NULL);
+    weft_status status = WEFT_OK;
     /* The first needs several networks. */
-    for (size_t i = !weft_report_find(call->report, "networks"); i < G_N_ELEMENTS(plots); i++) {
+    size_t first = !weft_report_find(call->report, "networks");
+    for (size_t i = first; i < G_N_ELEMENTS(plots) && status == WEFT_OK; i++) {
         g_autofree char *svg = NULL;
-        TRY(plot_svg(call, plots[i].name, &svg, error));
+        status = plot_svg(call, plots[i].name, &svg, error);
         g_autofree char *text = svg ? g_base64_encode((const guchar *)svg, strlen(svg)) : NULL;
         if (text)
-            g_string_append_printf(html, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n",
+            g_string_append_printf(images,
+                                   "<img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n",
                                    plots[i].summary, text);
     }
-    return WEFT_OK;
-}
-
-static weft_status append_plots(GString *html, const weft_request *call, weft_error *error)
-{
-    g_autoptr(GString) images = g_string_new(NULL);
-    weft_status status = append_images(images, call, error);
     if (images->len)
         g_string_append_printf(html, "<div class=\"plots\">\n%s</div>\n", images->str);
     else if (status == WEFT_OK)

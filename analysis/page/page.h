@@ -19,6 +19,10 @@ struct page_subject {
 /** Draws the network. The caller frees `svg` and `drawing`, even after a failure. */
 weft_status page_draw(const weft_request *call, struct page_subject *subject, weft_error *error);
 
+/** Appends the diagram of a network that has been drawn, with its controls, overlays and routes. */
+weft_status append_diagram(GString *html, const weft_request *call,
+                           const struct page_subject *subject, weft_error *error);
+
 /** Gives call->report the page of one network, which has been drawn. */
 weft_status page_of_network(const weft_request *call, const struct page_subject *subject,
                             weft_error *error);

@@ -3,8 +3,8 @@
 
 /**
  * @typedef {{name: string, isHost: boolean, endpoint: number, failed: boolean, shape: number,
- *     out: Channel[], refuses: number[], entries: ?Uint32Array}} Vertex
- *     `endpoint` and `shape` are -1 where there is none.
+ *     port: number, out: Channel[], entries: ?Uint32Array}} Vertex
+ *     `endpoint` and `shape` are -1 where there is none. Packets must arrive on `port`, unless 0.
  * @typedef {{from: Vertex, fromPort: number, to: Vertex, toPort: number, line: number}} Channel
  * @typedef {{inPort: number, inVc: number, port: number, vc: number}} Case
  * @typedef {{channel: Channel, vc: number, choices: number}} Hop
@@ -63,16 +63,14 @@ class Routes {
         /** @type {Vertex[]} */
         this.vertices = stream.list(() => ({
             name: stream.text(), isHost: stream.next() === HOST, endpoint: stream.next() - 1,
-            failed: stream.next() === 1, shape: stream.next() - 1,
-            out: [], refuses: [], entries: null,
+            failed: stream.next() === 1, shape: stream.next() - 1, port: stream.next(),
+            out: [], entries: null,
         }));
         this.endpoints = this.vertices.filter(vertex => vertex.endpoint >= 0)
             .sort((a, b) => a.endpoint - b.endpoint);
         this.byName = new Map(this.endpoints.map(vertex => [vertex.name, vertex]));
         this.readChannels(stream);
         this.step = stream.next();
-        for (let vertex; (vertex = stream.next());)
-            this.vertices[vertex - 1].refuses.push(stream.next());
         this.readTable(stream);
     }
 
@@ -173,7 +171,7 @@ class Routes {
                 landmark = hops[hops.length - 1];
             at = channel.to;
             inPort = channel.toPort;
-            if (at === destination ? at.refuses.includes(inPort) : at.isHost)
+            if (at === destination ? at.port && at.port !== inPort : at.isHost)
                 return lost(`the route ends at port ${inPort} of ${at.name}`);
         }
         return {hops, problem: null};

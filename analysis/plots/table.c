@@ -2,6 +2,8 @@
 #include "analysis/plots/table.h"
 
 #include "base/lookup.h"
+#include "base/names.h"
+#include "base/search.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -15,18 +17,13 @@ struct table_point {
     const char *label, *flag;
 };
 
-/* Texts, numbered as they are first met. */
-struct numbering {
-    GHashTable *numbers;
-    GPtrArray *names;
-};
-
 typedef struct table_reading {
     const table_columns *chosen;
     enum plot_style style;
     bool x_is_text;
-    struct numbering series, categories;
-    GArray *points;
+    name_table series_keys, categories;
+    GPtrArray *series_names;
+    VECTOR(struct table_point) points;
     guint failed_rows, empty_values;
 } table_reading;
 
@@ -64,29 +61,12 @@ const struct option table_plot_options[] = {
     {0},
 };
 
-static struct numbering numbering_create(void)
-{
-    return (struct numbering){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                              g_ptr_array_new_with_free_func(g_free)};
-}
-
-static guint number_of(struct numbering *known, const char *key, const char *name)
-{
-    void *number;
-    if (g_hash_table_lookup_extended(known->numbers, key, NULL, &number))
-        return GPOINTER_TO_UINT(number);
-    g_hash_table_insert(known->numbers, g_strdup(key), GUINT_TO_POINTER(known->names->len));
-    g_ptr_array_add(known->names, g_strdup(name));
-    return known->names->len - 1;
-}
-
 static void reading_clear(table_reading *reading)
 {
-    g_hash_table_unref(reading->series.numbers);
-    g_ptr_array_unref(reading->series.names);
-    g_hash_table_unref(reading->categories.numbers);
-    g_ptr_array_unref(reading->categories.names);
-    g_array_unref(reading->points);
+    names_clear(&reading->series_keys);
+    names_clear(&reading->categories);
+    g_ptr_array_unref(reading->series_names);
+    g_free(reading->points.items);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table_reading, reading_clear)
@@ -120,7 +100,8 @@ static weft_status choose_style(const weft_request *call, table_reading *reading
 }
 
 /* A name speaks for itself, but a number or a "yes" needs its heading. */
-static guint find_series(table_reading *reading, size_t row, size_t y)
+static weft_status find_series(table_reading *reading, size_t row, size_t y, uint32_t *series,
+                               weft_error *error)
 {
     static const char *const flags[] = {"yes", "no", "true", "false", "on", "off", "y", "n", NULL};
     const table_columns *chosen = reading->chosen;
@@ -136,13 +117,10 @@ static guint find_series(table_reading *reading, size_t row, size_t y)
             g_string_append_printf(name, "%s ", table_heading(chosen, index_at(chosen->series, i)));
         g_string_append(name, *cell ? cell : "unset");
     }
-    return number_of(&reading->series, key->str, name->str);
-}
-
-static bool has_status(const table_columns *chosen, size_t row, const char *status)
-{
-    return chosen->status != NO_COLUMN &&
-           g_ascii_strcasecmp(weft_csv_cell(chosen->csv, row, chosen->status), status) == 0;
+    TRY(names_intern(&reading->series_keys, key->str, series, NULL, error));
+    if (*series == reading->series_names->len)
+        g_ptr_array_add(reading->series_names, g_strdup(name->str));
+    return WEFT_OK;
 }
 
 /* A deadlocked run has no figures, and a saturated one no latency but what its length made it. A
@@ -151,10 +129,10 @@ static void respect_status(const table_columns *chosen, size_t row, size_t y,
                            struct table_point *point)
 {
     g_autofree char *heading = g_ascii_strdown(table_heading(chosen, y), -1);
-    bool deadlock = has_status(chosen, row, "deadlock");
-    bool undecided = has_status(chosen, row, "undecided");
+    bool deadlock = row_has_status(chosen, row, "deadlock");
+    bool undecided = row_has_status(chosen, row, "undecided");
     if (g_str_has_prefix(heading, "saturation") ||
-        (!deadlock && !undecided && !has_status(chosen, row, "saturated")))
+        (!deadlock && !undecided && !row_has_status(chosen, row, "saturated")))
         return;
     point->flag = deadlock ? "deadlock" : undecided ? "undecided" : "saturated";
     if (deadlock || strstr(heading, "latency"))
@@ -166,11 +144,14 @@ static weft_status read_point(table_reading *reading, size_t row, size_t y, weft
     const table_columns *chosen = reading->chosen;
     const weft_csv *csv = chosen->csv;
     const char *x_cell = weft_csv_cell(csv, row, chosen->x);
-    struct table_point point = {.order = reading->points->len, .x = NAN, .spread = NAN};
-    if (!reading->x_is_text)
+    struct table_point point = {.order = reading->points.count, .x = NAN, .spread = NAN};
+    if (!reading->x_is_text) {
         TRY(weft_csv_number(csv, row, chosen->x, &point.x, error));
-    else if (*x_cell)
-        point.x = number_of(&reading->categories, x_cell, x_cell);
+    } else if (*x_cell) {
+        uint32_t category;
+        TRY(names_intern(&reading->categories, x_cell, &category, NULL, error));
+        point.x = category;
+    }
     TRY(weft_csv_number(csv, row, y, &point.y, error));
     size_t spread = chosen->margin != NO_COLUMN ? chosen->margin : chosen->upper;
     if (spread != NO_COLUMN)
@@ -182,19 +163,16 @@ static weft_status read_point(table_reading *reading, size_t row, size_t y, weft
         reading->empty_values++;
         return WEFT_OK;
     }
-    point.series = find_series(reading, row, y);
-    g_array_append_val(reading->points, point);
-    return WEFT_OK;
+    TRY(find_series(reading, row, y, &point.series, error));
+    return vector_push(&reading->points, point) ? WEFT_OK : weft_out_of_memory(error);
 }
 
 static int compare_points(const void *first, const void *second)
 {
     const struct table_point *a = first, *b = second;
-    if (a->series != b->series)
-        return a->series < b->series ? -1 : 1;
-    if (a->x != b->x)
-        return a->x < b->x ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    ORDER_BY(a->series, b->series);
+    ORDER_BY(a->x, b->x);
+    return THREE_WAY(a->order, b->order);
 }
 
 static weft_status read_points(const char *path, table_reading *reading, weft_error *error)
@@ -202,29 +180,29 @@ static weft_status read_points(const char *path, table_reading *reading, weft_er
     const table_columns *chosen = reading->chosen;
     for (guint i = 0; i < chosen->rows->len; i++) {
         size_t row = index_at(chosen->rows, i);
-        bool failed = has_status(chosen, row, "error");
+        bool failed = row_has_status(chosen, row, "error");
         reading->failed_rows += failed;
         for (guint y = 0; y < chosen->ys->len && !failed; y++)
             TRY(read_point(reading, row, index_at(chosen->ys, y), error));
-        if (reading->series.names->len > PLOT_MAX_SERIES)
+        if (reading->series_names->len > PLOT_MAX_SERIES)
             return weft_fail(error, WEFT_LIMIT,
                              "%s has more than %d series, too many to tell apart" REMEDY
                              "choose rows with --where, or fewer columns with --series",
                              path, PLOT_MAX_SERIES);
     }
-    if (!reading->points->len)
+    if (!reading->points.count)
         return weft_fail(error, WEFT_INVALID, "no row of %s has values for both '%s' and '%s'",
                          path, table_heading(chosen, chosen->x),
                          table_heading(chosen, index_at(chosen->ys, 0)));
-    g_array_sort(reading->points, compare_points);
+    qsort(reading->points.items, reading->points.count, sizeof(struct table_point), compare_points);
     return WEFT_OK;
 }
 
 /* Such points would make a line zigzag, or one bar hide another. */
 static bool has_clash(const table_reading *reading)
 {
-    const struct table_point *points = (void *)reading->points->data;
-    for (guint i = 1; i < reading->points->len && reading->style != PLOT_POINTS; i++) {
+    const struct table_point *points = reading->points.items;
+    for (guint i = 1; i < reading->points.count && reading->style != PLOT_POINTS; i++) {
         const struct table_point *a = &points[i - 1], *b = &points[i];
         if (a->series == b->series && a->x == b->x && (a->y < b->y || a->y > b->y))
             return true;
@@ -253,17 +231,18 @@ static plot_data *start_plot(const weft_request *call, const table_reading *read
         plot_add_note(plot, "Whiskers are 95%% confidence intervals.");
     note_omission(call, plot, reading->failed_rows, "row(s) that failed");
     note_omission(call, plot, reading->empty_values, "point(s) with an empty cell");
-    for (guint i = 0; i < reading->categories.names->len; i++)
-        plot_name_x(plot, i, reading->categories.names->pdata[i]);
+    for (guint i = 0; i < reading->categories.offsets.count; i++)
+        plot_name_x(plot, i, names_at(&reading->categories, i));
     return plot;
 }
 
 static void add_points(plot_data *plot, const table_reading *reading, weft_report *names)
 {
-    const struct table_point *points = (void *)reading->points->data;
-    for (const struct table_point *point = points; point < points + reading->points->len; point++) {
+    const struct table_point *points = reading->points.items;
+    for (const struct table_point *point = points; point < points + reading->points.count;
+         point++) {
         if (point == points || point->series != point[-1].series) {
-            const char *name = reading->series.names->pdata[point->series];
+            const char *name = reading->series_names->pdata[point->series];
             plot_add_series(plot, name, reading->style);
             report_text(names, NULL, name);
         }
@@ -283,12 +262,8 @@ weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char
     TRY(plot_format(path, &format, error));
     g_auto(table_columns) chosen = {0};
     TRY(table_choose_columns(call, csv, &chosen, error));
-    g_auto(table_reading) reading = {
-        .chosen = &chosen,
-        .series = numbering_create(),
-        .categories = numbering_create(),
-        .points = g_array_new(false, false, sizeof(struct table_point)),
-    };
+    g_auto(table_reading) reading = {&chosen,
+                                     .series_names = g_ptr_array_new_with_free_func(g_free)};
     TRY(choose_style(call, &reading, error));
     TRY(read_points(source, &reading, error));
     if (has_clash(&reading))
@@ -296,7 +271,7 @@ weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char
                                      "--series or --where, or use --style points");
     g_autoptr(plot_data) plot = start_plot(call, &reading);
     weft_report *report = call->report;
-    REPORT_NUMBER(report, reading.points->len, "points", "Plotted", .unit = "point(s)");
+    REPORT_NUMBER(report, reading.points.count, "points", "Plotted", .unit = "point(s)");
     weft_report *names = REPORT_LIST(report, "series", "Series", "Their names in the plot's key");
     add_points(plot, &reading, names);
     names->hidden = weft_report_count(names) == 1;

@@ -31,6 +31,12 @@ static inline const char *table_heading(const table_columns *chosen, size_t colu
     return weft_csv_cell(chosen->csv, WEFT_CSV_HEADINGS, column);
 }
 
+static inline bool row_has_status(const table_columns *chosen, size_t row, const char *status)
+{
+    return chosen->status != NO_COLUMN &&
+           g_ascii_strcasecmp(weft_csv_cell(chosen->csv, row, chosen->status), status) == 0;
+}
+
 /** A column's heading, or for a sweep's figures their meaning and unit. */
 const char *table_axis_label(const table_columns *chosen, size_t column);
 

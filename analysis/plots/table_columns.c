@@ -92,7 +92,7 @@ static bool varies(const table_columns *chosen, size_t column)
     for (guint i = 0; i < chosen->rows->len; i++) {
         size_t row = index_at(chosen->rows, i);
         const char *cell = weft_csv_cell(chosen->csv, row, column);
-        if (cell_is(chosen->csv, row, chosen->status, "error"))
+        if (row_has_status(chosen, row, "error"))
             continue;
         if (first && !g_str_equal(first, cell))
             return true;
@@ -182,7 +182,7 @@ static void leave_out_totals(const weft_request *call, table_columns *chosen)
         weft_csv_number(chosen->csv, last, chosen->x, &(double){0}, NULL) != WEFT_OK)
         return;
     g_array_set_size(chosen->rows, chosen->rows->len - 1);
-    call->context.warn(call->context.data, "leaving out the last row, which has totals");
+    context_warn(&call->context, "leaving out the last row, which has totals");
 }
 
 weft_status table_choose_columns(const weft_request *call, const weft_csv *csv,

@@ -320,6 +320,11 @@ static void test_sweep_defaults(void)
                           0);
     g_assert_cmpuint(json_array_size(json_at(result, "series")), ==, 2);
     assert_point(2, 0, 0.3, 19);
+
+    /* A row that is left out makes no series, however a spreadsheet has spelt its status. */
+    result = outcome_json(
+        TABLE("vcs,offered,latency,status\n2,0.1,20,Stable\n4,0.1,,Error\n", "--json"), 0);
+    g_assert_cmpstr(string_at(result, "series.0"), ==, "");
 }
 
 static void test_any_table(void)
