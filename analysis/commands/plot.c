@@ -8,14 +8,10 @@ static weft_status open_csv(const weft_request *call, weft_csv **csv, weft_error
 {
     const char *path = call->arguments[0], *x = option_text(call, "x");
     g_autofree char *key = g_ascii_strdown(x ? x : "offered", -1);
-    weft_csv_options options = WEFT_CSV_OPTIONS_INIT;
-    options.context = &call->context;
-    options.key = key;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix(path, "/dev/") &&
-        weft_csv_open(path, &options, csv, error) == WEFT_OK)
+        weft_csv_open(path, key, &call->context, csv, error) == WEFT_OK)
         return WEFT_OK;
-    options.key = NULL;
-    return weft_csv_open(path, &options, csv, error);
+    return weft_csv_open(path, NULL, &call->context, csv, error);
 }
 
 static weft_status run_plot(weft_request *call, weft_error *error)

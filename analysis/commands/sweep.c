@@ -194,12 +194,10 @@ static weft_status check_plot(const weft_request *call, weft_error *error)
 
 static weft_status plot_results(weft_request *call, const char *results, weft_error *error)
 {
-    weft_csv_options options = WEFT_CSV_OPTIONS_INIT;
     weft_context context = call->context;
     context.output = NULL; /* The results are this run's own output. */
-    options.context = &context;
     g_autoptr(weft_csv) csv = NULL;
-    TRY(weft_csv_open(results, &options, &csv, error));
+    TRY(weft_csv_open(results, NULL, &context, &csv, error));
     return table_plot_write(call, csv, results, option_text(call, "plot"), error);
 }
 

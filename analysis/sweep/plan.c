@@ -243,10 +243,7 @@ weft_status plan_read(const weft_request *call, plan *into, weft_error *error)
         .context = &call->context,
         .run_by_words = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    weft_csv_options reading = WEFT_CSV_OPTIONS_INIT;
-    reading.context = &call->context;
-    reading.key = "network";
-    TRY(weft_csv_open(into->path, &reading, &into->csv, error));
+    TRY(weft_csv_open(into->path, "network", &call->context, &into->csv, error));
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     struct plan_reader reader = {call, into, .options = options};
     TRY(read_headings(&reader, error));

@@ -10,7 +10,6 @@ library_sources += files(
   'files/helper.c',
   'files/output.c',
   'files/text.c',
-  'files/version_mark.c',
   'limits.c',
   'lookup.c',
   'memory.c',

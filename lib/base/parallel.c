@@ -3,7 +3,7 @@
 #include "base/context.h"
 #include "base/error.h"
 
-struct shared {
+struct parallel_team {
     const struct parallel_job *job;
     const weft_context *context;
     size_t next_item;
@@ -13,7 +13,7 @@ struct shared {
     weft_error failure;
 };
 
-static weft_status work(struct shared *shared, void *worker, size_t *item, weft_error *error)
+static weft_status work(struct parallel_team *shared, void *worker, size_t *item, weft_error *error)
 {
     const struct parallel_job *job = shared->job;
     TRY(job->start(job->data, worker, error));
@@ -28,7 +28,7 @@ static weft_status work(struct shared *shared, void *worker, size_t *item, weft_
     return WEFT_OK;
 }
 
-static void run_thread(struct shared *shared)
+static void run_thread(struct parallel_team *shared)
 {
     JOIN_TEAM;
     g_autofree void *worker = g_malloc0(shared->job->worker_size);
@@ -48,12 +48,10 @@ static void run_thread(struct shared *shared)
 weft_status parallel_run(const struct parallel_job *job, const weft_context *context,
                          weft_error *error)
 {
-    struct shared shared = {.job = job, .context = context, .failed_item = SIZE_MAX};
+    struct parallel_team shared = {.job = job, .context = context, .failed_item = SIZE_MAX};
     g_mutex_init(&shared.lock);
 #pragma omp parallel num_threads(context_threads(context))
     run_thread(&shared);
     g_mutex_clear(&shared.lock);
-    if (shared.stopped && error)
-        *error = shared.failure;
-    return shared.failure.status;
+    return shared.stopped ? error_pass_on(error, &shared.failure) : WEFT_OK;
 }

@@ -1,10 +1,11 @@
 #include "formats/formats.h"
 
+#include "base/c_locale.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/lookup.h"
-#include "formats/graphs/lookalikes.h"
+#include "formats/graphs/edges.h"
 #include "network/network.h"
 
 #include <string.h>
@@ -142,9 +143,7 @@ weft_status find_reader(const char *name, const text_file *file,
 static weft_status find_writer(const weft_write_options *options, weft_write_options *given,
                                const struct network_format **format, weft_error *error)
 {
-    *given = (weft_write_options)WEFT_WRITE_OPTIONS_INIT;
-    if (options)
-        *given = *options;
+    *given = options ? *options : (weft_write_options)WEFT_WRITE_OPTIONS_INIT;
     size_t index;
     TRY(info_find(weft_writer_info, "format", given->format ? given->format : json_format.name,
                   &index, error));
@@ -206,7 +205,9 @@ void file_warn(const text_file *file, const char *at, const weft_context *contex
 {
     va_list arguments;
     va_start(arguments, format);
+    locale_t earlier = c_locale_enter();
     g_autofree char *message = g_strdup_vprintf(format, arguments);
+    c_locale_leave(&earlier);
     va_end(arguments);
     weft_error located;
     error_set(&located, WEFT_OK, "%s", message);

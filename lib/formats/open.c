@@ -1,10 +1,9 @@
 /* Telling a call from a file, and opening either. */
-#include "base/context.h"
 #include "base/error.h"
 #include "formats/formats.h"
 #include "language/language.h"
-#include "network/builder.h"
 #include "network/cable.h"
+#include "network/faults.h"
 #include "network/technology.h"
 
 #include <string.h>
@@ -93,16 +92,6 @@ static weft_status open_named(const char *name, const weft_open_options *options
                              : refuse_unknown(name, options, network, error);
 }
 
-static weft_status copy_network(const weft_network *given, const weft_context *context,
-                                weft_network **network, weft_error *error)
-{
-    g_autoptr(network_builder) builder = builder_create(given->name, context);
-    TRY(builder_add_network(builder, given, NULL, NULL, error));
-    TRY(builder_freeze(builder, network, error));
-    network_share_attachments(*network, given);
-    return WEFT_OK;
-}
-
 /* Opens `name`, or else copies `given`. */
 static weft_status open_as_stated(const char *name, const weft_network *given,
                                   const weft_open_options *options, weft_network **network,
@@ -114,7 +103,8 @@ static weft_status open_as_stated(const char *name, const weft_network *given,
         TRY(technology_find(options->technology, &technology, error));
     if (options->link_gbps != 0)
         TRY(cable_check_gbps(options->link_gbps, error));
-    TRY(given ? copy_network(given, options->context, network, error)
+    weft_fault_options no_faults = {.context = options->context};
+    TRY(given ? network_fail_keeping_endpoints(given, &no_faults, network, error)
               : open_named(name, options, network, error));
     if (options->technology)
         (*network)->technology = technology;

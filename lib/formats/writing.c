@@ -99,9 +99,3 @@ const char *figure_text(double figure, char text[G_ASCII_DTOSTR_BUF_SIZE])
         g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, figure);
     return text;
 }
-
-void write_xml_text(FILE *stream, const char *text)
-{
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
-    fputs(escaped, stream);
-}

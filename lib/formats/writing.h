@@ -32,6 +32,8 @@ bool has_one_way_cable(const weft_network *network);
 /** Short text that reads back as the same double, in any locale. Returns `text`. */
 const char *figure_text(double figure, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 
-void write_xml_text(FILE *stream, const char *text);
+/** For graphs/booksim.c, which has the reader and the descriptor. */
+weft_status write_anynet(const weft_network *network, const weft_write_options *options,
+                         FILE *stream, weft_error *error);
 
 #endif

@@ -114,6 +114,11 @@ uint32_t builder_vertex_count(const network_builder *builder)
     return builder->vertices.count;
 }
 
+struct model builder_model(const network_builder *builder, uint32_t number)
+{
+    return builder->models.items[number];
+}
+
 weft_status builder_check_ports(const network_builder *builder, uint64_t more, weft_error *error)
 {
     return limit_check(builder->context, LIMIT_PORTS, builder->port_count + more, error);
@@ -202,12 +207,6 @@ weft_status builder_add_vertex(network_builder *builder, const struct vertex_spe
               vector_push(&builder->vertices, vertex) &&
               vector_push(&builder->port_uses, (struct port_use){.next_free = spec->ports + 1});
     return stored(builder, ok, error);
-}
-
-void builder_reserve_ports(network_builder *builder, uint32_t vertex, uint32_t last)
-{
-    uint32_t *next = &builder->port_uses.items[vertex].next_free;
-    *next = MAX(*next, last + 1);
 }
 
 static bool is_taken(const network_builder *builder, uint32_t vertex, uint32_t port,

@@ -69,9 +69,6 @@ weft_status builder_add_vertex(network_builder *builder, const struct vertex_spe
 weft_status builder_check_vertex(const network_builder *builder, const struct vertex_spec *spec,
                                  weft_error *error);
 
-/** Keeps the ports up to `last` from links that name no port. */
-void builder_reserve_ports(network_builder *builder, uint32_t vertex, uint32_t last);
-
 /** WEFT_LIMIT if `more` ports would be too many. Vertices declare their ports long before links use
  * them, so this refuses most networks with too many channels at once. */
 weft_status builder_check_ports(const network_builder *builder, uint64_t more, weft_error *error);
@@ -86,6 +83,7 @@ weft_status builder_add_fabric_port(network_builder *builder, const struct fabri
 /** The vertex with this name, or WEFT_NONE. */
 uint32_t builder_find(const network_builder *builder, const char *name);
 uint32_t builder_vertex_count(const network_builder *builder);
+struct model builder_model(const network_builder *builder, uint32_t number);
 
 /** Makes the network, after which the builder can only be destroyed. The source may then set the
  * network's attachments. O(V + E). */

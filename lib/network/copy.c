@@ -6,7 +6,7 @@ static weft_status add_kinds(network_builder *builder, const weft_network *netwo
                              weft_error *error)
 {
     uint32_t number;
-    builder->is_copy = true;
+    builder->has_technology = true;
     builder->network->technology = network->technology;
     builder->cables.items[0].gbps = network->cables[0].gbps;
     builder->cables.items[0].gbps_stated = network->cables[0].gbps_stated;

@@ -61,50 +61,41 @@ static weft_status allocate_indexes(weft_network *network, weft_error *error)
     return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-static void empty_ports(weft_network *network)
+/* Leaves each channel's number in the slot of the port that it enters, or else leaves. */
+static void fill_ports(weft_network *network, const struct channel *channels, bool inward)
 {
-    memset(network->port_channels, 0xff,
-           network->port_first[network->vertex_count] * sizeof *network->port_channels);
+    const size_t *first = network->port_first;
+    uint32_t *slots =
+        memset(network->port_channels, 0xff, first[network->vertex_count] * sizeof *slots);
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        slots[inward ? first[channels[c].to] + channels[c].to_port
+                     : first[channels[c].from] + channels[c].from_port] = c;
+}
+
+/* Lists the channels that are in the slots, by vertex and then by port. */
+static void read_ports(const weft_network *network, uint32_t *first, uint32_t *listed)
+{
+    for (uint32_t v = 0, count = 0; v < network->vertex_count; v++) {
+        for (size_t slot = network->port_first[v]; slot < network->port_first[v + 1]; slot++) {
+            if (network->port_channels[slot] != WEFT_NONE)
+                listed[count++] = network->port_channels[slot];
+        }
+        first[v + 1] = count;
+    }
 }
 
 /* Both orders come from dropping each channel into its port's slot and reading the slots back. */
-static void order_outputs(weft_network *network, const struct channel *unordered)
-{
-    empty_ports(network);
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        network->port_channels[network->port_first[unordered[c].from] + unordered[c].from_port] = c;
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        for (size_t slot = network->port_first[v]; slot < network->port_first[v + 1]; slot++) {
-            if (network->port_channels[slot] != WEFT_NONE)
-                network->channels[count++] = unordered[network->port_channels[slot]];
-        }
-        network->out_first[v + 1] = count;
-    }
-}
-
-static void order_inputs(weft_network *network)
-{
-    const struct channel *channels = network->channels;
-    empty_ports(network);
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        network->port_channels[network->port_first[channels[c].to] + channels[c].to_port] = c;
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        for (size_t slot = network->port_first[v]; slot < network->port_first[v + 1]; slot++) {
-            if (network->port_channels[slot] != WEFT_NONE)
-                network->in_channels[count++] = network->port_channels[slot];
-        }
-        network->in_first[v + 1] = count;
-    }
-}
-
-static void index_ports(weft_network *network)
+static void index_channels(weft_network *network, const struct channel *unordered)
 {
     struct channel *channels = network->channels;
-    empty_ports(network);
+    uint32_t *order = network->in_channels; /* not yet in use */
+    fill_ports(network, unordered, false);
+    read_ports(network, network->out_first, order);
     for (uint32_t c = 0; c < network->channel_count; c++)
-        network->port_channels[network->port_first[channels[c].from] + channels[c].from_port] = c;
+        channels[c] = unordered[order[c]];
+    fill_ports(network, channels, true);
+    read_ports(network, network->in_first, network->in_channels);
+    fill_ports(network, channels, false);
     for (uint32_t c = 0; c < network->channel_count; c++) {
         uint32_t back = channel_from_port(network, channels[c].to, channels[c].to_port);
         if (!channels[c].one_way || (back != WEFT_NONE && channels[back].to == channels[c].from &&
@@ -159,16 +150,14 @@ weft_status builder_freeze(network_builder *builder, weft_network **network, wef
         return weft_fail(error, WEFT_INVALID, "some vertices have a GUID and some have none");
     keep_parts(builder);
     TRY(allocate_indexes(made, error));
-    order_outputs(made, builder->channels.items);
-    order_inputs(made);
-    index_ports(made);
+    index_channels(made, builder->channels.items);
     qsort(made->failed_channels, made->counts.failed_channels, sizeof(struct channel),
           compare_channels);
     qsort(made->fabric_ports, made->fabric_port_count, sizeof(struct fabric_port),
           fabric_port_compare);
     count_parts(made);
-    if (!builder->is_copy)
-        made->technology = technology_implied(made);
+    if (!builder->has_technology)
+        made->technology = made->fabric_nodes ? WEFT_CLUSTER : technology_of_lengths(made);
     TRY(assign_addresses(made, error));
     *network = g_steal_pointer(&builder->network);
     return WEFT_OK;

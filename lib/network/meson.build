@@ -12,7 +12,6 @@ library_sources += files(
   'levels.c',
   'network.c',
   'pairing.c',
-  'port_addresses.c',
   'public_builder.c',
   'symmetry/colours.c',
   'symmetry/neighbours.c',

@@ -18,15 +18,9 @@ void keyed_sort(struct keyed *index, size_t count)
     qsort(index, count, sizeof *index, compare_keyed);
 }
 
-static int compare_key(const void *key, const void *item)
-{
-    uint64_t a = *(const uint64_t *)key, b = ((const struct keyed *)item)->key;
-    return THREE_WAY(a, b);
-}
-
 size_t keyed_search(const struct keyed *index, size_t count, uint64_t key)
 {
-    return lower_bound(&key, index, count, sizeof *index, compare_key);
+    return lower_bound(&key, index, count, sizeof *index, compare_uint64);
 }
 
 uint32_t keyed_find(const struct keyed *index, size_t count, uint64_t key)

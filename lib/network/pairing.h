@@ -25,7 +25,7 @@ void pair_by_name(struct pairing *pairing);
 
 /** An entry of a sorted index. */
 struct keyed {
-    uint64_t key;
+    uint64_t key; /* first, so that an entry compares as its key */
     uint32_t value;
 };
 

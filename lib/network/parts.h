@@ -14,7 +14,7 @@ struct port_use {
 struct network_builder {
     const weft_context *context;
     weft_network *network; /* holds the names and strings from the start */
-    bool is_copy;          /* so it has its technology already */
+    bool has_technology;   /* else freezing infers the network's */
     VECTOR(struct vertex) vertices;
     VECTOR(struct port_use) port_uses;
     uint64_t port_count; /* of all vertices, idle or not */

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "network/cable.h"
 #include "network/faults.h"
+#include "network/parts.h"
 #include "network/technology.h"
 
 #include <weft/builder.h>
@@ -10,25 +11,11 @@
 struct weft_builder {
     weft_context context;
     network_builder *parts; /* NULL once finished */
-    bool has_technology;
-    weft_technology technology;
     /* Links wait until the end, so that one without ports takes none that a later one names. */
     VECTOR(struct link_spec) links;
     uint64_t channel_count;
     name_table arrays;  /* by name and rank, since arrays of one name may differ in rank */
     name_table members; /* each array's key with each tuple of indices in use */
-};
-
-#define FIGURE(name)                                                                               \
-    {                                                                                              \
-#name, offsetof(weft_cable, name), offsetof(struct cable, name)                            \
-    }
-static const struct {
-    const char *name;
-    size_t public_offset, offset;
-} figures[] = {
-    FIGURE(gbps),  FIGURE(length_m),      FIGURE(latency_ns), FIGURE(price),
-    FIGURE(watts), FIGURE(conversion_ns), FIGURE(pj_per_bit),
 };
 
 /* Accepts NULL. */
@@ -63,8 +50,8 @@ weft_status weft_builder_create(const weft_builder_options *options, weft_builde
     weft_builder *made = *builder = g_new0(weft_builder, 1);
     made->context = given.context ? *given.context : (weft_context)WEFT_CONTEXT_INIT;
     made->parts = builder_create(given.name ? given.name : "network", &made->context);
-    made->has_technology = given.technology != NULL;
-    made->technology = technology;
+    made->parts->has_technology = given.technology != NULL;
+    made->parts->network->technology = technology;
     return WEFT_OK;
 }
 
@@ -144,18 +131,26 @@ uint32_t weft_builder_find(const weft_builder *builder, const char *name)
     return builder->parts && name ? builder_find(builder->parts, name) : WEFT_NONE;
 }
 
+static weft_status read_figure(const char *name, double given, double *figure, weft_error *error)
+{
+    if (given == WEFT_NOT_GIVEN)
+        return WEFT_OK;
+    if (!isfinite(given) || given < 0)
+        return weft_fail(error, WEFT_INVALID,
+                         "a cable's %s must be finite and not negative, but is %g", name, given);
+    *figure = fabs(given);
+    return WEFT_OK;
+}
+
 static weft_status read_figures(const weft_cable *given, struct cable *cable, weft_error *error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        double value = G_STRUCT_MEMBER(const double, given, figures[i].public_offset);
-        if (value == WEFT_NOT_GIVEN)
-            continue;
-        if (!isfinite(value) || value < 0)
-            return weft_fail(error, WEFT_INVALID,
-                             "a cable's %s must be finite and not negative, but is %g",
-                             figures[i].name, value);
-        G_STRUCT_MEMBER(double, cable, figures[i].offset) = fabs(value);
-    }
+    TRY(read_figure("gbps", given->gbps, &cable->gbps, error));
+    TRY(read_figure("length_m", given->length_m, &cable->length_m, error));
+    TRY(read_figure("latency_ns", given->latency_ns, &cable->latency_ns, error));
+    TRY(read_figure("price", given->price, &cable->price, error));
+    TRY(read_figure("watts", given->watts, &cable->watts, error));
+    TRY(read_figure("conversion_ns", given->conversion_ns, &cable->conversion_ns, error));
+    TRY(read_figure("pj_per_bit", given->pj_per_bit, &cable->pj_per_bit, error));
     cable->gbps_stated = given->gbps != WEFT_NOT_GIVEN;
     cable->lanes = given->lanes;
     if (cable->lanes > MAX_LANES || (cable->lanes && !cable->gbps_stated))
@@ -208,8 +203,9 @@ weft_status weft_builder_add_link(weft_builder *builder, const weft_link *link, 
         TRY(settle(builder, find_cable(builder, link->cable, &spec.cable, error)));
     if (!vector_push(&builder->links, spec))
         return settle(builder, weft_out_of_memory(error));
-    builder_reserve_ports(builder->parts, link->from, link->from_port);
-    builder_reserve_ports(builder->parts, link->to, link->to_port);
+    struct port_use *uses = builder->parts->port_uses.items;
+    uses[link->from].next_free = MAX(uses[link->from].next_free, link->from_port + 1);
+    uses[link->to].next_free = MAX(uses[link->to].next_free, link->to_port + 1);
     builder->channel_count = channel_count;
     return WEFT_OK;
 }
@@ -222,10 +218,7 @@ weft_status weft_builder_finish(weft_builder *builder, weft_network **network, w
     for (size_t i = 0; i < builder->links.count; i++)
         TRY(builder_add_link(parts, &builder->links.items[i], error));
     TRY(builder_fail_cut_off(parts, error));
-    TRY(builder_freeze(parts, network, error));
-    if (builder->has_technology)
-        (*network)->technology = builder->technology;
-    return WEFT_OK;
+    return builder_freeze(parts, network, error);
 }
 
 weft_vertex weft_network_vertex(const weft_network *network, uint32_t index)
@@ -246,19 +239,25 @@ weft_vertex weft_network_vertex(const weft_network *network, uint32_t index)
     return vertex;
 }
 
+static double as_given(double figure)
+{
+    return isnan(figure) ? WEFT_NOT_GIVEN : figure;
+}
+
 weft_cable weft_channel_cable(const weft_network *network, uint32_t channel)
 {
     uint32_t number = network->channels[channel].cable;
     const struct cable *cable = &network->cables[number];
-    weft_cable given = {number ? cable->name : NULL, cable->medium, .lanes = cable->lanes};
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        double value = G_STRUCT_MEMBER(const double, cable, figures[i].offset);
-        G_STRUCT_MEMBER(double, &given, figures[i].public_offset) =
-            isnan(value) ? WEFT_NOT_GIVEN : value;
-    }
-    if (!cable->gbps_stated)
-        given.gbps = WEFT_NOT_GIVEN;
-    return given;
+    return (weft_cable){number ? cable->name : NULL,
+                        cable->medium,
+                        cable->gbps_stated ? cable->gbps : WEFT_NOT_GIVEN,
+                        as_given(cable->length_m),
+                        as_given(cable->latency_ns),
+                        as_given(cable->price),
+                        as_given(cable->watts),
+                        as_given(cable->conversion_ns),
+                        as_given(cable->pj_per_bit),
+                        cable->lanes};
 }
 
 uint32_t weft_channel_reverse(const weft_network *network, uint32_t channel)

@@ -41,8 +41,3 @@ weft_technology technology_of_lengths(const weft_network *network)
         return WEFT_CLUSTER;
     return isnan(longest_m) ? WEFT_IDEAL : WEFT_CHIP;
 }
-
-weft_technology technology_implied(const weft_network *network)
-{
-    return network->fabric_nodes ? WEFT_CLUSTER : technology_of_lengths(network);
-}

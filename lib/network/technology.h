@@ -7,10 +7,7 @@
 
 weft_status technology_find(const char *name, weft_technology *technology, weft_error *error);
 
-/** What the network's GUIDs and the lengths of its cables imply. O(E). */
-weft_technology technology_implied(const weft_network *network);
-
-/** The same from the lengths alone, as if the network were no fabric. */
+/** What the lengths of the cables imply. A fabric is a cluster whatever they are. O(E). */
 weft_technology technology_of_lengths(const weft_network *network);
 
 #endif

@@ -16,6 +16,7 @@ weft_status parsed_graph_allocate(parsed_graph *graph, weft_error *error)
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++) {
         size_t count = tables[t]->count * tables[t]->key_count;
         tables[t]->values = pool_new(&graph->memory, const char *, count);
+        tables[t]->places = pool_new(&graph->memory, const char *, tables[t]->count);
         for (size_t i = 0; tables[t]->values && i < count; i++)
             tables[t]->values[i] = "";
     }
@@ -45,7 +46,7 @@ static void copy_values(const igraph_t *source, bool of_edges, const igraph_strv
     for (igraph_integer_t a = 0; a < igraph_strvector_size(keys); a++) {
         const char *key = igraph_strvector_get(keys, a);
         for (size_t k = 0; k < table->key_count; k++) {
-            bool wanted = g_ascii_strcasecmp(key, table->keys[k]) == 0;
+            bool wanted = g_ascii_strcasecmp(key, table->keys[k].key) == 0;
             for (size_t i = 0; wanted && i < table->count; i++) {
                 const char *text = value_text(source, of_edges, key, VECTOR(*types)[a],
                                               (igraph_integer_t)i, &graph->memory);

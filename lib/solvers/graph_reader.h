@@ -5,12 +5,18 @@
 #include "base/memory.h"
 #include "solvers/igraph.h"
 
+struct attribute_key {
+    const char *key;
+    const char *type; /* as GraphML names it */
+};
+
 /** Chosen attributes of the vertices or of the edges, as text; "" where there is none. */
 struct attribute_table {
-    const char *const *keys; /* set by the caller, and matched in any letter case */
+    const struct attribute_key *keys; /* set by the caller, and matched in any letter case */
     size_t key_count;
     size_t count;
     const char **values; /* those of item i start at i * key_count */
+    const char **places; /* by item: its first byte in the file, or NULL if the parser cannot say */
 };
 
 /** Vertices are numbered in order of first mention, and edges in the order of the file. */

@@ -285,6 +285,10 @@ static const char *read_foreign_files(struct caller *caller)
     static const char *const files[][2] = {
         {"a.gml", "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 gbps 2.5 ] ]"},
         {"a.dot", "graph { a -- b [gbps=2.5] }"},
+        {"a.json",
+         "{\"cables\": [{\"name\": \"c\", \"gbps\": 1.5}], \"vertices\": [{\"name\": \"a\", "
+         "\"kind\": \"node\"}], \"channels\": [{\"from\": \"a\", \"from_port\": 1, "
+         "\"to\": \"a\", \"to_port\": 2, \"gbps\": 3.5}]}"},
     };
     size_t size;
     caller->transcript = open_memstream(&caller->text, &size);
@@ -295,6 +299,7 @@ static const char *read_foreign_files(struct caller *caller)
     }
     g_assert_cmpint(fclose(caller->transcript), ==, 0);
     assert_contains(caller->text, "2.5 Gb/s");
+    assert_contains(caller->text, "this channel has 3.5 Gb/s and its cable 1.5");
     return take_transcript(caller);
 }
 

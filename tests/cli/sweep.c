@@ -6,7 +6,7 @@
 static weft_csv *open_results(const char *name)
 {
     weft_csv *csv;
-    assert_ok(weft_csv_open(scratch_path(name), NULL, &csv, &error));
+    assert_ok(weft_csv_open(scratch_path(name), NULL, NULL, &csv, &error));
     return csv;
 }
 

@@ -1,4 +1,6 @@
 #include "files.h"
+#include "formats/formats.h"
+#include "network/network.h"
 
 static const char pair[] = "# Two nodes.\nnetwork pair(size: int = 2) {\n"
                            "    node n[size]\n    n[0] -- n[1]\n}\n";
@@ -50,10 +52,30 @@ static void test_messages(void)
     assert_bad_input(WEFT("export", "network.json", "-D", "n=3"), "has no parameters");
 }
 
+static void count_release(void *counter)
+{
+    ++**(int **)counter;
+}
+
+static void test_copy_releases_routes(void)
+{
+    int releases = 0, *counter = &releases;
+    weft_network *given = open_network(scratch_file("ab.edges", "1 2\n")), *copy;
+    given->routes =
+        (struct attachment){g_atomic_rc_box_dup(sizeof counter, &counter), count_release};
+    assert_ok(network_reopen(given, &(weft_open_options){.link_gbps = 25}, &copy, &error));
+    g_assert_cmpfloat(channel_gbps(copy, 0), ==, 25);
+    weft_network_destroy(given);
+    g_assert_cmpint(releases, ==, 0);
+    weft_network_destroy(copy);
+    g_assert_cmpint(releases, ==, 1);
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/open/recognition", test_recognition);
     g_test_add_func("/open/messages", test_messages);
+    g_test_add_func("/open/copy-releases-routes", test_copy_releases_routes);
     return g_test_run();
 }

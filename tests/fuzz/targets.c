@@ -197,9 +197,8 @@ static weft_status read_gate_model(const char *path, weft_error *error)
 
 static weft_status read_cells(const char *path, weft_error *error)
 {
-    weft_csv_options options = {&context};
     g_autoptr(weft_csv) csv = NULL;
-    TRY(weft_csv_open(path, &options, &csv, error));
+    TRY(weft_csv_open(path, NULL, &context, &csv, error));
     for (size_t column = 0; column < weft_csv_columns(csv); column++) {
         for (size_t row = 0; row < weft_csv_rows(csv); row++) {
             size_t line, character;

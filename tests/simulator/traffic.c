@@ -211,8 +211,8 @@ static void test_permutations(void)
                 g_assert_cmpuint(next_message(workload, e).destination, ==, expected);
         }
     }
-    g_assert_true(traffic_pattern_find("permutation") == &random_permutation_pattern);
-    g_assert_true(traffic_pattern_find("randperm") == &random_permutation_pattern);
+    g_assert_cmpstr(traffic_pattern_find("permutation")->info.name, ==, "random-permutation");
+    g_assert_cmpstr(traffic_pattern_find("randperm")->info.name, ==, "random-permutation");
 }
 
 static void test_matrix(void)

@@ -28,6 +28,11 @@ static int compare_folders(const void *left, const void *right)
     return THREE_WAY(a->inode, b->inode);
 }
 
+static void close_folder(void *folder)
+{
+    close(((struct open_folder *)folder)->descriptor);
+}
+
 static void add_folder(GArray *folders, const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -58,20 +63,15 @@ static weft_status wait_for(const struct open_folder *folder, weft_error *error)
 }
 
 /* Every process locks in the same order, so no two wait for each other. */
-weft_status folder_locks_take(folder_locks *locks, const GPtrArray *paths, weft_error *error)
+weft_status folder_locks_take(const char *const *paths, size_t count, GArray **locks,
+                              weft_error *error)
 {
-    locks->folders = g_array_new(false, false, sizeof(struct open_folder));
-    for (guint i = 0; i < paths->len; i++)
-        add_folder(locks->folders, paths->pdata[i]);
-    g_array_sort(locks->folders, compare_folders);
-    for (guint i = 0; i < locks->folders->len; i++)
-        TRY(wait_for(&g_array_index(locks->folders, struct open_folder, i), error));
+    GArray *folders = *locks = g_array_new(false, false, sizeof(struct open_folder));
+    g_array_set_clear_func(folders, close_folder);
+    for (size_t i = 0; i < count; i++)
+        add_folder(folders, paths[i]);
+    g_array_sort(folders, compare_folders);
+    for (guint i = 0; i < folders->len; i++)
+        TRY(wait_for(&g_array_index(folders, struct open_folder, i), error));
     return WEFT_OK;
-}
-
-void folder_locks_release(folder_locks *locks)
-{
-    for (guint i = 0; locks->folders && i < locks->folders->len; i++)
-        close(g_array_index(locks->folders, struct open_folder, i).descriptor);
-    g_clear_pointer(&locks->folders, g_array_unref);
 }

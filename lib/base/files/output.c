@@ -32,7 +32,7 @@ struct weft_output {
     GPtrArray *files;
     GPtrArray *rules;
     FILE *standard;
-    GPtrArray *inputs, *reserved, *watched, *retired; /* of file_identity */
+    GSList *inputs, *reserved, *watched, *retired; /* of file_identity */
     GSList *folders; /* the cleanup made for the files, newest first */
     GMutex mutex;    /* of `inputs`, since any thread may read a file */
 };
@@ -61,10 +61,6 @@ weft_output *weft_output_create(void)
     weft_output *output = g_new0(weft_output, 1);
     output->files = g_ptr_array_new_with_free_func(discard);
     output->rules = g_ptr_array_new_with_free_func(destroy_rule);
-    output->inputs = g_ptr_array_new_with_free_func(file_identity_destroy);
-    output->reserved = g_ptr_array_new_with_free_func(file_identity_destroy);
-    output->watched = g_ptr_array_new_with_free_func(file_identity_destroy);
-    output->retired = g_ptr_array_new_with_free_func(file_identity_destroy);
     output->standard = stdout;
     g_mutex_init(&output->mutex);
     return output;
@@ -93,8 +89,8 @@ void output_discard(weft_output *output)
 {
     g_ptr_array_set_size(output->files, 0);
     g_ptr_array_set_size(output->rules, 0);
-    g_ptr_array_set_size(output->watched, 0);
-    g_ptr_array_set_size(output->retired, 0);
+    g_clear_slist(&output->watched, file_identity_destroy);
+    g_clear_slist(&output->retired, file_identity_destroy);
     g_slist_free_full(g_steal_pointer(&output->folders), (GDestroyNotify)cleanup_remove);
 }
 
@@ -105,19 +101,17 @@ void weft_output_destroy(weft_output *output)
     output_discard(output);
     g_ptr_array_unref(output->files);
     g_ptr_array_unref(output->rules);
-    g_ptr_array_unref(output->inputs);
-    g_ptr_array_unref(output->reserved);
-    g_ptr_array_unref(output->watched);
-    g_ptr_array_unref(output->retired);
+    g_slist_free_full(output->inputs, file_identity_destroy);
+    g_slist_free_full(output->reserved, file_identity_destroy);
     g_mutex_clear(&output->mutex);
     g_free(output);
 }
 
-static const file_identity *find_listed(const GPtrArray *list, const file_identity *wanted)
+static const file_identity *find_listed(const GSList *list, const file_identity *wanted)
 {
-    for (guint i = 0; i < list->len; i++) {
-        if (is_same_file(list->pdata[i], wanted))
-            return list->pdata[i];
+    for (; list; list = list->next) {
+        if (is_same_file(list->data, wanted))
+            return list->data;
     }
     return NULL;
 }
@@ -167,7 +161,7 @@ weft_status output_protect(weft_output *output, const char *path, weft_error *er
         return refuse_input(target, input, error);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->mutex);
     if (!find_listed(output->inputs, input))
-        g_ptr_array_add(output->inputs, g_steal_pointer(&input));
+        output->inputs = g_slist_append(output->inputs, g_steal_pointer(&input));
     return WEFT_OK;
 }
 
@@ -192,7 +186,7 @@ weft_status output_reserve(weft_output *output, const char *path, weft_error *er
     const file_identity *other = find_listed(output->reserved, target);
     if (other)
         return refuse_pair(other, target, error);
-    g_ptr_array_add(output->reserved, g_steal_pointer(&target));
+    output->reserved = g_slist_append(output->reserved, g_steal_pointer(&target));
     return WEFT_OK;
 }
 
@@ -230,7 +224,7 @@ void output_withdraw(weft_output *output, const char *path)
 
 void output_watch(weft_output *output, const char *path)
 {
-    g_ptr_array_add(output->watched, file_identity_create(path));
+    output->watched = g_slist_append(output->watched, file_identity_create(path));
 }
 
 void output_add_rule(weft_output *output, const char *folder, output_rule *apply, void *data)
@@ -243,10 +237,8 @@ void output_add_rule(weft_output *output, const char *folder, output_rule *apply
 weft_status output_try_rule(weft_output *output, const char *folder, output_rule *apply, void *data,
                             weft_error *error)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    g_ptr_array_add(paths, (char *)folder);
-    g_auto(folder_locks) locks = {0};
-    TRY(folder_locks_take(&locks, paths, error));
+    g_autoptr(GArray) locks = NULL;
+    TRY(folder_locks_take(&folder, 1, &locks, error));
     return apply(output, folder, data, error);
 }
 
@@ -373,13 +365,13 @@ void output_retire(weft_output *output, const char *path)
     g_autoptr(file_identity) file = file_identity_create(path);
     if (S_ISREG(file->status.st_mode) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
         !find_staged(output, file) && !find_input(output, file))
-        g_ptr_array_add(output->retired, g_steal_pointer(&file));
+        output->retired = g_slist_append(output->retired, g_steal_pointer(&file));
 }
 
 static weft_status remove_retired(const weft_output *output, weft_error *error)
 {
-    for (guint i = 0; i < output->retired->len; i++) {
-        const char *path = ((file_identity *)output->retired->pdata[i])->path;
+    for (const GSList *link = output->retired; link; link = link->next) {
+        const char *path = ((file_identity *)link->data)->path;
         if (g_unlink(path) != 0 && errno != ENOENT)
             return weft_fail(error, WEFT_SYSTEM, "cannot remove %s: %s", path, g_strerror(errno));
     }
@@ -387,7 +379,7 @@ static weft_status remove_retired(const weft_output *output, weft_error *error)
 }
 
 /* A file on its own is replaced in one step, and needs no lock. */
-static weft_status lock_folders(const weft_output *output, folder_locks *locks, weft_error *error)
+static weft_status lock_folders(const weft_output *output, GArray **locks, weft_error *error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < output->files->len; i++) {
@@ -397,13 +389,15 @@ static weft_status lock_folders(const weft_output *output, folder_locks *locks, 
     }
     for (guint i = 0; i < output->rules->len; i++)
         g_ptr_array_add(paths, g_strdup(((struct folder_rule *)output->rules->pdata[i])->folder));
-    return paths->len > 1 ? folder_locks_take(locks, paths, error) : WEFT_OK;
+    return paths->len > 1
+               ? folder_locks_take((const char *const *)paths->pdata, paths->len, locks, error)
+               : WEFT_OK;
 }
 
 static weft_status check_folders(weft_output *output, weft_error *error)
 {
-    for (guint i = 0; i < output->watched->len; i++) {
-        const file_identity *file = output->watched->pdata[i];
+    for (const GSList *link = output->watched; link; link = link->next) {
+        const file_identity *file = link->data;
         if (file_has_changed(file))
             return weft_fail(error, WEFT_INVALID,
                              "%s changed during this run, so nothing was written beside it" REMEDY
@@ -435,7 +429,7 @@ weft_status weft_output_commit(weft_output *output, weft_error *error)
 {
     for (guint i = 0; i < output->files->len; i++)
         TRY(finish(output->files->pdata[i], error));
-    g_auto(folder_locks) locks = {0};
+    g_autoptr(GArray) locks = NULL;
     TRY(lock_folders(output, &locks, error));
     TRY(check_folders(output, error));
     TRY(move_into_place(output, error));

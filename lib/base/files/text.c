@@ -15,6 +15,8 @@ enum {
     STEP_BYTES = 1 << 16,
 };
 
+#define VERSION_MARK "# weft-version "
+
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gzFile, gzclose, NULL)
 
 /* A file that is missing or forbidden is the user's to mend; a failing machine is not. */
@@ -160,4 +162,21 @@ void text_locate(const char *text, const char *at, size_t *line, size_t *column)
 void text_file_clear(text_file *file)
 {
     g_clear_pointer(&file->text, g_free);
+}
+
+/* A spreadsheet may put the line in quotes, and pad it with separators. */
+weft_status version_mark_check(const char *path, const char *text, weft_error *error)
+{
+    text += *text == '"';
+    if (!g_str_has_prefix(text, VERSION_MARK))
+        return WEFT_OK;
+    const char *version = text + strlen(VERSION_MARK);
+    size_t length = strcspn(version, " \t\n\",;|");
+    if (length == 1 && *version == '1')
+        return WEFT_OK;
+    return weft_fail_at(
+        error, path, 1, 1,
+        "this file has version %.*s of its format, and Weft %s reads up to version 1" REMEDY
+        "use a newer Weft",
+        (int)MIN(length, 20), version, weft_version());
 }

@@ -26,6 +26,11 @@ weft_status text_file_read_tables(const char *path, const weft_context *context,
  * make it an input. False if it cannot be read. */
 bool text_file_peek(const char *path, text_file *file);
 
+/** A description or a CSV file has version 1 unless its first line is `# weft-version N`. Weft
+ * writes no such line until one of these formats changes, and then an older Weft can tell.
+ * WEFT_INVALID for any version but 1. */
+weft_status version_mark_check(const char *path, const char *text, weft_error *error);
+
 /** The line and column, both from 1, of a byte of `text`. Columns count characters. */
 void text_locate(const char *text, const char *at, size_t *line, size_t *column);
 

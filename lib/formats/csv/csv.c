@@ -26,7 +26,7 @@ void csv_reader_destroy(csv_reader *reader)
 const char *csv_cell_start(const csv_reader *reader, const char *record, size_t cell)
 {
     __attribute__((cleanup(record_clear))) struct csv_record again = {0};
-    record_split_located(&again, record, csv_separator(reader),
+    record_split_located(&again, record, reader->notation.separator,
                          record == reader->header.start ? "" : reader->brackets);
     return cell < again.cells.count ? again.cells.items[cell].start : record;
 }
@@ -66,9 +66,10 @@ static bool holds_data(const csv_reader *reader)
 static weft_status read_record(csv_reader *reader, weft_error *error)
 {
     struct csv_record *record = &reader->record;
-    bool ok = record_split(record, record->start, csv_separator(reader), false);
+    bool ok = record_split(record, record->start, reader->notation.separator, false);
     if (ok && record->open_bracket)
-        ok = record_split_located(record, record->start, csv_separator(reader), reader->brackets);
+        ok = record_split_located(record, record->start, reader->notation.separator,
+                                  reader->brackets);
     if (record->out_of_memory)
         return weft_out_of_memory(error);
     if (!ok)
@@ -136,18 +137,14 @@ size_t csv_width(const csv_reader *reader)
     return width;
 }
 
-char csv_separator(const csv_reader *reader)
-{
-    return reader->notation.separator;
-}
-
 bool csv_has_column(const csv_reader *reader, size_t column)
 {
     return place_of(reader, column) != ABSENT;
 }
 
-/* Apostrophes count too, so that text which already starts with them reads back the same. */
-bool csv_needs_apostrophe(const char *text)
+/* Whether a spreadsheet would run the text as a formula. Apostrophes count too, so that text which
+ * already starts with them reads back the same. */
+static bool needs_apostrophe(const char *text)
 {
     text += strspn(text, "' \t");
     return *text && strchr("=+-@", *text);
@@ -156,7 +153,7 @@ bool csv_needs_apostrophe(const char *text)
 const char *csv_text(const csv_reader *reader, size_t column)
 {
     const char *text = record_cell(&reader->record, place_of(reader, column));
-    return text + (*text == '\'' && csv_needs_apostrophe(text));
+    return text + (*text == '\'' && needs_apostrophe(text));
 }
 
 char *csv_trimmed(const csv_reader *reader, size_t column)
@@ -172,11 +169,6 @@ char *csv_trimmed(const csv_reader *reader, size_t column)
 const char *csv_heading(const csv_reader *reader, size_t column)
 {
     return record_cell(&reader->header, place_of(reader, column));
-}
-
-const char *csv_column_name(const csv_reader *reader, size_t column)
-{
-    return reader->columns ? reader->columns[column].name : "this cell";
 }
 
 const char *csv_place(const csv_reader *reader)
@@ -200,9 +192,17 @@ void csv_locate(const csv_reader *reader, size_t column, weft_error *error)
                 error);
 }
 
+weft_status csv_blame(const csv_reader *reader, size_t column, weft_status status,
+                      weft_error *error)
+{
+    if (status != WEFT_OK)
+        csv_locate(reader, column, error);
+    return status;
+}
+
 static void write_cell(FILE *stream, const char *text, bool read_again)
 {
-    g_autofree char *guarded = csv_needs_apostrophe(text) ? g_strconcat("'", text, NULL) : NULL;
+    g_autofree char *guarded = needs_apostrophe(text) ? g_strconcat("'", text, NULL) : NULL;
     if (guarded)
         text = guarded;
     if (strpbrk(text, ",;\"\t\n\r") || (read_again && (guarded || strpbrk(text, "#[ "))))

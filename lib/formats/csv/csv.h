@@ -58,7 +58,6 @@ weft_status csv_next(csv_reader *reader, bool *found, weft_error *error);
 bool csv_says_total(const csv_reader *reader);
 
 bool csv_has_column(const csv_reader *reader, size_t column);
-const char *csv_column_name(const csv_reader *reader, size_t column);
 
 /** The heading as the file has it, or "". */
 const char *csv_heading(const csv_reader *reader, size_t column);
@@ -91,8 +90,6 @@ weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_netwo
 /** The cells of the record, up to the last that is not empty. */
 size_t csv_width(const csv_reader *reader);
 
-char csv_separator(const csv_reader *reader);
-
 /** The byte of the file at which the record starts. */
 const char *csv_place(const csv_reader *reader);
 
@@ -102,15 +99,16 @@ size_t csv_line(const csv_reader *reader);
 /** The share of the file that has been read. */
 double csv_progress(const csv_reader *reader);
 
-/** Puts the cell's FILE:LINE:COLUMN: before the message in `error`. */
+/** Gives `error` the cell's place. */
 void csv_locate(const csv_reader *reader, size_t column, weft_error *error);
+
+/** Passes on a status from a layer that knows nothing of the file, adding the cell's place. */
+weft_status csv_blame(const csv_reader *reader, size_t column, weft_status status,
+                      weft_error *error);
 
 /** Bad input in a cell. */
 #define csv_fail(reader, column, error, ...)                                                       \
     (error_set(error, WEFT_INVALID, __VA_ARGS__), csv_locate(reader, column, error), WEFT_INVALID)
-
-/** Whether a spreadsheet would run the text as a formula. */
-bool csv_needs_apostrophe(const char *text);
 
 /** Writes one cell of text, quoted if need be. Text that a spreadsheet would run as a formula gets
  * an apostrophe before it, which csv_text() takes off again. */

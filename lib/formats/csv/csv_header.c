@@ -1,5 +1,4 @@
 /* Finding a CSV file's separator, its header, and the column and unit of each heading. */
-#include "base/files/version_mark.h"
 #include "base/lookup.h"
 #include "formats/csv/csv_reader.h"
 #include "formats/formats.h"

@@ -1,6 +1,5 @@
 /* A whole CSV file in memory, for callers that learn its columns from it. */
 #include "base/context.h"
-#include "base/files/version_mark.h"
 #include "base/lookup.h"
 #include "formats/csv/csv_reader.h"
 #include "formats/formats.h"
@@ -74,14 +73,15 @@ static weft_status skip_titles(csv_reader *reader, const char *key, weft_error *
     return WEFT_OK;
 }
 
-static weft_status read_rows(weft_csv *csv, const weft_csv_options *options, weft_error *error)
+static weft_status read_rows(weft_csv *csv, const char *key, const weft_context *context,
+                             weft_error *error)
 {
-    TRY(text_file_read(csv->path, options->context, &csv->file, error));
+    TRY(text_file_read(csv->path, context, &csv->file, error));
     TRY(version_mark_check(csv->path, csv->file.text, error));
     csv_reader *reader = csv->reader = csv_reader_create_plain(&csv->file);
-    if (options->key)
-        TRY(skip_titles(reader, options->key, error));
-    reader->notation.decimal_mark = csv_separator(reader) == ';' ? ',' : '\0';
+    if (key)
+        TRY(skip_titles(reader, key, error));
+    reader->notation.decimal_mark = reader->notation.separator == ';' ? ',' : '\0';
     reader->brackets = "";
     for (bool found;;) {
         TRY(csv_next_row(reader, &found, error));
@@ -91,7 +91,7 @@ static weft_status read_rows(weft_csv *csv, const weft_csv_options *options, wef
             TRY(add_row(csv, error));
         if (!csv->rows.count || reader->header.start)
             continue;
-        record_split(&reader->header, csv_place(reader), csv_separator(reader), false);
+        record_split(&reader->header, csv_place(reader), reader->notation.separator, false);
         /* A column with no heading may be there to hold a call's second half, so joining would
          * shift the cells after it. */
         reader->brackets = csv->places.count == csv->rows.items[0].count ? "([" : "";
@@ -99,14 +99,13 @@ static weft_status read_rows(weft_csv *csv, const weft_csv_options *options, wef
     return csv->rows.count ? WEFT_OK : weft_fail_at(error, csv->path, 1, 1, "the file is empty");
 }
 
-weft_status weft_csv_open(const char *path, const weft_csv_options *options, weft_csv **csv,
-                          weft_error *error)
+weft_status weft_csv_open(const char *path, const char *key, const weft_context *context,
+                          weft_csv **csv, weft_error *error)
 {
-    weft_csv_options given = options ? *options : (weft_csv_options)WEFT_CSV_OPTIONS_INIT;
     *csv = g_new0(weft_csv, 1);
     (*csv)->path = g_strdup(g_str_equal(path, "-") ? "/dev/stdin" : path);
     (*csv)->text = g_string_chunk_new(1 << 16);
-    weft_status status = read_rows(*csv, &given, error);
+    weft_status status = read_rows(*csv, key, context, error);
     if (status != WEFT_OK)
         g_clear_pointer(csv, weft_csv_destroy);
     return status;
@@ -160,7 +159,7 @@ static bool may_be_list(const weft_csv *csv, const char *cell, struct number num
 {
     if (number.decimal_mark != ',')
         return !number.decimal_mark && strchr(cell, ',');
-    return csv_separator(csv->reader) == ',' && fabs(number.value) >= 1 &&
+    return csv->reader->notation.separator == ',' && fabs(number.value) >= 1 &&
            strchr(cell, ',')[1 + strspn(strchr(cell, ',') + 1, "0")];
 }
 

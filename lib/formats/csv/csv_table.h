@@ -1,5 +1,4 @@
-/* Tables with a row of headings, in CSV files as people and spreadsheets save them.
- * The library lends this to the program; it is neither installed nor exported. */
+/* Tables with a row of headings, in CSV files as people and spreadsheets save them. */
 #ifndef WEFT_FORMATS_CSV_CSV_TABLE_H
 #define WEFT_FORMATS_CSV_CSV_TABLE_H
 
@@ -8,23 +7,14 @@
 
 typedef struct weft_csv weft_csv;
 
-typedef struct weft_csv_options {
-    const weft_context *context;
-    /** A heading, in lower case, that the file must have. Lines above the first with it are titles.
-     * With NULL, the first row has the headings. */
-    const char *key;
-} weft_csv_options;
-
-#define WEFT_CSV_OPTIONS_INIT                                                                      \
-    {                                                                                              \
-        .context = NULL                                                                            \
-    }
-
 /** Reads a file whose cells are separated by commas, semicolons, tabs or bars; "-" is standard
  * input. Leaves out comments, empty rows, repeats of the headings and columns with no heading,
- * which must be empty. A call such as mesh(8, 8) is one cell even without quotes. O(bytes). */
-weft_status weft_csv_open(const char *path, const weft_csv_options *options, weft_csv **csv,
-                          weft_error *error);
+ * which must be empty. A call such as mesh(8, 8) is one cell even without quotes. O(bytes).
+ *
+ * `key` is a heading, in lower case, that the file must have; lines above the first with it are
+ * titles. With NULL, the first row has the headings. */
+weft_status weft_csv_open(const char *path, const char *key, const weft_context *context,
+                          weft_csv **csv, weft_error *error);
 void weft_csv_destroy(weft_csv *csv);
 
 /** Rows and columns count from 0, and this stands for the row of headings. */

@@ -7,6 +7,11 @@
 #include <math.h>
 #include <string.h>
 
+static const char *column_name(const csv_reader *reader, size_t column)
+{
+    return reader->columns ? reader->columns[column].name : "this cell";
+}
+
 const char *csv_unit(const csv_reader *reader, size_t column)
 {
     return reader->places[column].unit;
@@ -38,11 +43,9 @@ weft_status csv_quantity(csv_reader *reader, size_t column, const char *unit, do
     g_autofree char *whole =
         unit && is_bare(reader, column) ? g_strconcat(text, " ", unit, NULL) : NULL;
     weft_status status =
-        quantity_read(csv_column_name(reader, column), whole ? whole : text,
+        quantity_read(column_name(reader, column), whole ? whole : text,
                       reader->columns[column].dimension, &reader->notation, value, error);
-    if (status != WEFT_OK)
-        csv_locate(reader, column, error);
-    return status;
+    return csv_blame(reader, column, status, error);
 }
 
 weft_status csv_integer(const csv_reader *reader, size_t column, uint64_t least, uint64_t most,
@@ -54,7 +57,7 @@ weft_status csv_integer(const csv_reader *reader, size_t column, uint64_t least,
     return csv_fail(reader, column, error,
                     "%s must be a whole number from %" PRIu64 " to %" PRIu64
                     " in plain digits, not '%s'",
-                    csv_column_name(reader, column), least, most, text);
+                    column_name(reader, column), least, most, text);
 }
 
 weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_network *network,
@@ -63,7 +66,7 @@ weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_netwo
     const char *text = csv_text(reader, column);
     if (!*text)
         return csv_fail(reader, column, error, "%s is empty" REMEDY "name a vertex",
-                        csv_column_name(reader, column));
+                        column_name(reader, column));
     /* A data frame saves a column of numbers that has gaps with 7.0 for 7. */
     uint64_t number;
     g_autofree char *meant = names_respell(&network->names, text);
@@ -71,7 +74,5 @@ weft_status csv_vertex(const csv_reader *reader, size_t column, const weft_netwo
         number_read_whole(text, &number))
         meant = g_strdup_printf("%" PRIu64, number);
     weft_status status = weft_vertex_find(network, meant ? meant : text, vertex, error);
-    if (status != WEFT_OK)
-        csv_locate(reader, column, error);
-    return status;
+    return csv_blame(reader, column, status, error);
 }

@@ -1,8 +1,6 @@
 /* BookSim gives a latency to a node's link only if the node and its router have one number, and
  * takes any other for that of a link elsewhere (see graphs/booksim.c). So every other host with a
  * long cable gets a router of its own, an adapter, and the cable becomes a link between routers. */
-#include "formats/exports/booksim.h"
-
 #include "base/context.h"
 #include "formats/writing.h"
 #include "network/components.h"
@@ -78,15 +76,12 @@ static weft_status check_connected(const weft_network *network, uint32_t *compon
     return WEFT_OK;
 }
 
-static weft_status check_links(const weft_network *network, weft_error *error)
+/* `by_vertex` is zeroed scratch. */
+static weft_status check_links(const weft_network *network, uint32_t *by_vertex, weft_error *error)
 {
     TRY(require_two_way(network, "BookSim's anynet", error));
     if (!network->counts.endpoints)
         return weft_fail(error, WEFT_UNSUPPORTED, "BookSim needs at least one endpoint");
-    g_auto(pool) scratch = {0};
-    uint32_t *by_vertex = pool_new(&scratch, uint32_t, network->vertex_count);
-    if (scratch.failed)
-        return weft_out_of_memory(error);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (is_router(network, v))
             TRY(check_router(network, v, by_vertex, error));
@@ -211,13 +206,13 @@ static void write_host(FILE *stream, const struct anynet_writer *writer, uint32_
 weft_status write_anynet(const weft_network *network, const weft_write_options *options,
                          FILE *stream, weft_error *error)
 {
-    TRY(check_links(network, error));
     g_auto(pool) scratch = {0};
     uint32_t count = network->vertex_count;
     struct anynet_writer writer = {network, .router_id = pool_new(&scratch, uint32_t, count),
                                    .node_id = pool_new(&scratch, uint32_t, count)};
     if (scratch.failed)
         return weft_out_of_memory(error);
+    TRY(check_links(network, writer.node_id, error));
     weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;
     TRY(router_spec_fill(network, &routers, &(struct router_needs){0}, &writer.spec, error));
     number_vertices(&writer);

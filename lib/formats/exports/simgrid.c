@@ -8,53 +8,41 @@
 #include <inttypes.h>
 
 /* Names are escaped once, since each is written for every route that has it. */
-typedef struct platform {
+struct platform {
     const weft_table *table;
     char **vertex_ids, **link_ids; /* a link's is NULL if it is left out */
     weft_hop *hops;
     size_t hop_capacity;
     uint64_t *uses; /* by channel: the routes so far */
     uint64_t unrouted;
-    GStringChunk *texts;
-    pool memory;
-} platform;
+};
 
-static void platform_clear(platform *made)
-{
-    g_string_chunk_free(made->texts);
-    pool_clear(&made->memory);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(platform, platform_clear)
-
-static void name_everything(platform *made)
+static void name_everything(struct platform *made, pool *memory)
 {
     const weft_network *network = made->table->network;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
+    for (uint32_t v = 0; v < network->vertex_count && !memory->failed; v++) {
         g_autofree char *id = g_markup_escape_text(weft_vertex_name(network, v), -1);
-        made->vertex_ids[v] = g_string_chunk_insert(made->texts, id);
+        made->vertex_ids[v] = pool_string(memory, id);
         FOR_EACH_OUTPUT (c, network, v) {
             const struct channel *channel = &network->channels[c];
             if (network->vertices[v].service || network->vertices[channel->to].service)
                 continue;
             g_autofree char *link = g_strdup_printf("%s:%u", id, channel->from_port);
-            made->link_ids[c] = g_string_chunk_insert(made->texts, link);
+            made->link_ids[c] = pool_string(memory, link);
         }
     }
 }
 
-static weft_status prepare(platform *made, weft_error *error)
+static weft_status prepare(struct platform *made, pool *memory, weft_error *error)
 {
     const weft_network *network = made->table->network;
-    made->vertex_ids = pool_new(&made->memory, char *, network->vertex_count);
-    made->link_ids = pool_new(&made->memory, char *, network->channel_count);
-    made->uses = pool_new(&made->memory, uint64_t, network->channel_count);
-    made->hop_capacity =
-        (size_t)made->table->proof.verdict.max_hops + 2; /* with those of two hosts */
-    made->hops = pool_new(&made->memory, weft_hop, made->hop_capacity);
-    if (made->memory.failed)
-        return weft_out_of_memory(error);
-    name_everything(made);
-    return WEFT_OK;
+    made->vertex_ids = pool_new(memory, char *, network->vertex_count);
+    made->link_ids = pool_new(memory, char *, network->channel_count);
+    made->uses = pool_new(memory, uint64_t, network->channel_count);
+    made->hop_capacity = (size_t)made->table->proof.verdict.max_hops + 2; /* with two hosts' */
+    made->hops = pool_new(memory, weft_hop, made->hop_capacity);
+    name_everything(made, memory);
+    return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 static weft_status check_size(const weft_table *table, const weft_context *context,
@@ -69,7 +57,7 @@ static weft_status check_size(const weft_table *table, const weft_context *conte
     return status;
 }
 
-static void write_vertices(FILE *stream, const platform *made)
+static void write_vertices(FILE *stream, const struct platform *made)
 {
     const weft_network *network = made->table->network;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
@@ -80,7 +68,7 @@ static void write_vertices(FILE *stream, const platform *made)
     }
 }
 
-static void write_links(FILE *stream, const platform *made)
+static void write_links(FILE *stream, const struct platform *made)
 {
     const weft_network *network = made->table->network;
     for (uint32_t c = 0; c < network->channel_count; c++) {
@@ -93,7 +81,7 @@ static void write_links(FILE *stream, const platform *made)
     }
 }
 
-static void write_route(FILE *stream, platform *made, uint32_t source, uint32_t destination)
+static void write_route(FILE *stream, struct platform *made, uint32_t source, uint32_t destination)
 {
     const weft_network *network = made->table->network;
     uint32_t from = network->addresses[source].vertex, to = network->addresses[destination].vertex;
@@ -115,7 +103,7 @@ static void write_route(FILE *stream, platform *made, uint32_t source, uint32_t 
     fputs("</route>\n", stream);
 }
 
-static weft_status write_routes(FILE *stream, platform *made, const weft_context *context,
+static weft_status write_routes(FILE *stream, struct platform *made, const weft_context *context,
                                 weft_error *error)
 {
     uint32_t count = made->table->network->endpoint_limit;
@@ -150,8 +138,9 @@ static weft_status write_platform(const weft_network *network, const weft_write_
     if (table->network != network && table->design != network)
         return weft_fail(error, WEFT_INVALID, "the table is for another network");
     TRY(check_size(table, options->context, error));
-    g_auto(platform) made = {table, .texts = g_string_chunk_new(4096)};
-    TRY(prepare(&made, error));
+    g_auto(pool) memory = {0};
+    struct platform made = {table};
+    TRY(prepare(&made, &memory, error));
     warn_of_losses(network, options,
                    LOSES_SERVICE_HOSTS | LOSES_COSTS | LOSES_GUIDS | LOSES_TECHNOLOGY);
     g_autoptr(GString) zone = g_string_new("network");

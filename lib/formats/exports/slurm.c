@@ -26,14 +26,13 @@ struct slurm_child {
     uint32_t name, vertex;
 };
 
-typedef VECTOR(struct slurm_child) member_list;
-
 struct slurm_tree {
     const weft_network *network;
     struct tree_levels levels;
     name_table hosts, switches;
-    member_list links; /* each hostname with each of its switches, by hostname */
-    member_list tops;  /* what has no parent yet: at first the hosts, and then switches */
+    VECTOR(struct slurm_child) links; /* each hostname with each of its switches, by hostname */
+    VECTOR(struct slurm_child)
+    tops; /* what has no parent yet: at first the hosts, and then switches */
     adjacency switches_of, hosts_on; /* the same links, by hostname and by vertex */
     /* By vertex. */
     uint32_t *sets, *counts;
@@ -231,8 +230,7 @@ static weft_status name_switch(struct slurm_tree *tree, uint32_t vertex, const c
         g_free(name);
         name = g_strdup_printf("%s-%zu", *stem ? stem : "switch", tag);
     }
-    *number = names_add(&tree->switches, name);
-    return *number == WEFT_NONE ? weft_out_of_memory(error) : WEFT_OK;
+    return names_intern(&tree->switches, name, number, NULL, error);
 }
 
 /* The length of what comes before the number that ends the name. */
@@ -275,8 +273,7 @@ static void write_ranges(FILE *stream, const char *const *names, size_t count)
 
 static int compare_children(const void *left, const void *right)
 {
-    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    return compare_names(a, b);
+    return compare_names(*(const char *const *)left, *(const char *const *)right);
 }
 
 static void write_line(FILE *stream, const char *name, const char *key, const char **children,

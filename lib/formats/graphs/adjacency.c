@@ -40,8 +40,8 @@ static weft_status find_vertex(listing *list, struct span field, uint32_t *verte
                                weft_error *error)
 {
     if (!field.length || *field.text == '{' || *field.text == '[' || field_is_connector(field))
-        return file_fail(list->file, field.text, error,
-                         "expected a vertex and its neighbours, as in '1 2 5' or '1: 2 5'");
+        return listing_fail(list, field.text, error,
+                            "expected a vertex and its neighbours, as in '1 2 5' or '1: 2 5'");
     g_autofree char *name = field_text(field);
     return listing_add_vertex(list, name, field.text, vertex, error);
 }
@@ -73,10 +73,10 @@ static weft_status read_lines(listing *list, weft_error *error)
         bool is_new;
         TRY(names_intern(&heads, names_at(&list->names, from), NULL, &is_new, error));
         if (!is_new)
-            return file_fail(list->file, name.text, error,
-                             "'%s' has a line already" REMEDY
-                             "start each line with another vertex, and keep one graph in a file",
-                             names_at(&list->names, from));
+            return listing_fail(list, name.text, error,
+                                "'%s' has a line already" REMEDY
+                                "start each line with another vertex, and keep one graph in a file",
+                                names_at(&list->names, from));
         while (next_name(&at, &name)) {
             TRY(find_vertex(list, name, &to, error));
             TRY(arcs_add(list, from, to, name.text, error));

@@ -14,14 +14,15 @@ weft_status arcs_read_entry(listing *list, struct span entry, bool *is_arc, weft
 {
     double value = field_value(entry);
     if (isnan(value))
-        return file_fail(list->file, entry.text, error,
-                         "expected a number, which is 0 where there is no link");
+        return listing_fail(list, entry.text, error,
+                            "expected a number, which is 0 where there is no link");
     *is_arc = value != 0;
     if (*is_arc && value != 1 && !list->has_weights) {
         list->has_weights = true;
-        file_warn(list->file, entry.text, list->context,
-                  "reading each entry that is not 0 as one link, since its value could mean many "
-                  "things; to give bandwidths, use a CSV file with the header from,to,gbps");
+        listing_warn(
+            list, entry.text,
+            "reading each entry that is not 0 as one link, since its value could mean many "
+            "things; to give bandwidths, use a CSV file with the header from,to,gbps");
     }
     return WEFT_OK;
 }
@@ -79,16 +80,15 @@ const struct listed_link *arcs_join(listing *list)
 
 void arcs_warn_of_one_way(const listing *list, const struct listed_link *lone)
 {
-    file_warn(list->file, lone->place, list->context,
-              "'%s' leads to '%s', but not the other way; reading such links as one-way",
-              names_at(&list->names, lone->from), names_at(&list->names, lone->to));
+    listing_warn(list, lone->place,
+                 "'%s' leads to '%s', but not the other way; reading such links as one-way",
+                 names_at(&list->names, lone->from), names_at(&list->names, lone->to));
 }
 
-weft_status arcs_make_network(listing *list, enum vertex_order order, weft_network **network,
-                              weft_error *error)
+weft_status arcs_make_network(listing *list, weft_network **network, weft_error *error)
 {
     const struct listed_link *lone = arcs_join(list);
     if (lone)
         arcs_warn_of_one_way(list, lone);
-    return listing_make_network(list, order, network, error);
+    return listing_make_network(list, ORDER_OF_FILE, network, error);
 }

@@ -4,7 +4,6 @@
 #define WEFT_FORMATS_ARCS_H
 
 #include "formats/graphs/edges.h"
-#include "formats/graphs/listing.h"
 
 weft_status arcs_add(listing *list, uint32_t from, uint32_t to, const char *place,
                      weft_error *error);
@@ -22,8 +21,7 @@ const struct listed_link *arcs_join(listing *list);
 void arcs_warn_of_one_way(const listing *list, const struct listed_link *lone);
 
 /** Joins the arcs, with a warning if any is left one-way, and makes the network. */
-weft_status arcs_make_network(listing *list, enum vertex_order order, weft_network **network,
-                              weft_error *error);
+weft_status arcs_make_network(listing *list, weft_network **network, weft_error *error);
 
 /** Reads the file as METIS does: counts, then the neighbours of each vertex in
  * turn, with every link at both ends. The vertices are numbered from `first`. */

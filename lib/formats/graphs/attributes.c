@@ -7,16 +7,43 @@
 #include <string.h>
 
 const struct attribute_key vertex_attributes[] = {
-    {"kind", "string"}, {"endpoint", "int"}, {"ports", "int"},
-    {"radix", "int"},   {"price", "double"}, {"watts", "double"},
+    {"kind", "string"},
+    {"endpoint", "int"},
+    {"ports", "int"},
+    {"radix", "int"},
+    {"price", "double"},
+    {"watts", "double"},
+    {"role"},
+    {"function"},
+    {"type"},
+    {"Internal"},
+    {"shape"},
+    {"id"},
+    {"label", "string"},
 };
 
 const struct attribute_key link_attributes[] = {
-    {"from_port", "int"},        {"to_port", "int"},       {"direction", "string"},
-    {"gbps", "double"},          {"cable", "string"},      {"length_m", "double"},
-    {"latency_ns", "double"},    {"medium", "string"},     {"price", "double"},
-    {"watts", "double"},         {"lanes", "int"},         {"lane_gbps", "double"},
-    {"conversion_ns", "double"}, {"pj_per_bit", "double"}, {"gbps_stated", "string"},
+    {"from_port", "int"},
+    {"to_port", "int"},
+    {"direction", "string"},
+    {"gbps", "double"},
+    {"cable", "string"},
+    {"length_m", "double"},
+    {"latency_ns", "double"},
+    {"medium", "string"},
+    {"price", "double"},
+    {"watts", "double"},
+    {"lanes", "int"},
+    {"lane_gbps", "double"},
+    {"conversion_ns", "double"},
+    {"pj_per_bit", "double"},
+    {"gbps_stated", "string"},
+    {"dir"},
+    {"tailport"},
+    {"headport"},
+    {"bandwidth"},
+    {"speed"},
+    {"capacity"},
 };
 
 /* The first of each kind is the one written. */
@@ -119,9 +146,9 @@ static weft_status read_kind(listing *list, uint32_t number, const char *text, w
         k++;
     if (k == G_N_ELEMENTS(kinds)) {
         if (!list->has_unknown_kind)
-            file_warn(list->file, vertex->place, list->context,
-                      "'%s' is not switch, host or node; reading vertices of such kinds as nodes",
-                      text);
+            listing_warn(
+                list, vertex->place,
+                "'%s' is not switch, host or node; reading vertices of such kinds as nodes", text);
         list->has_unknown_kind = vertex->has_other_kind = true;
         return WEFT_OK;
     }
@@ -151,8 +178,6 @@ static weft_status read_model(listing *list, const char *const *values, uint32_t
                           &model.price, error));
     TRY(read_figure("watts", values[ *culprit = VERTEX_WATTS], DIMENSION_POWER, &model.watts,
                     error));
-    if (!vector_push(&list->models, model))
-        return weft_out_of_memory(error);
     return builder_add_model(list->builder, &model, number, error);
 }
 

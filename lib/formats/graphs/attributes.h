@@ -4,6 +4,7 @@
 #define WEFT_FORMATS_ATTRIBUTES_H
 
 #include "formats/graphs/listing.h"
+#include "solvers/graph_reader.h"
 
 enum vertex_attribute {
     VERTEX_KIND,
@@ -34,13 +35,27 @@ enum link_attribute {
     LINK_ATTRIBUTES,
 };
 
-struct attribute_key {
-    const char *key;
-    const char *type; /* as GraphML names it */
+/* Other programs' keys, which a graph file's parser is asked for too. */
+enum {
+    VERTEX_ROLE = VERTEX_ATTRIBUTES, /* these three may stand for the kind */
+    VERTEX_FUNCTION,
+    VERTEX_TYPE,
+    VERTEX_INTERNAL,
+    VERTEX_SHAPE, /* DOT's */
+    VERTEX_ID,
+    VERTEX_LABEL,
+    VERTEX_KEYS,
+    LINK_ARROWS = LINK_ATTRIBUTES, /* DOT's dir */
+    LINK_TAIL_PORT,                /* and its node:port */
+    LINK_HEAD_PORT,
+    LINK_BANDWIDTH, /* this and the rest are read only if they give their unit */
+    LINK_SPEED,
+    LINK_CAPACITY,
+    LINK_KEYS,
 };
 
-extern const struct attribute_key vertex_attributes[VERTEX_ATTRIBUTES];
-extern const struct attribute_key link_attributes[LINK_ATTRIBUTES];
+extern const struct attribute_key vertex_attributes[VERTEX_KEYS];
+extern const struct attribute_key link_attributes[LINK_KEYS];
 
 /** A whole number from `least` to `most`. Leaves `value` alone if `text` is empty. */
 weft_status attribute_whole(const char *key, const char *text, uint32_t least, uint32_t most,

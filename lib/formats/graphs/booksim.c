@@ -9,10 +9,10 @@
  * and the neighbour's id for one of the head's kind, whatever the words say. So "router A node B L"
  * sets the channel from router A to router B, and "node A router B L" sets both directions between
  * router A and node B. */
-#include "formats/exports/booksim.h"
 #include "base/search.h"
 #include "formats/graphs/listing.h"
 #include "formats/scan.h"
+#include "formats/writing.h"
 #include "network/technology.h"
 #include "router/spec.h"
 
@@ -59,8 +59,8 @@ static weft_status read_end(anynet *reader, const char **at, struct anynet_end *
     end->is_router = scan_literal(at, "router");
     if (!(end->is_router || scan_literal(at, "node")) || !scan_decimal(at, &end->id) ||
         end->id > INT32_MAX)
-        return file_fail(
-            reader->list.file, *at, error,
+        return listing_fail(
+            &reader->list, *at, error,
             "expected 'router' or 'node' and a number, as in 'router 0 node 0 router 1'");
     g_autofree char *name = g_strdup_printf("%s[%u]", end->is_router ? "router" : "node", end->id);
     TRY(listing_add_vertex(&reader->list, name, place, &end->vertex, error));
@@ -88,8 +88,8 @@ static weft_status read_latency(anynet *reader, const char **at, struct anynet_e
     if (!scan_decimal(at, &cycles))
         return WEFT_OK;
     if (cycles < 1 || cycles > INT32_MAX)
-        return file_fail(reader->list.file, place, error, "a latency must be from 1 to %d cycles",
-                         INT32_MAX);
+        return listing_fail(&reader->list, place, error, "a latency must be from 1 to %d cycles",
+                            INT32_MAX);
     if (!reader->misplaced && (head.is_router ? !body.is_router : head.id != body.id))
         reader->misplaced = place;
     return add_mention(reader, place, (struct anynet_end){true, head.id},
@@ -106,8 +106,8 @@ static weft_status read_line(anynet *reader, const char *at, weft_error *error)
         const char *place = at;
         TRY(read_end(reader, &at, &body, error));
         if (!head.is_router && !body.is_router)
-            return file_fail(reader->list.file, place, error,
-                             "a node can be joined only to a router");
+            return listing_fail(&reader->list, place, error,
+                                "a node can be joined only to a router");
         TRY(add_mention(reader, place, head, body, 1, true, error));
         if (!scan_line_end(&at))
             TRY(read_latency(reader, &at, head, body, error));
@@ -118,8 +118,7 @@ static weft_status read_line(anynet *reader, const char *at, weft_error *error)
 /* Gives each router its nodes and then its routers, each by id, as BookSim numbers ports. */
 static int compare_links(const struct anynet_link *a, const struct anynet_link *b)
 {
-    if (a->low.is_router != b->low.is_router)
-        return a->low.is_router - b->low.is_router;
+    ORDER_BY(a->low.is_router, b->low.is_router);
     ORDER_BY(a->low.id, b->low.id);
     return THREE_WAY(a->high.id, b->high.id);
 }
@@ -154,12 +153,12 @@ static weft_status add_link(anynet *reader, const struct anynet_link *mention,
     uint32_t low_port = ++list->vertices.items[low].ports;
     uint32_t high_port = low == high ? low_port : ++list->vertices.items[high].ports;
     if (!mention->low.is_router && low_port > 1)
-        return file_fail(list->file, mention->place, error,
-                         "node %u is joined to another router too; BookSim allows it one",
-                         mention->low.id);
+        return listing_fail(list, mention->place, error,
+                            "node %u is joined to another router too; BookSim allows it one",
+                            mention->low.id);
     if (MAX(low_port, high_port) > MAX_PORT)
-        return file_fail(list->file, mention->place, error, "no router can have more than %d ports",
-                         MAX_PORT);
+        return listing_fail(list, mention->place, error, "no router can have more than %d ports",
+                            MAX_PORT);
     bool one_way = cycles[0] != cycles[1] || low == high;
     struct listed_link up = {mention->place, low, high, 0, low_port, high_port, one_way};
     struct listed_link down = {mention->place, high, low, 0, high_port, low_port, one_way};
@@ -193,13 +192,14 @@ static weft_status add_links(anynet *reader, weft_error *error)
             TRY(add_link(reader, joining, cycles, error));
     }
     if (repeat)
-        file_warn(reader->list.file, repeat, reader->list.context,
-                  "this link is listed already; like BookSim, counting each link once");
+        listing_warn(&reader->list, repeat,
+                     "this link is listed already; like BookSim, counting each link once");
     if (reader->misplaced)
-        file_warn(reader->list.file, reader->misplaced, reader->list.context,
-                  "like BookSim, not giving this latency to the node's link: it goes to the link "
-                  "between two routers with these numbers, or with node and router swapped if the "
-                  "line starts with a node. If there is no such link, BookSim may crash");
+        listing_warn(
+            &reader->list, reader->misplaced,
+            "like BookSim, not giving this latency to the node's link: it goes to the link "
+            "between two routers with these numbers, or with node and router swapped if the "
+            "line starts with a node. If there is no such link, BookSim may crash");
     return WEFT_OK;
 }
 

@@ -121,14 +121,6 @@ static bool has_end(const csv_reader *csv, size_t end)
                      *given(csv, FROM_KIND + end));
 }
 
-static weft_status blame_cell(const cable_reader *reader, size_t column, weft_status status,
-                              weft_error *error)
-{
-    if (status != WEFT_OK)
-        csv_locate(reader->csv, column, error);
-    return status;
-}
-
 static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, weft_error *error)
 {
     const csv_reader *csv = reader->csv;
@@ -146,8 +138,8 @@ static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, 
         role ? role : kind, given(csv, FROM_ENDPOINT + end), "", "", "", ""};
     size_t culprit;
     weft_status status = attributes_read_vertex(&reader->list, *vertex, values, &culprit, error);
-    return blame_cell(reader, (culprit == VERTEX_KIND ? FROM_KIND : FROM_ENDPOINT) + end, status,
-                      error);
+    return csv_blame(reader->csv, (culprit == VERTEX_KIND ? FROM_KIND : FROM_ENDPOINT) + end,
+                     status, error);
 }
 
 /* UFM writes port 21 as "Port 21". */
@@ -261,7 +253,7 @@ static weft_status read_figures(cable_reader *reader, struct listed_link *link, 
         (csv_has_column(reader->csv, LINK_GBPS) || csv_has_column(reader->csv, SPEED)))
         note_row(reader, &reader->without_speed);
     weft_status status = attributes_read_link(&reader->list, values, link, &culprit, error);
-    return blame_cell(reader, culprit == LINK_GBPS ? speed : culprit, status, error);
+    return csv_blame(reader->csv, culprit == LINK_GBPS ? speed : culprit, status, error);
 }
 
 /* NetBox lists power and console cables among the others. */
@@ -352,8 +344,7 @@ static void warn_of_rows(const cable_reader *reader)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++) {
         if (warnings[i].row)
-            file_warn(reader->list.file, warnings[i].row, reader->list.context, "%s",
-                      warnings[i].message);
+            listing_warn(&reader->list, warnings[i].row, "%s", warnings[i].message);
     }
 }
 

@@ -12,7 +12,7 @@
  * hold anything. The last word shows that the listing is whole. */
 #define LAST_WORD "end"
 
-static char *listing_program(const graph_file *source)
+static char *listing_program(void)
 {
     GString *program = g_string_new(
         "BEGIN { int number[node_t]; int count; node_t v; string value[string];\n"
@@ -25,12 +25,12 @@ static char *listing_program(const graph_file *source)
         "BEG_G { printf(\"%d:%d:%d:\", isDirect($G), nNodes($G), nEdges($G));\n"
         "  for (v = fstnode($G); v; v = nxtnode(v)) { number[v] = count++; load($G, v, \"N\");");
     for (size_t k = 0; k < VERTEX_ID; k++)
-        g_string_append_printf(program, " get(\"%s\");", source->vertex_keys[k]);
+        g_string_append_printf(program, " get(\"%s\");", vertex_attributes[k].key);
     g_string_append(program, " put(v.name); put(\"\"); } }\n"
                              "E { printf(\"%d:\", number[$.tail]); printf(\"%d:\", "
                              "number[$.head]); load($G, $, \"E\");");
     for (size_t k = 0; k < LINK_KEYS; k++)
-        g_string_append_printf(program, " get(\"%s\");", source->link_keys[k]);
+        g_string_append_printf(program, " get(\"%s\");", link_attributes[k].key);
     g_string_append(program, " }\nEND { printf(\"" LAST_WORD "\"); }\n");
     return g_string_free(program, false);
 }
@@ -189,13 +189,12 @@ static bool has_only_numbers(const graph_file *source)
 static weft_status read_dot(const text_file *file, const weft_open_options *options,
                             weft_network **network, weft_error *error)
 {
-    g_auto(graph_file) source;
-    graph_file_start(&source, file, options->context);
+    g_auto(graph_file) source = graph_file_start(file, options->context);
     g_autoptr(FILE) input = NULL;
     TRY(helper_scratch_file(&input, error));
     fwrite(file->text, 1, file->length, input);
     TRY(check_syntax(&source, input, error));
-    g_autofree char *program = listing_program(&source);
+    g_autofree char *program = listing_program();
     const char *const words[] = {"gvpr", "-q", program, NULL};
     g_autoptr(GBytes) printed = NULL;
     TRY(helper_run("graphviz", words, input, options->context, &printed, error));

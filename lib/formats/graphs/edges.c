@@ -4,7 +4,6 @@
 #include "formats/graphs/edges.h"
 
 #include "formats/graphs/arcs.h"
-#include "formats/graphs/lookalikes.h"
 #include "formats/writing.h"
 
 #include <stdlib.h>
@@ -204,16 +203,14 @@ static weft_status read_body(edge_reader *reader, const char *body, weft_error *
         return read_from(reader, body, error);
     TRY(read_from(reader, line_after(body), error));
     const listing *list = &reader->list;
-    if (announced != list->links.count && !names_are_within(list, announced))
-        return read_from(reader, body, error);
     struct text_row row;
     row_split(body, &row);
-    if (row.count > 1 && !names_are_within(list, announced))
+    if ((announced != list->links.count || row.count > 1) && !names_are_within(list, announced))
         return read_from(reader, body, error);
-    file_warn(list->file, body, list->context,
-              "reading this line as a count and not as a link; below it are %zu links among %zu "
-              "vertices",
-              list->links.count, list->vertices.count);
+    listing_warn(list, body,
+                 "reading this line as a count and not as a link; below it are %zu links among %zu "
+                 "vertices",
+                 list->links.count, list->vertices.count);
     return WEFT_OK;
 }
 
@@ -226,9 +223,9 @@ static void warn_if_first_stands_apart(const listing *list)
             return;
     }
     if (list->links.count > 1)
-        file_warn(list->file, links[0].place, list->context,
-                  "reading this line as a link, though no other line has its names; if it is a "
-                  "title, put # before it");
+        listing_warn(list, links[0].place,
+                     "reading this line as a link, though no other line has its names; if it is a "
+                     "title, put # before it");
 }
 
 /* The lines above the first number are links after all if one has a name of the links below. */
@@ -240,8 +237,8 @@ static bool title_names_a_vertex(const listing *list, const struct preamble *pre
         row_split(line, &row);
         g_autofree char *name = row_is_link(&row) ? field_text(row.fields[1]) : NULL;
         if (name && names_find(&list->names, name) != WEFT_NONE) {
-            file_warn(list->file, line, list->context,
-                      "reading this line as a link; if it is a title, put # before it");
+            listing_warn(list, line,
+                         "reading this line as a link; if it is a title, put # before it");
             return true;
         }
     }

@@ -2,7 +2,7 @@
 #ifndef WEFT_FORMATS_EDGES_H
 #define WEFT_FORMATS_EDGES_H
 
-#include "base/files/text.h"
+#include "formats/graphs/listing.h"
 #include "formats/scan.h"
 
 enum {
@@ -53,6 +53,8 @@ bool row_may_be_either(const struct text_row *row);
 /** Whether the line may be either, and is a link because another link has one of its names. */
 bool line_mimics_header(const text_file *file, const char *line);
 
+bool same_field(struct span a, struct span b);
+
 bool field_is_number(struct span field, uint32_t *number);
 
 /** NAN unless the field is a finite number. */
@@ -72,5 +74,15 @@ uint32_t announced_vertices(const char *line);
 
 /** Whether the file starts with a link: of two numbers, or with a name that another link has. */
 bool edges_start_at_once(const text_file *file);
+
+/** For a file that no reader recognises: what it resembles and what to do about it, or NULL. */
+const char *file_looks_like(const text_file *file);
+
+/** Refuses a title, from `title` up to `end`, that gives the roles of vertices. */
+weft_status edges_check_title(const text_file *file, const char *title, const char *end,
+                              weft_error *error);
+
+/** Refuses links that are more likely settings, roles or the rows of a matrix. */
+weft_status edges_check_links(const listing *list, bool has_words, weft_error *error);
 
 #endif

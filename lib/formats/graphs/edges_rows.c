@@ -200,7 +200,7 @@ bool row_may_be_either(const struct text_row *row)
            field_matches(row->fields[1], pattern);
 }
 
-static bool same_field(struct span a, struct span b)
+bool same_field(struct span a, struct span b)
 {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }

@@ -107,8 +107,7 @@ static weft_status read_gml(const text_file *file, const weft_open_options *opti
                             weft_network **network, weft_error *error)
 {
     TRY(check_extent(file, options->context, error));
-    g_auto(graph_file) source;
-    graph_file_start(&source, file, options->context);
+    g_auto(graph_file) source = graph_file_start(file, options->context);
     weft_error complaint;
     bool directed = false;
     g_autofree char *text = in_igraphs_dialect(file->text, &directed);
@@ -116,7 +115,7 @@ static weft_status read_gml(const text_file *file, const weft_open_options *opti
     if (status == WEFT_INVALID)
         return graph_file_complain(&source, complaint.message, error);
     if (status != WEFT_OK)
-        return weft_fail(error, status, "%s", complaint.message);
+        return error_pass_on(error, &complaint);
     TRY(decode_labels(&source, error));
     source.graph.directed = directed;
     return graph_file_make_network(&source, ORDER_OF_FILE, network, error);

@@ -11,32 +11,6 @@ enum {
     MAX_DEPTH = 200
 };
 
-void graph_file_start(graph_file *source, const text_file *file, const weft_context *context)
-{
-    *source = (graph_file){
-        .file = file,
-        .context = context,
-        .vertex_keys = {[VERTEX_ROLE] = "role",
-                        [VERTEX_FUNCTION] = "function",
-                        [VERTEX_TYPE] = "type",
-                        [VERTEX_INTERNAL] = "Internal",
-                        [VERTEX_SHAPE] = "shape",
-                        [VERTEX_ID] = "id",
-                        [VERTEX_LABEL] = "label"},
-        .link_keys = {[LINK_ARROWS] = "dir",
-                      [LINK_TAIL_PORT] = "tailport",
-                      [LINK_HEAD_PORT] = "headport",
-                      [LINK_BANDWIDTH] = "bandwidth",
-                      [LINK_SPEED] = "speed",
-                      [LINK_CAPACITY] = "capacity"},
-        .graph = {{source->vertex_keys, VERTEX_KEYS}, {source->link_keys, LINK_KEYS}},
-    };
-    for (size_t k = 0; k < VERTEX_ATTRIBUTES; k++)
-        source->vertex_keys[k] = vertex_attributes[k].key;
-    for (size_t k = 0; k < LINK_ATTRIBUTES; k++)
-        source->link_keys[k] = link_attributes[k].key;
-}
-
 static weft_status check_extent(const weft_context *context, struct graph_extent extent,
                                 weft_error *error)
 {
@@ -57,12 +31,11 @@ weft_status graph_file_check_extent(const text_file *file, const char *at,
 
 weft_status graph_file_complain(const graph_file *source, const char *complaint, weft_error *error)
 {
-    g_autofree char *copy = g_strdup(complaint);
-    const char *mention = strstr(copy, "line "), *at = source->file->text;
+    const char *mention = strstr(complaint, "line "), *at = source->file->text;
     unsigned long line = mention ? strtoul(mention + strlen("line "), NULL, 10) : 1;
     for (; line > 1 && *line_after(at); line--)
         at = line_after(at);
-    return file_fail(source->file, at + strspn(at, " \t"), error, "%s", copy);
+    return file_fail(source->file, at + strspn(at, " \t"), error, "%s", complaint);
 }
 
 static char *one_line(const char *text)
@@ -103,7 +76,7 @@ static weft_status add_vertex(const graph_file *source, listing *list, const cha
                               weft_error *error)
 {
     uint32_t vertex = list->vertices.count;
-    const char *place = source->vertex_places ? source->vertex_places[vertex] : NULL;
+    const char *place = source->graph.vertices.places[vertex];
     TRY(listing_add_vertex(list, name, place, &vertex, error));
     size_t culprit;
     weft_status status =
@@ -141,7 +114,7 @@ static weft_status add_link(const graph_file *source, listing *list, size_t inde
                             weft_error *error)
 {
     struct listed_link link = {
-        .place = source->link_places ? source->link_places[index] : NULL,
+        .place = source->graph.edges.places[index],
         .from = source->graph.ends[index].from,
         .to = source->graph.ends[index].to,
         .one_way = source->graph.directed,
@@ -211,11 +184,10 @@ static void warn_of_unread_bandwidths(const graph_file *source)
         for (size_t k = LINK_BANDWIDTH; k < LINK_KEYS && !*values[LINK_GBPS]; k++) {
             if (!*values[k])
                 continue;
-            file_warn(source->file, source->link_places ? source->link_places[i] : NULL,
-                      source->context,
+            file_warn(source->file, source->graph.edges.places[i], source->context,
                       "ignoring the attribute '%s' and taking 100 Gb/s; if it is the link's "
                       "bandwidth, give it a unit or name it gbps",
-                      source->link_keys[k]);
+                      link_attributes[k].key);
             return;
         }
     }

@@ -3,26 +3,6 @@
 #define WEFT_FORMATS_GRAPH_FILE_H
 
 #include "formats/graphs/attributes.h"
-#include "solvers/graph_reader.h"
-
-/* The keys that a parser is asked for are those of attributes.h, then these. */
-enum {
-    VERTEX_ROLE = VERTEX_ATTRIBUTES, /* these three may stand for the kind */
-    VERTEX_FUNCTION,
-    VERTEX_TYPE,
-    VERTEX_INTERNAL,
-    VERTEX_SHAPE, /* DOT's */
-    VERTEX_ID,
-    VERTEX_LABEL,
-    VERTEX_KEYS,
-    LINK_ARROWS = LINK_ATTRIBUTES, /* DOT's dir */
-    LINK_TAIL_PORT,                /* and its node:port */
-    LINK_HEAD_PORT,
-    LINK_BANDWIDTH, /* this and the rest are read only if they give their unit */
-    LINK_SPEED,
-    LINK_CAPACITY,
-    LINK_KEYS,
-};
 
 /* The direction of both edges that stand for one two-way link in a directed graph. */
 #define HALF_OF_LINK "paired"
@@ -30,13 +10,14 @@ enum {
 typedef struct graph_file {
     const text_file *file;
     const weft_context *context;
-    const char *vertex_keys[VERTEX_KEYS], *link_keys[LINK_KEYS];
     parsed_graph graph;
-    /* Bytes of the file, by vertex and by edge; NULL if the parser cannot say. */
-    const char *const *vertex_places, *const *link_places;
 } graph_file;
 
-void graph_file_start(graph_file *source, const text_file *file, const weft_context *context);
+static inline graph_file graph_file_start(const text_file *file, const weft_context *context)
+{
+    return (graph_file){
+        file, context, {{vertex_attributes, VERTEX_KEYS}, {link_attributes, LINK_KEYS}}};
+}
 
 static inline void graph_file_clear(graph_file *source)
 {

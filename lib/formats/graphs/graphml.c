@@ -9,7 +9,13 @@
 
 #include <string.h>
 
+struct outlined_vertex {
+    const char *place, *drawn_label; /* the label may be NULL */
+    bool declared;
+};
+
 struct outlined_edge {
+    const char *place;
     struct arc_ends ends;
     const char *direction;
 };
@@ -18,25 +24,18 @@ typedef struct outline {
     const text_file *file;
     const char *tag; /* the one being parsed */
     name_table ids;  /* in order of first mention, which is igraph's */
-    VECTOR(const char *) vertex_places;
-    VECTOR(bool) declared;
-    VECTOR(const char *) edge_places;
+    VECTOR(struct outlined_vertex) vertices;
     VECTOR(struct outlined_edge) edges;
-    VECTOR(const char *) drawn_labels; /* by vertex; NULL if it has none */
     uint32_t open_vertex;
-    pool memory;
+    pool memory; /* its `failed` stands for the vectors too */
     size_t graphs, keys, depth;
-    bool out_of_memory;
 } outline;
 
 static void outline_clear(outline *found)
 {
     names_clear(&found->ids);
-    g_free(found->vertex_places.items);
-    g_free(found->declared.items);
-    g_free(found->edge_places.items);
+    g_free(found->vertices.items);
     g_free(found->edges.items);
-    g_free(found->drawn_labels.items);
     pool_clear(&found->memory);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(outline, outline_clear)
@@ -56,12 +55,10 @@ static const char *value_of(const char *key, const char **keys, const char **val
 static bool mention(outline *found, const char *id, uint32_t *vertex)
 {
     *vertex = names_add(&found->ids, id);
-    found->out_of_memory |=
-        *vertex == WEFT_NONE ||
-        (*vertex == found->declared.count &&
-         !(vector_push(&found->vertex_places, found->tag) &&
-           vector_push(&found->drawn_labels, NULL) && vector_push(&found->declared, false)));
-    return !found->out_of_memory;
+    found->memory.failed |= *vertex == WEFT_NONE ||
+                            (*vertex == found->vertices.count &&
+                             !vector_push(&found->vertices, (struct outlined_vertex){found->tag}));
+    return !found->memory.failed;
 }
 
 static void outline_node(outline *found, const char *id, GError **failure)
@@ -70,11 +67,11 @@ static void outline_node(outline *found, const char *id, GError **failure)
     if (!id) {
         object(failure, "a node needs an id");
     } else if (mention(found, id, &vertex)) {
-        if (found->declared.items[vertex])
+        if (found->vertices.items[vertex].declared)
             object(failure, "there is already a node with the id '%s'", id);
-        found->declared.items[vertex] = true;
+        found->vertices.items[vertex].declared = true;
         found->open_vertex = vertex;
-        found->vertex_places.items[vertex] = found->tag;
+        found->vertices.items[vertex].place = found->tag;
     }
 }
 
@@ -83,14 +80,13 @@ static void outline_edge(outline *found, const char **keys, const char **values,
     const char *source = value_of("source", keys, values);
     const char *target = value_of("target", keys, values);
     const char *directed = value_of("directed", keys, values);
-    struct outlined_edge edge = {0};
+    struct outlined_edge edge = {found->tag};
     if (directed)
         edge.direction = *directed == 't' || *directed == '1' ? "one-way" : "two-way";
     if (!source || !target)
         object(failure, "an edge needs a source and a target");
     else if (mention(found, source, &edge.ends.from) && mention(found, target, &edge.ends.to))
-        found->out_of_memory =
-            !vector_push(&found->edges, edge) || !vector_push(&found->edge_places, found->tag);
+        found->memory.failed = !vector_push(&found->edges, edge);
 }
 
 static bool is_inside(GMarkupParseContext *parser, const char *name)
@@ -114,12 +110,11 @@ static void outline_text(GMarkupParseContext *parser, const char *text, gsize le
     (void)failure;
     outline *found = data;
     if (g_strcmp0(g_markup_parse_context_get_element(parser), "y:NodeLabel") != 0 ||
-        !found->drawn_labels.count || found->drawn_labels.items[found->open_vertex])
+        !found->vertices.count || found->vertices.items[found->open_vertex].drawn_label)
         return;
     g_autofree char *label = g_strstrip(g_strndup(text, length));
     if (*label)
-        found->drawn_labels.items[found->open_vertex] = pool_string(&found->memory, label);
-    found->out_of_memory |= found->memory.failed;
+        found->vertices.items[found->open_vertex].drawn_label = pool_string(&found->memory, label);
 }
 
 static void outline_element(GMarkupParseContext *parser, const char *name, const char **keys,
@@ -177,21 +172,21 @@ static weft_status take_outline(outline *found, const weft_context *context, wef
             return weft_interrupted(error);
         if (!g_markup_parse_context_parse(parser, found->tag, next - found->tag, &failure))
             return refuse_markup(found, failure, error);
-        if (found->out_of_memory)
+        if (found->memory.failed)
             return weft_out_of_memory(error);
-        struct graph_extent extent = {found->keys, found->declared.count, found->edges.count,
+        struct graph_extent extent = {found->keys, found->vertices.count, found->edges.count,
                                       found->depth};
         TRY(graph_file_check_extent(found->file, found->tag, context, extent, error));
     }
     if (!g_markup_parse_context_end_parse(parser, &failure))
         return refuse_markup(found, failure, error);
-    for (uint32_t v = 0; v < found->declared.count; v++) {
-        if (!found->declared.items[v])
-            return file_fail(found->file, found->vertex_places.items[v], error,
+    for (uint32_t v = 0; v < found->vertices.count; v++) {
+        if (!found->vertices.items[v].declared)
+            return file_fail(found->file, found->vertices.items[v].place, error,
                              "no node has the id '%s'" REMEDY "declare it, or correct the edge",
                              names_at(&found->ids, v));
     }
-    if (!found->declared.count)
+    if (!found->vertices.count)
         return file_fail(found->file, found->file->text, error, "the file has no GraphML nodes");
     return WEFT_OK;
 }
@@ -199,20 +194,20 @@ static weft_status take_outline(outline *found, const weft_context *context, wef
 static weft_status apply_outline(graph_file *source, const outline *found, weft_error *error)
 {
     parsed_graph *graph = &source->graph;
-    if (graph->vertices.count != found->declared.count || graph->edges.count != found->edges.count)
+    if (graph->vertices.count != found->vertices.count || graph->edges.count != found->edges.count)
         return file_fail(
             source->file, source->file->text, error,
             "not every node and edge is in GraphML's namespace" REMEDY
             "start the file with <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">");
-    source->vertex_places = found->vertex_places.items;
-    source->link_places = found->edge_places.items;
     for (uint32_t v = 0; v < graph->vertices.count; v++) {
         const char **values = vertex_values(source, v);
+        graph->vertices.places[v] = found->vertices.items[v].place;
         values[VERTEX_ID] = names_at(&found->ids, v);
-        if (!*values[VERTEX_LABEL] && found->drawn_labels.items[v])
-            values[VERTEX_LABEL] = found->drawn_labels.items[v];
+        if (!*values[VERTEX_LABEL] && found->vertices.items[v].drawn_label)
+            values[VERTEX_LABEL] = found->vertices.items[v].drawn_label;
     }
     for (size_t i = 0; i < graph->edges.count; i++) {
+        graph->edges.places[i] = found->edges.items[i].place;
         graph->ends[i] = found->edges.items[i].ends;
         if (found->edges.items[i].direction)
             link_values(source, i)[LINK_DIRECTION] = found->edges.items[i].direction;
@@ -236,8 +231,7 @@ static weft_status read_graphml(const text_file *file, const weft_open_options *
 {
     g_auto(outline) found = {file};
     TRY(take_outline(&found, options->context, error));
-    g_auto(graph_file) source;
-    graph_file_start(&source, file, options->context);
+    g_auto(graph_file) source = graph_file_start(file, options->context);
     g_autofree char *text = with_known_types(file->text + strspn(file->text, " \t\n"));
     TRY(file_blame(file, NULL,
                    graph_parse(SYNTAX_GRAPHML, text, options->context, &source.graph, error),
@@ -260,13 +254,10 @@ static void write_data(FILE *stream, const char *owner, const struct attribute_k
     for (size_t k = 0; k < count; k++) {
         if (!*values[k])
             continue;
-        fprintf(stream, "<data key=\"%c_%s\">", *owner, attributes[k].key);
-        write_xml_text(stream, values[k]);
-        fputs("</data>", stream);
+        g_autofree char *escaped = g_markup_escape_text(values[k], -1);
+        fprintf(stream, "<data key=\"%c_%s\">%s</data>", *owner, attributes[k].key, escaped);
     }
 }
-
-static const struct attribute_key label = {"label", "string"};
 
 static void write_vertex(FILE *stream, const weft_network *network, uint32_t vertex)
 {
@@ -274,7 +265,7 @@ static void write_vertex(FILE *stream, const weft_network *network, uint32_t ver
     attributes_of_vertex(network, vertex, &values);
     const char *name = weft_vertex_name(network, vertex);
     fprintf(stream, "    <node id=\"n%u\">", vertex);
-    write_data(stream, "node", &label, &name, 1);
+    write_data(stream, "node", &vertex_attributes[VERTEX_LABEL], &name, 1);
     write_data(stream, "node", vertex_attributes, values.text, VERTEX_ATTRIBUTES);
     fputs("</node>\n", stream);
 }
@@ -300,7 +291,7 @@ static weft_status write_graphml(const weft_network *network, const weft_write_o
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n",
           stream);
-    write_keys(stream, "node", &label, 1);
+    write_keys(stream, "node", &vertex_attributes[VERTEX_LABEL], 1);
     write_keys(stream, "node", vertex_attributes, VERTEX_ATTRIBUTES);
     write_keys(stream, "edge", link_attributes, LINK_ATTRIBUTES);
     fprintf(stream, "  <graph edgedefault=\"%s\">\n", directed ? "directed" : "undirected");

@@ -31,7 +31,6 @@ void listing_clear(listing *list)
     names_clear(&list->port_keys);
     g_free(list->ports.items);
     g_free(list->link_ports.items);
-    g_free(list->models.items);
 }
 
 weft_status listing_add_vertex(listing *list, const char *name, const char *place, uint32_t *vertex,
@@ -147,14 +146,15 @@ weft_status listing_settle_repeats(listing *list, weft_error *error)
         return WEFT_OK;
     struct listed_link *links = list->links.items;
     if (repeats.mirrored * 2 < repeats.considered) {
-        file_warn(list->file, links[repeats.first].place, list->context,
-                  "these two vertices are joined already; reading each such line (%zu in all) as "
-                  "a parallel link",
-                  repeats.count);
+        listing_warn(
+            list, links[repeats.first].place,
+            "these two vertices are joined already; reading each such line (%zu in all) as "
+            "a parallel link",
+            repeats.count);
         return WEFT_OK;
     }
-    file_warn(list->file, links[repeats.first].place, list->context,
-              "every link is listed in both directions; reading each pair as one two-way link");
+    listing_warn(list, links[repeats.first].place,
+                 "every link is listed in both directions; reading each pair as one two-way link");
     size_t kept = 0;
     for (size_t i = 0; i < list->links.count; i++) {
         if (!may_be_repeat(&links[i]) || links[i].from < links[i].to)
@@ -219,33 +219,31 @@ static weft_status check_numbers(const listing *list, const struct named_vertex 
     for (size_t i = 0; i < count; i++) {
         const char *place = list->vertices.items[endpoints[i].vertex].place;
         if (endpoints[i].key == WEFT_NONE)
-            return file_fail(list->file, place, error,
-                             "'%s' has no endpoint number" REMEDY
-                             "give one to every endpoint, or to none",
-                             endpoints[i].name);
+            return listing_fail(list, place, error,
+                                "'%s' has no endpoint number" REMEDY
+                                "give one to every endpoint, or to none",
+                                endpoints[i].name);
         if (i && endpoints[i].key == endpoints[i - 1].key)
-            return file_fail(list->file, place, error,
-                             "'%s' and '%s' have the same endpoint number" REMEDY
-                             "give each its own",
-                             endpoints[i - 1].name, endpoints[i].name);
+            return listing_fail(list, place, error,
+                                "'%s' and '%s' have the same endpoint number" REMEDY
+                                "give each its own",
+                                endpoints[i - 1].name, endpoints[i].name);
     }
     if (endpoints[count - 1].key != count - 1)
-        file_warn(list->file, NULL, list->context,
-                  "the endpoint numbers do not run from 0 without gaps; numbering the endpoints 0 "
-                  "to %zu in the same order",
-                  count - 1);
+        listing_warn(
+            list, NULL,
+            "the endpoint numbers do not run from 0 without gaps; numbering the endpoints 0 "
+            "to %zu in the same order",
+            count - 1);
     return WEFT_OK;
 }
 
-/* Reorders the endpoints among themselves, leaving the switches where they are. */
+/* Reorders the endpoints among themselves, leaving the switches where they are. `endpoints` is
+ * scratch. */
 static weft_status follow_endpoint_numbers(const listing *list, struct named_vertex *ranked,
-                                           weft_error *error)
+                                           struct named_vertex *endpoints, weft_error *error)
 {
     const struct listed_vertex *vertices = list->vertices.items;
-    g_autofree struct named_vertex *endpoints =
-        g_try_new(struct named_vertex, list->vertices.count);
-    if (!endpoints)
-        return weft_out_of_memory(error);
     size_t count = 0;
     bool numbered = false;
     for (uint32_t v = 0; v < list->vertices.count; v++) {
@@ -271,7 +269,8 @@ static weft_status add_vertices(listing *list, enum vertex_order order, uint32_t
 {
     size_t count = list->vertices.count;
     g_autofree struct named_vertex *ranked = g_try_new(struct named_vertex, count);
-    if (!ranked)
+    g_autofree struct named_vertex *endpoints = g_try_new(struct named_vertex, count);
+    if (!ranked || !endpoints)
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < count; v++) {
         const char *name = names_at(&list->names, v);
@@ -279,7 +278,7 @@ static weft_status add_vertices(listing *list, enum vertex_order order, uint32_t
     }
     if (order == ORDER_OF_NAMES)
         qsort(ranked, count, sizeof *ranked, compare_ranks);
-    TRY(follow_endpoint_numbers(list, ranked, error));
+    TRY(follow_endpoint_numbers(list, ranked, endpoints, error));
     for (const struct named_vertex *r = ranked; r < ranked + count; r++) {
         const struct listed_vertex *vertex = &list->vertices.items[r->vertex];
         struct vertex_spec spec = {r->name, vertex->kind, vertex->service, .model = vertex->model,
@@ -316,10 +315,10 @@ static weft_status add_links(listing *list, const uint32_t *number_of, weft_erro
             first_loop = link;
     }
     if (first_loop)
-        file_warn(list->file, first_loop->place, list->context,
-                  "'%s' is joined to itself; keeping each such loop (%zu in all) as a link "
-                  "between two of its ports",
-                  names_at(&list->names, first_loop->from), loops);
+        listing_warn(list, first_loop->place,
+                     "'%s' is joined to itself; keeping each such loop (%zu in all) as a link "
+                     "between two of its ports",
+                     names_at(&list->names, first_loop->from), loops);
     return WEFT_OK;
 }
 
@@ -330,9 +329,9 @@ static weft_status warn_of_like_names(const listing *list, weft_error *error)
     uint32_t twins[2];
     TRY(names_find_twins(&list->names, twins, error));
     if (twins[0] != WEFT_NONE)
-        file_warn(list->file, list->vertices.items[twins[1]].place, list->context,
-                  "'%s' and '%s' " TWINS_DIFFER "; reading them as two vertices",
-                  names_at(&list->names, twins[0]), names_at(&list->names, twins[1]));
+        listing_warn(list, list->vertices.items[twins[1]].place,
+                     "'%s' and '%s' " TWINS_DIFFER "; reading them as two vertices",
+                     names_at(&list->names, twins[0]), names_at(&list->names, twins[1]));
     return WEFT_OK;
 }
 
@@ -343,17 +342,18 @@ static void warn_of_ports_in_names(const listing *list)
         if (!colon || !g_ascii_isdigit(colon[strlen(colon) - 1]))
             return;
     }
-    file_warn(list->file, list->vertices.items[0].place, list->context,
-              "reading '%s' and the like as whole names; if they end in ports, use a CSV file with "
-              "the columns from, from_port, to and to_port",
-              names_at(&list->names, 0));
+    listing_warn(
+        list, list->vertices.items[0].place,
+        "reading '%s' and the like as whole names; if they end in ports, use a CSV file with "
+        "the columns from, from_port, to and to_port",
+        names_at(&list->names, 0));
 }
 
 weft_status listing_make_network(listing *list, enum vertex_order order, weft_network **network,
                                  weft_error *error)
 {
     if (!list->vertices.count)
-        return file_fail(list->file, list->file->text, error, "the file lists no vertex or link");
+        return listing_fail(list, list->file->text, error, "the file lists no vertex or link");
     g_autofree uint32_t *number_of = g_try_new(uint32_t, list->vertices.count);
     if (!number_of)
         return weft_out_of_memory(error);

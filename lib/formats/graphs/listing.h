@@ -48,7 +48,6 @@ typedef struct listing {
     name_table port_keys; /* a vertex's number and the port's label */
     VECTOR(struct named_port) ports;
     VECTOR(struct link_ports) link_ports;
-    VECTOR(struct model) models; /* those that attributes give, from model 1 */
     bool has_labels, has_repeated_cable, has_weights;
     name_table cable_keys, model_keys; /* a key's number is one below its cable or model */
     struct notation notation;
@@ -59,6 +58,9 @@ typedef struct listing {
 listing listing_start(const text_file *file, const weft_context *context);
 void listing_clear(listing *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(listing, listing_clear)
+
+#define listing_fail(list, place, error, ...) file_fail((list)->file, place, error, __VA_ARGS__)
+#define listing_warn(list, place, ...) file_warn((list)->file, place, (list)->context, __VA_ARGS__)
 
 /** The vertex with this name, which is a new node if there is none yet. */
 weft_status listing_add_vertex(listing *list, const char *name, const char *place, uint32_t *vertex,

@@ -15,10 +15,11 @@ static weft_status find_port(listing *list, uint32_t vertex, const char *label, 
     if (attribute_whole("port", label, 1, MAX_PORT, &port.number, NULL) != WEFT_OK &&
         !list->has_labels) {
         list->has_labels = true;
-        file_warn(list->file, place, list->context,
-                  "the port '%s' is not a number from 1; numbering the ports of each such vertex "
-                  "from 1, in the order of their names",
-                  label);
+        listing_warn(
+            list, place,
+            "the port '%s' is not a number from 1; numbering the ports of each such vertex "
+            "from 1, in the order of their names",
+            label);
     }
     char owner[G_ASCII_DTOSTR_BUF_SIZE], number[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *key =
@@ -51,8 +52,8 @@ weft_status listing_add_cable(listing *list, const struct listed_link *link, con
     TRY(find_port(list, link->to, to_port, link->place, &ends.ports[1], error));
     if (is_listed_already(list, link, ends.ports)) {
         if (!list->has_repeated_cable)
-            file_warn(list->file, link->place, list->context,
-                      "this cable is listed already; counting each cable once");
+            listing_warn(list, link->place,
+                         "this cable is listed already; counting each cable once");
         list->has_repeated_cable = true;
         return WEFT_OK;
     }
@@ -63,9 +64,8 @@ weft_status listing_add_cable(listing *list, const struct listed_link *link, con
 
 static int compare_port_keys(const void *left, const void *right, void *keys)
 {
-    const char *a = names_at(keys, *(const uint32_t *)left);
-    const char *b = names_at(keys, *(const uint32_t *)right);
-    return compare_names(a, b);
+    return compare_names(names_at(keys, *(const uint32_t *)left),
+                         names_at(keys, *(const uint32_t *)right));
 }
 
 /* Numbers the ports of one vertex, and gives it a model that has their labels. */
@@ -74,8 +74,8 @@ static weft_status label_ports(listing *list, const uint32_t *ports, size_t coun
 {
     struct listed_vertex *vertex = &list->vertices.items[list->ports.items[*ports].vertex];
     if (count > MAX_PORT)
-        return file_fail(list->file, vertex->place, error, "no vertex can have more than %d ports",
-                         MAX_PORT);
+        return listing_fail(list, vertex->place, error, "no vertex can have more than %d ports",
+                            MAX_PORT);
     g_autofree const char **labels = g_new(const char *, count);
     g_autoptr(GString) key = g_string_new(NULL);
     g_string_printf(key, "%u", vertex->model);
@@ -84,8 +84,7 @@ static weft_status label_ports(listing *list, const uint32_t *ports, size_t coun
         labels[i] = strchr(names_at(&list->port_keys, ports[i]), ' ') + 1;
         g_string_append_printf(key, " %zu:%s", strlen(labels[i]), labels[i]);
     }
-    struct model model =
-        vertex->model ? list->models.items[vertex->model - 1] : (struct model)MODEL_INIT;
+    struct model model = builder_model(list->builder, vertex->model);
     model.named_ports = count;
     model.port_names = labels;
     bool is_new;

@@ -1,6 +1,4 @@
 /* Files whose lines have two fields without being links. */
-#include "formats/graphs/lookalikes.h"
-
 #include "base/sets.h"
 #include "formats/graphs/arcs.h"
 
@@ -114,9 +112,9 @@ static bool are_matrix_rows(const listing *list)
 weft_status edges_check_links(const listing *list, bool has_words, weft_error *error)
 {
     if (are_matrix_rows(list))
-        return file_fail(list->file, list->links.items[0].place, error,
-                         "this looks like an adjacency matrix" REMEDY
-                         "give --from matrix or --from edges");
+        return listing_fail(list, list->links.items[0].place, error,
+                            "this looks like an adjacency matrix" REMEDY
+                            "give --from matrix or --from edges");
     if (!has_words)
         return WEFT_OK;
     struct column_traits found;
@@ -133,9 +131,9 @@ weft_status edges_check_links(const listing *list, bool has_words, weft_error *e
               (found.has_number_value || 2 * found.lone_pairs >= list->links.count)))
         likeness = "settings, each a name and a value";
     if (likeness)
-        return file_fail(list->file, list->links.items[0].place, error,
-                         "this looks like a file of %s" REMEDY
-                         "if every line is a link, give --from edges",
-                         likeness);
+        return listing_fail(list, list->links.items[0].place, error,
+                            "this looks like a file of %s" REMEDY
+                            "if every line is a link, give --from edges",
+                            likeness);
     return WEFT_OK;
 }

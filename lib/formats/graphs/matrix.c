@@ -60,8 +60,8 @@ static weft_status add_named(listing *list, struct span cell, weft_error *error)
     uint32_t vertex, count = list->vertices.count;
     TRY(listing_add_vertex(list, name, cell.text, &vertex, error));
     if (vertex < count)
-        return file_fail(
-            list->file, cell.text, error,
+        return listing_fail(
+            list, cell.text, error,
             "'%s' names two vertices" REMEDY "if it is an entry, the matrix is not square", name);
     return WEFT_OK;
 }
@@ -71,9 +71,9 @@ static weft_status add_vertices(listing *list, const struct matrix_shape *shape,
     if (!shape->heading && !shape->has_row_names)
         return listing_add_numbered(list, 0, shape->size, shape->body, error);
     if (shape->heading && row_width(shape->heading, shape->separator) != shape->size)
-        return file_fail(list->file, shape->heading, error,
-                         "expected the names of %zu columns" REMEDY "put # before a title",
-                         shape->size);
+        return listing_fail(list, shape->heading, error,
+                            "expected the names of %zu columns" REMEDY "put # before a title",
+                            shape->size);
     const char *at = shape->heading ? shape->heading : shape->body;
     for (size_t v = 0; v < shape->size; v++) {
         struct span cell = {at};
@@ -89,16 +89,16 @@ static weft_status read_row(listing *list, const struct matrix_shape *shape, con
 {
     size_t width = row_width(at, shape->separator);
     if (width != shape->size + shape->has_row_names)
-        return file_fail(list->file, at, error, "this row has %zu cells, and should have %zu",
-                         width, shape->size + shape->has_row_names);
+        return listing_fail(list, at, error, "this row has %zu cells, and should have %zu", width,
+                            shape->size + shape->has_row_names);
     struct span cell;
     if (shape->has_row_names && field_next(&at, shape->separator, &cell)) {
         g_autofree char *name = field_text(cell);
         row = names_find(&list->names, name);
         if (row == WEFT_NONE || has_row[row])
-            return file_fail(list->file, cell.text, error,
-                             "'%s' %s; each column's name must start one row", name,
-                             row == WEFT_NONE ? "names no column" : "has a row already");
+            return listing_fail(list, cell.text, error,
+                                "'%s' %s; each column's name must start one row", name,
+                                row == WEFT_NONE ? "names no column" : "has a row already");
         has_row[row] = true;
     }
     for (uint32_t column = 0; column < shape->size; column++) {
@@ -115,8 +115,8 @@ static weft_status list_matrix(listing *list, weft_error *error)
 {
     struct matrix_shape shape;
     if (!find_shape(list->file, &shape))
-        return file_fail(list->file, shape.body, error,
-                         "an adjacency matrix has as many rows as columns, and this has not");
+        return listing_fail(list, shape.body, error,
+                            "an adjacency matrix has as many rows as columns, and this has not");
     TRY(add_vertices(list, &shape, error));
     g_autofree bool *has_row = g_new0(bool, shape.size);
     const char *line = shape.body;
@@ -130,7 +130,7 @@ static weft_status read_matrix(const text_file *file, const weft_open_options *o
 {
     g_auto(listing) list = listing_start(file, options->context);
     TRY(list_matrix(&list, error));
-    return arcs_make_network(&list, ORDER_OF_FILE, network, error);
+    return arcs_make_network(&list, network, error);
 }
 
 /* Such a row near the top shows a matrix that has a fault, which its reader can name. */

@@ -57,8 +57,9 @@ static weft_status read_index(const listing *list, const char **at, uint32_t *ve
     struct span field = {*at};
     if (!field_next(at, ' ', &field) || !field_is_number(field, vertex) ||
         --*vertex >= list->vertices.count)
-        return file_fail(list->file, field.text, error,
-                         "expected a row and a column, each from 1 to %zu", list->vertices.count);
+        return listing_fail(list, field.text, error,
+                            "expected a row and a column, each from 1 to %zu",
+                            list->vertices.count);
     return WEFT_OK;
 }
 
@@ -79,7 +80,7 @@ static weft_status read_entry(listing *list, const struct market_header *layout,
         is_arc |= is_nonzero;
     }
     if (!row_ends(at))
-        return file_fail(list->file, at, error, "this entry has more than the first line says");
+        return listing_fail(list, at, error, "this entry has more than the first line says");
     if (is_arc)
         TRY(arcs_add(list, row, column, line, error));
     return is_arc && layout->is_mirrored ? arcs_add(list, column, row, line, error) : WEFT_OK;
@@ -94,10 +95,10 @@ static weft_status read_entries(listing *list, const struct market_header *layou
     for (uint64_t i = 0; i < layout->entries; i++) {
         line = row_next(line_after(line), &fields);
         if (!*line)
-            return file_fail(list->file, line, error,
-                             "the file is cut short: it has %" G_GUINT64_FORMAT
-                             " of its %" G_GUINT64_FORMAT " entries",
-                             i, layout->entries);
+            return listing_fail(list, line, error,
+                                "the file is cut short: it has %" G_GUINT64_FORMAT
+                                " of its %" G_GUINT64_FORMAT " entries",
+                                i, layout->entries);
         TRY(read_entry(list, layout, line, row, column, error));
         if (++row == layout->size) {
             column++;
@@ -106,9 +107,9 @@ static weft_status read_entries(listing *list, const struct market_header *layou
     }
     line = row_next(line_after(line), &fields);
     if (*line)
-        return file_fail(list->file, line, error,
-                         "this line comes after the last of the %" G_GUINT64_FORMAT " entries",
-                         layout->entries);
+        return listing_fail(list, line, error,
+                            "this line comes after the last of the %" G_GUINT64_FORMAT " entries",
+                            layout->entries);
     return WEFT_OK;
 }
 
@@ -123,7 +124,7 @@ static weft_status read_matrix_market(const text_file *file, const weft_open_opt
     TRY(listing_add_numbered(&list, 1, layout.size, line, error));
     TRY(read_entries(&list, &layout, line, error));
     arcs_drop_repeats(&list);
-    return arcs_make_network(&list, ORDER_OF_FILE, network, error);
+    return arcs_make_network(&list, network, error);
 }
 
 static bool recognise(const text_file *file)

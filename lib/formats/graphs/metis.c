@@ -43,9 +43,9 @@ static weft_status read_neighbours(listing *list, const struct metis_header *hea
         uint32_t number;
         if (!field_is_number(field, &number) || number - first >= header->vertices ||
             number - first == vertex)
-            return file_fail(list->file, field.text, error,
-                             "expected a neighbour of vertex %u: another number from %u to %u",
-                             vertex + first, first, header->vertices - 1 + first);
+            return listing_fail(list, field.text, error,
+                                "expected a neighbour of vertex %u: another number from %u to %u",
+                                vertex + first, first, header->vertices - 1 + first);
         TRY(arcs_add(list, vertex, number - first, field.text, error));
         if (header->has_link_weights)
             TRY(skip_weight(list->file, &at, error));
@@ -67,19 +67,20 @@ static weft_status read_vertices(listing *list, const struct metis_header *heade
     for (uint32_t v = 0; v < header->vertices; v++) {
         line = skip_comments(line);
         if (!*line)
-            return file_fail(list->file, line, error,
-                             "the file is cut short: it has lines for %u of its %u vertices", v,
-                             header->vertices);
+            return listing_fail(list, line, error,
+                                "the file is cut short: it has lines for %u of its %u vertices", v,
+                                header->vertices);
         TRY(listing_add_numbered(list, first + v, 1, line, error));
         TRY(read_neighbours(list, header, line, v, first, error));
         line = line_after(line);
     }
     line = row_next(line, &(struct text_row){0});
     if (*line)
-        return file_fail(list->file, line, error,
-                         "this line comes after the last of the %u vertices; a blank line counts "
-                         "as a vertex",
-                         header->vertices);
+        return listing_fail(
+            list, line, error,
+            "this line comes after the last of the %u vertices; a blank line counts "
+            "as a vertex",
+            header->vertices);
     return WEFT_OK;
 }
 
@@ -90,20 +91,21 @@ weft_status metis_read_lists(listing *list, uint32_t first, weft_error *error)
     TRY(read_header(list->file, line, &header, error));
     TRY(read_vertices(list, &header, line_after(line), first, error));
     if (list->links.count != 2 * (uint64_t)header.links)
-        return file_fail(list->file, line, error,
-                         "%u links, each listed at both ends, make %" G_GUINT64_FORMAT
-                         " neighbours, but the file has %zu",
-                         header.links, 2 * (guint64)header.links, list->links.count);
+        return listing_fail(list, line, error,
+                            "%u links, each listed at both ends, make %" G_GUINT64_FORMAT
+                            " neighbours, but the file has %zu",
+                            header.links, 2 * (guint64)header.links, list->links.count);
     const struct listed_link *lone = arcs_join(list);
     if (lone)
-        return file_fail(list->file, lone->place, error,
-                         "vertex %u does not list %u in return" REMEDY
-                         "list each link at both ends",
-                         lone->to + first, lone->from + first);
+        return listing_fail(list, lone->place, error,
+                            "vertex %u does not list %u in return" REMEDY
+                            "list each link at both ends",
+                            lone->to + first, lone->from + first);
     if (header.leading || header.has_link_weights)
-        file_warn(list->file, line, list->context,
-                  "ignoring the weights, which could mean many things; to give bandwidths, use a "
-                  "CSV file with the header from,to,gbps");
+        listing_warn(
+            list, line,
+            "ignoring the weights, which could mean many things; to give bandwidths, use a "
+            "CSV file with the header from,to,gbps");
     return WEFT_OK;
 }
 

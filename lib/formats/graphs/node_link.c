@@ -23,7 +23,6 @@ typedef struct node_link_reader {
     name_table ids;       /* as Python prints them */
     name_table link_keys; /* of the links that a later one may describe again */
     VECTOR(uint32_t) link_of_key;
-    const char **vertex_places, **link_places;
     bool multigraph, has_numeric_id;
 } node_link_reader;
 
@@ -77,7 +76,7 @@ static void take_values(parsed_graph *graph, const struct attribute_table *table
     json_t *value;
     json_object_foreach (object, key, value) {
         for (size_t k = 0; k < table->key_count; k++) {
-            if (g_ascii_strcasecmp(key, table->keys[k]) == 0)
+            if (g_ascii_strcasecmp(key, table->keys[k].key) == 0)
                 table->values[index * table->key_count + k] = value_text(graph, value);
         }
     }
@@ -98,7 +97,7 @@ static weft_status read_node(void *data, const json_item *item, weft_error *erro
     TRY(names_intern(&reader->ids, key, NULL, &is_new, error));
     if (!is_new)
         return item_fail(item, error, "there is already a node with the id %s", key);
-    reader->vertex_places[vertex] = item->at;
+    graph->vertices.places[vertex] = item->at;
     take_values(graph, &graph->vertices, vertex, item->value);
     vertex_values(&reader->source, vertex)[VERTEX_ID] = value_text(graph, id);
     return WEFT_OK;
@@ -151,7 +150,7 @@ static weft_status read_link(void *data, const json_item *item, weft_error *erro
     TRY(find_link(reader, item, ends, &link, error));
     graph->edges.count += link == graph->edges.count;
     graph->ends[link] = ends;
-    reader->link_places[link] = item->at;
+    graph->edges.places[link] = item->at;
     take_values(graph, &graph->edges, link, item->value);
     return WEFT_OK;
 }
@@ -163,20 +162,15 @@ static weft_status count_item(void *count, const json_item *item, weft_error *er
     return WEFT_OK;
 }
 
-static weft_status make_room(node_link_reader *reader, const char *nodes, const char *links,
+static weft_status make_room(graph_file *source, const char *nodes, const char *links,
                              weft_error *error)
 {
-    graph_file *source = &reader->source;
     parsed_graph *graph = &source->graph;
     const text_file *file = source->file;
     TRY(json_for_each(file, nodes, source->context, count_item, &graph->vertices.count, error));
     TRY(json_for_each(file, links, source->context, count_item, &graph->edges.count, error));
     struct graph_extent extent = {.vertices = graph->vertices.count, .edges = graph->edges.count};
     TRY(graph_file_check_extent(file, nodes, source->context, extent, error));
-    source->vertex_places = reader->vertex_places =
-        pool_new(&graph->memory, const char *, graph->vertices.count);
-    source->link_places = reader->link_places =
-        pool_new(&graph->memory, const char *, graph->edges.count);
     TRY(parsed_graph_allocate(graph, error));
     graph->edges.count = 0;
     return WEFT_OK;
@@ -185,14 +179,9 @@ static weft_status make_room(node_link_reader *reader, const char *nodes, const 
 static weft_status read_flag(const text_file *file, const char *const *sections, enum section key,
                              bool *flag, weft_error *error)
 {
-    if (!sections[key])
-        return WEFT_OK;
     g_auto(json_item) item = {0};
-    TRY(json_parse_item(file, sections[key], &item, error));
-    if (!json_is_boolean(item.value))
-        return item_fail(&item, error, "\"%s\" must be true or false", section_keys[key]);
-    *flag = json_is_true(item.value);
-    return WEFT_OK;
+    TRY(json_parse_member(file, section_keys[key], sections[key], &item, error));
+    return item_flag(&item, section_keys[key], flag, error);
 }
 
 static weft_status read_node_link(const text_file *file, const weft_open_options *options,
@@ -204,11 +193,11 @@ static weft_status read_node_link(const text_file *file, const weft_open_options
         return file_fail(file, file->text, error,
                          "a node-link file has \"nodes\", and either \"links\" or \"edges\"");
     const char *links = sections[LINKS] ? sections[LINKS] : sections[EDGES];
-    g_auto(node_link_reader) reader = {.multigraph = true};
-    graph_file_start(&reader.source, file, options->context);
+    g_auto(node_link_reader) reader = {graph_file_start(file, options->context),
+                                       .multigraph = true};
     TRY(read_flag(file, sections, DIRECTED, &reader.source.graph.directed, error));
     TRY(read_flag(file, sections, MULTIGRAPH, &reader.multigraph, error));
-    TRY(make_room(&reader, sections[NODES], links, error));
+    TRY(make_room(&reader.source, sections[NODES], links, error));
     TRY(json_for_each(file, sections[NODES], options->context, read_node, &reader, error));
     TRY(json_for_each(file, links, options->context, read_link, &reader, error));
     if (reader.source.graph.memory.failed)

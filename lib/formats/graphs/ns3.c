@@ -42,9 +42,9 @@ static weft_status find_vertex(const listing *list, struct span field, uint32_t 
                                weft_error *error)
 {
     if (!field_is_number(field, vertex) || *vertex >= list->vertices.count)
-        return file_fail(list->file, field.text, error,
-                         "expected the number of a node, which is below the first line's %zu",
-                         list->vertices.count);
+        return listing_fail(list, field.text, error,
+                            "expected the number of a node, which is below the first line's %zu",
+                            list->vertices.count);
     return WEFT_OK;
 }
 
@@ -63,10 +63,10 @@ static weft_status read_switches(listing *list, uint64_t count, const char **lin
             list->vertices.items[vertex].kind = WEFT_SWITCH;
         }
         if (!**line || field.length)
-            return file_fail(list->file, *line, error,
-                             "expected the numbers of the first line's %" G_GUINT64_FORMAT
-                             " switches, and no more",
-                             count);
+            return listing_fail(list, *line, error,
+                                "expected the numbers of the first line's %" G_GUINT64_FORMAT
+                                " switches, and no more",
+                                count);
     }
     return WEFT_OK;
 }
@@ -86,9 +86,9 @@ static weft_status read_link(listing *list, const char *line, const char **lossy
     while (count < LINK_FIELDS && field_next(&at, ' ', &fields[count]))
         count++;
     if (count < LINK_FIELDS || isnan(field_value(fields[ERROR_RATE])) || !row_ends(at))
-        return file_fail(list->file, line, error,
-                         "expected two nodes, a rate, a delay and an error rate, as in "
-                         "'0 2 100Gbps 1000ns 0'");
+        return listing_fail(list, line, error,
+                            "expected two nodes, a rate, a delay and an error rate, as in "
+                            "'0 2 100Gbps 1000ns 0'");
     struct listed_link link = {line};
     TRY(find_vertex(list, fields[FROM], &link.from, error));
     TRY(find_vertex(list, fields[TO], &link.to, error));
@@ -110,18 +110,19 @@ static weft_status read_links(listing *list, uint32_t count, const char *line, w
     for (uint32_t i = 0; i < count; i++) {
         line = row_next(line_after(line), &row);
         if (!*line)
-            return file_fail(list->file, line, error,
-                             "the file is cut short: it has %u of its %u links", i, count);
+            return listing_fail(list, line, error,
+                                "the file is cut short: it has %u of its %u links", i, count);
         TRY(read_link(list, line, &lossy, error));
     }
     if (lossy)
-        file_warn(list->file, lossy, list->context, "ignoring error rates; links lose no packets");
+        listing_warn(list, lossy, "ignoring error rates; links lose no packets");
     line = row_next(line_after(line), &row);
     if (*line && field_starts_with_digit(row.fields[0]))
-        file_warn(list->file, line, list->context,
-                  "ignoring the lines from here on, as ns-3 does, since the first line counts %u "
-                  "links",
-                  count);
+        listing_warn(
+            list, line,
+            "ignoring the lines from here on, as ns-3 does, since the first line counts %u "
+            "links",
+            count);
     return WEFT_OK;
 }
 

@@ -6,11 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-void json_item_clear(json_item *item)
-{
-    g_clear_pointer(&item->value, json_decref);
-}
-
 static const char *skip_space(const char *at)
 {
     return at + strspn(at, " \t\n");
@@ -34,6 +29,16 @@ weft_status json_parse_item(const text_file *file, const char *at, json_item *it
                             weft_error *error)
 {
     return parse(file, &at, item, error);
+}
+
+weft_status json_parse_member(const text_file *file, const char *key, const char *at,
+                              json_item *item, weft_error *error)
+{
+    if (!at)
+        return WEFT_OK;
+    TRY(parse(file, &at, item, error));
+    item->value = json_pack("{so}", key, item->value);
+    return item->value ? WEFT_OK : weft_out_of_memory(error);
 }
 
 static weft_status expected(const text_file *file, const char *at, const char *what,

@@ -15,7 +15,10 @@ typedef struct json_item {
     json_t *value;
 } json_item;
 
-void json_item_clear(json_item *item);
+static inline void json_item_clear(json_item *item)
+{
+    json_decref(item->value);
+}
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(json_item, json_item_clear)
 
 #define item_fail(item, error, ...) file_fail((item)->file, (item)->at, error, __VA_ARGS__)
@@ -28,6 +31,10 @@ weft_status json_find_members(const text_file *file, const char *at, const char 
 
 weft_status json_parse_item(const text_file *file, const char *at, json_item *item,
                             weft_error *error);
+
+/** The value at `at`, which may be NULL, as the one member of an object for the functions below. */
+weft_status json_parse_member(const text_file *file, const char *key, const char *at,
+                              json_item *item, weft_error *error);
 
 typedef weft_status json_visitor(void *data, const json_item *item, weft_error *error);
 

@@ -33,6 +33,9 @@ static void json_reader_clear(json_reader *reader)
     g_free(reader->cables.items);
     g_free(reader->models.items);
     g_free(reader->ranks.items);
+    g_free(reader->vertices.items);
+    g_free(reader->channels.items);
+    names_clear(&reader->variants);
     pool_clear(&reader->memory);
 }
 
@@ -128,11 +131,11 @@ static weft_status read_model(void *data, const json_item *item, weft_error *err
             return item_fail(item, error, "\"port_names\" must hold strings");
     }
     model.port_names = names;
-    struct listed_model listed = {0, model.named_ports};
+    uint32_t number = 0;
     if (reader->models.count || model.radix || model.named_ports || !isnan(model.price) ||
         !isnan(model.watts))
-        TRY(builder_add_model(reader->builder, &model, &listed.number, error));
-    return vector_push(&reader->models, listed) ? WEFT_OK : weft_out_of_memory(error);
+        TRY(builder_add_model(reader->builder, &model, &number, error));
+    return vector_push(&reader->models, number) ? WEFT_OK : weft_out_of_memory(error);
 }
 
 static weft_status read_array(void *data, const json_item *item, weft_error *error)
@@ -155,29 +158,37 @@ static weft_status read_kinds(json_reader *reader, const char *const *sections, 
     TRY(json_for_each(file, sections[ARRAYS], reader->context, read_array, reader, error));
     bool ok =
         (reader->cables.count || vector_push(&reader->cables, (struct listed_cable){CABLE_INIT})) &&
-        (reader->models.count || vector_push(&reader->models, (struct listed_model){0}));
+        (reader->models.count || vector_push(&reader->models, 0));
     return ok ? WEFT_OK : weft_out_of_memory(error);
+}
+
+static weft_status list_both(json_reader *reader, const char *working, const char *failed,
+                             json_visitor *visit, weft_error *error)
+{
+    reader->in_failed = false;
+    TRY(json_for_each(reader->file, working, reader->context, visit, reader, error));
+    reader->in_failed = true;
+    return json_for_each(reader->file, failed, reader->context, visit, reader, error);
 }
 
 static weft_status read_graph(const text_file *file, const char *const *sections,
                               const weft_context *context, weft_network **network,
                               weft_error *error)
 {
-    g_auto(json_item) name = {0};
-    if (sections[NAME])
-        TRY(json_parse_item(file, sections[NAME], &name, error));
-    if (name.value && !json_is_string(name.value))
-        return item_fail(&name, error, "\"name\" must be a string");
+    g_auto(json_item) item = {0};
     g_autofree char *file_name = g_path_get_basename(file->path);
-    g_auto(json_reader) reader = {
-        file, context,
-        builder_create(name.value ? json_string_value(name.value) : file_name, context)};
+    const char *name = file_name;
+    TRY(json_parse_member(file, "name", sections[NAME], &item, error));
+    TRY(item_string(&item, "name", &name, error));
+    g_auto(json_reader) reader = {file, context, builder_create(name, context)};
     const char *failed[2];
     TRY(json_find_members(file, sections[FAILED], (const char *[]){"vertices", "channels", NULL},
                           failed, error));
     TRY(read_kinds(&reader, sections, error));
-    TRY(json_read_vertices(&reader, sections[VERTICES], failed[0], error));
-    TRY(json_read_channels(&reader, sections[CHANNELS], failed[1], error));
+    TRY(list_both(&reader, sections[VERTICES], failed[0], json_list_vertex, error));
+    TRY(json_add_vertices(&reader, error));
+    TRY(list_both(&reader, sections[CHANNELS], failed[1], json_list_channel, error));
+    TRY(json_add_channels(&reader, error));
     TRY(builder_fail_cut_off(reader.builder, error));
     return file_blame(file, sections[VERTICES], builder_freeze(reader.builder, network, error),
                       error);
@@ -186,13 +197,11 @@ static weft_status read_graph(const text_file *file, const char *const *sections
 static weft_status read_technology(const text_file *file, const char *at, weft_network *network,
                                    weft_error *error)
 {
-    g_auto(json_item) name = {0};
-    TRY(json_parse_item(file, at, &name, error));
-    if (!json_is_string(name.value))
-        return item_fail(&name, error, "\"technology\" must be a string");
-    return file_blame(file, at,
-                      technology_find(json_string_value(name.value), &network->technology, error),
-                      error);
+    g_auto(json_item) item = {0};
+    const char *name = "";
+    TRY(json_parse_member(file, "technology", at, &item, error));
+    TRY(item_string(&item, "technology", &name, error));
+    return file_blame(file, at, technology_find(name, &network->technology, error), error);
 }
 
 static weft_status read_network(const text_file *file, const weft_open_options *options,

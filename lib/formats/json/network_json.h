@@ -32,8 +32,16 @@ struct listed_cable {
     uint32_t number;
 };
 
-struct listed_model {
-    uint32_t number, named_ports;
+struct json_vertex {
+    const char *at;
+    uint32_t endpoint, order; /* WEFT_NONE if not given */
+    weft_kind kind;
+    bool service, failed;
+};
+
+struct listed_channel {
+    const char *at;
+    struct link_spec link;
 };
 
 typedef struct json_reader {
@@ -41,16 +49,21 @@ typedef struct json_reader {
     const weft_context *context;
     network_builder *builder;
     VECTOR(struct listed_cable) cables;
-    VECTOR(struct listed_model) models;
-    VECTOR(uint32_t) ranks; /* by array */
+    VECTOR(uint32_t) models; /* their numbers in the builder */
+    VECTOR(uint32_t) ranks;  /* by array */
+    bool in_failed;          /* whether the array in hand lists what has failed */
+    VECTOR(struct json_vertex) vertices;
+    VECTOR(struct listed_channel) channels;
+    /* Cables that are one of the file's at another bandwidth. The builder numbers them in a run. */
+    name_table variants;
+    uint32_t first_variant;
     pool memory;
 } json_reader;
 
-/** Each takes the arrays of what works and of what has failed. */
-weft_status json_read_vertices(json_reader *reader, const char *working, const char *failed,
-                               weft_error *error);
-weft_status json_read_channels(json_reader *reader, const char *working, const char *failed,
-                               weft_error *error);
+/** The first two visit the elements of an array. The others then add them all to the builder. */
+json_visitor json_list_vertex, json_list_channel;
+weft_status json_add_vertices(json_reader *reader, weft_error *error);
+weft_status json_add_channels(json_reader *reader, weft_error *error);
 
 /** Compiles the description stored at `at`, and gives `network` its routes if the two still match.
  * With parameters in `options`, replaces `network` by what the description makes of them. A file

@@ -1,5 +1,6 @@
 /* The description stored in network.json. The graph is the file's own, which may have been edited;
  * the description is compiled again for its routes, and those hold only for the graph it makes. */
+#include "base/files/capture.h"
 #include "formats/json/network_json.h"
 #include "language/language.h"
 
@@ -18,47 +19,24 @@ static bool same_vertex(const weft_network *a, const weft_network *b, uint32_t v
            memcmp(vertex_index(a, v), vertex_index(b, v), rank * sizeof(int32_t)) == 0;
 }
 
-static bool has_channels(const weft_network *network, const struct channel *channels, size_t count)
-{
-    for (const struct channel *wanted = channels; wanted < channels + count; wanted++) {
-        uint32_t c = channel_from_port(network, wanted->from, wanted->from_port);
-        if (c == WEFT_NONE || network->channels[c].to != wanted->to ||
-            network->channels[c].to_port != wanted->to_port)
-            return false;
-    }
-    return true;
-}
-
 /* Whether `read` is wired as `compiled` is, once its faults are mended. */
 static bool same_wiring(const weft_network *read, const weft_network *compiled)
 {
     if (read->vertex_count != compiled->vertex_count ||
-        read->channel_count + read->counts.failed_channels != compiled->channel_count)
+        built_channel_count(read) != compiled->channel_count)
         return false;
     for (uint32_t v = 0; v < read->vertex_count; v++) {
         if (!same_vertex(read, compiled, v))
             return false;
     }
-    return has_channels(compiled, read->channels, read->channel_count) &&
-           has_channels(compiled, read->failed_channels, read->counts.failed_channels);
-}
-
-static ssize_t add_to_checksum(void *checksum, const char *bytes, size_t count)
-{
-    g_checksum_update(checksum, (const guchar *)bytes, (gssize)count);
-    return (ssize_t)count;
-}
-
-/* Stands for every attribute of the network. NULL if memory ran out. */
-static char *fingerprint(const weft_network *network)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
-    FILE *stream = fopencookie(checksum, "w", (cookie_io_functions_t){.write = add_to_checksum});
-    if (!stream)
-        return NULL;
-    network_json_write(network, NULL, stream, NULL);
-    fclose(stream);
-    return g_strdup(g_checksum_get_string(checksum));
+    for (uint32_t i = 0; i < built_channel_count(read); i++) {
+        const struct channel *wanted = built_channel(read, i);
+        uint32_t c = channel_from_port(compiled, wanted->from, wanted->from_port);
+        if (c == WEFT_NONE || compiled->channels[c].to != wanted->to ||
+            compiled->channels[c].to_port != wanted->to_port)
+            return false;
+    }
+    return true;
 }
 
 static weft_status read_description(const json_item *item, pool *memory,
@@ -96,9 +74,9 @@ static weft_status recompile(const json_item *item, const struct description *de
     weft_technology stored = (*network)->technology;
     bool overruled = stored != compiled->technology;
     compiled->technology = stored;
-    g_autofree char *as_read = fingerprint(*network), *as_compiled = fingerprint(compiled);
-    if (!as_read || !as_compiled)
-        return weft_out_of_memory(error);
+    g_autofree char *as_read = NULL, *as_compiled = NULL;
+    TRY(CAPTURE(&as_read, error, network_json_write(*network, NULL, captured, error)));
+    TRY(CAPTURE(&as_compiled, error, network_json_write(compiled, NULL, captured, error)));
     if (!g_str_equal(as_read, as_compiled))
         return item_fail(item, error,
                          "the network has faults, bandwidths or edits that its description lacks, "

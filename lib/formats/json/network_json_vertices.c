@@ -4,19 +4,6 @@
 #include "base/limits.h"
 #include "formats/json/network_json.h"
 
-struct json_vertex {
-    const char *at;
-    uint32_t endpoint, order; /* WEFT_NONE if not given */
-    weft_kind kind;
-    bool service, failed;
-};
-
-struct vertex_list {
-    const json_reader *reader;
-    bool failed;
-    VECTOR(struct json_vertex) vertices;
-};
-
 static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error *error)
 {
     const char *name = "";
@@ -28,23 +15,23 @@ static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error 
     return item_fail(item, error, "\"kind\" must be \"switch\", \"host\" or \"node\"");
 }
 
-static weft_status list_vertex(void *data, const json_item *item, weft_error *error)
+weft_status json_list_vertex(void *data, const json_item *item, weft_error *error)
 {
-    struct vertex_list *list = data;
-    struct json_vertex vertex = {item->at, WEFT_NONE, WEFT_NONE, .failed = list->failed};
+    json_reader *reader = data;
+    struct json_vertex vertex = {item->at, WEFT_NONE, WEFT_NONE, .failed = reader->in_failed};
     TRY(item_require(item, (const char *[]){"name", "kind", NULL}, error));
     TRY(read_kind(item, &vertex.kind, error));
     TRY(item_flag(item, "service", &vertex.service, error));
     TRY(item_count(item, "endpoint", 0, WEFT_NONE - 1, &vertex.endpoint, error));
-    if (list->failed)
+    if (reader->in_failed)
         TRY(item_count(item, "order", 0, WEFT_NONE - 1, &vertex.order, error));
     if (vertex.kind == WEFT_SWITCH && vertex.endpoint != WEFT_NONE)
         return item_fail(item, error, "a switch has no \"endpoint\"; one that does is a \"node\"");
-    if (!vector_push(&list->vertices, vertex))
+    if (!vector_push(&reader->vertices, vertex))
         return weft_out_of_memory(error);
-    return file_blame(
-        item->file, item->at,
-        limit_check(list->reader->context, LIMIT_VERTICES, list->vertices.count, error), error);
+    return file_blame(item->file, item->at,
+                      limit_check(reader->context, LIMIT_VERTICES, reader->vertices.count, error),
+                      error);
 }
 
 /* A failed vertex takes the place that its `order` names, if that is free, and the others fill the
@@ -191,8 +178,8 @@ static weft_status add_vertex(json_reader *reader, const struct json_vertex *lis
     TRY(item_string(&item, "name", &spec.name, error));
     TRY(item_count(&item, "ports", 0, MAX_PORT, &spec.ports, error));
     TRY(item_count(&item, "model", 0, reader->models.count - 1, &model, error));
-    spec.model = reader->models.items[model].number;
-    spec.ports = MAX(spec.ports, reader->models.items[model].named_ports);
+    spec.model = reader->models.items[model];
+    spec.ports = MAX(spec.ports, builder_model(reader->builder, spec.model).named_ports);
     g_autofree int32_t *index = NULL;
     TRY(read_index(reader, &item, &spec.array, &index, error));
     spec.index = index;
@@ -211,24 +198,15 @@ static weft_status add_vertex(json_reader *reader, const struct json_vertex *lis
     return spec.fabric ? read_fabric_ports(reader, &item, spec.kind, vertex, error) : WEFT_OK;
 }
 
-static void vertex_list_clear(struct vertex_list *list)
-{
-    g_free(list->vertices.items);
-}
-
-weft_status json_read_vertices(json_reader *reader, const char *working, const char *failed,
-                               weft_error *error)
+weft_status json_add_vertices(json_reader *reader, weft_error *error)
 {
     const text_file *file = reader->file;
-    __attribute__((cleanup(vertex_list_clear))) struct vertex_list list = {reader};
-    TRY(json_for_each(file, working, reader->context, list_vertex, &list, error));
-    list.failed = true;
-    TRY(json_for_each(file, failed, reader->context, list_vertex, &list, error));
-    size_t count = list.vertices.count, next_number = 0;
+    size_t count = reader->vertices.count, next_number = 0;
     g_autofree struct json_vertex *ordered = g_try_new0(struct json_vertex, count + 1);
     if (!ordered)
         return weft_out_of_memory(error);
-    restore_order(list.vertices.items, count, ordered);
+    restore_order(reader->vertices.items, count, ordered);
+    vector_clear(&reader->vertices);
     TRY(honour_numbers(file, ordered, count, false, &next_number, error));
     TRY(honour_numbers(file, ordered, count, true, &next_number, error));
     for (size_t v = 0; v < count; v++) {

@@ -128,8 +128,9 @@ static void write_vertex(FILE *stream, const weft_network *network, uint32_t v)
         write_fabric_node(stream, network, v);
 }
 
-static void write_channel(FILE *stream, const weft_network *network, const struct channel *channel)
+static void write_channel(FILE *stream, const weft_network *network, uint32_t index)
 {
+    const struct channel *channel = built_channel(network, index);
     write_string(stream, "\"from\": ", weft_vertex_name(network, channel->from));
     fprintf(stream, ", \"from_port\": %u", channel->from_port);
     write_string(stream, ", \"to\": ", weft_vertex_name(network, channel->to));
@@ -139,16 +140,6 @@ static void write_channel(FILE *stream, const weft_network *network, const struc
         fprintf(stream, ", \"cable\": %u", channel->cable);
     if (channel->one_way)
         fputs(", \"one_way\": true", stream);
-}
-
-static void write_working_channel(FILE *stream, const weft_network *network, uint32_t index)
-{
-    write_channel(stream, network, &network->channels[index]);
-}
-
-static void write_failed_channel(FILE *stream, const weft_network *network, uint32_t index)
-{
-    write_channel(stream, network, &network->failed_channels[index]);
 }
 
 static void write_address(FILE *stream, const weft_network *network, uint32_t index)
@@ -174,22 +165,13 @@ static void write_source(FILE *stream, const weft_network *network, uint32_t ind
     write_string(stream, ", \"text\": ", source->text);
 }
 
-static bool vertex_has_failed(const weft_network *network, uint32_t vertex)
-{
-    return network->vertices[vertex].failed;
-}
-
-static bool vertex_works(const weft_network *network, uint32_t vertex)
-{
-    return !network->vertices[vertex].failed;
-}
-
 /* An array of objects, of which `write` gives the members. */
 struct json_list {
     const char *key;
-    uint32_t count;
+    uint32_t end;
     void (*write)(FILE *stream, const weft_network *network, uint32_t index);
-    bool (*includes)(const weft_network *network, uint32_t index); /* NULL for all */
+    uint32_t first;
+    bool failed; /* a list of vertices has either those that have failed or those that work */
 };
 
 static void write_list(FILE *stream, const weft_network *network, int indent, struct json_list list)
@@ -197,8 +179,8 @@ static void write_list(FILE *stream, const weft_network *network, int indent, st
     g_autofree char *opening = g_strdup_printf(",\n%*s{", indent + 2, "");
     bool first = true;
     fprintf(stream, "\n%*s\"%s\": [", indent, "", list.key);
-    for (uint32_t i = 0; i < list.count && !ferror(stream); i++) {
-        if (list.includes && !list.includes(network, i))
+    for (uint32_t i = list.first; i < list.end && !ferror(stream); i++) {
+        if (list.write == write_vertex && network->vertices[i].failed != list.failed)
             continue;
         fputs(opening + first, stream);
         list.write(stream, network, i);
@@ -211,13 +193,12 @@ static void write_list(FILE *stream, const weft_network *network, int indent, st
 static void write_failures(FILE *stream, const weft_network *network)
 {
     fputs(",\n  \"failed\": {", stream);
-    write_list(
-        stream, network, 4,
-        (struct json_list){"vertices", network->vertex_count, write_vertex, vertex_has_failed});
+    write_list(stream, network, 4,
+               (struct json_list){"vertices", network->vertex_count, write_vertex, .failed = true});
     fputc(',', stream);
-    write_list(
-        stream, network, 4,
-        (struct json_list){"channels", network->counts.failed_channels, write_failed_channel});
+    write_list(stream, network, 4,
+               (struct json_list){"channels", built_channel_count(network), write_channel,
+                                  network->channel_count});
     fputs("\n  }", stream);
 }
 
@@ -241,8 +222,8 @@ weft_status network_json_write(const weft_network *network, const weft_write_opt
         {"cables", network->cable_count, write_cable},
         {"models", network->model_count, write_model},
         {"arrays", network->array_count, write_array},
-        {"vertices", network->vertex_count, write_vertex, vertex_works},
-        {"channels", network->channel_count, write_working_channel},
+        {"vertices", network->vertex_count, write_vertex},
+        {"channels", network->channel_count, write_channel},
         {"addresses", network->address_count, write_address},
     };
     fprintf(stream, "{\n  \"format\": \"%s\",\n  \"version\": %d", NETWORK_JSON_FORMAT,

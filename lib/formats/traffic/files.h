@@ -17,9 +17,9 @@ weft_status traffic_read_trace(const text_file *file, weft_traffic *traffic,
 weft_status traffic_read_graph(const text_file *file, weft_traffic *traffic,
                                const weft_context *context, weft_error *error);
 
-/** As csv_next(), and past a row of totals. */
-weft_status csv_next_traffic(csv_reader *reader, const weft_network *network, bool *found,
-                             weft_error *error);
+/** As csv_next(), and past a row of totals. Reports progress. */
+weft_status csv_next_traffic(csv_reader *reader, const weft_network *network,
+                             const weft_context *context, bool *found, weft_error *error);
 
 /** The vertex of the endpoint that the cell names, which may have failed. */
 weft_status csv_endpoint(const csv_reader *reader, size_t column, const weft_network *network,

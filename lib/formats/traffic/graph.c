@@ -17,7 +17,7 @@ enum {
     "expected the two ends of an edge, as in '3 7', and at most a weight and a time after them; "  \
     "put # before a title, and quotes round a name with spaces"
 
-typedef struct graph_reader {
+struct update_reader {
     const text_file *file;
     weft_traffic *traffic;
     const weft_context *context;
@@ -27,20 +27,14 @@ typedef struct graph_reader {
 
     /* The rest is of one pass, which reads either numbers or names. */
     bool by_name;
-    name_table names;
+    name_table *names;
     const char *first_name, *first_number;
     double highest; /* of the numbers */
     size_t columns, edges;
-} graph_reader;
-
-static void graph_reader_clear(graph_reader *reader)
-{
-    names_clear(&reader->names);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(graph_reader, graph_reader_clear)
+};
 
 /** Takes the line as the header, if it names the two ends in any of its columns. */
-static bool try_header(graph_reader *reader, const char *line, const struct text_row *row)
+static bool try_header(struct update_reader *reader, const char *line, const struct text_row *row)
 {
     for (size_t source = 0; source < row->count; source++) {
         for (size_t destination = 0; destination < row->count; destination++) {
@@ -58,7 +52,7 @@ static bool try_header(graph_reader *reader, const char *line, const struct text
 
 /** Returns the first line after the header. If there is none, that is the first of all, and
  * `numbers` is set to where the lines of words end. */
-static const char *find_start(graph_reader *reader, const char **numbers)
+static const char *find_start(struct update_reader *reader, const char **numbers)
 {
     struct text_row row;
     const char *first = row_next(reader->file->text, &row), *line = first;
@@ -95,7 +89,7 @@ static double decimal_value(struct span field)
 }
 
 /** Whether the field is a whole number, of any length. If so, gives its owner. */
-static bool own_number(graph_reader *reader, struct span field, uint32_t *owner)
+static bool own_number(struct update_reader *reader, struct span field, uint32_t *owner)
 {
     uint32_t endpoints = reader->traffic->network->endpoint_limit;
     uint64_t number = 0;
@@ -119,7 +113,7 @@ static bool own_number(graph_reader *reader, struct span field, uint32_t *owner)
 }
 
 /** In a pass for numbers, a name just sets `first_name`. */
-static weft_status find_owner(graph_reader *reader, struct span field, uint32_t *owner,
+static weft_status find_owner(struct update_reader *reader, struct span field, uint32_t *owner,
                               weft_error *error)
 {
     if (own_number(reader, unquoted(field), owner)) {
@@ -135,14 +129,14 @@ static weft_status find_owner(graph_reader *reader, struct span field, uint32_t 
     if (!reader->by_name)
         return WEFT_OK;
     g_autofree char *name = field_text(field);
-    uint32_t number = names_add(&reader->names, name);
+    uint32_t number = names_add(reader->names, name);
     *owner = number % reader->traffic->network->endpoint_limit;
     return number == WEFT_NONE ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 /* Four columns must all be numbers and be all that there is, or else the line may be an arc of
  * DIMACS, which starts with a letter, or a list of neighbours. */
-static bool is_edge(const graph_reader *reader, const struct text_row *row)
+static bool is_edge(const struct update_reader *reader, const struct text_row *row)
 {
     if (reader->header.count)
         return row->count > MAX(reader->source, reader->destination) &&
@@ -158,17 +152,17 @@ static bool is_edge(const graph_reader *reader, const struct text_row *row)
     return rest.count == 1;
 }
 
-static bool repeats_header(const graph_reader *reader, const struct text_row *row)
+static bool repeats_header(const struct update_reader *reader, const struct text_row *row)
 {
     for (size_t i = 0; i < reader->header.count && row->count == reader->header.count; i++) {
-        struct span a = row->fields[i], b = reader->header.fields[i];
-        if (a.length != b.length || memcmp(a.text, b.text, a.length) != 0)
+        if (!same_field(row->fields[i], reader->header.fields[i]))
             return false;
     }
     return row->count == reader->header.count;
 }
 
-static weft_status read_edge(graph_reader *reader, const struct text_row *row, weft_error *error)
+static weft_status read_edge(struct update_reader *reader, const struct text_row *row,
+                             weft_error *error)
 {
     const weft_network *network = reader->traffic->network;
     if (reader->header.count && row->count > reader->header.count)
@@ -194,7 +188,7 @@ static weft_status read_edge(graph_reader *reader, const struct text_row *row, w
 }
 
 /** Starts afresh from a line. A pass for numbers ends at the first name. */
-static weft_status read_pass(graph_reader *reader, const char *line, bool by_name,
+static weft_status read_pass(struct update_reader *reader, const char *line, bool by_name,
                              weft_error *error)
 {
     const text_file *file = reader->file;
@@ -215,7 +209,7 @@ static weft_status read_pass(graph_reader *reader, const char *line, bool by_nam
 }
 
 /** The first line may give the counts of vertices and edges. */
-static weft_status read_numbers(graph_reader *reader, const char *line, weft_error *error)
+static weft_status read_numbers(struct update_reader *reader, const char *line, weft_error *error)
 {
     uint32_t vertices = reader->header.count ? 0 : announced_vertices(line);
     if (!vertices)
@@ -231,7 +225,7 @@ static weft_status read_numbers(graph_reader *reader, const char *line, weft_err
     return WEFT_OK;
 }
 
-static weft_status read_updates(graph_reader *reader, weft_error *error)
+static weft_status read_updates(struct update_reader *reader, weft_error *error)
 {
     const char *numbers, *start = find_start(reader, &numbers);
     TRY(read_numbers(reader, numbers, error));
@@ -255,7 +249,8 @@ weft_status traffic_read_graph(const text_file *file, weft_traffic *traffic,
     uint32_t endpoints = traffic->network->counts.endpoints;
     if (endpoints < 2)
         return weft_fail(error, WEFT_UNSUPPORTED, "traffic needs at least two endpoints");
-    g_auto(graph_reader) reader = {file, traffic, context, .destination = 1};
+    g_auto(name_table) names = {0};
+    struct update_reader reader = {file, traffic, context, .destination = 1, .names = &names};
     TRY(read_updates(&reader, error));
     if (!traffic->updates.count)
         return file_fail(file, file->text, error, "%s",

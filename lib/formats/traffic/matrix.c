@@ -26,7 +26,7 @@ static const struct csv_column list_columns[] = {
     "for each endpoint, or names them; a trace starts with cycle,source,destination, and an "      \
     "edge list is given as graph:FILE"
 
-typedef struct matrix_reader {
+struct matrix_reader {
     weft_traffic *traffic;
     const weft_context *context;
     csv_reader *csv;
@@ -34,17 +34,10 @@ typedef struct matrix_reader {
 
     /* Of a table. Without a header, row and column i are endpoint i. */
     bool has_header, has_row_names;
-    VECTOR(uint32_t) destinations;
+    uint32_t *destinations; /* by column */
+    size_t column_count;
     bool *listed; /* by vertex: whether it has a column, or later a row */
-} matrix_reader;
-
-static void matrix_reader_clear(matrix_reader *reader)
-{
-    csv_reader_destroy(reader->csv);
-    g_free(reader->destinations.items);
-    g_free(reader->listed);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(matrix_reader, matrix_reader_clear)
+};
 
 /* A number whose mark is in doubt is one too. */
 static bool is_number(const char *text)
@@ -55,15 +48,13 @@ static bool is_number(const char *text)
 }
 
 /* The first decimal mark settles what the later ones are. */
-static weft_status read_rate(matrix_reader *reader, size_t column, double *rate, weft_error *error)
+static weft_status read_rate(struct matrix_reader *reader, size_t column, double *rate,
+                             weft_error *error)
 {
     const char *text = csv_text(reader->csv, column);
     struct notation *notation = csv_notation(reader->csv);
     struct number number;
-    if (number_read(text, notation, &number, error) != WEFT_OK) {
-        csv_locate(reader->csv, column, error);
-        return WEFT_INVALID;
-    }
+    TRY(csv_blame(reader->csv, column, number_read(text, notation, &number, error), error));
     *rate = number.value;
     if (*number.unit || !(*rate == 0 || (*rate >= 1e-30 && *rate <= 1e30)))
         return csv_fail(reader->csv, column, error,
@@ -79,7 +70,7 @@ static weft_status read_rate(matrix_reader *reader, size_t column, double *rate,
     return WEFT_OK;
 }
 
-static weft_status add_demand(matrix_reader *reader, struct demand demand, weft_error *error)
+static weft_status add_demand(struct matrix_reader *reader, struct demand demand, weft_error *error)
 {
     const weft_network *network = reader->traffic->network;
     if (demand.rate == 0)
@@ -91,15 +82,13 @@ static weft_status add_demand(matrix_reader *reader, struct demand demand, weft_
     return WEFT_OK;
 }
 
-static weft_status next_row(matrix_reader *reader, bool *found, weft_error *error)
+static weft_status next_row(struct matrix_reader *reader, bool *found, weft_error *error)
 {
-    if (!context_progress(reader->context, "reading traffic", csv_progress(reader->csv)))
-        return weft_interrupted(error);
-    return csv_next_traffic(reader->csv, reader->traffic->network, found, error);
+    return csv_next_traffic(reader->csv, reader->traffic->network, reader->context, found, error);
 }
 
 /** Adds a row of a list, and keeps it apart too if the list gives lengths. */
-static weft_status add_row(matrix_reader *reader, struct demand demand, weft_error *error)
+static weft_status add_row(struct matrix_reader *reader, struct demand demand, weft_error *error)
 {
     weft_traffic *traffic = reader->traffic;
     size_t before = traffic->demands.count;
@@ -113,7 +102,7 @@ static weft_status add_row(matrix_reader *reader, struct demand demand, weft_err
     return WEFT_OK;
 }
 
-static weft_status read_list(matrix_reader *reader, const text_file *file, weft_error *error)
+static weft_status read_list(struct matrix_reader *reader, const text_file *file, weft_error *error)
 {
     g_autofree char *extra = csv_extra_headings(reader->csv);
     if (*extra)
@@ -134,7 +123,7 @@ static weft_status read_list(matrix_reader *reader, const text_file *file, weft_
 }
 
 /** Reads the name of a row or a column, which must be new. */
-static weft_status read_label(matrix_reader *reader, size_t column, uint32_t *vertex,
+static weft_status read_label(struct matrix_reader *reader, size_t column, uint32_t *vertex,
                               weft_error *error)
 {
     TRY(csv_endpoint(reader->csv, column, reader->traffic->network, vertex, error));
@@ -147,7 +136,7 @@ static weft_status read_label(matrix_reader *reader, size_t column, uint32_t *ve
 
 /* A first row that starts with a number is data. So is one with an empty corner, if it has other
  * gaps and no names. A corner that names an endpoint heads a column. */
-static void find_layout(matrix_reader *reader, size_t width)
+static void find_layout(struct matrix_reader *reader, size_t width)
 {
     const char *corner = csv_text(reader->csv, 0);
     bool gaps = false, names = false;
@@ -163,7 +152,7 @@ static void find_layout(matrix_reader *reader, size_t width)
         (!*corner || weft_vertex_find(reader->traffic->network, corner, &vertex, NULL) != WEFT_OK);
 }
 
-static weft_status read_columns(matrix_reader *reader, weft_error *error)
+static weft_status read_columns(struct matrix_reader *reader, weft_error *error)
 {
     const weft_network *network = reader->traffic->network;
     size_t width = csv_width(reader->csv);
@@ -177,21 +166,20 @@ static weft_status read_columns(matrix_reader *reader, weft_error *error)
             error_add_detail(error, FORMS);
             return WEFT_INVALID;
         }
-        if (!vector_push(&reader->destinations, vertex))
-            return weft_out_of_memory(error);
+        reader->destinations[reader->column_count++] = vertex;
     }
     memset(reader->listed, 0, network->vertex_count * sizeof *reader->listed);
     return WEFT_OK;
 }
 
-static weft_status read_table_row(matrix_reader *reader, size_t row, weft_error *error)
+static weft_status read_table_row(struct matrix_reader *reader, size_t row, weft_error *error)
 {
-    size_t count = reader->destinations.count, first = reader->has_row_names;
+    size_t count = reader->column_count, first = reader->has_row_names;
     struct demand demand = {0};
     if (reader->has_row_names)
         TRY(read_label(reader, 0, &demand.source, error));
     else if (row < count)
-        demand.source = reader->destinations.items[row];
+        demand.source = reader->destinations[row];
     else
         return csv_fail(reader->csv, 0, error, "there are more rows than the %zu columns; " FORMS,
                         count);
@@ -199,7 +187,7 @@ static weft_status read_table_row(matrix_reader *reader, size_t row, weft_error 
         return csv_fail(reader->csv, first + count, error, "this row has more than %zu rates",
                         count);
     for (size_t c = 0; c < count; c++) {
-        demand.destination = reader->destinations.items[c];
+        demand.destination = reader->destinations[c];
         /* Without names, an empty cell could not be told from a short row or a header's corner. */
         if (reader->has_row_names && !*csv_text(reader->csv, first + c))
             continue;
@@ -209,10 +197,13 @@ static weft_status read_table_row(matrix_reader *reader, size_t row, weft_error 
     return WEFT_OK;
 }
 
-static weft_status read_table(matrix_reader *reader, weft_error *error)
+static weft_status read_table(struct matrix_reader *reader, weft_error *error)
 {
-    reader->listed = g_try_new0(bool, reader->traffic->network->vertex_count + 1);
-    if (!reader->listed)
+    g_auto(pool) scratch = {0};
+    uint32_t vertices = reader->traffic->network->vertex_count; /* each has at most one column */
+    reader->destinations = pool_new(&scratch, uint32_t, vertices);
+    reader->listed = pool_new(&scratch, bool, vertices);
+    if (scratch.failed)
         return weft_out_of_memory(error);
     bool found;
     do /* A row of one cell is a title. */
@@ -228,10 +219,10 @@ static weft_status read_table(matrix_reader *reader, weft_error *error)
         TRY(read_table_row(reader, rows++, error));
         TRY(next_row(reader, &found, error));
     }
-    if (!reader->has_row_names && rows < reader->destinations.count)
+    if (!reader->has_row_names && rows < reader->column_count)
         return weft_fail_at(error, reader->traffic->name, csv_line(reader->csv), 1,
                             "there are %zu rows for %zu columns; " FORMS, rows,
-                            reader->destinations.count);
+                            reader->column_count);
     return WEFT_OK;
 }
 
@@ -244,15 +235,15 @@ static bool has_column(const text_file *file, size_t column)
 weft_status traffic_read_matrix(const text_file *file, weft_traffic *traffic,
                                 const weft_context *context, weft_error *error)
 {
-    g_auto(matrix_reader) reader = {.traffic = traffic, .context = context};
-    if (has_column(file, DESTINATION) || has_column(file, RATE) ||
-        csv_find_header(file, list_columns, G_N_ELEMENTS(list_columns))) {
-        TRY(csv_reader_create(file, list_columns, G_N_ELEMENTS(list_columns), &reader.csv, error));
-        TRY(read_list(&reader, file, error));
-    } else {
-        reader.csv = csv_reader_create_plain(file);
-        TRY(read_table(&reader, error));
-    }
+    g_autoptr(csv_reader) csv = NULL;
+    bool is_list = has_column(file, DESTINATION) || has_column(file, RATE) ||
+                   csv_find_header(file, list_columns, G_N_ELEMENTS(list_columns));
+    if (is_list)
+        TRY(csv_reader_create(file, list_columns, G_N_ELEMENTS(list_columns), &csv, error));
+    else
+        csv = csv_reader_create_plain(file);
+    struct matrix_reader reader = {traffic, context, csv};
+    TRY(is_list ? read_list(&reader, file, error) : read_table(&reader, error));
     if (reader.failed_demands)
         context_warn(context, "%s: rates left out because an endpoint has failed: %zu",
                      traffic->name, reader.failed_demands);

@@ -7,9 +7,11 @@
 
 #define GRAPH "graph"
 
-weft_status csv_next_traffic(csv_reader *reader, const weft_network *network, bool *found,
-                             weft_error *error)
+weft_status csv_next_traffic(csv_reader *reader, const weft_network *network,
+                             const weft_context *context, bool *found, weft_error *error)
 {
+    if (!context_progress(context, "reading traffic", csv_progress(reader)))
+        return weft_interrupted(error);
     for (bool is_total = true; is_total;) {
         TRY(csv_next(reader, found, error));
         is_total = *found && csv_says_total(reader);

@@ -48,9 +48,7 @@ static weft_status read_packets(csv_reader *csv, weft_traffic *traffic, const we
 {
     const weft_network *network = traffic->network;
     for (bool found;; ++*rows) {
-        if (!context_progress(context, "reading traffic", csv_progress(csv)))
-            return weft_interrupted(error);
-        TRY(csv_next_traffic(csv, network, &found, error));
+        TRY(csv_next_traffic(csv, network, context, &found, error));
         if (!found)
             return WEFT_OK;
         if (*rows == UINT32_MAX)

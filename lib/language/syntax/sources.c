@@ -1,6 +1,5 @@
 /* Loading files and families, and keeping their text with the network. */
 #include "base/files/text.h"
-#include "base/files/version_mark.h"
 #include "language/compiler.h"
 
 #include <weft/families.h>

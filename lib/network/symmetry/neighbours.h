@@ -7,9 +7,9 @@
 #include "network/symmetry/orbits.h"
 
 struct labelled_neighbour {
-    uint32_t vertex;
-    uint32_t arc; /* the one to it, or WEFT_NONE if there is only one from it */
-    uint64_t key; /* a hash of the labels both ways */
+    uint32_t vertex; /* first, so that a neighbour compares as its vertex */
+    uint32_t arc;    /* the one to it, or WEFT_NONE if there is only one from it */
+    uint64_t key;    /* a hash of the labels both ways */
 };
 
 /** By vertex, in rising order. */

@@ -28,7 +28,6 @@ struct orbit_finder {
     struct labelling rows[MOST_ROWS];
     uint32_t row_count;
     uint32_t *image, *arc_image;
-    uint32_t *vertex_parent, *arc_parent; /* forests of the orbits, each with its lowest on top */
 };
 
 /** Whether the permutation `image` keeps all arcs and labels. Fills in `arc_image`. */
@@ -50,13 +49,14 @@ static bool is_automorphism(struct orbit_finder *work)
     return true;
 }
 
-static bool join_orbits(struct orbit_finder *work)
+/* Until it is flattened, `lowest` is a forest with the lowest member of each orbit on top. */
+static bool join_orbits(const struct orbit_finder *work, struct orbits *orbits)
 {
     bool joined = false;
     for (uint32_t v = 0; v < work->graph->vertex_count; v++)
-        joined |= set_join(work->vertex_parent, v, work->image[v]);
+        joined |= set_join(orbits->vertices.lowest, v, work->image[v]);
     for (uint32_t a = 0; a < work->graph->arc_count; a++)
-        joined |= set_join(work->arc_parent, a, work->arc_image[a]);
+        joined |= set_join(orbits->arcs.lowest, a, work->arc_image[a]);
     return joined;
 }
 
@@ -120,7 +120,7 @@ static bool find_generators(struct orbit_finder *work, struct orbits *orbits, st
         if (!match_row(work)) {
             if (!keep_row(work, scratch))
                 return false;
-        } else if (join_orbits(work)) {
+        } else if (join_orbits(work, orbits)) {
             orbits->generators[orbits->generator_count++] =
                 pool_copy(memory, work->image, count, sizeof *work->image);
             idle = 0;
@@ -168,8 +168,6 @@ bool orbits_find(struct orbits *orbits, const struct labelled_graph *graph, uint
         .random = random_stream(seed, 2),
         .image = pool_new(&scratch, uint32_t, graph->vertex_count),
         .arc_image = pool_new(&scratch, uint32_t, graph->arc_count),
-        .vertex_parent = orbits->vertices.lowest,
-        .arc_parent = orbits->arcs.lowest,
     };
     if (scratch.failed || memory->failed ||
         !find_generators(&work, orbits, effort, most_work, &scratch, memory))

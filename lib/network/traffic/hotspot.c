@@ -8,15 +8,6 @@
 #define DEFAULT_FRACTION 0.1
 #define FORM "write hotspot:ENDPOINT:FRACTION, as in hotspot:0:0.25"
 
-static weft_status read_fraction(const char *text, double *fraction, weft_error *error)
-{
-    *fraction = quantity_value(text, DIMENSION_SHARE);
-    if (!(*fraction >= 1e-30 && *fraction <= 1))
-        return weft_fail(error, WEFT_INVALID,
-                         "a hot spot's fraction is above 0 and at most 1, not '%s'; " FORM, text);
-    return WEFT_OK;
-}
-
 /** With no name, the first endpoint that works. */
 static weft_status find_hot_spot(const weft_network *network, const char *name, uint32_t *hot,
                                  weft_error *error)
@@ -40,7 +31,7 @@ static weft_status find_hot_spot(const weft_network *network, const char *name, 
     return WEFT_OK;
 }
 
-static weft_status fill_hotspot(weft_traffic *traffic, const char *parameters, weft_error *error)
+weft_status fill_hotspot(weft_traffic *traffic, const char *parameters, weft_error *error)
 {
     const weft_network *network = traffic->network;
     g_autofree char *name = g_strdup(parameters);
@@ -50,7 +41,11 @@ static weft_status fill_hotspot(weft_traffic *traffic, const char *parameters, w
     /* A name may have a colon of its own. */
     if (colon && weft_vertex_find(network, name, &hot, NULL) != WEFT_OK) {
         *colon = '\0';
-        TRY(read_fraction(colon + 1, &fraction, error));
+        fraction = quantity_value(colon + 1, DIMENSION_SHARE);
+        if (!(fraction >= 1e-30 && fraction <= 1))
+            return weft_fail(error, WEFT_INVALID,
+                             "a hot spot's fraction is above 0 and at most 1, not '%s'; " FORM,
+                             colon + 1);
     }
     TRY(find_hot_spot(network, name, &hot, error));
     traffic->has_hotspot = true;
@@ -62,9 +57,3 @@ static weft_status fill_hotspot(weft_traffic *traffic, const char *parameters, w
     }
     return WEFT_OK;
 }
-
-const struct traffic_pattern hotspot_pattern = {
-    .info = {"hotspot", "Uniform, but a tenth goes to endpoint 0; or hotspot:ENDPOINT:FRACTION"},
-    .aliases = {"hot-spot"},
-    .fill = fill_hotspot,
-};

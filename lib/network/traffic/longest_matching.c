@@ -96,9 +96,17 @@ static void match_sender(struct matching *m, uint32_t sender)
     }
 }
 
-static void matching_init(struct matching *m, uint32_t count, pool *memory)
+weft_status permute_longest_matching(struct permutation *permutation, weft_error *error)
 {
-    *m = (struct matching){
+    const weft_network *network = permutation->network;
+    uint32_t count = network->counts.endpoints;
+    if (count > MOST_ENDPOINTS)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "it takes at most %d endpoints, and there are %u" REMEDY
+                         "try bit-complement or random-permutation",
+                         MOST_ENDPOINTS, count);
+    pool *memory = permutation->scratch;
+    struct matching m = {
         .count = count,
         .vertex = pool_new(memory, uint32_t, count),
         .length = pool_new(memory, uint16_t, (size_t)count * count),
@@ -110,23 +118,9 @@ static void matching_init(struct matching *m, uint32_t count, pool *memory)
         .via = pool_new(memory, uint32_t, count),
         .open = pool_new(memory, uint32_t, count),
     };
-}
-
-static weft_status longest_matching(struct permutation *permutation, weft_error *error)
-{
-    const weft_network *network = permutation->network;
-    uint32_t count = network->counts.endpoints;
-    if (count > MOST_ENDPOINTS)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "it takes at most %d endpoints, and there are %u" REMEDY
-                         "try bit-complement or random-permutation",
-                         MOST_ENDPOINTS, count);
-    g_auto(pool) memory = {0};
-    struct matching m;
-    matching_init(&m, count, &memory);
-    uint16_t *distance = pool_new(&memory, uint16_t, network->vertex_count);
-    uint32_t *queue = pool_new(&memory, uint32_t, network->vertex_count);
-    if (memory.failed)
+    uint16_t *distance = pool_new(memory, uint16_t, network->vertex_count);
+    uint32_t *queue = pool_new(memory, uint32_t, network->vertex_count);
+    if (memory->failed)
         return weft_out_of_memory(error);
     for (uint32_t v = 0, i = 0; v < network->vertex_count; v++) {
         if (!is_endpoint(network, v))
@@ -147,9 +141,3 @@ static weft_status longest_matching(struct permutation *permutation, weft_error 
             network->vertices[m.vertex[m.receiver_of[s]]].endpoint;
     return WEFT_OK;
 }
-
-const struct traffic_pattern longest_matching_pattern = {
-    .info = {"longest-matching", "The permutation of greatest total distance: near the worst case"},
-    .aliases = {"worst"},
-    .permute = longest_matching,
-};

@@ -8,18 +8,11 @@
 
 /** The endpoints of a grid with equally many at every router. A place is a router's position, last
  * coordinate fastest, times `each`, plus the endpoint's rank at that router. */
-typedef struct grid_places {
+struct grid_places {
     struct grid grid; /* of rank 0 if the network is no such grid */
     uint32_t routers, each;
     uint32_t *place_of, *endpoint_at;
-    pool memory;
-} grid_places;
-
-static void grid_places_clear(grid_places *places)
-{
-    pool_clear(&places->memory);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(grid_places, grid_places_clear)
+};
 
 /** By vertex: a node itself, or the router on a host's lowest port, counting what has failed. */
 static void find_routers(const weft_network *network, uint32_t *router, uint32_t *port)
@@ -38,7 +31,7 @@ static void find_routers(const weft_network *network, uint32_t *router, uint32_t
     }
 }
 
-static bool place_endpoints(grid_places *places, const weft_network *network,
+static bool place_endpoints(struct grid_places *places, const weft_network *network,
                             const uint32_t *router, uint32_t *taken)
 {
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
@@ -54,16 +47,17 @@ static bool place_endpoints(grid_places *places, const weft_network *network,
     return true;
 }
 
-static weft_status grid_places_init(grid_places *places, const weft_network *network,
-                                    weft_error *error)
+static weft_status grid_places_init(struct grid_places *places,
+                                    const struct permutation *permutation, weft_error *error)
 {
-    TRY(grid_recognise(network, &places->memory, &places->grid, error));
-    places->place_of = pool_new(&places->memory, uint32_t, network->endpoint_limit);
-    places->endpoint_at = pool_new(&places->memory, uint32_t, network->endpoint_limit);
-    uint32_t *router = pool_new(&places->memory, uint32_t, network->vertex_count);
-    uint32_t *port = pool_new(&places->memory, uint32_t, network->vertex_count);
-    uint32_t *taken = pool_new(&places->memory, uint32_t, network->vertex_count);
-    if (places->memory.failed)
+    const weft_network *network = permutation->network;
+    TRY(grid_recognise(network, permutation->scratch, &places->grid, error));
+    places->place_of = pool_new(permutation->scratch, uint32_t, network->endpoint_limit);
+    places->endpoint_at = pool_new(permutation->scratch, uint32_t, network->endpoint_limit);
+    uint32_t *router = pool_new(permutation->scratch, uint32_t, network->vertex_count);
+    uint32_t *port = pool_new(permutation->scratch, uint32_t, network->vertex_count);
+    uint32_t *taken = pool_new(permutation->scratch, uint32_t, network->vertex_count);
+    if (permutation->scratch->failed)
         return weft_out_of_memory(error);
     places->routers = 1;
     for (uint32_t d = 0; d < places->grid.rank; d++)
@@ -80,8 +74,8 @@ static weft_status grid_places_init(grid_places *places, const weft_network *net
 static weft_status shift(struct permutation *permutation, uint32_t (*step)(uint32_t length),
                          weft_error *error)
 {
-    g_auto(grid_places) places = {0};
-    TRY(grid_places_init(&places, permutation->network, error));
+    struct grid_places places;
+    TRY(grid_places_init(&places, permutation, error));
     for (uint32_t e = 0; e < permutation->count; e++) {
         if (!places.grid.rank) {
             permutation->destination[e] = (e + step(permutation->count)) % permutation->count;
@@ -109,12 +103,12 @@ static uint32_t one(uint32_t length)
     return 1;
 }
 
-static weft_status tornado(struct permutation *permutation, weft_error *error)
+weft_status permute_tornado(struct permutation *permutation, weft_error *error)
 {
     return shift(permutation, just_under_half, error);
 }
 
-static weft_status neighbour(struct permutation *permutation, weft_error *error)
+weft_status permute_neighbour(struct permutation *permutation, weft_error *error)
 {
     return shift(permutation, one, error);
 }
@@ -149,10 +143,10 @@ static uint32_t half_positions(const struct grid *grid)
     return positions;
 }
 
-static weft_status transpose(struct permutation *permutation, weft_error *error)
+weft_status permute_transpose(struct permutation *permutation, weft_error *error)
 {
-    g_auto(grid_places) places = {0};
-    TRY(grid_places_init(&places, permutation->network, error));
+    struct grid_places places;
+    TRY(grid_places_init(&places, permutation, error));
     uint32_t side = half_positions(&places.grid);
     for (uint32_t e = 0; side && e < permutation->count; e++) {
         uint32_t position = places.place_of[e] / places.each,
@@ -169,10 +163,10 @@ static weft_status transpose(struct permutation *permutation, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status bit_complement(struct permutation *permutation, weft_error *error)
+weft_status permute_bit_complement(struct permutation *permutation, weft_error *error)
 {
-    g_auto(grid_places) places = {0};
-    TRY(grid_places_init(&places, permutation->network, error));
+    struct grid_places places;
+    TRY(grid_places_init(&places, permutation, error));
     if (!places.grid.rank && !count_bits(permutation))
         return refuse(permutation, "a grid or a power of two endpoints", error);
     uint32_t last = permutation->count - 1;
@@ -182,7 +176,7 @@ static weft_status bit_complement(struct permutation *permutation, weft_error *e
     return WEFT_OK;
 }
 
-static weft_status bit_reversal(struct permutation *permutation, weft_error *error)
+weft_status permute_bit_reversal(struct permutation *permutation, weft_error *error)
 {
     unsigned bits = count_bits(permutation);
     if (!bits)
@@ -192,7 +186,7 @@ static weft_status bit_reversal(struct permutation *permutation, weft_error *err
     return WEFT_OK;
 }
 
-static weft_status shuffle(struct permutation *permutation, weft_error *error)
+weft_status permute_shuffle(struct permutation *permutation, weft_error *error)
 {
     unsigned bits = count_bits(permutation);
     if (!bits)
@@ -210,7 +204,7 @@ static bool moves_any(const struct permutation *permutation)
     return false;
 }
 
-static weft_status random_permutation(struct permutation *permutation, weft_error *error)
+weft_status permute_at_random(struct permutation *permutation, weft_error *error)
 {
     (void)error;
     struct random random = {context_seed(permutation->context)};
@@ -218,42 +212,3 @@ static weft_status random_permutation(struct permutation *permutation, weft_erro
         random_shuffle(&random, permutation->destination, permutation->count, permutation->count);
     return WEFT_OK;
 }
-
-const struct traffic_pattern transpose_pattern = {
-    .info = {"transpose", "Swaps the two halves of the coordinates, or of the bits"},
-    .permute = transpose,
-};
-
-const struct traffic_pattern bit_complement_pattern = {
-    .info = {"bit-complement", "Mirrors every coordinate, or inverts every bit"},
-    .aliases = {"bitcomp"},
-    .permute = bit_complement,
-};
-
-const struct traffic_pattern bit_reversal_pattern = {
-    .info = {"bit-reversal", "Reverses the bits of the endpoint's number"},
-    .aliases = {"bitrev", "bit-reverse"},
-    .permute = bit_reversal,
-};
-
-const struct traffic_pattern shuffle_pattern = {
-    .info = {"shuffle", "Rotates the bits left by one"},
-    .permute = shuffle,
-};
-
-const struct traffic_pattern tornado_pattern = {
-    .info = {"tornado", "Goes just under half way round in every dimension"},
-    .permute = tornado,
-};
-
-const struct traffic_pattern neighbour_pattern = {
-    .info = {"neighbour", "Goes one step on in every dimension"},
-    .aliases = {"neighbor"},
-    .permute = neighbour,
-};
-
-const struct traffic_pattern random_permutation_pattern = {
-    .info = {"random-permutation", "One permutation, drawn from the seed"},
-    .aliases = {"randperm", "permutation"},
-    .permute = random_permutation,
-};

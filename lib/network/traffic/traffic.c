@@ -5,34 +5,43 @@
 
 #include <stdlib.h>
 
-static const struct traffic_pattern uniform_pattern = {
-    .info = {"uniform", "Each endpoint sends evenly to all the others"},
-};
-
-static const struct traffic_pattern bursty_pattern = {
-    .info = {"bursty", "Uniform, in bursts of 8 packets on average"},
-    .burst = 8,
-};
-
-static const struct traffic_pattern *const patterns[] = {
-    &uniform_pattern,          &transpose_pattern,
-    &bit_complement_pattern,   &bit_reversal_pattern,
-    &shuffle_pattern,          &tornado_pattern,
-    &neighbour_pattern,        &random_permutation_pattern,
-    &longest_matching_pattern, &hotspot_pattern,
-    &bursty_pattern,
+static const struct traffic_pattern patterns[] = {
+    {{"uniform", "Each endpoint sends evenly to all the others"}},
+    {{"transpose", "Swaps the two halves of the coordinates, or of the bits"},
+     .permute = permute_transpose},
+    {{"bit-complement", "Mirrors every coordinate, or inverts every bit"},
+     {"bitcomp"},
+     .permute = permute_bit_complement},
+    {{"bit-reversal", "Reverses the bits of the endpoint's number"},
+     {"bitrev", "bit-reverse"},
+     .permute = permute_bit_reversal},
+    {{"shuffle", "Rotates the bits left by one"}, .permute = permute_shuffle},
+    {{"tornado", "Goes just under half way round in every dimension"}, .permute = permute_tornado},
+    {{"neighbour", "Goes one step on in every dimension"},
+     {"neighbor"},
+     .permute = permute_neighbour},
+    {{"random-permutation", "One permutation, drawn from the seed"},
+     {"randperm", "permutation"},
+     .permute = permute_at_random},
+    {{"longest-matching", "The permutation of greatest total distance: near the worst case"},
+     {"worst"},
+     .permute = permute_longest_matching},
+    {{"hotspot", "Uniform, but a tenth goes to endpoint 0; or hotspot:ENDPOINT:FRACTION"},
+     {"hot-spot"},
+     .fill = fill_hotspot},
+    {{"bursty", "Uniform, in bursts of 8 packets on average"}, .burst = 8},
 };
 
 weft_info weft_traffic_info(size_t index)
 {
-    return index < G_N_ELEMENTS(patterns) ? patterns[index]->info : (weft_info){0};
+    return index < G_N_ELEMENTS(patterns) ? patterns[index].info : (weft_info){0};
 }
 
 const struct traffic_pattern *traffic_pattern_find(const char *name)
 {
     g_autofree char *word = g_strdelimit(g_ascii_strdown(name, -1), "_ ", '-');
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
-        const struct traffic_pattern *pattern = patterns[i];
+        const struct traffic_pattern *pattern = &patterns[i];
         if (g_str_equal(word, pattern->info.name) || g_strcmp0(word, pattern->aliases[0]) == 0 ||
             g_strcmp0(word, pattern->aliases[1]) == 0)
             return pattern;
@@ -93,12 +102,14 @@ static weft_status list_permutation(weft_traffic *traffic, const struct traffic_
                                     const weft_context *context, weft_error *error)
 {
     const weft_network *network = traffic->network;
-    g_autofree uint32_t *destination = g_try_new(uint32_t, network->endpoint_limit);
+    g_auto(pool) scratch = {0};
+    uint32_t *destination = pool_new(&scratch, uint32_t, network->endpoint_limit);
     if (!destination)
         return weft_out_of_memory(error);
     for (uint32_t e = 0; e < network->endpoint_limit; e++)
         destination[e] = e;
-    struct permutation permutation = {network, context, network->endpoint_limit, destination};
+    struct permutation permutation = {network, context, network->endpoint_limit, destination,
+                                      &scratch};
     TRY(pattern->permute(&permutation, error));
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
         struct demand demand = {weft_endpoint_vertex(network, e),

@@ -59,7 +59,10 @@ struct permutation {
     const weft_context *context;
     uint32_t count;
     uint32_t *destination; /* to be filled; it starts as the identity */
+    pool *scratch;
 };
+
+typedef weft_status permuter(struct permutation *permutation, weft_error *error);
 
 struct traffic_pattern {
     weft_info info;
@@ -67,14 +70,13 @@ struct traffic_pattern {
     double burst;
     /* A pattern with neither function is uniform. Where one does not apply, it gives
      * WEFT_UNSUPPORTED and the reason. `parameters` is what follows "NAME:", or "". */
-    weft_status (*permute)(struct permutation *permutation, weft_error *error);
+    permuter *permute;
     weft_status (*fill)(weft_traffic *traffic, const char *parameters, weft_error *error);
 };
 
-extern const struct traffic_pattern transpose_pattern, bit_complement_pattern, bit_reversal_pattern;
-extern const struct traffic_pattern shuffle_pattern, tornado_pattern, neighbour_pattern;
-extern const struct traffic_pattern random_permutation_pattern, longest_matching_pattern;
-extern const struct traffic_pattern hotspot_pattern;
+permuter permute_transpose, permute_bit_complement, permute_bit_reversal, permute_shuffle,
+    permute_tornado, permute_neighbour, permute_at_random, permute_longest_matching;
+weft_status fill_hotspot(weft_traffic *traffic, const char *parameters, weft_error *error);
 
 /** The pattern with this name or alias, in any letter case; or NULL. */
 const struct traffic_pattern *traffic_pattern_find(const char *name);
