@@ -10,7 +10,7 @@
 #include "analysis/reports/multicast.h"
 #include "analysis/reports/routing.h"
 #include "analysis/request/destination.h"
-#include "formats/tables/table_folder.h"
+#include "formats/tables/table_formats.h"
 
 #include <stdlib.h>
 

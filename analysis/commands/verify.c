@@ -2,7 +2,7 @@
 #include "analysis/options/multicast.h"
 #include "analysis/reports/audit.h"
 #include "analysis/reports/multicast_audit.h"
-#include "formats/tables/table_folder.h"
+#include "formats/tables/table_formats.h"
 
 #define FIGURE_GROUP "verify"
 
@@ -132,7 +132,8 @@ static weft_status audit(weft_request *call, const weft_network *network, const 
     judge_switch_routes(call, weft_table_verdict(table));
     weft_report *section = REPORT_SECTION(
         call->report, "multicast", "Multicast",
-        "Null without multicast tables. With them, the result's `safe`, `deadlock_free` and `cycle` "
+        "Null without multicast tables. With them, the result's `safe`, `deadlock_free` and "
+        "`cycle` "
         "cover both kinds of traffic, but its `unreachable` still concerns unicast alone",
         .quiet = true, .apart = true);
     if (multicast)
@@ -176,7 +177,8 @@ static weft_status check_table(verification *v, const weft_table *table, const c
         if (go_together(v, path, v->multicast->pdata[i]))
             TRY(check_pair(v, table, path, v->multicast->pdata[i], error));
     }
-    return weft_report_count(v->checks) > before ? WEFT_OK : check_pair(v, table, path, NULL, error);
+    return weft_report_count(v->checks) > before ? WEFT_OK
+                                                 : check_pair(v, table, path, NULL, error);
 }
 
 /* For a folder without tables, opening it says what was looked for. */
@@ -199,8 +201,9 @@ static weft_status run_verify(weft_request *call, weft_error *error)
         .call = call,
         .unicast = g_ptr_array_new_with_free_func(g_free),
         .multicast = g_ptr_array_new_with_free_func(g_free),
-        .checks = REPORT_LIST(NULL, "tables", "",
-                              "Each check. The other keys are of the first to fail, or else of the first"),
+        .checks = REPORT_LIST(
+            NULL, "tables", "",
+            "Each check. The other keys are of the first to fail, or else of the first"),
     };
     call->report_to_output = true;
     if (g_file_test(call->arguments[1], G_FILE_TEST_IS_DIR))
@@ -220,6 +223,7 @@ const struct command verify_command = {
     .summary = "Check routing tables for deadlock and for routes that do not arrive",
     .example = "'torus(8, 8)' routes.csv",
     .result = "[network], [routing], [proof] and [audit]",
-    .options = {verify_options, stated_router_options, group_options, audit_options, network_options},
+    .options = {verify_options, stated_router_options, group_options, audit_options,
+                network_options},
     .run = run_verify,
 };

@@ -20,7 +20,6 @@ library_sources += files(
   'engines/tree_bound.c',
   'engines/tree_order.c',
   'engines/tree_paths.c',
-  'engines/two_way.c',
   'engines/vc_advice.c',
   'engines/vc_assignment.c',
   'function.c',

@@ -54,10 +54,9 @@ static weft_status start_worker(void *data, void *state, weft_error *error)
     return worker->loads && worker->flows ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static void finish_worker(void *data, void *state)
+static void finish_worker(void *data G_GNUC_UNUSED, void *state)
 {
     struct shift_worker *worker = state;
-    (void)data;
     g_free(worker->loads);
     g_free(worker->flows);
 }

@@ -67,15 +67,14 @@ weft_status sources_find(const weft_network *network, const bool *has_rules, uin
     return WEFT_OK;
 }
 
-void sources_load_own_channels(const weft_network *network, const source_list *from,
+void sources_load_own_channels(const weft_network *network, const source_list *from, uint64_t pair,
                                uint64_t *loads)
 {
     for (uint32_t g = 0; g < from->endpoint_groups; g++) {
         for (uint32_t i = 0; i < from->groups[g].count; i++) {
             const struct route_source *sender = &from->senders[from->groups[g].first + i];
             if (sender->in_port)
-                loads[network->out_first[sender->vertex]] =
-                    (uint64_t)(network->counts.endpoints - 1) * PAIR_PARTS;
+                loads[network->out_first[sender->vertex]] = (network->counts.endpoints - 1) * pair;
         }
     }
 }

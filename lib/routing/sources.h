@@ -35,9 +35,9 @@ typedef struct source_list {
 weft_status sources_find(const weft_network *network, const bool *has_rules, uint32_t limit,
                          pool *owner, source_list *found, weft_error *error);
 
-/** A grouped host's own channel is on none of its group's routes. Sets its load, in PAIR_PARTS, to
- * a pair for each other endpoint. */
-void sources_load_own_channels(const weft_network *network, const source_list *from,
+/** A grouped host's own channel is on none of its group's routes. Sets its load to `pair` for each
+ * other endpoint. */
+void sources_load_own_channels(const weft_network *network, const source_list *from, uint64_t pair,
                                uint64_t *loads);
 
 /** Whether a channel into the address's vertex is one that it may arrive on. */

@@ -1,5 +1,6 @@
 #include "routing/trace.h"
 
+#include "base/context.h"
 #include "base/error.h"
 
 weft_status trace_prepare(trace *routes, const routing_function *function, weft_error *error)
@@ -192,14 +193,16 @@ void trace_restart(trace *routes, uint32_t address)
 {
     for (size_t s = 1; s < routes->states.count; s++)
         routes->state_of[routes->states.items[s].key] = 0;
-    routes->states.count = 1;
-    routes->arcs.count = routes->starts.count = routes->order.count = 0;
+    routes->states.count = routes->endpoint_states = 1;
+    routes->arcs.count = routes->starts.count = routes->order.count = routes->endpoint_starts = 0;
     routes->address = address;
 }
 
 weft_status trace_address(trace *routes, uint32_t address, weft_error *error)
 {
     trace_restart(routes, address);
+    if (routes->network->addresses[address].failed)
+        return WEFT_OK;
     add_groups(routes, 0, routes->sources->endpoint_groups);
     if (hosts_pick_ports(routes->network))
         add_other_ports(routes);
@@ -207,6 +210,14 @@ weft_status trace_address(trace *routes, uint32_t address, weft_error *error)
     routes->endpoint_states = routes->states.count;
     add_groups(routes, routes->sources->endpoint_groups, routes->sources->group_count);
     return routes->exhausted ? weft_out_of_memory(error) : WEFT_OK;
+}
+
+weft_status trace_with_progress(trace *routes, uint32_t address, const char *stage,
+                                const weft_context *context, weft_error *error)
+{
+    if (!context_progress(context, stage, (double)address / routes->network->address_count))
+        return weft_interrupted(error);
+    return trace_address(routes, address, error);
 }
 
 void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc, uint64_t flow)

@@ -59,8 +59,13 @@ typedef struct trace {
 
 weft_status trace_prepare(trace *routes, const routing_function *function, weft_error *error);
 
-/** Replaces the graph with that of another address. Linear in the graph's size. */
+/** Replaces the graph with that of another address, which is empty if that has failed. Linear in
+ * the graph's size. */
 weft_status trace_address(trace *routes, uint32_t address, weft_error *error);
+
+/** The same, as a step of a stage that takes all the addresses in order. */
+weft_status trace_with_progress(trace *routes, uint32_t address, const char *stage,
+                                const weft_context *context, weft_error *error);
 
 /** Starts an empty graph for an address, to which trace_add_flow() adds only the routes in use. */
 void trace_restart(trace *routes, uint32_t address);

@@ -125,6 +125,14 @@ static void test_other_fabric(void)
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         assert_ends(WEFT("verify", others[i], "o"), 2, "another fabric");
     assert_ends(WEFT("verify", "fat_tree(8)", "c"), 2, "another fabric");
+
+    g_autoptr(weft_network) other = open_network("fat_tree(8)");
+    g_autoptr(weft_table) table = NULL;
+    weft_error refusal;
+    const char *path = scratch_file("pair.lfts", pair_tables);
+    g_assert_cmpint(weft_table_open(other, path, NULL, &table, &refusal), ==, WEFT_INVALID);
+    g_assert_cmpstr(refusal.file, ==, path);
+    g_assert_true(g_str_has_prefix(refusal.cause, "these tables are for another fabric"));
 }
 
 static void count_warning(void *data, const char *message)

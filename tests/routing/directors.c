@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "network/builder.h"
 #include "network/levels.h"
-#include "routing/engines/tree_bound.h"
+#include "routing/engines/fat_tree.h"
 #include "tests/routing/compare.h"
 
 #include <string.h>

@@ -118,10 +118,24 @@ static void test_loads_of_any_traffic(void)
     }
 }
 
+static void test_flows_without_a_rate(void)
+{
+    g_autoptr(weft_network) network = open_network("torus(3, 3)");
+    g_autoptr(weft_table) table = NULL;
+    assert_ok(weft_route(network, NULL, &table, &error));
+    g_autofree double *loads = g_new0(double, network->channel_count);
+    struct flow idle = {network->addresses[0].vertex, 0, {4}, 0};
+    struct routed_traffic traffic = {.flows = &idle, .flow_count = 1};
+    assert_ok(routing_loads(table, &traffic, NULL, loads, &error));
+    for (uint32_t c = 0; c < network->channel_count; c++)
+        g_assert_true(loads[c] == 0);
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/function/without-a-table", test_function_without_a_table);
     g_test_add_func("/function/loads", test_loads_of_any_traffic);
+    g_test_add_func("/function/flows-without-a-rate", test_flows_without_a_rate);
     return g_test_run();
 }

@@ -75,8 +75,9 @@ weft_status dump_add_other_views(fabric_dump *dump, weft_error *error);
  * are an error, and so is a missing one unless `partial`. O(E log E). */
 weft_status dump_join_ends(fabric_dump *dump, bool partial, weft_error *error);
 
-/** The network of a dump whose ends are joined: switches, then adapters, each in GUID order. */
-weft_status dump_make_network(const fabric_dump *dump, weft_network **network, weft_error *error);
+/** Joins the ends, and makes the network: switches, then adapters, each in GUID order. */
+weft_status dump_make_network(fabric_dump *dump, bool partial, weft_network **network,
+                              weft_error *error);
 
 /** Whether an adapter of this description is part of a switch: its aggregation node or router. */
 bool describes_service_host(const char *description);

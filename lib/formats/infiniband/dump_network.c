@@ -1,16 +1,12 @@
 /* From a dump's nodes and links to vertices, names and cables. */
 #include "base/error.h"
-#include "base/search.h"
 #include "formats/infiniband/dump.h"
+#include "formats/infiniband/fabric_routes.h"
 #include "formats/infiniband/link_speed.h"
 #include "network/builder.h"
+#include "network/pairing.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-enum {
-    LAST_UNICAST_LID = 0xbfff
-};
 
 struct dump_builder {
     const fabric_dump *dump;
@@ -18,19 +14,6 @@ struct dump_builder {
     uint32_t *vertex_of; /* by node */
     uint32_t cable_of[LINK_SPEED_COUNT];
 };
-
-struct ranked_node {
-    uint64_t guid;
-    uint32_t node;
-    uint32_t name;
-};
-
-static int compare_guids(const void *left, const void *right)
-{
-    const struct ranked_node *a = left, *b = right;
-    ORDER_BY(a->guid, b->guid);
-    return THREE_WAY(a->node, b->node);
-}
 
 static struct span own_description(const struct dump_node *node)
 {
@@ -64,7 +47,7 @@ static weft_status add_port(struct dump_builder *maker, const struct dump_port *
         .guid = port->guid ? port->guid : node->guid + port->port,
         .vertex = maker->vertex_of[port->node],
         .port = port->port,
-        .lid = port->lid <= LAST_UNICAST_LID ? port->lid : 0,
+        .lid = port->lid < LID_COUNT ? port->lid : 0,
         .lmc = MIN(port->lmc, UINT8_MAX),
     };
     return file_blame(maker->dump->file, place,
@@ -79,7 +62,7 @@ static weft_status add_vertex(struct dump_builder *maker, uint32_t number, const
     g_autofree char *description = g_strndup(given.text, given.length);
     g_autofree char *own = dump_plain_text(own_description(node));
     g_autofree char *suffixed =
-        g_strdup_printf("%s%s0x%016" PRIx64, name, *name ? " " : "", node->guid);
+        g_strdup_printf("%s%s" GUID_FORMAT, name, *name ? " " : "", node->guid);
     struct fabric_node fabric = {node->guid, node->system_guid, node->vendor_id, node->device_id,
                                  description};
     struct vertex_spec spec = {
@@ -98,18 +81,18 @@ static weft_status add_vertex(struct dump_builder *maker, uint32_t number, const
     return node->kind == WEFT_SWITCH ? add_port(maker, &management, node->place, error) : WEFT_OK;
 }
 
-static weft_status check_guids(const fabric_dump *dump, const struct ranked_node *ranked,
+static weft_status check_guids(const fabric_dump *dump, const struct keyed *ranked,
                                weft_error *error)
 {
     for (size_t i = 1; i < dump->nodes.count; i++) {
-        if (ranked[i].guid != ranked[i - 1].guid)
+        if (ranked[i].key != ranked[i - 1].key)
             continue;
         size_t line, column;
-        text_locate(dump->file->text, dump->nodes.items[ranked[i - 1].node].place, &line, &column);
-        return file_fail(dump->file, dump->nodes.items[ranked[i].node].place, error,
-                         "the node on line %zu has the GUID 0x%016" PRIx64 " too" REMEDY
+        text_locate(dump->file->text, dump->nodes.items[ranked[i - 1].value].place, &line, &column);
+        return file_fail(dump->file, dump->nodes.items[ranked[i].value].place, error,
+                         "the node on line %zu has the GUID " GUID_FORMAT " too" REMEDY
                          "give each its own",
-                         line, ranked[i].guid);
+                         line, ranked[i].key);
     }
     return WEFT_OK;
 }
@@ -120,24 +103,26 @@ static weft_status add_vertices(struct dump_builder *maker, weft_error *error)
     size_t count = dump->nodes.count;
     g_auto(name_table) names = {0};
     g_auto(pool) scratch = {0};
-    struct ranked_node *ranked = pool_new(&scratch, struct ranked_node, count);
+    struct keyed *ranked = pool_new(&scratch, struct keyed, count); /* the nodes, by GUID */
+    uint32_t *name_of = pool_new(&scratch, uint32_t, count);
     uint32_t *bearers = pool_new(&scratch, uint32_t, count);
     if (scratch.failed)
         return weft_out_of_memory(error);
     for (uint32_t n = 0; n < count; n++) {
         g_autofree char *name = dump_plain_text(description_of(&dump->nodes.items[n]));
-        ranked[n] = (struct ranked_node){dump->nodes.items[n].guid, n, names_add(&names, name)};
-        if (ranked[n].name == WEFT_NONE)
+        ranked[n] = (struct keyed){dump->nodes.items[n].guid, n};
+        name_of[n] = names_add(&names, name);
+        if (name_of[n] == WEFT_NONE)
             return weft_out_of_memory(error);
-        bearers[ranked[n].name]++;
+        bearers[name_of[n]]++;
     }
-    qsort(ranked, count, sizeof *ranked, compare_guids);
+    keyed_sort(ranked, count);
     TRY(check_guids(dump, ranked, error));
     for (weft_kind kind = WEFT_SWITCH; kind <= WEFT_HOST; kind++) {
-        for (const struct ranked_node *r = ranked; r < ranked + count; r++) {
-            if (dump->nodes.items[r->node].kind == kind)
-                TRY(add_vertex(maker, r->node, names_at(&names, r->name), bearers[r->name] > 1,
-                               error));
+        for (size_t i = 0; i < count; i++) {
+            uint32_t node = ranked[i].value, name = name_of[node];
+            if (dump->nodes.items[node].kind == kind)
+                TRY(add_vertex(maker, node, names_at(&names, name), bearers[name] > 1, error));
         }
     }
     return WEFT_OK;
@@ -186,8 +171,10 @@ static weft_status add_link(struct dump_builder *maker, const struct dump_link *
     return WEFT_OK;
 }
 
-weft_status dump_make_network(const fabric_dump *dump, weft_network **network, weft_error *error)
+weft_status dump_make_network(fabric_dump *dump, bool partial, weft_network **network,
+                              weft_error *error)
 {
+    TRY(dump_join_ends(dump, partial, error));
     if (!dump->nodes.count)
         return file_fail(dump->file, dump->file->text, error,
                          "the dump lists no switch or adapter" REMEDY "take it again");

@@ -68,8 +68,6 @@ static weft_status check_rules(const weft_table *table, weft_error *error)
         return weft_out_of_memory(error);
     TRY(trace_prepare(&routes, table->function, error));
     for (uint32_t address = 0; address < network->address_count; address++) {
-        if (network->addresses[address].failed)
-            continue;
         memset(ports, 0, network->vertex_count * sizeof *ports);
         TRY(trace_address(&routes, address, error));
         for (size_t s = 1; s < routes.states.count; s++)
@@ -178,12 +176,12 @@ unsigned service_level(const weft_table *table, const struct fabric_port *source
         vertex = c->to;
         in_port = c->to_port;
     }
-    if (vertex == fabric->addresses[address].vertex ||
-        !weft_table_lookup(table, vertex, in_port, vc, address, &choice, 1))
+    if (vertex == fabric->addresses[address].vertex)
         return 0;
-    uint32_t channel = channel_from_port(fabric, vertex, choice.port);
-    bool counts = channel != WEFT_NONE && joins_routers(fabric, channel);
-    return counts && choice.vc < table->proof.verdict.vcs ? choice.vc : 0;
+    weft_hop hop =
+        routing_next_hop(table->function, vertex, in_port, (struct packet_header){address, vc});
+    bool counts = hop.channel != WEFT_NONE && joins_routers(fabric, hop.channel);
+    return counts && hop.vc < table->proof.verdict.vcs ? hop.vc : 0;
 }
 
 bool port_is_up(const weft_network *fabric, const struct fabric_port *port)

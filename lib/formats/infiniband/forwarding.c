@@ -101,11 +101,11 @@ static weft_status check_last_hops(const weft_table *table, const lid_map *map, 
         wrong += entry && entry != c->from_port;
     }
     if (wrong > 1 && wrong * 2 > entries)
-        return weft_fail(error, WEFT_INVALID,
-                         "%s: these tables are for another fabric%s: %u of %u host ports are not "
-                         "where %s has them",
-                         path, map->guessed ? ", or the LIDs have changed" : "", wrong, entries,
-                         fabric->name);
+        return weft_fail_at(error, path, 0, 0,
+                            "these tables are for another fabric%s: %u of %u host ports are not "
+                            "where %s has them",
+                            map->guessed ? ", or the LIDs have changed" : "", wrong, entries,
+                            fabric->name);
     if (wrong && map->guessed)
         context_warn(map->context,
                      "some hosts' own switches send their LIDs elsewhere (%u in all); the entries "

@@ -4,12 +4,9 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "formats/infiniband/forwarding.h"
+#include "network/pairing.h"
 
 #include <string.h>
-
-/* A maker's GUID starts with its 24-bit number. Smaller ones are counted out, alike in any fabric.
- */
-#define LEAST_MAKERS_GUID (UINT64_C(1) << 40)
 
 struct lid_evidence {
     lid_map *map;
@@ -87,8 +84,8 @@ static weft_status note_line(void *data, const struct table_line *line, weft_err
     uint64_t *known = &evidence->guid_of[line->lid];
     if (line->guid && *known && *known != line->guid)
         return file_fail(line->file, line->at, error,
-                         "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT
-                         " above; dump all the tables again, at one time and from one subnet",
+                         "LID %u is port " GUID_FORMAT " here but " GUID_FORMAT " above" REMEDY
+                         "dump all the tables again, at one time and from one subnet",
                          line->lid, line->guid, *known);
     *known = line->guid ? line->guid : *known;
     evidence->listed[line->lid] = true;
@@ -141,8 +138,7 @@ static void read_subnet_list(struct lid_evidence *evidence, GHashTable *named,
     }
 }
 
-static weft_status read_lists(struct lid_evidence *evidence, const char *folder,
-                              const weft_context *context, weft_error *error)
+static weft_status read_lists(struct lid_evidence *evidence, const char *folder, weft_error *error)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (unsigned lid = 1; lid < LID_COUNT; lid++) {
@@ -152,7 +148,7 @@ static weft_status read_lists(struct lid_evidence *evidence, const char *folder,
     g_auto(text_file) file = {0};
     bool for_ibdmchk = g_str_has_suffix(evidence->path, "/fdbs");
     TRY(read_if_present(folder, for_ibdmchk ? "subnet.lst" : "guid2lid", &evidence->map->memory,
-                        context, &file, error));
+                        evidence->map->context, &file, error));
     if (!for_ibdmchk)
         return read_guid2lid(evidence, named, &file, error);
     read_subnet_list(evidence, named, &file);
@@ -180,11 +176,12 @@ static weft_status match_by_guid(struct lid_evidence *evidence, unsigned lid, we
     uint32_t address = address_at(evidence, port, kept ? lid - port->lid : lid % count);
     evidence->moved_ports += port->lid && !kept;
     if (evidence->lid_of[address])
-        return weft_fail(error, WEFT_INVALID,
-                         "%s: '%s' has the LIDs %u and %u on one port, which its LMC of %u in %s "
-                         "does not allow" REMEDY "dump the fabric again, with plain ibnetdiscover",
-                         evidence->path, weft_vertex_name(fabric, port->vertex),
-                         evidence->lid_of[address], lid, port->lmc, fabric->name);
+        return weft_fail_at(error, evidence->path, 0, 0,
+                            "'%s' has the LIDs %u and %u on one port, which its LMC of %u in %s "
+                            "does not allow" REMEDY
+                            "dump the fabric again, with plain ibnetdiscover",
+                            weft_vertex_name(fabric, port->vertex), evidence->lid_of[address], lid,
+                            port->lmc, fabric->name);
     evidence->lid_of[address] = lid;
     evidence->map->address_of[lid] = address;
     return WEFT_OK;
@@ -194,18 +191,18 @@ static weft_status check_fabric(const struct lid_evidence *evidence, weft_error 
 {
     const char *path = evidence->path, *name = evidence->map->fabric->name;
     if (!evidence->switches)
-        return weft_fail(error, WEFT_INVALID, "%s: no switch's table was found", path);
+        return weft_fail_at(error, path, 0, 0, "no switch's table was found");
     if (evidence->unknown_switches * 2 > evidence->switches)
-        return weft_fail(error, WEFT_INVALID,
-                         "%s: these tables are for another fabric: %s lacks %u of their %u "
-                         "switches, first " GUID_FORMAT,
-                         path, name, evidence->unknown_switches, evidence->switches,
-                         evidence->first_unknown_switch);
+        return weft_fail_at(error, path, 0, 0,
+                            "these tables are for another fabric: %s lacks %u of their %u "
+                            "switches, first " GUID_FORMAT,
+                            name, evidence->unknown_switches, evidence->switches,
+                            evidence->first_unknown_switch);
     if (evidence->unknown_ports * 2 > evidence->named_ports)
-        return weft_fail(error, WEFT_INVALID,
-                         "%s: these tables are for another fabric: %s lacks %u of the %u ports "
-                         "that they lead to",
-                         path, name, evidence->unknown_ports, evidence->named_ports);
+        return weft_fail_at(error, path, 0, 0,
+                            "these tables are for another fabric: %s lacks %u of the %u ports "
+                            "that they lead to",
+                            name, evidence->unknown_ports, evidence->named_ports);
     return WEFT_OK;
 }
 
@@ -221,10 +218,11 @@ static uint32_t count_nameless(const struct lid_evidence *evidence)
 static weft_status distrust_lids(const struct lid_evidence *evidence, const char *cause,
                                  weft_error *error)
 {
-    return weft_fail(error, WEFT_INVALID,
-                     "%s: the entries give no port GUIDs, and %s %s" REMEDY
-                     "use the output of dump_fts, a folder that has their guid2lid, or a new dump",
-                     evidence->path, evidence->map->fabric->name, cause);
+    return weft_fail_at(
+        error, evidence->path, 0, 0,
+        "the entries give no port GUIDs, and %s %s" REMEDY
+        "use the output of dump_fts, a folder that has their guid2lid, or a new dump",
+        evidence->map->fabric->name, cause);
 }
 
 /* A port that no switch knows, together with a LID that no port has, is a LID that has changed. */
@@ -336,7 +334,7 @@ weft_status lid_map_create(const weft_network *fabric, const table_files *files,
         return weft_out_of_memory(error);
     index_fabric(&evidence);
     TRY(visit_table_lines(files, context, true, note_line, &evidence, error));
-    TRY(read_lists(&evidence, folder, context, error));
+    TRY(read_lists(&evidence, folder, error));
     for (unsigned lid = 1; lid < LID_COUNT; lid++) {
         if (evidence.guid_of[lid])
             TRY(match_by_guid(&evidence, lid, error));

@@ -94,7 +94,7 @@ static weft_status close_table(struct line_reader *reader, const char *at, weft_
     if (reader->heading && reader->needs_ending && !has_all_entries(reader, at))
         return file_fail(reader->file, at, error,
                          CUT_SHORT "that of switch " GUID_FORMAT " stops after %u entries, without "
-                                   "its line 'lids dumped'; dump them again",
+                                   "its line 'lids dumped'" REMEDY "dump them again",
                          reader->guid, reader->entries);
     reader->heading = NULL;
     return WEFT_OK;
@@ -274,7 +274,6 @@ static weft_status note_switch(void *data, const struct table_line *line, weft_e
 uint64_t forwarding_sole_switch(const text_file *file)
 {
     uint64_t guid = 0;
-    weft_error ignored;
-    read_file(&(struct line_reader){file, NULL, false, note_switch, &guid}, &ignored);
+    read_file(&(struct line_reader){file, NULL, false, note_switch, &guid}, NULL);
     return guid;
 }

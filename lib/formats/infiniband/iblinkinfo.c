@@ -242,8 +242,7 @@ static weft_status read_links(const text_file *file, const weft_open_options *op
     TRY(find_far_ends(&dump, &list, options->partial, error));
     TRY(port_list_find_switches(&list, error));
     TRY(port_list_fill_dump(&list, &dump, error));
-    TRY(dump_join_ends(&dump, options->partial, error));
-    return dump_make_network(&dump, network, error);
+    return dump_make_network(&dump, options->partial, network, error);
 }
 
 static bool recognise(const text_file *file)

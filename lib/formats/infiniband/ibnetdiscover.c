@@ -315,8 +315,7 @@ static weft_status read_dump(const text_file *file, const weft_open_options *opt
 {
     g_auto(fabric_dump) dump = {.file = file, .context = options->context};
     TRY(has_records(file) ? dump_read_records(&dump, error) : dump_read_port_list(&dump, error));
-    TRY(dump_join_ends(&dump, options->partial, error));
-    return dump_make_network(&dump, network, error);
+    return dump_make_network(&dump, options->partial, network, error);
 }
 
 const struct network_format ibnetdiscover_format = {

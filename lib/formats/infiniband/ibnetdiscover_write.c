@@ -14,8 +14,7 @@ enum {
 struct ibnetdiscover_writer {
     const weft_network *fabric;
     FILE *stream;
-    unsigned *speed_of;   /* by cable */
-    uint32_t *first_port; /* by vertex, in fabric_ports */
+    unsigned *speed_of; /* by cable */
 };
 
 static void choose_speeds(struct ibnetdiscover_writer *writer, const weft_context *context)
@@ -73,12 +72,10 @@ static struct fabric_port port_of(const struct ibnetdiscover_writer *writer, uin
 {
     const weft_network *fabric = writer->fabric;
     number = fabric->vertices[vertex].kind == WEFT_SWITCH ? 0 : number;
-    for (uint32_t p = writer->first_port[vertex];
-         p < fabric->fabric_port_count && fabric->fabric_ports[p].vertex == vertex; p++) {
-        if (fabric->fabric_ports[p].port == number)
-            return fabric->fabric_ports[p];
-    }
-    return (struct fabric_port){fabric->fabric_nodes[vertex].guid + number};
+    struct fabric_port port = {fabric->fabric_nodes[vertex].guid + number, vertex, number};
+    const struct fabric_port *known = bsearch(
+        &port, fabric->fabric_ports, fabric->fabric_port_count, sizeof port, fabric_port_compare);
+    return known ? *known : port;
 }
 
 static void write_id(const struct ibnetdiscover_writer *writer, uint32_t vertex)
@@ -157,14 +154,8 @@ weft_status dump_write(const weft_network *network, const weft_write_options *op
     addressing.context = options->context;
     g_autoptr(weft_network) fabric = NULL;
     TRY(weft_network_as_fabric(network, &addressing, &fabric, error));
-    g_auto(pool) scratch = {0};
-    struct ibnetdiscover_writer writer = {fabric, stream,
-                                          pool_new(&scratch, unsigned, fabric->cable_count),
-                                          pool_new(&scratch, uint32_t, fabric->vertex_count)};
-    if (scratch.failed)
-        return weft_out_of_memory(error);
-    for (uint32_t p = fabric->fabric_port_count; p-- > 0;)
-        writer.first_port[fabric->fabric_ports[p].vertex] = p;
+    g_autofree unsigned *speed_of = g_new0(unsigned, fabric->cable_count);
+    struct ibnetdiscover_writer writer = {fabric, stream, speed_of};
     choose_speeds(&writer, options->context);
     warn_of_names(fabric, options->context);
     warn_of_losses(fabric, options,

@@ -76,7 +76,6 @@ static weft_status check_lane_map(const text_file *file, unsigned levels, weft_e
 /* The policy's names, and the block that is being read. */
 struct policy_reader {
     struct path_levels *paths;
-    const text_file *file;
     GHashTable *groups;   /* to a GPtrArray of fabric ports */
     GHashTable *levels;   /* to the level plus one */
     bool *is_destination; /* by fabric port */
@@ -193,9 +192,9 @@ static bool read_statement(struct policy_reader *reader, const char **at)
     return !*word || g_str_has_prefix(word, "use:") || g_strv_contains(brackets, word);
 }
 
-static weft_status read_statements(struct policy_reader *reader, weft_error *error)
+static weft_status read_statements(struct policy_reader *reader, const text_file *file,
+                                   weft_error *error)
 {
-    const text_file *file = reader->file;
     for (const char *at = file->text; *at; at = line_after(at)) {
         const char *start = at;
         if (!read_statement(reader, &at) || (!scan_end(&at) && *at != '#'))
@@ -218,9 +217,8 @@ static weft_status read_policy(struct path_levels *paths, const text_file *file,
     g_autofree bool *is_destination = g_try_new(bool, paths->map->fabric->fabric_port_count + 1);
     if (!is_destination)
         return weft_out_of_memory(error);
-    struct policy_reader reader = {paths,          file, groups,           levels,
-                                   is_destination, NULL, g_ptr_array_new()};
-    weft_status status = read_statements(&reader, error);
+    struct policy_reader reader = {paths, groups, levels, is_destination, NULL, g_ptr_array_new()};
+    weft_status status = read_statements(&reader, file, error);
     g_free(reader.name);
     g_ptr_array_unref(reader.members);
     return status;

@@ -134,8 +134,7 @@ static weft_status read_list(const text_file *file, const weft_open_options *opt
     TRY(port_list_fill_dump(&list, &dump, error));
     if (!by_opensm)
         TRY(dump_add_other_views(&dump, error));
-    TRY(dump_join_ends(&dump, options->partial, error));
-    return dump_make_network(&dump, network, error);
+    return dump_make_network(&dump, options->partial, network, error);
 }
 
 static bool recognise(const text_file *file)

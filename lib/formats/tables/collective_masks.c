@@ -1,6 +1,5 @@
 /* A collective's port masks as CSV, a C header or a $readmemh image: a row for each unit. */
 #include "base/c_string.h"
-#include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
 #include "formats/csv/csv.h"
@@ -121,14 +120,8 @@ weft_info weft_collective_writer_info(size_t index)
     return index < G_N_ELEMENTS(writers) ? writers[index].info : (weft_info){0};
 }
 
-static void count_row(const struct mask_output *out G_GNUC_UNUSED)
+static void write_rows(struct mask_output *out, const struct mask_writer *writer)
 {
-}
-
-/* Returns the number of rows. */
-static size_t visit_rows(struct mask_output *out, void (*visit)(const struct mask_output *out))
-{
-    size_t rows = 0;
     for (out->direction = WEFT_INWARD; out->direction <= WEFT_OUTWARD; out->direction++) {
         const unit_tree *tree = &out->plan->trees[out->direction];
         for (size_t u = 0; u < tree->count; u++) {
@@ -138,11 +131,9 @@ static size_t visit_rows(struct mask_output *out, void (*visit)(const struct mas
             out->router = weft_vertex_name(out->plan->network, out->unit->vertex);
             out->parent_number = u ? tree->items[out->unit->parent].number : 0;
             collective_masks(out->plan, out->direction, u, out->words, out->parent, out->children);
-            visit(out);
-            rows++;
+            writer->row(out);
         }
     }
-    return rows;
 }
 
 weft_status weft_collective_write(const weft_collective *plan,
@@ -159,9 +150,12 @@ weft_status weft_collective_write(const weft_collective *plan,
     g_autofree uint32_t *masks = g_new(uint32_t, 2 * words);
     struct mask_output out = {plan, stream, .words = words, .parent = masks,
                               .children = masks + words};
-    out.rows = visit_rows(&out, count_row);
+    for (const unit_tree *tree = plan->trees; tree <= &plan->trees[WEFT_OUTWARD]; tree++) {
+        for (size_t u = 0; u < tree->count; u++)
+            out.rows += !tree->items[u].is_member;
+    }
     writers[index].start(&out);
-    visit_rows(&out, writers[index].row);
+    write_rows(&out, &writers[index]);
     fputs(writers[index].end, stream);
     return ferror(stream) ? weft_fail(error, WEFT_SYSTEM, "cannot write the masks") : WEFT_OK;
 }

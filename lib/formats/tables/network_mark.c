@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "formats/infiniband/forwarding.h"
+#include "formats/formats.h"
 #include "network/pairing.h"
 
 #include <inttypes.h>
@@ -28,23 +28,15 @@ static uint64_t mix_name(uint64_t digest, const weft_network *network, uint32_t 
     return mix(digest, 0);
 }
 
-static uint64_t sum_channels(const weft_network *network, const struct channel *channels,
-                             size_t count)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct channel *c = &channels[i];
-        uint64_t ends = mix_name(mix_name(0, network, c->from), network, c->to);
-        sum += mix(ends, (uint64_t)c->from_port << 16 | c->to_port);
-    }
-    return sum;
-}
-
 /* A sum, so that order does not matter. */
 static uint64_t digest_wiring(const weft_network *network)
 {
-    uint64_t sum = sum_channels(network, network->channels, network->channel_count) +
-                   sum_channels(network, network->failed_channels, network->counts.failed_channels);
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < built_channel_count(network); i++) {
+        const struct channel *c = built_channel(network, i);
+        uint64_t ends = mix_name(mix_name(0, network, c->from), network, c->to);
+        sum += mix(ends, (uint64_t)c->from_port << 16 | c->to_port);
+    }
     for (uint32_t v = 0; v < network->vertex_count; v++)
         sum += mix(mix_name(0, network, v), network->vertices[v].kind);
     return sum >> DIGEST_SHIFT;

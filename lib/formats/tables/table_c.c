@@ -132,10 +132,9 @@ static void write_vertices(const struct c_table_writer *writer, const weft_netwo
     fputs("};\n\n", writer->stream);
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context,
+static weft_status write_table(const weft_table *table, const weft_context *context G_GNUC_UNUSED,
                                weft_output *output, const char *path, weft_error *error)
 {
-    (void)context;
     g_autofree struct row_range *ranges =
         g_try_new0(struct row_range, table->network->vertex_count);
     if (!ranges)

@@ -155,10 +155,9 @@ static void write_row(void *data, const weft_row *row)
     putc_unlocked('\n', writer->stream);
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context,
+static weft_status write_table(const weft_table *table, const weft_context *context G_GNUC_UNUSED,
                                weft_output *output, const char *path, weft_error *error)
 {
-    (void)context;
     struct csv_table_writer writer = {table->network, network_mark_of(table->network)};
     TRY(weft_output_open(output, path, &writer.stream, error));
     for (size_t c = 0; c < COLUMN_COUNT; c++)

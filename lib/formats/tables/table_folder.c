@@ -1,15 +1,14 @@
-/* The tables in a folder: finding them, and keeping those of different networks apart. */
+/* Opening tables from files and folders, and keeping those of different networks apart. */
 #include "base/context.h"
+#include "base/error.h"
 #include "base/files/output.h"
 #include "base/limits.h"
-#include "formats/csv/csv.h"
 #include "formats/formats.h"
 #include "formats/infiniband/forwarding.h"
 #include "formats/infiniband/mcfdbs.h"
 #include "formats/tables/network_mark.h"
 #include "formats/tables/table_formats.h"
 
-#include "formats/tables/table_folder.h"
 #include <math.h>
 #include <string.h>
 #include <weft/formats.h>
@@ -66,8 +65,7 @@ static uint64_t sole_switch(const text_file *start, bool multicast)
 {
     uint64_t (*find)(const text_file *) = multicast ? mcfdbs_sole_switch : forwarding_sole_switch;
     g_auto(text_file) whole = {0};
-    weft_error ignored;
-    if (!find(start) || text_file_read_tables(start->path, NULL, &whole, &ignored) != WEFT_OK)
+    if (!find(start) || text_file_read_tables(start->path, NULL, &whole, NULL) != WEFT_OK)
         return 0;
     return find(&whole);
 }
@@ -147,13 +145,34 @@ void table_files_clear(table_files *files)
     *files = (table_files){0};
 }
 
-weft_status weft_table_open_for_audit(const weft_network *network, const char *path,
-                                      const char *folder, const weft_context *context,
-                                      weft_table **table, weft_error *error)
+static void name_source(weft_table *table, const char *path)
 {
-    if (!folder && is_folder(path))
-        return table_open_folder(network, path, context, table, error);
-    return table_open_file(network, path, folder, true, context, table, error);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *valid_name = g_utf8_make_valid(name, -1);
+    g_autofree char *remark = table->reason;
+    table->engine = "file";
+    table->reason = g_strconcat("read from ", valid_name, remark ? "; " : NULL, remark, NULL);
+}
+
+/* `folder`, which may be NULL, has the LIDs and service levels. For `audit` see
+ * table_read_forwarding(). */
+static weft_status table_open_file(const weft_network *network, const char *path,
+                                   const char *folder, bool audit, const weft_context *context,
+                                   weft_table **table, weft_error *error)
+{
+    g_auto(table_files) files = {0};
+    g_autoptr(weft_table) made = NULL;
+    TRY(table_files_read(path, false, context, &files, error));
+    if (is_forwarding_text(files.items->text)) {
+        TRY(table_read_forwarding(&files, folder, audit, network, context, &made, error));
+    } else {
+        TRY(table_read_csv(files.items, network, context, &made, error));
+        table_files_clear(&files);
+        TRY(table_check(made, context, error));
+    }
+    name_source(made, path);
+    *table = g_steal_pointer(&made);
+    return WEFT_OK;
 }
 
 static bool has_same_entries(const weft_table *a, const weft_table *b, uint32_t address)
@@ -186,9 +205,14 @@ static bool route_alike(const weft_table *a, const weft_table *b)
     return true;
 }
 
-weft_status table_open_folder(const weft_network *network, const char *folder,
-                              const weft_context *context, weft_table **table, weft_error *error)
+/* A folder stands for one table only if the files with the usual names route alike. */
+weft_status weft_table_open(const weft_network *network, const char *path,
+                            const weft_context *context, weft_table **table, weft_error *error)
 {
+    *table = NULL;
+    if (!is_folder(path))
+        return table_open_file(network, path, NULL, false, context, table, error);
+    const char *folder = path;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     TRY(weft_tables_find(folder, false, paths, error));
     g_autofree char *first = paths->len ? g_path_get_basename(paths->pdata[0]) : g_strdup("");
@@ -218,6 +242,15 @@ weft_status table_open_folder(const weft_network *network, const char *folder,
     }
     *table = g_steal_pointer(&chosen);
     return WEFT_OK;
+}
+
+weft_status weft_table_open_for_audit(const weft_network *network, const char *path,
+                                      const char *folder, const weft_context *context,
+                                      weft_table **table, weft_error *error)
+{
+    if (!folder && is_folder(path))
+        return weft_table_open(network, path, context, table, error);
+    return table_open_file(network, path, folder, true, context, table, error);
 }
 
 /* Forwarding tables do not name their network, so they count as its own if their routes arrive. */

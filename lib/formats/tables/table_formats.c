@@ -1,13 +1,8 @@
 #include "formats/tables/table_formats.h"
 
-#include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
-#include "formats/infiniband/forwarding.h"
 #include "multicast/plan.h"
-
-#include "formats/tables/table_folder.h"
-#include <string.h>
 
 /* The first is the default. */
 static const struct table_format *const formats[] = {
@@ -84,43 +79,6 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     if (given.advice && format->advise)
         format->advise(table, path, given.advice);
     return WEFT_OK;
-}
-
-static void name_source(weft_table *table, const char *path)
-{
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *valid_name = g_utf8_make_valid(name, -1);
-    g_autofree char *remark = table->reason;
-    table->engine = "file";
-    table->reason = g_strconcat("read from ", valid_name, remark ? "; " : NULL, remark, NULL);
-}
-
-weft_status table_open_file(const weft_network *network, const char *path, const char *folder,
-                            bool audit, const weft_context *context, weft_table **table,
-                            weft_error *error)
-{
-    g_auto(table_files) files = {0};
-    g_autoptr(weft_table) made = NULL;
-    TRY(table_files_read(path, false, context, &files, error));
-    if (is_forwarding_text(files.items->text)) {
-        TRY(table_read_forwarding(&files, folder, audit, network, context, &made, error));
-    } else {
-        TRY(table_read_csv(files.items, network, context, &made, error));
-        table_files_clear(&files);
-        TRY(table_check(made, context, error));
-    }
-    name_source(made, path);
-    *table = g_steal_pointer(&made);
-    return WEFT_OK;
-}
-
-weft_status weft_table_open(const weft_network *network, const char *path,
-                            const weft_context *context, weft_table **table, weft_error *error)
-{
-    *table = NULL;
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return table_open_file(network, path, NULL, false, context, table, error);
-    return table_open_folder(network, path, context, table, error);
 }
 
 const char *table_standing(const weft_table *table)

@@ -5,14 +5,6 @@
 #include "formats/tables/network_mark.h"
 #include "network/pairing.h"
 
-static weft_status pair_vertices(struct pairing *pairing, weft_error *error)
-{
-    pairing_reset(pairing);
-    TRY(pair_by_guid(pairing, LEAST_MAKERS_GUID, error));
-    pair_by_name(pairing);
-    return pair_by_guid(pairing, 1, error);
-}
-
 static weft_status check_vertices(const struct pairing *pairing, uint32_t *gone, weft_error *error)
 {
     const weft_network *then = pairing->then, *now = pairing->now;
@@ -122,7 +114,10 @@ static weft_status match_recorded(const char *path, const char *beside, const ad
                               pool_new(&match->memory, uint32_t, network->vertex_count)};
     if (!pairing.back)
         return weft_out_of_memory(error);
-    TRY(pair_vertices(&pairing, error));
+    pairing_reset(&pairing);
+    TRY(pair_by_guid(&pairing, LEAST_MAKERS_GUID, error));
+    pair_by_name(&pairing);
+    TRY(pair_by_guid(&pairing, 1, error));
     uint32_t gone;
     if (check_vertices(&pairing, &gone, error) != WEFT_OK) {
         error_prefix(error, "%s does not match %s: by %s the table is for %s, and ", path,

@@ -142,9 +142,15 @@ static void boil_down(column *draft, struct column_entry *entry)
     draft->first_answer[entry->vertex] = 0;
 }
 
-static weft_status write_sole_choices(column *draft, dense_table *table, uint32_t address,
-                                      weft_error *error)
+static weft_status write_entries(column *draft, dense_table *table, uint32_t address,
+                                 weft_error *error)
 {
+    for (size_t i = 0; i < draft->entries.count; i++) {
+        const struct column_entry *e = &draft->entries.items[i];
+        if (e->case_count)
+            TRY(dense_write(table, e->vertex, address, draft->cases.items + e->first_case,
+                            e->case_count, error));
+    }
     for (size_t i = 0; i < draft->sole_choices.count; i++) {
         const struct sole_choice *sole = &draft->sole_choices.items[i];
         struct recent_rule *recent = &draft->recent[sole->vertex];
@@ -157,18 +163,6 @@ static weft_status write_sole_choices(column *draft, dense_table *table, uint32_
         dense_set(table, address, table->slot_of[sole->vertex], recent->entry);
     }
     return WEFT_OK;
-}
-
-static weft_status write_entries(column *draft, dense_table *table, uint32_t address,
-                                 weft_error *error)
-{
-    for (size_t i = 0; i < draft->entries.count; i++) {
-        const struct column_entry *e = &draft->entries.items[i];
-        if (e->case_count)
-            TRY(dense_write(table, e->vertex, address, draft->cases.items + e->first_case,
-                            e->case_count, error));
-    }
-    return write_sole_choices(draft, table, address, error);
 }
 
 weft_status column_store(column *draft, dense_table *table, uint32_t address, weft_error *error)

@@ -4,8 +4,6 @@
 #include "base/limits.h"
 #include "base/search.h"
 
-#include <string.h>
-
 static weft_status widen_for(dense_table *table, uint32_t entry, weft_error *error)
 {
     unsigned width = entry <= UINT8_MAX ? 1 : entry <= UINT16_MAX ? 2 : 4;
@@ -137,11 +135,6 @@ static guint hash_rule(const void *key)
     return hash >> 32;
 }
 
-static gboolean keys_equal(const void *left, const void *right)
-{
-    return rules_equal(left, right);
-}
-
 /* Of two cases that differ only in `escape`, the later one, which has it, is kept. */
 static struct rule *make_rule(struct rule_case *cases, size_t count)
 {
@@ -178,7 +171,7 @@ weft_status dense_intern(dense_table *table, uint32_t vertex, struct rule_case *
     if (!rule || !vector_reserve(&slot->rules, 1))
         return weft_out_of_memory(error);
     if (!slot->rule_set)
-        slot->rule_set = g_hash_table_new_full(hash_rule, keys_equal, g_free, NULL);
+        slot->rule_set = g_hash_table_new_full(hash_rule, rules_equal, g_free, NULL);
     const struct rule *known = g_hash_table_lookup(slot->rule_set, rule);
     if (known) {
         *entry = known->number;

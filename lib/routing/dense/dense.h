@@ -96,8 +96,9 @@ static inline const struct rule *dense_rule_at(const dense_table *table, uint32_
 }
 
 /** Whether two rules, of any tables, have the same cases. */
-static inline bool rules_equal(const struct rule *a, const struct rule *b)
+static inline gboolean rules_equal(const void *left, const void *right)
 {
+    const struct rule *a = left, *b = right;
     for (uint32_t i = 0; a->count == b->count && i < a->count; i++) {
         const struct rule_case *x = &a->cases[i], *y = &b->cases[i];
         if (case_input(x) != case_input(y) || x->out.port != y->out.port ||

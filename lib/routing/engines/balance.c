@@ -125,9 +125,6 @@ static weft_status prepare(struct balancer *b, pool *memory, const weft_context 
     const weft_network *network = b->table->network;
     TRY(search_prepare(&b->graph, b->table, b->job->rules, memory, error));
     size_t nodes = b->graph.node_count, endpoints = network->endpoint_limit;
-    if (b->job->outcome)
-        b->job->outcome->has_work_to_spare =
-            2 * MOST_ROUNDS * work_of_round(&b->graph, endpoints) <= most_work;
     b->graph.least_cost = b->hop_cost = b->job->shortest ? 0x1p32 : 1;
     b->most_penalty = b->job->shortest ? b->hop_cost / (double)(nodes + 1) : INFINITY;
     b->supply = pool_new(memory, uint32_t, nodes);
@@ -168,14 +165,6 @@ static bool is_superseded(const struct balancer *b, uint32_t address)
     return b->port_count && !at->port && has_several_ports(b->table->network, at->vertex);
 }
 
-static weft_status settle(struct balancer *b, uint32_t address, const uint32_t *tree,
-                          weft_error *error)
-{
-    if (is_superseded(b, address))
-        load_tree(b, tree, 1, supersede_load);
-    return store(b, address, error);
-}
-
 static double worst_load(const struct balancer *b)
 {
     const weft_network *network = b->table->network;
@@ -207,19 +196,11 @@ static weft_status route_in_rounds(struct balancer *b, const uint32_t *addresses
         search_tree(&b->graph, address);
         record_tree(b, tree);
         load_tree(b, tree, 1, add_load);
-        if (step + count >= steps)
-            TRY(settle(b, address, tree, error));
-    }
-    return WEFT_OK;
-}
-
-static weft_status route_endpoints(struct balancer *b, const weft_context *context,
-                                   weft_error *error)
-{
-    TRY(route_in_rounds(b, b->turns, b->table->network->endpoint_limit, context, error));
-    if (b->job->outcome) {
-        b->job->outcome->worst_load = worst_load(b);
-        b->job->outcome->fair_load = b->fair_load;
+        if (step + count < steps)
+            continue;
+        if (is_superseded(b, address))
+            load_tree(b, tree, 1, supersede_load);
+        TRY(store(b, address, error));
     }
     return WEFT_OK;
 }
@@ -268,7 +249,11 @@ weft_status balance_routes(const weft_network *network, const struct balance_job
     struct balancer b = {.table = table_dense(*table), .job = job};
     g_auto(pool) scratch = {0};
     TRY(prepare(&b, &scratch, context, error));
-    TRY(route_endpoints(&b, context, error));
+    TRY(route_in_rounds(&b, b.turns, network->endpoint_limit, context, error));
+    if (job->outcome)
+        *job->outcome = (struct balance_outcome){
+            worst_load(&b), b.fair_load,
+            2 * MOST_ROUNDS * work_of_round(&b.graph, network->endpoint_limit) <= most_work};
     TRY(route_further_ports(&b, context, error));
     return route_other_addresses(&b, context, error);
 }

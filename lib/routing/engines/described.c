@@ -3,8 +3,6 @@
 #include "base/parallel.h"
 #include "routing/dense/column.h"
 #include "routing/engines/engine.h"
-#include "routing/engines/vc_assignment.h"
-#include "routing/program/program.h"
 #include "routing/repair/repair.h"
 
 struct described_job {
@@ -196,7 +194,7 @@ static void finish_worker(void *data, void *state)
 {
     struct described_worker *worker = state;
     (void)data;
-    g_clear_pointer(&worker->evaluator, route_evaluator_destroy);
+    route_evaluator_destroy(worker->evaluator);
     column_clear(&worker->draft);
     g_free(worker->inputs.items);
     g_free(worker->working.items);

@@ -1,12 +1,10 @@
 /* Choosing an engine, and saying why. */
 #include "routing/engines/engine.h"
 
-#include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
 #include "network/faults.h"
-#include "routing/engines/tree_bound.h"
-#include "routing/engines/vc_advice.h"
+#include "routing/engines/fat_tree.h"
 #include "routing/loads.h"
 
 static const struct engine *const engines[] = {
@@ -104,9 +102,7 @@ static weft_status run_first_that_fits(const weft_network *network,
     if (status == WEFT_INFEASIBLE)
         return weft_fail(error, status, "no engine fits: %.*s", (int)passed_over->len - 2,
                          passed_over->str);
-    if (status != WEFT_OK && error)
-        *error = refusal;
-    return status;
+    return status == WEFT_OK ? WEFT_OK : error_pass_on(error, &refusal);
 }
 
 static bool has_host(const weft_network *network, uint32_t channel)

@@ -1,4 +1,4 @@
-/* What a routing engine is. engine.c lists them. */
+/* What a routing engine is, and what the engines share. engine.c lists them. */
 #ifndef WEFT_ROUTING_ENGINES_ENGINE_H
 #define WEFT_ROUTING_ENGINES_ENGINE_H
 
@@ -33,6 +33,22 @@ static inline double routing_work(const weft_network *network)
     return (double)network->address_count *
            (network->counts.router_channels + network->counts.routers);
 }
+
+/** The general engine where some channels between routers are one-way. */
+weft_status route_one_way(const weft_network *network, const weft_route_options *options,
+                          weft_table **table, weft_error *error);
+
+/** Replaces a table that keeps every packet on VC 0 by one with the same paths and acyclic
+ * dependencies, unless it has those already. WEFT_INFEASIBLE, with the table unchanged, if that
+ * would take more than `most` VCs. Each VC costs one walk of all routes. */
+weft_status assign_vcs(weft_table **table, unsigned most, const weft_context *context,
+                       weft_error *error);
+
+/** Says what more VC classes would carry on a network with faults: fills in the advice of a checked
+ * table, if the `options` that made it ask for that. For a `repaired` table, a gain that comes only
+ * from routing afresh does not count. */
+weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, bool repaired,
+                          weft_error *error);
 
 extern const struct engine described_engine, fat_tree_engine, general_engine, shortest_engine;
 

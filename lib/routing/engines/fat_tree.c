@@ -8,15 +8,6 @@
 #include "base/parallel.h"
 #include "base/search.h"
 #include "routing/engines/engine.h"
-#include "routing/engines/tree_order.h"
-
-struct tree_digits {
-    struct tree_routing *tree;
-    /* By slot, the place value of the digit that chooses its way. Toward a whole host, the lowest
-     * digit chooses the sender's port. Traffic to one port of a host may come from all of a
-     * sender's ports, so there the leaves start again from the lowest digit. */
-    uint32_t *divisors, *port_divisors;
-};
 
 /* Each of a slot's parents sees one in so many of its destinations. */
 static void find_divisors(const struct tree_routing *tree, uint32_t lowest_level,
@@ -65,21 +56,14 @@ static uint32_t last_channel(const weft_network *network, const struct address *
     return first;
 }
 
-struct pod_order {
-    const weft_network *network;
-    const uint32_t *anchors; /* by address: the router that it hangs from, else its own vertex */
-    const uint32_t *pods;
-};
-
 static gint compare_pods(gconstpointer left, gconstpointer right, gpointer data)
 {
-    const struct pod_order *l = data;
-    uint32_t a = l->pods[l->anchors[((const struct tree_target *)left)->address]];
-    uint32_t b = l->pods[l->anchors[((const struct tree_target *)right)->address]];
-    return THREE_WAY(a, b);
+    const struct tree_target *a = left, *b = right;
+    const uint32_t *pods = data;
+    return THREE_WAY(pods[a->anchor], pods[b->anchor]);
 }
 
-static uint32_t list_targets(struct tree_routing *tree, uint32_t *anchors)
+static uint32_t list_targets(struct tree_routing *tree)
 {
     const weft_network *network = tree->table->network;
     uint32_t count = 0;
@@ -88,11 +72,11 @@ static uint32_t list_targets(struct tree_routing *tree, uint32_t *anchors)
         bool elsewhere = false;
         uint32_t c =
             is_router(network, to->vertex) ? WEFT_NONE : last_channel(network, to, &elsewhere);
-        anchors[a] = c == WEFT_NONE ? to->vertex : network->channels[c].from;
-        bool shares = !elsewhere && is_router(network, anchors[a]);
+        uint32_t anchor = c == WEFT_NONE ? to->vertex : network->channels[c].from;
+        bool shares = !elsewhere && is_router(network, anchor);
         if (!to->failed)
-            tree->targets[count++] =
-                (struct tree_target){a, 0, shares ? tree->table->slot_of[anchors[a]] : WEFT_NONE};
+            tree->targets[count++] = (struct tree_target){
+                a, 0, shares ? tree->table->slot_of[anchor] : WEFT_NONE, anchor};
     }
     return count;
 }
@@ -127,17 +111,15 @@ static void deal_turns(struct tree_routing *tree, uint32_t count)
 static weft_status line_up_targets(struct tree_routing *tree, pool *memory, weft_error *error)
 {
     const weft_network *network = tree->table->network;
-    uint32_t *anchors = pool_new(memory, uint32_t, network->address_count);
     uint32_t *pods = pool_new(memory, uint32_t, network->vertex_count);
     tree->targets = pool_new(memory, struct tree_target, network->address_count);
     tree->first_target = pool_new(memory, uint32_t, network->address_count + 1);
     if (memory->failed)
         return weft_out_of_memory(error);
-    uint32_t count = list_targets(tree, anchors);
+    uint32_t count = list_targets(tree);
     for (uint32_t top = 0; top < tree->levels.height; top += 1 + (top == 0)) {
         tree_levels_pods(network, &tree->levels, top, pods);
-        g_qsort_with_data(tree->targets, (gint)count, sizeof *tree->targets, compare_pods,
-                          &(struct pod_order){network, anchors, pods});
+        g_qsort_with_data(tree->targets, (gint)count, sizeof *tree->targets, compare_pods, pods);
     }
     deal_turns(tree, count);
     return WEFT_OK;
@@ -158,13 +140,13 @@ static void set_exits(dense_table *table, uint32_t address)
 }
 
 /* Neighbours in the order are mostly of one level, and so read the same digit. */
-static void fill_target(const struct tree_digits *digits, const tree_paths *paths,
+static void fill_target(const struct tree_routing *tree, const tree_paths *paths,
                         struct tree_target target)
 {
-    dense_table table = *digits->tree->table; /* a copy that stores to the entries cannot change */
+    dense_table table = *tree->table; /* a copy that stores to the entries cannot change */
     const tree_paths found = *paths;
     const uint32_t *divisors =
-        table.network->addresses[target.address].port ? digits->port_divisors : digits->divisors;
+        table.network->addresses[target.address].port ? tree->port_divisors : tree->divisors;
     uint32_t divisor = 0, ways = 0, digit = 0;
     for (uint32_t k = 0; k < found.order_count; k++) {
         uint32_t slot = found.order[k];
@@ -178,43 +160,41 @@ static void fill_target(const struct tree_digits *digits, const tree_paths *path
         }
         dense_set(&table, target.address, slot, found.ways[node.first_way + digit]);
     }
-    set_exits(digits->tree->table, target.address);
+    set_exits(tree->table, target.address);
 }
 
 /* Management traffic is slight, so one way will do for a group that has no endpoint. */
-static weft_status fill_group(void *data, void *worker, size_t group, weft_error *error)
+static weft_status fill_group(void *data, void *worker, size_t group,
+                              weft_error *error G_GNUC_UNUSED)
 {
-    const struct tree_digits *digits = data;
-    const struct tree_routing *tree = digits->tree;
+    const struct tree_routing *tree = data;
     const weft_network *network = tree->table->network;
     uint32_t first = tree->first_target[group], end = tree->first_target[group + 1];
     bool carries_data = false;
-    (void)error;
     for (uint32_t t = first; t < end; t++)
         carries_data |= is_endpoint(network, network->addresses[tree->targets[t].address].vertex);
     tree_paths_find(worker, &tree->graph, &network->addresses[tree->targets[first].address],
                     carries_data ? MAX_PORT : 1);
     for (uint32_t t = first; t < end; t++)
-        fill_target(digits, worker, tree->targets[t]);
+        fill_target(tree, worker, tree->targets[t]);
     return WEFT_OK;
 }
 
 static weft_status start_worker(void *data, void *worker, weft_error *error)
 {
-    return tree_paths_prepare(worker, &((const struct tree_digits *)data)->tree->graph, error);
+    return tree_paths_prepare(worker, &((const struct tree_routing *)data)->graph, error);
 }
 
-static void finish_worker(void *data, void *worker)
+static void finish_worker(void *data G_GNUC_UNUSED, void *worker)
 {
-    (void)data;
-    tree_paths_clear(worker);
+    pool_clear(&((tree_paths *)worker)->memory);
 }
 
 static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_error *error)
 {
     const dense_table *table = tree->table;
-    struct tree_digits digits = {tree, pool_new(memory, uint32_t, table->slot_count),
-                                 pool_new(memory, uint32_t, table->slot_count)};
+    tree->divisors = pool_new(memory, uint32_t, table->slot_count);
+    tree->port_divisors = pool_new(memory, uint32_t, table->slot_count);
     uint32_t *seen_from = pool_new(memory, uint32_t, table->slot_count);
     uint32_t *ranks = tree->result->ranks = g_try_new0(uint32_t, table->network->vertex_count);
     if (memory->failed || !ranks)
@@ -222,9 +202,9 @@ static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_erro
     TRY(order_tree(table->network, &tree->levels, ranks, error));
     TRY(tree_graph_create(table, ranks, memory, &tree->graph, error));
     TRY(line_up_targets(tree, memory, error));
-    find_divisors(tree, 0, digits.divisors, seen_from);
-    find_divisors(tree, 1, digits.port_divisors, seen_from);
-    struct parallel_job job = {"routing",    tree->group_count, &digits,      sizeof(tree_paths),
+    find_divisors(tree, 0, tree->divisors, seen_from);
+    find_divisors(tree, 1, tree->port_divisors, seen_from);
+    struct parallel_job job = {"routing",    tree->group_count, tree,         sizeof(tree_paths),
                                start_worker, fill_group,        finish_worker};
     TRY(parallel_run(&job, tree->context, error));
     TRY(table_check(tree->result, tree->context, error));

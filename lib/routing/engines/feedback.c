@@ -6,6 +6,7 @@
 #include "base/search.h"
 
 #include <math.h>
+
 enum {
     SIFTING_ROUNDS = 12
 };

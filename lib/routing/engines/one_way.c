@@ -5,9 +5,8 @@
 #include "base/error.h"
 #include "network/faults.h"
 #include "routing/engines/balance.h"
-#include "routing/engines/general.h"
+#include "routing/engines/engine.h"
 #include "routing/engines/phases.h"
-#include "routing/engines/vc_assignment.h"
 
 /* The way on from a node of the last tree; port 0 if there is none. */
 static weft_choice way_from(const search_graph *graph, uint32_t node)
@@ -63,19 +62,11 @@ static weft_status store_phases(dense_table *table, search_graph *graph, uint32_
 static weft_status route_by_phases(const weft_network *network, const weft_route_options *options,
                                    weft_table **table, weft_error *error)
 {
-    uint64_t seed = context_seed(options->context);
-    g_autofree uint16_t *phases = g_try_new(uint16_t, network->channel_count);
+    g_autofree uint16_t *phases = g_try_new0(uint16_t, network->channel_count);
     if (!phases)
         return weft_out_of_memory(error);
-    bool disjoint = false;
-    if (options->vcs <= 1)
-        TRY(plan_disjoint_phases(network, seed, phases, &disjoint, error));
-    if (!disjoint && options->vcs == 1)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "the general engine needs 2 VCs on this one-way network");
-    unsigned vcs = disjoint ? 1 : CLAMP(options->vcs, 2, MAX_PHASES / PHASES_IN_A_VC);
-    if (!disjoint)
-        TRY(plan_phases(network, vcs, seed, phases, error));
+    unsigned vcs = MIN(options->vcs, MAX_PHASES / PHASES_IN_A_VC);
+    TRY(plan_phases(network, context_seed(options->context), &vcs, phases, error));
     struct balance_job job = {{vcs * PHASES_IN_A_VC, phases}, .store = store_phases};
     TRY(balance_routes(network, &job, options->context, table, error));
     (*table)->reason = g_strdup_printf(

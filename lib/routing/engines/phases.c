@@ -21,20 +21,6 @@ typedef struct phase_plan {
     bool *reserved; /* by channel: in the outward tree */
 } phase_plan;
 
-static weft_status prepare(phase_plan *p, pool *memory, weft_error *error)
-{
-    uint32_t vertices = p->network->vertex_count;
-    p->component_of = pool_new(memory, uint32_t, vertices);
-    p->roots = pool_new(memory, uint32_t, vertices);
-    p->queue = pool_new(memory, uint32_t, vertices);
-    p->inward_ranks = pool_new(memory, uint32_t, vertices);
-    p->outward_ranks = pool_new(memory, uint32_t, vertices);
-    p->reserved = pool_new(memory, bool, p->network->channel_count);
-    if (memory->failed)
-        return weft_out_of_memory(error);
-    return router_components(p->network, true, p->component_of, error);
-}
-
 static bool is_internal(const phase_plan *p, uint32_t channel)
 {
     const struct channel *c = &p->network->channels[channel];
@@ -138,42 +124,54 @@ static void add_vc(const phase_plan *p, adjacency_order *order, unsigned vc, uin
     }
 }
 
-weft_status plan_phases(const weft_network *network, unsigned vcs, uint64_t seed, uint16_t *phases,
+/* Phases that need only one VC. A channel that neither can use is put in a third. */
+static bool find_disjoint_phases(phase_plan *p, uint16_t *phases)
+{
+    bool found = false;
+    for (int attempt = 0; !found && attempt < DISJOINT_ATTEMPTS; attempt++) {
+        choose_roots(p);
+        found = rank_outward(p) && rank_inward(p);
+    }
+    for (uint32_t c = 0; found && c < p->network->channel_count; c++) {
+        unsigned directions = p->reserved[c] ? OUTWARD : directions_of(p, c);
+        if (is_internal(p, c))
+            phases[c] = directions & INWARD ? INWARD : directions ? OUTWARD : UNUSABLE;
+    }
+    return found;
+}
+
+/* With several VCs, each has an order of the routers, in turn toward a root and away from it, and a
+ * phase for each direction along that order. */
+weft_status plan_phases(const weft_network *network, uint64_t seed, unsigned *vcs, uint16_t *phases,
                         weft_error *error)
 {
     g_auto(pool) scratch = {0};
     phase_plan p = {network, {seed}};
+    p.component_of = pool_new(&scratch, uint32_t, network->vertex_count);
+    p.roots = pool_new(&scratch, uint32_t, network->vertex_count);
+    p.queue = pool_new(&scratch, uint32_t, network->vertex_count);
+    p.inward_ranks = pool_new(&scratch, uint32_t, network->vertex_count);
+    p.outward_ranks = pool_new(&scratch, uint32_t, network->vertex_count);
+    p.reserved = pool_new(&scratch, bool, network->channel_count);
     adjacency_order order = adjacency_order_create(network, &scratch);
-    TRY(prepare(&p, &scratch, error));
+    if (scratch.failed)
+        return weft_out_of_memory(error);
+    TRY(router_components(network, true, p.component_of, error));
+    if (*vcs <= 1 && find_disjoint_phases(&p, phases)) {
+        *vcs = 1;
+        return WEFT_OK;
+    }
+    if (*vcs == 1)
+        return weft_fail(error, WEFT_INFEASIBLE,
+                         "the general engine needs 2 VCs on this one-way network");
+    *vcs = MAX(*vcs, 2);
+    p.random = (struct random){seed};
     order.component_of = p.component_of;
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        phases[c] = 0;
-    for (unsigned vc = 0; vc < vcs; vc++) {
+    for (unsigned vc = 0; vc < *vcs; vc++) {
         order.inward = vc % 2 == 0;
         if (order.inward)
             choose_roots(&p);
         add_vc(&p, &order, vc, phases);
-    }
-    return WEFT_OK;
-}
-
-weft_status plan_disjoint_phases(const weft_network *network, uint64_t seed, uint16_t *phases,
-                                 bool *found, weft_error *error)
-{
-    g_auto(pool) scratch = {0};
-    phase_plan p = {network, {seed}};
-    TRY(prepare(&p, &scratch, error));
-    *found = false;
-    for (int attempt = 0; !*found && attempt < DISJOINT_ATTEMPTS; attempt++) {
-        choose_roots(&p);
-        *found = rank_outward(&p) && rank_inward(&p);
-    }
-    for (uint32_t c = 0; *found && c < network->channel_count; c++) {
-        unsigned directions = p.reserved[c] ? OUTWARD : directions_of(&p, c);
-        if (!is_internal(&p, c))
-            phases[c] = 0;
-        else
-            phases[c] = directions & INWARD ? INWARD : directions ? OUTWARD : UNUSABLE;
     }
     return WEFT_OK;
 }

@@ -11,14 +11,10 @@ enum {
     PHASES_IN_A_VC = 2
 };
 
-/** Fills `phases`, by channel, for two VCs or more. Each VC has an order of the routers, in turn
- * toward a root and away from it, and a phase for each direction along that order. */
-weft_status plan_phases(const weft_network *network, unsigned vcs, uint64_t seed, uint16_t *phases,
+/** Fills `phases`, by channel, which start as 0. `vcs` is the budget, or 0 for the fewest, and
+ * becomes the number used. Two always suffice. The search for phases on one is a heuristic, which
+ * may give WEFT_INFEASIBLE even if there are some. */
+weft_status plan_phases(const weft_network *network, uint64_t seed, unsigned *vcs, uint16_t *phases,
                         weft_error *error);
-
-/** Looks for phases that need only one VC. A heuristic: there may be such phases even if it finds
- * none. A channel that neither can use is put in a third. */
-weft_status plan_disjoint_phases(const weft_network *network, uint64_t seed, uint16_t *phases,
-                                 bool *found, weft_error *error);
 
 #endif

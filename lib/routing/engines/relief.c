@@ -232,12 +232,13 @@ static void visit_group(struct tree_relief *r, uint32_t group, enum visit visit)
     }
 }
 
-static double worst_strain(const struct tree_relief *r)
+static bool has_strain(const struct tree_relief *r)
 {
-    double worst = 0;
-    for (uint32_t c = 0; c < r->tree->table->network->channel_count; c++)
-        worst = MAX(worst, strain(r, c, 0));
-    return worst;
+    for (uint32_t c = 0; c < r->tree->table->network->channel_count; c++) {
+        if (is_strained(r, c))
+            return true;
+    }
+    return false;
 }
 
 static void set_floor(struct tree_relief *r, double lowest)
@@ -249,11 +250,6 @@ static void set_floor(struct tree_relief *r, double lowest)
         bool chosen = table->slot_of[channel->from] != WEFT_NONE && is_router(network, channel->to);
         r->scales[c] = chosen && lowest > 0 ? 1 / (lowest * channel_gbps(network, c)) : 0;
     }
-}
-
-static bool has_strain(const struct tree_relief *r)
-{
-    return worst_strain(r) > 1 + 1e-9;
 }
 
 static weft_status visit_all(struct tree_relief *r, enum visit visit, unsigned round,
@@ -328,6 +324,6 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
         return weft_out_of_memory(error);
     set_floor(&r, lowest);
     weft_status status = run_stages(&r, &scratch, error);
-    tree_paths_clear(&r.paths);
+    pool_clear(&r.paths.memory);
     return status;
 }

@@ -1,8 +1,7 @@
-#include "routing/engines/tree_bound.h"
-
+/* How lightly any routing could load a tree. */
 #include "base/error.h"
 #include "base/sets.h"
-#include "routing/sources.h"
+#include "routing/engines/fat_tree.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,9 +63,11 @@ static double bound_of_part(const struct router_set *part, uint32_t endpoints)
     return (endpoints - part->senders) * (part->feeder == WEFT_NONE ? shared : MAX(shared, whole));
 }
 
-static double bound_of_parts(const weft_network *network, const uint32_t *part_of,
+static double bound_of_parts(const weft_network *network, uint32_t *part_of,
                              struct router_set *parts)
 {
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        part_of[v] = set_find(part_of, v);
     memset(parts, 0, network->vertex_count * sizeof *parts);
     for (uint32_t a = 0; a < network->endpoint_limit; a++) {
         if (!network->addresses[a].failed)
@@ -94,8 +95,6 @@ static void find_pods(const weft_network *network, const struct tree_levels *lev
         if (from && from < top && levels->of[channel->to] == top)
             set_join(part_of, channel->from, channel->to);
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        part_of[v] = set_find(part_of, v);
 }
 
 /* No one leaf of a rail-optimised pod must take a host's traffic, but together they must. */
@@ -105,8 +104,6 @@ static void join_through_hosts(const weft_network *network, uint32_t *part_of)
         if (!is_router(network, network->channels[c].from))
             set_join(part_of, network->channels[c].from, network->channels[c].to);
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        part_of[v] = set_find(part_of, v);
 }
 
 weft_status tree_load_bound(const weft_network *network, const struct tree_levels *levels,
@@ -120,10 +117,9 @@ weft_status tree_load_bound(const weft_network *network, const struct tree_level
     *bound = 0;
     for (uint32_t top = 1; top <= levels->height; top++) {
         find_pods(network, levels, top, part_of);
-        double of_pods = bound_of_parts(network, part_of, parts);
+        *bound = fmax(*bound, bound_of_parts(network, part_of, parts));
         join_through_hosts(network, part_of);
-        double of_rails = bound_of_parts(network, part_of, parts);
-        *bound = MAX(*bound, MAX(of_pods, of_rails));
+        *bound = fmax(*bound, bound_of_parts(network, part_of, parts));
     }
     return WEFT_OK;
 }

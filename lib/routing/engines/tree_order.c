@@ -1,7 +1,12 @@
-#include "routing/engines/tree_order.h"
-
+/* An order of a fat-tree's routers under which "up, then down" joins every pair of them, and still
+ * allows the shortest paths between leaves.
+ *
+ * By level alone, top routers could not reach one another. So the order starts at one leaf and
+ * climbs from it; the other routers follow, highest first. The few routes that must go down and up
+ * again then all turn below that leaf's ancestors, where they close no cycle. */
 #include "base/error.h"
 #include "base/heap.h"
+#include "routing/engines/fat_tree.h"
 
 struct tree_ranking {
     const weft_network *network;

@@ -2,22 +2,11 @@
 
 #include "base/error.h"
 #include "base/search.h"
-
-struct keyed_link {
-    uint64_t key;
-    struct tree_link link;
-};
-
-static int compare_links(const void *left, const void *right)
-{
-    const struct keyed_link *a = left, *b = right;
-    ORDER_BY(a->key, b->key);
-    return THREE_WAY(a->link.port, b->link.port);
-}
+#include "network/pairing.h"
 
 /* `parallel` counts links by neighbour, and is left all 0 again. */
 static uint32_t add_links(struct tree_graph *graph, const uint32_t *ranks, uint32_t slot,
-                          struct keyed_link *sorted, uint16_t *parallel)
+                          struct keyed *sorted, uint16_t *parallel)
 {
     const dense_table *table = graph->table;
     uint32_t vertex = table->slots[slot].vertex, count = 0;
@@ -27,13 +16,15 @@ static uint32_t add_links(struct tree_graph *graph, const uint32_t *ranks, uint3
         bool between_hosts = ranks[vertex] == WEFT_NONE && ranks[channel->to] == WEFT_NONE;
         if (to != WEFT_NONE && to != slot && !between_hosts)
             sorted[count++] =
-                (struct keyed_link){(uint64_t)parallel[to]++ << 32 | ranks[channel->to],
-                                    {to, channel->from_port, ranks[channel->to] > ranks[vertex]}};
+                (struct keyed){(uint64_t)parallel[to]++ << 32 | ranks[channel->to], c};
     }
-    qsort(sorted, count, sizeof *sorted, compare_links);
+    keyed_sort(sorted, count);
     for (uint32_t i = 0; i < count; i++) {
-        parallel[sorted[i].link.to] = 0;
-        graph->links[graph->first_link[slot] + i] = sorted[i].link;
+        const struct channel *channel = &table->network->channels[sorted[i].value];
+        uint32_t to = table->slot_of[channel->to];
+        parallel[to] = 0;
+        graph->links[graph->first_link[slot] + i] =
+            (struct tree_link){to, channel->from_port, ranks[channel->to] > ranks[vertex]};
     }
     return count;
 }
@@ -42,7 +33,7 @@ weft_status tree_graph_create(const dense_table *table, const uint32_t *ranks, p
                               struct tree_graph *graph, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    struct keyed_link *sorted = pool_new(&scratch, struct keyed_link, MAX_PORT);
+    struct keyed *sorted = pool_new(&scratch, struct keyed, MAX_PORT);
     uint16_t *parallel = pool_new(&scratch, uint16_t, table->slot_count);
     *graph = (struct tree_graph){table, pool_new(owner, uint32_t, table->slot_count + 1),
                                  pool_new(owner, struct tree_link, table->network->channel_count)};
@@ -62,11 +53,6 @@ weft_status tree_paths_prepare(tree_paths *paths, const struct tree_graph *graph
     paths->order = pool_new(&paths->memory, uint32_t, slots);
     paths->ways = pool_new(&paths->memory, uint16_t, graph->first_link[slots] + 1);
     return paths->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
-}
-
-void tree_paths_clear(tree_paths *paths)
-{
-    pool_clear(&paths->memory);
 }
 
 static bool forwards(const struct tree_graph *graph, uint32_t slot)

@@ -35,7 +35,7 @@ typedef struct tree_paths {
     uint16_t *ways;          /* ports */
     uint32_t *order;         /* the slots that have a way, each after all that it may lead to */
     uint32_t order_count;
-    pool memory;
+    pool memory; /* for the caller to clear */
 } tree_paths;
 
 weft_status tree_paths_prepare(tree_paths *paths, const struct tree_graph *graph,
@@ -45,8 +45,5 @@ weft_status tree_paths_prepare(tree_paths *paths, const struct tree_graph *graph
  * the same slots, so a host gets ways even to itself. O(links). */
 void tree_paths_find(tree_paths *paths, const struct tree_graph *graph,
                      const struct address *address, unsigned most);
-
-void tree_paths_clear(tree_paths *paths);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tree_paths, tree_paths_clear)
 
 #endif

@@ -1,7 +1,5 @@
 /* The advice is measured: the network is routed again with larger budgets, the largest first, since
  * if that gains little there is nothing to say. */
-#include "routing/engines/vc_advice.h"
-
 #include "base/error.h"
 #include "network/faults.h"
 #include "routing/engines/engine.h"

@@ -4,12 +4,11 @@
  *
  * A cycle lies within one strong component of the graph of all turns, so a packet that leaves a
  * component starts again in class 0. That is how dimension order on a torus gets by with two. */
-#include "routing/engines/vc_assignment.h"
-
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "routing/dense/column.h"
+#include "routing/engines/engine.h"
 #include "routing/engines/feedback.h"
 #include "routing/trace.h"
 #include "solvers/igraph.h"
@@ -21,9 +20,9 @@ struct vc_assignment {
     uint64_t *weights;  /* by turn, in the class being ordered */
     uint32_t *component_of;
     uint32_t *ranks[MAX_VCS];
-    unsigned ordered; /* classes that have their order */
-    weft_table *result;
-    pool memory;
+    unsigned ordered;    /* classes that have their order */
+    dense_table *result; /* NULL until all have */
+    pool *memory;
 };
 
 /* A packet on an arc of the trace, in a class. */
@@ -36,7 +35,7 @@ struct vc_worker {
     trace routes;
     column draft;
     VECTOR(struct class_step) steps;
-    VECTOR(bool) seen; /* by channel and class */
+    bool *seen; /* by channel and class */
     VECTOR(weft_choice) choices;
 };
 
@@ -60,7 +59,7 @@ static bool take_step(const struct vc_assignment *a, struct vc_worker *worker,
                       struct class_step step)
 {
     uint32_t next = worker->routes.arcs.items[step.arc].next;
-    bool *seen = &worker->seen.items[seen_index(a, worker, step)];
+    bool *seen = &worker->seen[seen_index(a, worker, step)];
     if (next == WEFT_NONE || next == ARRIVED || *seen)
         return true;
     *seen = true;
@@ -113,8 +112,6 @@ static weft_status walk_address(void *data, void *own, size_t address, weft_erro
     struct vc_worker *worker = own;
     const trace *routes = &worker->routes;
     const weft_network *network = a->paths->network;
-    if (network->addresses[address].failed)
-        return WEFT_OK;
     TRY(trace_address(&worker->routes, address, error));
     bool ok = true;
     for (size_t i = 0; ok && i < routes->starts.count; i++) {
@@ -130,11 +127,10 @@ static weft_status walk_address(void *data, void *own, size_t address, weft_erro
         ok = leave(a, worker, held, network->channels[held.channel].to_port, arc->next);
     }
     while (worker->steps.count)
-        worker->seen.items[seen_index(a, worker, worker->steps.items[--worker->steps.count])] = 0;
+        worker->seen[seen_index(a, worker, worker->steps.items[--worker->steps.count])] = 0;
     if (!ok)
         return weft_out_of_memory(error);
-    return a->result ? column_store(&worker->draft, table_dense(a->result), address, error)
-                     : WEFT_OK;
+    return a->result ? column_store(&worker->draft, a->result, address, error) : WEFT_OK;
 }
 
 static weft_status start_worker(void *data, void *own, weft_error *error)
@@ -143,31 +139,27 @@ static weft_status start_worker(void *data, void *own, weft_error *error)
     struct vc_worker *worker = own;
     TRY(trace_prepare(&worker->routes, a->paths, error));
     TRY(column_prepare(&worker->draft, a->paths->network, error));
-    worker->seen.items =
+    worker->seen =
         g_try_new0(bool, ((size_t)a->paths->network->channel_count + 1) * (a->ordered + 1));
-    return worker->seen.items ? WEFT_OK : weft_out_of_memory(error);
+    return worker->seen ? WEFT_OK : weft_out_of_memory(error);
 }
 
-static void finish_worker(void *data, void *own)
+static void finish_worker(void *data G_GNUC_UNUSED, void *own)
 {
     struct vc_worker *worker = own;
-    (void)data;
     trace_clear(&worker->routes);
     column_clear(&worker->draft);
     g_free(worker->steps.items);
-    g_free(worker->seen.items);
+    g_free(worker->seen);
     g_free(worker->choices.items);
 }
 
 static weft_status walk_all(struct vc_assignment *a, weft_error *error)
 {
-    struct parallel_job job = {"assigning VCs",
-                               a->paths->network->address_count,
-                               a,
-                               sizeof(struct vc_worker),
-                               start_worker,
-                               walk_address,
-                               finish_worker};
+    uint32_t addresses = a->paths->network->address_count;
+    struct parallel_job job = {
+        "assigning VCs", addresses,    a, sizeof(struct vc_worker), start_worker,
+        walk_address,    finish_worker};
     return parallel_run(&job, a->context, error);
 }
 
@@ -214,7 +206,7 @@ static weft_status order_class(struct vc_assignment *a, bool *climbs, weft_error
         if (a->component_of[turns.items[i].from] == a->component_of[turns.items[i].to])
             turns.items[kept++] = turns.items[i];
     }
-    uint32_t *ranks = a->ranks[a->ordered++] = pool_new(&a->memory, uint32_t, channels);
+    uint32_t *ranks = a->ranks[a->ordered++] = pool_new(a->memory, uint32_t, channels);
     if (!ranks)
         return weft_out_of_memory(error);
     TRY(order_by_feedback(channels, turns.items, kept, ranks, error));
@@ -227,9 +219,9 @@ static weft_status order_class(struct vc_assignment *a, bool *climbs, weft_error
 static weft_status prepare(struct vc_assignment *a, weft_error *error)
 {
     const weft_network *network = a->paths->network;
-    a->first_turn = pool_new(&a->memory, size_t, network->channel_count + 1);
-    a->component_of = pool_new(&a->memory, uint32_t, network->channel_count);
-    if (a->memory.failed)
+    a->first_turn = pool_new(a->memory, size_t, network->channel_count + 1);
+    a->component_of = pool_new(a->memory, uint32_t, network->channel_count);
+    if (a->memory->failed)
         return weft_out_of_memory(error);
     for (uint32_t c = 0; c < network->channel_count; c++) {
         size_t turns = joins_routers(network, c) ? out_degree(network, network->channels[c].to) : 0;
@@ -237,36 +229,29 @@ static weft_status prepare(struct vc_assignment *a, weft_error *error)
     }
     size_t turns = a->first_turn[network->channel_count];
     TRY(limit_check(a->context, LIMIT_TABLE_BYTES, turns * sizeof *a->weights, error));
-    a->weights = pool_new(&a->memory, uint64_t, turns);
+    a->weights = pool_new(a->memory, uint64_t, turns);
     return a->weights ? WEFT_OK : weft_out_of_memory(error);
-}
-
-static weft_status assign(struct vc_assignment *a, unsigned most, weft_error *error)
-{
-    const weft_network *network = a->paths->network;
-    TRY(prepare(a, error));
-    for (bool climbs = true; climbs;) {
-        if (a->ordered == MIN(most, MAX_VCS))
-            return weft_fail(error, WEFT_INFEASIBLE, "its paths need more than %u VC%s", a->ordered,
-                             a->ordered == 1 ? "" : "s");
-        TRY(order_class(a, &climbs, error));
-    }
-    if (a->ordered == 1)
-        return WEFT_OK;
-    TRY(table_create(network, a->paths->has_rules, a->context, &a->result, error));
-    return walk_all(a, error);
 }
 
 weft_status assign_vcs(weft_table **table, unsigned most, const weft_context *context,
                        weft_error *error)
 {
-    struct vc_assignment a = {.paths = (*table)->function, .context = context};
-    weft_status status = assign(&a, most, error);
-    if (status == WEFT_OK && a.result) {
-        weft_table_destroy(*table);
-        *table = g_steal_pointer(&a.result);
+    g_auto(pool) scratch = {0};
+    struct vc_assignment a = {(*table)->function, context, .memory = &scratch};
+    TRY(prepare(&a, error));
+    for (bool climbs = true; climbs;) {
+        if (a.ordered == MIN(most, MAX_VCS))
+            return weft_fail(error, WEFT_INFEASIBLE, "its paths need more than %u VC%s", a.ordered,
+                             a.ordered == 1 ? "" : "s");
+        TRY(order_class(&a, &climbs, error));
     }
-    weft_table_destroy(a.result);
-    pool_clear(&a.memory);
-    return status;
+    if (a.ordered == 1)
+        return WEFT_OK;
+    g_autoptr(weft_table) made = NULL;
+    TRY(table_create(a.paths->network, a.paths->has_rules, context, &made, error));
+    a.result = table_dense(made);
+    TRY(walk_all(&a, error));
+    weft_table_destroy(*table);
+    *table = g_steal_pointer(&made);
+    return WEFT_OK;
 }

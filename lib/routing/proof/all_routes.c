@@ -170,10 +170,9 @@ static weft_status check_address(void *data, void *state, size_t address, weft_e
     return WEFT_OK;
 }
 
-static gint compare_losses(gconstpointer left, gconstpointer right, gpointer data)
+static gint compare_losses(gconstpointer left, gconstpointer right, gpointer data G_GNUC_UNUSED)
 {
     const weft_loss *a = left, *b = right;
-    (void)data;
     return THREE_WAY(a->address, b->address);
 }
 
@@ -224,7 +223,8 @@ static weft_status fill_verdict(const struct route_check *check, weft_error *err
     };
     if (proof->memory.failed)
         return weft_out_of_memory(error);
-    sources_load_own_channels(network, &check->checker->function->sources, total->loads);
+    sources_load_own_channels(network, &check->checker->function->sources, PAIR_PARTS,
+                              total->loads);
     double hops = 0;
     for (uint32_t c = 0; c < network->channel_count; c++) {
         loads[c] = (double)total->loads[c] / PAIR_PARTS;

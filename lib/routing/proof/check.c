@@ -1,6 +1,5 @@
 /* The checker: from a function's routes to a proof of deadlock freedom, or a cycle and the routes
  * that form it. */
-#include "base/context.h"
 #include "base/error.h"
 #include "routing/proof/checker.h"
 
@@ -58,12 +57,7 @@ static weft_status explain_cycle(const struct checker *checker, const hop_list *
     TRY(trace_prepare(&routes, checker->function, error));
     size_t found = 0;
     for (uint32_t a = 0; a < network->address_count && found < hops->count; a++) {
-        if (!context_progress(checker->context, "explaining the cycle",
-                              (double)a / network->address_count))
-            return weft_interrupted(error);
-        if (network->addresses[a].failed)
-            continue;
-        TRY(trace_address(&routes, a, error));
+        TRY(trace_with_progress(&routes, a, "explaining the cycle", checker->context, error));
         found += find_witnesses(&routes, step_of, cycle, hops->count);
     }
     checker->proof->verdict.cycle = cycle;

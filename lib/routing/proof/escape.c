@@ -12,23 +12,13 @@ enum {
     MOST_PASSES = 48
 };
 
-typedef struct escape_ranking {
-    trace routes;
-    uint32_t *ranks;       /* by hop; 0 unless it is an escape between routers */
-    VECTOR(uint32_t) held; /* by state: the highest rank behind a packet there */
+struct escape_ranking {
+    trace *routes;
+    uint32_t *ranks; /* by hop; 0 unless it is an escape between routers */
+    uint32_t *held;  /* by state: the highest rank behind a packet there */
     dependencies *into_escapes;
     bool raised;
-} escape_ranking;
-
-static void escape_ranking_clear(escape_ranking *r)
-{
-    trace_clear(&r->routes);
-    g_free(r->ranks);
-    g_free(r->held.items);
-    dependencies_destroy(r->into_escapes);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(escape_ranking, escape_ranking_clear)
+};
 
 /* Where a state has no choice marked, all of them serve. */
 static bool has_marked_escape(const trace *routes, uint32_t state)
@@ -40,11 +30,11 @@ static bool has_marked_escape(const trace *routes, uint32_t state)
     return false;
 }
 
-static void raise_ranks(escape_ranking *r)
+static void raise_ranks(struct escape_ranking *r)
 {
-    const trace *routes = &r->routes;
+    const trace *routes = r->routes;
     unsigned vcs = routes->function->vc_limit;
-    uint32_t *held = memset(r->held.items, 0, routes->states.count * sizeof *held);
+    uint32_t *held = memset(r->held, 0, routes->states.count * sizeof *held);
     for (size_t i = routes->order.count; i-- > 0;) {
         uint32_t state = routes->order.items[i];
         bool marked = has_marked_escape(routes, state);
@@ -61,9 +51,9 @@ static void raise_ranks(escape_ranking *r)
     }
 }
 
-static void record_dependencies(escape_ranking *r)
+static void record_dependencies(struct escape_ranking *r)
 {
-    const trace *routes = &r->routes;
+    const trace *routes = r->routes;
     for (size_t a = 0; a < routes->arcs.count; a++) {
         const struct trace_arc *held = &routes->arcs.items[a];
         if (held->next == WEFT_NONE)
@@ -78,21 +68,17 @@ static void record_dependencies(escape_ranking *r)
 
 /* Alternate passes run through the addresses in opposite directions, so that a chain of ranks is
  * carried along in either. */
-static weft_status run_pass(escape_ranking *r, unsigned pass, const weft_context *context,
+static weft_status run_pass(struct escape_ranking *r, unsigned pass, const weft_context *context,
                             weft_error *error)
 {
-    const weft_network *network = r->routes.network;
+    const weft_network *network = r->routes->network;
     r->raised = false;
     for (uint32_t i = 0; i < network->address_count; i++) {
         uint32_t address = pass % 2 ? network->address_count - 1 - i : i;
         if (!context_progress(context, "ranking escape channels",
                               (double)i / network->address_count))
             return weft_interrupted(error);
-        if (network->addresses[address].failed)
-            continue;
-        TRY(trace_address(&r->routes, address, error));
-        if (!vector_reserve(&r->held, r->routes.states.count))
-            return weft_out_of_memory(error);
+        TRY(trace_address(r->routes, address, error));
         raise_ranks(r);
         if (pass == 0)
             record_dependencies(r);
@@ -105,12 +91,17 @@ weft_status prove_by_escape(const struct checker *checker, weft_error *error)
     const routing_function *function = checker->function;
     const weft_network *network = function->network;
     size_t hops = (size_t)network->channel_count * function->vc_limit;
-    g_auto(escape_ranking) r = {.ranks = g_try_new0(uint32_t, hops)};
-    if (!r.ranks)
-        return weft_out_of_memory(error);
-    TRY(trace_prepare(&r.routes, function, error));
-    TRY(dependencies_create(network, function->vc_limit, NULL, checker->context, &r.into_escapes,
+    size_t most_states = hops + (size_t)network->vertex_count * function->vc_limit + 1;
+    g_auto(trace) routes = {0};
+    g_autoptr(dependencies) into_escapes = NULL;
+    TRY(trace_prepare(&routes, function, error));
+    TRY(dependencies_create(network, function->vc_limit, NULL, checker->context, &into_escapes,
                             error));
+    g_autofree uint32_t *held = g_try_new(uint32_t, most_states);
+    struct escape_ranking r = {&routes, pool_new(&checker->proof->memory, uint32_t, hops), held,
+                               into_escapes};
+    if (!r.ranks || !held)
+        return weft_out_of_memory(error);
     TRY(run_pass(&r, 0, checker->context, error));
     AUTO_VECTOR hop_list cycle = {0};
     TRY(dependencies_find_cycle(r.into_escapes, &cycle, error));
@@ -119,7 +110,7 @@ weft_status prove_by_escape(const struct checker *checker, weft_error *error)
     if (cycle.count || r.raised)
         return WEFT_OK;
     dependencies_destroy(checker->proof->dependencies);
-    checker->proof->dependencies = g_steal_pointer(&r.into_escapes);
-    checker->proof->escape_ranks = g_steal_pointer(&r.ranks);
+    checker->proof->dependencies = g_steal_pointer(&into_escapes);
+    checker->proof->escape_ranks = r.ranks;
     return WEFT_OK;
 }

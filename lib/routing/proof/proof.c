@@ -5,7 +5,6 @@
 void routing_proof_clear(routing_proof *proof)
 {
     dependencies_destroy(proof->dependencies);
-    g_free(proof->escape_ranks);
     pool_clear(&proof->memory);
     *proof = (routing_proof){0};
 }

@@ -13,7 +13,7 @@ typedef struct routing_proof {
     dependencies *dependencies;
     /* By hop, numbered as in `dependencies`; 0 if no escape. NULL unless the proof is by them. */
     uint32_t *escape_ranks;
-    pool memory; /* of the verdict's arrays */
+    pool memory; /* of those, and of the verdict's arrays */
 } routing_proof;
 
 /** Follows every route. Leaves out the address `unchecked`, whose rules are not known, unless that

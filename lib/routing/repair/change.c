@@ -142,13 +142,6 @@ static weft_status find_loop(table_comparison *c, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status follow_mixture(table_comparison *c, uint32_t address, weft_error *error)
-{
-    TRY(trace_address(&c->mixed, address, error));
-    add_trace_dependencies(&c->mixed, 1, trace_covered_states(&c->mixed), c->graph);
-    return find_loop(c, error);
-}
-
 /* An unchanged address's dependencies are among the new table's, unless its proof dropped some. */
 static weft_status compare(table_comparison *c, const weft_context *context, weft_error *error)
 {
@@ -170,8 +163,11 @@ static weft_status compare(table_comparison *c, const weft_context *context, wef
             return weft_interrupted(error);
         if (changes[a])
             TRY(add_to_bound(c, a, error));
-        if (!c->hazard.count && (changes[a] || (follow_all && !network->addresses[a].failed)))
-            TRY(follow_mixture(c, a, error));
+        if (c->hazard.count || !(changes[a] || follow_all))
+            continue;
+        TRY(trace_address(&c->mixed, a, error));
+        add_trace_dependencies(&c->mixed, 1, trace_covered_states(&c->mixed), c->graph);
+        TRY(find_loop(c, error));
     }
     return c->hazard.count ? WEFT_OK : dependencies_find_cycle(c->graph, &c->hazard, error);
 }
@@ -185,21 +181,16 @@ weft_status weft_measure_change(const weft_table *previous, const weft_table *ta
                          "the tables are for different networks" REMEDY "open both on the new one");
     g_auto(table_comparison) c = {previous, table, .result.loop_address = WEFT_NONE};
     TRY(compare(&c, context, error));
-    weft_change *made = g_try_malloc(sizeof *made + c.hazard.count * sizeof(weft_hop));
-    if (!made)
-        return weft_out_of_memory(error);
-    weft_hop *hops = (weft_hop *)(made + 1);
-    for (size_t i = 0; i < c.hazard.count; i++)
-        hops[i] = c.hazard.items[i];
-    *made = c.result;
-    made->safe = !c.hazard.count;
-    made->hazard = hops;
-    made->hazard_length = c.hazard.count;
-    *change = made;
+    c.result.safe = !c.hazard.count;
+    c.result.hazard_length = c.hazard.count;
+    c.result.hazard = g_steal_pointer(&c.hazard.items);
+    *change = g_memdup2(&c.result, sizeof c.result);
     return WEFT_OK;
 }
 
 void weft_change_destroy(weft_change *change)
 {
+    if (change)
+        g_free((void *)change->hazard);
     g_free(change);
 }

@@ -99,13 +99,12 @@ weft_status complete_fabric_table(weft_table **table, const weft_table *donor,
     AUTO_VECTOR address_queue urgent = {0};
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
         g_autoptr(weft_table) made = NULL;
-        bool repaired;
         plan.covers_rest = attempt < ATTEMPTS / 2;
-        TRY(table_copy(given, context, &made, error));
-        TRY(repair_table(made, &plan, &urgent, &repaired, error));
-        if (repaired)
-            TRY(table_check(made, context, error));
-        if (repaired && made->proof.verdict.safe) {
+        TRY(repair_table(given, &plan, &urgent, &made, error));
+        if (!made)
+            continue;
+        TRY(table_check(made, context, error));
+        if (made->proof.verdict.safe) {
             weft_table_destroy(given);
             *table = g_steal_pointer(&made);
             return WEFT_OK;

@@ -1,7 +1,6 @@
 /* The cheapest way around a fault: Dijkstra's search over hops, from every router on the refused
  * route until it joins an admitted one. Following an entry is nearly free and changing it costs 1.
  * So does each other waiting route that the detour is seen to leave unrepaired. */
-#include "base/heap.h"
 #include "routing/repair/repair_state.h"
 
 /* An entry that must change anyway, for the sake of another route. */
@@ -29,28 +28,9 @@ struct detour_label {
     bool followed; /* the old entry at its end has been tried, and new ones come next */
 };
 
-struct detour_search {
-    VECTOR(struct detour_label) labels;
-    VECTOR(struct heap_entry) queue;
-    uint32_t *settled; /* by hop: the number of the last search to go on from it */
-    uint32_t number;
-    uint32_t *approaches; /* by vertex */
-    uint32_t most_approaches;
-    uint32_t fault;
-};
-
-void detour_search_destroy(struct detour_search *search)
-{
-    if (!search)
-        return;
-    g_free(search->labels.items);
-    g_free(search->queue.items);
-    g_free(search);
-}
-
 static void enqueue(repair_state *state, double cost, uint32_t label)
 {
-    struct detour_search *s = state->search;
+    struct detour_search *s = &state->search;
     if (!repair_has_room(state, vector_reserve(&s->queue, 2)))
         return;
     heap_push(&(struct heap){s->queue.items, s->queue.count++}, cost, label);
@@ -60,7 +40,7 @@ static double channel_cost(const repair_state *state, uint32_t channel)
 {
     if (!joins_routers(state->network, channel))
         return 0;
-    double load = state->loads[channel] + state->fault_flows[state->search->fault];
+    double load = state->loads[channel] + state->fault_flows[state->search.fault];
     double share = load / (state->full_load_per_gbps * channel_gbps(state->network, channel));
     share = MIN(share, 4);
     return HOP_COST * (1 + share * share * share * share);
@@ -90,7 +70,7 @@ static bool passes(const struct detour_search *s, uint32_t label, uint32_t verte
 
 static void extend(repair_state *state, uint32_t parent, weft_hop hop, int lane, double cost)
 {
-    struct detour_search *s = state->search;
+    struct detour_search *s = &state->search;
     struct packet_position at = position_after(state, hop);
     weft_hop held = s->labels.items[parent].at.held;
     if (hop.vc >= state->plan->vcs || s->settled[hop_number(state, hop)] == s->number)
@@ -122,8 +102,8 @@ static bool is_useful_lane(const repair_state *state, struct packet_position at,
 
 static void extend_by_changes(repair_state *state, uint32_t label, double cost)
 {
-    struct packet_position at = state->search->labels.items[label].at;
-    if (state->search->approaches[at.vertex]++ >= state->search->most_approaches)
+    struct packet_position at = state->search.labels.items[label].at;
+    if (state->search.approaches[at.vertex]++ >= state->search.most_approaches)
         return;
     for (int lane = VC_KEPT; lane < (int)state->plan->vcs; lane++) {
         if (!is_useful_lane(state, at, lane))
@@ -137,7 +117,7 @@ static void extend_by_changes(repair_state *state, uint32_t label, double cost)
 
 static void expand(repair_state *state, uint32_t label, double cost)
 {
-    struct detour_search *s = state->search;
+    struct detour_search *s = &state->search;
     struct detour_label from = s->labels.items[label];
     weft_hop old;
     if (!from.on_failed_path && first_way(state, from.at, &old) == 1 && old.channel != WEFT_NONE) {
@@ -177,7 +157,7 @@ static unsigned count_stranded(repair_state *state, struct packet_position at,
 /* To leave the refused route early is to leave behind the routes that join it later. */
 static void start_from_failed_path(repair_state *state, struct packet_position start)
 {
-    struct detour_search *s = state->search;
+    struct detour_search *s = &state->search;
     if (!repair_has_room(state, vector_reserve(&s->labels, state->failed_path.count + 1)))
         return;
     s->labels.items[s->labels.count++] = (struct detour_label){start, WEFT_NONE, ENTRY_KEPT, true};
@@ -219,7 +199,7 @@ static void write_entry(repair_state *state, const struct detour_label *label)
 static bool try_path(repair_state *state, const struct detour_label *label)
 {
     size_t before = state->undo_log.count;
-    for (; !label->on_failed_path; label = &state->search->labels.items[label->parent]) {
+    for (; !label->on_failed_path; label = &state->search.labels.items[label->parent]) {
         if (label->lane != ENTRY_KEPT)
             write_entry(state, label);
     }
@@ -232,7 +212,7 @@ static bool try_path(repair_state *state, const struct detour_label *label)
 /* Turns are tested only as their labels come up, since a test can take a search of the graph. */
 static bool visit(repair_state *state, struct heap_entry next)
 {
-    struct detour_search *s = state->search;
+    struct detour_search *s = &state->search;
     struct detour_label *label = &s->labels.items[next.item];
     if (label->followed) {
         extend_by_changes(state, next.item, next.key);
@@ -272,7 +252,7 @@ static bool visit(repair_state *state, struct heap_entry next)
 
 static bool search_from(repair_state *state, struct packet_position start, uint32_t most_approaches)
 {
-    struct detour_search *s = state->search;
+    struct detour_search *s = &state->search;
     if (admit(state, start)) /* which leaves its failed_path */
         return true;
     s->number++;
@@ -289,16 +269,8 @@ static bool search_from(repair_state *state, struct packet_position start, uint3
 
 bool make_detour(repair_state *state, struct packet_position start)
 {
-    if (!state->search) {
-        state->search = g_new0(struct detour_search, 1);
-        state->search->approaches =
-            pool_new(&state->memory, uint32_t, state->network->vertex_count);
-        state->search->settled = pool_new(&state->memory, uint32_t,
-                                          (size_t)state->network->channel_count * state->plan->vcs);
-    }
-    struct detour_search *s = state->search;
-    s->fault = fault_on_failed_path(state, start);
-    if (!repair_has_room(state, !state->memory.failed) || s->fault == WEFT_NONE)
+    state->search.fault = fault_on_failed_path(state, start);
+    if (state->search.fault == WEFT_NONE)
         return false;
     return search_from(state, start, FEW_APPROACHES * state->plan->vcs) ||
            search_from(state, start, UINT32_MAX);

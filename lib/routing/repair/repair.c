@@ -9,6 +9,7 @@
 #include "routing/repair/repair_state.h"
 
 #include <math.h>
+
 enum {
     MOST_TRIES = 8,  /* for one address */
     MOST_STUCK = 32, /* addresses, before the repair gives up */
@@ -41,7 +42,8 @@ typedef struct repair {
 static void repair_clear(repair *r)
 {
     acyclic_clear(&r->state.graph);
-    detour_search_destroy(r->state.search);
+    g_free(r->state.search.labels.items);
+    g_free(r->state.search.queue.items);
     g_free(r->state.undo_log.items);
     g_free(r->state.failed_path.items);
     g_free(r->starts.items);
@@ -94,6 +96,8 @@ static weft_status prepare(repair *r, weft_error *error)
     state->waiting_senders = pool_new(&state->memory, uint32_t, vertices);
     state->faults = pool_new(&state->memory, uint32_t, vertices);
     state->fault_flows = pool_new(&state->memory, uint32_t, vertices);
+    state->search.settled = pool_new(&state->memory, uint32_t, hops);
+    state->search.approaches = pool_new(&state->memory, uint32_t, vertices);
     r->distances = pool_new(&state->memory, uint32_t, vertices);
     r->queue = pool_new(&state->memory, uint32_t, vertices);
     r->searched = pool_new(&state->memory, uint32_t, vertices);
@@ -316,9 +320,11 @@ static weft_status keep_working_routes(repair *r)
     return state->status;
 }
 
-weft_status repair_table(weft_table *table, const struct repair_plan *plan, address_queue *urgent,
-                         bool *repaired, weft_error *error)
+weft_status repair_table(const weft_table *given, const struct repair_plan *plan,
+                         address_queue *urgent, weft_table **repaired, weft_error *error)
 {
+    g_autoptr(weft_table) table = NULL;
+    TRY(table_copy(given, plan->context, &table, error));
     g_auto(repair) r = {
         {table_dense(table), table->network, plan, .error = error}, table, .measured = WEFT_NONE};
     TRY(prepare(&r, error));
@@ -335,6 +341,6 @@ weft_status repair_table(weft_table *table, const struct repair_plan *plan, addr
         if (!r.done[a])
             TRY(settle_address(&r, a, urgent));
     }
-    *repaired = urgent->count == known;
+    *repaired = urgent->count == known ? g_steal_pointer(&table) : NULL;
     return WEFT_OK;
 }

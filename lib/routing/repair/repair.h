@@ -1,4 +1,4 @@
-/* Repairing a table in place, address by address, so that every route that can arrive does and the
+/* Repairing a copy of a table, address by address, so that every route that can arrive does and the
  * dependencies stay acyclic. */
 #ifndef WEFT_ROUTING_REPAIR_REPAIR_H
 #define WEFT_ROUTING_REPAIR_REPAIR_H
@@ -25,11 +25,10 @@ struct repair_plan {
 };
 
 /** The addresses in `urgent` are repaired first, even at the cost of others' working routes. Those
- * that cannot be repaired are appended to it, and then `repaired` is false and the table is of no
- * use. Walks all routes once, and searches once for each place at which an address's routes fail.
- */
-weft_status repair_table(weft_table *table, const struct repair_plan *plan, address_queue *urgent,
-                         bool *repaired, weft_error *error);
+ * that cannot be repaired are appended to it, and then `repaired` is NULL. Walks all routes once,
+ * and searches once for each place at which an address's routes fail. */
+weft_status repair_table(const weft_table *given, const struct repair_plan *plan,
+                         address_queue *urgent, weft_table **repaired, weft_error *error);
 
 /** Given entries for the endpoints' addresses, adds whatever other entries a fabric needs, within
  * the table's VCs, and checks the result. It first tries those of `donor`, unless that is NULL.

@@ -3,6 +3,7 @@
 #ifndef WEFT_ROUTING_REPAIR_REPAIR_STATE_H
 #define WEFT_ROUTING_REPAIR_REPAIR_STATE_H
 
+#include "base/heap.h"
 #include "routing/dense/dense.h"
 #include "routing/repair/acyclic.h"
 #include "routing/repair/repair.h"
@@ -31,6 +32,16 @@ struct undo_step {
     weft_hop held, next;
 };
 
+struct detour_search {
+    VECTOR(struct detour_label) labels;
+    VECTOR(struct heap_entry) queue;
+    uint32_t *settled; /* by hop: the number of the last search to go on from it */
+    uint32_t number;
+    uint32_t *approaches; /* by vertex */
+    uint32_t most_approaches;
+    uint32_t fault;
+};
+
 typedef struct repair_state {
     dense_table *table;
     const weft_network *network;
@@ -54,7 +65,7 @@ typedef struct repair_state {
     uint32_t *wanted_hops, *waiting_senders, *faults; /* the last two by vertex */
     uint32_t *fault_flows;                            /* by vertex: the pairs that fail there */
 
-    struct detour_search *search;
+    struct detour_search search;
     weft_status status; /* once it is not WEFT_OK, `error` is filled in and results mean nothing */
     weft_error *error;
     pool memory;
@@ -103,6 +114,5 @@ uint32_t fault_on_failed_path(const repair_state *state, struct packet_position 
 /** Changes entries to lead the route that admit() just refused around its fault, and admits the
  * detour. False if none is found. */
 bool make_detour(repair_state *state, struct packet_position start);
-void detour_search_destroy(struct detour_search *search);
 
 #endif

@@ -1,9 +1,7 @@
 /* Rerouting: the repairs that are tried, from the most sparing to the one that cannot fail. */
-#include "base/context.h"
 #include "base/error.h"
 #include "routing/dense/entries.h"
 #include "routing/engines/engine.h"
-#include "routing/engines/vc_advice.h"
 #include "routing/proof/checker.h"
 #include "routing/repair/repair.h"
 
@@ -38,11 +36,7 @@ static weft_status drop_dead_alternatives(reroute_job *r, weft_error *error)
     g_auto(trace) routes = {0};
     TRY(trace_prepare(&routes, r->previous->function, error));
     for (uint32_t a = 0; a < network->address_count; a++) {
-        if (!context_progress(context, "dropping dead ports", (double)a / network->address_count))
-            return weft_interrupted(error);
-        if (network->addresses[a].failed)
-            continue;
-        TRY(trace_address(&routes, a, error));
+        TRY(trace_with_progress(&routes, a, "dropping dead ports", context, error));
         for (size_t s = 1; s < routes.states.count; s++) {
             const struct trace_state *state = &routes.states.items[s];
             if (state->arc_count && state->lost_at == state->vertex)
@@ -89,23 +83,10 @@ static weft_status try_plan(reroute_job *r, const struct repair_plan *plan, unsi
     AUTO_VECTOR address_queue urgent = {0};
     for (unsigned attempt = 0; attempt <= restarts; attempt++) {
         g_autoptr(weft_table) made = NULL;
-        bool repaired;
-        TRY(table_copy(r->pruned, plan->context, &made, error));
-        TRY(repair_table(made, plan, &urgent, &repaired, error));
-        if (repaired)
+        TRY(repair_table(r->pruned, plan, &urgent, &made, error));
+        if (made)
             return offer(r, &made, reason, error);
     }
-    return WEFT_OK;
-}
-
-static weft_status is_fewest(const reroute_job *r, bool *fewest, weft_error *error)
-{
-    g_autofree weft_change *change = NULL;
-    *fewest = false;
-    if (!r->best)
-        return WEFT_OK;
-    TRY(weft_measure_change(r->previous, r->best, r->options.context, &change, error));
-    *fewest = change->changed == change->changed_bound;
     return WEFT_OK;
 }
 
@@ -115,17 +96,18 @@ static weft_status try_detours(reroute_job *r, weft_error *error)
 {
     static const char reason[] = "repairs the previous table with detours";
     struct repair_plan plan = r->plan;
-    bool fewest;
     if (proof_is_acyclic(&r->previous->proof) && r->previous->function->vc_limit <= plan.vcs) {
         plan.guide = r->previous->proof.dependencies;
         plan.keeps_guide = true;
         TRY(try_plan(r, &plan, 0, reason, error));
     }
-    TRY(is_fewest(r, &fewest, error));
+    g_autoptr(weft_change) change = NULL;
+    if (r->best)
+        TRY(weft_measure_change(r->previous, r->best, r->options.context, &change, error));
+    if (change && change->changed == change->changed_bound)
+        return WEFT_OK;
     plan.keeps_guide = false;
-    if (!fewest)
-        TRY(try_plan(r, &plan, r->best ? 0 : MOST_RESTARTS, reason, error));
-    return WEFT_OK;
+    return try_plan(r, &plan, r->best ? 0 : MOST_RESTARTS, reason, error);
 }
 
 /* The description's route may be beyond switches that could hold the previous table. */
