@@ -12,7 +12,6 @@ library_sources += files(
   'proofs/audit.c',
   'proofs/branching.c',
   'proofs/delivery.c',
-  'proofs/ejection_graph.c',
   'proofs/prover.c',
   'proofs/wormhole.c',
   'random_groups.c',

@@ -1,6 +1,7 @@
 /* A plan's worms as copy rules. The prover, the simulator and every writer read these same rules.
  */
 #include "base/error.h"
+#include "base/search.h"
 #include "multicast/plan.h"
 
 #include <stdlib.h>
@@ -16,9 +17,8 @@ static uint64_t ports_key(const struct copy_rule *rule)
 static int compare_rules(const void *left, const void *right)
 {
     const struct copy_rule *a = left, *b = right;
-    if (a->vertex != b->vertex)
-        return a->vertex < b->vertex ? -1 : 1;
-    return (ports_key(a) > ports_key(b)) - (ports_key(a) < ports_key(b));
+    ORDER_BY(a->vertex, b->vertex);
+    return THREE_WAY(ports_key(a), ports_key(b));
 }
 
 /* The rule that delivers what comes in on an input. */

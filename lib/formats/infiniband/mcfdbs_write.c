@@ -1,5 +1,6 @@
 /* Shared trees as port masks, laid out as OpenSM dumps them. */
 #include "base/error.h"
+#include "base/search.h"
 #include "formats/infiniband/fabric_routes.h"
 #include "formats/infiniband/mcfdbs.h"
 #include "multicast/plan.h"
@@ -61,7 +62,7 @@ static uint64_t bit_key(const struct mask_bit *bit)
 
 static int compare_bits(const void *left, const void *right)
 {
-    return (bit_key(left) > bit_key(right)) - (bit_key(left) < bit_key(right));
+    return THREE_WAY(bit_key(left), bit_key(right));
 }
 
 static void write_bits(const weft_network *fabric, const mask_bits *bits, FILE *stream)

@@ -26,7 +26,7 @@ static uint64_t output_key(const struct copy_rule *rule)
 static int compare_rules(const void *left, const void *right)
 {
     int order = compare_rule_inputs(left, right);
-    return order ? order : compare_numbers(output_key(left), output_key(right));
+    return order ? order : THREE_WAY(output_key(left), output_key(right));
 }
 
 /* A group has the multicast LID that its name gives, or else the one of its place in the list. */
@@ -78,9 +78,9 @@ static unsigned count_vcs(const struct table_audit *audit)
 static int compare_worms(const void *left, const void *right)
 {
     const struct reached_input *a = left, *b = right;
-    int order =
-        compare_numbers((uint64_t)a->group << 32 | a->worm, (uint64_t)b->group << 32 | b->worm);
-    return order ? order : compare_numbers(a->first, b->first);
+    ORDER_BY(a->group, b->group);
+    ORDER_BY(a->worm, b->worm);
+    return THREE_WAY(a->first, b->first);
 }
 
 static weft_status visit_reached(const void *source, copy_rule_visitor *visit, void *data,

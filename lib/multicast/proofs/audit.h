@@ -2,6 +2,7 @@
 #ifndef WEFT_MULTICAST_PROOFS_AUDIT_H
 #define WEFT_MULTICAST_PROOFS_AUDIT_H
 
+#include "base/search.h"
 #include "multicast/plan.h"
 
 #include <weft/multicast_audit.h>
@@ -63,11 +64,6 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
  * faults and the inputs reached. It clears `all_unicast` unless that is true. */
 weft_status audit_deliveries(struct table_audit *audit, weft_error *error);
 
-static inline int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static inline uint64_t rule_input_key(const struct copy_rule *rule)
 {
     return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 | rule->worm;
@@ -78,11 +74,9 @@ static inline uint64_t rule_input_key(const struct copy_rule *rule)
 static inline int compare_rule_inputs(const void *left, const void *right)
 {
     const struct copy_rule *a = left, *b = right;
-    if (a->group != b->group)
-        return a->group < b->group ? -1 : 1;
-    if (a->vertex != b->vertex)
-        return a->vertex < b->vertex ? -1 : 1;
-    return compare_numbers(rule_input_key(a), rule_input_key(b));
+    ORDER_BY(a->group, b->group);
+    ORDER_BY(a->vertex, b->vertex);
+    return THREE_WAY(rule_input_key(a), rule_input_key(b));
 }
 
 #endif

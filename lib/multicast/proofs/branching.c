@@ -6,6 +6,7 @@
  * since a scheme must be safe for every set. */
 #include "base/effort.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "multicast/schemes/tree.h"
 
 #include <stdlib.h>
@@ -36,13 +37,11 @@ typedef VECTOR(struct worm_branch) branch_list;
 static int compare_branches(const void *left, const void *right)
 {
     const struct worm_branch *a = left, *b = right;
-    const uint32_t x[] = {a->vertex, a->worm, a->after, a->out.channel, a->out.vc};
-    const uint32_t y[] = {b->vertex, b->worm, b->after, b->out.channel, b->out.vc};
-    for (size_t i = 0; i < G_N_ELEMENTS(x); i++) {
-        if (x[i] != y[i])
-            return x[i] < y[i] ? -1 : 1;
-    }
-    return 0;
+    ORDER_BY(a->vertex, b->vertex);
+    ORDER_BY(a->worm, b->worm);
+    ORDER_BY(a->after, b->after);
+    ORDER_BY(a->out.channel, b->out.channel);
+    return THREE_WAY(a->out.vc, b->out.vc);
 }
 
 /* Further ejection channels could serve two worms at once, so only a single one is contended. */

@@ -16,18 +16,25 @@ typedef struct multicast_prover {
     const weft_table *table;
     const struct copy_rules *rules;
     multicast_proof *proof;
-    ejection_graph graph;
+    dependencies *graph;
     struct wormhole_check worms;
     unsigned lowest_vc; /* that a rule sends on */
     /* Rules of one input come in runs, and finding its channel takes a search. */
     uint32_t last_vertex, last_port, last_channel;
+    /* Of the last search. The hops keep their numbers, and the ejection channels follow, by vertex
+     * and class. `holders` is by hop and class: a group, plus one, that holds that class and wants
+     * the hop. */
+    uint32_t hops, classes, *holders;
+    wait_cycle cycle;
     uint32_t *place_of; /* by hop: its place in the cycle, plus one */
     pool memory;
 } multicast_prover;
 
 static void multicast_prover_clear(multicast_prover *p)
 {
-    ejection_graph_clear(&p->graph);
+    dependencies_destroy(p->graph);
+    g_free(p->worms.deliveries.items);
+    g_free(p->cycle.items);
     pool_clear(&p->memory);
 }
 
@@ -69,7 +76,65 @@ static void add_waits(void *data, const struct copy_rule *rule)
             return;
     }
     if (held.channel != WEFT_NONE && next.channel != WEFT_NONE)
-        dependencies_add(p->graph.hops, held, next);
+        dependencies_add(p->graph, held, next);
+}
+
+static unsigned class_after(const multicast_prover *p, uint32_t channel)
+{
+    return p->classes > 1 ? p->proof->layout->class_of[channel] : 0;
+}
+
+static uint32_t *holder_of(const multicast_prover *p, uint32_t wanted, unsigned class)
+{
+    return &p->holders[(size_t)wanted * p->classes + class];
+}
+
+static weft_resource resource_of(const multicast_prover *p, uint32_t number)
+{
+    uint32_t vcs = p->graph->vcs, index = number - p->hops;
+    if (number >= p->hops)
+        return (weft_resource){{WEFT_NONE}, index / p->classes, index % p->classes};
+    weft_hop hop = {number / vcs, number % vcs};
+    return (weft_resource){hop, p->graph->network->channels[hop.channel].from, WEFT_NONE};
+}
+
+/* A hop waits for the hops that can follow it, and last for the ejection channel of its class at
+ * its far end. That in turn waits for the hops by which a worm goes on after delivering. */
+static uint32_t next_resource(const void *data, uint32_t resource, uint32_t *position)
+{
+    const multicast_prover *p = data;
+    const weft_network *network = p->graph->network;
+    uint32_t vcs = p->graph->vcs;
+    if (resource >= p->hops) {
+        weft_resource held = resource_of(p, resource);
+        while (*position < out_degree(network, held.vertex) * vcs) {
+            uint32_t hop = network->out_first[held.vertex] * vcs + (*position)++;
+            if (*holder_of(p, hop, held.ejection))
+                return hop;
+        }
+        return WEFT_NONE;
+    }
+    if (*position == UINT32_MAX)
+        return WEFT_NONE;
+    uint32_t next = dependencies_next(p->graph, resource, position), channel = resource / vcs;
+    if (next != WEFT_NONE)
+        return next;
+    *position = UINT32_MAX;
+    return p->hops + network->channels[channel].to * p->classes + class_after(p, channel);
+}
+
+static weft_status search_layout(multicast_prover *p, weft_error *error)
+{
+    p->classes = p->proof->layout->classes;
+    p->holders = pool_new(&p->memory, uint32_t, (size_t)p->hops * p->classes);
+    if (!p->holders)
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < p->worms.deliveries.count; i++) {
+        struct passing_delivery delivery = p->worms.deliveries.items[i];
+        *holder_of(p, delivery.next, class_after(p, delivery.channel)) = delivery.group + 1;
+    }
+    uint32_t count = p->hops + p->graph->network->vertex_count * p->classes;
+    return cycle_find(&(struct wait_graph){count, next_resource, p}, &p->cycle, error);
 }
 
 /* A cycle of hops alone is looked for first, since no layout would cure it. */
@@ -77,16 +142,17 @@ static weft_status find_cycle(multicast_prover *p, weft_error *error)
 {
     static const struct ejection_layout single_class = {1};
     const struct copy_rules *rules = p->rules;
-    if (p->lowest_vc < unicast_vcs(p->table) || p->graph.deliveries.count)
-        dependencies_add_all(p->graph.hops, p->table->proof.dependencies);
-    TRY(ejection_graph_search(&p->graph, NULL, error));
-    if (p->graph.cycle.count || !p->graph.deliveries.count || p->worms.fault)
+    if (p->lowest_vc < unicast_vcs(p->table) || p->worms.deliveries.count)
+        dependencies_add_all(p->graph, p->table->proof.dependencies);
+    struct wait_graph hops_alone = dependencies_as_waits(p->graph);
+    TRY(cycle_find(&hops_alone, &p->cycle, error));
+    if (p->cycle.count || !p->worms.deliveries.count || p->worms.fault)
         return WEFT_OK;
     size_t tried = 0;
     do {
         p->proof->layout = rules->layout_count ? &rules->layouts[tried] : &single_class;
-        TRY(ejection_graph_search(&p->graph, p->proof->layout, error));
-    } while (p->graph.cycle.count && ++tried < rules->layout_count);
+        TRY(search_layout(p, error));
+    } while (p->cycle.count && ++tried < rules->layout_count);
     return WEFT_OK;
 }
 
@@ -94,29 +160,30 @@ static void name_group(void *data, const struct copy_rule *rule)
 {
     multicast_prover *p = data;
     weft_hop held = input_hop(p, rule), next = output_hop(p, rule);
-    uint32_t place =
-        held.channel == WEFT_NONE ? 0 : p->place_of[ejection_graph_number(&p->graph, held)];
+    uint32_t place = held.channel == WEFT_NONE ? 0 : p->place_of[hop_number(p->graph, held)];
     if (!place-- || (rule->out_port && next.channel == WEFT_NONE))
         return;
-    uint32_t wanted = ejection_graph_after(&p->graph, place);
-    if (!rule->out_port ? wanted >= p->graph.hop_count
-                        : wanted == ejection_graph_number(&p->graph, next) &&
+    uint32_t wanted = p->cycle.items[(place + 1) % p->cycle.count];
+    if (!rule->out_port ? wanted >= p->hops
+                        : wanted == hop_number(p->graph, next) &&
                               !dependencies_allow(p->table->proof.dependencies, held, next))
         p->proof->cycle_groups[place] = names_at(p->rules->groups, rule->group);
 }
 
 static weft_status name_cycle_groups(multicast_prover *p, weft_error *error)
 {
-    const ejection_graph *graph = &p->graph;
-    const char **groups = p->proof->cycle_groups = g_try_new0(const char *, graph->cycle.count);
-    p->place_of = pool_new(&p->memory, uint32_t, graph->hop_count);
+    const char **groups = p->proof->cycle_groups = g_try_new0(const char *, p->cycle.count);
+    p->place_of = pool_new(&p->memory, uint32_t, p->hops);
     if (!groups || !p->place_of)
         return weft_out_of_memory(error);
-    for (size_t i = 0; i < graph->cycle.count; i++) {
-        if (graph->cycle.items[i] < graph->hop_count)
-            p->place_of[graph->cycle.items[i]] = i + 1;
+    for (size_t i = 0; i < p->cycle.count; i++) {
+        if (p->cycle.items[i] < p->hops)
+            p->place_of[p->cycle.items[i]] = i + 1;
         else
-            groups[i] = names_at(p->rules->groups, ejection_graph_holder(graph, i));
+            groups[i] =
+                names_at(p->rules->groups, *holder_of(p, p->cycle.items[(i + 1) % p->cycle.count],
+                                                      resource_of(p, p->cycle.items[i]).ejection) -
+                                               1);
     }
     return p->rules->visit(p->rules->source, name_group, p, error);
 }
@@ -137,7 +204,7 @@ static void judge(const multicast_prover *p)
     if (has_cycle && meets_unicast && p->table->proof.verdict.adaptive)
         conclude(proof, WEFT_UNPROVEN,
                  "there is a cycle, which adaptive unicast may be able to leave");
-    else if (has_cycle && rules->layouts_are_guesses && p->graph.classes > 1)
+    else if (has_cycle && rules->layouts_are_guesses && p->classes > 1)
         conclude(proof, WEFT_UNPROVEN,
                  "each way tried of sharing out the ejection channels has a cycle");
     else if (has_cycle)
@@ -172,15 +239,16 @@ weft_status multicast_prove(const weft_table *table, const struct copy_rules *ru
         return weft_interrupted(error);
     g_auto(multicast_prover) p = {table, rules, proof, .lowest_vc = UINT_MAX,
                                   .last_vertex = WEFT_NONE};
-    TRY(ejection_graph_init(&p.graph, table->network, rules->vcs, context, error));
+    TRY(dependencies_create(table->network, rules->vcs, NULL, context, &p.graph, error));
+    p.hops = hop_count(p.graph);
     if (rules->wormhole)
-        TRY(wormhole_check_init(&p.worms, rules, unicast_vcs(table), &p.graph, &p.memory, error));
+        TRY(wormhole_check_init(&p.worms, rules, unicast_vcs(table), p.graph, &p.memory, error));
     TRY(rules->visit(rules->source, add_waits, &p, error));
     if (p.memory.failed)
         return weft_out_of_memory(error);
     TRY(find_cycle(&p, error));
-    for (size_t i = 0; i < p.graph.cycle.count; i++) {
-        if (!vector_push(&proof->cycle, ejection_graph_resource(&p.graph, i)))
+    for (size_t i = 0; i < p.cycle.count; i++) {
+        if (!vector_push(&proof->cycle, resource_of(&p, p.cycle.items[i])))
             return weft_out_of_memory(error);
     }
     if (name_groups && proof->cycle.count)

@@ -39,11 +39,12 @@ struct token_claim {
 };
 
 weft_status wormhole_check_init(struct wormhole_check *check, const struct copy_rules *rules,
-                                unsigned unicast_vcs, ejection_graph *graph, pool *memory,
+                                unsigned unicast_vcs, const dependencies *graph, pool *memory,
                                 weft_error *error)
 {
-    size_t count = (size_t)graph->hop_count + graph->hops->network->vertex_count;
-    *check = (struct wormhole_check){NULL, rules, unicast_vcs, graph, memory, .group = WEFT_NONE};
+    size_t count = (size_t)hop_count(graph) + graph->network->vertex_count;
+    *check =
+        (struct wormhole_check){.rules = rules, unicast_vcs, graph, memory, .group = WEFT_NONE};
     check->inputs = pool_new(memory, struct worm_input, count);
     check->claims = pool_new(memory, struct token_claim, rules->token_parents ? count : 0);
     return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
@@ -56,7 +57,7 @@ G_GNUC_NO_INLINE static void blame(struct wormhole_check *check, const struct co
         return;
     g_autofree char *text =
         g_strdup_printf("group '%s' %s at '%s', %s", names_at(check->rules->groups, rule->group),
-                        deed, weft_vertex_name(check->graph->hops->network, rule->vertex), reason);
+                        deed, weft_vertex_name(check->graph->network, rule->vertex), reason);
     check->fault = pool_string(check->memory, text);
 }
 
@@ -83,22 +84,22 @@ static void claim(struct wormhole_check *check, const struct copy_rule *rule, ui
 G_GNUC_NO_INLINE static void check_token(struct wormhole_check *check, const struct copy_rule *rule,
                                          weft_hop held, weft_hop next)
 {
-    const ejection_graph *graph = check->graph;
+    const dependencies *graph = check->graph;
     if (rule->token == WEFT_NONE) {
         if (held.channel != WEFT_NONE)
-            claim(check, rule, ejection_graph_number(graph, held));
+            claim(check, rule, hop_number(graph, held));
         if (next.channel != WEFT_NONE)
-            claim(check, rule, ejection_graph_number(graph, next));
+            claim(check, rule, hop_number(graph, next));
         return;
     }
     if (check->token != WEFT_NONE && check->token != rule->token)
         blame(check, rule, "needs a second token", "while it holds its first");
     check->token = rule->token;
     if (!rule->out_port)
-        claim(check, rule, graph->hop_count + rule->vertex);
+        claim(check, rule, hop_count(graph) + rule->vertex);
     if (next.channel == WEFT_NONE)
         return;
-    uint32_t hop = ejection_graph_number(graph, next);
+    uint32_t hop = hop_number(graph, next);
     if (next.vc < check->unicast_vcs)
         blame(check, rule, "holds a token", "where it takes a VC class that unicast uses");
     if (check->claims[hop].serial == check->serial)
@@ -120,7 +121,7 @@ static void check_ejection_class(struct wormhole_check *check, const struct copy
 void wormhole_check_rule(struct wormhole_check *check, const struct copy_rule *rule, weft_hop held,
                          weft_hop next)
 {
-    ejection_graph *graph = check->graph;
+    const dependencies *graph = check->graph;
     if (rule->group != check->group || rule->worm != check->worm) {
         check->serial++;
         check->group = rule->group;
@@ -128,8 +129,8 @@ void wormhole_check_rule(struct wormhole_check *check, const struct copy_rule *r
         check->token = WEFT_NONE;
     }
     bool injected = held.channel == WEFT_NONE, has_token = rule->token != WEFT_NONE;
-    struct worm_input *input = &check->inputs[injected ? graph->hop_count + rule->vertex
-                                                       : ejection_graph_number(graph, held)];
+    struct worm_input *input =
+        &check->inputs[injected ? hop_count(graph) + rule->vertex : hop_number(graph, held)];
     if (input->serial != check->serial)
         *input = (struct worm_input){check->serial, rule->token, WEFT_NONE};
     if (input->token != rule->token)
@@ -144,11 +145,11 @@ void wormhole_check_rule(struct wormhole_check *check, const struct copy_rule *r
     input->forwards |= rule->out_port != 0;
     input->delivers |= !rule->out_port;
     if (next.channel != WEFT_NONE)
-        input->next = ejection_graph_number(graph, next);
+        input->next = hop_number(graph, next);
     if (injected || has_token || !input->delivers || input->next == WEFT_NONE)
         return;
     struct passing_delivery delivery = {held.channel, input->next, rule->group};
-    check->memory->failed |= !vector_push(&graph->deliveries, delivery);
+    check->memory->failed |= !vector_push(&check->deliveries, delivery);
     if (check->rules->token_parents)
-        claim(check, rule, graph->hop_count + rule->vertex);
+        claim(check, rule, hop_count(graph) + rule->vertex);
 }

@@ -2,14 +2,31 @@
 #ifndef WEFT_MULTICAST_PROOFS_WORMHOLE_H
 #define WEFT_MULTICAST_PROOFS_WORMHOLE_H
 
-#include "multicast/proofs/ejection_graph.h"
+#include "multicast/rules.h"
+#include "routing/proof/dependencies.h"
+
+/** A worm of `group` that arrives on `channel`, leaves a copy, and goes on by hop number `next`. */
+struct passing_delivery {
+    uint32_t channel, next, group;
+};
+
+static inline uint32_t hop_number(const dependencies *graph, weft_hop hop)
+{
+    return hop.channel * graph->vcs + hop.vc;
+}
+
+static inline uint32_t hop_count(const dependencies *graph)
+{
+    return graph->network->channel_count * graph->vcs;
+}
 
 struct wormhole_check {
     const char *fault; /* the first condition that a rule breaks, as a sentence; or NULL */
+    VECTOR(struct passing_delivery) deliveries; /* the caller's to free */
 
     const struct copy_rules *rules;
     unsigned unicast_vcs;
-    ejection_graph *graph;
+    const dependencies *graph;
     pool *memory;
     /* By hop, and after the hops by vertex. A vertex's input is its injection channel, and its
      * claim is on its ejection channels. */
@@ -20,10 +37,10 @@ struct wormhole_check {
 };
 
 weft_status wormhole_check_init(struct wormhole_check *check, const struct copy_rules *rules,
-                                unsigned unicast_vcs, ejection_graph *graph, pool *memory,
+                                unsigned unicast_vcs, const dependencies *graph, pool *memory,
                                 weft_error *error);
 
-/** Checks a rule, and gives the graph any delivery that a worm makes on its way. A hop's channel is
+/** Checks a rule, and records any delivery that a worm makes on its way. A hop's channel is
  * WEFT_NONE at port 0. Test the pool's `failed` after the last. O(depth of the tokens). */
 void wormhole_check_rule(struct wormhole_check *check, const struct copy_rule *rule, weft_hop held,
                          weft_hop next);

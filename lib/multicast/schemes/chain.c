@@ -1,6 +1,7 @@
 #include "multicast/schemes/chain.h"
 
 #include "base/error.h"
+#include "base/search.h"
 #include "multicast/schemes/route.h"
 
 /* A vertex, and where its key lies in a list of numbers. Keys compare as words do. */
@@ -114,10 +115,9 @@ static gint compare_keys(gconstpointer left, gconstpointer right, gpointer data)
     const struct keyed_vertex *a = left, *b = right;
     const uint32_t *keys = data;
     for (size_t i = 0; i < MIN(a->length, b->length); i++) {
-        if (keys[a->first + i] != keys[b->first + i])
-            return keys[a->first + i] < keys[b->first + i] ? -1 : 1;
+        ORDER_BY(keys[a->first + i], keys[b->first + i]);
     }
-    return (a->length > b->length) - (a->length < b->length);
+    return THREE_WAY(a->length, b->length);
 }
 
 weft_status chain_sort(const struct chain_order *order, uint32_t source, vertex_list *chain,

@@ -5,6 +5,7 @@
 
 #include "base/effort.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "solvers/linear_program.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ enum tree_objective {
 static gint compare_levels(gconstpointer left, gconstpointer right, gpointer data G_GNUC_UNUSED)
 {
     const struct candidate_hop *a = left, *b = right;
-    return (a->level > b->level) - (a->level < b->level);
+    return THREE_WAY(a->level, b->level);
 }
 
 weft_status tree_solver_create(const weft_network *network, const struct hop_levels *levels,

@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 
 #include <stdlib.h>
 
@@ -84,7 +85,7 @@ weft_status worm_end(path_planner *planner, uint32_t step, weft_error *error)
 static int compare_stops(const void *left, const void *right)
 {
     const struct path_stop *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
+    return THREE_WAY(a->key, b->key);
 }
 
 static void list_stops(path_planner *planner, const weft_group *group)

@@ -1,6 +1,7 @@
 #include "multicast/schemes/tier_tree.h"
 
 #include "base/error.h"
+#include "base/search.h"
 
 /* What the group being planned has at a vertex; all zero between groups. */
 struct tier_vertex {
@@ -90,10 +91,9 @@ static gint compare_turns(gconstpointer left, gconstpointer right, gpointer data
 {
     const struct ranked_vertex *a = left, *b = right;
     const struct tier_vertex *vertices = data;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
+    ORDER_BY(a->rank, b->rank);
     uint64_t x = vertices[a->vertex].climb_cost, y = vertices[b->vertex].climb_cost;
-    return (x > y) - (x < y);
+    return THREE_WAY(x, y);
 }
 
 static void list_climbs(tier_planner *planner, uint32_t source)

@@ -1,6 +1,7 @@
 #include "multicast/schemes/tiers.h"
 
 #include "base/error.h"
+#include "base/sets.h"
 #include "multicast/schemes/up_down.h"
 #include "network/levels.h"
 
@@ -63,13 +64,6 @@ static void add_ways_up(const weft_network *network, struct tiers *tiers)
     }
 }
 
-static uint32_t set_of(uint32_t *sets, uint32_t router)
-{
-    while (sets[router] != router)
-        router = sets[router] = sets[sets[router]];
-    return router;
-}
-
 /* Joins the routers of one tier to the sets below, and gives each set that has grown a new token. A
  * set is named by one of its highest routers, whose token is therefore the set's. */
 static void add_tier(const weft_network *network, const struct ranked_vertex *routers, size_t count,
@@ -80,11 +74,11 @@ static void add_tier(const weft_network *network, const struct ranked_vertex *ro
         FOR_EACH_OUTPUT (channel, network, router) {
             uint32_t to = network->channels[channel].to;
             if (is_router(network, to) && tiers->of[to] <= tiers->of[router])
-                sets[set_of(sets, to)] = set_of(sets, router);
+                sets[set_find(sets, to)] = set_find(sets, router);
         }
     }
     for (size_t i = 0; i < count; i++) {
-        uint32_t *token = &tiers->token_of[set_of(sets, routers[i].vertex)];
+        uint32_t *token = &tiers->token_of[set_find(sets, routers[i].vertex)];
         if (*token == WEFT_NONE)
             *token = tiers->token_count++;
         tiers->token_of[routers[i].vertex] = *token;

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/search.h"
 #include "multicast/proofs/assumptions.h"
 
 #include <stdlib.h>
@@ -10,9 +11,8 @@
 static int compare_ranks(const void *left, const void *right)
 {
     const struct ranked_vertex *a = left, *b = right;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    ORDER_BY(a->rank, b->rank);
+    return THREE_WAY(a->vertex, b->vertex);
 }
 
 void sort_by_rank(ranked_vertices *list)
