@@ -38,10 +38,10 @@ static weft_status open_call_in_file(const char *name, const char *call,
 static weft_status refuse_folder(const char *path, weft_error *error)
 {
     g_autofree char *inside = g_build_filename(path, "network.json", NULL);
+    error_set(error, WEFT_INVALID, "%s is a folder" REMEDY "name a file in it", path);
     if (g_file_test(inside, G_FILE_TEST_EXISTS))
-        return weft_fail(error, WEFT_INVALID, "%s is a folder" REMEDY "did you mean %s?", path,
-                         inside);
-    return weft_fail(error, WEFT_INVALID, "%s is a folder" REMEDY "name a file in it", path);
+        error_set_remedy(error, "did you mean %s?", inside);
+    return WEFT_INVALID;
 }
 
 static bool name_matches(const char *name, const char *pattern)

@@ -5,6 +5,7 @@
 #include "network/parts.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LAST_FABRIC_PORT = 254,
@@ -84,15 +85,10 @@ static int compare_guids(const void *left, const void *right)
 /* Takes the 2^lmc LIDs from `first` if all are free. */
 static bool claim(bool *taken, uint32_t first, unsigned lmc)
 {
-    uint32_t end = first + (1U << lmc);
-    if (!first || end > LAST_UNICAST_LID + 1)
+    uint32_t count = 1U << lmc;
+    if (!first || first + count > LAST_UNICAST_LID + 1 || memchr(taken + first, true, count))
         return false;
-    for (uint32_t lid = first; lid < end; lid++) {
-        if (taken[lid])
-            return false;
-    }
-    for (uint32_t lid = first; lid < end; lid++)
-        taken[lid] = true;
+    memset(taken + first, true, count);
     return true;
 }
 

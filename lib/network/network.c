@@ -5,7 +5,6 @@
 #include "base/search.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void release(struct attachment *attachment)
 {

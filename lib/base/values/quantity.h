@@ -1,5 +1,4 @@
-/* The one parser of numbers and units as people write them, in files and in options.
- * The library lends this to the program; it is neither installed nor exported. */
+/* The one parser of numbers and units as people write them, in files and in options. */
 #ifndef WEFT_BASE_VALUES_QUANTITY_H
 #define WEFT_BASE_VALUES_QUANTITY_H
 

@@ -1,5 +1,4 @@
 /* A whole CSV file in memory, for callers that learn its columns from it. */
-#include "base/context.h"
 #include "base/lookup.h"
 #include "formats/csv/csv_reader.h"
 #include "formats/formats.h"

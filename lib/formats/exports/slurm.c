@@ -30,9 +30,9 @@ struct slurm_tree {
     const weft_network *network;
     struct tree_levels levels;
     name_table hosts, switches;
-    VECTOR(struct slurm_child) links; /* each hostname with each of its switches, by hostname */
-    VECTOR(struct slurm_child)
-    tops; /* what has no parent yet: at first the hosts, and then switches */
+    struct slurm_child *links; /* each hostname with each of its switches, by hostname */
+    struct slurm_child *tops;  /* what has no parent yet: at first the hosts, and then switches */
+    size_t link_count, top_count;
     adjacency switches_of, hosts_on; /* the same links, by hostname and by vertex */
     /* By vertex. */
     uint32_t *sets, *counts;
@@ -115,9 +115,8 @@ static weft_status add_host(struct slurm_tree *tree, uint32_t host, const char *
         uint32_t to = network->channels[c].to;
         if (!*name || !is_router(network, to))
             continue;
-        number = names_add(&tree->hosts, name);
-        if (number == WEFT_NONE || !vector_push(&tree->links, (struct slurm_child){number, to}))
-            return weft_out_of_memory(error);
+        TRY(names_intern(&tree->hosts, name, &number, NULL, error));
+        tree->links[tree->link_count++] = (struct slurm_child){number, to};
     }
     if (number == WEFT_NONE)
         tree->first_nameless = tree->nameless++ ? tree->first_nameless : host;
@@ -138,13 +137,13 @@ static weft_status list_hosts(struct slurm_tree *tree, pool *memory, weft_error 
         g_autofree char *name = hostname(tree->network, v, no_hostname);
         TRY(add_host(tree, v, name, error));
     }
-    if (!tree->links.count)
+    if (!tree->link_count)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "no host on a switch has a hostname, which Slurm needs; an adapter's "
                          "description should start with it");
-    struct slurm_child *links = tree->links.items;
-    size_t count = tree->links.count =
-        sort_distinct(links, tree->links.count, sizeof *links, compare_by_name);
+    struct slurm_child *links = tree->links;
+    size_t count = tree->link_count =
+        sort_distinct(links, tree->link_count, sizeof *links, compare_by_name);
     BUILD_ADJACENCY (&tree->switches_of, tree->hosts.offsets.count, memory) {
         for (size_t i = 0; i < count; i++)
             adjacency_add(&tree->switches_of, links[i].name, links[i].vertex);
@@ -205,17 +204,14 @@ static uint32_t group_of_host(struct slurm_tree *tree, uint32_t host)
     return best;
 }
 
-static weft_status group_hosts(struct slurm_tree *tree, weft_error *error)
+static void group_hosts(struct slurm_tree *tree)
 {
     for (uint32_t v = 0; v < tree->network->vertex_count; v++)
         tree->sets[v] = v;
     for (uint32_t v = 0; v < tree->network->vertex_count; v++)
         group_switch(tree, v);
-    for (uint32_t host = 0; host < tree->hosts.offsets.count; host++) {
-        if (!vector_push(&tree->tops, (struct slurm_child){host, group_of_host(tree, host)}))
-            return weft_out_of_memory(error);
-    }
-    return WEFT_OK;
+    for (uint32_t host = 0; host < tree->hosts.offsets.count; host++)
+        tree->tops[tree->top_count++] = (struct slurm_child){host, group_of_host(tree, host)};
 }
 
 /* After a switch, or "fabric" for WEFT_NONE. */
@@ -298,12 +294,12 @@ static void write_line(FILE *stream, const char *name, const char *key, const ch
 static weft_status write_parents(FILE *stream, struct slurm_tree *tree, const uint32_t *namesakes,
                                  weft_error *error)
 {
-    struct slurm_child *tops = tree->tops.items;
-    size_t count = tree->tops.count;
+    struct slurm_child *tops = tree->tops;
+    size_t count = tree->top_count;
     for (size_t i = 0; i < count; i++)
         tops[i].vertex = set_find(tree->sets, tops[i].vertex);
     qsort(tops, count, sizeof *tops, compare_by_vertex);
-    tree->tops.count = 0;
+    tree->top_count = 0;
     for (size_t first = 0, end = 1; first < count; first = end++) {
         struct slurm_child parent = tops[first];
         while (end < count && tops[end].vertex == parent.vertex)
@@ -318,7 +314,7 @@ static weft_status write_parents(FILE *stream, struct slurm_tree *tree, const ui
             write_line(stream, names_at(&tree->switches, parent.name),
                        namesakes ? "Switches" : "Nodes", tree->children, end - first);
         }
-        tops[tree->tops.count++] = parent;
+        tops[tree->top_count++] = parent;
     }
     return WEFT_OK;
 }
@@ -351,10 +347,9 @@ static weft_status write_roots(FILE *stream, struct slurm_tree *tree, weft_error
         if (joins_routers(network, c))
             set_join(tree->sets, network->channels[c].from, network->channels[c].to);
     }
-    for (size_t i = 1; i < tree->links.count; i++) {
-        const struct slurm_child *link = &tree->links.items[i];
-        if (link->name == link[-1].name)
-            set_join(tree->sets, link->vertex, link[-1].vertex);
+    for (size_t i = 1; i < tree->link_count; i++) {
+        if (tree->links[i].name == tree->links[i - 1].name)
+            set_join(tree->sets, tree->links[i].vertex, tree->links[i - 1].vertex);
     }
     memset(tree->counts, 0xff, network->vertex_count * sizeof *tree->counts);
     return write_parents(stream, tree, tree->counts, error);
@@ -378,10 +373,10 @@ static void warn_of_changes(const struct slurm_tree *tree, const weft_write_opti
                      "the switches of %s do not form a tree, so Slurm will not know which of "
                      "those under one parent are near each other",
                      tree->network->name);
-    if (tree->tops.count > 1)
+    if (tree->top_count > 1)
         context_warn(options->context,
                      "the network is in %zu pieces, and Slurm will run no job across them",
-                     tree->tops.count);
+                     tree->top_count);
 }
 
 static weft_status find_groups(struct slurm_tree *tree, pool *scratch, weft_error *error)
@@ -395,21 +390,22 @@ static weft_status find_groups(struct slurm_tree *tree, pool *scratch, weft_erro
                          network->counts.nodes ? "nodes, which forward" : "no hosts");
     TRY(require_two_way(network, "Slurm's topology.conf", error));
     TRY(tree_levels_find(network, scratch, &tree->levels, error));
+    tree->links = pool_new(scratch, struct slurm_child, network->channel_count);
+    tree->tops = pool_new(scratch, struct slurm_child, network->counts.hosts);
     tree->sets = pool_new(scratch, uint32_t, network->vertex_count);
     tree->counts = pool_new(scratch, uint32_t, network->vertex_count);
     tree->children = pool_new(scratch, const char *, network->vertex_count);
     if (scratch->failed)
         return weft_out_of_memory(error);
     TRY(list_hosts(tree, scratch, error));
-    return group_hosts(tree, error);
+    group_hosts(tree);
+    return WEFT_OK;
 }
 
 static void tree_clear(struct slurm_tree *tree)
 {
     names_clear(&tree->hosts);
     names_clear(&tree->switches);
-    g_free(tree->links.items);
-    g_free(tree->tops.items);
 }
 
 static weft_status write_topology(const weft_network *network, const weft_write_options *options,
@@ -420,7 +416,7 @@ static weft_status write_topology(const weft_network *network, const weft_write_
     TRY(find_groups(&tree, &scratch, error));
     fputs("# For TopologyPlugin=topology/tree\n", stream);
     TRY(write_parents(stream, &tree, NULL, error));
-    for (uint32_t level = 2; level <= MOST_LEVELS && tree.tops.count > 1; level++)
+    for (uint32_t level = 2; level <= MOST_LEVELS && tree.top_count > 1; level++)
         TRY(write_level(stream, &tree, level, error));
     TRY(write_roots(stream, &tree, error));
     warn_of_changes(&tree, options);

@@ -17,7 +17,6 @@
 #include "router/spec.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct anynet_end {
     bool is_router;

@@ -82,8 +82,8 @@ static const struct csv_column columns[COLUMNS] = {
     [LABEL] = {"label", true},
 };
 
-typedef struct cable_reader {
-    listing list;
+struct cable_reader {
+    listing *list;
     csv_reader *csv;
     /* The first row of each kind that deserves a warning. */
     const char *open_ended, *without_unit, *without_speed, *other_type;
@@ -91,16 +91,9 @@ typedef struct cable_reader {
     const char *speed_unit;  /* of bare speeds, where the file gives none; NULL for Gb/s */
     double slowest, fastest; /* of the bare speeds so far */
     bool has_other_role;     /* than router */
-} cable_reader;
+};
 
-static void cable_reader_clear(cable_reader *reader)
-{
-    listing_clear(&reader->list);
-    csv_reader_destroy(reader->csv);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cable_reader, cable_reader_clear)
-
-static void note_row(const cable_reader *reader, const char **first)
+static void note_row(const struct cable_reader *reader, const char **first)
 {
     *first = *first ? *first : csv_place(reader->csv);
 }
@@ -121,23 +114,24 @@ static bool has_end(const csv_reader *csv, size_t end)
                      *given(csv, FROM_KIND + end));
 }
 
-static weft_status read_end(cable_reader *reader, size_t end, uint32_t *vertex, weft_error *error)
+static weft_status read_end(struct cable_reader *reader, size_t end, uint32_t *vertex,
+                            weft_error *error)
 {
     const csv_reader *csv = reader->csv;
     g_autofree char *name = csv_trimmed(csv, FROM + end);
     if (!*name || !has_end(csv, end))
         return csv_fail(csv, FROM + end, error, "%s is empty" REMEDY "name a vertex",
                         columns[FROM + end].name);
-    TRY(listing_mention(&reader->list, name, csv_place(csv), vertex, error));
+    TRY(listing_mention(reader->list, name, csv_place(csv), vertex, error));
     const char *kind = given(csv, FROM_KIND + end);
     const char *role =
         strcasestr(csv_heading(csv, FROM_KIND + end), "kind") ? NULL : role_kind(kind);
-    reader->list.has_roles |= role && !strcasestr(csv_heading(csv, FROM_KIND + end), "type");
+    reader->list->has_roles |= role && !strcasestr(csv_heading(csv, FROM_KIND + end), "type");
     reader->has_other_role |= *kind && g_ascii_strcasecmp(kind, "router") != 0;
     const char *values[VERTEX_ATTRIBUTES] = {
         role ? role : kind, given(csv, FROM_ENDPOINT + end), "", "", "", ""};
     size_t culprit;
-    weft_status status = attributes_read_vertex(&reader->list, *vertex, values, &culprit, error);
+    weft_status status = attributes_read_vertex(reader->list, *vertex, values, &culprit, error);
     return csv_blame(reader->csv, (culprit == VERTEX_KIND ? FROM_KIND : FROM_ENDPOINT) + end,
                      status, error);
 }
@@ -183,10 +177,10 @@ static bool is_sonic(const csv_reader *csv)
 
 /* No cable carries 10,000 Gb/s, and switches report their ports in Mb/s, as SONiC's lists always
  * do. All the bare speeds of a file have one unit, so this reads only as far as one settles it. */
-static weft_status find_speed_unit(cable_reader *reader, weft_error *error)
+static weft_status find_speed_unit(struct cable_reader *reader, weft_error *error)
 {
     g_autoptr(csv_reader) csv = NULL;
-    TRY(csv_reader_create(reader->list.file, columns, COLUMNS, &csv, error));
+    TRY(csv_reader_create(reader->list->file, columns, COLUMNS, &csv, error));
     for (bool found = true; found && !reader->speed_unit;) {
         TRY(csv_next(csv, &found, error));
         double speed = found && !says_total(csv) ? bare_speed(csv) : NAN;
@@ -197,7 +191,7 @@ static weft_status find_speed_unit(cable_reader *reader, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status note_bare_speed(cable_reader *reader, double speed, weft_error *error)
+static weft_status note_bare_speed(struct cable_reader *reader, double speed, weft_error *error)
 {
     if (!reader->without_unit)
         TRY(find_speed_unit(reader, error));
@@ -214,7 +208,7 @@ static weft_status note_bare_speed(cable_reader *reader, double speed, weft_erro
 }
 
 /* A quantity is handed on as a plain number, and InfiniBand's name for a speed as it is. */
-static weft_status read_quantity(cable_reader *reader, size_t column, size_t attribute,
+static weft_status read_quantity(struct cable_reader *reader, size_t column, size_t attribute,
                                  struct attribute_values *values, weft_error *error)
 {
     const char *text = values->text[attribute] = given(reader->csv, column), *unit = NULL;
@@ -235,7 +229,8 @@ static weft_status read_quantity(cable_reader *reader, size_t column, size_t att
     return is_name ? WEFT_OK : status;
 }
 
-static weft_status read_figures(cable_reader *reader, struct listed_link *link, weft_error *error)
+static weft_status read_figures(struct cable_reader *reader, struct listed_link *link,
+                                weft_error *error)
 {
     struct attribute_values read = {.text = {"", ""}};
     const char **values = read.text;
@@ -252,7 +247,7 @@ static weft_status read_figures(cable_reader *reader, struct listed_link *link, 
     if (!*values[LINK_GBPS] && !*values[LINK_LANE_GBPS] &&
         (csv_has_column(reader->csv, LINK_GBPS) || csv_has_column(reader->csv, SPEED)))
         note_row(reader, &reader->without_speed);
-    weft_status status = attributes_read_link(&reader->list, values, link, &culprit, error);
+    weft_status status = attributes_read_link(reader->list, values, link, &culprit, error);
     return csv_blame(reader->csv, culprit == LINK_GBPS ? speed : culprit, status, error);
 }
 
@@ -283,17 +278,18 @@ static weft_status check_termination(const csv_reader *csv, size_t end, weft_err
 
 /* A row that starts with Total is a cable only if both of its ends are named, and one of them is in
  * an earlier row or another row follows. */
-static bool is_total(const cable_reader *reader)
+static bool is_total(const struct cable_reader *reader)
 {
     const csv_reader *csv = reader->csv;
     if (!says_total(csv) || *csv_text(csv, FROM_KIND))
         return false;
     return !has_end(csv, 0) || !has_end(csv, 1) ||
-           (is_last_row(csv) && names_find(&reader->list.names, csv_text(csv, FROM)) == WEFT_NONE &&
-            names_find(&reader->list.names, csv_text(csv, TO)) == WEFT_NONE);
+           (is_last_row(csv) &&
+            names_find(&reader->list->names, csv_text(csv, FROM)) == WEFT_NONE &&
+            names_find(&reader->list->names, csv_text(csv, TO)) == WEFT_NONE);
 }
 
-static weft_status read_row(cable_reader *reader, weft_error *error)
+static weft_status read_row(struct cable_reader *reader, weft_error *error)
 {
     struct listed_link link = {csv_place(reader->csv)};
     if (is_total(reader) || !carries_data(reader->csv)) {
@@ -312,22 +308,22 @@ static weft_status read_row(cable_reader *reader, weft_error *error)
     }
     TRY(read_end(reader, 1, &link.to, error));
     TRY(read_figures(reader, &link, error));
-    return listing_add_cable(&reader->list, &link, port_label(reader->csv, LINK_FROM_PORT),
+    return listing_add_cable(reader->list, &link, port_label(reader->csv, LINK_FROM_PORT),
                              port_label(reader->csv, LINK_TO_PORT), error);
 }
 
 /* A network of nothing but routers is a direct one, whose routers are its endpoints too. */
-static void settle_routers(cable_reader *reader)
+static void settle_routers(struct cable_reader *reader)
 {
-    struct listed_vertex *vertices = reader->list.vertices.items;
+    struct listed_vertex *vertices = reader->list->vertices.items;
     bool only_routers = !reader->has_other_role;
-    for (size_t v = 0; only_routers && v < reader->list.vertices.count; v++)
+    for (size_t v = 0; only_routers && v < reader->list->vertices.count; v++)
         only_routers = vertices[v].has_kind;
-    for (size_t v = 0; only_routers && v < reader->list.vertices.count; v++)
+    for (size_t v = 0; only_routers && v < reader->list->vertices.count; v++)
         vertices[v].kind = WEFT_NODE;
 }
 
-static void warn_of_rows(const cable_reader *reader)
+static void warn_of_rows(const struct cable_reader *reader)
 {
     const struct {
         const char *row, *message;
@@ -344,7 +340,7 @@ static void warn_of_rows(const cable_reader *reader)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++) {
         if (warnings[i].row)
-            listing_warn(&reader->list, warnings[i].row, "%s", warnings[i].message);
+            listing_warn(reader->list, warnings[i].row, "%s", warnings[i].message);
     }
 }
 
@@ -363,22 +359,24 @@ static weft_status read_cables(const text_file *file, const weft_open_options *o
 {
     if (!options->format && !recognise(file) && edges_start_at_once(file))
         return edges_format.read(file, options, network, error);
-    g_auto(cable_reader) reader = {listing_start(file, options->context)};
-    TRY(csv_reader_create(file, columns, COLUMNS, &reader.csv, error));
-    g_autofree char *extra = csv_extra_headings(reader.csv);
+    g_auto(listing) list = listing_start(file, options->context);
+    g_autoptr(csv_reader) csv = NULL;
+    TRY(csv_reader_create(file, columns, COLUMNS, &csv, error));
+    struct cable_reader reader = {&list, csv};
+    g_autofree char *extra = csv_extra_headings(csv);
     if (*extra)
-        file_warn(file, csv_place(reader.csv), options->context, "ignoring the columns %s", extra);
+        file_warn(file, csv_place(csv), options->context, "ignoring the columns %s", extra);
     for (bool found;;) {
-        TRY(csv_next(reader.csv, &found, error));
+        TRY(csv_next(csv, &found, error));
         if (!found)
             break;
         TRY(read_row(&reader, error));
     }
-    TRY(listing_number_ports(&reader.list, error));
+    TRY(listing_number_ports(&list, error));
     settle_routers(&reader);
     warn_of_rows(&reader);
-    TRY(listing_settle_repeats(&reader.list, error));
-    return listing_make_network(&reader.list, ORDER_OF_NAMES, network, error);
+    TRY(listing_settle_repeats(&list, error));
+    return listing_make_network(&list, ORDER_OF_NAMES, network, error);
 }
 
 static const size_t written_columns[] = {

@@ -1,8 +1,6 @@
 /* Adjacency matrices. Whether the rows and columns have names follows from the shape. */
 #include "formats/graphs/arcs.h"
 
-#include <string.h>
-
 struct matrix_shape {
     char separator;
     size_t size;

@@ -1,8 +1,6 @@
 /* METIS and Chaco graphs: "V E [fmt [ncon]]", then a line of neighbours for each vertex. */
 #include "formats/graphs/arcs.h"
 
-#include <string.h>
-
 struct metis_header {
     uint32_t vertices, links;
     uint64_t leading; /* a vertex's size and weights, which stand before its neighbours */

@@ -70,19 +70,6 @@ static int compare_packets(const void *left, const void *right)
     return THREE_WAY(a->row, b->row);
 }
 
-/** A demand for each pair, of all its flits. False if memory ran out. */
-static bool add_up_flits(weft_traffic *traffic)
-{
-    g_autofree size_t *latest = g_try_new0(size_t, traffic->network->vertex_count);
-    bool ok = latest;
-    for (size_t i = 0; ok && i < traffic->trace.count; i++) {
-        const struct timed_packet *packet = &traffic->trace.items[i];
-        struct demand demand = {packet->source, packet->destination, MAX(packet->flits, 1)};
-        ok = demands_add(&traffic->demands, demand, latest);
-    }
-    return ok;
-}
-
 weft_status traffic_read_trace(const text_file *file, weft_traffic *traffic,
                                const weft_context *context, weft_error *error)
 {
@@ -104,8 +91,14 @@ weft_status traffic_read_trace(const text_file *file, weft_traffic *traffic,
                      file->path, rows - traffic->trace.count);
     qsort(traffic->trace.items, traffic->trace.count, sizeof *traffic->trace.items,
           compare_packets);
-    if (!add_up_flits(traffic))
-        return weft_out_of_memory(error);
+    /* A demand for each pair, of all its flits. */
+    g_autofree size_t *latest = g_try_new0(size_t, traffic->network->vertex_count);
+    for (size_t i = 0; i < traffic->trace.count; i++) {
+        const struct timed_packet *packet = &traffic->trace.items[i];
+        struct demand demand = {packet->source, packet->destination, MAX(packet->flits, 1)};
+        if (!latest || !demands_add(&traffic->demands, demand, latest))
+            return weft_out_of_memory(error);
+    }
     traffic->matrix_peak = traffic_normalise(traffic);
     return WEFT_OK;
 }
