@@ -21,9 +21,8 @@ void terminal_clear(void)
     line_shown = false;
 }
 
-static bool show_progress(void *data, const char *stage, double fraction)
+static bool show_progress(G_GNUC_UNUSED void *data, const char *stage, double fraction)
 {
-    (void)data;
     if (g_get_monotonic_time() >= next_redraw) {
         next_redraw = g_get_monotonic_time() + REDRAW_MICROSECONDS;
         fprintf(stderr, "\r\033[K%s: %.0f%%", stage, 100 * fraction);
@@ -32,9 +31,8 @@ static bool show_progress(void *data, const char *stage, double fraction)
     return !ending_requested();
 }
 
-static void show_warning(void *data, const char *message)
+static void show_warning(G_GNUC_UNUSED void *data, const char *message)
 {
-    (void)data;
     terminal_clear();
     fprintf(stderr, "warning: %s\n", message);
 }

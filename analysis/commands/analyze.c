@@ -3,6 +3,8 @@
 #include "analysis/reports/analysis.h"
 
 static const struct option analyze_options[] = {
+    {"effort", WEFT_OPTION_REAL, "X", "Do X times the default work (0 for the cheapest bounds)", 0,
+     1e6},
     {"certificate", WEFT_OPTION_TEXT, "FILE",
      "Write the bisection's cut and proof, to be rechecked"},
     {0},
@@ -25,11 +27,10 @@ const struct command analyze_command = {
     .name = "analyze",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Measure a network's distances, bisection, throughput, resilience and cost",
     .example = "'torus(8, 8)' --only distance",
     .result = "[network] and [analysis]",
-    .options = {analysis_options, effort_options, analyze_options, throughput_options,
-                trial_options, catalogue_options, plot_options, bandwidth_options, network_options},
+    .options = {analysis_options, analyze_options, throughput_options, trial_options,
+                catalogue_options, plot_options, bandwidth_options, network_options},
     .run = run_analyze,
 };

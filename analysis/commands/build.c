@@ -5,9 +5,9 @@
 #include "analysis/options/router.h"
 #include "analysis/page/page.h"
 #include "analysis/reports/analysis.h"
-#include "analysis/reports/drawing.h"
 #include "analysis/reports/gates.h"
 #include "analysis/reports/multicast.h"
+#include "analysis/reports/network.h"
 #include "analysis/reports/routing.h"
 #include "analysis/request/destination.h"
 #include "formats/tables/table_formats.h"
@@ -173,11 +173,7 @@ static void summarise(const build_job *j)
     static const char *const details[] = {"gates.parts", "gates.routing", "gates.delay_ns",
                                           "gates.buffer_bits", "gates.routers"};
     weft_report *report = j->call->report;
-    g_autoptr(weft_report) later = report_create();
-    while (weft_report_count(report) > j->analysis_parts)
-        g_ptr_array_add(later->parts, g_ptr_array_steal_index(report->parts, j->analysis_parts));
-    report_summarise(report);
-    report_move_parts(report, later);
+    report_summarise(report, j->analysis_parts);
     for (size_t i = 0; report_find(report, "gates") && i < G_N_ELEMENTS(details); i++)
         report_find(report, details[i])->hidden = true;
 }
@@ -187,9 +183,8 @@ static weft_status run_build(weft_request *call, weft_error *error)
     static weft_status (*const stages[])(build_job *, weft_error *) = {
         read_input, analyse, route, plan_groups, count_gates, write_diagram_and_page, write_records,
     };
-    g_auto(build_job) j = {call, option_text(call, "output"), WEFT_TABLE_WRITE_OPTIONS_INIT,
-                           .names = g_string_new(NULL)};
-    j.writing.context = &call->context;
+    g_auto(build_job) j = {
+        call, option_text(call, "output"), {&call->context}, .names = g_string_new(NULL)};
     options_fill(call, unsafe_options, &j.writing);
     if (!j.folder || !*j.folder)
         return weft_fail(error, WEFT_INVALID, "build needs a folder for its files: add -o DIR");
@@ -211,7 +206,6 @@ const struct command build_command = {
     .name = "build",
     .arguments = "NET -o DIR",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Analyse, route, price and draw a network, and write it all to a folder",
     .example = "'fat_tree(8)' -o out",
     .result = "[network], [analysis], and `multicast` as in [multicast plan]",

@@ -48,9 +48,7 @@ static weft_status open_recorded(const char *folder, const weft_context *context
                                  weft_network **network, weft_error *error)
 {
     g_autofree char *path = g_build_filename(folder, "network.json", NULL);
-    weft_open_options options = WEFT_OPEN_OPTIONS_INIT;
-    options.context = context;
-    return weft_network_open(path, &options, network, error);
+    return weft_network_open(path, &(weft_open_options){context}, network, error);
 }
 
 /* Weft 0.1 recorded no digest. Its groups.csv is known by being spelt as Weft spells it, and by
@@ -69,9 +67,7 @@ static weft_status matches_tables(const char *folder, const struct groups_rule *
     TRY(weft_groups_open(network, path, &rule->context, &groups, error));
     TRY(write_text(network, groups, &text, error));
     TRY(weft_table_open(network, routes, &rule->context, &table, error));
-    weft_multicast_audit_options options = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
-    options.context = &rule->context;
-    options.groups = groups;
+    weft_multicast_audit_options options = {&rule->context, .groups = groups};
     TRY(weft_multicast_audit_file(table, multicast, &options, &audit, error));
     g_autofree char *digest = digest_text(text);
     *matches =

@@ -43,8 +43,7 @@ static weft_status run_calibrate(weft_request *call, weft_error *error)
         return weft_fail(error, WEFT_INVALID, "calibrate needs -o FILE, for the model");
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));
-    weft_calibration_options options = WEFT_CALIBRATION_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_calibration_options options = {.context = &call->context};
     options_fill(call, calibrate_options, &options);
     g_autoptr(weft_gate_model) model = NULL;
     TRY(weft_gate_model_fit(&options, &model, error));

@@ -15,6 +15,5 @@ const struct command catalogue_command = {
     .arguments = "",
     .summary = "Print the example prices and powers, to edit and give to --catalogue",
     .example = "-o prices.csv",
-    .result = "[catalogue]",
     .run = run_catalogue,
 };

@@ -40,7 +40,6 @@ static const struct command opening = {
     .name = WEFT_OPEN_NETWORK,
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = 1,
     .example = "'mesh(8, 8)'",
     .options = {network_options, bandwidth_options},
     .run = run_opening,

@@ -10,8 +10,6 @@
 #include "base/lookup.h"
 #include "report/render/render.h"
 
-#include <limits.h>
-
 #define FIGURE_GROUP "compare"
 
 static const struct option compare_options[] = {
@@ -49,7 +47,7 @@ static weft_status add_routing_and_gates(const weft_request *call, const analysi
                                           "`--only` leaves it out",
                                           .apart = true);
     const struct figure *gates =
-        FIGURE("networks[].gates", "", "Its [gates], likewise", .apart = true);
+        FIGURE("networks[].gates", "", "Its [gate count], or null", .apart = true);
     report_add(report, routing, WEFT_VALUE_NONE);
     report_add(report, gates, WEFT_VALUE_NONE);
     TRY(open_table(call, results->network, table, error));
@@ -129,10 +127,9 @@ const struct command compare_command = {
     .name = "compare",
     .arguments = "NET NET...",
     .least_arguments = 2,
-    .most_arguments = INT_MAX,
+    .most_arguments = G_MAXINT,
     .summary = "Show networks side by side: their analyses, routing and gate counts",
     .example = "'mesh(8, 8)' 'torus(8, 8)' 'hypercube(6)'",
-    .result = "[compare]",
     .options = {compare_options, analysis_options, throughput_options, trial_options,
                 catalogue_options, engine_options, router_options, vc_options, circuit_options,
                 plot_options, bandwidth_options, network_options},

@@ -43,7 +43,7 @@ static weft_report *report_link(weft_report *section, const weft_network *networ
     REPORT_VERTEX(section, network, link.to, "to", NULL, "The vertex at the other end");
     REPORT_NUMBER(section, link.to_port, "to_port", NULL, "Its port there");
     if (ports[1])
-        REPORT_TEXT(section, ports[1], "to_port_name", NULL, "That port's label, likewise");
+        REPORT_TEXT(section, ports[1], "to_port_name", NULL, "Its label, on the same condition");
     REPORT_NUMBER(section, link.gbps, "gbps", NULL, "Its bandwidth", "Gb/s");
     return section;
 }
@@ -199,8 +199,7 @@ static void report_pairs(const struct diff_view *view)
 static weft_status open_sides(const weft_request *call, weft_network **designed,
                               weft_network **found, weft_error *error)
 {
-    weft_open_options options = WEFT_OPEN_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_open_options options = {.context = &call->context};
     options_fill(call, side_options, &options);
     options.partial &= !call->networks->pdata[0];
     TRY(open_argument(call, 0, &options, designed, error));
@@ -217,8 +216,7 @@ static weft_status run_diff(weft_request *call, weft_error *error)
     g_autoptr(weft_diff) diff = NULL;
     call->report_to_output = true;
     TRY(open_sides(call, &designed, &found, error));
-    weft_diff_options options = WEFT_DIFF_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_diff_options options = {.context = &call->context};
     options_fill(call, diff_options, &options);
     TRY(weft_network_diff(designed, found, &options, &diff, error));
 
@@ -247,10 +245,8 @@ const struct command diff_command = {
     .name = "diff",
     .arguments = "DESIGN DUMP",
     .least_arguments = 2,
-    .most_arguments = 2,
     .summary = "List the links that are missing, extra, miscabled or slow",
     .example = "'fat_tree(8)' fabric.topo",
-    .result = "[diff]",
     .options = {diff_options, side_options},
     .run = run_diff,
 };

@@ -1,7 +1,6 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
 #include "analysis/overlays/overlays.h"
-#include "analysis/reports/drawing.h"
 #include "analysis/reports/network.h"
 #include "analysis/request/destination.h"
 #include "base/lookup.h"
@@ -27,8 +26,7 @@ static weft_status choose_format(const weft_request *call, const char *path, con
     if (!path)
         return weft_fail(error, WEFT_INVALID, "draw needs -o FILE, as in: weft draw %s",
                          call->command->example);
-    if (is_standard_output(path))
-        TRY(refuse_json_beside(call, "the drawing", error));
+    TRY(refuse_json_beside(call, "the drawing", error));
     const char *name = option_text(call, "format"), *dot = strrchr(path, '.');
     if (!name)
         name = is_standard_output(path) ? "svg" : dot ? dot + 1 : "";
@@ -44,8 +42,7 @@ static weft_status choose_format(const weft_request *call, const char *path, con
 static weft_status run_draw(weft_request *call, weft_error *error)
 {
     const char *path = option_text(call, "output");
-    weft_draw_options options = WEFT_DRAW_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_draw_options options = {.context = &call->context};
     options_fill(call, draw_options, &options);
     TRY(choose_format(call, path, &options.format, error));
     g_autoptr(weft_network) network = NULL;
@@ -74,7 +71,6 @@ const struct command draw_command = {
     .name = "draw",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Draw a network, and a result over it",
     .example = "'torus(6, 6)' -o torus.svg",
     .result = "[network] and [drawing]",

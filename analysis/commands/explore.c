@@ -69,7 +69,7 @@ static weft_status analyse_design(const weft_request *call, const char *name, js
     g_autoptr(weft_network) network = NULL;
     g_autoptr(weft_report) report = report_create();
     g_auto(analysis) results = {0};
-    TRY(open_named_network(call, name, &network, error));
+    TRY(weft_network_open(name, &(weft_open_options){&call->context}, &network, error));
     TRY(analysis_run_only(call, network,
                           (const char *[]){"distance", "bisection", "throughput", "cost", NULL},
                           &results, report, error));
@@ -99,17 +99,14 @@ static weft_status work_on_design(const weft_request *call, const json_t *task, 
     return WEFT_OK;
 }
 
-/* Takes over `tasks`. */
-static weft_status farm_out(const weft_request *call, const char *stage, json_t *tasks,
+static weft_status farm_out(const weft_request *call, const char *stage, const json_t *tasks,
                             farm_collector *collect, void *data, weft_error *error)
 {
     weft_request limited = *call;
     unsigned threads = call->context.threads ? call->context.threads : g_get_num_processors();
     limited.context.threads =
         CLAMP(ENDPOINTS_AT_ONCE / option_integer(call, "endpoints", 1), 1, threads);
-    weft_status status = farm_run(&limited, stage, tasks, collect, data, error);
-    json_decref(tasks);
-    return status;
+    return farm_run(&limited, stage, tasks, collect, data, error);
 }
 
 static weft_status collect_text(void *data, size_t index, json_t *result, weft_error *error)
@@ -122,7 +119,7 @@ static weft_status collect_text(void *data, size_t index, json_t *result, weft_e
 static weft_status distribute(void *data, const char *stage, const char *const *tasks, size_t count,
                               char **results, weft_error *error)
 {
-    json_t *list = json_array();
+    g_autoptr(json_t) list = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(list, json_string(tasks[i]));
     return farm_out(data, stage, list, collect_text, (void *)results, error);
@@ -138,7 +135,7 @@ static weft_status collect_analysis(void *designs, size_t index, json_t *result,
 static weft_status analyse_designs(const weft_request *call, const weft_exploration *found,
                                    weft_error *error)
 {
-    json_t *tasks = json_array();
+    g_autoptr(json_t) tasks = json_array();
     for (size_t i = 0; i < found->design_count; i++)
         json_array_append_new(tasks, json_pack("{ss}", "network", found->designs[i]->network));
     return farm_out(call, "analysing designs", tasks, collect_analysis,
@@ -173,12 +170,12 @@ static weft_status run_explore(weft_request *call, weft_error *error)
     g_autoptr(weft_exploration) found = NULL;
     TRY(weft_explore(&options, &found, error));
     report_exploration(call->report, found);
-    if (found->design_count && (report_needs_all_keys(call) || option_text(call, "plot")))
-        TRY(analyse_designs(call, found, error));
     if (!found->design_count) {
         g_autofree char *reason = exploration_explain(found);
         return weft_fail(error, WEFT_INFEASIBLE, "%s", reason);
     }
+    if (report_needs_all_keys(call) || option_text(call, "plot"))
+        TRY(analyse_designs(call, found, error));
     return plot_designs(call, found, error);
 }
 
@@ -188,7 +185,6 @@ const struct command explore_command = {
     .most_arguments = G_MAXINT,
     .summary = "Search the families and your descriptions for the networks worth building",
     .example = "--endpoints 16 --radix 6 --families mesh,torus,leaf_spine",
-    .result = "[explore]",
     .options = {explore_options, catalogue_options, plot_options},
     .run = run_explore,
     .work = work_on_design,

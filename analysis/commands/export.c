@@ -29,13 +29,11 @@ static weft_status run(weft_request *call, weft_error *error)
 {
     const char *format, *path = option_text(call, "output");
     TRY(choose_format(call, &format, error));
-    if (is_standard_output(path) && g_ascii_strcasecmp(format, "json") != 0)
+    if (g_ascii_strcasecmp(format, "json") != 0)
         TRY(refuse_json_beside(call, "the network", error));
     g_autoptr(weft_network) network = NULL;
     TRY(open_network(call, 0, &network, error));
-    weft_write_options writing = WEFT_WRITE_OPTIONS_INIT;
-    writing.context = &call->context;
-    writing.format = format;
+    weft_write_options writing = {&call->context, .format = format};
     g_autoptr(weft_table) table = NULL;
     if (options_given(call, engine_options) || options_given(call, table_options) ||
         options_given(call, budget_options)) {
@@ -55,7 +53,6 @@ const struct command export_command = {
     .name = "export",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Write a network as a file",
     .example = "'torus(8, 8)' --format json -o network.json",
     .options = {options, budget_options, engine_options, table_options, network_options},

@@ -16,19 +16,6 @@ static const struct option gates_options[] = {
     {0},
 };
 
-static weft_status price(const weft_request *call, const weft_table *table,
-                         weft_hardware_options options, weft_gates **gates, weft_error *error)
-{
-    const char *liberty = option_text(call, "liberty"), *path = option_text(call, "model");
-    bool synthesize = option_flag(call, "synthesize");
-    g_autoptr(weft_gate_model) model = NULL;
-    if (path)
-        TRY(weft_gate_model_read(path, &call->context, &model, error));
-    options.model = model;
-    return synthesize ? weft_synthesize_gates(table, &options, liberty, gates, error)
-                      : weft_estimate_gates(table, &options, gates, error);
-}
-
 static weft_status count_gates(weft_request *call, const weft_network *network, weft_error *error)
 {
     g_autoptr(weft_table) table = NULL;
@@ -39,8 +26,15 @@ static weft_status count_gates(weft_request *call, const weft_network *network, 
     if (option_text(call, "ejection") && g_strcmp0(options.replication, "forward-and-absorb"))
         return weft_fail(error, WEFT_INVALID,
                          "--ejection goes with --replication forward-and-absorb");
+    g_autoptr(weft_gate_model) model = NULL;
+    if (option_text(call, "model"))
+        TRY(weft_gate_model_read(option_text(call, "model"), &call->context, &model, error));
+    options.model = model;
     g_autoptr(weft_gates) gates = NULL;
-    TRY(price(call, table, options, &gates, error));
+    if (option_flag(call, "synthesize"))
+        TRY(weft_synthesize_gates(table, &options, option_text(call, "liberty"), &gates, error));
+    else
+        TRY(weft_estimate_gates(table, &options, &gates, error));
     call->answer_is_no = !weft_table_verdict(table)->safe;
     report_routing_briefly(call->report, table);
     report_failed_endpoints(call->report, network);
@@ -68,7 +62,6 @@ const struct command gates_command = {
     .name = "gates",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Estimate the routers' gate counts",
     .example = "'mesh(8, 8)' --vcs 2 --buffer 4 --flit-bits 32",
     .result = "[network], [gate count], and `engine`, `safe` and `more_vcs` of [routing]",

@@ -25,11 +25,12 @@ static char *signature_of(const weft_family *family)
 
 static void report_parameter(weft_report *row, const weft_parameter *parameter)
 {
-    REPORT_TEXT(row, parameter->name, "families[].parameters[].name", "name");
-    REPORT_TEXT(row, parameter->type, "families[].parameters[].type", "type");
+    REPORT_TEXT(row, parameter->name, "families[].parameters[].name", "name",
+                "As a call or -D spells it");
+    REPORT_TEXT(row, parameter->type, "families[].parameters[].type", "type", "Such as `int`");
     REPORT_TEXT(row, parameter->default_value, "families[].parameters[].default", NULL,
                 "Null if it must be given");
-    REPORT_TEXT(row, parameter->help, "families[].parameters[].help", "meaning");
+    REPORT_TEXT(row, parameter->help, "families[].parameters[].help", "meaning", "What it sets");
 }
 
 static weft_status report_family(const weft_request *call, const char *name, weft_report *row,
@@ -40,7 +41,8 @@ static weft_status report_family(const weft_request *call, const char *name, wef
     g_autofree char *signature = signature_of(family);
     report_say(REPORT_TEXT(row, family->name, "families[].name", "", "What a call starts with"),
                "%s", signature);
-    REPORT_TEXT(row, family->summary, "families[].summary", "summary", .detail = true);
+    REPORT_TEXT(row, family->summary, "families[].summary", "summary", "Its help in one line",
+                .detail = true);
     REPORT_TEXT(row, family->example, "families[].example", "example", "A call", .detail = true);
     weft_report *details = REPORT_TEXT(row, family->details, "families[].details", "",
                                        "The rest of its help", .apart = true);
@@ -78,7 +80,6 @@ const struct command list_command = {
     .most_arguments = 1,
     .summary = "Show the built-in families of networks and their parameters",
     .example = "fat_tree",
-    .result = "[list]",
     .options = {list_options},
     .run = run_list,
 };

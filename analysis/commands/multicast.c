@@ -2,17 +2,21 @@
 #include "analysis/reports/multicast.h"
 
 #include "analysis/commands/commands.h"
-#include "analysis/options/members.h"
 #include "analysis/options/multicast.h"
-#include "analysis/options/multicast_traffic.h"
 #include "analysis/options/router.h"
+#include "analysis/options/traffic.h"
 #include "analysis/reports/routing.h"
 #include "analysis/reports/schemes.h"
-#include "analysis/reports/worms.h"
 #include "analysis/request/destination.h"
 #include "multicast/plan.h"
 
-#include <limits.h>
+#include <math.h>
+
+#define FIGURE_GROUP "multicast"
+
+enum {
+    MOST_ROWS = 40
+};
 
 static const struct option options[] = {
     {"source", WEFT_OPTION_TEXT, "V", "The vertex that sends, by name or endpoint number"},
@@ -21,6 +25,10 @@ static const struct option options[] = {
     {"broadcast", WEFT_OPTION_FLAG, NULL, "Send to every other working endpoint"},
     {"format", WEFT_OPTION_TEXT, "FORMAT", "Write the tables, to -o or else to standard output",
      .choices = weft_multicast_writer_info},
+    {"switching", WEFT_OPTION_TEXT, "NAME", "When a packet may move on (default: the scheme's own)",
+     .choices = weft_switching_info},
+    {"vcs", WEFT_OPTION_INTEGER, "MAX", "Use at most this many VC classes, unicast's included", 1,
+     256},
     {0},
 };
 
@@ -54,6 +62,73 @@ static weft_status add_named_group(const weft_request *call, const weft_network 
                            error);
 }
 
+static void report_worm_hop(weft_report *row, const weft_network *network, const weft_worm_hop *hop)
+{
+    const struct channel *channel = &network->channels[hop->hop.channel];
+    REPORT_NUMBER(row, hop->after == WEFT_NONE ? NAN : (double)hop->after, "worms[].hops[].after",
+                  "After", "The index of the hop that feeds this one, or null at the source");
+    REPORT_VERTEX(row, network, channel->from, "worms[].hops[].from", "From",
+                  "The vertex it leaves");
+    REPORT_NUMBER(row, channel->from_port, "worms[].hops[].port", "Port", "Its port there");
+    REPORT_NUMBER(row, hop->hop.vc, "worms[].hops[].vc", "VC");
+}
+
+static void report_worms(weft_report *report, const weft_multicast *plan)
+{
+    const weft_network *network = plan->network;
+    weft_report *worms = REPORT_LIST(
+        report, "worms", NULL, "A worm is one packet with all the copies that routers make of it");
+    for (const weft_worm *worm; (worm = weft_multicast_worm(plan, weft_report_count(worms)));) {
+        weft_report *row = report_row(worms);
+        REPORT_TEXT(row, worm_group(plan, worm)->name, "worms[].group", NULL, "Its group's name");
+        REPORT_FLAG(row, is_shared(worm_group(plan, worm)), "worms[].shared", NULL,
+                    "Whether any member of the group may send");
+        REPORT_NUMBER(row, worm->step, "worms[].step", NULL, "Its round, from 1");
+        REPORT_VERTEX(row, network, worm->source, "worms[].source", NULL,
+                      "Its sender. In a shared group, the member with the longest way to another");
+        weft_report *delivers =
+            REPORT_LIST(row, "worms[].delivers", NULL, "Those that take a copy");
+        weft_report *hops = REPORT_LIST(row, "worms[].hops", NULL, "The channels that it takes");
+        for (const weft_worm_hop *hop = worm->hops; hop < worm->hops + worm->hop_count; hop++) {
+            report_worm_hop(report_row(hops), network, hop);
+            if (hop->delivers)
+                report_text(delivers, NULL,
+                            weft_vertex_name(network, network->channels[hop->hop.channel].to));
+        }
+    }
+}
+
+static void report_hops(weft_report *report, const weft_network *network, const weft_worm *worm)
+{
+    weft_report *hops = REPORT_LIST(report, NULL, "");
+    for (size_t i = 0; i < worm->hop_count; i++) {
+        weft_report *row = report_row(hops);
+        REPORT_NUMBER(row, i, NULL, "Hop");
+        report_worm_hop(row, network, &worm->hops[i]);
+        REPORT_VERTEX(row, network, network->channels[worm->hops[i].hop.channel].to, NULL, "To");
+        REPORT_FLAG(row, worm->hops[i].delivers, NULL, "Delivers");
+    }
+}
+
+static void report_groups(weft_report *report, const weft_multicast *plan)
+{
+    weft_report *groups = REPORT_LIST(report, NULL, "");
+    groups->total = plan->verdict.groups;
+    for (size_t g = 0, w = 0; g < MIN(plan->verdict.groups, MOST_ROWS); g++) {
+        const weft_group *group = weft_groups_at(plan->groups, g);
+        size_t channels = 0;
+        for (; w < plan->worms.count && plan->worms.items[w].group == g; w++)
+            channels += plan->worms.items[w].hop_count;
+        weft_report *row = report_row(groups);
+        REPORT_TEXT(row, group->name, NULL, "Group");
+        REPORT_TEXT(
+            row, is_shared(group) ? "any member" : weft_vertex_name(plan->network, group->source),
+            NULL, "Source");
+        REPORT_NUMBER(row, group->member_count, NULL, "Members");
+        REPORT_NUMBER(row, channels, NULL, "Channels");
+    }
+}
+
 static weft_status report_plan(weft_request *call, const weft_multicast *plan, weft_error *error)
 {
     report_multicast(call->report, plan);
@@ -65,8 +140,12 @@ static weft_status report_plan(weft_request *call, const weft_multicast *plan, w
         report_show_only(call->report, (const char *const[]){"cycle", NULL});
         return error_pass_on(error, plan->problem);
     }
-    TRY(report_latency(call, plan, error));
-    report_worm_summary(call->report, plan);
+    TRY(time_plan(call, plan, call->report, error));
+    if (plan->verdict.groups == 1 && plan->verdict.worms == 1 &&
+        plan->verdict.channels <= MOST_ROWS)
+        report_hops(call->report, plan->network, plan->worms.items);
+    else
+        report_groups(call->report, plan);
     return WEFT_OK;
 }
 
@@ -77,14 +156,13 @@ static weft_status deliver_plan(weft_request *call, const weft_multicast *plan, 
     else if (plan->problem)
         return error_pass_on(error, plan->problem);
     else
-        TRY(check_timing_options(call, plan, error));
+        TRY(time_plan(call, plan, NULL, error));
     call->report_to_output = !table_format(call);
     if (call->report_to_output)
         return WEFT_OK;
     FILE *stream;
     TRY(weft_output_open(call->output, option_text(call, "output"), &stream, error));
-    weft_table_write_options writing = WEFT_TABLE_WRITE_OPTIONS_INIT;
-    writing.format = table_format(call);
+    weft_table_write_options writing = table_writing(call);
     return weft_multicast_write(plan, &writing, stream, error);
 }
 
@@ -115,12 +193,12 @@ const struct command multicast_command = {
     .name = "multicast",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = INT_MAX,
+    .most_arguments = G_MAXINT,
     .summary = "Plan multicast and prove it deadlock-free together with unicast",
     .example = "'mesh(6, 6)' --source 'n[3,2]' --to 'n[0,0]' 'n[4,5]' 'n[5,1]'",
-    .result = "[multicast plan], the technology and failed endpoints of [network], and `more_vcs` of [routing]",
-    .options = {options, scheme_options, proof_options, group_options, multicast_cost_options,
-                router_options, delay_options, bandwidth_options, network_options, engine_options,
-                table_options},
+    .result = "[multicast plan], the technology and failed endpoints of [network], and `more_vcs` "
+              "of [routing]",
+    .options = {options, scheme_options, group_options, multicast_cost_options, router_options,
+                delay_options, bandwidth_options, network_options, engine_options, table_options},
     .run = run,
 };

@@ -15,15 +15,6 @@ static weft_status find_endpoint(const weft_network *network, const char *name, 
                      weft_vertex_name(network, vertex));
 }
 
-static void warn_of_verdict(weft_request *call, const weft_verdict *verdict)
-{
-    if (verdict->adaptive)
-        context_warn(&call->context,
-                     "the routing is adaptive; this is the first of its alternatives");
-    if (verdict->deadlock_free != WEFT_PROVEN)
-        context_warn(&call->context, "the routing is not proven free of deadlock");
-}
-
 static weft_status run_path(weft_request *call, weft_error *error)
 {
     g_autoptr(weft_network) network = NULL;
@@ -34,7 +25,11 @@ static weft_status run_path(weft_request *call, weft_error *error)
     TRY(find_endpoint(network, call->arguments[1], &source, error));
     TRY(find_endpoint(network, call->arguments[2], &destination, error));
     TRY(open_table(call, network, &table, error));
-    warn_of_verdict(call, weft_table_verdict(table));
+    if (weft_table_verdict(table)->adaptive)
+        context_warn(&call->context,
+                     "the routing is adaptive; this is the first of its alternatives");
+    if (weft_table_verdict(table)->deadlock_free != WEFT_PROVEN)
+        context_warn(&call->context, "the routing is not proven free of deadlock");
 
     size_t count;
     weft_table_path(table, source, destination, NULL, 0, &count, NULL);
@@ -48,7 +43,7 @@ static weft_status run_path(weft_request *call, weft_error *error)
         report_hop(report_row(list), network, hops[i]);
         between_routers += joins_routers(network, hops[i].channel);
     }
-    REPORT_NUMBER(call->report, between_routers, "router_hops", "Length",
+    REPORT_NUMBER(call->report, between_routers, "router_hops", "Length", "The route's length",
                   .unit = "hop(s) between routers")
         ->hidden = status != WEFT_OK;
     return status;
@@ -58,7 +53,6 @@ const struct command path_command = {
     .name = "path",
     .arguments = "NET A B",
     .least_arguments = 3,
-    .most_arguments = 3,
     .summary = "Show one route, hop by hop",
     .example = "'mesh(8, 8)' 'n[0,0]' 'n[3,5]'",
     .options = {budget_options, engine_options, table_options, network_options},

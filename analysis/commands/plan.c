@@ -1,12 +1,10 @@
 #include "analysis/sweep/plan.h"
 #include "analysis/commands/commands.h"
-#include "analysis/options/load.h"
-#include "analysis/options/multicast_traffic.h"
+#include "analysis/options/traffic.h"
 #include "analysis/request/destination.h"
 #include "analysis/sweep/cells.h"
 #include "analysis/sweep/lists.h"
 
-#include <limits.h>
 #include <string.h>
 
 #define FIGURE_GROUP "plan"
@@ -64,7 +62,7 @@ static weft_status add_variable(struct planner *planner, const char *word, weft_
     }
     struct plan_axis *axis = add_axis(planner, heading, NULL);
     axis->placeholder = g_strdup_printf("{%.*s}", length, word);
-    return expand_list(word + length + 1, planner->most, axis->values, error);
+    return expand_list(word + length + 1, true, planner->most, axis->values, error);
 }
 
 static weft_status add_loads(const struct planner *planner, const char *word, GPtrArray *values,
@@ -84,10 +82,9 @@ static weft_status add_values(const struct planner *planner, const char *word,
         return add_loads(planner, word, axis->values, error);
     int name = axis->option->letter == 'D' && strchr(word, '=') ? (int)strcspn(word, "=") + 1 : 0;
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
-    if (g_str_equal(axis->option->name, "fail"))
-        TRY(expand_names(word, planner->most, items, error));
-    else
-        TRY(expand_list(word + name, planner->most, items, error));
+    /* To --fail, 3:4 is a vertex and its port. */
+    bool ranges = !g_str_equal(axis->option->name, "fail");
+    TRY(expand_list(word + name, ranges, planner->most, items, error));
     for (guint i = 0; i < items->len; i++) {
         const char *item = items->pdata[i];
         g_autofree char *text = g_strdup_printf("%.*s%s", *item ? name : 0, word, item);
@@ -120,10 +117,8 @@ static weft_status add_option(struct planner *planner, const struct option *opti
 
 static weft_status check_flag(const char *name, weft_error *error)
 {
-    for (size_t i = 0; plan_option(i); i++) {
-        if (plan_option(i)->type == WEFT_OPTION_FLAG && g_str_equal(plan_option(i)->name, name))
-            return WEFT_OK;
-    }
+    if (plan_option_named(name) && plan_option_named(name)->type == WEFT_OPTION_FLAG)
+        return WEFT_OK;
     return weft_fail(error, WEFT_INVALID,
                      "--both takes one of simulate's flags, such as lookahead; not '%s'", name);
 }
@@ -244,13 +239,12 @@ static weft_status run_plan(weft_request *call, weft_error *error)
     while (advance(axes));
     FILE *stream;
     const char *path = option_text(call, "output");
-    if (is_standard_output(path))
-        TRY(refuse_json_beside(call, "the plan", error));
+    TRY(refuse_json_beside(call, "the plan", error));
     TRY(weft_output_open(call->output, path, &stream, error));
     fputs(text->str, stream);
     if (stream != output_standard_stream(call->output)) {
         REPORT_TEXT(call->report, path, "plan", "Plan", "The file that was written");
-        REPORT_NUMBER(call->report, rows, "rows", "Rows");
+        REPORT_NUMBER(call->report, rows, "rows", "Rows", "How many rows it has");
     }
     return WEFT_OK;
 }
@@ -259,7 +253,7 @@ const struct command plan_command = {
     .name = "plan",
     .arguments = "NET...",
     .least_arguments = 1,
-    .most_arguments = INT_MAX,
+    .most_arguments = G_MAXINT,
     .summary = "Write a plan for sweep, with every combination of some lists and ranges",
     .example = "'{mesh,torus}({k}, {k})' --for k=4,8 --vcs 2,4 --load 0.1:0.5:0.1 -o plan.csv",
     .options = {plan_options},

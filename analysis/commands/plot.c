@@ -20,8 +20,7 @@ static weft_status run_plot(weft_request *call, weft_error *error)
     if (!path)
         return weft_fail(error, WEFT_INVALID,
                          "plot needs -o FILE, ending in .svg, .png, .pdf or .gp");
-    if (is_standard_output(path))
-        TRY(refuse_json_beside(call, "the plot", error));
+    TRY(refuse_json_beside(call, "the plot", error));
     TRY(plot_format(path, &format, error));
 
     g_autoptr(weft_csv) csv = NULL;
@@ -33,7 +32,6 @@ const struct command plot_command = {
     .name = "plot",
     .arguments = "TABLE.csv",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Plot a sweep's results, or any CSV table",
     .example = "results.csv -o latency.svg",
     .options = {table_plot_options},

@@ -81,9 +81,8 @@ static weft_status find_table(route_job *job, weft_error *error)
 
 static weft_status plan_on_lanes(route_job *job, weft_error *error)
 {
-    weft_multicast_options options = WEFT_MULTICAST_OPTIONS_INIT;
-    options.context = &job->call->context;
-    options.vcs = MAX(weft_table_verdict(job->table)->vcs, 1);
+    weft_multicast_options options = {&job->call->context,
+                                      .vcs = MAX(weft_table_verdict(job->table)->vcs, 1)};
     return weft_multicast_plan(job->table, job->groups, &options, &job->plan, error);
 }
 
@@ -138,8 +137,8 @@ static void report_transition(weft_report *report, const weft_network *network,
                                     "If not, any forwarding loop, as each [channel] of it");
     REPORT_NUMBER(transition, loops ? (double)change->loop_address : NAN, "transition.loop_address",
                   NULL, "The address whose packets could take that loop");
-    weft_report *cycle =
-        REPORT_LIST(transition, "transition.cycle", "", "Or else a dependency cycle, likewise");
+    weft_report *cycle = REPORT_LIST(transition, "transition.cycle", "",
+                                     "Or else each [channel] of a dependency cycle");
     for (size_t i = 0; i < change->hazard_length; i++)
         report_hop(report_row(loops ? loop : cycle), network, change->hazard[i]);
 }
@@ -215,7 +214,9 @@ static weft_status run_route(weft_request *call, weft_error *error)
     job.network = job.fabric ? job.fabric : job.design;
     weft_status status = find_table(&job, error);
     if (status == WEFT_INFEASIBLE)
-        report_no_routing(call->report);
+        report_undefined_keys(call->report,
+                              (const char *[]){"engine", "vcs", "deadlock_free", "mean_hops",
+                                               "max_hops", "max_load", "load_bound", NULL});
     TRY(status);
     if (option_text(call, "groups"))
         TRY(plan_groups(&job, option_text(call, "groups"), error));
@@ -233,7 +234,6 @@ const struct command route_command = {
     .name = "route",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Compute routing tables, and prove them free of deadlock",
     .example = "'torus(8, 8)' --format csv -o routes.csv",
     .result = "[network], [routing], [proof] and [audit]",

@@ -1,20 +1,17 @@
 /* weft rtl: the network as Verilog. */
 #include "analysis/commands/commands.h"
-#include "analysis/options/collective.h"
 #include "analysis/options/multicast.h"
 #include "analysis/options/router.h"
-#include "analysis/reports/collective.h"
 #include "analysis/reports/gates.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/reports/routing.h"
 #include "analysis/request/destination.h"
 
-#include <limits.h>
-
 #define FIGURE_GROUP "rtl"
 
 static const struct option rtl_options[] = {
     {"only", WEFT_OPTION_TEXT, "VERTEX", "Write this one router, without the network around it"},
+    {"barrier", WEFT_OPTION_FLAG, NULL, "Add barrier units, their registers and a C header"},
     {0},
 };
 
@@ -41,8 +38,7 @@ static weft_status add_multicast(weft_request *call, const weft_network *network
                                  weft_multicast **plan, weft_error *error)
 {
     if (!option_text(call, "groups")) {
-        if (option_text(call, "scheme") || option_integer(call, "ejection", 0) ||
-            option_flag(call, "tokens"))
+        if (options_given(call, scheme_options))
             return weft_fail(error, WEFT_INVALID,
                              "--scheme, --ejection and --tokens are for multicast" REMEDY
                              "name its groups with --groups FILE");
@@ -52,10 +48,18 @@ static weft_status add_multicast(weft_request *call, const weft_network *network
     return plan_multicast(call, table, *groups, plan, error);
 }
 
-static void report_worms(weft_request *call, const weft_multicast *plan)
+static void report_barrier(weft_report *report, const weft_network *network,
+                           const weft_collective *plan)
 {
-    report_multicast_section(call->report, plan);
-    report_note(call->report, "Worms", "their addresses are in weft_worms.vh");
+    const weft_collective_summary *summary = weft_collective_get_summary(plan);
+    weft_report *barrier = REPORT_SECTION(report, "barrier", "Barrier", "Only with --barrier");
+    report_say(barrier, "see weft_barrier.h and test/weft_barrier_tb.v");
+    REPORT_NUMBER(barrier, summary->members, "barrier.members", "members", "How many take part");
+    REPORT_VERTEX(barrier, network, summary->root, "barrier.root", "root", "The router at the top");
+    REPORT_NUMBER(barrier, summary->inward_depth, "barrier.inward_depth", NULL,
+                  "Hops between routers, from the farthest member to the root");
+    REPORT_NUMBER(barrier, summary->outward_depth, "barrier.outward_depth", NULL,
+                  "The same on the way back");
 }
 
 static weft_status synthesize(weft_request *call, const weft_table *table,
@@ -94,7 +98,12 @@ static weft_status run(weft_request *call, weft_error *error)
     options.unsafe = option_flag(call, "unsafe");
     if (option_text(call, "only"))
         TRY(weft_vertex_find(network, option_text(call, "only"), &options.only, error));
-    TRY(read_barrier_options(call, network, &barrier, error));
+    TRY(check_further_members(call, "members", error));
+    if (option_flag(call, "barrier"))
+        TRY(plan_collective(call, network, "barrier", NULL, &barrier, error));
+    else if (options_given(call, collective_options))
+        return weft_fail(error, WEFT_INVALID,
+                         "--members, --root, --shape and --fan-in need --barrier");
     options.barrier = barrier;
     TRY(open_table(call, network, &table, error));
     g_autoptr(weft_groups) groups = NULL;
@@ -105,8 +114,10 @@ static weft_status run(weft_request *call, weft_error *error)
     weft_router_spec spec;
     TRY(weft_rtl_get_spec(table, &options, &spec, error));
     report_verilog(call, network, table, &options, &spec);
-    if (plan)
-        report_worms(call, plan);
+    if (plan) {
+        report_multicast_section(call->report, plan);
+        report_note(call->report, "Worms", "their addresses are in weft_worms.vh");
+    }
     if (barrier)
         report_barrier(call->report, network, barrier);
     return option_flag(call, "synthesize") ? synthesize(call, table, &options, error) : WEFT_OK;
@@ -116,12 +127,12 @@ const struct command rtl_command = {
     .name = "rtl",
     .arguments = "NET",
     .least_arguments = 1,
-    .most_arguments = INT_MAX,
+    .most_arguments = G_MAXINT,
     .summary = "Write the network as Verilog, with a test bench",
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
     .result = "[network], [hardware], [proof], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, circuit_options, shuffle_options, rtl_options,
-                unsafe_options, synthesis_options, group_options, scheme_options, barrier_options,
+                unsafe_options, synthesis_options, group_options, scheme_options,
                 collective_options, engine_options, table_options, bandwidth_options,
                 network_options},
     .run = run,

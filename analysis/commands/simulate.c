@@ -1,9 +1,7 @@
 #include "analysis/commands/commands.h"
-#include "analysis/options/link.h"
-#include "analysis/options/load.h"
 #include "analysis/options/multicast.h"
-#include "analysis/options/multicast_traffic.h"
 #include "analysis/options/router.h"
+#include "analysis/options/traffic.h"
 #include "analysis/plots/plots.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/reports/routing.h"
@@ -11,7 +9,6 @@
 #include "analysis/request/destination.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 
 #define FIGURE_GROUP "simulate"
@@ -252,7 +249,7 @@ const struct command simulate_command = {
     .name = "simulate",
     .arguments = "NET...",
     .least_arguments = 1,
-    .most_arguments = INT_MAX,
+    .most_arguments = G_MAXINT,
     .summary = "Measure latency and throughput under load, flit by flit",
     .example = "'mesh(8, 8)' --load 0.1,0.2,0.3",
     .result = "[network]",

@@ -25,9 +25,7 @@ struct sweep {
     GPtrArray *pending;
     size_t reused, done;
     gint64 next_rewrite;
-};
-
-struct sweep_review {
+    /* Once the runs are over. */
     size_t failed, deadlocked; /* rows */
     weft_status worst;
     GHashTable *warnings; /* those shown */
@@ -127,11 +125,12 @@ static bool has_deadlock(const json_t *record)
 }
 
 /* Shows the row's first failure, and each warning at the first row that has it. */
-static void review_row(const plan *planned, size_t index, struct sweep_review *review)
+static void review_row(struct sweep *sweep, size_t index)
 {
+    const plan *planned = sweep->planned;
     const struct plan_row *row = planned->rows->pdata[index];
     bool failed = row->mistake, deadlocked = false;
-    review->worst = MAX(review->worst, failed ? WEFT_INVALID : WEFT_OK);
+    sweep->worst = MAX(sweep->worst, failed ? WEFT_INVALID : WEFT_OK);
     weft_error remark;
     for (guint r = 0; r < row->runs->len; r++) {
         const struct planned_run *run = row->runs->pdata[r];
@@ -139,7 +138,7 @@ static void review_row(const plan *planned, size_t index, struct sweep_review *r
         const json_t *warnings = json_object_get(record, "warnings");
         for (size_t i = 0; i < json_array_size(warnings); i++) {
             const char *warning = json_string_value(json_array_get(warnings, i));
-            if (!warning || !g_hash_table_add(review->warnings, g_strdup(warning)))
+            if (!warning || !g_hash_table_add(sweep->warnings, g_strdup(warning)))
                 continue;
             error_set(&remark, WEFT_OK, "warning: %s", warning);
             plan_remark(planned, index, &remark);
@@ -153,23 +152,22 @@ static void review_row(const plan *planned, size_t index, struct sweep_review *r
         }
         failed |= failure != NULL;
         deadlocked |= has_deadlock(record);
-        review->worst = MAX(review->worst, record_status(record));
+        sweep->worst = MAX(sweep->worst, record_status(record));
     }
     if (deadlocked) {
         error_set(&remark, WEFT_INFEASIBLE, "the network deadlocked");
         plan_remark(planned, index, &remark);
     }
-    review->failed += failed;
-    review->deadlocked += deadlocked;
+    sweep->failed += failed;
+    sweep->deadlocked += deadlocked;
 }
 
-static void report_sweep(weft_report *report, const struct sweep *sweep,
-                         const struct sweep_review *review)
+static void report_sweep(weft_report *report, const struct sweep *sweep)
 {
     REPORT_NUMBER(report, sweep->planned->rows->len, "rows", "Rows", "Of the plan");
-    REPORT_NUMBER(report, review->failed, "failed", "failed",
+    REPORT_NUMBER(report, sweep->failed, "failed", "failed",
                   "Rows with a mistake, or with a run that failed", .detail = true);
-    REPORT_NUMBER(report, review->deadlocked, "deadlocked", "deadlocked",
+    REPORT_NUMBER(report, sweep->deadlocked, "deadlocked", "deadlocked",
                   "Rows with a run that deadlocked", .detail = true);
     REPORT_NUMBER(report, sweep->done, "simulated", "Simulated",
                   "Runs that were done now. A row has a run for each load", "run(s)");
@@ -181,15 +179,6 @@ static void report_sweep(weft_report *report, const struct sweep *sweep,
                   "Runs that were taken from the journal", "run(s)");
     REPORT_TEXT(report, sweep->path, "results", "Results",
                 "The CSV file, which has a line for each of [simulate]'s `points`");
-}
-
-static weft_status check_plot(const weft_request *call, weft_error *error)
-{
-    const char *results = option_text(call, "output"), *plot = option_text(call, "plot");
-    if (plot && is_standard_output(results))
-        return weft_fail(error, WEFT_INVALID,
-                         "--plot is drawn from the results" REMEDY "give -o FILE");
-    return plot_check_file(call, error);
 }
 
 static weft_status plot_results(weft_request *call, const char *results, weft_error *error)
@@ -207,9 +196,11 @@ static weft_status run_sweep(weft_request *call, weft_error *error)
     g_auto(journal) saved = {0};
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     struct sweep sweep = {&planned, &saved, option_text(call, "output"), pending};
-    if (is_standard_output(option_text(call, "output")))
-        TRY(refuse_json_beside(call, "the results", error));
-    TRY(check_plot(call, error));
+    TRY(refuse_json_beside(call, "the results", error));
+    if (option_text(call, "plot") && is_standard_output(sweep.path))
+        return weft_fail(error, WEFT_INVALID,
+                         "--plot is drawn from the results" REMEDY "give -o FILE");
+    TRY(plot_check_file(call, error));
     TRY(plan_read(call, &planned, error));
     TRY(protect_named_files(call, &planned, error));
     TRY(open_results(call, &sweep, error));
@@ -222,16 +213,16 @@ static weft_status run_sweep(weft_request *call, weft_error *error)
     }
     TRY(do_pending_runs(call, &sweep, error));
 
-    g_autoptr(GHashTable) warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct sweep_review review = {.warnings = warnings};
+    g_autoptr(GHashTable) warnings = sweep.warnings =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < planned.rows->len; i++)
-        review_row(&planned, i, &review);
-    call->failed_part = review.worst;
-    call->answer_is_no = review.deadlocked;
+        review_row(&sweep, i);
+    call->failed_part = sweep.worst;
+    call->answer_is_no = sweep.deadlocked;
     if (option_text(call, "plot"))
         TRY(plot_results(call, sweep.path, error));
     if (!is_standard_output(sweep.path))
-        report_sweep(call->report, &sweep, &review);
+        report_sweep(call->report, &sweep);
     return WEFT_OK;
 }
 
@@ -239,7 +230,6 @@ const struct command sweep_command = {
     .name = "sweep",
     .arguments = "PLAN.csv",
     .least_arguments = 1,
-    .most_arguments = 1,
     .summary = "Run a plan of simulations on every core, saving as it goes",
     .example = "examples/plan.csv -o results.csv",
     .options = {single_plot_options},

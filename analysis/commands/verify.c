@@ -1,7 +1,6 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
 #include "analysis/reports/audit.h"
-#include "analysis/reports/multicast_audit.h"
 #include "formats/tables/table_formats.h"
 
 #define FIGURE_GROUP "verify"
@@ -72,16 +71,27 @@ static char *find_groups(const weft_request *call, const char *path)
     return g_file_test(beside, G_FILE_TEST_EXISTS) ? g_steal_pointer(&beside) : NULL;
 }
 
-static weft_status verify_multicast(weft_request *call, const weft_network *network,
-                                    const weft_table *table, const char *path, weft_error *error)
+/* `path` is that of the multicast tables, or NULL. */
+static weft_status audit(weft_request *call, const weft_network *network, const weft_table *table,
+                         const char *path, weft_error *error)
 {
+    TRY(audit_table(call, network, table, error));
+    judge_switch_routes(call, weft_table_verdict(table));
+    weft_report *section = REPORT_SECTION(
+        call->report, "multicast", "Multicast",
+        "Null without multicast tables. With them, the result's `safe`, `deadlock_free` and "
+        "`cycle` cover both kinds of traffic, but its `unreachable` still concerns unicast alone",
+        .quiet = true, .apart = true);
+    if (!path) {
+        report_undefined(section);
+        return WEFT_OK;
+    }
+
     g_autofree char *groups_path = find_groups(call, path);
     g_autoptr(weft_groups) groups = NULL;
     if (groups_path)
         TRY(weft_groups_open(network, groups_path, &call->context, &groups, error));
-    weft_multicast_audit_options options = WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
-    options.context = &call->context;
-    options.groups = groups;
+    weft_multicast_audit_options options = {&call->context, .groups = groups};
     options_fill(call, stated_router_options, &options);
     g_autoptr(weft_multicast_audit) audit = NULL;
     TRY(weft_multicast_audit_file(table, path, &options, &audit, error));
@@ -91,26 +101,16 @@ static weft_status verify_multicast(weft_request *call, const weft_network *netw
 }
 
 /* One report is given in full: that of the first check to fail, or else that of the first. */
-typedef struct verification {
+struct verification {
     weft_request *call;
-    weft_network *network;
-    GPtrArray *unicast, *multicast; /* paths */
+    const weft_network *network;
+    const GPtrArray *multicast; /* paths */
     weft_report *checks;
-} verification;
-
-static void verification_clear(verification *v)
-{
-    weft_network_destroy(v->network);
-    g_ptr_array_unref(v->unicast);
-    g_ptr_array_unref(v->multicast);
-    weft_report_destroy(v->checks);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(verification, verification_clear)
+};
 
 /* Multicast tables go with the unicast tables that are written with them, or failing those with
  * all. So do tables that the user named. */
-static bool go_together(const verification *v, const char *unicast, const char *multicast)
+static bool go_together(const struct verification *v, const char *unicast, const char *multicast)
 {
     static const char *const partners[][2] = {
         {"multicast.csv", "routes.csv"}, {"mcfdbs", "fdbs"}, {"opensm.mcfdbs", "opensm-lfts.dump"}};
@@ -125,25 +125,8 @@ static bool go_together(const verification *v, const char *unicast, const char *
     return true;
 }
 
-static weft_status audit(weft_request *call, const weft_network *network, const weft_table *table,
-                         const char *multicast, weft_error *error)
-{
-    TRY(audit_table(call, network, table, error));
-    judge_switch_routes(call, weft_table_verdict(table));
-    weft_report *section = REPORT_SECTION(
-        call->report, "multicast", "Multicast",
-        "Null without multicast tables. With them, the result's `safe`, `deadlock_free` and "
-        "`cycle` "
-        "cover both kinds of traffic, but its `unreachable` still concerns unicast alone",
-        .quiet = true, .apart = true);
-    if (multicast)
-        return verify_multicast(call, network, table, multicast, error);
-    report_undefined(section);
-    return WEFT_OK;
-}
-
 /* Only the first check's certificate is kept. */
-static weft_status check_pair(verification *v, const weft_table *table, const char *unicast,
+static weft_status check_pair(struct verification *v, const weft_table *table, const char *unicast,
                               const char *multicast, weft_error *error)
 {
     bool first = !weft_report_count(v->checks);
@@ -156,22 +139,24 @@ static weft_status check_pair(verification *v, const weft_table *table, const ch
     weft_status status = audit(&part, v->network, table, multicast, error);
     bool passed = status == WEFT_OK && !part.answer_is_no;
     weft_report *row = report_row(v->checks);
-    REPORT_TEXT(row, unicast, "tables[].file", "Tables");
-    REPORT_TEXT(row, multicast, "tables[].multicast_file", "with", "Or null", .quiet = true);
+    REPORT_TEXT(row, unicast, "tables[].file", "Tables", "The unicast tables");
+    REPORT_TEXT(row, multicast, "tables[].multicast_file", "with", "The multicast tables, or null",
+                .quiet = true);
     report_say(REPORT_FLAG(row, passed, "tables[].passed", "Result", "Whether they passed"), "%s",
                passed ? "passed" : "FAILED");
     if (first || (!passed && !v->call->answer_is_no)) {
         report_clear(v->call->report);
-        FOR_EACH_PART (figure, report)
-            report_copy(v->call->report, figure);
+        report_move_parts(v->call->report, report);
     }
     v->call->answer_is_no |= !passed;
     return status;
 }
 
-static weft_status check_table(verification *v, const weft_table *table, const char *path,
+static weft_status check_table(struct verification *v, const char *path, const char *folder,
                                weft_error *error)
 {
+    g_autoptr(weft_table) table = NULL;
+    TRY(weft_table_open_for_audit(v->network, path, folder, &v->call->context, &table, error));
     size_t before = weft_report_count(v->checks);
     for (guint i = 0; i < v->multicast->len; i++) {
         if (go_together(v, path, v->multicast->pdata[i]))
@@ -181,37 +166,29 @@ static weft_status check_table(verification *v, const weft_table *table, const c
                                                  : check_pair(v, table, path, NULL, error);
 }
 
-/* For a folder without tables, opening it says what was looked for. */
-static weft_status check_tables(verification *v, weft_error *error)
-{
-    const weft_context *context = &v->call->context;
-    for (guint i = 0; i < MAX(v->unicast->len, 1); i++) {
-        const char *path = v->unicast->len ? v->unicast->pdata[i] : v->call->arguments[1];
-        g_autoptr(weft_table) table = NULL;
-        const char *folder = v->unicast->len ? v->call->arguments[1] : NULL;
-        TRY(weft_table_open_for_audit(v->network, path, folder, context, &table, error));
-        TRY(check_table(v, table, path, error));
-    }
-    return WEFT_OK;
-}
-
 static weft_status run_verify(weft_request *call, weft_error *error)
 {
-    g_auto(verification) v = {
-        .call = call,
-        .unicast = g_ptr_array_new_with_free_func(g_free),
-        .multicast = g_ptr_array_new_with_free_func(g_free),
-        .checks = REPORT_LIST(
-            NULL, "tables", "",
-            "Each check. The other keys are of the first to fail, or else of the first"),
-    };
+    const char *place = call->arguments[1];
+    g_autoptr(GPtrArray) unicast = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) multicast = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(weft_network) network = NULL;
     call->report_to_output = true;
-    if (g_file_test(call->arguments[1], G_FILE_TEST_IS_DIR))
-        TRY(weft_tables_find(call->arguments[1], false, v.unicast, error));
-    TRY(find_multicast(call, v.multicast, error));
-    TRY(open_network(call, 0, &v.network, error));
-    weft_status status = check_tables(&v, error);
-    report_copy(call->report, v.checks)->hidden = weft_report_count(v.checks) < 2;
+    if (g_file_test(place, G_FILE_TEST_IS_DIR))
+        TRY(weft_tables_find(place, false, unicast, error));
+    TRY(find_multicast(call, multicast, error));
+    TRY(open_network(call, 0, &network, error));
+
+    g_autoptr(weft_report) last = report_create();
+    struct verification v = {
+        call, network, multicast,
+        REPORT_LIST(last, "tables", "",
+                    "Each check. The other keys are of the first to fail, or else of the first")};
+    /* For a folder without tables, opening it says what was looked for. */
+    weft_status status = unicast->len ? WEFT_OK : check_table(&v, place, NULL, error);
+    for (guint i = 0; status == WEFT_OK && i < unicast->len; i++)
+        status = check_table(&v, unicast->pdata[i], place, error);
+    v.checks->hidden = weft_report_count(v.checks) < 2;
+    report_move_parts(call->report, last);
     return status;
 }
 

@@ -8,16 +8,22 @@ const struct option group_options[] = {
 const struct option scheme_options[] = {
     {"scheme", WEFT_OPTION_TEXT, "NAME",
      "How to send (default tree; weft multicast also takes all)", .choices = weft_scheme_info},
-    {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a router to its own endpoint", 1, 256, FIELD(weft_multicast_options, ejection)},
-    {"tokens", WEFT_OPTION_FLAG, NULL, "Serialise a tree's branchings, for wormhole switching", FIELD(weft_multicast_options, tokens)},
+    {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a router to its own endpoint", 1, 256,
+     FIELD(weft_multicast_options, ejection)},
+    {"tokens", WEFT_OPTION_FLAG, NULL, "Serialise a tree's branchings, for wormhole switching",
+     FIELD(weft_multicast_options, tokens)},
     {0},
 };
 
-const struct option proof_options[] = {
-    {"switching", WEFT_OPTION_TEXT, "NAME", "When a packet may move on (default: the scheme's own)",
-     .choices = weft_switching_info},
-    {"vcs", WEFT_OPTION_INTEGER, "MAX", "Use at most this many VC classes, unicast's included", 1,
-     256},
+const struct option collective_options[] = {
+    {"members", WEFT_OPTION_LIST, "V...",
+     "The collective's members: names, endpoint numbers, or ranges as 0-15 (default: all)"},
+    {"root", WEFT_OPTION_TEXT, "V",
+     "The router at the top of its tree (default: one of least depth)"},
+    {"shape", WEFT_OPTION_TEXT, "NAME", "The shape of its tree",
+     .choices = weft_collective_shape_info, FIELD(weft_collective_options, shape)},
+    {"fan-in", WEFT_OPTION_INTEGER, "N", "The most routers that are children of one router", 1,
+     65535, FIELD(weft_collective_options, fan_in)},
     {0},
 };
 
@@ -39,8 +45,7 @@ weft_status open_groups(const weft_request *call, const weft_network *network, w
 
 weft_multicast_options multicast_options(const weft_request *call)
 {
-    weft_multicast_options options = WEFT_MULTICAST_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_multicast_options options = {.context = &call->context};
     options_fill(call, scheme_options, &options);
     /* Other groups have options of these names too. */
     options.scheme = option_text(call, "scheme");
@@ -75,4 +80,85 @@ void append_group_members(const weft_group *group, GArray *members)
     g_array_append_vals(members, group->members, group->member_count);
     if (group->source != WEFT_NONE)
         g_array_append_val(members, group->source);
+}
+
+static bool parse_range(const char *text, guint64 *first, guint64 *last)
+{
+    g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+    return g_strv_length(ends) == 2 &&
+           g_ascii_string_to_unsigned(ends[0], 10, 0, UINT32_MAX, first, NULL) &&
+           g_ascii_string_to_unsigned(ends[1], 10, *first, UINT32_MAX, last, NULL);
+}
+
+/* A name comes before a range that is spelt the same. */
+weft_status find_members(const weft_network *network, const char *const *words, GArray *members,
+                         weft_error *error)
+{
+    for (; *words; words++) {
+        uint32_t vertex;
+        guint64 first, last;
+        weft_status status = weft_vertex_find(network, *words, &vertex, error);
+        if (status == WEFT_OK) {
+            g_array_append_val(members, vertex);
+            continue;
+        }
+        if (g_regex_match_simple("(^[0-9-]+|]),", *words, 0, 0))
+            return weft_fail(
+                error, WEFT_INVALID,
+                "there is no vertex '%s'" REMEDY "put spaces between members, not commas", *words);
+        if (!parse_range(*words, &first, &last))
+            return status;
+        for (; first <= last; first++) {
+            if ((vertex = weft_endpoint_vertex(network, first)) == WEFT_NONE)
+                return weft_fail(error, WEFT_INVALID,
+                                 "the range %s includes %u, which is not a working endpoint",
+                                 *words, (unsigned)first);
+            g_array_append_val(members, vertex);
+        }
+    }
+    return WEFT_OK;
+}
+
+weft_status check_further_members(const weft_request *call, const char *option, weft_error *error)
+{
+    const char *further = call->arguments[call->command->least_arguments];
+    if (further && !option_list(call, option))
+        return weft_fail(error, WEFT_INVALID,
+                         "unexpected argument '%s'" REMEDY
+                         "put quotes round a call, and --%s before the members",
+                         further, option);
+    return WEFT_OK;
+}
+
+weft_status read_members(const weft_request *call, const char *option, const weft_network *network,
+                         GArray *members, weft_error *error)
+{
+    if (!option_list(call, option))
+        return WEFT_OK;
+    TRY(find_members(network, option_list(call, option), members, error));
+    char **further = call->arguments + call->command->least_arguments;
+    return find_members(network, (const char *const *)further, members, error);
+}
+
+weft_status plan_collective(const weft_request *call, const weft_network *network,
+                            const char *operation, const weft_group *group, weft_collective **plan,
+                            weft_error *error)
+{
+    weft_collective_options options = WEFT_COLLECTIVE_OPTIONS_INIT;
+    options.context = &call->context;
+    options.operation = operation;
+    options_fill(call, collective_options, &options);
+    g_autoptr(GArray) members = g_array_new(false, false, sizeof(uint32_t));
+    if (group)
+        append_group_members(group, members);
+    if (group && g_ascii_strcasecmp(operation, "broadcast") == 0)
+        options.source = group->source;
+    TRY(read_members(call, "members", network, members, error));
+    options.members = members->len ? &g_array_index(members, uint32_t, 0) : NULL;
+    options.member_count = members->len;
+    if (option_text(call, "source"))
+        TRY(weft_vertex_find(network, option_text(call, "source"), &options.source, error));
+    if (option_text(call, "root"))
+        TRY(weft_vertex_find(network, option_text(call, "root"), &options.root, error));
+    return weft_collective_plan(network, &options, plan, error);
 }

@@ -1,19 +1,18 @@
-/* The options that name multicast groups and say how to plan them. */
+/* The options that name groups of endpoints, and plan their multicasts or collectives. */
 #ifndef WEFT_ANALYSIS_OPTIONS_MULTICAST_H
 #define WEFT_ANALYSIS_OPTIONS_MULTICAST_H
 
 #include "analysis/request/request.h"
 
-extern const struct option group_options[];  /* --groups */
-extern const struct option scheme_options[]; /* --scheme, --ejection, --tokens */
-/* --switching, --vcs. A command that models a router has options of these names already. */
-extern const struct option proof_options[];
+extern const struct option group_options[];      /* --groups */
+extern const struct option scheme_options[];     /* --scheme, --ejection, --tokens */
+extern const struct option collective_options[]; /* --members, --root, --shape, --fan-in */
 
 /** Reads --groups, or else makes the group "broadcast" from the first working endpoint. */
 weft_status open_groups(const weft_request *call, const weft_network *network, weft_groups **groups,
                         weft_error *error);
 
-/** What scheme_options and proof_options say, where the command takes them. */
+/** What scheme_options, --switching and --vcs say, where the command takes them. */
 weft_multicast_options multicast_options(const weft_request *call);
 
 /** Plans with multicast_options(). */
@@ -26,5 +25,23 @@ weft_status choose_group(const weft_request *call, const weft_groups *groups, si
 
 /** Appends a group's members, its source among them. */
 void append_group_members(const weft_group *group, GArray *members);
+
+/** Appends to `members` the vertices of `words`: names, endpoint numbers, or ranges as 0-15. */
+weft_status find_members(const weft_network *network, const char *const *words, GArray *members,
+                         weft_error *error);
+
+/** In "--to A B C" only A is the option's value, and B and C arrive as further arguments. This
+ * refuses such arguments where the option is not given. */
+weft_status check_further_members(const weft_request *call, const char *option, weft_error *error);
+
+/** find_members() for the option's values, and those arguments. */
+weft_status read_members(const weft_request *call, const char *option, const weft_network *network,
+                         GArray *members, weft_error *error);
+
+/** Plans as collective_options and any --source say. `group`, which may be NULL, gives the members,
+ * and a broadcast's source. */
+weft_status plan_collective(const weft_request *call, const weft_network *network,
+                            const char *operation, const weft_group *group, weft_collective **plan,
+                            weft_error *error);
 
 #endif

@@ -32,27 +32,18 @@ const struct option bandwidth_options[] = {
     {0},
 };
 
-/* `given` is NULL, or the network that `name` stands for. */
-static weft_status open_either(const weft_request *call, const char *name,
-                               const weft_network *given, weft_network **network, weft_error *error)
+weft_status open_network(const weft_request *call, int argument, weft_network **network,
+                         weft_error *error)
 {
     struct network_choices chosen = {{&call->context}, {&call->context}};
     options_fill(call, network_options, &chosen);
     options_fill(call, bandwidth_options, &chosen.opening);
     g_autoptr(weft_network) whole = NULL;
-    TRY(given ? network_reopen(given, &chosen.opening, &whole, error)
-              : weft_network_open(name, &chosen.opening, &whole, error));
+    TRY(open_argument(call, argument, &chosen.opening, &whole, error));
     if (chosen.faults.names || chosen.faults.random_links)
         return weft_network_fail(whole, &chosen.faults, network, error);
     *network = g_steal_pointer(&whole);
     return WEFT_OK;
-}
-
-weft_status open_network(const weft_request *call, int argument, weft_network **network,
-                         weft_error *error)
-{
-    return open_either(call, call->arguments[argument], call->networks->pdata[argument], network,
-                       error);
 }
 
 weft_status open_argument(const weft_request *call, int argument, const weft_open_options *options,
@@ -61,10 +52,4 @@ weft_status open_argument(const weft_request *call, int argument, const weft_ope
     const weft_network *given = call->networks->pdata[argument];
     return given ? network_reopen(given, options, network, error)
                  : weft_network_open(call->arguments[argument], options, network, error);
-}
-
-weft_status open_named_network(const weft_request *call, const char *name, weft_network **network,
-                               weft_error *error)
-{
-    return open_either(call, name, NULL, network, error);
 }

@@ -11,6 +11,7 @@ extern const struct option pipeline_options[];  /* --switching, --lookahead, --u
 extern const struct option circuit_options[];   /* --routing */
 extern const struct option shuffle_options[];   /* --senders, where it counts a unit's inputs */
 extern const struct option synthesis_options[]; /* --synthesize, --liberty */
+extern const struct option link_options[]; /* --link-gbps, --link-length, --equal, --budget, ... */
 
 /** Reads whichever of those the command takes. */
 weft_status read_router_options(const weft_request *call, weft_router_options *options,
@@ -31,5 +32,11 @@ weft_status read_nanoseconds(const weft_request *call, const char *name, double 
 /** The same, rounded up to whole cycles. */
 weft_status read_cycles(const weft_request *call, const char *name, double clock_ghz,
                         uint64_t *cycles, weft_error *error);
+
+/** Sets the link figures of `options`. Under --equal that takes a search, whose result is stored in
+ * `budget`; else that is NULL. Of several bandwidths, the caller sets one in `options` first. */
+weft_status read_link_options(const weft_request *call, const weft_network *network,
+                              weft_simulator_options *options, weft_budget **budget,
+                              weft_error *error);
 
 #endif

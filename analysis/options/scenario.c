@@ -1,10 +1,8 @@
 #include "analysis/options/scenario.h"
 
-#include "analysis/options/link.h"
-#include "analysis/options/load.h"
 #include "analysis/options/multicast.h"
-#include "analysis/options/multicast_traffic.h"
 #include "analysis/options/router.h"
+#include "analysis/options/traffic.h"
 
 enum {
     MOST_DEFAULT_GROUPS = 1024
@@ -95,8 +93,7 @@ weft_status variant_simulate(const weft_request *call, variant *run, weft_error 
 {
     if (run->scenario->plan)
         TRY(read_multicast_costs(call, run->simulator, &run->options, error));
-    TRY(weft_simulate(run->simulator, &run->options, &run->simulation, error));
-    return weft_check_clock(run->scenario->table, &run->routers, &run->reached_ghz, error);
+    return weft_simulate(run->simulator, &run->options, &run->simulation, error);
 }
 
 void simulation_choices_clear(simulation_choices *chosen)

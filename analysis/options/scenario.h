@@ -34,7 +34,6 @@ typedef struct variant {
     /* Once it has been simulated. */
     weft_simulation_options options;
     weft_simulation *simulation;
-    double reached_ghz; /* from weft_check_clock() */
 } variant;
 
 weft_status read_simulation_choices(const weft_request *call, simulation_choices *chosen,

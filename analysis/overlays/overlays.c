@@ -1,6 +1,5 @@
 #include "analysis/overlays/overlays.h"
 
-#include "analysis/options/members.h"
 #include "analysis/options/multicast.h"
 #include "base/lookup.h"
 #include "network/network.h"

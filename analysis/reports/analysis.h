@@ -5,7 +5,6 @@
 #include "analysis/request/request.h"
 
 extern const struct option analysis_options[];   /* --only */
-extern const struct option effort_options[];     /* --effort */
 extern const struct option throughput_options[]; /* --traffic */
 extern const struct option trial_options[];      /* --failures, --trials */
 extern const struct option catalogue_options[];  /* --catalogue */

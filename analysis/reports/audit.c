@@ -61,25 +61,15 @@ static weft_status report_shifts(weft_request *call, const weft_network *network
     return WEFT_OK;
 }
 
-static weft_status write_certificate(weft_request *call, const weft_table *table, weft_error *error)
-{
-    const char *path = option_text(call, "certificate");
-    FILE *stream;
-    if (!path)
-        return WEFT_OK;
-    TRY(weft_output_open(call->output, path, &stream, error));
-    return weft_table_write_certificate(table, stream, error);
-}
-
 weft_status audit_table(weft_request *call, const weft_network *network, const weft_table *table,
                         weft_error *error)
 {
-    weft_distance_options distance_options = WEFT_DISTANCE_OPTIONS_INIT;
     weft_shift_options shift_options = WEFT_SHIFT_OPTIONS_INIT;
-    distance_options.context = shift_options.context = &call->context;
+    shift_options.context = &call->context;
     TRY(read_shift_count(call, &shift_options.count, error));
     g_autoptr(weft_distances) distances = NULL;
-    TRY(weft_measure_distances(network, &distance_options, &distances, error));
+    TRY(weft_measure_distances(network, &(weft_distance_options){&call->context}, &distances,
+                               error));
     const weft_verdict *verdict = weft_table_verdict(table);
     report_network_name(call->report, network);
     report_failed_endpoints(call->report, network);
@@ -98,5 +88,134 @@ weft_status audit_table(weft_request *call, const weft_network *network, const w
     if (none_left)
         report_paragraph(call->report, "The faults leave no working endpoint.");
     call->answer_is_no = !verdict->safe || none_left;
-    return write_certificate(call, table, error);
+    if (!option_text(call, "certificate"))
+        return WEFT_OK;
+    FILE *stream;
+    TRY(weft_output_open(call->output, option_text(call, "certificate"), &stream, error));
+    return weft_table_write_certificate(table, stream, error);
+}
+
+#undef FIGURE_GROUP
+#define FIGURE_GROUP "verify"
+
+static void report_faults(weft_report *section, const weft_network *network,
+                          const weft_multicast_audit *audit)
+{
+    static const weft_info causes[] = {
+        [WEFT_COPY_MISSING] = {"missing", "no copy reaches"},
+        [WEFT_COPY_REPEATED] = {"repeated", "several copies reach"},
+        [WEFT_COPY_STRAY] = {"stray", "an unwanted copy reaches"},
+        [WEFT_COPY_LOOP] = {"loop", "a copy loops through"},
+        [WEFT_COPY_DEAD_PORT] = {"dead-port", "a copy finds no working link at"},
+    };
+    weft_report *total = REPORT_NUMBER(section, audit->fault_total, "multicast.fault_total",
+                                       "copies", "The copies that go wrong");
+    if (audit->fault_total)
+        report_say(total, "%s go WRONG", AMOUNT(audit->fault_total, NULL));
+    else
+        report_say(total, "every member gets one from each sender");
+    REPORT_NUMBER(section, audit->unreachable, "multicast.unreachable", NULL,
+                  "How many of those are missing copies");
+    weft_report *faults =
+        REPORT_LIST(section, "multicast.faults", "Copies that go wrong",
+                    "The first 100 copies that go wrong", .quiet = true, .most = 10);
+    faults->total = audit->fault_total;
+    for (size_t i = 0; i < audit->fault_count; i++) {
+        const weft_copy_fault *fault = &audit->faults[i];
+        weft_report *row = report_row(faults);
+        REPORT_TEXT(row, fault->group, "multicast.faults[].group", "group", "The group's name");
+        weft_report *sender =
+            REPORT_VERTEX(row, network, fault->sender, "multicast.faults[].sender", "from",
+                          "Null where the tables disagree with the groups whoever sends");
+        if (fault->sender == WEFT_NONE)
+            report_say(sender, "anyone");
+        report_say(
+            REPORT_TEXT(row, causes[fault->cause].name, "multicast.faults[].cause", "fault",
+                        "`missing`: a member gets no copy. `repeated`: a vertex gets several. "
+                        "`stray`: the sender gets one, or a vertex that is neither a member "
+                        "nor a relay does. `loop`: a copy comes back to a port for ever. "
+                        "`dead-port`: a packet is copied to a port with no working link"),
+            "%s", causes[fault->cause].summary);
+        REPORT_VERTEX(row, network, fault->at, "multicast.faults[].at", "vertex",
+                      "Where it goes wrong");
+        REPORT_NUMBER(row, fault->port == WEFT_NONE ? NAN : (double)fault->port,
+                      "multicast.faults[].port", "port", "Null where no port is concerned",
+                      .quiet = true);
+    }
+}
+
+/* An ejection channel leads from port 0 to port 0 of one vertex, with its class as the VC. */
+static void report_joint_cycle(weft_report *report, const weft_network *network,
+                               const weft_multicast_audit *audit)
+{
+    weft_report *cycle = report_cycle(report, network, NULL, 0);
+    for (size_t i = 0; i < audit->cycle_length; i++) {
+        const weft_resource *held = &audit->cycle[i];
+        weft_report *step = report_row(cycle);
+        if (held->hop.channel == WEFT_NONE)
+            report_ejection_channel(step, network, held->vertex, held->ejection);
+        else
+            report_hop(step, network, held->hop);
+        report_undefined_keys(step, (const char *const[]){"source", "destination", NULL});
+        const char *group = audit->cycle_groups[i];
+        report_say(REPORT_TEXT(step, group, "cycle[].group", "packet",
+                               "In a cycle that needs multicast: whose packet holds this step, or "
+                               "null for unicast. Port 0 is an ejection channel, with its class as "
+                               "the VC"),
+                   "%s%s", group ? "group " : "unicast", group ? group : "");
+    }
+}
+
+/* The verdict on unicast gives way to that on both kinds of traffic. */
+static void report_joint_proof(weft_report *report, const weft_network *network,
+                               const weft_multicast_audit *audit)
+{
+    report_proof(report, audit->deadlock_free, audit->method, audit->assumes);
+    report_remark(report_find(report, "deadlock_free"),
+                  ", for unicast and multicast together under %s switching", audit->switching);
+    if (audit->deadlock_free != WEFT_PROVEN)
+        report_verdict(report, report_find(report, "all_deadlock_free")->figure,
+                       audit->deadlock_free)
+            ->hidden = true;
+    if (!audit->safe)
+        report_flag(report, report_find(report, "safe")->figure, false);
+    if (audit->cycle_length)
+        report_joint_cycle(report, network, audit);
+}
+
+void report_multicast_audit(weft_report *report, const weft_table *table,
+                            const weft_network *network, const weft_multicast_audit *audit,
+                            const char *path, const char *groups_path)
+{
+    weft_report *section = report_find(report, "multicast");
+    REPORT_TEXT(section, path, "multicast.file", NULL, "The multicast tables");
+    REPORT_NUMBER(section, audit->groups, "multicast.groups", NULL, "How many groups they have");
+    REPORT_NUMBER(section, audit->senders, "multicast.senders", NULL,
+                  "The packets that were followed: one for each sender of each group");
+    report_say(section, "checked %s: %s, %s", path, AMOUNT(audit->groups, "group(s)"),
+               AMOUNT(audit->senders, "sender(s)"));
+    REPORT_TEXT(section, groups_path, "multicast.groups_file", "members",
+                "The file that lists the members, or null", .quiet = true);
+    weft_report *inferred =
+        REPORT_NUMBER(section, audit->inferred_groups, "multicast.inferred_groups", "members",
+                      "Groups that no such file lists", .quiet = true);
+    if (audit->inferred_groups)
+        report_say(inferred, "those that the tables deliver to, in %s",
+                   AMOUNT(audit->inferred_groups, "group(s)"));
+    REPORT_FLAG(section, audit->safe, "multicast.safe", NULL,
+                "Whether no copy goes wrong, and the proof holds");
+    REPORT_TEXT(section, audit->switching, "multicast.switching", NULL,
+                "The switching mode that the proof assumes");
+    REPORT_NUMBER(section, audit->ejection, "multicast.ejection", NULL,
+                  "The ejection channels that it assumes");
+    REPORT_NUMBER(section, audit->vcs, "multicast.vcs", NULL, "VC classes, unicast's included");
+    REPORT_VERDICT(section, weft_table_verdict(table)->deadlock_free,
+                   "multicast.unicast_deadlock_free", "unicast alone",
+                   "The verdict without multicast")
+        ->hidden = audit->deadlock_free == WEFT_PROVEN;
+    report_faults(section, network, audit);
+    if (audit->groups)
+        report_joint_proof(report, network, audit);
+    else
+        report_hide_parts(section);
 }

@@ -155,7 +155,7 @@ void report_exploration(weft_report *report, const weft_exploration *found)
 {
     weft_report *designs = REPORT_LIST(
         report, "designs", NULL,
-        "The fronts and the families' best. In JSON and CSV each also has the [analysis] of "
+        "The fronts and the families' best. Each also has the [analysis] of "
         "`analyze --only distance,bisection,throughput,cost`, with the same values at the same "
         "`--effort` and `--seed`");
     for (size_t i = 0; i < found->design_count; i++)

@@ -26,7 +26,8 @@ static weft_report *report_circuit(weft_report *circuit, uint64_t gates, double 
     REPORT_NUMBER(circuit, (double)gates, "routing.gates", NULL,
                   "One copy of it; each input has one. `table` and `compiled` have this key too",
                   "NAND2 equivalents", ESTIMATED);
-    REPORT_NUMBER(circuit, delay_ns, "routing.delay_ns", NULL, "Likewise", "ns", ESTIMATED);
+    REPORT_NUMBER(circuit, delay_ns, "routing.delay_ns", NULL, "Its delay, which they have too",
+                  "ns", ESTIMATED);
     return report_say(circuit, "%s, %.2f ns", AMOUNT((double)gates, "gate(s)"), delay_ns);
 }
 
@@ -38,7 +39,8 @@ static weft_report *report_routing_logic(weft_report *section, const weft_routin
     report_say(routing, "%s; in the router where that is largest", logic->form);
     REPORT_TEXT(routing, logic->form, "routing.form", NULL, "`table` or `compiled`: the one used");
     REPORT_NUMBER(routing, (double)logic->rows, "routing.rows", NULL, "The rows of its table");
-    weft_report *table = REPORT_SECTION(routing, "routing.table", "as a table");
+    weft_report *table =
+        REPORT_SECTION(routing, "routing.table", "as a table", "The same logic as a table");
     report_circuit(table, logic->table_gates, logic->table_delay_ns);
     report_remark(table, " (%s)", AMOUNT((double)logic->rows, "row(s)"));
     weft_report *compiled = REPORT_SECTION(routing, "routing.compiled", "compiled",
@@ -53,7 +55,7 @@ static weft_report *report_routing_logic(weft_report *section, const weft_routin
 
 static void report_parts(weft_report *section, const weft_gate_part *parts, size_t count)
 {
-    weft_report *all = REPORT_SECTION(section, "parts", "");
+    weft_report *all = REPORT_SECTION(section, "parts", "", "The gates, by part");
     for (size_t i = 0; i < count; i++)
         report_name(REPORT_NUMBER(all, (double)parts[i].gates, "parts.NAME", "",
                                   "The gates of one part, such as `buffers`. `links` are registers "
@@ -68,10 +70,10 @@ static void report_synthesis(weft_report *row, const weft_router_kind *kind)
     weft_report *measured = REPORT_SECTION(row, "routers[].measured", "",
                                            "With --synthesize: what Yosys made of one of them");
     REPORT_NUMBER(measured, (double)found->gates, "routers[].measured.gates", "Yosys gates",
-                  .table = routers_alone);
+                  "Its gates", .table = routers_alone);
     REPORT_DEVIATION(measured, kind->router_gates, found->gates, .table = routers_alone);
     REPORT_NUMBER(measured, found->delay_ns, "routers[].measured.delay_ns", "Yosys ns",
-                  .unit = "ns", .digits = 3, .table = routers_alone);
+                  "Its critical path", .unit = "ns", .digits = 3, .table = routers_alone);
     REPORT_DEVIATION(measured, kind->delay_ns, found->delay_ns, .table = routers_alone);
     REPORT_NUMBER(measured, (double)found->luts, "routers[].measured.luts", "LUTs",
                   "For an FPGA: six-input look-up tables", .table = routers_alone);
@@ -86,7 +88,7 @@ static void report_kind(weft_report *row, const weft_router_kind *kind)
     if (kind->inputs != kind->outputs)
         report_say(ports, "%u in, %u out", kind->inputs, kind->outputs);
     REPORT_NUMBER(row, kind->inputs, "routers[].inputs", NULL, "Working ones, and a node's own");
-    REPORT_NUMBER(row, kind->outputs, "routers[].outputs", NULL, "Likewise");
+    REPORT_NUMBER(row, kind->outputs, "routers[].outputs", NULL, "Counted as `inputs` are");
     REPORT_NUMBER(row, kind->count, "routers[].count", "routers", "The routers of this kind");
     REPORT_NUMBER(row, (double)kind->gates, "routers[].gates", "gates each",
                   "The mean for one, with its share of the endpoints' ports and the links. It has "

@@ -55,18 +55,9 @@ static void report_latency(weft_report *section, const weft_latency *latency, do
 /* Fills a list with the channels in most use, the busiest first. */
 static void report_busiest(weft_report *list, const weft_network *network, const double *use)
 {
-    uint32_t channels[BUSIEST_CHANNELS];
-    size_t count = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        if (use[c] <= (count == BUSIEST_CHANNELS ? use[channels[count - 1]] : 0))
-            continue;
-        count = MIN(count + 1, BUSIEST_CHANNELS);
-        size_t place = count - 1;
-        for (; place && use[channels[place - 1]] < use[c]; place--)
-            channels[place] = channels[place - 1];
-        channels[place] = c;
-    }
-    for (size_t i = 0; i < count; i++)
+    uint32_t channels[BUSIEST_CHANNELS + 1] = {0};
+    uint32_t count = rank_channels(use, network->channel_count, 0, channels, BUSIEST_CHANNELS);
+    for (uint32_t i = 0; i < MIN(count, BUSIEST_CHANNELS); i++)
         REPORT_NUMBER(report_channel(report_row(list), network, channels[i]), use[channels[i]],
                       "points[].busiest_channels[].use", "use",
                       "The share of the window for which it was sending", "%", 3);

@@ -7,23 +7,6 @@
 
 #define FIGURE_GROUP "multicast plan"
 
-static void report_size(weft_report *section, const weft_multicast_verdict *verdict)
-{
-    REPORT_TEXT(section, verdict->scheme, "scheme", "Scheme");
-    REPORT_NUMBER(section, verdict->groups, "groups", "Groups");
-    REPORT_NUMBER(section, verdict->steps, "steps", "Steps",
-                  "Rounds, each of which waits for the one before");
-    REPORT_NUMBER(section, verdict->startups, "startups", "Start-ups",
-                  "The longest chain of worms that are started one after another");
-    REPORT_NUMBER(section, verdict->channels, "channels", "Channels",
-                  "The hops of all worms. Hosts' channels count");
-    REPORT_NUMBER(section, verdict->longest, "longest", "Longest path",
-                  "The most hops from a worm's sender to a member", "hop(s)");
-    REPORT_NUMBER(section, verdict->least_trees, "least_trees", NULL,
-                  "How many rooted trees are proven to have the fewest channels within the legal "
-                  "turns");
-}
-
 static void report_resources(weft_report *section, const weft_multicast *plan)
 {
     weft_report *cycle = REPORT_LIST(
@@ -36,7 +19,8 @@ static void report_resources(weft_report *section, const weft_multicast *plan)
         const struct channel *channel =
             held->hop.channel == WEFT_NONE ? NULL : &plan->network->channels[held->hop.channel];
         weft_report *row = report_row(cycle);
-        REPORT_VERTEX(row, plan->network, held->vertex, "cycle[].from", "From");
+        REPORT_VERTEX(row, plan->network, held->vertex, "cycle[].from", "From",
+                      "The vertex that the channel leaves");
         REPORT_NUMBER(row, channel ? channel->from_port : 0, "cycle[].port", "Port",
                       "Port 0 is an ejection channel");
         REPORT_NUMBER(row, channel ? held->hop.vc : held->ejection, "cycle[].vc", "VC",
@@ -52,7 +36,19 @@ void report_multicast(weft_report *section, const weft_multicast *plan)
 {
     const weft_multicast_verdict *verdict = &plan->verdict;
     bool shared = verdict->shared_vc != WEFT_NONE;
-    report_size(section, verdict);
+    REPORT_TEXT(section, verdict->scheme, "scheme", "Scheme", "As for --scheme");
+    REPORT_NUMBER(section, verdict->groups, "groups", "Groups", "How many there are");
+    REPORT_NUMBER(section, verdict->steps, "steps", "Steps",
+                  "Rounds, each of which waits for the one before");
+    REPORT_NUMBER(section, verdict->startups, "startups", "Start-ups",
+                  "The longest chain of worms that are started one after another");
+    REPORT_NUMBER(section, verdict->channels, "channels", "Channels",
+                  "The hops of all worms. Hosts' channels count");
+    REPORT_NUMBER(section, verdict->longest, "longest", "Longest path",
+                  "The most hops from a worm's sender to a member", "hop(s)");
+    REPORT_NUMBER(section, verdict->least_trees, "least_trees", NULL,
+                  "How many rooted trees are proven to have the fewest channels within the legal "
+                  "turns");
     REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", "Those needed, unicast's included");
     weft_report *shared_vc = REPORT_NUMBER(
         section, shared ? (double)verdict->shared_vc : NAN, "shared_vc", "Shared groups",

@@ -69,9 +69,44 @@ void report_ejection_channel(weft_report *section, const weft_network *network, 
     report_vc(section, ejection_class);
 }
 
+uint32_t rank_channels(const double *values, uint32_t channels, double level, uint32_t *top,
+                       uint32_t most)
+{
+    uint32_t count = 0;
+    double greatest = 0;
+    for (uint32_t c = 0; c < channels; c++)
+        greatest = MAX(greatest, values[c]);
+    for (uint32_t c = 0; c < channels; c++) {
+        if (values[c] <= 0 || values[c] < greatest * level)
+            continue;
+        uint32_t place = MIN(count, most);
+        for (; place && values[top[place - 1]] < values[c]; place--)
+            top[place] = top[place - 1];
+        top[place] = c;
+        count++;
+    }
+    return count;
+}
+
 char *channel_name(const weft_network *network, uint32_t channel)
 {
     const struct channel *c = &network->channels[channel];
     return g_strdup_printf("%s:%u -> %s:%u", weft_vertex_name(network, c->from), c->from_port,
                            weft_vertex_name(network, c->to), c->to_port);
+}
+
+#undef FIGURE_GROUP
+#define FIGURE_GROUP "drawing"
+
+void report_drawing(weft_report *section, const weft_drawing *drawing)
+{
+    REPORT_TEXT(section, drawing->layout, "layout", "Layout", "How the diagram is arranged");
+    REPORT_NUMBER(section, drawing->folded, "folded", NULL,
+                  "Vertices that are drawn inside another's shape");
+    REPORT_NUMBER(section, drawing->omitted, "omitted", NULL, "Vertices that are not drawn");
+    weft_report *notes =
+        REPORT_LIST(section, "notes", "", "What the diagram's caption says of those",
+                    .detail = true, .unrolled = true);
+    for (const char *const *note = drawing->notes; *note; note++)
+        report_text(notes, NULL, *note);
 }

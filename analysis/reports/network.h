@@ -26,7 +26,15 @@ weft_report *report_hop(weft_report *section, const weft_network *network, weft_
 void report_ejection_channel(weft_report *section, const weft_network *network, uint32_t router,
                              unsigned ejection_class);
 
+/** Counts the channels whose value is above 0 and at least `level` times the greatest. Lists the
+ * first `most` of them by insertion, greatest first, in `top`, which has room for one more. */
+uint32_t rank_channels(const double *values, uint32_t channels, double level, uint32_t *top,
+                       uint32_t most);
+
 /** "a:1 -> b:2". The caller frees it. */
 char *channel_name(const weft_network *network, uint32_t channel);
+
+/** How a network was drawn. */
+void report_drawing(weft_report *section, const weft_drawing *drawing);
 
 #endif

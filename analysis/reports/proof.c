@@ -45,9 +45,10 @@ weft_report *report_cycle(weft_report *section, const weft_network *network, con
                          "the first's");
     for (const weft_wait *wait = waits; wait < waits + length; wait++) {
         weft_report *step = report_hop(report_row(cycle), network, wait->hop);
-        REPORT_VERTEX(step, network, wait->source, "cycle[].source", "packet from");
+        REPORT_VERTEX(step, network, wait->source, "cycle[].source", "packet from",
+                      "The sender of a packet that holds it");
         weft_report *to = REPORT_VERTEX(step, network, wait->destination, "cycle[].destination",
-                                        "to", "Null for a multicast");
+                                        "to", "That packet's destination. Null for a multicast");
         if (wait->destination == WEFT_NONE)
             report_say(to, "a group");
     }

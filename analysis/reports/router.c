@@ -41,15 +41,19 @@ weft_report *report_clock(weft_report *section, const weft_router_spec *spec)
     return REPORT_NUMBER(section, spec->clock_ghz, "clock_ghz", "Clock", .unit = "GHz");
 }
 
-void report_clock_check(weft_report *section, double reached_ghz)
+weft_status report_clock_check(weft_report *section, const weft_table *table,
+                               const weft_router_options *routers, weft_error *error)
 {
+    double ghz;
+    TRY(weft_check_clock(table, routers, &ghz, error));
     weft_report *reached = REPORT_NUMBER(
-        section, reached_ghz, "clock_above_ghz", "",
+        section, ghz, "clock_above_ghz", "",
         "Null, or a lower clock that is the most these routers are estimated to reach", "GHz",
         .standing = WEFT_STANDING_ESTIMATE, .detail = true);
-    if (!isnan(reached_ghz))
+    if (!isnan(ghz))
         report_say(reached,
                    "that clock is above the %.3g GHz that 'weft gates' estimates these routers "
                    "reach in 0.18 µm",
-                   reached_ghz);
+                   ghz);
+    return WEFT_OK;
 }

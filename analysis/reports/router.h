@@ -12,6 +12,7 @@ void report_router_spec(weft_report *section, const weft_router_spec *spec);
 weft_report *report_clock(weft_report *section, const weft_router_spec *spec);
 
 /** Adds `clock_above_ghz`, from weft_check_clock(), as evidence for the figure above. */
-void report_clock_check(weft_report *section, double reached_ghz);
+weft_status report_clock_check(weft_report *section, const weft_table *table,
+                               const weft_router_options *routers, weft_error *error);
 
 #endif

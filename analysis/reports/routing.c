@@ -47,15 +47,18 @@ static weft_report *report_losses(weft_report *section, const weft_network *netw
         [WEFT_WRONG_HOST] = {"wrong-host", "handed to the wrong host or port"},
         [WEFT_LOOP] = {"loop", "loops"},
     };
-    weft_report *losses = REPORT_LIST(section, "losses", "Routes that do not arrive",
-                                      "The first few of them", .quiet = true, .most = 10);
+    weft_report *losses =
+        REPORT_LIST(section, "losses", "Routes that do not arrive",
+                    "The first few routes that do not arrive", .quiet = true, .most = 10);
     losses->total = verdict->unreachable + verdict->other_unreachable;
     for (size_t i = 0; i < verdict->loss_count; i++) {
         const weft_loss *loss = &verdict->losses[i];
         weft_report *row = report_row(losses);
-        REPORT_VERTEX(row, network, loss->source, "losses[].source", "from");
-        REPORT_VERTEX(row, network, loss->destination, "losses[].destination", "to");
-        REPORT_NUMBER(row, loss->address, "losses[].address", "address");
+        REPORT_VERTEX(row, network, loss->source, "losses[].source", "from", "The sender");
+        REPORT_VERTEX(row, network, loss->destination, "losses[].destination", "to",
+                      "The receiver");
+        REPORT_NUMBER(row, loss->address, "losses[].address", "address",
+                      "The address that was sent to");
         REPORT_VERTEX(row, network, loss->at, "losses[].at", "at", "Where the route goes wrong");
         report_say(REPORT_TEXT(row, causes[loss->cause].name, "losses[].cause", "cause",
                                "`no-row`, `dead-port`, `wrong-host` or `loop`"),
@@ -194,12 +197,6 @@ void report_routing(weft_report *section, const weft_network *network, const wef
     report_cycle(section, network, verdict->cycle, verdict->cycle_length);
 }
 
-void report_no_routing(weft_report *section)
-{
-    report_undefined_keys(section, (const char *[]){"engine", "vcs", "deadlock_free", "mean_hops",
-                                                    "max_hops", "max_load", "load_bound", NULL});
-}
-
 weft_report *report_load_histogram(weft_report *section, const weft_network *network,
                                    const weft_verdict *verdict)
 {
@@ -217,9 +214,12 @@ weft_report *report_load_histogram(weft_report *section, const weft_network *net
     for (size_t bin = 0; most && bin * width <= verdict->max_load; bin++) {
         weft_report *row = report_row(bins);
         row->hidden = !counts[bin];
-        REPORT_NUMBER(row, bin * width, "load_histogram[].from", "at least");
-        REPORT_NUMBER(row, (bin + 1) * width, "load_histogram[].below", "below");
-        REPORT_NUMBER(row, counts[bin], "load_histogram[].channels", "channels");
+        REPORT_NUMBER(row, bin * width, "load_histogram[].from", "at least",
+                      "The least load in this bin");
+        REPORT_NUMBER(row, (bin + 1) * width, "load_histogram[].below", "below",
+                      "The least in the next");
+        REPORT_NUMBER(row, counts[bin], "load_histogram[].channels", "channels",
+                      "How many are in this bin");
         g_autofree char *bar = g_strnfill((counts[bin] * BAR_WIDTH + most - 1) / most, '#');
         report_note(row, "", "%s", bar);
     }

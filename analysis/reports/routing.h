@@ -11,9 +11,6 @@ void report_routing(weft_report *section, const weft_network *network, const wef
 /** Only its engine, whether it is safe, and what more classes would carry. */
 void report_routing_briefly(weft_report *section, const weft_table *table);
 
-/** The main keys of report_routing(), all undefined, for where no routing was found. */
-void report_no_routing(weft_report *section);
-
 /** What more VC classes would carry. It is a part of report_routing(). */
 void report_vc_advice(weft_report *section, const weft_table *table);
 

@@ -1,8 +1,8 @@
 #include "analysis/reports/schemes.h"
 
 #include "analysis/options/multicast.h"
-#include "analysis/options/multicast_traffic.h"
 #include "analysis/options/router.h"
+#include "analysis/options/traffic.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/reports/router.h"
 #include "analysis/reports/routing.h"
@@ -23,7 +23,6 @@ typedef struct latency_trial {
     weft_router_options routers;
     weft_simulator *simulator;
     weft_simulation *simulation; /* NULL if it was not run, and then `refusal` says why */
-    double reached_ghz;          /* from weft_check_clock() */
     weft_error refusal;
     bool unfit; /* the routers that the options ask for break what the proof assumes */
 } latency_trial;
@@ -36,12 +35,6 @@ static void latency_trial_clear(latency_trial *run)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(latency_trial, latency_trial_clear)
 
-static bool is_asked_for(const weft_request *call)
-{
-    return options_given(call, router_options) || options_given(call, delay_options) ||
-           options_given(call, multicast_cost_options);
-}
-
 /* A plan stands even if the simulator cannot take it. */
 static weft_status note_refusal(const latency_trial *run, weft_status status, weft_error *error)
 {
@@ -52,7 +45,6 @@ static weft_status note_refusal(const latency_trial *run, weft_status status, we
 static weft_status run_trial(const weft_request *call, const weft_multicast *plan,
                              latency_trial *run, weft_error *error)
 {
-    const weft_table *table = plan->table;
     /* The warnings are of steady loads, and there is none. */
     weft_context quiet = call->context;
     quiet.warn = NULL;
@@ -60,14 +52,14 @@ static weft_status run_trial(const weft_request *call, const weft_multicast *pla
     run->routers.multicast = plan;
     weft_router_options routers = run->routers;
     routers.context = &quiet;
-    weft_status status = weft_simulator_create(table, &routers, &run->simulator, &run->refusal);
+    weft_status status =
+        weft_simulator_create(plan->table, &routers, &run->simulator, &run->refusal);
     bool sized = routers.buffer_flits || routers.packet_flits || routers.router ||
                  routers.queue_depth != SIZE_MAX;
     run->unfit = sized && (status == WEFT_INVALID || status == WEFT_UNSUPPORTED);
     if (status != WEFT_OK)
         return note_refusal(run, status, error);
 
-    TRY(weft_check_clock(table, &routers, &run->reached_ghz, error));
     static const double no_load = 0;
     weft_simulation_options options = WEFT_SIMULATION_OPTIONS_INIT;
     options.context = &quiet;
@@ -86,12 +78,15 @@ static void report_costs(weft_report *costs, const latency_trial *run)
 {
     const weft_simulator_setup *setup = weft_simulator_get_setup(run->simulator);
     report_multicast_costs(costs, run->simulation, setup->clock_ghz);
-    REPORT_NUMBER(costs, setup->router_cycles, "costs.router_cycles", "router", .unit = "cycle(s)");
-    REPORT_NUMBER(costs, setup->packet_flits, "costs.packet", "message", .unit = "flit(s)");
+    REPORT_NUMBER(costs, setup->router_cycles, "costs.router_cycles", "router",
+                  "The time in a router", .unit = "cycle(s)");
+    REPORT_NUMBER(costs, setup->packet_flits, "costs.packet", "message", "A message's length",
+                  .unit = "flit(s)");
     report_name(report_clock(costs, setup), NULL, "clock");
 }
 
-static void report_trial(weft_report *section, const latency_trial *run)
+static weft_status report_trial(weft_report *section, const weft_table *table,
+                                const latency_trial *run, weft_error *error)
 {
     const weft_latency *latency =
         run->simulation ? run->simulation->points[0]->multicast_latency : NULL;
@@ -104,7 +99,7 @@ static void report_trial(weft_report *section, const latency_trial *run)
         report_say(mean, "not simulated");
         REPORT_TEXT(section, run->refusal.message, "not_simulated", "",
                     "Only if `latency` is null: why", .detail = true);
-        return;
+        return WEFT_OK;
     }
     REPORT_NUMBER(section, latency->mean / weft_simulator_get_setup(run->simulator)->clock_ghz,
                   "latency_ns", "time", "The same as a time", "ns", .detail = true);
@@ -114,40 +109,30 @@ static void report_trial(weft_report *section, const latency_trial *run)
     report_costs(
         REPORT_SECTION(section, "costs", "Costs", "The [multicast costs], `clock_ghz` and these"),
         run);
-    report_clock_check(section, run->reached_ghz);
+    return report_clock_check(section, table, &run->routers, error);
 }
 
-static weft_status require_fit(latency_trial *run, weft_error *error)
-{
-    if (!run->unfit)
-        return WEFT_OK;
-    run->refusal.status = WEFT_INVALID;
-    return error_pass_on(error, &run->refusal);
-}
-
-weft_status check_timing_options(const weft_request *call, const weft_multicast *plan,
-                                 weft_error *error)
+weft_status time_plan(const weft_request *call, const weft_multicast *plan, weft_report *report,
+                      weft_error *error)
 {
     g_auto(latency_trial) run = {0};
-    if (is_asked_for(call))
-        TRY(run_trial(call, plan, &run, error));
-    return require_fit(&run, error);
-}
-
-weft_status report_latency(weft_request *call, const weft_multicast *plan, weft_error *error)
-{
-    g_auto(latency_trial) run = {0};
-    if (is_asked_for(call) ||
-        MAX(plan->verdict.channels, plan->network->counts.channels) <= CHEAP_CHANNELS)
+    bool cheap = MAX(plan->verdict.channels, plan->network->counts.channels) <= CHEAP_CHANNELS;
+    if ((report && cheap) || options_given(call, router_options) ||
+        options_given(call, delay_options) || options_given(call, multicast_cost_options))
         TRY(run_trial(call, plan, &run, error));
     else
         error_set(&run.refusal, WEFT_LIMIT,
                   "it is large" REMEDY "--startup 500ns or --scheme all asks for it");
-    TRY(require_fit(&run, error));
-    report_technology(call->report, weft_network_technology(plan->network));
-    report_trial(call->report, &run);
+    if (run.unfit) {
+        run.refusal.status = WEFT_INVALID;
+        return error_pass_on(error, &run.refusal);
+    }
+    if (!report)
+        return WEFT_OK;
+    report_technology(report, weft_network_technology(plan->network));
+    TRY(report_trial(report, plan->table, &run, error));
     if (run.simulation)
-        report_remark(report_find(call->report, "latency"), ", simulated %s",
+        report_remark(report_find(report, "latency"), ", simulated %s",
                       plan->verdict.groups == 1 ? "in an empty network"
                                                 : "as the mean of all groups at once");
     return WEFT_OK;
@@ -164,7 +149,7 @@ static weft_status skip(struct scheme_comparison *all, const char *scheme, const
 {
     weft_report *row = report_row(all->skipped);
     REPORT_TEXT(row, scheme, "skipped[].scheme", "Scheme");
-    REPORT_TEXT(row, reason, "skipped[].reason", "Reason");
+    REPORT_TEXT(row, reason, "skipped[].reason", "Reason", "Why it was left out");
     return WEFT_OK;
 }
 
@@ -177,7 +162,7 @@ static weft_status add_plan(struct scheme_comparison *all, const weft_multicast 
         return skip(all, plan->verdict.scheme, run.refusal.message);
     weft_report *row = report_row(all->schemes);
     report_multicast(row, plan);
-    report_trial(row, &run);
+    TRY(report_trial(row, all->table, &run, error));
     report_show_only(row,
                      (const char *const[]){"scheme", "steps", "startups", "channels", "longest",
                                            "vcs", "latency", "latency_ns", "not_simulated", NULL});
@@ -193,8 +178,7 @@ static weft_status add_plan(struct scheme_comparison *all, const weft_multicast 
     REPORT_TEXT(row, replication ? replication : "software", NULL, "Copied by");
     report_costs(all->costs, &run);
     report_find(all->costs, "header")->hidden = true;
-    report_clock_check(all->costs, run.reached_ghz);
-    return WEFT_OK;
+    return report_clock_check(all->costs, all->table, &run.routers, error);
 }
 
 static weft_status add_scheme(struct scheme_comparison *all, const char *scheme, weft_error *error)

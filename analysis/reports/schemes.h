@@ -4,13 +4,10 @@
 
 #include "analysis/request/request.h"
 
-/** Adds a safe plan's latency to the call's result. A large plan
- * is simulated only if an option asks for it. */
-weft_status report_latency(weft_request *call, const weft_multicast *plan, weft_error *error);
-
-/** Fails as report_latency() would, for a run that reports no latency. */
-weft_status check_timing_options(const weft_request *call, const weft_multicast *plan,
-                                 weft_error *error);
+/** Adds a safe plan's latency to `report`. A large plan is simulated only if an option asks for it.
+ * With a NULL report, this only refuses routers that do not fit the plan. */
+weft_status time_plan(const weft_request *call, const weft_multicast *plan, weft_report *report,
+                      weft_error *error);
 
 /** Plans and simulates every scheme, and makes that the call's result. */
 weft_status compare_schemes(weft_request *call, const weft_table *table, const weft_groups *groups,

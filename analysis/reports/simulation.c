@@ -117,7 +117,7 @@ static void report_links(weft_report *section, const variant *run)
         most = fmax(most, gbps);
         with_energy += !isnan(weft_simulator_channel_pj_per_bit(run->simulator, c));
     }
-    weft_report *links = REPORT_SECTION(section, "links", "Links");
+    weft_report *links = REPORT_SECTION(section, "links", "Links", "The channels, as simulated");
     report_say(links, "%s of %s", AMOUNT(channels, "channel(s)"), RANGE(least, most, "Gb/s"))
         ->hidden = !channels;
     REPORT_NUMBER(links, channels, "links.channels", NULL, "Each direction of a link is one");
@@ -175,7 +175,7 @@ static void report_traffic(weft_report *section, const variant *run)
 {
     const weft_simulation *simulation = run->simulation;
     bool trace = simulation->is_trace;
-    weft_report *traffic = REPORT_SECTION(section, "traffic", "");
+    weft_report *traffic = REPORT_SECTION(section, "traffic", "", "What was sent");
     weft_report *name = REPORT_TEXT(traffic, weft_traffic_name(run->options.traffic),
                                     "traffic.name", "Traffic", "The pattern or the file");
     if (trace)
@@ -283,7 +283,7 @@ weft_status report_simulation(weft_report *section, const variant *run, weft_err
     report_failed_endpoints(section, network);
     report_routes(section, run, distances);
     report_setup(section, spec);
-    report_clock_check(section, run->reached_ghz);
+    TRY(report_clock_check(section, run->scenario->table, &run->routers, error));
     report_links(section, run);
     report_budget(section, run->budget, spec->clock_ghz);
     report_traffic(section, run);

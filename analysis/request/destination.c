@@ -44,7 +44,8 @@ bool tables_are_printed(const weft_request *call)
 weft_status refuse_json_beside(const weft_request *call, const char *what, weft_error *error)
 {
     const char *option = option_flag(call, "json") ? "--json" : "--report";
-    if (!option_flag(call, "json") && !option_text(call, "report"))
+    if (!is_standard_output(option_text(call, "output")) ||
+        (!option_flag(call, "json") && !option_text(call, "report")))
         return WEFT_OK;
     return weft_fail(error, WEFT_INVALID,
                      "%s and %s would both print" REMEDY "send %s to a file with -o", option, what,

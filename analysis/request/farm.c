@@ -35,11 +35,6 @@ json_t *error_to_json(const weft_error *error)
                      error->cause, "remedy", error->remedy, "detail", error->detail);
 }
 
-static json_t *failure_reply(const weft_error *error)
-{
-    return json_pack("{so}", "failure", error_to_json(error));
-}
-
 void error_from_json(json_t *fields, weft_error *error)
 {
     const char *file = "", *cause = "a worker's reply cannot be read", *remedy = "", *detail = "";
@@ -107,7 +102,8 @@ static json_t *do_task(const weft_request *call, json_int_t index, const json_t 
     if (state.stopped)
         status = weft_interrupted(&error);
     error.status = status;
-    json_t *reply = status ? failure_reply(&error) : json_pack("{sO?}", "result", result);
+    json_t *reply = status ? json_pack("{so}", "failure", error_to_json(&error))
+                           : json_pack("{sO?}", "result", result);
     json_object_update_new(reply, json_pack("{sI so}", "index", index, "warnings", state.warnings));
     return reply;
 }
@@ -119,7 +115,7 @@ char *weft_request_work(weft_request *request, const weft_context *context, cons
     if (!request || !request->command->work ||
         (!request->relay && request_start(request, context, NULL) != WEFT_OK)) {
         error_set(&error, WEFT_INVALID, "every worker must be given the same command");
-        reply = failure_reply(&error);
+        reply = json_pack("{so}", "failure", error_to_json(&error));
     } else {
         GPtrArray *slots = next_slots(request->slots, json_object_get(message, "task"));
         g_clear_pointer(&request->slots, g_ptr_array_unref);
@@ -182,16 +178,10 @@ static bool goes_on(struct farm *farm)
     return farm->failure.status == WEFT_OK;
 }
 
-static bool is_not_stopped(void *farm, G_GNUC_UNUSED const char *stage,
-                           G_GNUC_UNUSED double fraction)
-{
-    return !((struct farm *)farm)->stopped;
-}
-
 static void *serve(void *data)
 {
     struct farm *farm = data;
-    const weft_context outer = {.progress = is_not_stopped, .data = farm};
+    const weft_context outer = {.progress = weft_progress_until_set, .data = &farm->stopped};
     for (size_t index; !farm->stopped && (index = farm->next_task++) < farm->slots->len;)
         g_async_queue_push(farm->replies, do_task(farm->call, (json_int_t)index,
                                                   json_array_get(farm->tasks, index),

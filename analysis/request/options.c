@@ -210,14 +210,14 @@ void options_fill(const weft_request *call, const struct option *group, void *ta
     }
 }
 
-bool options_given(const weft_request *call, const struct option *group)
+const char *options_given(const weft_request *call, const struct option *group)
 {
-    for (guint i = 0; i < call->values->len; i++) {
-        const struct option *option = ((struct option_value *)call->values->pdata[i])->option;
-        if (option_in(group, option->name) == option)
-            return true;
+    for (const struct option *option = group; option->name; option++) {
+        const struct option_value *value = find_value(call, option->name);
+        if (value && value->option == option)
+            return option->name;
     }
-    return false;
+    return NULL;
 }
 
 bool option_flag(const weft_request *call, const char *name)

@@ -49,8 +49,8 @@ extern const struct option common_options[];
  * another group does not count. */
 void options_fill(const weft_request *call, const struct option *group, void *target);
 
-/** Whether any option of the group was given. */
-bool options_given(const weft_request *call, const struct option *group);
+/** The name of the first option of the group that was given, or NULL. */
+const char *options_given(const weft_request *call, const struct option *group);
 
 /** An option that was not given, or that the command does not take, is false, NULL or `otherwise`.
  */

@@ -73,18 +73,13 @@ bool weft_progress_until_set(void *stop, G_GNUC_UNUSED const char *stage,
     return !__atomic_load_n((bool *)stop, __ATOMIC_RELAXED);
 }
 
-static void release_network(void *network)
-{
-    weft_network_destroy(network);
-}
-
 weft_request *request_create(const struct command *command)
 {
     weft_request *call = g_new(weft_request, 1);
     *call = (weft_request){
         .command = command,
         .arguments = g_new0(char *, 1),
-        .networks = g_ptr_array_new_with_free_func(release_network),
+        .networks = g_ptr_array_new_with_free_func((GDestroyNotify)weft_network_destroy),
         .values = option_values_create(),
         .output = weft_output_create(),
         .report = report_create(),
@@ -140,14 +135,15 @@ void weft_request_set_workers(weft_request *request, const weft_workers *workers
 static weft_status check_arguments(const weft_request *call, weft_error *error)
 {
     const struct command *command = call->command;
+    int most = MAX(command->least_arguments, command->most_arguments);
     if (call->argument_count < command->least_arguments)
         return weft_fail(error, WEFT_INVALID, "%s needs %s, as in: weft %s %s", command->name,
                          command->arguments, command->name, command->example);
-    if (call->argument_count > command->most_arguments)
+    if (call->argument_count > most)
         return weft_fail(error, WEFT_INVALID,
                          "unexpected argument '%s'" REMEDY
                          "put quotes round a call, as in: weft %s %s",
-                         call->arguments[command->most_arguments], command->name, command->example);
+                         call->arguments[most], command->name, command->example);
     return WEFT_OK;
 }
 
@@ -155,12 +151,9 @@ static weft_status choose_format(weft_request *call, weft_error *error)
 {
     const char *name = option_text(call, "report");
     bool json = option_flag(call, "json");
+    const char *usual = json ? "json" : "text";
     size_t index;
-    TRY(info_find(weft_report_format_info, "format",
-                  name   ? name
-                  : json ? "json"
-                         : "text",
-                  &index, error));
+    TRY(info_find(weft_report_format_info, "format", name ? name : usual, &index, error));
     call->format = weft_report_format_info(index).name;
     if (json && !g_str_equal(call->format, "json"))
         return weft_fail(error, WEFT_INVALID, "give either --json or --report %s", name);

@@ -12,8 +12,8 @@
 #include <weft/weft.h>
 
 struct command {
-    const char *name, *arguments; /* as in weft_command */
-    int least_arguments, most_arguments;
+    const char *name, *arguments;        /* as in weft_command */
+    int least_arguments, most_arguments; /* the second only if it is more */
     const char *summary, *example, *result;
     const struct option *options[16]; /* besides those that every command takes */
     /** Further options, until NULL, whose values are taken unchecked and may be repeated. Optional.
@@ -74,10 +74,6 @@ weft_status open_network(const weft_request *call, int argument, weft_network **
 /** Opens an argument with these options alone. */
 weft_status open_argument(const weft_request *call, int argument, const weft_open_options *options,
                           weft_network **network, weft_error *error);
-
-/** Like open_network(), for a name that is not among the arguments. */
-weft_status open_named_network(const weft_request *call, const char *name, weft_network **network,
-                               weft_error *error);
 
 /** What engine_options and budget_options say, where the command takes them. */
 weft_route_options route_options(const weft_request *call);

@@ -75,23 +75,16 @@ static weft_status check_destination(const char *path, weft_error *error)
     return weft_fail(error, WEFT_SYSTEM, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-/* Makes the run's output protect whatever the run reads. It also reserves the files that the
- * options name, so that a clash is refused before the work, and not only when the file is opened.
- */
-static weft_status reserve_outputs(weft_request *call, weft_error *error)
-{
-    static const char *const names[] = {"output", "certificate", "channels", "packets", "plot"};
-    call->context.output = call->output;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        TRY(output_reserve(call->output, option_text(call, names[i]), error));
-    return WEFT_OK;
-}
-
 static weft_status run(weft_request *call, weft_outcome *outcome, weft_error *error)
 {
     USE_C_LOCALE;
     TRY(check_destination(option_text(call, "output"), error));
-    TRY(reserve_outputs(call, error));
+    /* The run's output protects whatever the run reads. The files that the options name are
+     * reserved, so that a clash is refused before the work, and not only when one is opened. */
+    static const char *const files[] = {"output", "certificate", "channels", "packets", "plot"};
+    call->context.output = call->output;
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        TRY(output_reserve(call->output, option_text(call, files[i]), error));
     weft_status status = call->command->run(call, error);
     /* Ctrl-C breaks a write to a full pipe, and another write would wait for ever. */
     bool broken = status == WEFT_SYSTEM || ferror(output_standard_stream(call->output));

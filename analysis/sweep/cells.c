@@ -23,6 +23,14 @@ const struct option *plan_option(size_t index)
     return index == 0 ? option_in(common_options, "seed") : NULL;
 }
 
+const struct option *plan_option_named(const char *name)
+{
+    size_t i = 0;
+    while (plan_option(i) && !g_str_equal(plan_option(i)->name, name))
+        i++;
+    return plan_option(i);
+}
+
 char *spell_number(double value)
 {
     bool whole = value == floor(value) && fabs(value) < 0x1p53;

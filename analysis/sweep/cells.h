@@ -6,6 +6,7 @@
 
 /** simulate's options, less those that write files, and then --seed. NULL past the last. */
 const struct option *plan_option(size_t index);
+const struct option *plan_option_named(const char *name);
 
 /** The options of simulate that a plan may not set. */
 extern const char *const unplanned_options[];

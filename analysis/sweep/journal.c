@@ -3,7 +3,6 @@
 #include "analysis/sweep/run.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -70,8 +69,8 @@ static weft_status read_first_line(const journal *saved, bool *whole, weft_error
 
 static void restore(plan *planned, const char *line, json_t *digests, GHashTable *outdated)
 {
-    json_t *record = json_loads(line, 0, NULL);
-    char *words = json_dumps(json_object_get(record, "words"), JSON_COMPACT);
+    g_autoptr(json_t) record = json_loads(line, 0, NULL);
+    g_autofree char *words = json_dumps(json_object_get(record, "words"), JSON_COMPACT);
     struct planned_run *run = words ? g_hash_table_lookup(planned->run_by_words, words) : NULL;
     if (run && !run->record && record_is_current(record, digests)) {
         run->record = g_strdup(line);
@@ -79,16 +78,14 @@ static void restore(plan *planned, const char *line, json_t *digests, GHashTable
     } else if (run && !run->record) {
         g_hash_table_add(outdated, run);
     }
-    free(words);
-    json_decref(record);
 }
 
 /* Returns the bytes in whole lines. */
 static off_t read_records(journal *saved, plan *planned)
 {
     g_autoptr(GHashTable) outdated = g_hash_table_new(NULL, NULL);
-    json_t *digests = json_object();
-    char *line = NULL;
+    g_autoptr(json_t) digests = json_object();
+    g_autofree char *line = NULL;
     size_t capacity = 0;
     off_t bytes = 0;
     ssize_t length;
@@ -96,8 +93,6 @@ static off_t read_records(journal *saved, plan *planned)
         restore(planned, line, digests, outdated);
         bytes += length;
     }
-    free(line);
-    json_decref(digests);
     saved->outdated = g_hash_table_size(outdated);
     return bytes;
 }

@@ -64,8 +64,8 @@ static weft_status expand_range(const char *text, size_t most, GPtrArray *values
     }
 }
 
-static weft_status split(const char *list, bool ranges, size_t most, GPtrArray *values,
-                         weft_error *error)
+weft_status expand_list(const char *list, bool ranges, size_t most, GPtrArray *values,
+                        weft_error *error)
 {
     for (const char *c = list;; c++) {
         g_autoptr(GString) item = g_string_new(NULL);
@@ -84,16 +84,6 @@ static weft_status split(const char *list, bool ranges, size_t most, GPtrArray *
     }
 }
 
-weft_status expand_list(const char *list, size_t most, GPtrArray *values, weft_error *error)
-{
-    return split(list, true, most, values, error);
-}
-
-weft_status expand_names(const char *list, size_t most, GPtrArray *values, weft_error *error)
-{
-    return split(list, false, most, values, error);
-}
-
 weft_status expand_braces(const char *text, size_t most, GPtrArray *values, weft_error *error)
 {
     g_autoptr(GRegex) braces =
@@ -106,7 +96,7 @@ weft_status expand_braces(const char *text, size_t most, GPtrArray *values, weft
     g_autofree char *list = g_match_info_fetch(match, 1);
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) endings = g_ptr_array_new_with_free_func(g_free);
-    TRY(expand_list(list, most, choices, error));
+    TRY(expand_list(list, true, most, choices, error));
     TRY(expand_braces(text + end, most, endings, error));
     for (guint i = 0; i < choices->len; i++) {
         for (guint j = 0; j < endings->len; j++)

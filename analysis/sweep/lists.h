@@ -5,12 +5,10 @@
 
 #include "analysis/request/request.h"
 
-/** Items separated by commas, other than those in brackets or written \, and among them ranges:
- * 2:5, 0.1:0.5:0.1, 1%:5%:2% or 2:64:x2. */
-weft_status expand_list(const char *list, size_t most, GPtrArray *values, weft_error *error);
-
-/** The same without ranges, for names such as 3:4, a vertex and its port. */
-weft_status expand_names(const char *list, size_t most, GPtrArray *values, weft_error *error);
+/** Items separated by commas, other than those in brackets or written \, and among them any
+ * `ranges`: 2:5, 0.1:0.5:0.1, 1%:5%:2% or 2:64:x2. */
+weft_status expand_list(const char *list, bool ranges, size_t most, GPtrArray *values,
+                        weft_error *error);
 
 /** The text with each choice from each {LIST} in it. A lone {NAME} is left as it is. */
 weft_status expand_braces(const char *text, size_t most, GPtrArray *values, weft_error *error);

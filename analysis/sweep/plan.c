@@ -1,6 +1,6 @@
 #include "analysis/sweep/plan.h"
 
-#include "analysis/options/load.h"
+#include "analysis/options/traffic.h"
 #include "analysis/request/farm.h"
 #include "analysis/sweep/cells.h"
 
@@ -80,9 +80,7 @@ static weft_status identify_column(const plan *planned, size_t column, const str
                          "whose heading starts with 'note'.");
         return WEFT_INVALID;
     }
-    *found = plan_option(index);
-    for (size_t i = 0; !*found; i++)
-        *found = plan_option(i)->letter == 'D' ? plan_option(i) : NULL;
+    *found = plan_option(index) ? plan_option(index) : plan_option_named("define");
     return WEFT_OK;
 }
 
@@ -171,14 +169,13 @@ static void read_cells(const struct plan_reader *reader, size_t index, struct pl
 static void add_run(plan *planned, struct plan_row *row, const json_t *settings,
                     const char *network)
 {
-    json_t *words = json_array();
+    g_autoptr(json_t) words = json_array();
     const struct option *option;
     for (size_t i = 0; (option = plan_option(i)); i++)
         json_array_extend(words, json_object_get(settings, option->name));
     json_array_append_new(words, json_string("--"));
     json_array_append_new(words, json_string(network));
-    char *text = json_dumps(words, JSON_COMPACT);
-    json_decref(words);
+    g_autofree char *text = json_dumps(words, JSON_COMPACT);
     struct planned_run *run = g_hash_table_lookup(planned->run_by_words, text);
     if (!run) {
         run = g_new(struct planned_run, 1);
@@ -186,7 +183,6 @@ static void add_run(plan *planned, struct plan_row *row, const json_t *settings,
         g_ptr_array_add(planned->runs, run);
         g_hash_table_insert(planned->run_by_words, run->words, run);
     }
-    free(text);
     g_ptr_array_add(row->runs, run);
 }
 
@@ -223,14 +219,13 @@ static struct plan_row *read_row(const struct plan_reader *reader, size_t index)
 {
     struct plan_row *row = g_new(struct plan_row, 1);
     *row = (struct plan_row){.runs = g_ptr_array_new(), .column = reader->network_column};
-    json_t *settings = json_object();
+    g_autoptr(json_t) settings = json_object();
     read_cells(reader, index, row, settings);
     if (!json_object_get(settings, "seed"))
         set_word(settings, "seed", json_sprintf("--seed=%" PRIu64, reader->call->context.seed));
     if (!row->mistake)
         add_runs(reader->planned, row, settings,
                  weft_csv_cell(reader->planned->csv, index, reader->network_column));
-    json_decref(settings);
     return row;
 }
 

@@ -2,7 +2,6 @@
 
 #include "analysis/request/farm.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FIRST_KEYS "offered,accepted,latency,status,error"
@@ -13,11 +12,9 @@ enum {
 
 weft_status results_check_path(const char *path, weft_error *error)
 {
-    FILE *stream = fopen(path, "re");
+    g_autoptr(FILE) stream = fopen(path, "re");
     g_autofree char *headings = g_malloc0(LONGEST_HEADINGS + 1);
     size_t length = stream ? fread(headings, 1, LONGEST_HEADINGS, stream) : 0;
-    if (stream)
-        fclose(stream);
     if (stream ? !length || strstr(headings, "," FIRST_KEYS)
                : !g_file_test(path, G_FILE_TEST_EXISTS))
         return WEFT_OK;
@@ -36,11 +33,10 @@ static json_t *gather_keys(const plan *planned)
         json_object_set_new(keys, *key, json_null());
     for (guint r = 0; r < planned->runs->len; r++) {
         const struct planned_run *run = planned->runs->pdata[r];
-        json_t *record = run->record ? json_loads(run->record, 0, NULL) : NULL;
+        g_autoptr(json_t) record = run->record ? json_loads(run->record, 0, NULL) : NULL;
         const json_t *points = json_object_get(record, "points");
         for (size_t i = 0; i < json_array_size(points); i++)
             json_object_update_missing(keys, json_array_get(points, i));
-        json_decref(record);
     }
     return keys;
 }
@@ -87,9 +83,8 @@ static void write_failure(const struct plan_row *row, const char *message, json_
 {
     message += g_str_has_prefix(message, "--") ? 2 : 0;
     g_autofree char *first_line = g_utf8_make_valid(message, (gssize)strcspn(message, "\n"));
-    json_t *point = json_pack("{ss ss}", "status", "error", "error", first_line);
+    g_autoptr(json_t) point = json_pack("{ss ss}", "status", "error", "error", first_line);
     write_point(row, point, keys, stream);
-    json_decref(point);
 }
 
 /* A row whose loads all fail in the same way is written once. */
@@ -103,7 +98,7 @@ static void write_row(const struct plan_row *row, json_t *keys, FILE *stream)
     g_autofree char *last_failure = NULL;
     for (guint r = 0; r < row->runs->len; r++) {
         const struct planned_run *run = row->runs->pdata[r];
-        json_t *record = run->record ? json_loads(run->record, 0, NULL) : NULL;
+        g_autoptr(json_t) record = run->record ? json_loads(run->record, 0, NULL) : NULL;
         const json_t *points = json_object_get(record, "points");
         for (size_t i = 0; i < json_array_size(points); i++)
             write_point(row, json_array_get(points, i), keys, stream);
@@ -112,7 +107,6 @@ static void write_row(const struct plan_row *row, json_t *keys, FILE *stream)
             write_failure(row, failure, keys, stream);
         g_free(last_failure);
         last_failure = g_strdup(failure);
-        json_decref(record);
     }
 }
 

@@ -26,18 +26,8 @@ static void note_file(void *log, const char *path, const void *bytes, size_t siz
     json_object_set_new(((struct run_log *)log)->files, name, json_string(digest));
 }
 
-/* The results repeat the plan's columns, so a key such as `cycles` has to give way. */
-static bool is_plan_column(const char *key)
-{
-    const struct option *option;
-    for (size_t i = 0; (option = plan_option(i)); i++) {
-        if (g_str_equal(option->name, key))
-            return true;
-    }
-    return false;
-}
-
-/* Lists do not fit in a cell. An undefined `without_multicast` stands for a section. */
+/* Lists do not fit in a cell. An undefined `without_multicast` stands for a section. The results
+ * repeat the plan's columns, so a key such as `cycles` has to give way. */
 static void add_figures(json_t *flat, const char *prefix, const weft_report *section)
 {
     FOR_EACH_PART (part, section) {
@@ -45,7 +35,7 @@ static void add_figures(json_t *flat, const char *prefix, const weft_report *sec
         if (!key)
             continue;
         bool nested = part->kind == WEFT_VALUE_SECTION,
-             clashes = !*prefix && !nested && is_plan_column(key);
+             clashes = !*prefix && !nested && plan_option_named(key);
         g_autofree char *name =
             g_strconcat(clashes ? "measured_" : prefix, key, nested ? "_" : "", NULL);
         if (nested)

@@ -2,7 +2,6 @@
 
 #include "analysis/options/scenario.h"
 #include "analysis/request/farm.h"
-#include "base/seed_reads.h"
 #include "network/faults.h"
 
 /* Runs meet in a slot if they agree on its options and on those of the slots before. Only the work

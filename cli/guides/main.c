@@ -5,22 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void destroy_family(void *family)
-{
-    weft_family_destroy(family);
-}
-
-static weft_status describe_families(GPtrArray *families, weft_error *error)
-{
-    for (size_t i = 0; weft_family_name(i); i++) {
-        weft_family *family;
-        if (weft_family_describe(weft_family_name(i), &family, error) != WEFT_OK)
-            return error->status;
-        g_ptr_array_add(families, family);
-    }
-    return WEFT_OK;
-}
-
 static int fail(const char *message)
 {
     fprintf(stderr, "write-guide: %s\n", message);
@@ -32,10 +16,15 @@ int main(int count, char **words)
     g_autofree char *template = NULL;
     if (count != 3 || !g_file_get_contents(words[2], &template, NULL, NULL))
         return fail("give 'manual', 'completion' or 'reference', and a template");
-    g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func(destroy_family);
-    weft_error error;
-    if (describe_families(families, &error) != WEFT_OK)
-        return fail(error.message);
+    g_autoptr(GPtrArray) families =
+        g_ptr_array_new_with_free_func((GDestroyNotify)weft_family_destroy);
+    for (size_t i = 0; weft_family_name(i); i++) {
+        weft_family *family;
+        weft_error error;
+        if (weft_family_describe(weft_family_name(i), &family, &error) != WEFT_OK)
+            return fail(error.message);
+        g_ptr_array_add(families, family);
+    }
 
     g_auto(GStrv) lines = g_strsplit(g_strchomp(template), "\n", -1);
     for (char **line = lines; *line; line++) {

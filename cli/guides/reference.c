@@ -118,7 +118,9 @@ static void print_command(weft_command command, GHashTable *owners, GHashTable *
     if (command.result) {
         fputs("\nIts result has the keys of ", stdout);
         print_cell(command.result, true);
-        puts(has_keys(command.name) ? ", and these." : ".");
+        puts(has_keys(command.name) ? ". It also has these." : ".");
+    } else if (has_keys(command.name)) {
+        puts("\nIts result has these keys.");
     }
     if (has_keys(command.name))
         print_keys(command.name);

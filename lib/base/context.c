@@ -1,7 +1,6 @@
 #include "base/context.h"
 
 #include "base/c_locale.h"
-#include "base/seed_reads.h"
 
 #include <omp.h>
 #include <stdarg.h>

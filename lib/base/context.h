@@ -10,6 +10,10 @@ weft_context context_aside(const weft_context *context);
 
 uint64_t context_seed(const weft_context *context);
 
+/** How often this thread has called context_seed(). Work on one thread that leaves this unchanged
+ * would give the same result with any seed. */
+uint64_t context_seed_reads(void);
+
 /** How many threads to give an OpenMP region. */
 int context_threads(const weft_context *context);
 

@@ -17,15 +17,40 @@ static int compare_figures(const void *left, const void *right)
     return order ? order : strcmp(a->key, b->key);
 }
 
+static bool is_within(const struct figure *inner, const struct figure *outer)
+{
+    size_t length = strlen(outer->key);
+    return !strncmp(inner->key, outer->key, length) && strspn(inner->key + length, ".[") &&
+           g_str_equal(inner->group, outer->group);
+}
+
+/* Lists the figures that stand directly within `outer`, or with NULL within none, each followed by
+ * its own. O(n²) in all. */
+static void list_within(const struct figure *outer, const GPtrArray *all, GPtrArray *listed)
+{
+    const struct figure **figures = (void *)all->pdata;
+    for (guint i = 0; i < all->len; i++) {
+        bool direct = !outer || is_within(figures[i], outer);
+        for (guint j = 0; direct && j < all->len; j++)
+            direct = !is_within(figures[i], figures[j]) || (outer && !is_within(figures[j], outer));
+        if (direct) {
+            g_ptr_array_add(listed, all->pdata[i]);
+            list_within(figures[i], all, listed);
+        }
+    }
+}
+
 static void *list_keyed_figures(G_GNUC_UNUSED void *nothing)
 {
-    GPtrArray *figures = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (const struct figure **figure = first_figure; figure != last_figure; figure++) {
         if ((*figure)->key)
-            g_ptr_array_add(figures, (void *)*figure);
+            g_ptr_array_add(all, (void *)*figure);
     }
-    g_ptr_array_sort(figures, compare_figures);
-    return figures;
+    g_ptr_array_sort(all, compare_figures);
+    GPtrArray *listed = g_ptr_array_new();
+    list_within(NULL, all, listed);
+    return listed;
 }
 
 weft_key weft_key_info(size_t index)

@@ -77,15 +77,16 @@ char *layout_value(const weft_report *part)
     return g_strdup(part->kind == WEFT_VALUE_TEXT ? part->text : "");
 }
 
-/* Words that stand in for a value state its standing themselves, and the details of an estimate
- * do not repeat it. */
+/* Words that stand in for a value state its standing themselves, the details of an estimate do not
+ * repeat it, and "exact" is news only of an interval. */
 static char *fact_text(const weft_report *part)
 {
     g_autofree char *value = layout_value(part);
     weft_standing standing =
         has_amount(part) && !part->words ? part->standing : WEFT_STANDING_PLAIN;
     const char *name = standing_name(standing), *remark = part->remark ? part->remark : "";
-    if (standing == WEFT_STANDING_ESTIMATE && part->figure->detail)
+    if ((standing == WEFT_STANDING_ESTIMATE && part->figure->detail) ||
+        (standing == WEFT_STANDING_EXACT && !part->is_interval))
         return g_strconcat(value, remark, NULL);
     if (standing == WEFT_STANDING_AT_LEAST || standing == WEFT_STANDING_AT_MOST)
         return g_strconcat(name, " ", value, remark, NULL);

@@ -7,11 +7,6 @@
 
 #define FIGURE_GROUP "interval"
 
-static void destroy_part(void *part)
-{
-    weft_report_destroy(part);
-}
-
 void weft_report_destroy(weft_report *report)
 {
     if (!report)
@@ -33,15 +28,12 @@ weft_report *report_create(void)
     return report_add(NULL, &whole, WEFT_VALUE_SECTION);
 }
 
-static const char *last_key(const char *path)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot ? dot + 1 : path;
-}
-
 const char *weft_report_key(const weft_report *report)
 {
-    return !report ? NULL : report->key ? report->key : last_key(report->figure->key);
+    if (!report || report->key)
+        return report ? report->key : NULL;
+    const char *path = report->figure->key, *dot = path ? strrchr(path, '.') : NULL;
+    return dot ? dot + 1 : path;
 }
 
 static weft_report *find_key(const weft_report *section, const char *key, size_t length)
@@ -71,7 +63,7 @@ weft_report *report_add(weft_report *parent, const struct figure *figure, weft_v
     *part = (weft_report){figure ? figure : &item, kind};
     part->standing = part->figure->standing;
     if (kind == WEFT_VALUE_LIST || kind == WEFT_VALUE_SECTION)
-        part->parts = g_ptr_array_new_with_free_func(destroy_part);
+        part->parts = g_ptr_array_new_with_free_func((GDestroyNotify)weft_report_destroy);
     if (parent)
         attach(parent, part);
     return part;
@@ -227,12 +219,12 @@ void report_hide_parts(weft_report *section)
         ((weft_report *)part)->hidden = true;
 }
 
-void report_summarise(weft_report *section)
+void report_summarise(weft_report *section, size_t count)
 {
-    for (guint i = 0; i < section->parts->len; i++) {
+    for (size_t i = 0; i < count; i++) {
         weft_report *part = section->parts->pdata[i];
         if (part->kind == WEFT_VALUE_SECTION && !g_strcmp0(report_label(part), "")) {
-            report_summarise(part);
+            report_summarise(part, weft_report_count(part));
             continue;
         }
         bool is_text = part->kind == WEFT_VALUE_TEXT && !part->figure->detail;
@@ -247,21 +239,6 @@ void report_move_parts(weft_report *section, weft_report *from)
     g_autofree void **parts = g_ptr_array_steal(from->parts, &count);
     for (gsize i = 0; i < count; i++)
         attach(section, parts[i]);
-}
-
-weft_report *report_copy(weft_report *parent, const weft_report *part)
-{
-    weft_report *copy = report_add(parent, part->figure, part->kind);
-    GPtrArray *parts = copy->parts;
-    *copy = *part;
-    copy->parts = parts;
-    char **texts[] = {&copy->text,   &copy->key,       &copy->label, &copy->words,
-                      &copy->remark, &copy->qualifier, &copy->page};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        *texts[i] = g_strdup(*texts[i]);
-    FOR_EACH_PART (inner, part)
-        report_copy(copy, inner);
-    return copy;
 }
 
 void report_clear(weft_report *section)

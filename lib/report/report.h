@@ -176,14 +176,11 @@ void report_margins(weft_report *part, double below, double above);
 /** Leaves people only a section's own line. */
 void report_hide_parts(weft_report *section);
 
-/** Leaves people only a section's headlines and texts, without their evidence. */
-void report_summarise(weft_report *section);
+/** Of a section's first `count` parts, leaves people only headlines and texts, without evidence. */
+void report_summarise(weft_report *section, size_t count);
 
 /** Moves every part of `from` to the end of another section. */
 void report_move_parts(weft_report *section, weft_report *from);
-
-/** Appends a copy of `part` to a section or a list. */
-weft_report *report_copy(weft_report *parent, const weft_report *part);
 
 void report_clear(weft_report *section);
 

@@ -153,6 +153,33 @@ static void test_columns(void)
     g_assert_cmpstr(rendered(report, "text"), ==, "    a  b  c\n    1  -  x\n1,001  1  x\n");
 }
 
+/* The reference is in this order, and falls back on a label where there is no meaning. */
+static void test_keys(void)
+{
+    g_autoptr(GHashTable) outers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_assert_nonnull(weft_command_info(0).name); /* This links in every command's figures. */
+    weft_key key;
+    for (size_t i = 0; (key = weft_key_info(i)).path; i++) {
+        if (g_str_equal(key.group, FIGURE_GROUP))
+            continue;
+        g_autofree char *path = g_strconcat(key.group, ": ", key.path, NULL);
+        if (!key.meaning && !(key.label && *key.label))
+            g_error("%s has no meaning", path);
+        if (g_hash_table_contains(outers, path))
+            g_error("%s comes after a key within it", path);
+        for (const char *at = path; (at = strpbrk(at + 1, ".["));)
+            g_hash_table_add(outers, g_strndup(path, at - path));
+    }
+    g_assert_true(g_hash_table_contains(outers, "list: families[].parameters"));
+}
+
+static void test_diameter_is_exact(void)
+{
+    assert_contains(WEFT("analyze", "ring(9)", "--only=distance", "--report=csv").out,
+                    "\ndiameter,4,,exact,Diameter\n");
+    assert_contains(WEFT("analyze", "ring(9)", "--only=distance").out, "Diameter         4\n");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -160,5 +187,7 @@ int main(int count, char **words)
     g_test_add_func("/forms/csv-has-every-value", test_csv_has_every_value);
     g_test_add_func("/forms/packing", test_packing);
     g_test_add_func("/forms/columns", test_columns);
+    g_test_add_func("/forms/keys", test_keys);
+    g_test_add_func("/forms/diameter-is-exact", test_diameter_is_exact);
     return g_test_run();
 }

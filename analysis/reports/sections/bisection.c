@@ -1,11 +1,5 @@
 #include "analysis/reports/sections/section.h"
 
-const struct option effort_options[] = {
-    {"effort", WEFT_OPTION_REAL, "X", "Do X times the default work (0 for the cheapest bounds)", 0,
-     1e6},
-    {0},
-};
-
 static void report_cut(weft_report *section, const weft_bisection *bisection)
 {
     report_say(REPORT_TEXT(section, bisection->upper_method.name, "bisection.upper_method",

@@ -32,26 +32,28 @@ static const char *mark_source(weft_report *figure, weft_cost_source source)
 static void report_item(weft_report *row, const weft_cost *cost, const weft_cost_item *item)
 {
     row->hidden = g_str_equal(item->kind, "host") && !item->price_source && !item->watts_source;
-    REPORT_NUMBER(row, item->count, "cost.items[].count", "count");
+    REPORT_NUMBER(row, item->count, "cost.items[].count", "count", "How many there are");
     REPORT_TEXT(row, item->kind, "cost.items[].kind", "kind",
                 "`switch`, `node`, `host` or `cable`");
-    REPORT_TEXT(row, item->name, "cost.items[].name", "name", .quiet = true);
+    REPORT_TEXT(row, item->name, "cost.items[].name", "name", "As the description declares it",
+                .quiet = true);
     REPORT_NUMBER(row, item->gbps, "cost.items[].gbps", "speed",
                   "Of a cable, or of a vertex's fastest link", "Gb/s");
     if (g_str_equal(item->kind, "cable")) {
-        REPORT_TEXT(row, item->medium, "cost.items[].medium", "medium", "Only of a cable",
+        REPORT_TEXT(row, item->medium, "cost.items[].medium", "medium", "A cable's medium",
                     .quiet = true);
         REPORT_NUMBER(row, item->length_m, "cost.items[].length_m", "length in m",
-                      "Only of a cable", "m", .quiet = true);
+                      "A cable's length", "m", .quiet = true);
     } else {
-        REPORT_NUMBER(row, item->ports, "cost.items[].ports", "ports", "Only of a vertex");
+        REPORT_NUMBER(row, item->ports, "cost.items[].ports", "ports", "A vertex's ports");
     }
-    weft_report *price = REPORT_NUMBER(row, item->price, "cost.items[].unit_price", "price each");
+    weft_report *price = REPORT_NUMBER(row, item->price, "cost.items[].unit_price", "price each",
+                                       "The price of one");
     price->hidden = isnan(cost->price->total);
     REPORT_TEXT(row, mark_source(price, item->price_source), "cost.items[].price_source", NULL,
                 "`description`, `catalogue`, `example` or null");
-    weft_report *watts =
-        REPORT_NUMBER(row, item->watts, "cost.items[].unit_watts", "W each", NULL, "W");
+    weft_report *watts = REPORT_NUMBER(row, item->watts, "cost.items[].unit_watts", "W each",
+                                       "The power of one", "W");
     watts->standing = cost->chip ? WEFT_STANDING_ESTIMATE : WEFT_STANDING_PLAIN;
     REPORT_TEXT(row, mark_source(watts, item->watts_source), "cost.items[].watts_source", NULL,
                 "The same for its power");
@@ -62,7 +64,7 @@ static void report_parts(weft_report *section, const weft_cost *cost)
     report_say(section, "%s", AMOUNT(cost->cables, "cable(s)"));
     if (cost->switches)
         report_remark(section, " and %s", AMOUNT(cost->switches, "switch(es)"));
-    REPORT_NUMBER(section, cost->switches, "cost.switches", NULL, "How many were built");
+    REPORT_NUMBER(section, cost->switches, "cost.switches", NULL, "The switches that were built");
     REPORT_NUMBER(section, cost->cables, "cost.cables", NULL,
                   "A two-way link is one cable, and so is a one-way link. A service host's link "
                   "counts only if the description prices it",
@@ -126,10 +128,7 @@ weft_status cost_section(const weft_request *call, analysis *results, weft_repor
     TRY(open_catalogue(call, &catalogue, error));
     weft_router_options routers;
     TRY(read_router_options(call, &routers, error));
-    weft_cost_options options = WEFT_COST_OPTIONS_INIT;
-    options.context = &call->context;
-    options.catalogue = catalogue;
-    options.routers = &routers;
+    weft_cost_options options = {&call->context, .catalogue = catalogue, .routers = &routers};
     g_autoptr(weft_cost) cost = NULL;
     TRY(weft_estimate_cost(results->network, &options, &cost, error));
     if (cost->price->unknown)

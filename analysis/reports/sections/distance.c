@@ -20,8 +20,7 @@ weft_status distance_section(const weft_request *call, analysis *results, weft_r
                              weft_error *error)
 {
     const weft_network *network = results->network;
-    weft_distance_options options = WEFT_DISTANCE_OPTIONS_INIT;
-    options.context = &call->context;
+    weft_distance_options options = {.context = &call->context};
     TRY(weft_measure_distances(network, &options, &results->distances, error));
     const weft_distances *distances = results->distances;
     bool any_path = distances->unreachable < distances->pairs;
@@ -31,7 +30,7 @@ weft_status distance_section(const weft_request *call, analysis *results, weft_r
         report, defined ? (double)distances->diameter : NAN, "diameter", "Diameter",
         "The greatest distance, which counts the channels between routers on a shortest path from "
         "one endpoint to another. Null unless every pair has a path",
-        .headline = true, .better = LESS_IS_BETTER);
+        .standing = WEFT_STANDING_EXACT, .headline = true, .better = LESS_IS_BETTER);
     diameter->hidden = distances->unreachable;
     if (!distances->pairs)
         say_too_few_endpoints(diameter);

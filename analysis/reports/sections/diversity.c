@@ -1,27 +1,5 @@
 #include "analysis/reports/sections/section.h"
 
-static void report_path_counts(weft_report *section, const weft_path_counts *counts,
-                               const char *caveat);
-
-weft_status diversity_section(const weft_request *call, analysis *results, weft_report *report,
-                              weft_error *error)
-{
-    weft_diversity_options options = WEFT_DIVERSITY_OPTIONS_INIT;
-    options.context = &call->context;
-    g_autoptr(weft_diversity) diversity = NULL;
-    TRY(weft_measure_diversity(results->network, &options, &diversity, error));
-    report_path_counts(REPORT_SECTION(report, "shortest_paths", "Shortest paths",
-                                      "The [path counts] of the paths with fewest channels"),
-                       diversity->shortest, "");
-    report_path_counts(
-        REPORT_SECTION(report, "disjoint_paths", "Disjoint paths",
-                       "The [path counts] of the most paths, of any length, that share no link. A "
-                       "host whose links all join one router is taken as that router"),
-        diversity->disjoint,
-        results->network->counts.hosts ? ", taking a host with one router as that router" : "");
-    return WEFT_OK;
-}
-
 #undef FIGURE_GROUP
 #define FIGURE_GROUP "path counts"
 
@@ -50,4 +28,25 @@ static void report_path_counts(weft_report *section, const weft_path_counts *cou
         report_margins(mean, counts->mean - counts->least, counts->most - counts->mean);
         report_remark(section, ", in a sample of %s", AMOUNT((double)counts->pairs, NULL));
     }
+}
+
+#undef FIGURE_GROUP
+#define FIGURE_GROUP "analysis"
+
+weft_status diversity_section(const weft_request *call, analysis *results, weft_report *report,
+                              weft_error *error)
+{
+    weft_diversity_options options = {.context = &call->context};
+    g_autoptr(weft_diversity) diversity = NULL;
+    TRY(weft_measure_diversity(results->network, &options, &diversity, error));
+    report_path_counts(REPORT_SECTION(report, "shortest_paths", "Shortest paths",
+                                      "The [path counts] of the paths with fewest channels"),
+                       diversity->shortest, "");
+    report_path_counts(
+        REPORT_SECTION(report, "disjoint_paths", "Disjoint paths",
+                       "The [path counts] of the most paths, of any length, that share no link. A "
+                       "host whose links all join one router is taken as that router"),
+        diversity->disjoint,
+        results->network->counts.hosts ? ", taking a host with one router as that router" : "");
+    return WEFT_OK;
 }

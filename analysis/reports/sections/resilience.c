@@ -174,9 +174,7 @@ weft_status resilience_section(const weft_request *call, analysis *results, weft
         return WEFT_OK;
     }
     g_auto(GStrv) levels = option_items(call, "failures");
-    weft_resilience_options options = WEFT_RESILIENCE_OPTIONS_INIT;
-    options.context = &call->context;
-    options.failures = (const char *const *)levels;
+    weft_resilience_options options = {&call->context, .failures = (const char *const *)levels};
     options_fill(call, trial_options, &options);
     g_autoptr(weft_resilience) found = NULL;
     TRY(weft_measure_resilience(network, &options, &found, error));

@@ -14,31 +14,12 @@ const struct option throughput_options[] = {
     {0},
 };
 
-/* Returns how many there are, and lists the first by insertion, greatest share first. */
-static uint32_t find_bottlenecks(const double *share, uint32_t channels,
-                                 uint32_t worst[LISTED_BOTTLENECKS + 1])
-{
-    uint32_t count = 0;
-    double greatest = 0;
-    for (uint32_t c = 0; c < channels; c++)
-        greatest = MAX(greatest, share[c]);
-    for (uint32_t c = 0; greatest > 0 && c < channels; c++) {
-        if (share[c] < greatest * BOTTLENECK_LEVEL)
-            continue;
-        uint32_t place = MIN(count, LISTED_BOTTLENECKS);
-        for (; place && share[worst[place - 1]] < share[c]; place--)
-            worst[place] = worst[place - 1];
-        worst[place] = c;
-        count++;
-    }
-    return count;
-}
-
 static void report_bottlenecks(weft_report *section, const weft_network *network,
                                const double *share)
 {
     uint32_t worst[LISTED_BOTTLENECKS + 1] = {0};
-    uint32_t count = find_bottlenecks(share, network->counts.channels, worst);
+    uint32_t count =
+        rank_channels(share, network->counts.channels, BOTTLENECK_LEVEL, worst, LISTED_BOTTLENECKS);
     REPORT_NUMBER(section, count, "throughput.bottleneck_channels", NULL,
                   "How many channels have at least 1% of the greatest `share`");
     weft_report *list = REPORT_LIST(section, "throughput.bottlenecks", "bottleneck",
@@ -79,20 +60,6 @@ static void report_traffic(weft_report *section, const weft_traffic *traffic,
         report_remark(name, ", under the best possible routing");
 }
 
-static void report_evidence_of_bounds(weft_report *section, const weft_network *network,
-                                      const weft_throughput *found)
-{
-    REPORT_INFO(section, found->upper_method, "throughput.upper_method", "upper bound",
-                "The argument that no routing carries more");
-    REPORT_INFO(section, found->lower_method, "throughput.lower_method", "lower bound",
-                "The routing that carries the lower bound");
-    REPORT_FLAG(section, found->interrupted, "throughput.interrupted", NULL,
-                "Whether Ctrl-C ended the search");
-    if (found->interrupted && !found->exact)
-        report_remark(section, " when interrupted%s", section->remark ? section->remark : "");
-    report_bottlenecks(section, network, found->bottleneck_share);
-}
-
 weft_status throughput_section(const weft_request *call, analysis *results, weft_report *report,
                                weft_error *error)
 {
@@ -101,11 +68,9 @@ weft_status throughput_section(const weft_request *call, analysis *results, weft
     g_autoptr(weft_throughput) found = NULL;
     if (network->counts.endpoints >= 2) {
         const char *name = option_text(call, "traffic");
-        weft_traffic_options opening = WEFT_TRAFFIC_OPTIONS_INIT;
-        weft_throughput_options options = WEFT_THROUGHPUT_OPTIONS_INIT;
-        opening.context = options.context = &call->context;
-        TRY(weft_traffic_open(network, name ? name : "uniform", &opening, &traffic, error));
-        options.traffic = traffic;
+        TRY(weft_traffic_open(network, name ? name : "uniform",
+                              &(weft_traffic_options){&call->context}, &traffic, error));
+        weft_throughput_options options = {&call->context, .traffic = traffic};
         TRY(weft_bound_throughput(network, &options, &found, error));
     }
     weft_report *section = REPORT_INTERVAL(
@@ -121,7 +86,15 @@ weft_status throughput_section(const weft_request *call, analysis *results, weft
         return WEFT_OK;
     }
     report_traffic(section, traffic, found);
-    report_evidence_of_bounds(section, network, found);
+    REPORT_INFO(section, found->upper_method, "throughput.upper_method", "upper bound",
+                "The argument that no routing carries more");
+    REPORT_INFO(section, found->lower_method, "throughput.lower_method", "lower bound",
+                "The routing that carries the lower bound");
+    REPORT_FLAG(section, found->interrupted, "throughput.interrupted", NULL,
+                "Whether Ctrl-C ended the search");
+    if (found->interrupted && !found->exact)
+        report_remark(section, " when interrupted%s", section->remark ? section->remark : "");
+    report_bottlenecks(section, network, found->bottleneck_share);
     if (found->stranded_source != WEFT_NONE) {
         report_hide_parts(report_say(section, "0 Gb/s"));
         report_remark(section, ": there is no path from %s to %s",
