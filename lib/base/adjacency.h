@@ -10,7 +10,7 @@
 #define ADJACENCY(type)                                                                            \
     struct {                                                                                       \
         uint32_t *first;                                                                           \
-        type *items;                                                                               \
+        __typeof__(type) *items;                                                                   \
     }
 
 typedef ADJACENCY(uint32_t) adjacency;
@@ -45,7 +45,7 @@ typedef ADJACENCY(uint32_t) adjacency;
 
 /** Points `item` at each item of a list in turn. */
 #define FOR_EACH_ADJACENT(item, lists, list)                                                       \
-    for (__typeof__(*(lists)->items) *item = (lists)->items + (lists)->first[list],                \
+    for (__typeof__(*(lists)->items) *(item) = (lists)->items + (lists)->first[list],              \
                                      *item##_end = (lists)->items + (lists)->first[(list) + 1];    \
          (item) < item##_end; (item)++)
 
