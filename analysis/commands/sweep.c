@@ -213,8 +213,8 @@ static weft_status run_sweep(weft_request *call, weft_error *error)
     }
     TRY(do_pending_runs(call, &sweep, error));
 
-    g_autoptr(GHashTable) warnings = sweep.warnings =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    sweep.warnings = warnings;
     for (guint i = 0; i < planned.rows->len; i++)
         review_row(&sweep, i);
     call->failed_part = sweep.worst;
