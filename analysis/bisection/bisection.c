@@ -13,14 +13,6 @@ enum {
     MOST_CAPACITIES = 16,
 };
 
-static weft_status find_symmetry(struct bisector *search, weft_error *error)
-{
-    return symmetry_find(&search->symmetry, search, search->memory) ? WEFT_OK
-                                                                    : weft_out_of_memory(error);
-}
-
-static const struct bisection_method symmetry_search = {.deadline = 0.2, .run = find_symmetry};
-
 /* Cheapest first. Each is tried until the bounds meet. */
 static const struct bisection_method *const methods[] = {
     &endpoint_order_cut,    &coordinate_cuts,     &symmetry_search,    &worst_permutation_bound,
@@ -150,9 +142,14 @@ static double units_to_gbps(const struct cut_model *model, int64_t units)
 }
 
 /** Counts the cut again, on the network's own channels. */
-static void describe(const struct bisector *search, weft_bisection *bisection)
+static weft_status conclude(const struct bisector *search, FILE *certificate,
+                            weft_bisection **result, weft_error *error)
 {
     const weft_network *network = search->network;
+    weft_bisection *bisection = *result =
+        g_try_malloc(sizeof *bisection + network->vertex_count * sizeof(bool));
+    if (!bisection)
+        return weft_out_of_memory(error);
     bool *side = (bool *)(bisection + 1);
     *bisection = (weft_bisection){
         .interrupted = search->effort.interrupted,
@@ -174,18 +171,19 @@ static void describe(const struct bisector *search, weft_bisection *bisection)
         bisection->upper_gbps = units_to_gbps(&search->model, search->upper);
     bisection->lower_gbps = units_to_gbps(&search->model, search->lower);
     bisection->exact = bisection->lower_gbps == bisection->upper_gbps;
+    if (certificate)
+        certificate_write(search, bisection, certificate);
+    return WEFT_OK;
 }
 
-static weft_status conclude(const struct bisector *search, FILE *certificate,
-                            weft_bisection **bisection, weft_error *error)
+bool bisector_prepare(struct bisector *search)
 {
-    *bisection = g_try_malloc(sizeof **bisection + search->network->vertex_count * sizeof(bool));
-    if (!*bisection)
-        return weft_out_of_memory(error);
-    describe(search, *bisection);
-    if (certificate)
-        certificate_write(search, *bisection, certificate);
-    return WEFT_OK;
+    uint32_t vertices = search->network->vertex_count;
+    search->side = pool_new(search->memory, bool, vertices);
+    search->guess = pool_new(search->memory, bool, vertices);
+    search->core_guess = pool_new(search->memory, bool, vertices);
+    search->refiner = refiner_new(vertices, search->memory);
+    return cut_model_init(&search->model, search->network, search->memory);
 }
 
 weft_status weft_bisect(const weft_network *network, const weft_bisection_options *options,
@@ -205,12 +203,11 @@ weft_status weft_bisect(const weft_network *network, const weft_bisection_option
         .context = settings.context,
         .memory = &memory,
         .upper = INT64_MAX,
-        .side = pool_new(&memory, bool, network->vertex_count),
         .lower_method = &trivial_bound,
         .effort = effort_start(settings.context, "bisection"),
         .budget_scale = settings.effort,
     };
-    if (!cut_model_init(&search.model, network, &memory))
+    if (!bisector_prepare(&search))
         return weft_out_of_memory(error);
     weft_status status = run_methods(&search, error);
     if (status == WEFT_OK)

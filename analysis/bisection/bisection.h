@@ -31,6 +31,9 @@ struct bisection_method {
     weft_status (*run)(struct bisector *search, weft_error *error);
 };
 
+/** Searches the core at random, for a bounded amount of work, and checks each automorphism against
+ * every arc. */
+extern const struct bisection_method symmetry_search;
 extern const struct bisection_method endpoint_order_cut, coordinate_cuts, metis_cuts, shaken_cuts;
 extern const struct bisection_method all_pairs_bound, sampled_pairs_bound, evened_pairs_bound;
 extern const struct bisection_method worst_permutation_bound, packed_trees_bound;
@@ -59,15 +62,22 @@ struct bisector {
 
     struct effort effort;
     double budget_scale; /* the effort that was asked for */
+
+    /* Scratch, for any method. */
+    struct refiner *refiner;
+    bool *guess, *core_guess; /* a split of the whole graph, and one of the core */
+    struct link_class *link_classes;
 };
+
+/** Makes the model and the arrays, given `network` and `memory`. False if memory ran out. */
+bool bisector_prepare(struct bisector *search);
 
 /** Keeps a split of the whole graph if it is a bisection and the best so far. O(E). */
 void bisector_offer_cut(struct bisector *search, const bool *side);
 
 /** The same for a split of the core. Refining the whole graph parts pendants from their neighbours
  * where the balance needs it. */
-weft_status bisector_offer_core_split(struct bisector *search, const bool *core_side,
-                                      weft_error *error);
+void bisector_offer_core_split(struct bisector *search, const bool *core_side);
 
 /** Records that no bisection is below `bound`. True if that is news: the evidence is then empty,
  * for the caller to fill in. */
@@ -88,10 +98,6 @@ bool bisector_continues(struct bisector *search, double fraction);
 
 /** The same for a method that may do `budget` work, unless a time limit takes its place. */
 bool bisector_affords(struct bisector *search, double work, double budget);
-
-/** Searches the core at random, for a bounded amount of work, and checks each automorphism against
- * every arc. False if memory ran out. */
-bool symmetry_find(struct core_symmetry *symmetry, struct bisector *search, pool *memory);
 
 void certificate_write(const struct bisector *search, const weft_bisection *bisection,
                        FILE *stream);

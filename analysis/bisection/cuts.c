@@ -18,45 +18,42 @@ enum {
     MOST_METIS_TRIALS = 48,
 };
 
-/** Refines a split of the whole graph and offers it, and its opposite where that may differ. */
-static weft_status try_split(struct bisector *search, bool *side, weft_error *error)
+/** Refines the guess and offers it, and its opposite where that may differ. */
+static void try_guess(struct bisector *search)
 {
     const struct cut_graph *graph = &search->model.whole;
-    for (int turn = 0; turn < (graph->eulerian ? 1 : 2); turn++) {
+    for (int turn = 0; turn < direction_count(graph); turn++) {
         for (uint32_t v = 0; turn && v < graph->vertex_count; v++)
-            side[v] = !side[v];
-        if (!refine_cut(graph, side))
-            return weft_out_of_memory(error);
-        bisector_offer_cut(search, side);
+            search->guess[v] = !search->guess[v];
+        refine_cut(search->refiner, graph, search->guess);
+        bisector_offer_cut(search, search->guess);
     }
-    return WEFT_OK;
 }
 
-weft_status bisector_offer_core_split(struct bisector *search, const bool *core_side,
-                                      weft_error *error)
+/** Guesses that each pendant is on its neighbour's side. */
+static void unfold(struct bisector *search, const bool *core_side)
 {
-    const struct cut_model *model = &search->model;
-    g_autofree bool *side = g_try_new(bool, model->whole.vertex_count);
-    if (!side)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0; v < model->whole.vertex_count; v++)
-        side[v] = core_side[model->home[v]];
-    return try_split(search, side, error);
+    for (uint32_t v = 0; v < search->model.whole.vertex_count; v++)
+        search->guess[v] = core_side[search->model.home[v]];
+}
+
+void bisector_offer_core_split(struct bisector *search, const bool *core_side)
+{
+    unfold(search, core_side);
+    try_guess(search);
 }
 
 /* With the switches all on one side this cuts half the host links, which is the bisection of any
  * network that does not block. */
-static weft_status cut_by_endpoint_order(struct bisector *search, weft_error *error)
+static weft_status cut_by_endpoint_order(struct bisector *search, weft_error *error G_GNUC_UNUSED)
 {
     const struct cut_graph *graph = &search->model.whole;
-    g_autofree bool *side = g_try_new0(bool, graph->vertex_count);
-    if (!side)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0, taken = 0; taken < graph->endpoint_count / 2; v++) {
-        side[v] = graph->endpoints[v];
-        taken += side[v];
+    for (uint32_t v = 0, taken = 0; v < graph->vertex_count; v++) {
+        search->guess[v] = graph->endpoints[v] && taken < graph->endpoint_count / 2;
+        taken += search->guess[v];
     }
-    return try_split(search, side, error);
+    try_guess(search);
+    return WEFT_OK;
 }
 
 const struct bisection_method endpoint_order_cut = {
@@ -121,36 +118,16 @@ static uint32_t coordinate_bits(const weft_network *network, uint32_t dimension)
 }
 
 /* Whole coordinates cut grids; their single bits cut cubes and butterflies. */
-static weft_status try_coordinates(struct index_split *work, uint32_t rank, weft_error *error)
-{
-    struct bisector *search = work->search;
-    const struct cut_graph *graph = &search->model.whole;
-    double spent = 0;
-    for (uint32_t turn = 0; turn < 2 * rank; turn++) {
-        uint32_t dimension = turn % rank, bits = coordinate_bits(search->network, dimension);
-        for (uint32_t mask; bits; bits -= mask) {
-            if (!bisector_affords(search, spent, COORDINATE_WORK))
-                return WEFT_OK;
-            spent += graph_size(graph);
-            mask = turn < rank ? bits : bits & -bits;
-            split_by_coordinate(work, dimension, mask);
-            /* A guess that is far off is not worth refining. */
-            if (cut_capacity(graph, work->side) / 4 <= search->upper)
-                TRY(try_split(search, work->side, error));
-        }
-    }
-    return WEFT_OK;
-}
-
 static weft_status cut_by_coordinates(struct bisector *search, weft_error *error)
 {
     const weft_network *network = search->network;
+    const struct cut_graph *graph = &search->model.whole;
     g_auto(pool) memory = {0};
     struct index_split work = {
         .search = search,
         .ranking = pool_new(&memory, uint64_t, network->vertex_count),
         .queue = pool_new(&memory, uint32_t, network->vertex_count),
-        .side = pool_new(&memory, bool, network->vertex_count),
+        .side = search->guess,
         .placed = pool_new(&memory, bool, network->vertex_count),
     };
     if (memory.failed)
@@ -158,7 +135,21 @@ static weft_status cut_by_coordinates(struct bisector *search, weft_error *error
     uint32_t rank = 0;
     for (uint32_t i = 0; i < network->array_count; i++)
         rank = MAX(rank, network->arrays[i].rank);
-    return try_coordinates(&work, rank, error);
+    double spent = 0;
+    for (uint32_t turn = 0; turn < 2 * rank; turn++) {
+        uint32_t dimension = turn % rank, bits = coordinate_bits(network, dimension);
+        for (uint32_t mask; bits; bits -= mask) {
+            if (!bisector_affords(search, spent, COORDINATE_WORK))
+                return WEFT_OK;
+            spent += graph_size(graph);
+            mask = turn < rank ? bits : bits & -bits;
+            split_by_coordinate(&work, dimension, mask);
+            /* A guess that is far off is not worth refining. */
+            if (cut_capacity(graph, search->guess) / 4 <= search->upper)
+                try_guess(search);
+        }
+    }
+    return WEFT_OK;
 }
 
 const struct bisection_method coordinate_cuts = {
@@ -187,17 +178,16 @@ static weft_status cut_with_metis(struct bisector *search, weft_error *error)
         return WEFT_OK;
     g_auto(pool) memory = {0};
     struct partition_graph graph = undirected(&model->core, &memory);
-    bool *core_side = pool_new(&memory, bool, model->core.vertex_count);
     if (memory.failed)
         return weft_out_of_memory(error);
 
     double trials = MIN(METIS_WORK / graph_size(&model->whole), MOST_METIS_TRIALS - 1);
     struct random random = random_stream(context_seed(search->context), 0);
     for (uint64_t trial = 0; bisector_affords(search, (double)trial, trials); trial++) {
-        TRY(partition_in_two(&graph, random_next(&random), core_side, error));
-        if (model->pendant_kind_count && trial % 2 == 0 && !refine_cut(&model->core, core_side))
-            return weft_out_of_memory(error);
-        TRY(bisector_offer_core_split(search, core_side, error));
+        TRY(partition_in_two(&graph, random_next(&random), search->core_guess, error));
+        if (model->pendant_kind_count && trial % 2 == 0)
+            refine_cut(search->refiner, &model->core, search->core_guess);
+        bisector_offer_core_split(search, search->core_guess);
     }
     return WEFT_OK;
 }
@@ -208,35 +198,28 @@ const struct bisection_method metis_cuts = {
     .run = cut_with_metis,
 };
 
-struct perturbation {
-    struct bisector *search;
-    struct random random;
-    bool *current, *side, *core_side;
-};
-
 /** Takes the current split's core, moves a few vertices across with some of their neighbours, and
  * lets each pendant follow. */
-static bool shake(struct perturbation *work)
+static void shake(struct bisector *search, const bool *current, struct random *random)
 {
-    const struct cut_model *model = &work->search->model;
+    const struct cut_model *model = &search->model;
     const struct cut_graph *core = &model->core;
+    bool *side = search->core_guess;
     for (uint32_t v = 0; v < model->whole.vertex_count; v++) {
         if (!model->pendant[v])
-            work->core_side[model->home[v]] = work->current[v];
+            side[model->home[v]] = current[v];
     }
-    for (uint64_t n = 1 + random_below(&work->random, 4 + core->vertex_count / 8); n > 0; n--) {
-        uint32_t v = random_below(&work->random, core->vertex_count);
-        bool alone = random_below(&work->random, 4);
-        work->core_side[v] = !work->core_side[v];
+    for (uint64_t n = 1 + random_below(random, 4 + core->vertex_count / 8); n > 0; n--) {
+        uint32_t v = random_below(random, core->vertex_count);
+        bool alone = random_below(random, 4);
+        side[v] = !side[v];
         for (uint32_t a = core->first[v]; a < core->first[v + 1] && !alone; a++)
-            work->core_side[core->arcs[a].to] = work->core_side[v];
+            side[core->arcs[a].to] = side[v];
     }
-    if (model->pendant_kind_count && random_below(&work->random, 2) &&
-        !refine_cut(core, work->core_side))
-        return false;
-    for (uint32_t v = 0; v < model->whole.vertex_count; v++)
-        work->side[v] = work->core_side[model->home[v]];
-    return refine_cut(&model->whole, work->side);
+    if (model->pendant_kind_count && random_below(random, 2))
+        refine_cut(search->refiner, core, side);
+    unfold(search, side);
+    refine_cut(search->refiner, &model->whole, search->guess);
 }
 
 /* Going on from any cut as good as the best lets the search cross plateaus. */
@@ -244,22 +227,16 @@ static weft_status cut_by_shaking(struct bisector *search, weft_error *error)
 {
     const struct cut_graph *whole = &search->model.whole;
     g_auto(pool) memory = {0};
-    struct perturbation work = {
-        .search = search,
-        .random = random_stream(context_seed(search->context), 4),
-        .current = pool_copy(&memory, search->side, whole->vertex_count, sizeof(bool)),
-        .side = pool_new(&memory, bool, whole->vertex_count),
-        .core_side = pool_new(&memory, bool, search->model.core.vertex_count),
-    };
+    struct random random = random_stream(context_seed(search->context), 4);
+    bool *current = pool_copy(&memory, search->side, whole->vertex_count, sizeof *current);
     if (memory.failed)
         return weft_out_of_memory(error);
     double trials = MIN(SHAKING_WORK / graph_size(whole), 4.0 * search->model.core.vertex_count);
     for (uint64_t trial = 1; bisector_affords(search, (double)trial, trials); trial++) {
-        if (!shake(&work))
-            return weft_out_of_memory(error);
-        bisector_offer_cut(search, work.side);
-        if (cut_capacity(whole, work.side) == search->upper)
-            memcpy(work.current, work.side, whole->vertex_count * sizeof *work.side);
+        shake(search, current, &random);
+        bisector_offer_cut(search, search->guess);
+        if (cut_capacity(whole, search->guess) == search->upper)
+            memcpy(current, search->guess, whole->vertex_count * sizeof *current);
     }
     return WEFT_OK;
 }

@@ -4,7 +4,6 @@
  * neighbours as that split is out of balance. Routing cannot see the second term, which is most of
  * the bisection where a few switches have many hosts each. */
 #include "analysis/bisection/bisection.h"
-#include "base/error.h"
 
 #include <string.h>
 
@@ -41,9 +40,8 @@ struct enumeration {
 
 static bool are_twins(const struct cut_graph *core, uint32_t u, uint32_t v)
 {
-    uint32_t degree = core->first[u + 1] - core->first[u];
-    bool same =
-        core->endpoints[u] == core->endpoints[v] && degree == core->first[v + 1] - core->first[v];
+    uint32_t degree = cut_degree(core, u);
+    bool same = core->endpoints[u] == core->endpoints[v] && degree == cut_degree(core, v);
     for (uint32_t i = 0; same && i < degree; i++) {
         const struct cut_arc *a = &core->arcs[core->first[u] + i];
         const struct cut_arc *b = &core->arcs[core->first[v] + i];
@@ -122,7 +120,7 @@ static int64_t charge_later(struct enumeration *work, uint32_t vertex, int sign)
         price[!inside] += sign * (inside ? arc->out : arc->in);
         change += MIN(price[0], price[1]);
     }
-    work->work += core->first[vertex + 1] - core->first[vertex];
+    work->work += cut_degree(core, vertex);
     return change;
 }
 
@@ -172,7 +170,7 @@ static void branch(struct enumeration *work, const struct vertex_turn *turn, uin
     }
 }
 
-static weft_status enumerate_if_small(struct bisector *search, weft_error *error)
+static weft_status enumerate_if_small(struct bisector *search, weft_error *error G_GNUC_UNUSED)
 {
     const struct cut_model *model = &search->model;
     if (model->core.vertex_count > MOST_VERTICES)
@@ -181,7 +179,7 @@ static weft_status enumerate_if_small(struct bisector *search, weft_error *error
     order_vertices(&work);
     branch(&work, work.turns, 0, 0);
     if (work.best < search->upper)
-        TRY(bisector_offer_core_split(search, work.best_side, error));
+        bisector_offer_core_split(search, work.best_side);
     if (!work.stopped)
         bisector_offer_bound(search, work.best);
     return WEFT_OK;

@@ -140,7 +140,6 @@ static weft_status solve(struct cut_program *work, pool *memory, weft_error *err
 {
     struct bisector *search = work->search;
     formulate(work);
-    bool *side = pool_new(memory, bool, search->model.whole.vertex_count);
     struct linear_search outcome = {
         .may_continue = may_continue,
         .data = work,
@@ -155,8 +154,8 @@ static weft_status solve(struct cut_program *work, pool *memory, weft_error *err
         optimum = 0;
         for (size_t i = 0; i < work->program->columns.count; i++)
             optimum += outcome.values[i] * work->program->columns.items[i].cost;
-        read_split(work, outcome.values, side);
-        bisector_offer_cut(search, side);
+        read_split(work, outcome.values, search->guess);
+        bisector_offer_cut(search, search->guess);
     }
     /* The solver is believed only if its optimum is a cut that has been counted here, less what the
      * rounding to steps can take off. */

@@ -131,11 +131,6 @@ static bool add_edges(struct cut_graph *graph, const struct cut_edge *edges, uin
     return true;
 }
 
-static uint32_t degree(const struct cut_graph *graph, uint32_t vertex)
-{
-    return graph->first[vertex + 1] - graph->first[vertex];
-}
-
 static int compare_kinds(const void *left, const void *right)
 {
     const struct pendant_kind *a = left, *b = right;
@@ -162,7 +157,7 @@ static void find_pendants(struct cut_model *model)
     for (uint32_t v = 0; v < whole->vertex_count; v++) {
         const struct cut_arc *arc = &whole->arcs[whole->first[v]];
         model->pendant[v] =
-            degree(whole, v) == 1 && degree(whole, arc->to) > 1 && arc->out && arc->in;
+            cut_degree(whole, v) == 1 && cut_degree(whole, arc->to) > 1 && arc->out && arc->in;
         if (!model->pendant[v])
             model->home[v] = model->core.vertex_count++;
     }

@@ -49,10 +49,13 @@ bool cut_model_init(struct cut_model *model, const weft_network *network, pool *
 /** The capacity that leads out of the marked vertices. O(E). */
 int64_t cut_capacity(const struct cut_graph *graph, const bool *side);
 
+/** Room to refine splits of any graph that has at most so many vertices. */
+struct refiner *refiner_new(uint32_t vertex_count, pool *memory);
+
 /** Moves vertices across, first to even out the endpoints and then to lower the capacity that leads
- * out of `side`. The result is a bisection if no vertex stands for several endpoints. False if
- * memory ran out. O(E log V). */
-bool refine_cut(const struct cut_graph *graph, bool *side);
+ * out of `side`. The result is a bisection if no vertex stands for several endpoints. O(E log V).
+ */
+void refine_cut(struct refiner *work, const struct cut_graph *graph, bool *side);
 
 static inline int64_t greatest_common_divisor(int64_t a, int64_t b)
 {
@@ -62,6 +65,11 @@ static inline int64_t greatest_common_divisor(int64_t a, int64_t b)
         b = rest;
     }
     return a;
+}
+
+static inline uint32_t cut_degree(const struct cut_graph *graph, uint32_t vertex)
+{
+    return graph->first[vertex + 1] - graph->first[vertex];
 }
 
 static inline double graph_size(const struct cut_graph *graph)

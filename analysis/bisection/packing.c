@@ -39,8 +39,7 @@ struct hub_tree {
 struct tree_packing {
     struct bisector *search;
     const struct cut_graph *graph;
-    struct hub_traffic traffic;
-    struct hub *hubs; /* by vertex */
+    struct hub_traffic traffic; /* its hubs are by vertex */
     uint64_t *undelivered[2];
     struct hub_tree trees[2];
     struct heap frontier, candidates;
@@ -183,9 +182,8 @@ static void set_first_lengths(struct tree_packing *work)
 static bool packing_init(struct tree_packing *work, pool *scratch)
 {
     uint32_t vertices = work->graph->vertex_count, classes = work->search->symmetry.class_count;
-    work->hubs = pool_new(&work->memory, struct hub, vertices);
-    work->traffic =
-        (struct hub_traffic){work->hubs, vertices, .loads = pool_new(scratch, wide, classes)};
+    work->traffic = (struct hub_traffic){pool_new(&work->memory, struct hub, vertices), vertices,
+                                         .loads = pool_new(scratch, wide, classes)};
     work->length = pool_new(scratch, double, classes);
     work->usage = pool_new(scratch, double, classes);
     work->frontier.entries = pool_new(scratch, struct heap_entry, work->graph->arc_count + 1);
@@ -203,7 +201,7 @@ static bool packing_init(struct tree_packing *work, pool *scratch)
         return false;
     set_first_lengths(work);
     for (uint32_t v = 0; v < vertices; v++) {
-        work->hubs[v].vertex = v;
+        work->traffic.hubs[v].vertex = v;
         if (work->search->symmetry.orbits.vertices.size[v])
             heap_push(&work->candidates, 0, v);
     }
@@ -239,19 +237,19 @@ static weft_status pack(struct tree_packing *work, double searches, weft_error *
         if (price == 0 || price > MOST_LENGTH)
             continue;
         bool best = !candidates->count || price <= TOLERANCE * candidates->entries[0].key;
-        if (best && !pack_trees(work, &work->hubs[vertex]))
+        if (best && !pack_trees(work, &work->traffic.hubs[vertex]))
             return weft_out_of_memory(error);
         heap_push(candidates, price, vertex);
         if (done >= next_check) {
-            TRY(traffic_bound(&work->traffic, search, &bound, error));
+            bound = traffic_bound(&work->traffic, search);
             next_check += next_check / 4;
             if (packing_ceiling(work) <= (double)MAX(bound, search->lower))
                 break;
         }
     }
-    TRY(traffic_bound(&work->traffic, search, &bound, error));
-    if (bisector_offer_bound(search, bound)) {
-        search->evidence.traffic = (struct hub_traffic){work->hubs, work->traffic.hub_count};
+    if (bisector_offer_bound(search, traffic_bound(&work->traffic, search))) {
+        search->evidence.traffic =
+            (struct hub_traffic){work->traffic.hubs, work->traffic.hub_count};
         search->evidence.memory = work->memory;
         work->memory = (pool){0};
     }

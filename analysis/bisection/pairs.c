@@ -74,10 +74,8 @@ static weft_status try_traffic(struct hub_traffic *traffic, struct bisector *sea
                                double progress_from, double progress_to, weft_error *error)
 {
     bool all_pairs = traffic->all_pairs;
-    int64_t bound;
     TRY(traffic_spread(traffic, search, progress_from, progress_to, error));
-    TRY(traffic_bound(traffic, search, &bound, error));
-    if (!bisector_offer_bound(search, bound))
+    if (!bisector_offer_bound(search, traffic_bound(traffic, search)))
         return WEFT_OK;
     if (all_pairs && !traffic->all_pairs)
         search->lower_method = &sampled_pairs_bound;
@@ -91,6 +89,17 @@ static weft_status try_traffic(struct hub_traffic *traffic, struct bisector *sea
         evidence->traffic.preference = pool_copy(&evidence->memory, traffic->preference,
                                                  search->model.core.arc_count, sizeof(double));
     return evidence->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+}
+
+/** Routes from as many of the hubs as the effort allows. */
+static weft_status try_sample(struct bisector *search, const uint32_t *shares, weft_error *error)
+{
+    g_auto(pool) memory = {0};
+    struct hub_traffic traffic;
+    if (!choose_hubs(&traffic, search, shares, &memory))
+        return weft_out_of_memory(error);
+    sample_hubs(&traffic, search, affordable_hubs(search));
+    return try_traffic(&traffic, search, 0, 1, error);
 }
 
 /** Sets `top` to 1 for the vertices farthest from any endpoint, if any have none, else to 0. */
@@ -127,11 +136,7 @@ static weft_status route_worst_permutation(struct bisector *search, weft_error *
     if (memory.failed)
         return weft_out_of_memory(error);
     mark_top_level(graph, top, queue);
-    struct hub_traffic traffic;
-    if (!choose_hubs(&traffic, search, top, &memory))
-        return weft_out_of_memory(error);
-    sample_hubs(&traffic, search, affordable_hubs(search));
-    return try_traffic(&traffic, search, 0, 1, error);
+    return try_sample(search, top, error);
 }
 
 const struct bisection_method worst_permutation_bound = {
@@ -160,14 +165,8 @@ const struct bisection_method all_pairs_bound = {
 
 static weft_status route_sampled_pairs(struct bisector *search, weft_error *error)
 {
-    if (search->all_pairs_routed)
-        return WEFT_OK;
-    g_auto(pool) memory = {0};
-    struct hub_traffic traffic;
-    if (!choose_hubs(&traffic, search, search->model.core.endpoints, &memory))
-        return weft_out_of_memory(error);
-    sample_hubs(&traffic, search, affordable_hubs(search));
-    return try_traffic(&traffic, search, 0, 1, error);
+    return search->all_pairs_routed ? WEFT_OK
+                                    : try_sample(search, search->model.core.endpoints, error);
 }
 
 const struct bisection_method sampled_pairs_bound = {

@@ -138,21 +138,22 @@ static bool run_pass(struct refiner *work)
     return kept > 0;
 }
 
-bool refine_cut(const struct cut_graph *graph, bool *side)
+struct refiner *refiner_new(uint32_t vertex_count, pool *memory)
 {
-    g_auto(pool) memory = {0};
     struct refiner work = {
-        .graph = graph,
-        .side = side,
-        .gain = pool_new(&memory, int64_t, graph->vertex_count),
-        .position = pool_new(&memory, uint32_t, graph->vertex_count),
-        .moves = pool_new(&memory, uint32_t, graph->vertex_count),
+        .gain = pool_new(memory, int64_t, vertex_count),
+        .position = pool_new(memory, uint32_t, vertex_count),
+        .moves = pool_new(memory, uint32_t, vertex_count),
     };
     for (int h = 0; h < HEAP_COUNT; h++)
-        work.heaps[h].items = pool_new(&memory, uint32_t, graph->vertex_count);
-    if (memory.failed)
-        return false;
-    for (int pass = 0; pass < MOST_PASSES && run_pass(&work); pass++)
+        work.heaps[h].items = pool_new(memory, uint32_t, vertex_count);
+    return pool_copy(memory, &work, 1, sizeof work);
+}
+
+void refine_cut(struct refiner *work, const struct cut_graph *graph, bool *side)
+{
+    work->graph = graph;
+    work->side = side;
+    for (int pass = 0; pass < MOST_PASSES && run_pass(work); pass++)
         continue;
-    return true;
 }

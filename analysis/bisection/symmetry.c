@@ -1,5 +1,6 @@
 #include "analysis/bisection/bisection.h"
 #include "base/context.h"
+#include "base/error.h"
 
 /* Work is counted in arcs visited by refinement. */
 #define SYMMETRY_WORK 4e7
@@ -25,23 +26,28 @@ static void number_classes(struct core_symmetry *symmetry, const struct cut_grap
     }
 }
 
-bool symmetry_find(struct core_symmetry *symmetry, struct bisector *search, pool *memory)
+static weft_status find_symmetry(struct bisector *search, weft_error *error)
 {
     const struct cut_graph *graph = &search->model.core;
+    struct core_symmetry *symmetry = &search->symmetry;
+    pool *memory = search->memory;
     g_auto(pool) scratch = {0};
     struct labelled_graph labelled =
         labelled_graph_new(graph->vertex_count, graph->arc_count, &scratch);
-    *symmetry = (struct core_symmetry){
-        .class_of = pool_new(memory, uint32_t, graph->arc_count),
-        .class_capacity = pool_new(memory, int64_t, graph->arc_count),
-    };
+    symmetry->class_of = pool_new(memory, uint32_t, graph->arc_count);
+    symmetry->class_capacity = pool_new(memory, int64_t, graph->arc_count);
     if (scratch.failed || memory->failed)
-        return false;
+        return weft_out_of_memory(error);
     label_graph(&labelled, graph);
     double budget = effort_limit(&search->effort, bisector_budget(search, SYMMETRY_WORK));
     if (!orbits_find(&symmetry->orbits, &labelled, context_seed(search->context), &search->effort,
                      search->lower < search->upper ? budget : 0, memory))
-        return false;
+        return weft_out_of_memory(error);
     number_classes(symmetry, graph);
-    return true;
+    search->link_classes =
+        pool_new(memory, struct link_class,
+                 (size_t)symmetry->class_count + search->model.pendant_kind_count);
+    return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
+
+const struct bisection_method symmetry_search = {.deadline = 0.2, .run = find_symmetry};

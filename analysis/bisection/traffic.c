@@ -1,14 +1,5 @@
 #include "analysis/bisection/bisection.h"
-#include "base/error.h"
 #include "base/search.h"
-
-#include <stdlib.h>
-
-/** Links that are all equally congested. */
-struct link_class {
-    wide load;
-    double capacity, congestion;
-};
 
 static uint64_t total_weight(const struct hub_traffic *traffic)
 {
@@ -30,12 +21,12 @@ uint64_t traffic_crossing(const struct hub_traffic *traffic, const struct cut_mo
     return crossing;
 }
 
-static struct link_class burden_of(wide load, double capacity)
+static struct link_class class_with(wide load, double capacity)
 {
     return (struct link_class){load, capacity, (double)load / capacity};
 }
 
-static int compare_burdens(const void *left, const void *right)
+static int compare_classes(const void *left, const void *right)
 {
     const struct link_class *a = left, *b = right;
     ORDER_BY(b->congestion, a->congestion);
@@ -44,11 +35,11 @@ static int compare_burdens(const void *left, const void *right)
 
 /* A fractional knapsack. The capacities add up exactly, and the few roundings in the order and in
  * the last share are far within the margin that bound_from_real takes off. */
-static double least_capacity(struct link_class *burdens, size_t count, wide crossing)
+static double least_capacity(struct link_class *classes, size_t count, wide crossing)
 {
-    qsort(burdens, count, sizeof *burdens, compare_burdens);
+    qsort(classes, count, sizeof *classes, compare_classes);
     double capacity = 0;
-    for (const struct link_class *next = burdens; next < burdens + count && crossing; next++) {
+    for (const struct link_class *next = classes; next < classes + count && crossing; next++) {
         wide taken = MIN(crossing, next->load);
         capacity += next->capacity * ((double)taken / (double)next->load);
         crossing -= taken;
@@ -56,26 +47,21 @@ static double least_capacity(struct link_class *burdens, size_t count, wide cros
     return capacity;
 }
 
-weft_status traffic_bound(const struct hub_traffic *traffic, const struct bisector *search,
-                          int64_t *bound, weft_error *error)
+int64_t traffic_bound(const struct hub_traffic *traffic, const struct bisector *search)
 {
     const struct cut_model *model = &search->model;
     const struct core_symmetry *symmetry = &search->symmetry;
-    g_autofree struct link_class *burdens =
-        g_try_new(struct link_class, (size_t)symmetry->class_count + model->pendant_kind_count + 1);
-    if (!burdens)
-        return weft_out_of_memory(error);
+    struct link_class *classes = search->link_classes;
     size_t count = 0;
     for (uint32_t c = 0; c < symmetry->class_count; c++) {
         if (traffic->loads[c])
-            burdens[count++] =
-                burden_of(traffic->loads[c], (double)symmetry->class_capacity[c] / 2);
+            classes[count++] =
+                class_with(traffic->loads[c], (double)symmetry->class_capacity[c] / 2);
     }
     wide weight = total_weight(traffic);
     for (uint32_t k = 0; k < model->pendant_kind_count && weight; k++) {
         const struct pendant_kind *kind = &model->pendant_kinds[k];
-        burdens[count++] = burden_of(weight * kind->count, (double)(kind->cost * kind->count));
+        classes[count++] = class_with(weight * kind->count, (double)(kind->cost * kind->count));
     }
-    *bound = bound_from_real(least_capacity(burdens, count, traffic_crossing(traffic, model)));
-    return WEFT_OK;
+    return bound_from_real(least_capacity(classes, count, traffic_crossing(traffic, model)));
 }

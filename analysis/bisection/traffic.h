@@ -45,6 +45,12 @@ struct hub_traffic {
     wide *loads; /* by class of arcs */
 };
 
+/** Links that are all equally congested. */
+struct link_class {
+    wide load;
+    double capacity, congestion;
+};
+
 struct bisector;
 
 static inline int direction_count(const struct cut_graph *graph)
@@ -73,7 +79,6 @@ weft_status traffic_spread(struct hub_traffic *traffic, struct bisector *search,
 uint64_t traffic_crossing(const struct hub_traffic *traffic, const struct cut_model *model);
 
 /** The bound that the loads prove, in the model's units. O(classes log classes). */
-weft_status traffic_bound(const struct hub_traffic *traffic, const struct bisector *search,
-                          int64_t *bound, weft_error *error);
+int64_t traffic_bound(const struct hub_traffic *traffic, const struct bisector *search);
 
 #endif

@@ -3,11 +3,11 @@
 #include "analysis/budget/boards.h"
 
 #include "base/error.h"
-#include "base/search.h"
+#include "network/components.h"
+#include "network/pairing.h"
 #include "solvers/partition.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum grouping {
@@ -22,11 +22,6 @@ static const weft_info groupings[] = {
     [BY_PARTITION] = {"partition", "repeated cuts, by METIS or across an index"},
 };
 
-struct keyed_router {
-    int64_t key;
-    uint32_t router;
-};
-
 /** Routers that are yet to be split: members[first..<end]. */
 struct board_range {
     uint32_t first, end;
@@ -36,9 +31,9 @@ struct splitter {
     const weft_network *network;
     enum grouping grouping;
     uint32_t capacity;
-    uint32_t *endpoints; /* by router */
-    uint32_t *place;     /* by vertex: in the part being split, else WEFT_NONE */
-    struct keyed_router *members, *trial;
+    uint32_t *endpoints;           /* by router */
+    uint32_t *place;               /* by vertex: in the part being split, else WEFT_NONE */
+    struct keyed *members, *trial; /* the values are routers */
 
     uint32_t target; /* endpoints wanted in the prefix */
     uint32_t best_length;
@@ -50,45 +45,20 @@ weft_info grouping_info(size_t grouping)
     return grouping < G_N_ELEMENTS(groupings) ? groupings[grouping] : (weft_info){0};
 }
 
-static uint32_t home_router(const weft_network *network, uint32_t vertex)
-{
-    if (is_router(network, vertex))
-        return vertex;
-    FOR_EACH_OUTPUT (c, network, vertex) {
-        if (is_router(network, network->channels[c].to))
-            return network->channels[c].to;
-    }
-    return WEFT_NONE;
-}
-
-static int compare_members(const void *left, const void *right)
-{
-    const struct keyed_router *a = left, *b = right;
-    ORDER_BY(a->key, b->key);
-    return THREE_WAY(a->router, b->router);
-}
-
-static void set_places(struct splitter *splitter, const struct keyed_router *members,
-                       uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        splitter->place[members[i].router] = i;
-}
-
 /* Sorts the trial by its keys, and keeps that order if its prefix has the least cut so far. */
 static void try_order(struct splitter *splitter, struct board_range part)
 {
     const weft_network *network = splitter->network;
-    struct keyed_router *trial = splitter->trial;
+    struct keyed *trial = splitter->trial;
     uint32_t count = part.end - part.first, length = 0;
-    qsort(trial, count, sizeof *trial, compare_members);
-    set_places(splitter, trial, count);
-    for (uint32_t held = 0;
-         (held += splitter->endpoints[trial[length].router]) <= splitter->target;)
+    keyed_sort(trial, count);
+    for (uint32_t i = 0; i < count; i++)
+        splitter->place[trial[i].value] = i;
+    for (uint32_t held = 0; (held += splitter->endpoints[trial[length].value]) <= splitter->target;)
         length++;
     double gbps = 0;
     for (uint32_t i = 0; i < count; i++) {
-        FOR_EACH_OUTPUT (c, network, trial[i].router) {
+        FOR_EACH_OUTPUT (c, network, trial[i].value) {
             uint32_t other = splitter->place[network->channels[c].to];
             if (other != WEFT_NONE && (other < length) != (i < length))
                 gbps += channel_gbps(network, c);
@@ -107,10 +77,11 @@ static void try_indices(struct splitter *splitter, struct board_range part)
     for (uint32_t index = 0;; index++) {
         bool any = false;
         for (uint32_t i = 0; i < part.end - part.first; i++) {
-            struct keyed_router *member = &splitter->trial[i];
-            uint32_t array = network->vertices[member->router].array;
+            struct keyed *member = &splitter->trial[i];
+            uint32_t array = network->vertices[member->value].array;
             bool has = array != WEFT_NONE && index < network->arrays[array].rank;
-            member->key = has ? vertex_index(network, member->router)[index] : 0;
+            member->key =
+                (has ? vertex_index(network, member->value)[index] : 0) - (int64_t)INT32_MIN;
             any |= has;
         }
         if (!any)
@@ -119,62 +90,40 @@ static void try_indices(struct splitter *splitter, struct board_range part)
     }
 }
 
-/** The trial's routers as METIS wants them, with parallel and opposite channels merged. */
-struct metis_graph {
-    uint32_t *first, *neighbours, *weights;
-    uint32_t *last_arc; /* by neighbour: one past its latest arc */
-    int64_t *capacities;
-    uint32_t arcs;
-};
-
-static void add_arc(struct metis_graph *graph, uint32_t from, uint32_t to, double gbps)
-{
-    if (to == WEFT_NONE || to == from)
-        return;
-    if (graph->last_arc[to] <= graph->first[from]) {
-        graph->neighbours[graph->arcs++] = to;
-        graph->last_arc[to] = graph->arcs;
-    }
-    graph->capacities[graph->last_arc[to] - 1] += (int64_t)ceil(gbps);
-}
-
-static bool make_subgraph(const struct splitter *splitter, uint32_t count,
-                          struct metis_graph *graph, pool *memory)
-{
-    const weft_network *network = splitter->network;
-    size_t most_arcs = 0;
-    for (uint32_t i = 0; i < count; i++)
-        most_arcs += incident_count(network, splitter->trial[i].router);
-    *graph = (struct metis_graph){
-        .first = pool_new(memory, uint32_t, count + 1),
-        .neighbours = pool_new(memory, uint32_t, most_arcs),
-        .weights = pool_new(memory, uint32_t, count),
-        .last_arc = pool_new(memory, uint32_t, count),
-        .capacities = pool_new(memory, int64_t, most_arcs),
-    };
-    for (uint32_t i = 0; !memory->failed && i < count; i++) {
-        uint32_t router = splitter->trial[i].router;
-        for (uint32_t k = 0; k < incident_count(network, router); k++) {
-            uint32_t c = incident_channel(network, router, k);
-            add_arc(graph, i, splitter->place[channel_other_end(network, c, router)],
-                    channel_gbps(network, c));
-        }
-        graph->weights[i] = splitter->endpoints[router];
-        graph->first[i + 1] = graph->arcs;
-    }
-    return !memory->failed;
-}
-
+/* METIS gets the trial's routers, with parallel and opposite channels merged. */
 static weft_status try_metis(struct splitter *splitter, struct board_range part, weft_error *error)
 {
+    const weft_network *network = splitter->network;
     uint32_t count = part.end - part.first;
+    size_t most_arcs = 0;
+    for (uint32_t i = 0; i < count; i++)
+        most_arcs += incident_count(network, splitter->trial[i].value);
     g_auto(pool) memory = {0};
+    uint32_t *first = pool_new(&memory, uint32_t, count + 1);
+    uint32_t *neighbours = pool_new(&memory, uint32_t, most_arcs);
+    int64_t *capacities = pool_new(&memory, int64_t, most_arcs);
+    uint32_t *weights = pool_new(&memory, uint32_t, count);
+    uint32_t *last_arc = pool_new(&memory, uint32_t, count); /* to each, plus one */
     bool *side = pool_new(&memory, bool, count);
-    struct metis_graph made;
-    if (!make_subgraph(splitter, count, &made, &memory))
+    if (memory.failed)
         return weft_out_of_memory(error);
-    struct partition_graph graph = {count, made.first, made.neighbours, made.capacities,
-                                    made.weights};
+    for (uint32_t i = 0, arcs = 0; i < count; i++) {
+        uint32_t router = splitter->trial[i].value;
+        for (uint32_t k = 0; k < incident_count(network, router); k++) {
+            uint32_t c = incident_channel(network, router, k);
+            uint32_t to = splitter->place[channel_other_end(network, c, router)];
+            if (to == WEFT_NONE || to == i)
+                continue;
+            if (last_arc[to] <= first[i]) {
+                neighbours[arcs++] = to;
+                last_arc[to] = arcs;
+            }
+            capacities[last_arc[to] - 1] += (int64_t)ceil(channel_gbps(network, c));
+        }
+        weights[i] = splitter->endpoints[router];
+        first[i + 1] = arcs;
+    }
+    struct partition_graph graph = {count, first, neighbours, capacities, weights};
     TRY(partition_in_two(&graph, 1, side, error));
     for (uint32_t i = 0; i < count; i++)
         splitter->trial[i].key = side[i];
@@ -204,14 +153,14 @@ static weft_status split(struct splitter *splitter, struct board_range part, uin
     splitter->target = boards_in_prefix((endpoints - 1) / capacity + 1) * capacity;
     splitter->best_gbps = INFINITY;
     for (uint32_t i = 0; i < count; i++)
-        splitter->trial[i] = (struct keyed_router){0, splitter->members[part.first + i].router};
+        splitter->trial[i] = (struct keyed){0, splitter->members[part.first + i].value};
     try_order(splitter, part);
     if (splitter->grouping >= BY_INDEX)
         try_indices(splitter, part);
     if (splitter->grouping >= BY_PARTITION && splitter->best_gbps > 0)
         TRY(try_metis(splitter, part, error));
     for (uint32_t i = 0; i < count; i++)
-        splitter->place[splitter->trial[i].router] = WEFT_NONE;
+        splitter->place[splitter->trial[i].value] = WEFT_NONE;
     return WEFT_OK;
 }
 
@@ -224,8 +173,8 @@ static weft_status fill_boards(struct splitter *splitter, uint32_t count, struct
         struct board_range part = waiting.items[--waiting.count];
         uint32_t endpoints = 0;
         for (uint32_t i = part.first; i < part.end; i++) {
-            endpoints += splitter->endpoints[splitter->members[i].router];
-            boards->of[splitter->members[i].router] = boards->count;
+            endpoints += splitter->endpoints[splitter->members[i].value];
+            boards->of[splitter->members[i].value] = boards->count;
         }
         if (endpoints <= splitter->capacity) {
             boards->count++;
@@ -258,7 +207,7 @@ static weft_status list_members(struct splitter *splitter, struct boards *boards
                              "use larger boards",
                              weft_vertex_name(network, v), endpoints, splitter->capacity);
         if (splitter->capacity && endpoints)
-            splitter->members[(*count)++].router = v;
+            splitter->members[(*count)++].value = v;
         else if (is_router(network, v))
             boards->of[v] = boards->count++;
     }
@@ -275,8 +224,8 @@ weft_status boards_assign(const weft_network *network, size_t grouping, uint32_t
         .capacity = capacity,
         .endpoints = pool_new(&memory, uint32_t, network->vertex_count),
         .place = pool_new(&memory, uint32_t, network->vertex_count),
-        .members = pool_new(&memory, struct keyed_router, network->vertex_count),
-        .trial = pool_new(&memory, struct keyed_router, network->vertex_count),
+        .members = pool_new(&memory, struct keyed, network->vertex_count),
+        .trial = pool_new(&memory, struct keyed, network->vertex_count),
     };
     if (memory.failed)
         return weft_out_of_memory(error);

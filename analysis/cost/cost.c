@@ -1,13 +1,11 @@
 /* Sorts a network's parts into items, and adds up their prices and powers. */
 #include "analysis/cost/catalogue.h"
 #include "analysis/cost/chip.h"
-#include "base/context.h"
 #include "base/error.h"
 #include "base/search.h"
 #include "network/network.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct bill {
@@ -19,26 +17,20 @@ typedef struct bill {
     pool memory;
 } bill;
 
-/** Vertices with equal designs are one item. */
+/** Vertices of equal types are one item. */
 struct vertex_type {
-    uint32_t numbers[4];
+    uint32_t kind, array, model, ports;
     double gbps;
     uint32_t vertex;
 };
 
-enum {
-    KIND,
-    ARRAY,
-    MODEL,
-    PORTS,
-};
-
-static int compare_designs(const void *left, const void *right)
+static int compare_types(const void *left, const void *right)
 {
     const struct vertex_type *a = left, *b = right;
-    for (size_t i = 0; i < G_N_ELEMENTS(a->numbers); i++) {
-        ORDER_BY(a->numbers[i], b->numbers[i]);
-    }
+    ORDER_BY(a->kind, b->kind);
+    ORDER_BY(a->array, b->array);
+    ORDER_BY(a->model, b->model);
+    ORDER_BY(a->ports, b->ports);
     return THREE_WAY(a->gbps, b->gbps);
 }
 
@@ -51,35 +43,33 @@ static uint32_t priced_model(const weft_network *network, uint32_t model)
                : model;
 }
 
-static void find_designs(const weft_network *network, struct vertex_type *designs)
+static void find_types(const weft_network *network, struct vertex_type *types)
 {
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         const struct vertex *vertex = &network->vertices[v];
         uint32_t radix = network->models[vertex->model].radix;
-        designs[v] =
-            (struct vertex_type){{vertex->kind, vertex->array, priced_model(network, vertex->model),
-                                  radix ? radix : vertex->ports},
-                                 .vertex = v};
+        types[v] =
+            (struct vertex_type){vertex->kind, vertex->array, priced_model(network, vertex->model),
+                                 radix ? radix : vertex->ports, .vertex = v};
     }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
         double gbps = network->cables[channel->cable].gbps;
-        designs[channel->from].gbps = MAX(designs[channel->from].gbps, gbps);
-        designs[channel->to].gbps = MAX(designs[channel->to].gbps, gbps);
+        types[channel->from].gbps = MAX(types[channel->from].gbps, gbps);
+        types[channel->to].gbps = MAX(types[channel->to].gbps, gbps);
     }
 }
 
-static weft_cost_item vertex_item(const weft_network *network, const struct vertex_type *design)
+static weft_cost_item vertex_item(const weft_network *network, const struct vertex_type *type)
 {
-    uint32_t array = design->numbers[ARRAY];
     return (weft_cost_item){
-        .kind = vertex_kind_name(design->numbers[KIND]),
-        .name = array == WEFT_NONE ? NULL : network->arrays[array].name,
-        .ports = design->numbers[PORTS],
-        .gbps = design->gbps,
+        .kind = vertex_kind_name(type->kind),
+        .name = type->array == WEFT_NONE ? NULL : network->arrays[type->array].name,
+        .ports = type->ports,
+        .gbps = type->gbps,
         .length_m = NAN,
-        .price = network->models[design->numbers[MODEL]].price,
-        .watts = network->models[design->numbers[MODEL]].watts,
+        .price = network->models[type->model].price,
+        .watts = network->models[type->model].watts,
     };
 }
 
@@ -91,19 +81,19 @@ static bool add_item(bill *made, weft_cost_item item, double chip_watts)
 /* `router_watts` is by vertex, and NULL unless the network is a chip. */
 static bool list_vertices(const weft_network *network, const double *router_watts, bill *made)
 {
-    g_autofree struct vertex_type *designs = g_try_new(struct vertex_type, network->vertex_count);
-    if (!designs)
+    g_autofree struct vertex_type *types = g_try_new(struct vertex_type, network->vertex_count);
+    if (!types)
         return false;
-    find_designs(network, designs);
-    qsort(designs, network->vertex_count, sizeof *designs, compare_designs);
+    find_types(network, types);
+    qsort(types, network->vertex_count, sizeof *types, compare_types);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        bool is_new = v == 0 || compare_designs(&designs[v - 1], &designs[v]) != 0;
-        if (is_new && !add_item(made, vertex_item(network, &designs[v]), 0))
+        bool is_new = v == 0 || compare_types(&types[v - 1], &types[v]) != 0;
+        if (is_new && !add_item(made, vertex_item(network, &types[v]), 0))
             return false;
         made->items.items[made->items.count - 1].count++;
         if (router_watts)
-            made->chip_watts.items[made->items.count - 1] += router_watts[designs[v].vertex];
-        made->cost.switches += designs[v].numbers[KIND] == WEFT_SWITCH;
+            made->chip_watts.items[made->items.count - 1] += router_watts[types[v].vertex];
+        made->cost.switches += types[v].kind == WEFT_SWITCH;
     }
     return true;
 }

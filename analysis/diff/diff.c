@@ -1,6 +1,5 @@
 #include "analysis/diff/diff.h"
 
-#include "base/context.h"
 #include "base/error.h"
 
 static struct diff_side make_side(const weft_network *network, bool ignore_ports, pool *memory)

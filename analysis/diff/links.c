@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "base/search.h"
 
-#include <stdlib.h>
-
 /* A link is slow below this share of its design, which lets 4xFDR, 54.5 Gb/s, pass for 56. */
 #define SLOW_SHARE 0.95
 
@@ -53,9 +51,8 @@ static uint64_t vertex_of(uint64_t end)
 
 static int compare_places(const struct diff_link *a, const struct diff_link *b)
 {
-    for (int e = 0; e < 2; e++) {
-        ORDER_BY(a->ends[e], b->ends[e]);
-    }
+    ORDER_BY(a->ends[0], b->ends[0]);
+    ORDER_BY(a->ends[1], b->ends[1]);
     return a->one_way - b->one_way;
 }
 
@@ -63,9 +60,9 @@ static int compare_fastest_first(const void *left, const void *right)
 {
     const struct diff_link *a = left, *b = right;
     int order = compare_places(a, b);
-    if (!order && a->gbps != b->gbps)
-        return a->gbps > b->gbps ? -1 : 1;
-    return order ? order : THREE_WAY(a->channel, b->channel);
+    ORDER_BY(order, 0);
+    ORDER_BY(b->gbps, a->gbps);
+    return THREE_WAY(a->channel, b->channel);
 }
 
 static bool is_spare_service(const struct diff_state *comparison, int side, uint32_t vertex)

@@ -2,8 +2,6 @@
 #include "analysis/diff/diff.h"
 #include "base/error.h"
 
-#include <string.h>
-
 /* A switch calls itself "MF0;NAME:MODEL/U1", and an adapter "NAME HCA-1" or "NAME.DOMAIN mlx5_0".
  */
 #define DECORATED_NAME                                                                             \
@@ -17,7 +15,7 @@ struct namesakes {
 };
 
 struct bare_names {
-    name_table names;
+    name_table *names;
     struct namesakes *bearers; /* by name */
     uint32_t *name_of[SIDES];
 };
@@ -79,7 +77,7 @@ static weft_status index_bare_names(const struct diff_state *comparison, int sid
             continue;
         bool plain;
         g_autofree char *name = bare_name(decoration, own->network, v, &plain);
-        TRY(names_intern(&index->names, name, &index->name_of[side][v], NULL, error));
+        TRY(names_intern(index->names, name, &index->name_of[side][v], NULL, error));
         struct namesakes *bearers = &index->bearers[index->name_of[side][v]];
         if (!bearers->count[side]++)
             bearers->first[side] = v;
@@ -104,23 +102,24 @@ static void pair_bearer(struct diff_state *comparison, const struct namesakes *b
         sides[DESIGNED].portless[designed] = sides[FOUND].portless[first] = true;
 }
 
-static weft_status pair_by_bare_name(struct diff_state *comparison, struct bare_names *index,
-                                     weft_error *error)
+static weft_status pair_by_bare_name(struct diff_state *comparison, weft_error *error)
 {
     const struct diff_side *sides = comparison->sides;
     uint32_t designed = sides[DESIGNED].network->vertex_count;
     uint32_t found = sides[FOUND].network->vertex_count;
     g_auto(pool) scratch = {0};
-    index->bearers = pool_new(&scratch, struct namesakes, (size_t)designed + found);
-    index->name_of[DESIGNED] = pool_new(&scratch, uint32_t, designed);
-    index->name_of[FOUND] = pool_new(&scratch, uint32_t, found);
+    g_auto(name_table) names = {0};
+    struct bare_names index = {
+        &names,
+        pool_new(&scratch, struct namesakes, (size_t)designed + found),
+        {pool_new(&scratch, uint32_t, designed), pool_new(&scratch, uint32_t, found)}};
     if (scratch.failed)
         return weft_out_of_memory(error);
-    TRY(index_bare_names(comparison, DESIGNED, index, error));
-    TRY(index_bare_names(comparison, FOUND, index, error));
+    TRY(index_bare_names(comparison, DESIGNED, &index, error));
+    TRY(index_bare_names(comparison, FOUND, &index, error));
     for (uint32_t v = 0; v < found; v++) {
         if (sides[FOUND].partner[v] == WEFT_NONE)
-            pair_bearer(comparison, &index->bearers[index->name_of[FOUND][v]], v);
+            pair_bearer(comparison, &index.bearers[index.name_of[FOUND][v]], v);
     }
     return WEFT_OK;
 }
@@ -137,11 +136,7 @@ weft_status pair_by_labels(struct diff_state *comparison, const char *const *giv
     record(comparison, WEFT_PAIRED_BY_GUID);
     pair_by_name(&pairing);
     record(comparison, WEFT_PAIRED_BY_NAME);
-
-    struct bare_names index = {0};
-    weft_status status = pair_by_bare_name(comparison, &index, error);
-    names_clear(&index.names);
-    TRY(status);
+    TRY(pair_by_bare_name(comparison, error));
     TRY(pair_by_guid(&pairing, 1, error));
     record(comparison, WEFT_PAIRED_BY_GUID);
     return WEFT_OK;

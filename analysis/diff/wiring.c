@@ -7,8 +7,6 @@
 #include "base/error.h"
 #include "base/search.h"
 
-#include <stdlib.h>
-
 enum {
     VOTE = 2, /* and one more if the port at the far end agrees too */
     REVIEWS = 2,

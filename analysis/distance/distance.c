@@ -41,19 +41,6 @@ static bool measure_depth(struct distance_job *job)
     return true;
 }
 
-static bool choose_sources(struct distance_job *job)
-{
-    struct distance_graph *graph = &job->graph;
-    if (!distance_graph_init(graph, job->network) || !measure_depth(job))
-        return false;
-    double sweeps = graph->source_count * fmin(1, (double)job->depth / BATCH_SOURCES);
-    bool folds = sweeps > SWEEPS_WORTH_FOLDING ||
-                 sweeps * graph->out.first[graph->vertex_count] > job->budget.plain_work;
-    if (folds && !distance_graph_fold(graph, job->context, SYMMETRY_WORK))
-        return false;
-    return distance_graph_batch(graph);
-}
-
 static bool is_affordable(const struct distance_job *job)
 {
     const struct distance_graph *graph = &job->graph;
@@ -62,17 +49,6 @@ static bool is_affordable(const struct distance_job *job)
     for (uint32_t b = 0; b < graph->batch_count; b++)
         sweeps += distance_batch_sweeps(&graph->batches[b], job->depth, two_way);
     return sweeps * graph->out.first[graph->vertex_count] <= job->budget.most_work;
-}
-
-static bool prepare(struct distance_job *job)
-{
-    struct distance_graph *graph = &job->graph;
-    job->thread_count = MAX(1, MIN(context_threads(job->context), (int)graph->batch_count));
-    job->searches = pool_new(&graph->memory, struct distance_search, job->thread_count);
-    job->batch_pairs = pool_new(&graph->memory, uint64_t, graph->batch_count);
-    for (int t = 0; t < job->thread_count && !graph->memory.failed; t++)
-        distance_search_init(&job->searches[t], graph, &graph->memory);
-    return !graph->memory.failed;
 }
 
 /** False if it was interrupted. */
@@ -165,11 +141,24 @@ static void find_unreachable_pair(const struct distance_job *job, weft_distances
 
 static weft_status measure(struct distance_job *job, weft_distances **distances, weft_error *error)
 {
-    if (!choose_sources(job))
+    struct distance_graph *graph = &job->graph;
+    if (!distance_graph_init(graph, job->network) || !measure_depth(job))
+        return weft_out_of_memory(error);
+    double sweeps = graph->source_count * fmin(1, (double)job->depth / BATCH_SOURCES);
+    bool folds = sweeps > SWEEPS_WORTH_FOLDING ||
+                 sweeps * graph->out.first[graph->vertex_count] > job->budget.plain_work;
+    if ((folds && !distance_graph_fold(graph, job->context, SYMMETRY_WORK)) ||
+        !distance_graph_batch(graph))
         return weft_out_of_memory(error);
     if (!is_affordable(job))
         return WEFT_OK;
-    if (!prepare(job))
+
+    job->thread_count = MAX(1, MIN(context_threads(job->context), (int)graph->batch_count));
+    job->searches = pool_new(&graph->memory, struct distance_search, job->thread_count);
+    job->batch_pairs = pool_new(&graph->memory, uint64_t, graph->batch_count);
+    for (int t = 0; t < job->thread_count && !graph->memory.failed; t++)
+        distance_search_init(&job->searches[t], graph, &graph->memory);
+    if (graph->memory.failed)
         return weft_out_of_memory(error);
     if (!search_batches(job))
         return weft_interrupted(error);

@@ -3,8 +3,6 @@
 #include "base/search.h"
 #include "solvers/igraph.h"
 
-#include <stdlib.h>
-
 /** The sorted neighbours of one endpoint. */
 struct attachment_set {
     uint32_t *items;
@@ -27,10 +25,8 @@ static int compare_members(const struct attachment_set *a, const struct attachme
 {
     if (a->alone || b->alone)
         return a->alone == b->alone ? compare_uint32(&a->owner, &b->owner) : a->alone - b->alone;
-    for (uint32_t i = 0; i < MIN(a->count, b->count); i++) {
-        if (a->items[i] != b->items[i])
-            return compare_uint32(&a->items[i], &b->items[i]);
-    }
+    for (uint32_t i = 0; i < MIN(a->count, b->count); i++)
+        ORDER_BY(a->items[i], b->items[i]);
     return compare_uint32(&a->count, &b->count);
 }
 

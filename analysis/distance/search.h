@@ -16,8 +16,8 @@ struct distance_search {
     const struct source_class **visited_by;
 
     union source_set *seen, *arrived;
-    uint32_t *
-        set_words; /* by arc of `in`: where its vertex's set starts, which saves a multiplication */
+    /* By arc of `in`: where its vertex's set starts, which saves a multiplication. */
+    uint32_t *set_words;
     uint64_t *awake, *settled; /* a bit for each vertex */
 };
 

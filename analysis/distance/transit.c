@@ -2,8 +2,6 @@
 
 #include "base/search.h"
 
-#include <stdlib.h>
-
 struct transit_builder {
     transit_graph *graph;
     const uint32_t *members;
@@ -18,11 +16,10 @@ static uint32_t member_at(const struct transit_builder *work, uint32_t index)
 
 static uint32_t receiver_of(const struct transit_builder *work, uint32_t vertex)
 {
-    if (!work->members)
-        return work->receivers[vertex];
-    const uint32_t *found =
-        bsearch(&vertex, work->members, work->member_count, sizeof vertex, compare_uint32);
-    return work->receivers[found - work->members];
+    if (work->members)
+        vertex =
+            lower_bound(&vertex, work->members, work->member_count, sizeof vertex, compare_uint32);
+    return work->receivers[vertex];
 }
 
 static uint32_t add_vertex(transit_graph *graph, uint32_t origin)

@@ -6,14 +6,12 @@
 #include "base/search.h"
 #include "language/language.h"
 
-#include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 #include <weft/families.h>
 
 static weft_status add_source(design_search *search, struct design_source source, weft_error *error)
 {
-    if (search->memory.failed)
+    if (search->memory->failed)
         return weft_out_of_memory(error);
     for (size_t i = 0; i < search->sources.count; i++) {
         if (g_str_equal(search->sources.items[i].name, source.name))
@@ -51,7 +49,7 @@ static weft_status open_file(design_search *search, const char *name, weft_error
     TRY(check_file(name, path, network, error));
     g_auto(text_file) file = {0};
     TRY(text_file_read(path, search->options.context, &file, error));
-    pool *memory = &search->memory;
+    pool *memory = search->memory;
     struct design_source source = {pool_string(memory, name), pool_string(memory, path),
                                    pool_string(memory, file.text), pool_string(memory, network)};
     return add_source(search, source, error);
@@ -79,7 +77,7 @@ static bool add_candidate(design_search *search, size_t source, const char *call
 {
     const char *path = search->sources.items[source].path;
     g_autofree char *name = path ? g_strconcat(path, ":", call, NULL) : g_strdup(call);
-    struct candidate candidate = {pool_string(&search->memory, name), source,
+    struct candidate candidate = {pool_string(search->memory, name), source,
                                   search->candidates.count};
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         candidate.figures[i] = NAN;
@@ -123,17 +121,15 @@ static weft_status do_in_turn(const design_search *search, const char *stage,
 static weft_status read_result(design_search *search, const char *text, struct candidate *candidate,
                                weft_error *error)
 {
-    json_t *result = text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
-    bool valid = json_is_string(result) || json_array_size(result) == FIGURE_COUNT;
-    candidate->refusal = pool_string(&search->memory, json_string_value(result));
+    g_autoptr(json_t) result = text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+    if (!json_is_string(result) && json_array_size(result) != FIGURE_COUNT)
+        return weft_fail(error, WEFT_SYSTEM, "no result came back for %s", candidate->network);
+    candidate->refusal = pool_string(search->memory, json_string_value(result));
     for (size_t i = 0; i < FIGURE_COUNT; i++) {
         if (json_is_real(json_array_get(result, i)))
             candidate->figures[i] = json_real_value(json_array_get(result, i));
     }
-    json_decref(result);
-    if (!valid)
-        return weft_fail(error, WEFT_SYSTEM, "no result came back for %s", candidate->network);
-    return search->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+    return search->memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 weft_status search_measure(design_search *search, const char *stage, const GPtrArray *chosen,
@@ -170,11 +166,9 @@ bool is_deferred(const design_search *search, const struct candidate *candidate)
 static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    static const enum figure keys[] = {FIGURE_PRICE, FIGURE_DIAMETER};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        double x = fmin(a->figures[keys[i]], INFINITY), y = fmin(b->figures[keys[i]], INFINITY);
-        ORDER_BY(x, y);
-    }
+    ORDER_BY(fmin(a->figures[FIGURE_PRICE], INFINITY), fmin(b->figures[FIGURE_PRICE], INFINITY));
+    ORDER_BY(fmin(a->figures[FIGURE_DIAMETER], INFINITY),
+             fmin(b->figures[FIGURE_DIAMETER], INFINITY));
     return THREE_WAY(a->number, b->number);
 }
 

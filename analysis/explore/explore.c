@@ -12,19 +12,6 @@ static const weft_info too_large = {"too-large", "too many routers to measure at
 static const weft_info pruned = {"pruned", "dominated even at the most that its links could carry"};
 static const weft_info dominated = {"dominated", "analysed, and proven to be dominated"};
 
-enum {
-    MOST_REASONS = 5 + 2 * CONSTRAINT_COUNT
-};
-
-typedef struct explore_result {
-    weft_exploration exploration; /* first, so that the caller's pointer is the explore_result's */
-    design_search search;
-    weft_omission omissions[MOST_REASONS];
-    const weft_omission *omission_list[MOST_REASONS];
-    struct relaxations remedy;
-    const weft_relaxation *relaxation_list[CONSTRAINT_COUNT];
-} explore_result;
-
 static weft_status check_options(const weft_explore_options *options, weft_error *error)
 {
     if (options->endpoints < 2)
@@ -87,30 +74,30 @@ static weft_omission omission_of(const design_search *search, const struct candi
     return (weft_omission){analysed ? dominated : pruned};
 }
 
-static void count_omission(explore_result *made, weft_omission omission)
+static void count_omission(weft_omission *omissions, size_t *count, weft_omission omission)
 {
     size_t i = 0;
-    while (i < made->exploration.omission_count &&
-           made->omissions[i].reason.name != omission.reason.name)
+    while (i < *count && omissions[i].reason.name != omission.reason.name)
         i++;
-    if (i == made->exploration.omission_count) {
-        made->omissions[made->exploration.omission_count++] = omission;
-        made->omission_list[i] = &made->omissions[i];
-    }
-    made->omissions[i].count++;
+    if (i == *count)
+        omissions[(*count)++] = omission;
+    omissions[i].count++;
 }
 
-static weft_status list_designs(explore_result *made, weft_error *error)
+static weft_status list_designs(const design_search *search, weft_exploration *exploration,
+                                weft_error *error)
 {
-    design_search *search = &made->search;
-    weft_exploration *exploration = &made->exploration;
     size_t count = exploration->proposed = search->candidates.count;
-    weft_design *designs = pool_new(&search->memory, weft_design, count);
-    const weft_design **list = pool_new(&search->memory, const weft_design *, count);
-    if (search->memory.failed)
+    weft_design *designs = pool_new(search->memory, weft_design, count);
+    const weft_design **list = pool_new(search->memory, const weft_design *, count);
+    weft_omission *omissions = pool_new(search->memory, weft_omission, count);
+    const weft_omission **omission_list = pool_new(search->memory, const weft_omission *, count);
+    if (search->memory->failed)
         return weft_out_of_memory(error);
     exploration->designs = list;
-    exploration->omissions = made->omission_list;
+    exploration->omissions = omission_list;
+    for (size_t i = 0; i < count; i++)
+        omission_list[i] = &omissions[i];
     for (unsigned league = 0; league < LEAGUE_COUNT; league++) {
         FOR_EACH_CANDIDATE (candidate, search) {
             if (candidate_league(candidate) != league)
@@ -121,19 +108,20 @@ static weft_status list_designs(explore_result *made, weft_error *error)
             if (design->pareto || design->family_best)
                 list[exploration->design_count++] = design;
             else
-                count_omission(made, omission_of(search, candidate));
+                count_omission(omissions, &exploration->omission_count,
+                               omission_of(search, candidate));
         }
     }
     return WEFT_OK;
 }
 
-static weft_status list_unmatched(explore_result *made, weft_error *error)
+static weft_status list_unmatched(const design_search *search, weft_exploration *exploration,
+                                  weft_error *error)
 {
-    design_search *search = &made->search;
-    const char **names = pool_new(&search->memory, const char *, search->sources.count + 1);
+    const char **names = pool_new(search->memory, const char *, search->sources.count + 1);
     if (!names)
         return weft_out_of_memory(error);
-    made->exploration.unmatched = names;
+    exploration->unmatched = names;
     for (size_t s = 0; s < search->sources.count; s++) {
         bool matched = false;
         FOR_EACH_CANDIDATE (candidate, search)
@@ -144,20 +132,8 @@ static weft_status list_unmatched(explore_result *made, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status list_relaxations(explore_result *made, weft_error *error)
+static weft_status explore(design_search *search, weft_exploration *made, weft_error *error)
 {
-    TRY(search_relax(&made->search, &made->remedy, error));
-    for (size_t i = 0; i < made->remedy.count; i++)
-        made->relaxation_list[i] = &made->remedy.relaxations[i];
-    made->exploration.relaxation_count = made->remedy.count;
-    made->exploration.relaxations = made->relaxation_list;
-    made->exploration.together = made->remedy.together;
-    return WEFT_OK;
-}
-
-static weft_status explore(explore_result *made, weft_error *error)
-{
-    design_search *search = &made->search;
     TRY(check_options(&search->options, error));
     TRY(search_open_sources(search, error));
     TRY(search_propose(search, search->options.radix, error));
@@ -165,32 +141,25 @@ static weft_status explore(explore_result *made, weft_error *error)
     for (size_t s = 0; s < search->sources.count && search->sources.items[s].path; s++)
         TRY(review_file(search, s, error));
     TRY(search_judge(search, error));
-    TRY(list_designs(made, error));
-    TRY(list_unmatched(made, error));
-    return made->exploration.design_count ? WEFT_OK : list_relaxations(made, error);
+    TRY(list_designs(search, made, error));
+    TRY(list_unmatched(search, made, error));
+    return made->design_count ? WEFT_OK : search_relax(search, made, error);
 }
 
 weft_status weft_explore(const weft_explore_options *options, weft_exploration **exploration,
                          weft_error *error)
 {
-    explore_result *made = g_new0(explore_result, 1);
-    made->search.options = (weft_explore_options)WEFT_EXPLORE_OPTIONS_INIT;
-    if (options)
-        made->search.options = *options;
-    weft_status status = explore(made, error);
-    *exploration = &made->exploration;
-    if (status != WEFT_OK)
-        g_clear_pointer(exploration, weft_exploration_destroy);
+    g_autoptr(weft_exploration) made = result_new(weft_exploration);
+    design_search search = {options ? *options : (weft_explore_options)WEFT_EXPLORE_OPTIONS_INIT,
+                            .memory = result_pool(made)};
+    weft_status status = explore(&search, made, error);
+    g_free(search.sources.items);
+    g_free(search.candidates.items);
+    *exploration = status == WEFT_OK ? g_steal_pointer(&made) : NULL;
     return status;
 }
 
 void weft_exploration_destroy(weft_exploration *exploration)
 {
-    explore_result *made = (explore_result *)exploration;
-    if (!made)
-        return;
-    g_free(made->search.sources.items);
-    g_free(made->search.candidates.items);
-    pool_clear(&made->search.memory);
-    g_free(made);
+    result_destroy(exploration);
 }

@@ -59,7 +59,7 @@ typedef struct design_search {
     weft_explore_options options;
     VECTOR(struct design_source) sources;
     VECTOR(struct candidate) candidates; /* once screened, in order of price, then diameter */
-    pool memory;
+    pool *memory;                        /* the result's */
 } design_search;
 
 /* constraints.c */
@@ -143,13 +143,7 @@ weft_design candidate_design(const design_search *search, const struct candidate
 
 /* relax.c */
 
-struct relaxations {
-    weft_relaxation relaxations[CONSTRAINT_COUNT];
-    size_t count;
-    bool together;
-};
-
 /** Finds what to ask for instead, where nothing fits. It may add candidates. */
-weft_status search_relax(design_search *search, struct relaxations *remedy, weft_error *error);
+weft_status search_relax(design_search *search, weft_exploration *result, weft_error *error);
 
 #endif

@@ -3,10 +3,8 @@
 #include "analysis/cost/catalogue.h"
 #include "analysis/distance/distance.h"
 #include "analysis/explore/explore.h"
-#include "base/context.h"
 #include "network/network.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <weft/weft.h>
 
@@ -33,7 +31,7 @@ static weft_status count_parts(struct design_task *subject, weft_error *error)
     if (!subject->options->catalogue)
         TRY(catalogue_of_examples(&examples, error));
     options.catalogue = examples ? examples : subject->options->catalogue;
-    weft_cost *cost;
+    g_autoptr(weft_cost) cost = NULL;
     TRY(weft_estimate_cost(subject->network, &options, &cost, error));
     double *figures = subject->figures;
     figures[FIGURE_ENDPOINTS] = subject->network->counts.endpoints;
@@ -46,7 +44,6 @@ static weft_status count_parts(struct design_task *subject, weft_error *error)
     figures[FIGURE_PRICE] = cost->price->total;
     figures[FIGURE_FULL_PRICE] = cost->price->unknown ? NAN : cost->price->total;
     figures[FIGURE_EXAMPLE_PRICE] = cost->price->from_examples;
-    weft_cost_destroy(cost);
     return WEFT_OK;
 }
 
@@ -74,7 +71,7 @@ static weft_status measure_distances(struct design_task *subject, bool at_any_co
 {
     double work = at_any_cost ? INFINITY : SCREEN_WORK * fmax(1, subject->options->effort);
     uint32_t least_diameter;
-    weft_distances *distances;
+    g_autoptr(weft_distances) distances = NULL;
     TRY(distances_within(subject->network, subject->options->context,
                          (struct distance_budget){work, work}, &least_diameter, &distances, error));
     double *figures = subject->figures;
@@ -86,7 +83,6 @@ static weft_status measure_distances(struct design_task *subject, bool at_any_co
         figures[FIGURE_LEAST_DIAMETER] = figures[FIGURE_DIAMETER] = distances->diameter;
         figures[FIGURE_CEILING] = throughput_ceiling(subject->network, distances->mean);
     }
-    weft_distances_destroy(distances);
     return WEFT_OK;
 }
 
@@ -95,13 +91,11 @@ static weft_status bisect(struct design_task *subject, double effort, weft_error
     weft_bisection_options options = WEFT_BISECTION_OPTIONS_INIT;
     options.context = subject->options->context;
     options.effort = effort;
-    weft_bisection *bisection;
+    g_autoptr(weft_bisection) bisection = NULL;
     TRY(weft_bisect(subject->network, &options, &bisection, error));
     subject->figures[FIGURE_BISECTION_LOWER] = bisection->lower_gbps;
     subject->figures[FIGURE_BISECTION_UPPER] = bisection->upper_gbps;
-    bool interrupted = bisection->interrupted;
-    weft_bisection_destroy(bisection);
-    return interrupted ? weft_interrupted(error) : WEFT_OK;
+    return bisection->interrupted ? weft_interrupted(error) : WEFT_OK;
 }
 
 /* A cheap cut is enough to rule a design out, and cheap bounds that meet cannot be bettered. */
@@ -122,11 +116,10 @@ static weft_status check_vcs(struct design_task *subject, bool in_full, weft_err
     options.context = subject->options->context;
     options.vcs = subject->options->max_vcs;
     for (size_t last = options.vcs + (in_full ? MOST_EXTRA_VCS : 0); options.vcs <= last;) {
-        weft_table *table = NULL;
+        g_autoptr(weft_table) table = NULL;
         weft_status status = weft_route(subject->network, &options, &table, error);
         if (status == WEFT_OK && weft_table_verdict(table)->safe)
             subject->figures[FIGURE_VCS] = weft_table_verdict(table)->vcs;
-        weft_table_destroy(table);
         if (status != WEFT_INFEASIBLE)
             return status == WEFT_SYSTEM || status == WEFT_INTERRUPTED ? status : WEFT_OK;
         subject->figures[FIGURE_LEAST_VCS] = (double)++options.vcs;
@@ -138,13 +131,11 @@ static weft_status bound_throughput(struct design_task *subject, weft_error *err
 {
     weft_throughput_options options = WEFT_THROUGHPUT_OPTIONS_INIT;
     options.context = subject->options->context;
-    weft_throughput *throughput;
+    g_autoptr(weft_throughput) throughput = NULL;
     TRY(weft_bound_throughput(subject->network, &options, &throughput, error));
     subject->figures[FIGURE_THROUGHPUT_LOWER] = throughput->lower_gbps;
     subject->figures[FIGURE_THROUGHPUT_UPPER] = throughput->upper_gbps;
-    bool interrupted = throughput->interrupted;
-    weft_throughput_destroy(throughput);
-    return interrupted ? weft_interrupted(error) : WEFT_OK;
+    return throughput->interrupted ? weft_interrupted(error) : WEFT_OK;
 }
 
 static weft_status measure(struct design_task *subject, unsigned wanted, weft_error *error)

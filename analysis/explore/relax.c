@@ -123,11 +123,10 @@ static weft_status relax_one(design_search *search, size_t number, const struct 
     }
 }
 
-static void add_relaxation(struct relaxations *remedy, size_t number,
-                           const struct candidate *candidate)
+static weft_relaxation relaxation_to(size_t number, const struct candidate *candidate)
 {
-    remedy->relaxations[remedy->count++] = (weft_relaxation){
-        constraints[number].name, candidate->figures[constraints[number].safe], candidate->network};
+    return (weft_relaxation){constraints[number].name, candidate->figures[constraints[number].safe],
+                             candidate->network};
 }
 
 /* The cheapest of those that miss the fewest constraints, leaving out any that was measured in
@@ -148,8 +147,8 @@ static struct candidate *least_amiss(const design_search *search)
     return best;
 }
 
-static weft_status relax_together(design_search *search, struct relaxations *remedy,
-                                  weft_error *error)
+static weft_status relax_together(design_search *search, weft_relaxation *found,
+                                  weft_exploration *result, weft_error *error)
 {
     struct candidate *best;
     while ((best = least_amiss(search)) && !(best->measured & MEASURE_SHORTFALL)) {
@@ -162,21 +161,28 @@ static weft_status relax_together(design_search *search, struct relaxations *rem
     }
     for (size_t i = 0; best && i < CONSTRAINT_COUNT; i++) {
         if (constraints_unmet(&search->options, best->figures) >> i & 1)
-            add_relaxation(remedy, i, best);
+            found[result->relaxation_count++] = relaxation_to(i, best);
     }
-    remedy->together = remedy->count > 1;
+    result->together = result->relaxation_count > 1;
     return WEFT_OK;
 }
 
-weft_status search_relax(design_search *search, struct relaxations *remedy, weft_error *error)
+weft_status search_relax(design_search *search, weft_exploration *result, weft_error *error)
 {
+    weft_relaxation *found = pool_new(search->memory, weft_relaxation, CONSTRAINT_COUNT);
+    const weft_relaxation **list =
+        pool_new(search->memory, const weft_relaxation *, CONSTRAINT_COUNT);
+    if (search->memory->failed)
+        return weft_out_of_memory(error);
+    result->relaxations = list;
     if (!has_sound_candidate(search))
         TRY(widen(search, error));
     for (size_t i = 0; i < CONSTRAINT_COUNT; i++) {
         const struct candidate *best;
+        list[i] = &found[i];
         TRY(relax_one(search, i, &best, error));
         if (best)
-            add_relaxation(remedy, i, best);
+            found[result->relaxation_count++] = relaxation_to(i, best);
     }
-    return remedy->count ? WEFT_OK : relax_together(search, remedy, error);
+    return result->relaxation_count ? WEFT_OK : relax_together(search, found, result, error);
 }

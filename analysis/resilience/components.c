@@ -6,8 +6,6 @@
 #include "base/search.h"
 #include "network/builder.h"
 
-#include <stdlib.h>
-
 struct component_size {
     uint32_t label, endpoints, lowest_vertex;
 };

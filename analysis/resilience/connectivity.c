@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/search.h"
 
-#include <stdlib.h>
-
 /** What single points of failure and the terminals' own links say. */
 static weft_connectivity first_bounds(const transit_graph *graph, const struct weak_points *weak)
 {
@@ -181,13 +179,10 @@ static int compare_terminals(const void *left, const void *right, void *data)
         return THREE_WAY(a->sender, b->sender);
     for (int backward = 0; backward < 2; backward++) {
         uint32_t u = backward ? a->receiver : a->sender, v = backward ? b->receiver : b->sender;
-        int64_t order =
-            (int64_t)transit_degree(graph, u, backward) - transit_degree(graph, v, backward);
-        for (uint32_t i = 0; !order && i < transit_degree(graph, u, backward); i++)
-            order = (int64_t)transit_neighbour(graph, u, i, backward) -
-                    transit_neighbour(graph, v, i, backward);
-        if (order)
-            return order < 0 ? -1 : 1;
+        ORDER_BY(transit_degree(graph, u, backward), transit_degree(graph, v, backward));
+        for (uint32_t i = 0; i < transit_degree(graph, u, backward); i++)
+            ORDER_BY(transit_neighbour(graph, u, i, backward),
+                     transit_neighbour(graph, v, i, backward));
     }
     return 0;
 }

@@ -1,30 +1,11 @@
 #include "analysis/resilience/resilience.h"
 
-#include "base/context.h"
 #include "base/error.h"
 
 /* The first two are in units of transit_size(), and the last in steps of a search. */
 #define TREE_BUDGET 4e6
 #define FLOW_BUDGET 3e6
 #define TRIAL_BUDGET 1.2e8
-
-static weft_status search_components(const weft_network *network, struct effort *effort,
-                                     struct weak_points *weak, weft_error *error)
-{
-    g_autoptr(weft_components) components = NULL;
-    TRY(weft_find_components(network, &components, error));
-    weak->parted = components->count > 1;
-    for (uint32_t i = 0; i < components->count; i++) {
-        g_auto(transit_graph) graph = {0};
-        uint32_t first = components->first[i], count = components->first[i + 1] - first;
-        const uint32_t *members =
-            count < network->vertex_count ? components->members + first : NULL;
-        if (!transit_graph_init(&graph, network, members, count, false))
-            return weft_out_of_memory(error);
-        TRY(find_weak_points(&graph, effort, weak, error));
-    }
-    return WEFT_OK;
-}
 
 static const uint32_t *list_marked(const bool *marks, uint32_t size, uint32_t *count, pool *memory)
 {
@@ -45,7 +26,18 @@ static weft_status find_critical(const weft_network *network, struct effort *eff
                                  pool_new(memory, bool, network->channel_count), .complete = true};
     if (memory->failed)
         return weft_out_of_memory(error);
-    TRY(search_components(network, effort, weak, error));
+    g_autoptr(weft_components) components = NULL;
+    TRY(weft_find_components(network, &components, error));
+    weak->parted = components->count > 1;
+    for (uint32_t i = 0; i < components->count; i++) {
+        g_auto(transit_graph) graph = {0};
+        uint32_t first = components->first[i], count = components->first[i + 1] - first;
+        const uint32_t *members =
+            count < network->vertex_count ? components->members + first : NULL;
+        if (!transit_graph_init(&graph, network, members, count, false))
+            return weft_out_of_memory(error);
+        TRY(find_weak_points(&graph, effort, weak, error));
+    }
     result->critical_complete = weak->complete;
     result->critical_routers =
         list_marked(weak->routers, network->vertex_count, &result->critical_router_count, memory);
@@ -94,7 +86,7 @@ weft_status weft_measure_resilience(const weft_network *network,
     TRY(find_critical(network, &effort, result, &weak, error));
     TRY(bound_connectivity(network, &weak, &effort, result, error));
     effort_next_stage(&effort, "failure trials", TRIAL_BUDGET, 1);
-    TRY(run_failure_trials(network, &settings, &effort, result, result_pool(result), error));
+    TRY(run_failure_trials(network, &settings, &effort, result, error));
     result->interrupted = effort.interrupted;
     *resilience = g_steal_pointer(&result);
     return WEFT_OK;

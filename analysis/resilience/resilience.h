@@ -33,9 +33,8 @@ weft_status bound_endpoint_connectivity(const transit_graph *graph, const struct
 weft_status check_failure_levels(const weft_network *network, const char *const *failures,
                                  const weft_context *context, weft_error *error);
 
-/** Fills in the levels of `result`, from `memory`. */
+/** Fills in the levels of `result`, from its pool. */
 weft_status run_failure_trials(const weft_network *network, const weft_resilience_options *options,
-                               struct effort *effort, weft_resilience *result, pool *memory,
-                               weft_error *error);
+                               struct effort *effort, weft_resilience *result, weft_error *error);
 
 #endif

@@ -147,9 +147,9 @@ static weft_status run_rounds(struct fault_trials *series, uint32_t asked, struc
 }
 
 weft_status run_failure_trials(const weft_network *network, const weft_resilience_options *options,
-                               struct effort *effort, weft_resilience *result, pool *memory,
-                               weft_error *error)
+                               struct effort *effort, weft_resilience *result, weft_error *error)
 {
+    pool *memory = result_pool(result);
     static const char *const usual[] = {"1%", "5%", "10%", "20%", NULL};
     const char *const *failures = options->failures ? options->failures : usual;
     result->router_links = count_router_links(network);

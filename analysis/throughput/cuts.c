@@ -4,6 +4,7 @@
 #include "network/grid.h"
 
 #include <math.h>
+#include <string.h>
 
 static const weft_info cut_bound = {"cut", "the traffic across a cut fills its channels"};
 
@@ -27,11 +28,6 @@ static void offer_cut(struct flow_search *search, const uint32_t *rank, uint32_t
     search_offer_cost(search, search->cut_weights, crossing, &cut_bound);
 }
 
-/** How the cut changes as the vertices of one rank join the side. Index 1 is outward. */
-struct cut_change {
-    double capacity[2], traffic[2], endpoints;
-};
-
 static void tally_changes(const struct flow_graph *graph, const uint32_t *rank,
                           struct cut_change *changes)
 {
@@ -51,14 +47,11 @@ static void tally_changes(const struct flow_graph *graph, const uint32_t *rank,
 }
 
 /** Offers the tightest of the cuts between lower and higher ranks. O(V + E + demands). */
-static weft_status sweep(struct flow_search *search, const uint32_t *rank, uint32_t rank_count,
-                         weft_error *error)
+static void sweep(struct flow_search *search, uint32_t rank_count)
 {
     const struct flow_graph *graph = &search->graph;
-    g_autofree struct cut_change *changes = g_try_new0(struct cut_change, rank_count);
-    if (!changes)
-        return weft_out_of_memory(error);
-    tally_changes(graph, rank, changes);
+    struct cut_change *changes = memset(search->changes, 0, rank_count * sizeof *changes);
+    tally_changes(graph, search->rank, changes);
     struct cut_change cut = {0};
     double best = search->upper;
     uint32_t best_last = WEFT_NONE;
@@ -80,18 +73,14 @@ static weft_status sweep(struct flow_search *search, const uint32_t *rank, uint3
         }
     }
     if (best_last != WEFT_NONE)
-        offer_cut(search, rank, best_last, best_outward);
-    return WEFT_OK;
+        offer_cut(search, search->rank, best_last, best_outward);
 }
 
-weft_status search_offer_balls(struct flow_search *search, const double *weights, uint32_t root,
-                               weft_error *error)
+void search_offer_balls(struct flow_search *search, const double *weights, uint32_t root)
 {
     const struct flow_graph *graph = &search->graph;
     struct paths *paths = &search->paths;
-    g_autofree uint32_t *rank = g_try_new(uint32_t, graph->vertex_count);
-    if (!rank)
-        return weft_out_of_memory(error);
+    uint32_t *rank = search->rank;
     paths_by_weight(paths, root, weights);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         rank[v] = paths->reached;
@@ -99,23 +88,21 @@ weft_status search_offer_balls(struct flow_search *search, const double *weights
         uint32_t v = paths->order[i];
         rank[v] = i && !graph->forwards[v] ? rank[graph->tail[paths->parent_arc[v]]] : i;
     }
-    return sweep(search, rank, paths->reached + 1, error);
+    sweep(search, paths->reached + 1);
 }
 
-weft_status search_offer_divide(struct flow_search *search, uint32_t arc, weft_error *error)
+void search_offer_divide(struct flow_search *search, uint32_t arc)
 {
     const struct flow_graph *graph = &search->graph;
     const double *distance = search->paths.distance;
-    g_autofree uint32_t *rank = g_try_new(uint32_t, graph->vertex_count);
-    if (!rank)
-        return weft_out_of_memory(error);
+    uint32_t *rank = search->rank;
     paths_by_hops(&search->paths, &graph->out, graph->tail[arc]);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         rank[v] = fmin(distance[v], graph->vertex_count);
     paths_by_hops(&search->paths, &graph->out, graph->out.items[arc].to);
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         rank[v] = (rank[v] >= distance[v]) + (rank[v] > distance[v]);
-    return sweep(search, rank, 3, error);
+    sweep(search, 3);
 }
 
 weft_status cut_along_grid(struct flow_search *search, weft_error *error)
@@ -124,9 +111,7 @@ weft_status cut_along_grid(struct flow_search *search, weft_error *error)
     g_auto(pool) memory = {0};
     struct grid grid;
     TRY(grid_recognise(graph->network, &memory, &grid, error));
-    uint32_t *rank = pool_new(&memory, uint32_t, graph->vertex_count);
-    if (memory.failed)
-        return weft_out_of_memory(error);
+    uint32_t *rank = memset(search->rank, 0, graph->vertex_count * sizeof *rank);
     for (uint32_t d = 0; d < grid.rank; d++) {
         for (uint32_t v = 0; v < graph->vertex_count; v++) {
             if (graph->forwards[v])
@@ -136,7 +121,7 @@ weft_status cut_along_grid(struct flow_search *search, weft_error *error)
             if (!graph->forwards[graph->tail[a]])
                 rank[graph->tail[a]] = rank[graph->out.items[a].to];
         }
-        TRY(sweep(search, rank, MAX(grid.sides[d].length, graph->vertex_count), error));
+        sweep(search, MAX(grid.sides[d].length, graph->vertex_count));
     }
     return WEFT_OK;
 }
@@ -161,10 +146,9 @@ static uint32_t a_sender_to(const struct flow_graph *graph, uint32_t vertex)
 
 /* Takes all the vertices that tie, so that the bottleneck names them all. Their arcs in one
  * direction are distinct, and the traffic of each must pay for one of its own. */
-weft_status cut_at_vertices(struct flow_search *search, weft_error *error)
+weft_status cut_at_vertices(struct flow_search *search, weft_error *error G_GNUC_UNUSED)
 {
     static const weft_info full = {"vertex", "the links of one vertex are full"};
-    (void)error;
     const struct flow_graph *graph = &search->graph;
     if (!graph->source_count || search_check_stranded(search, graph->sources[0]))
         return WEFT_OK;

@@ -11,10 +11,8 @@ static uint32_t sole_router(const weft_network *network, uint32_t host)
         return WEFT_NONE;
     uint32_t router = network->channels[network->out_first[host]].to;
     bool sole = is_router(network, router);
-    FOR_EACH_OUTPUT (c, network, host)
-        sole &= network->channels[c].to == router;
-    for (uint32_t i = network->in_first[host]; i < network->in_first[host + 1]; i++)
-        sole &= network->channels[network->in_channels[i]].from == router;
+    for (uint32_t i = 0; i < incident_count(network, host); i++)
+        sole &= channel_other_end(network, incident_channel(network, host, i), host) == router;
     return sole ? router : WEFT_NONE;
 }
 

@@ -85,7 +85,7 @@ weft_status bound_by_distances(struct flow_search *search, weft_error *error)
     weft_context context = search_context(search);
     struct distance_budget budget = {INFINITY, DISTANCE_WORK};
     uint32_t least_diameter;
-    weft_distances *distances;
+    g_autoptr(weft_distances) distances = NULL;
     weft_status status =
         distances_within(graph->network, &context, budget, &least_diameter, &distances, error);
     if (!distances)
@@ -99,6 +99,5 @@ weft_status bound_by_distances(struct flow_search *search, weft_error *error)
     search_offer_cost(search, search->weights, hops * graph->pair_rate, &distance_bound);
     if (distances->unreachable)
         search_check_stranded(search, graph->home[distances->unreachable_from]);
-    weft_distances_destroy(distances);
     return WEFT_OK;
 }

@@ -42,15 +42,14 @@ static weft_status start_worker(void *data, void *state, weft_error *error)
     return worker->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-static void finish_worker(void *data, void *state)
+static void finish_worker(void *data G_GNUC_UNUSED, void *state)
 {
-    (void)data;
     pool_clear(&((struct pass_worker *)state)->memory);
 }
 
-static weft_status pass_block(void *data, void *state, size_t block, weft_error *error)
+static weft_status pass_block(void *data, void *state, size_t block,
+                              weft_error *error G_GNUC_UNUSED)
 {
-    (void)error;
     struct source_pass *pass = data;
     const struct flow_graph *graph = &pass->search->graph;
     struct paths *paths = &((struct pass_worker *)state)->paths;
@@ -130,7 +129,7 @@ static weft_status offer_busiest(struct flow_search *search, double congestion, 
         search->weights[a] = search->load[a] >= graph->capacity[a] * congestion * (1 - 1e-9);
         first = search->weights[a] > 0 ? a : first;
     }
-    TRY(search_offer_divide(search, first, error));
+    search_offer_divide(search, first);
     bool affordable = pass_work(graph) <= effort_limit(&search->effort, MOST_SPARE_PASS_WORK);
     if (!affordable || !search_continues(search, 0))
         return WEFT_OK;
@@ -159,12 +158,10 @@ weft_status route_by_even_split(struct flow_search *search, weft_error *error)
     const struct flow_graph *graph = &search->graph;
     if (!search_affords_even_split(search))
         return WEFT_OK;
-    size_t count = (size_t)count_blocks(graph) * graph->arc_count;
-    if (!search->block_loads)
-        search->block_loads = pool_new(search->memory, double, count);
+    search->block_loads =
+        pool_new(search->memory, double, (size_t)count_blocks(graph) * graph->arc_count);
     if (!search->block_loads)
         return weft_out_of_memory(error);
-    memset(search->block_loads, 0, count * sizeof(double));
     double hops;
     TRY(run_pass(&(struct source_pass){.search = search}, &hops, error));
     search->block_count = hops > 0 ? count_blocks(graph) : 0;

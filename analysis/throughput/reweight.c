@@ -199,8 +199,8 @@ static weft_status check_weights(struct descent *descent, uint32_t round, weft_e
     for (uint32_t i = 0; i < CUT_TRIALS; i++) {
         uint32_t root =
             graph->sources[(i * graph->source_count / CUT_TRIALS + round) % graph->source_count];
-        TRY(search_offer_balls(search, descent->mean_weights, root, error));
-        TRY(search_offer_divide(search, heavy_arc(descent, i), error));
+        search_offer_balls(search, descent->mean_weights, root);
+        search_offer_divide(search, heavy_arc(descent, i));
     }
     if (!is_close(descent))
         TRY(search_offer_weights(search, descent->mean_weights, &dual, error));

@@ -111,6 +111,8 @@ static bool start_search(struct flow_search *search, const weft_network *network
     search->load = pool_new(search->memory, double, graph->arc_count);
     search->weights = pool_new(search->memory, double, graph->arc_count);
     search->cut_weights = pool_new(search->memory, double, graph->arc_count);
+    search->rank = pool_new(search->memory, uint32_t, graph->vertex_count);
+    search->changes = pool_new(search->memory, struct cut_change, network->vertex_count + 1);
     search->stranded_source = search->stranded_destination = WEFT_NONE;
     search->lower = graph->source_count ? 0 : INFINITY;
     search->lower_method = graph->source_count ? &trivial : &one_router;

@@ -13,6 +13,11 @@
 /** Ends this close, as a share of the upper, count as equal. */
 #define EXACT_GAP 1e-7
 
+/** How a cut changes as the vertices of one rank join its side. Index 1 is outward. */
+struct cut_change {
+    double capacity[2], traffic[2], endpoints;
+};
+
 struct flow_search {
     struct flow_graph graph;
     struct paths paths; /* for the caller's thread */
@@ -29,6 +34,8 @@ struct flow_search {
     uint32_t block_count;
     double *block_loads;
     double *load, *weights, *cut_weights; /* scratch, by arc */
+    uint32_t *rank;                       /* scratch, by vertex: the order of a sweep of cuts */
+    struct cut_change *changes;           /* scratch, by rank */
 
     struct effort effort;
 };
@@ -61,12 +68,11 @@ weft_status search_offer_weights(struct flow_search *search, double *weights,
                                  const weft_info *method, weft_error *error);
 
 /** Tries the cuts round the vertices nearest to `root` under the weights. O(E log V + demands). */
-weft_status search_offer_balls(struct flow_search *search, const double *weights, uint32_t root,
-                               weft_error *error);
+void search_offer_balls(struct flow_search *search, const double *weights, uint32_t root);
 
 /** Tries the cut between the vertices that are fewer hops from an arc's tail and those fewer from
  * its head. On a grid that is the cut across a side, found without coordinates. O(E + demands). */
-weft_status search_offer_divide(struct flow_search *search, uint32_t arc, weft_error *error);
+void search_offer_divide(struct flow_search *search, uint32_t arc);
 
 /** If some of the source's traffic has no path, records that and returns true. O(E). */
 bool search_check_stranded(struct flow_search *search, uint32_t source);

@@ -13,4 +13,16 @@ weft_status router_components(const weft_network *network, bool strong, uint32_t
 weft_status network_components(const weft_network *network, uint32_t *component_of,
                                weft_error *error);
 
+/** A router itself, or the one on a host's lowest port; WEFT_NONE if it is linked to none. */
+static inline uint32_t home_router(const weft_network *network, uint32_t vertex)
+{
+    if (is_router(network, vertex))
+        return vertex;
+    FOR_EACH_OUTPUT (c, network, vertex) {
+        if (is_router(network, network->channels[c].to))
+            return network->channels[c].to;
+    }
+    return WEFT_NONE;
+}
+
 #endif

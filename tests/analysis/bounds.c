@@ -43,15 +43,15 @@ void lone_search_run(lone_search *lone, const weft_network *network,
     struct bisector *search = &lone->search;
     *search = (struct bisector){
         .network = network,
-        .side = pool_new(&lone->memory, bool, network->vertex_count),
+        .memory = &lone->memory,
         .running = method,
         .upper = 1,
         .budget_scale = method == &integer_program_bound || method == &enumeration_bound ? 1 : 0.05,
     };
-    g_assert_true(cut_model_init(&search->model, network, &lone->memory));
+    g_assert_true(bisector_prepare(search));
     for (uint32_t a = 0; a < search->model.whole.arc_count; a++)
         search->upper += search->model.whole.arcs[a].out;
-    g_assert_true(symmetry_find(&search->symmetry, search, &lone->memory));
+    assert_ok(symmetry_search.run(search, &error));
     assert_ok(method->run(search, &error));
     lone->lower_gbps = (double)search->lower * search->model.gbps_times / search->model.gbps_over;
 }

@@ -3,24 +3,13 @@
 #include "base/error.h"
 #include "base/search.h"
 #include "multicast/schemes/route.h"
+#include "network/components.h"
 
 /* A vertex, and where its key lies in a list of numbers. Keys compare as words do. */
 struct keyed_vertex {
     uint32_t vertex;
     size_t first, length;
 };
-
-/* The router that stands for an endpoint: itself, or the first that it is linked to. */
-static uint32_t router_of(const weft_network *network, uint32_t vertex)
-{
-    if (is_router(network, vertex))
-        return vertex;
-    FOR_EACH_OUTPUT (channel, network, vertex) {
-        if (is_router(network, network->channels[channel].to))
-            return network->channels[channel].to;
-    }
-    return WEFT_NONE;
-}
 
 /* Reads the order of the dimensions from the route between the first and the last endpoint, which
  * lie in opposite corners. Those that it does not cross come last. */
@@ -96,7 +85,7 @@ static weft_status append_key(const struct chain_order *order, uint32_t source, 
         TRY(route_between(order->table, source, vertex, &route, error));
     if (!vector_reserve(keys, order->grid.rank + order->height + route.count + 1))
         return weft_out_of_memory(error);
-    uint32_t router = router_of(network, vertex);
+    uint32_t router = home_router(network, vertex);
     for (uint32_t i = 0; i < order->grid.rank && router != WEFT_NONE; i++)
         keys->items[keys->count++] =
             grid_coordinate(&order->grid, network, router, order->dimensions[i]);
@@ -114,9 +103,8 @@ static gint compare_keys(gconstpointer left, gconstpointer right, gpointer data)
 {
     const struct keyed_vertex *a = left, *b = right;
     const uint32_t *keys = data;
-    for (size_t i = 0; i < MIN(a->length, b->length); i++) {
+    for (size_t i = 0; i < MIN(a->length, b->length); i++)
         ORDER_BY(keys[a->first + i], keys[b->first + i]);
-    }
     return THREE_WAY(a->length, b->length);
 }
 
