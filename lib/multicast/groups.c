@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/search.h"
 
-#include <stdlib.h>
-
 weft_groups *weft_groups_create(const weft_network *network)
 {
     weft_groups *groups = g_new(weft_groups, 1);
@@ -53,44 +51,31 @@ weft_status groups_check_source(const weft_groups *groups, const char *name, uin
     return WEFT_OK;
 }
 
-/* Sorts the members and drops repeats and the source. Returns how many are left. */
-static size_t keep_distinct(uint32_t *members, size_t count, uint32_t source)
-{
-    qsort(members, count, sizeof *members, compare_uint32);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (members[i] != source && (!kept || members[i] != members[kept - 1]))
-            members[kept++] = members[i];
-    }
-    return kept;
-}
-
-static weft_status check_name(const weft_groups *groups, const char *name, weft_error *error)
+weft_status weft_groups_add(weft_groups *groups, const char *name, uint32_t source,
+                            const uint32_t *members, size_t count, weft_error *error)
 {
     if (!name || !*name || !g_utf8_validate(name, -1, NULL))
         return weft_fail(error, WEFT_INVALID, "a group needs a name, in UTF-8");
     if (names_find(&groups->names, name) != WEFT_NONE)
         return weft_fail(error, WEFT_INVALID, "there is already a group named '%s'", name);
-    return WEFT_OK;
-}
-
-weft_status weft_groups_add(weft_groups *groups, const char *name, uint32_t source,
-                            const uint32_t *members, size_t count, weft_error *error)
-{
-    TRY(check_name(groups, name, error));
     TRY(groups_check_source(groups, name, source, error));
     if (source == WEFT_NONE && !count)
         return weft_fail(error, WEFT_INVALID, "group '%s' needs a source or a member", name);
     for (size_t i = 0; i < count; i++)
         TRY(groups_check_member(groups, members[i], error));
 
-    uint32_t *kept = pool_copy(&groups->memory, members, count, sizeof *members);
+    uint32_t *kept = pool_new(&groups->memory, uint32_t, count);
     const char *kept_name = pool_string(&groups->memory, name);
     if (!kept || !kept_name || !vector_reserve(&groups->list, 1) ||
         names_add(&groups->names, name) == WEFT_NONE)
         return weft_out_of_memory(error);
-    groups->list.items[groups->list.count++] =
-        (weft_group){kept_name, source, kept, keep_distinct(kept, count, source)};
+    size_t others = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (members[i] != source)
+            kept[others++] = members[i];
+    }
+    others = sort_distinct(kept, others, sizeof *kept, compare_uint32);
+    groups->list.items[groups->list.count++] = (weft_group){kept_name, source, kept, others};
     return WEFT_OK;
 }
 

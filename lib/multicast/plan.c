@@ -21,9 +21,8 @@ const struct multicast_scheme *multicast_scheme_at(size_t index)
 
 weft_info weft_scheme_info(size_t index)
 {
-    if (index >= G_N_ELEMENTS(schemes))
-        return (weft_info){0};
-    return (weft_info){schemes[index]->name, schemes[index]->summary};
+    const struct multicast_scheme *scheme = multicast_scheme_at(index);
+    return scheme ? (weft_info){scheme->name, scheme->summary} : (weft_info){0};
 }
 
 weft_status plan_add_worm(weft_multicast *plan, uint32_t group, uint32_t step, uint32_t source,
@@ -55,32 +54,37 @@ void plan_refuse(weft_multicast *plan, const char *format, ...)
     error_set(plan->problem, WEFT_INFEASIBLE, "%s", text);
 }
 
-weft_status plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t length,
-                        weft_error *error)
+void plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t length)
 {
     plan->verdict.deadlock_free = WEFT_REFUTED;
     plan->verdict.method = "packets can hold a cycle of resources, each waiting for the next";
-    plan->verdict.cycle = pool_copy(&plan->memory, cycle, length, sizeof *cycle);
+    plan->verdict.cycle = cycle;
     plan->verdict.cycle_length = length;
-    return plan->verdict.cycle ? WEFT_OK : weft_out_of_memory(error);
 }
 
-weft_status plan_conclude(weft_multicast *plan, const multicast_proof *proof, weft_error *error)
+void plan_conclude(weft_multicast *plan, const struct multicast_proof *proof)
 {
-    const weft_resource *first = proof->cycle.items;
+    const weft_resource *first = proof->cycle;
     if (first && first->hop.channel != WEFT_NONE)
         plan_refuse(plan,
                     "multicast and unicast together have a cycle of %zu dependencies, through port "
                     "%u of '%s' on VC %u" REMEDY "try another --engine",
-                    proof->cycle.count, plan->network->channels[first->hop.channel].from_port,
+                    proof->cycle_length, plan->network->channels[first->hop.channel].from_port,
                     weft_vertex_name(plan->network, first->vertex), first->hop.vc);
     else if (proof->deadlock_free != WEFT_PROVEN)
         plan_refuse(plan, "%s", proof->method);
-    if (proof->deadlock_free == WEFT_REFUTED)
-        return plan_refute(plan, proof->cycle.items, proof->cycle.count, error);
     plan->verdict.deadlock_free = proof->deadlock_free;
-    plan->verdict.method = pool_string(&plan->memory, proof->method);
-    return plan->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+    plan->verdict.method = proof->method;
+    if (proof->deadlock_free == WEFT_REFUTED)
+        plan_refute(plan, proof->cycle, proof->cycle_length);
+}
+
+weft_status plan_progress(const weft_multicast *plan, uint32_t group, weft_error *error)
+{
+    double done = (double)group / plan->groups->list.count;
+    return context_progress(plan->options.context, "planning multicast", done)
+               ? WEFT_OK
+               : weft_interrupted(error);
 }
 
 void plan_miss(weft_multicast *plan, const weft_group *group, uint32_t member)
@@ -99,44 +103,6 @@ void plan_miss(weft_multicast *plan, const weft_group *group, uint32_t member)
     else
         plan_refuse(plan, "'%s', a member of group '%s', cannot be reached from '%s'", name,
                     group->name, weft_vertex_name(network, group->source));
-}
-
-static void refuse_unsafe_unicast(weft_multicast *plan)
-{
-    const weft_verdict *unicast = &plan->table->proof.verdict;
-    if (unicast->deadlock_free == WEFT_REFUTED)
-        plan_refuse(plan,
-                    "the unicast routes can deadlock on their own" REMEDY "try another --engine");
-    else if (unicast->deadlock_free == WEFT_UNPROVEN)
-        plan_refuse(plan, "the unicast routes are not proven free of deadlock" REMEDY
-                          "try another --engine");
-}
-
-static void refuse_lost_unicast(weft_multicast *plan)
-{
-    const weft_verdict *unicast = &plan->table->proof.verdict;
-    plan->safe_in_itself = !plan->problem;
-    if (!unicast->safe)
-        plan_refuse(plan, "%" PRIu64 " of the unicast routes do not arrive",
-                    unicast->unreachable + unicast->other_unreachable);
-}
-
-/* A vertex starts its worms one after another, once it has the message. */
-static weft_status count_startups(weft_multicast *plan, weft_error *error)
-{
-    g_autofree unsigned *chain = g_try_new0(unsigned, plan->network->vertex_count + 1);
-    if (!chain)
-        return weft_out_of_memory(error);
-    for (size_t w = 0; w < plan->worms.count; w++) {
-        const weft_worm *worm = &plan->worms.items[w];
-        unsigned length = chain[worm->source] = worm->number ? chain[worm->source] + 1 : 1;
-        plan->verdict.startups = MAX(plan->verdict.startups, length);
-        for (size_t i = 0; i < worm->hop_count; i++) {
-            if (worm->hops[i].delivers)
-                chain[plan->network->channels[worm->hops[i].hop.channel].to] = length;
-        }
-    }
-    return WEFT_OK;
 }
 
 /* Puts the figures of the routers that the proof is about before the scheme's own conditions, and
@@ -159,43 +125,30 @@ static weft_status assume_routers(weft_multicast *plan, weft_error *error)
     return WEFT_OK;
 }
 
+/* A vertex starts its worms one after another, once it has the message. */
 static weft_status measure(weft_multicast *plan, weft_error *error)
 {
     weft_multicast_verdict *verdict = &plan->verdict;
     AUTO_VECTOR VECTOR(uint32_t) depths = {0};
+    g_autofree unsigned *chain = g_try_new0(unsigned, plan->network->vertex_count + 1);
     verdict->worms = plan->worms.count;
     for (size_t w = 0; w < plan->worms.count; w++) {
         const weft_worm *worm = &plan->worms.items[w];
-        if (!vector_reserve(&depths, worm->hop_count))
+        if (!chain || !vector_reserve(&depths, worm->hop_count))
             return weft_out_of_memory(error);
+        unsigned startups = chain[worm->source] = worm->number ? chain[worm->source] + 1 : 1;
+        verdict->startups = MAX(verdict->startups, startups);
         verdict->steps = MAX(verdict->steps, worm->step);
         verdict->channels += worm->hop_count;
         for (size_t i = 0; i < worm->hop_count; i++) {
             uint32_t after = worm->hops[i].after;
             depths.items[i] = after == WEFT_NONE ? 1 : depths.items[after] + 1;
             verdict->longest = MAX(verdict->longest, depths.items[i]);
+            if (worm->hops[i].delivers)
+                chain[plan->network->channels[worm->hops[i].hop.channel].to] = startups;
         }
     }
     return WEFT_OK;
-}
-
-static weft_multicast *create(const weft_table *table, const weft_groups *groups,
-                              const struct multicast_scheme *scheme, size_t ejection)
-{
-    weft_multicast *plan = g_new(weft_multicast, 1);
-    *plan = (weft_multicast){table->network, table, groups, scheme};
-    plan->verdict = (weft_multicast_verdict){
-        .deadlock_free = table->proof.verdict.deadlock_free,
-        .method = table->proof.verdict.method,
-        .assumes = scheme->assumes,
-        .scheme = scheme->name,
-        .switching = scheme->switching,
-        .ejection = ejection ? ejection : scheme->ejection,
-        .vcs = unicast_vcs(table),
-        .shared_vc = WEFT_NONE,
-        .groups = groups->list.count,
-    };
-    return plan;
 }
 
 static weft_status choose_switching(weft_multicast *plan, weft_error *error)
@@ -213,17 +166,27 @@ static weft_status choose_switching(weft_multicast *plan, weft_error *error)
     return WEFT_OK;
 }
 
-static void refuse_excess_classes(weft_multicast *plan)
+/* The problems that any scheme can have, the gravest first. */
+static void refuse_for_table(weft_multicast *plan)
 {
+    const weft_verdict *unicast = &plan->table->proof.verdict;
     size_t budget = plan->options.vcs;
+    if (unicast->deadlock_free != WEFT_PROVEN)
+        plan_refuse(plan, "the unicast routes %s" REMEDY "try another --engine",
+                    unicast->deadlock_free == WEFT_REFUTED ? "can deadlock on their own"
+                                                           : "are not proven free of deadlock");
     if (budget && unicast_vcs(plan->table) > budget)
         plan_refuse(plan,
                     "unicast alone takes %u VC classes, but the budget is %zu" REMEDY
                     "raise it, or choose a routing that needs fewer, such as --engine general",
                     unicast_vcs(plan->table), budget);
-    else if (budget && plan->verdict.vcs > budget)
+    if (budget && plan->verdict.vcs > budget)
         plan_refuse(plan, "the plan takes %u VC classes, but the budget is %zu" REMEDY "raise it",
                     plan->verdict.vcs, budget);
+    plan->safe_in_itself = !plan->problem;
+    if (!unicast->safe)
+        plan_refuse(plan, "%" PRIu64 " of the unicast routes do not arrive",
+                    unicast->unreachable + unicast->other_unreachable);
 }
 
 weft_status weft_multicast_plan(const weft_table *table, const weft_groups *groups,
@@ -238,20 +201,27 @@ weft_status weft_multicast_plan(const weft_table *table, const weft_groups *grou
     if (groups->network != table->network)
         return weft_fail(error, WEFT_INVALID, "the groups and the table are of different networks");
 
-    g_autoptr(weft_multicast) made = create(table, groups, schemes[scheme], chosen.ejection);
-    made->options = chosen;
+    g_autoptr(weft_multicast) made = g_new(weft_multicast, 1);
+    *made = (weft_multicast){table->network, table, groups, schemes[scheme], .options = chosen};
+    made->verdict = (weft_multicast_verdict){
+        .deadlock_free = table->proof.verdict.deadlock_free,
+        .method = table->proof.verdict.method,
+        .assumes = made->scheme->assumes,
+        .scheme = made->scheme->name,
+        .ejection = chosen.ejection ? chosen.ejection : made->scheme->ejection,
+        .vcs = unicast_vcs(table),
+        .shared_vc = WEFT_NONE,
+        .groups = groups->list.count,
+    };
     TRY(choose_switching(made, error));
     if (table->proof.verdict.deadlock_free == WEFT_PROVEN) {
-        TRY(made->scheme->plan(made, chosen.context, error));
+        TRY(made->scheme->plan(made, error));
         TRY(measure(made, error));
-        TRY(count_startups(made, error));
         if (made->scheme->prove)
-            TRY(made->scheme->prove(made, chosen.context, error));
+            TRY(made->scheme->prove(made, error));
     }
     TRY(assume_routers(made, error));
-    refuse_unsafe_unicast(made);
-    refuse_excess_classes(made);
-    refuse_lost_unicast(made);
+    refuse_for_table(made);
     made->verdict.problem = made->problem ? made->problem->message : NULL;
     made->verdict.safe = !made->problem;
     *plan = g_steal_pointer(&made);

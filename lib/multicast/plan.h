@@ -23,9 +23,9 @@ struct multicast_scheme {
     const struct path_scheme *path; /* NULL unless its worms are paths */
     /** Adds the worms of every group in order. The table's own routes are proven free of deadlock.
      */
-    weft_status (*plan)(weft_multicast *plan, const weft_context *context, weft_error *error);
+    weft_status (*plan)(weft_multicast *plan, weft_error *error);
     /** Fills in the rest of the verdict. NULL if `plan` has. */
-    weft_status (*prove)(weft_multicast *plan, const weft_context *context, weft_error *error);
+    weft_status (*prove)(weft_multicast *plan, weft_error *error);
 };
 
 extern const struct multicast_scheme tree_scheme, unicast_scheme, binomial_scheme;
@@ -86,19 +86,21 @@ static inline unsigned plan_last_vc(const weft_multicast *plan)
 weft_status plan_add_worm(weft_multicast *plan, uint32_t group, uint32_t step, uint32_t source,
                           const worm_hops *hops, weft_error *error);
 
+/** Reports progress before a group is planned, and fails if the caller wants to stop. */
+weft_status plan_progress(const weft_multicast *plan, uint32_t group, weft_error *error);
+
 /** Records that a member gets no copy. */
 void plan_miss(weft_multicast *plan, const weft_group *group, uint32_t member);
 
 /** Makes the plan unsafe. The first reason is kept, and may have a REMEDY. */
 void plan_refuse(weft_multicast *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/** Gives the verdict a copy of a counter-example. */
-weft_status plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t length,
-                        weft_error *error);
+/** Gives the verdict a counter-example, from the plan's memory. */
+void plan_refute(weft_multicast *plan, const weft_resource *cycle, size_t length);
 
 /** Gives the verdict a proof's conclusion, and its cycle if that refutes the plan. Unless it is
  * proven, the plan is refused. */
-weft_status plan_conclude(weft_multicast *plan, const multicast_proof *proof, weft_error *error);
+void plan_conclude(weft_multicast *plan, const struct multicast_proof *proof);
 
 /** The rules of the plan's worms as they stand, for the prover. */
 struct copy_rules plan_rules(const weft_multicast *plan);

@@ -4,22 +4,7 @@
 #include "base/search.h"
 #include "multicast/plan.h"
 
-#include <stdlib.h>
-
 typedef VECTOR(struct copy_rule) rule_list;
-
-static uint64_t ports_key(const struct copy_rule *rule)
-{
-    return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 |
-           (uint64_t)rule->out_port << 16 | rule->out_vc;
-}
-
-static int compare_rules(const void *left, const void *right)
-{
-    const struct copy_rule *a = left, *b = right;
-    ORDER_BY(a->vertex, b->vertex);
-    return THREE_WAY(ports_key(a), ports_key(b));
-}
 
 /* The rule that delivers what comes in on an input. */
 static struct copy_rule rule_at(const weft_worm *worm, uint32_t vertex, unsigned port, unsigned vc)
@@ -122,7 +107,7 @@ weft_status plan_visit_rules(const weft_multicast *plan, bool sorted, copy_rule_
         if (plan->tokens)
             require_token(plan->tokens, w, &rules);
         if (sorted || shared)
-            qsort(rules.items, rules.count, sizeof *rules.items, compare_rules);
+            qsort(rules.items, rules.count, sizeof *rules.items, compare_copy_rules);
         if (shared)
             visit_shared_rules(plan->network, &rules, visit, data);
         for (size_t i = 0; !shared && i < rules.count; i++)

@@ -4,6 +4,7 @@
 #define WEFT_MULTICAST_RULES_H
 
 #include "base/names.h"
+#include "base/search.h"
 
 /** At `vertex`, a packet of this group's worm that came in on `in_port` and `in_vc` is copied to
  * `out_port` and `out_vc`. Port 0 is the vertex's own endpoint, and as an output its VC is a class
@@ -13,6 +14,33 @@ struct copy_rule {
     uint16_t in_port, in_vc, out_port, out_vc;
     uint32_t token;
 };
+
+static inline uint64_t rule_input_key(const struct copy_rule *rule)
+{
+    return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 | rule->worm;
+}
+
+/** Orders rules by group, vertex, input and worm. Inline, since every hop of every packet that is
+ * followed searches with it. */
+static inline int compare_rule_inputs(const void *left, const void *right)
+{
+    const struct copy_rule *a = left, *b = right;
+    ORDER_BY(a->group, b->group);
+    ORDER_BY(a->vertex, b->vertex);
+    return THREE_WAY(rule_input_key(a), rule_input_key(b));
+}
+
+/** The same, and then by step and output. */
+static inline int compare_copy_rules(const void *left, const void *right)
+{
+    const struct copy_rule *a = left, *b = right;
+    int order = compare_rule_inputs(a, b);
+    if (order)
+        return order;
+    ORDER_BY(a->step, b->step);
+    ORDER_BY(a->out_port, b->out_port);
+    return THREE_WAY(a->out_vc, b->out_vc);
+}
 
 typedef void copy_rule_visitor(void *data, const struct copy_rule *rule);
 
@@ -30,7 +58,7 @@ struct copy_rules {
                          weft_error *error);
     const void *source;
     const name_table *groups;
-    /** Every worm is an ordinary packet, on a route that unicast's own proof covers. */
+    /** Every worm is an ordinary packet, with no token, on a route that unicast's proof covers. */
     bool all_unicast;
 
     unsigned vcs; /* the classes, unicast's included */

@@ -226,6 +226,36 @@ static void test_token_holders_wait_for_nobody(void)
     assert_unproven(WEFT_JSON(1, "verify", "mesh(3)", "."), "takes a hop twice");
 }
 
+/* On a line of nodes, g takes the token at 0 and then needs the hop to 1. Worm h can hold that hop,
+ * and needs the token to go on. Both keep to unicast's routes, and neither branches. */
+static void test_waits_for_tokens_always_count(void)
+{
+    WEFT_JSON(0, "route", "mesh(3)", "-o", "routes.csv");
+    static const char *const routers[] = {"unicast,wormhole", "binomial", "tree,cut-through", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(routers); i++) {
+        g_autofree char *text =
+            g_strdup_printf(HEADER "g,1,0,0,0,0,1,0,t,%s\ng,1,0,1,2,0,0,0,t\n"
+                                   "h,1,0,0,0,0,1,0\nh,1,0,1,2,0,1,0,t\nh,1,0,2,2,0,0,0,t\n",
+                            routers[i]);
+        scratch_file("multicast.csv", text);
+        assert_unproven(WEFT_JSON(1, "verify", "mesh(3)", "."), "token");
+        assert_unproven(WEFT_JSON(1, "verify", "mesh(3)", ".", "--switching", "cut-through"),
+                        "token");
+    }
+}
+
+/* Two worms that leave a copy at one router, and go on by one hop, would deadlock if one took the
+ * hop first and the other the ejection channel. */
+static void test_order_of_requests_is_assumed(void)
+{
+    WEFT_JSON(0, "route", "mesh(3)", "-o", "routes.csv");
+    scratch_file("multicast.csv", HEADER "g,1,0,0,0,0,1,1,,,wormhole\ng,1,0,1,2,1,0,0\n"
+                                         "g,1,0,1,2,1,1,1\ng,1,0,2,2,1,0,0\n");
+    struct outcome outcome = WEFT("verify", "mesh(3)", ".", "--json");
+    assert_exits(outcome, 0, "");
+    assert_contains(outcome.out, "before it asks for its next hop");
+}
+
 /* The file's word for its scheme is not taken. */
 static void test_added_branch(void)
 {
@@ -284,6 +314,8 @@ int main(int count, char **words)
     g_test_add_func("/prover/tampering", test_tampering);
     g_test_add_func("/prover/token-forest", test_token_forest);
     g_test_add_func("/prover/token-holders", test_token_holders_wait_for_nobody);
+    g_test_add_func("/prover/waits-for-tokens", test_waits_for_tokens_always_count);
+    g_test_add_func("/prover/order-of-requests", test_order_of_requests_is_assumed);
     g_test_add_func("/prover/added-branch", test_added_branch);
     g_test_add_func("/prover/false-unicast", test_false_unicast);
     g_test_add_func("/prover/bad-cells", test_bad_cells);

@@ -230,7 +230,7 @@ static void test_proof_finds_cycle(void)
     struct replay found = replay(network, table, groups, csv);
     g_assert_true(found.exact);
     g_assert_false(found.acyclic);
-    assert_ok(plan->scheme->prove(plan, NULL, &error));
+    assert_ok(plan->scheme->prove(plan, &error));
     g_assert_cmpint(plan->verdict.deadlock_free, ==, WEFT_REFUTED);
     assert_contains(plan->problem->message, "a cycle of 4 dependencies");
 }

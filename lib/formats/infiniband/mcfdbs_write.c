@@ -5,8 +5,6 @@
 #include "formats/infiniband/mcfdbs.h"
 #include "multicast/plan.h"
 
-#include <stdlib.h>
-
 struct mask_bit {
     uint32_t vertex;
     uint16_t group, port;
@@ -55,14 +53,12 @@ static bool list_bits(const weft_network *fabric, const weft_worm *worm, mask_bi
     return true;
 }
 
-static uint64_t bit_key(const struct mask_bit *bit)
-{
-    return (uint64_t)bit->vertex << 32 | (uint64_t)bit->group << 16 | bit->port;
-}
-
 static int compare_bits(const void *left, const void *right)
 {
-    return THREE_WAY(bit_key(left), bit_key(right));
+    const struct mask_bit *a = left, *b = right;
+    ORDER_BY(a->vertex, b->vertex);
+    ORDER_BY(a->group, b->group);
+    return THREE_WAY(a->port, b->port);
 }
 
 static void write_bits(const weft_network *fabric, const mask_bits *bits, FILE *stream)

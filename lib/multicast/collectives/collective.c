@@ -1,6 +1,5 @@
 /* Planning a collective: its members, its root, its two trees and their VCs. */
 #include "base/adjacency.h"
-#include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
 #include "multicast/collectives/search.h"
@@ -78,18 +77,6 @@ static weft_status list_members(weft_collective *plan, const weft_collective_opt
     return WEFT_OK;
 }
 
-static weft_status mark_root(const weft_network *network, uint32_t root, bool *candidates,
-                             weft_error *error)
-{
-    TRY(check_vertex(network, root, error));
-    if (!is_router(network, root))
-        return weft_fail(error, WEFT_INVALID,
-                         "'%s' is a host, which combines nothing; the root is a switch or a node",
-                         weft_vertex_name(network, root));
-    candidates[root] = true;
-    return WEFT_OK;
-}
-
 /* `tasks` is by direction. */
 static weft_status choose_root(weft_collective *plan, const weft_collective_options *options,
                                const struct tree_task *tasks, weft_error *error)
@@ -97,16 +84,19 @@ static weft_status choose_root(weft_collective *plan, const weft_collective_opti
     const weft_network *network = plan->network;
     g_auto(pool) scratch = {0};
     bool *candidates = NULL;
-    if (options->root != WEFT_NONE || options->source != WEFT_NONE) {
+    uint32_t given = options->root != WEFT_NONE ? options->root : options->source;
+    if (given != WEFT_NONE) {
+        TRY(check_vertex(network, given, error));
+        if (given == options->root && !is_router(network, given))
+            return weft_fail(
+                error, WEFT_INVALID,
+                "'%s' is a host, which combines nothing; the root is a switch or a node",
+                weft_vertex_name(network, given));
         if (!(candidates = pool_new(&scratch, bool, network->vertex_count)))
             return weft_out_of_memory(error);
-        if (options->root != WEFT_NONE)
-            TRY(mark_root(network, options->root, candidates, error));
-        else if (is_router(network, options->source))
-            candidates[options->source] = true;
-        else
-            FOR_EACH_OUTPUT (c, network, options->source)
-                candidates[network->channels[c].to] = true;
+        candidates[given] = true;
+        FOR_EACH_OUTPUT (c, network, given)
+            candidates[network->channels[c].to] |= !is_router(network, given);
     }
     bool outward = plan->operation == BROADCAST;
     return collective_find_root(&tasks[outward], &tasks[!outward], candidates, &plan->summary.root,

@@ -2,31 +2,17 @@
  * packets reach. What a file says of its routers is a premise of the proof, and nothing more. */
 #include "multicast/proofs/audit.h"
 
-#include "base/context.h"
 #include "base/error.h"
 #include "base/lookup.h"
 #include "multicast/proofs/assumptions.h"
 #include "multicast/schemes/paths.h"
 #include "routing/switching.h"
 
-#include <stdlib.h>
-
 void copy_table_clear(copy_table *copies)
 {
     names_clear(&copies->names);
     g_free(copies->rules.items);
     g_free(copies->token_parents.items);
-}
-
-static uint64_t output_key(const struct copy_rule *rule)
-{
-    return (uint64_t)rule->step << 32 | (uint64_t)rule->out_port << 16 | rule->out_vc;
-}
-
-static int compare_rules(const void *left, const void *right)
-{
-    int order = compare_rule_inputs(left, right);
-    return order ? order : THREE_WAY(output_key(left), output_key(right));
 }
 
 /* A group has the multicast LID that its name gives, or else the one of its place in the list. */
@@ -137,17 +123,18 @@ static weft_status guess_layouts(struct table_audit *audit, weft_error *error)
 }
 
 static weft_status list_assumptions(struct table_audit *audit, const struct copy_rules *rules,
-                                    weft_error *error)
+                                    const struct ejection_layout *layout, weft_error *error)
 {
     const char *const **list = &audit->result.assumes;
     bool cut_through = !rules->wormhole && !rules->all_unicast;
-    bool guessed = rules->layouts_are_guesses && audit->proof.layout;
+    bool guessed = rules->layouts_are_guesses && layout;
     const char *own[] = {
         cut_through ? "cut-through switching: an output is granted only when the next buffer has "
                       "room for the packet"
                     : NULL,
         cut_through ? "a packet never holds one output while it waits for another" : NULL,
-        guessed && audit->proof.layout->classes > 1
+        guessed ? EJECTION_COMES_FIRST : NULL,
+        guessed && layout->classes > 1
             ? "each input has one ejection channel that its packets take, by port or as "
               "the scheme that made the tables gives it"
             : NULL,
@@ -191,13 +178,14 @@ static weft_status prove(struct table_audit *audit, const struct stated_routers 
         qsort(audit->reached.items, audit->reached.count, sizeof *audit->reached.items,
               compare_worms);
 
-    TRY(multicast_prove(audit->table, &rules, true, audit->context, &audit->proof, error));
-    audit->result.deadlock_free = audit->proof.deadlock_free;
-    audit->result.method = audit->proof.method;
-    audit->result.cycle = audit->proof.cycle.items;
-    audit->result.cycle_groups = audit->proof.cycle_groups;
-    audit->result.cycle_length = audit->proof.cycle.count;
-    return list_assumptions(audit, &rules, error);
+    struct multicast_proof proof;
+    TRY(multicast_prove(audit->table, &rules, true, audit->context, &audit->memory, &proof, error));
+    audit->result.deadlock_free = proof.deadlock_free;
+    audit->result.method = proof.method;
+    audit->result.cycle = proof.cycle;
+    audit->result.cycle_groups = proof.cycle_groups;
+    audit->result.cycle_length = proof.cycle_length;
+    return list_assumptions(audit, &rules, proof.layout, error);
 }
 
 weft_status audit_copies(const weft_table *table, copy_table *copies,
@@ -208,7 +196,8 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
     if (groups && groups->network != table->network && groups->network != table->design)
         return weft_fail(error, WEFT_INVALID, "the groups and the table are of different networks");
     struct stated_routers routers = copies->routers;
-    size_t switching = options->ejection ? WORMHOLE : CUT_THROUGH;
+    bool has_tokens = copies->token_parents.count;
+    size_t switching = options->ejection || has_tokens ? WORMHOLE : CUT_THROUGH;
     if (options->switching || options->ejection)
         routers.switching = options->switching;
     if (routers.switching)
@@ -228,9 +217,9 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
     result->vcs = count_vcs(made);
     if (made->copies.rules.count)
         qsort(made->copies.rules.items, made->copies.rules.count, sizeof(struct copy_rule),
-              compare_rules);
+              compare_copy_rules);
     TRY(match_groups(made, groups, error));
-    made->all_unicast = routers.scheme && routers.scheme->kind == UNICAST_WORMS;
+    made->all_unicast = routers.scheme && routers.scheme->kind == UNICAST_WORMS && !has_tokens;
     TRY(audit_deliveries(made, error));
     TRY(prove(made, &routers, switching, error));
     result->faults = made->faults.items;
@@ -249,7 +238,6 @@ void weft_multicast_audit_destroy(weft_multicast_audit *audit)
     g_free(whole->faults.items);
     g_free(whole->reached.items);
     g_free(whole->layouts.items);
-    multicast_proof_clear(&whole->proof);
     pool_clear(&whole->memory);
     g_free(whole);
 }

@@ -51,7 +51,6 @@ struct table_audit {
     VECTOR(struct reached_input) reached;
     bool all_unicast; /* as in copy_rules */
     VECTOR(struct ejection_layout) layouts;
-    multicast_proof proof;
     pool memory;
 };
 
@@ -63,20 +62,5 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
 /** Follows a packet from every sender through the sorted rules, and fills in the senders, the
  * faults and the inputs reached. It clears `all_unicast` unless that is true. */
 weft_status audit_deliveries(struct table_audit *audit, weft_error *error);
-
-static inline uint64_t rule_input_key(const struct copy_rule *rule)
-{
-    return (uint64_t)rule->in_port << 48 | (uint64_t)rule->in_vc << 32 | rule->worm;
-}
-
-/** Orders rules by group, vertex, input and worm. Inline, since every hop of every packet that is
- * followed searches with it. */
-static inline int compare_rule_inputs(const void *left, const void *right)
-{
-    const struct copy_rule *a = left, *b = right;
-    ORDER_BY(a->group, b->group);
-    ORDER_BY(a->vertex, b->vertex);
-    return THREE_WAY(rule_input_key(a), rule_input_key(b));
-}
 
 #endif

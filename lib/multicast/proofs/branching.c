@@ -9,8 +9,6 @@
 #include "base/search.h"
 #include "multicast/schemes/tree.h"
 
-#include <stdlib.h>
-
 enum {
     LONGEST_RING = 3,
     WORMS_TRIED = 64,
@@ -142,7 +140,9 @@ static void append_wait(GString *text, const weft_multicast *plan, const struct 
 
 static weft_status report(weft_multicast *plan, const struct ring_search *search, weft_error *error)
 {
-    weft_resource cycle[LONGEST_RING];
+    weft_resource *cycle = pool_new(&plan->memory, weft_resource, search->length);
+    if (!cycle)
+        return weft_out_of_memory(error);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < search->length; i++) {
         const struct worm_branch *held = search->held[i];
@@ -154,7 +154,8 @@ static weft_status report(weft_multicast *plan, const struct ring_search *search
                 "trees can deadlock under wormhole switching: at '%s', %s" REMEDY
                 "try --switching cut-through, or --tokens on a tree of switches",
                 weft_vertex_name(plan->network, search->first->vertex), text->str);
-    return plan_refute(plan, cycle, search->length, error);
+    plan_refute(plan, cycle, search->length);
+    return WEFT_OK;
 }
 
 /* Refutes `plan` if the worms of `tried` can form a ring. */
@@ -178,8 +179,7 @@ static weft_status seek_ring(weft_multicast *plan, const weft_multicast *tried, 
 }
 
 /* From the first few endpoints, and from others spread over the rest. */
-static weft_status try_broadcasts(weft_multicast *plan, const weft_context *context,
-                                  weft_error *error)
+static weft_status try_broadcasts(weft_multicast *plan, weft_error *error)
 {
     const weft_network *network = plan->network;
     g_autoptr(weft_groups) groups = weft_groups_create(network);
@@ -192,7 +192,7 @@ static weft_status try_broadcasts(weft_multicast *plan, const weft_context *cont
         seen++;
     }
     weft_multicast_options options = WEFT_MULTICAST_OPTIONS_INIT;
-    options.context = context;
+    options.context = plan->options.context;
     options.ejection = plan->verdict.ejection;
     g_autoptr(weft_multicast) broadcasts = NULL;
     TRY(weft_multicast_plan(plan->table, groups, &options, &broadcasts, error));
@@ -207,13 +207,12 @@ bool trees_can_branch(const weft_network *network)
     return count > 2;
 }
 
-weft_status refuse_wormhole_trees(weft_multicast *plan, const weft_context *context,
-                                  weft_error *error)
+weft_status refuse_wormhole_trees(weft_multicast *plan, weft_error *error)
 {
     plan->verdict.deadlock_free = WEFT_UNPROVEN;
     TRY(seek_ring(plan, plan, 2, error));
     if (plan->verdict.deadlock_free == WEFT_UNPROVEN)
-        TRY(try_broadcasts(plan, context, error));
+        TRY(try_broadcasts(plan, error));
     plan->verdict.method = "a search for worms that wait for one another's branches at a router";
     plan_refuse(
         plan,

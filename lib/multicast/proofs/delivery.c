@@ -4,7 +4,6 @@
  * a second copy, and ends any loop. */
 #include "base/context.h"
 #include "base/error.h"
-#include "base/search.h"
 #include "multicast/proofs/audit.h"
 #include "multicast/schemes/route.h"
 

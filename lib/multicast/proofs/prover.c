@@ -15,8 +15,9 @@
 typedef struct multicast_prover {
     const weft_table *table;
     const struct copy_rules *rules;
-    multicast_proof *proof;
-    dependencies *graph;
+    struct multicast_proof *proof;
+ pool *owner; /* of the proof */
+ dependencies *graph;
     struct wormhole_check worms;
     unsigned lowest_vc; /* that a rule sends on */
     /* Rules of one input come in runs, and finding its channel takes a search. */
@@ -39,14 +40,6 @@ static void multicast_prover_clear(multicast_prover *p)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(multicast_prover, multicast_prover_clear)
-
-void multicast_proof_clear(multicast_proof *proof)
-{
-    g_free(proof->method);
-    g_free(proof->cycle.items);
-    g_free(proof->cycle_groups);
-    *proof = (multicast_proof){0};
-}
 
 static inline weft_hop input_hop(multicast_prover *p, const struct copy_rule *rule)
 {
@@ -172,7 +165,7 @@ static void name_group(void *data, const struct copy_rule *rule)
 
 static weft_status name_cycle_groups(multicast_prover *p, weft_error *error)
 {
-    const char **groups = p->proof->cycle_groups = g_try_new0(const char *, p->cycle.count);
+    const char **groups = p->proof->cycle_groups = pool_new(p->owner, const char *, p->cycle.count);
     p->place_of = pool_new(&p->memory, uint32_t, p->hops);
     if (!groups || !p->place_of)
         return weft_out_of_memory(error);
@@ -188,19 +181,19 @@ static weft_status name_cycle_groups(multicast_prover *p, weft_error *error)
     return p->rules->visit(p->rules->source, name_group, p, error);
 }
 
-static void conclude(multicast_proof *proof, weft_proof verdict, const char *method)
+static void conclude(struct multicast_proof *proof, weft_proof verdict, const char *method)
 {
     proof->deadlock_free = verdict;
-    proof->method = g_strdup(method);
+    proof->method = method;
 }
 
 /* A packet with a choice may be able to leave a cycle. And a proof by escape channels records only
  * some of unicast's waits, so it says nothing of worms among them. */
 static void judge(const multicast_prover *p)
 {
-    multicast_proof *proof = p->proof;
+    struct multicast_proof *proof = p->proof;
     const struct copy_rules *rules = p->rules;
-    bool meets_unicast = p->lowest_vc < unicast_vcs(p->table), has_cycle = proof->cycle.count;
+    bool meets_unicast = p->lowest_vc < unicast_vcs(p->table), has_cycle = proof->cycle;
     if (has_cycle && meets_unicast && p->table->proof.verdict.adaptive)
         conclude(proof, WEFT_UNPROVEN,
                  "there is a cycle, which adaptive unicast may be able to leave");
@@ -213,11 +206,13 @@ static void judge(const multicast_prover *p)
                      ? "worms that deliver on their way have a cycle through ejection channels"
                      : "the channel dependencies of multicast and unicast have a cycle");
     else if (p->worms.fault)
-        conclude(proof, WEFT_UNPROVEN, p->worms.fault);
+        conclude(proof, WEFT_UNPROVEN, pool_string(p->owner, p->worms.fault));
+    else if (!rules->wormhole && rules->token_parents)
+        conclude(proof, WEFT_UNPROVEN, "packets wait for tokens, which are proven safe only under wormhole switching");
     else if (rules->wormhole && meets_unicast && p->table->proof.escape_ranks)
         conclude(proof, WEFT_UNPROVEN,
                  "unicast's proof by escape channels does not cover these worms");
-    else if (rules->wormhole && rules->token_parents)
+    else if (rules->token_parents)
         conclude(proof, WEFT_PROVEN,
                  "worms branch only with a token that gives them their channels to themselves, and "
                  "all other dependencies are acyclic");
@@ -227,17 +222,17 @@ static void judge(const multicast_prover *p)
 }
 
 weft_status multicast_prove(const weft_table *table, const struct copy_rules *rules,
-                            bool name_groups, const weft_context *context, multicast_proof *proof,
+                            bool name_groups, const weft_context *context, pool *owner, struct multicast_proof *proof,
                             weft_error *error)
 {
-    multicast_proof_clear(proof);
+    *proof = (struct multicast_proof){0};
     if (rules->all_unicast || table->proof.verdict.deadlock_free != WEFT_PROVEN) {
         conclude(proof, table->proof.verdict.deadlock_free, table->proof.verdict.method);
         return WEFT_OK;
     }
     if (!context_progress(context, "proving multicast", 0))
         return weft_interrupted(error);
-    g_auto(multicast_prover) p = {table, rules, proof, .lowest_vc = UINT_MAX,
+    g_auto(multicast_prover) p = {table, rules, proof, owner, .lowest_vc = UINT_MAX,
                                   .last_vertex = WEFT_NONE};
     TRY(dependencies_create(table->network, rules->vcs, NULL, context, &p.graph, error));
     p.hops = hop_count(p.graph);
@@ -247,12 +242,13 @@ weft_status multicast_prove(const weft_table *table, const struct copy_rules *ru
     if (p.memory.failed)
         return weft_out_of_memory(error);
     TRY(find_cycle(&p, error));
-    for (size_t i = 0; i < p.cycle.count; i++) {
-        if (!vector_push(&proof->cycle, resource_of(&p, p.cycle.items[i])))
-            return weft_out_of_memory(error);
-    }
-    if (name_groups && proof->cycle.count)
+    proof->cycle_length = p.cycle.count;
+    if (p.cycle.count && !(proof->cycle = pool_new(owner, weft_resource, p.cycle.count)))
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < p.cycle.count; i++)
+        proof->cycle[i] = resource_of(&p, p.cycle.items[i]);
+    if (name_groups && proof->cycle)
         TRY(name_cycle_groups(&p, error));
     judge(&p);
-    return WEFT_OK;
+ return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
 }

@@ -34,16 +34,16 @@ static weft_status visit_turns(const void *source, copy_rule_visitor *visit, voi
     return WEFT_OK;
 }
 
-static bool holds_ejection(const multicast_proof *proof)
+static bool holds_ejection(const struct multicast_proof *proof)
 {
-    for (size_t i = 0; i < proof->cycle.count; i++) {
-        if (proof->cycle.items[i].hop.channel == WEFT_NONE)
+    for (size_t i = 0; i < proof->cycle_length; i++) {
+        if (proof->cycle[i].hop.channel == WEFT_NONE)
             return true;
     }
     return false;
 }
 
-static void refuse(const path_planner *planner, const multicast_proof *proof)
+static void refuse(const path_planner *planner, const struct multicast_proof *proof)
 {
     weft_multicast *plan = planner->plan;
     const char *name = plan->scheme->name;
@@ -72,8 +72,7 @@ static void refuse(const path_planner *planner, const multicast_proof *proof)
                     name, vcs);
 }
 
-weft_status choose_path_classes(path_planner *planner, const weft_context *context,
-                                weft_error *error)
+weft_status choose_path_classes(path_planner *planner, weft_error *error)
 {
     weft_multicast *plan = planner->plan;
     size_t most = planner->path->most_ejection;
@@ -85,19 +84,20 @@ weft_status choose_path_classes(path_planner *planner, const weft_context *conte
     /* A router that absorbs holds its ejection channel whatever the switching. */
     struct copy_rules rules = {visit_turns, planner, .wormhole = true, .layouts = layouts,
                                .layout_count = most};
-    g_auto(multicast_proof) proof = {0};
+    struct multicast_proof proof = {0};
     for (planner->vc = 0;; planner->vc++) {
         rules.vcs = plan->verdict.vcs = MAX(unicast_vcs(plan->table), planner->vc + 1);
-        TRY(multicast_prove(plan->table, &rules, false, context, &proof, error));
+        TRY(multicast_prove(plan->table, &rules, false, plan->options.context, &plan->memory,
+                            &proof, error));
         if (proof.deadlock_free == WEFT_PROVEN || planner->vc == plan_last_vc(plan))
             break;
     }
-    size_t usual = proof.cycle.count ? MIN(most, plan->scheme->ejection) : 1;
+    size_t usual = proof.cycle_length ? MIN(most, plan->scheme->ejection) : 1;
     plan->ejection = proof.layout ? *proof.layout : layouts[usual - 1];
     plan->verdict.ejection = MAX(plan->options.ejection, plan->ejection.classes);
     if (proof.deadlock_free != WEFT_PROVEN)
         refuse(planner, &proof);
-    TRY(plan_conclude(plan, &proof, error));
+    plan_conclude(plan, &proof);
     if (proof.deadlock_free == WEFT_PROVEN)
         plan->verdict.method = "the dependencies of unicast and of every turn that the scheme can "
                                "take, with ejection channels, are acyclic";

@@ -1,13 +1,10 @@
 #include "multicast/schemes/paths.h"
 
-#include "base/context.h"
 #include "base/error.h"
 #include "base/search.h"
 
-#include <stdlib.h>
-
 const char *const path_assumptions[] = {
-    "a worm that delivers on its way takes the ejection channel before it asks for its next hop",
+    EJECTION_COMES_FIRST,
     "every packet, unicast too, takes only an ejection channel of the class of its last hop",
     "endpoints always consume what arrives, also while they wait to send",
     "each VC class has buffers of its own on every channel",
@@ -106,6 +103,11 @@ static void list_stops(path_planner *planner, const weft_group *group)
 static weft_status plan_group(path_planner *planner, uint32_t index, weft_error *error)
 {
     const weft_group *group = weft_groups_at(planner->plan->groups, index);
+    if (is_shared(group))
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "%s needs a source, but group '%s' is shared" REMEDY
+                         "make a group for each source, or try --scheme tree",
+                         planner->plan->scheme->name, group->name);
     planner->group = index;
     planner->source = mesh_point(&planner->mesh, group->source);
     if (!planner->plan->network->vertices[group->source].failed)
@@ -116,19 +118,6 @@ static weft_status plan_group(path_planner *planner, uint32_t index, weft_error 
         uint32_t member = mesh_vertex(&planner->mesh, planner->stops[i].at);
         if (!holds_message(planner, member))
             plan_miss(planner->plan, group, member);
-    }
-    return WEFT_OK;
-}
-
-static weft_status check_request(const weft_multicast *plan, weft_error *error)
-{
-    for (size_t i = 0; i < plan->groups->list.count; i++) {
-        const weft_group *group = weft_groups_at(plan->groups, i);
-        if (is_shared(group))
-            return weft_fail(error, WEFT_UNSUPPORTED,
-                             "%s needs a source, but group '%s' is shared" REMEDY
-                             "make a group for each source, or try --scheme tree",
-                             plan->scheme->name, group->name);
     }
     return WEFT_OK;
 }
@@ -161,13 +150,12 @@ weft_status path_layout(const path_planner *planner, unsigned classes, pool *own
     return WEFT_OK;
 }
 
-weft_status plan_paths(weft_multicast *plan, const weft_context *context, weft_error *error)
+weft_status plan_paths(weft_multicast *plan, weft_error *error)
 {
     const weft_network *network = plan->network;
     g_auto(pool) scratch = {0};
     path_planner planner = {plan};
     TRY(path_find_bearings(&planner, network, plan->scheme, &scratch, error));
-    TRY(check_request(plan, error));
     planner.stops = pool_new(&scratch, struct path_stop, network->vertex_count);
     planner.holds = pool_new(&scratch, uint32_t, network->vertex_count);
     planner.hops.items = pool_new(&scratch, weft_worm_hop, network->vertex_count);
@@ -177,11 +165,9 @@ weft_status plan_paths(weft_multicast *plan, const weft_context *context, weft_e
     for (uint32_t c = 0; c < network->channel_count; c++)
         planner.carries_worms[c] =
             mesh_channel(&planner.mesh, network->channels[c].from, network->channels[c].to) == c;
-    TRY(choose_path_classes(&planner, context, error));
-    size_t count = plan->groups->list.count;
-    for (uint32_t group = 0; group < count; group++) {
-        if (!context_progress(context, "planning multicast", (double)group / count))
-            return weft_interrupted(error);
+    TRY(choose_path_classes(&planner, error));
+    for (uint32_t group = 0; group < plan->groups->list.count; group++) {
+        TRY(plan_progress(plan, group, error));
         TRY(plan_group(&planner, group, error));
     }
     return WEFT_OK;

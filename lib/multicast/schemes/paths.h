@@ -56,16 +56,17 @@ struct path_scheme {
     weft_status (*send)(path_planner *planner, weft_error *error);
 };
 
+#define EJECTION_COMES_FIRST                                                                       \
+    "a worm that delivers on its way takes the ejection channel before it asks for its next hop"
 extern const char *const path_assumptions[];
 
 /** Proves the plan's scheme and plans every group by it. The proof is linear in the network's size,
  * and a group costs a sort of its members and then its hops. */
-weft_status plan_paths(weft_multicast *plan, const weft_context *context, weft_error *error);
+weft_status plan_paths(weft_multicast *plan, weft_error *error);
 
 /** Chooses the planner's `vc` and the plan's ejection classes, and fills in the proof's part of the
  * verdict. None of that depends on the groups. */
-weft_status choose_path_classes(path_planner *planner, const weft_context *context,
-                                weft_error *error);
+weft_status choose_path_classes(path_planner *planner, weft_error *error);
 
 /** Fills in the planner's `path`, `mesh` and `bearings`. Fails as mesh_recognise() does. */
 weft_status path_find_bearings(path_planner *planner, const weft_network *network,

@@ -28,7 +28,6 @@ struct island_members {
 struct shared_planner {
     weft_multicast *plan;
     const weft_network *network;
-    const weft_context *context;
     struct up_down order;
     struct tiers tiers;
     tier_planner *tier_trees;       /* NULL unless the network is a tree of switches */
@@ -41,44 +40,35 @@ struct shared_planner {
     uint64_t rows; /* of all the groups so far */
     ranked_vertices members;
     worm_hops hops;
-    pool memory;
 };
 
-weft_status shared_planner_create(weft_multicast *plan, const weft_context *context,
-                                  shared_planner **planner, weft_error *error)
+weft_status shared_planner_create(weft_multicast *plan, pool *owner, shared_planner **planner,
+                                  weft_error *error)
 {
     uint32_t count = plan->network->vertex_count;
-    g_autoptr(shared_planner) made = g_new(shared_planner, 1);
-    *made = (shared_planner){.plan = plan, .network = plan->network, .context = context};
-    made->vertices = pool_new(&made->memory, struct shared_vertex, count);
-    made->islands = pool_new(&made->memory, struct island_members, count);
-    made->tree = pool_new(&made->memory, uint32_t, count);
-    made->climb = pool_new(&made->memory, uint32_t, count);
-    made->loads = pool_new(&made->memory, uint32_t, plan->network->channel_count);
-    if (made->memory.failed || !vector_reserve(&made->members, count) ||
-        !vector_reserve(&made->hops, count))
+    shared_planner start = {
+        .plan = plan,
+        .network = plan->network,
+        .vertices = pool_new(owner, struct shared_vertex, count),
+        .islands = pool_new(owner, struct island_members, count),
+        .tree = pool_new(owner, uint32_t, count),
+        .climb = pool_new(owner, uint32_t, count),
+        .loads = pool_new(owner, uint32_t, plan->network->channel_count),
+        .members.items = pool_new(owner, struct ranked_vertex, count),
+        .hops.items = pool_new(owner, weft_worm_hop, count),
+    };
+    shared_planner *made = *planner = pool_copy(owner, &start, 1, sizeof start);
+    if (owner->failed)
         return weft_out_of_memory(error);
-    TRY(up_down_find(plan->network, &made->memory, &made->order, error));
+    TRY(up_down_find(plan->network, owner, &made->order, error));
     /* The engine's own order gives longer trees, but they always fit on its first class. */
     if (plan->table->ranks && plan->options.vcs && plan->options.vcs <= unicast_vcs(plan->table))
         up_down_adopt(plan->network, plan->table->ranks, &made->order);
     else
-        TRY(tiers_find(plan->network, &made->memory, &made->tiers, error));
+        TRY(tiers_find(plan->network, owner, &made->tiers, error));
     if (made->tiers.of)
-        TRY(tier_planner_create(plan->network, &made->tiers, &made->tier_trees, error));
-    *planner = g_steal_pointer(&made);
-    return WEFT_OK;
-}
-
-void shared_planner_destroy(shared_planner *planner)
-{
-    if (!planner)
-        return;
-    tier_planner_destroy(planner->tier_trees);
-    g_free(planner->members.items);
-    g_free(planner->hops.items);
-    pool_clear(&planner->memory);
-    g_free(planner);
+        made->tier_trees = tier_planner_new(plan->network, &made->tiers, owner);
+    return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 /* The island that a member can use by one of its channels, or WEFT_NONE. */
@@ -285,7 +275,7 @@ weft_status plan_shared_tree(shared_planner *planner, uint32_t index, weft_error
     trace_worm(planner, source);
     while (planner->tree_size)
         planner->vertices[planner->tree[--planner->tree_size]] = (struct shared_vertex){0};
-    TRY(limit_check(planner->context, LIMIT_TABLE_BYTES, planner->rows * sizeof(weft_multicast_row),
-                    error));
+    TRY(limit_check(planner->plan->options.context, LIMIT_TABLE_BYTES,
+                    planner->rows * sizeof(weft_multicast_row), error));
     return plan_add_worm(planner->plan, index, 1, source, &planner->hops, error);
 }

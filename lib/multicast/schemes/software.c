@@ -1,6 +1,5 @@
 /* Multicast in software: ordinary packets, each to one member on the table's route. A member that
  * passes the message on has absorbed all of it first, so the table's own proof covers them. */
-#include "base/context.h"
 #include "base/error.h"
 #include "multicast/proofs/assumptions.h"
 #include "multicast/schemes/chain.h"
@@ -14,7 +13,7 @@ struct chain_stretch {
     uint32_t step; /* in which the holder next sends */
 };
 
-struct software_planner {
+typedef struct software_planner {
     weft_multicast *plan;
     uint32_t group;
     ranked_vertices members; /* that the source can reach, ranked by their routes' length */
@@ -24,9 +23,7 @@ struct software_planner {
     vertex_list chain;
     VECTOR(struct chain_stretch) stretches;
     pool memory;
-};
-
-typedef struct software_planner software_planner;
+} software_planner;
 
 static void software_planner_clear(software_planner *s)
 {
@@ -109,12 +106,10 @@ static weft_status send_by_halves(software_planner *s, weft_error *error)
 
 static weft_status send_groups(software_planner *s,
                                weft_status (*send_group)(software_planner *, weft_error *),
-                               const weft_context *context, weft_error *error)
+                               weft_error *error)
 {
-    size_t count = s->plan->groups->list.count;
-    for (s->group = 0; s->group < count; s->group++) {
-        if (!context_progress(context, "planning multicast", (double)s->group / count))
-            return weft_interrupted(error);
+    for (s->group = 0; s->group < s->plan->groups->list.count; s->group++) {
+        TRY(plan_progress(s->plan, s->group, error));
         if (is_shared(current_group(s)))
             return weft_fail(error, WEFT_UNSUPPORTED,
                              "%s plans for one sender, and group '%s' is shared" REMEDY
@@ -126,24 +121,21 @@ static weft_status send_groups(software_planner *s,
     return WEFT_OK;
 }
 
-static weft_status plan_unicast(weft_multicast *plan, const weft_context *context,
-                                weft_error *error)
+static weft_status plan_unicast(weft_multicast *plan, weft_error *error)
 {
     g_auto(software_planner) s = {plan};
-    return send_groups(&s, send_to_each, context, error);
+    return send_groups(&s, send_to_each, error);
 }
 
-static weft_status plan_binomial(weft_multicast *plan, const weft_context *context,
-                                 weft_error *error)
+static weft_status plan_binomial(weft_multicast *plan, weft_error *error)
 {
     g_auto(software_planner) s = {plan};
     TRY(chain_order_find(plan->table, &s.memory, &s.order, error));
-    return send_groups(&s, send_by_halves, context, error);
+    return send_groups(&s, send_by_halves, error);
 }
 
 /* A route between two service hosts is outside unicast's proof, and has to be proven with it. */
-static weft_status prove_packets(weft_multicast *plan, const weft_context *context,
-                                 weft_error *error)
+static weft_status prove_packets(weft_multicast *plan, weft_error *error)
 {
     struct copy_rules rules = plan_rules(plan);
     rules.all_unicast = true;
@@ -152,12 +144,14 @@ static weft_status prove_packets(weft_multicast *plan, const weft_context *conte
         uint32_t to = plan->network->channels[worm->hops[worm->hop_count - 1].hop.channel].to;
         rules.all_unicast &= route_is_covered(plan->network, worm->source, to);
     }
-    g_auto(multicast_proof) proof = {0};
-    TRY(multicast_prove(plan->table, &rules, false, context, &proof, error));
+    struct multicast_proof proof = {0};
+    TRY(multicast_prove(plan->table, &rules, false, plan->options.context, &plan->memory, &proof,
+                        error));
     if (!rules.all_unicast)
         TRY(assumptions_add(&plan->verdict.assumes, "no other groups are in use", &plan->memory,
                             error));
-    return plan_conclude(plan, &proof, error);
+    plan_conclude(plan, &proof);
+    return WEFT_OK;
 }
 
 static const char *const software_assumptions[] = {

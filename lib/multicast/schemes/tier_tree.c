@@ -1,8 +1,5 @@
 #include "multicast/schemes/tier_tree.h"
 
-#include "base/error.h"
-#include "base/search.h"
-
 /* What the group being planned has at a vertex; all zero between groups. */
 struct tier_vertex {
     bool member, listed; /* listed: a member, or above one */
@@ -23,33 +20,20 @@ struct tier_planner {
     ranked_vertices above;  /* the members and the routers above them, lowest first */
     ranked_vertices climbs; /* the source and the routers above it, in the order to try them */
     worm_hops hops;
-    pool memory;
 };
 
-weft_status tier_planner_create(const weft_network *network, const struct tiers *tiers,
-                                tier_planner **planner, weft_error *error)
+tier_planner *tier_planner_new(const weft_network *network, const struct tiers *tiers, pool *owner)
 {
-    g_autoptr(tier_planner) made = g_new(tier_planner, 1);
-    *made = (tier_planner){network, tiers};
-    made->vertices = pool_new(&made->memory, struct tier_vertex, network->vertex_count);
-    made->loads = pool_new(&made->memory, uint32_t, network->channel_count);
-    if (made->memory.failed || !vector_reserve(&made->above, network->vertex_count) ||
-        !vector_reserve(&made->climbs, network->vertex_count) ||
-        !vector_reserve(&made->hops, 2 * (size_t)network->vertex_count))
-        return weft_out_of_memory(error);
-    *planner = g_steal_pointer(&made);
-    return WEFT_OK;
-}
-
-void tier_planner_destroy(tier_planner *planner)
-{
-    if (!planner)
-        return;
-    g_free(planner->above.items);
-    g_free(planner->climbs.items);
-    g_free(planner->hops.items);
-    pool_clear(&planner->memory);
-    g_free(planner);
+    tier_planner planner = {
+        .network = network,
+        .tiers = tiers,
+        .vertices = pool_new(owner, struct tier_vertex, network->vertex_count),
+        .loads = pool_new(owner, uint32_t, network->channel_count),
+        .above.items = pool_new(owner, struct ranked_vertex, network->vertex_count),
+        .climbs.items = pool_new(owner, struct ranked_vertex, network->vertex_count),
+        .hops.items = pool_new(owner, weft_worm_hop, 2 * (size_t)network->vertex_count),
+    };
+    return pool_copy(owner, &planner, 1, sizeof planner);
 }
 
 /* Paths compare by their length, and then by the load that they meet. */
@@ -92,8 +76,7 @@ static gint compare_turns(gconstpointer left, gconstpointer right, gpointer data
     const struct ranked_vertex *a = left, *b = right;
     const struct tier_vertex *vertices = data;
     ORDER_BY(a->rank, b->rank);
-    uint64_t x = vertices[a->vertex].climb_cost, y = vertices[b->vertex].climb_cost;
-    return THREE_WAY(x, y);
+    return THREE_WAY(vertices[a->vertex].climb_cost, vertices[b->vertex].climb_cost);
 }
 
 static void list_climbs(tier_planner *planner, uint32_t source)
@@ -180,28 +163,17 @@ static uint32_t choose_turn(tier_planner *planner, const weft_group *group)
     return best;
 }
 
-static void add_hop(tier_planner *planner, uint32_t channel, uint32_t after, bool delivers)
-{
-    weft_hop hop = {channel, 0};
-    planner->hops.items[planner->hops.count++] = (weft_worm_hop){hop, after, delivers};
-}
-
+/* The climb is known from its top, so its hops are counted first, and then stored last to first. */
 static void trace_climb(tier_planner *planner, uint32_t source, uint32_t turn)
 {
     const struct channel *channels = planner->network->channels;
-    worm_hops *hops = &planner->hops;
-    for (uint32_t at = turn; at != source; at = channels[planner->vertices[at].climb].from)
-        add_hop(planner, planner->vertices[at].climb, WEFT_NONE, false);
-    for (uint32_t i = 0; i < hops->count / 2; i++) {
-        weft_hop first = hops->items[i].hop;
-        hops->items[i].hop = hops->items[hops->count - 1 - i].hop;
-        hops->items[hops->count - 1 - i].hop = first;
-    }
-    for (uint32_t i = 1; i < hops->count; i++)
-        hops->items[i].after = i - 1;
-    planner->vertices[turn].hop = hops->count ? hops->count - 1 : WEFT_NONE;
-    if (hops->count && planner->vertices[turn].member)
-        hops->items[hops->count - 1].delivers = true;
+    struct tier_vertex *vertices = planner->vertices;
+    for (uint32_t at = turn; at != source; at = channels[vertices[at].climb].from)
+        planner->hops.count++;
+    uint32_t hop = vertices[turn].hop = planner->hops.count ? planner->hops.count - 1 : WEFT_NONE;
+    for (uint32_t at = turn; at != source; at = channels[vertices[at].climb].from, hop--)
+        planner->hops.items[hop] = (weft_worm_hop){
+            {vertices[at].climb, 0}, hop ? hop - 1 : WEFT_NONE, at == turn && vertices[at].member};
 }
 
 static void trace_descent(tier_planner *planner, uint32_t turn)
@@ -222,8 +194,8 @@ static void trace_descent(tier_planner *planner, uint32_t turn)
         if (!state->needed || vertex == turn)
             continue;
         state->hop = planner->hops.count;
-        add_hop(planner, state->descent, vertices[channels[state->descent].from].hop,
-                state->member);
+        planner->hops.items[planner->hops.count++] = (weft_worm_hop){
+            {state->descent, 0}, vertices[channels[state->descent].from].hop, state->member};
     }
 }
 

@@ -7,11 +7,8 @@
 
 typedef struct tier_planner tier_planner;
 
-/** Borrows the tiers. */
-weft_status tier_planner_create(const weft_network *network, const struct tiers *tiers,
-                                tier_planner **planner, weft_error *error);
-void tier_planner_destroy(tier_planner *planner);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(tier_planner, tier_planner_destroy)
+/** Borrows the tiers. Test `owner->failed` afterwards. */
+tier_planner *tier_planner_new(const weft_network *network, const struct tiers *tiers, pool *owner);
 
 /** The hops, on VC 0, of a rooted group's climb to the turn and then of the descent, valid until
  * the next call. A shared group has only the descent. If no router is above all the members it

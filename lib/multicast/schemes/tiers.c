@@ -8,7 +8,6 @@
 static weft_status sort_routers(const weft_network *network, const uint32_t *ranks,
                                 ranked_vertices *routers, weft_error *error)
 {
-    routers->count = 0;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (is_router(network, v) && !vector_push(routers, (struct ranked_vertex){ranks[v], v}))
             return weft_out_of_memory(error);
@@ -54,14 +53,6 @@ static weft_status lift_routers(const weft_network *network, uint32_t top, uint3
             tier[at] = top + routers.count - order.rank[at];
     }
     return WEFT_OK;
-}
-
-static void add_ways_up(const weft_network *network, struct tiers *tiers)
-{
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        if (tiers->of[network->channels[c].to] > tiers->of[network->channels[c].from])
-            adjacency_add(&tiers->ways_up, network->channels[c].from, c);
-    }
 }
 
 /* Joins the routers of one tier to the sets below, and gives each set that has grown a new token. A
@@ -140,7 +131,11 @@ weft_status tiers_find(const weft_network *network, pool *owner, struct tiers *t
     for (uint32_t v = 0; v < network->vertex_count; v++)
         tiers->of[v] = is_router(network, v) ? levels.of[v] + 1 : 0;
     TRY(lift_routers(network, levels.height + 1, tiers->of, error));
-    BUILD_ADJACENCY (&tiers->ways_up, network->vertex_count, owner)
-        add_ways_up(network, tiers);
+    BUILD_ADJACENCY (&tiers->ways_up, network->vertex_count, owner) {
+        for (uint32_t c = 0; c < network->channel_count; c++) {
+            if (tiers->of[network->channels[c].to] > tiers->of[network->channels[c].from])
+                adjacency_add(&tiers->ways_up, network->channels[c].from, c);
+        }
+    }
     return owner->failed ? weft_out_of_memory(error) : find_tokens(network, tiers, error);
 }

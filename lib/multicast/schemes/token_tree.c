@@ -1,6 +1,5 @@
 /* Trees for wormhole switches with tokens. A worm climbs without branching to the lowest router
  * that is above all its members, takes that router's token, and from there only descends. */
-#include "base/context.h"
 #include "base/error.h"
 #include "multicast/schemes/tier_tree.h"
 
@@ -39,12 +38,11 @@ static weft_status plan_group(struct token_planner *planner, uint32_t index, wef
     return plan_add_worm(plan, index, 1, group->source, hops, error);
 }
 
-weft_status plan_token_trees(weft_multicast *plan, const weft_context *context, weft_error *error)
+weft_status plan_token_trees(weft_multicast *plan, weft_error *error)
 {
     const weft_network *network = plan->network;
     size_t count = plan->groups->list.count;
     g_auto(pool) scratch = {0};
-    g_autoptr(tier_planner) trees = NULL;
     struct token_planner planner = {
         .plan = plan,
         .of_worm = pool_new(&plan->memory, uint32_t, count),
@@ -58,8 +56,7 @@ weft_status plan_token_trees(weft_multicast *plan, const weft_context *context, 
                          "not one" REMEDY
                          "try a tree under cut-through switching, without --tokens",
                          network->name);
-    TRY(tier_planner_create(network, &planner.tiers, &trees, error));
-    planner.trees = trees;
+    planner.trees = tier_planner_new(network, &planner.tiers, &scratch);
     uint32_t token_count = planner.tiers.token_count;
     const uint32_t *parents =
         pool_copy(&plan->memory, planner.tiers.parents, token_count, sizeof *parents);
@@ -68,8 +65,7 @@ weft_status plan_token_trees(weft_multicast *plan, const weft_context *context, 
     if (scratch.failed || plan->memory.failed)
         return weft_out_of_memory(error);
     for (uint32_t group = 0; group < count; group++) {
-        if (!context_progress(context, "planning multicast", (double)group / count))
-            return weft_interrupted(error);
+        TRY(plan_progress(plan, group, error));
         TRY(plan_group(&planner, group, error));
     }
     plan->verdict.vcs = unicast_vcs(plan->table) + 1;

@@ -1,12 +1,9 @@
 /* The tree scheme: one worm for each group, which routers copy where its members' ways part. */
 #include "multicast/schemes/tree.h"
 
-#include "base/context.h"
 #include "base/error.h"
 #include "base/search.h"
 #include "multicast/proofs/assumptions.h"
-
-#include <stdlib.h>
 
 static int compare_ranks(const void *left, const void *right)
 {
@@ -37,19 +34,18 @@ weft_status list_reachable_members(weft_multicast *plan, const weft_group *group
     return WEFT_OK;
 }
 
-static weft_status plan_trees(weft_multicast *plan, const weft_context *context, weft_error *error)
+static weft_status plan_trees(weft_multicast *plan, weft_error *error)
 {
     if (plan->options.tokens)
-        return plan_token_trees(plan, context, error);
+        return plan_token_trees(plan, error);
     g_autoptr(rooted_planner) rooted = NULL;
-    g_autoptr(shared_planner) shared = NULL;
-    size_t count = plan->groups->list.count;
-    for (uint32_t group = 0; group < count; group++) {
-        if (!context_progress(context, "planning multicast", (double)group / count))
-            return weft_interrupted(error);
+    g_auto(pool) scratch = {0};
+    shared_planner *shared = NULL;
+    for (uint32_t group = 0; group < plan->groups->list.count; group++) {
+        TRY(plan_progress(plan, group, error));
         if (is_shared(&plan->groups->list.items[group])) {
             if (!shared)
-                TRY(shared_planner_create(plan, context, &shared, error));
+                TRY(shared_planner_create(plan, &scratch, &shared, error));
             TRY(plan_shared_tree(shared, group, error));
         } else {
             if (!rooted)
@@ -89,19 +85,20 @@ static const char *const wormhole_assumptions[] = {
  *
  * Without tokens, wormhole switching is refused wherever some group could branch, even if these do
  * not. The prover then only looks for a cycle that no switching would cure. */
-static weft_status prove_trees(weft_multicast *plan, const weft_context *context, weft_error *error)
+static weft_status prove_trees(weft_multicast *plan, weft_error *error)
 {
     bool unprotected = !plan->cut_through && !plan->tokens && trees_can_branch(plan->network);
-    g_auto(multicast_proof) proof = {0};
+    struct multicast_proof proof = {0};
     for (unsigned vc = 0; vc <= plan_last_vc(plan); vc++) {
         bool shared = move_shared_trees(plan, vc);
         struct copy_rules rules = plan_rules(plan);
         rules.wormhole &= !unprotected;
-        TRY(multicast_prove(plan->table, &rules, false, context, &proof, error));
+        TRY(multicast_prove(plan->table, &rules, false, plan->options.context, &plan->memory,
+                            &proof, error));
         if (proof.deadlock_free == WEFT_PROVEN || !shared)
             break;
     }
-    TRY(plan_conclude(plan, &proof, error));
+    plan_conclude(plan, &proof);
     if (!plan->cut_through)
         plan->verdict.assumes = plan->tokens ? token_assumptions : wormhole_assumptions;
     else if (plan->verdict.shared_vc < unicast_vcs(plan->table))
@@ -110,7 +107,7 @@ static weft_status prove_trees(weft_multicast *plan, const weft_context *context
             "no other groups are in use, since shared trees share a VC class with unicast",
             &plan->memory, error));
     if (unprotected && proof.deadlock_free == WEFT_PROVEN)
-        TRY(refuse_wormhole_trees(plan, context, error));
+        TRY(refuse_wormhole_trees(plan, error));
     return WEFT_OK;
 }
 

@@ -18,24 +18,22 @@ weft_status plan_rooted_tree(rooted_planner *planner, uint32_t index, weft_error
 
 typedef struct shared_planner shared_planner;
 
-weft_status shared_planner_create(weft_multicast *plan, const weft_context *context,
-                                  shared_planner **planner, weft_error *error);
-void shared_planner_destroy(shared_planner *planner);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(shared_planner, shared_planner_destroy)
+/** Allocated from `owner`. */
+weft_status shared_planner_create(weft_multicast *plan, pool *owner, shared_planner **planner,
+                                  weft_error *error);
 
 /** Adds a shared group's worm to the plan, on VC 0. */
 weft_status plan_shared_tree(shared_planner *planner, uint32_t index, weft_error *error);
 
 /** Adds every group's worm and the tokens to the plan. */
-weft_status plan_token_trees(weft_multicast *plan, const weft_context *context, weft_error *error);
+weft_status plan_token_trees(weft_multicast *plan, weft_error *error);
 
 /** Whether a tree can have two members, and so fork. */
 bool trees_can_branch(const weft_network *network);
 
 /** For a wormhole plan without tokens, whose dependencies are acyclic: refuses it, with a
  * counter-example if there is one at a single router. */
-weft_status refuse_wormhole_trees(weft_multicast *plan, const weft_context *context,
-                                  weft_error *error);
+weft_status refuse_wormhole_trees(weft_multicast *plan, weft_error *error);
 
 /** A vertex with a figure to sort it by. */
 struct ranked_vertex {
