@@ -40,7 +40,6 @@ library_sources += files(
   'cost/catalogue.c',
   'cost/chip.c',
   'cost/cost.c',
-  'cost/examples.c',
   'diff/diff.c',
   'diff/links.c',
   'diff/names.c',

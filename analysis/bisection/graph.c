@@ -137,20 +137,6 @@ static int compare_kinds(const void *left, const void *right)
     return THREE_WAY(a->cost, b->cost);
 }
 
-static void merge_pendant_kinds(struct cut_model *model)
-{
-    struct pendant_kind *kinds = model->pendant_kinds;
-    qsort(kinds, model->pendant_kind_count, sizeof *kinds, compare_kinds);
-    uint32_t kept = 0;
-    for (uint32_t k = 0; k < model->pendant_kind_count; k++) {
-        if (kept && kinds[kept - 1].cost == kinds[k].cost)
-            kinds[kept - 1].count++;
-        else
-            kinds[kept++] = kinds[k];
-    }
-    model->pendant_kind_count = kept;
-}
-
 static void find_pendants(struct cut_model *model)
 {
     const struct cut_graph *whole = &model->whole;
@@ -161,16 +147,22 @@ static void find_pendants(struct cut_model *model)
         if (!model->pendant[v])
             model->home[v] = model->core.vertex_count++;
     }
+    uint32_t count = 0;
     for (uint32_t v = 0; v < whole->vertex_count; v++) {
         if (!model->pendant[v])
             continue;
         const struct cut_arc *arc = &whole->arcs[whole->first[v]];
         model->home[v] = model->home[arc->to];
         if (whole->endpoints[v])
-            model->pendant_kinds[model->pendant_kind_count++] =
-                (struct pendant_kind){MIN(arc->out, arc->in), 1};
+            model->pendant_kinds[count++].cost = MIN(arc->out, arc->in);
     }
-    merge_pendant_kinds(model);
+    struct pendant_kind *kinds = model->pendant_kinds;
+    qsort(kinds, count, sizeof *kinds, compare_kinds);
+    for (uint32_t k = 0; k < count; k++) {
+        if (!k || kinds[model->pendant_kind_count - 1].cost != kinds[k].cost)
+            kinds[model->pendant_kind_count++].cost = kinds[k].cost;
+        kinds[model->pendant_kind_count - 1].count++;
+    }
 }
 
 static bool fold_pendants(struct cut_model *model, struct cut_edge *edges, pool *memory)

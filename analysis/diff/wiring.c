@@ -104,33 +104,18 @@ static bool may_pair(const struct diff_side *sides, int side, uint32_t vertex, u
 }
 
 /* `preferred` wins a tie. */
-static struct vote_count count_votes(struct wiring_match *placer, uint32_t candidates,
-                                     uint32_t preferred)
-{
-    struct vote_count poll = {WEFT_NONE};
-    for (uint32_t i = 0; i < candidates; i++) {
-        uint32_t candidate = placer->candidates[i], votes = placer->votes[candidate];
-        placer->votes[candidate] = 0;
-        poll.runner_up_votes = MAX(poll.runner_up_votes, MIN(votes, poll.votes));
-        if (votes > poll.votes || (votes == poll.votes && candidate == preferred)) {
-            poll.favourite = candidate;
-            poll.votes = votes;
-        }
-    }
-    return poll;
-}
-
 static struct vote_count take_poll(struct wiring_match *placer, int side, uint32_t vertex,
                                    uint32_t preferred)
 {
     const struct diff_side *sides = placer->comparison->sides;
     const end_lists *theirs = &placer->ends[!side];
-    uint32_t candidates = 0, voters = 0;
+    struct vote_count poll = {WEFT_NONE};
+    uint32_t candidates = 0;
     FOR_EACH_ADJACENT (end, &placer->ends[side], vertex) {
         uint32_t voter = sides[side].partner[end->neighbour];
         if (voter == WEFT_NONE)
             continue;
-        voters++;
+        poll.voters++;
         size_t last = find_port(theirs, voter, end->far_port + 1U);
         for (size_t i = find_port(theirs, voter, end->far_port); i < last; i++) {
             uint32_t candidate = theirs->items[i].neighbour;
@@ -141,8 +126,15 @@ static struct vote_count take_poll(struct wiring_match *placer, int side, uint32
             placer->votes[candidate] += VOTE + (theirs->items[i].far_port == end->port);
         }
     }
-    struct vote_count poll = count_votes(placer, candidates, preferred);
-    poll.voters = voters;
+    for (uint32_t i = 0; i < candidates; i++) {
+        uint32_t candidate = placer->candidates[i], votes = placer->votes[candidate];
+        placer->votes[candidate] = 0;
+        poll.runner_up_votes = MAX(poll.runner_up_votes, MIN(votes, poll.votes));
+        if (votes > poll.votes || (votes == poll.votes && candidate == preferred)) {
+            poll.favourite = candidate;
+            poll.votes = votes;
+        }
+    }
     return poll;
 }
 

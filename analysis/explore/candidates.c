@@ -73,17 +73,6 @@ weft_status search_open_sources(design_search *search, weft_error *error)
     return WEFT_OK;
 }
 
-static bool add_candidate(design_search *search, size_t source, const char *call)
-{
-    const char *path = search->sources.items[source].path;
-    g_autofree char *name = path ? g_strconcat(path, ":", call, NULL) : g_strdup(call);
-    struct candidate candidate = {pool_string(search->memory, name), source,
-                                  search->candidates.count};
-    for (size_t i = 0; i < FIGURE_COUNT; i++)
-        candidate.figures[i] = NAN;
-    return candidate.network && vector_push(&search->candidates, candidate);
-}
-
 weft_status search_propose(design_search *search, uint32_t radix, weft_error *error)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
@@ -98,10 +87,18 @@ weft_status search_propose(design_search *search, uint32_t radix, weft_error *er
         TRY(language_propose(&request, &found, error));
         source->has_ranges = found.has_ranges;
         for (guint i = 0; i < found.calls->len; i++) {
-            if (!add_candidate(search, s, found.calls->pdata[i]))
+            const char *call = found.calls->pdata[i];
+            g_autofree char *name =
+                source->path ? g_strconcat(source->path, ":", call, NULL) : g_strdup(call);
+            if (g_hash_table_contains(known, name))
+                continue;
+            struct candidate candidate = {pool_string(search->memory, name), s,
+                                          search->candidates.count};
+            for (size_t f = 0; f < FIGURE_COUNT; f++)
+                candidate.figures[f] = NAN;
+            if (!candidate.network || !vector_push(&search->candidates, candidate))
                 return weft_out_of_memory(error);
-            const char *name = search->candidates.items[search->candidates.count - 1].network;
-            search->candidates.count -= !g_hash_table_add(known, (char *)name);
+            g_hash_table_add(known, (char *)candidate.network);
         }
     }
     return WEFT_OK;

@@ -10,15 +10,6 @@ enum {
     WIDER_RADIXES_SCREENED = 8,
 };
 
-static bool has_sound_candidate(const design_search *search)
-{
-    FOR_EACH_CANDIDATE (candidate, search) {
-        if (is_sound(candidate))
-            return true;
-    }
-    return false;
-}
-
 /* Descriptions propose nothing that they know to have too many ports, so ask them about more. The
  * steps double until something new is proposed, and then halve back to the least such radix. */
 static weft_status propose_wider(design_search *search, uint32_t *radix, weft_error *error)
@@ -45,8 +36,12 @@ static bool has_enough_endpoints(const design_search *search)
     return false;
 }
 
-static weft_status widen(design_search *search, weft_error *error)
+static weft_status widen_if_none_is_sound(design_search *search, weft_error *error)
 {
+    FOR_EACH_CANDIDATE (candidate, search) {
+        if (is_sound(candidate))
+            return WEFT_OK;
+    }
     uint32_t radix = search->options.radix;
     for (int i = 0; i < WIDER_RADIXES_SCREENED && radix < MAX_PORT && !has_enough_endpoints(search);
          i++) {
@@ -175,8 +170,7 @@ weft_status search_relax(design_search *search, weft_exploration *result, weft_e
     if (search->memory->failed)
         return weft_out_of_memory(error);
     result->relaxations = list;
-    if (!has_sound_candidate(search))
-        TRY(widen(search, error));
+    TRY(widen_if_none_is_sound(search, error));
     for (size_t i = 0; i < CONSTRAINT_COUNT; i++) {
         const struct candidate *best;
         list[i] = &found[i];

@@ -5,7 +5,6 @@ library_sources += files(
   'collectives/shape.c',
   'collectives/tree.c',
   'groups.c',
-  'needs.c',
   'plan.c',
   'plan_rules.c',
   'proofs/assumptions.c',

@@ -82,6 +82,12 @@ static inline unsigned plan_last_vc(const weft_multicast *plan)
     return plan->options.vcs && plan->options.vcs <= further ? further - 1 : further;
 }
 
+struct router_needs;
+
+/** What they ask of the routers. `plan` may be NULL. Fails if it was made for another table. */
+weft_status router_needs_of(const weft_table *table, const weft_multicast *plan,
+                            struct router_needs *needs, weft_error *error);
+
 /** Appends a worm with a copy of `hops`, unless there are none. */
 weft_status plan_add_worm(weft_multicast *plan, uint32_t group, uint32_t step, uint32_t source,
                           const worm_hops *hops, weft_error *error);

@@ -1,7 +1,7 @@
 /* Making a simulator from a router spec, and refusing what it cannot run. */
 #include "base/context.h"
 #include "base/error.h"
-#include "multicast/needs.h"
+#include "multicast/plan.h"
 #include "simulator/engine/worms.h"
 #include "simulator/routers/router.h"
 

@@ -1,6 +1,5 @@
 /* Multicast tables as CSV, a C header or a $readmemh image. All three hold the same rows. */
 #include "base/c_string.h"
-#include "base/context.h"
 #include "base/lookup.h"
 #include "formats/csv/csv.h"
 #include "formats/tables/network_mark.h"

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "hardware/gates/router.h"
-#include "multicast/needs.h"
+#include "multicast/plan.h"
 #include "routing/switching.h"
 
 static void take_plan(weft_router_options *options, struct router_needs *needs)

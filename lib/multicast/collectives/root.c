@@ -143,36 +143,6 @@ static uint32_t least_bounded(const struct root_search *search, uint32_t vertice
     return least;
 }
 
-struct best_root {
-    uint32_t root, depth;
-    uint32_t tried, farthest; /* the last router to be measured, and its farthest member */
-};
-
-/* Measures the router with the least bound, until no bound is below the best depth. */
-static weft_status narrow_down(const struct tree_task *task, const struct tree_task *back,
-                               struct root_search *search, struct best_root *best,
-                               weft_error *error)
-{
-    for (unsigned round = 0;; round++) {
-        if (round == SINGLE_ROUNDS)
-            TRY(probe_all(task, search, error));
-        uint32_t router = least_bounded(search, task->network->vertex_count);
-        if (search->bounds[router] >= best->depth)
-            return WEFT_OK;
-        best->tried = router;
-        if (measure(back, search, router, &best->farthest) == WEFT_NONE) {
-            probe(back, search, &best->farthest, 1, false);
-            continue;
-        }
-        uint32_t depth = measure(task, search, router, &best->farthest);
-        if (depth < best->depth) {
-            best->root = router;
-            best->depth = depth;
-        }
-        probe(task, search, &best->farthest, 1, true);
-    }
-}
-
 weft_status collective_find_root(const struct tree_task *task, const struct tree_task *back,
                                  const bool *candidates, uint32_t *root, uint32_t *depth,
                                  weft_error *error)
@@ -193,18 +163,32 @@ weft_status collective_find_root(const struct tree_task *task, const struct tree
         return weft_out_of_memory(error);
     for (uint32_t v = 0; v < vertices; v++)
         search.bounds[v] = is_router(network, v) && (!candidates || candidates[v]) ? 0 : WEFT_NONE;
-    struct best_root best = {WEFT_NONE, WEFT_NONE, WEFT_NONE, task->members[0]};
-    TRY(narrow_down(task, back, &search, &best, error));
-    *root = best.root;
-    *depth = best.depth;
+    /* The last router to be measured, and its farthest member. */
+    uint32_t tried = WEFT_NONE, farthest = task->members[0];
+    *root = *depth = WEFT_NONE;
+    for (unsigned round = 0;; round++) {
+        if (round == SINGLE_ROUNDS)
+            TRY(probe_all(task, &search, error));
+        uint32_t router = least_bounded(&search, vertices);
+        if (search.bounds[router] >= *depth)
+            break;
+        tried = router;
+        if (measure(back, &search, router, &farthest) == WEFT_NONE) {
+            probe(back, &search, &farthest, 1, false);
+            continue;
+        }
+        uint32_t measured = measure(task, &search, router, &farthest);
+        *root = measured < *depth ? router : *root;
+        *depth = MIN(*depth, measured);
+        probe(task, &search, &farthest, 1, true);
+    }
     if (*root != WEFT_NONE)
         return WEFT_OK;
-    if (best.tried == WEFT_NONE)
+    if (tried == WEFT_NONE)
         return weft_fail(error, WEFT_INFEASIBLE, "the members have no router to combine in");
     return weft_fail(error, WEFT_INFEASIBLE,
                      "%s joins all the members: '%s' is cut off from '%s', for one" REMEDY
                      "--members or --fail leaves an endpoint out",
                      candidates ? "no tree at this root or source" : "no router",
-                     weft_vertex_name(network, best.farthest),
-                     weft_vertex_name(network, best.tried));
+                     weft_vertex_name(network, farthest), weft_vertex_name(network, tried));
 }

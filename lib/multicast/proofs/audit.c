@@ -51,16 +51,6 @@ static weft_status match_groups(struct table_audit *audit, const weft_groups *gr
     return WEFT_OK;
 }
 
-static unsigned count_vcs(const struct table_audit *audit)
-{
-    unsigned vcs = unicast_vcs(audit->table);
-    for (size_t i = 0; i < audit->copies.rules.count; i++) {
-        const struct copy_rule *rule = &audit->copies.rules.items[i];
-        vcs = MAX(vcs, rule->out_port ? rule->out_vc + 1U : 1);
-    }
-    return vcs;
-}
-
 static int compare_worms(const void *left, const void *right)
 {
     const struct reached_input *a = left, *b = right;
@@ -214,7 +204,11 @@ weft_status audit_copies(const weft_table *table, copy_table *copies,
     g_autoptr(weft_multicast_audit) result = &made->result;
     result->switching = weft_switching_info(switching).name;
     result->ejection = MAX(routers.ejection, 1);
-    result->vcs = count_vcs(made);
+    result->vcs = unicast_vcs(table);
+    for (size_t i = 0; i < made->copies.rules.count; i++) {
+        const struct copy_rule *rule = &made->copies.rules.items[i];
+        result->vcs = MAX(result->vcs, rule->out_port ? rule->out_vc + 1U : 1);
+    }
     if (made->copies.rules.count)
         qsort(made->copies.rules.items, made->copies.rules.count, sizeof(struct copy_rule),
               compare_copy_rules);

@@ -16,8 +16,8 @@ typedef struct multicast_prover {
     const weft_table *table;
     const struct copy_rules *rules;
     struct multicast_proof *proof;
- pool *owner; /* of the proof */
- dependencies *graph;
+    pool *owner; /* of the proof */
+    dependencies *graph;
     struct wormhole_check worms;
     unsigned lowest_vc; /* that a rule sends on */
     /* Rules of one input come in runs, and finding its channel takes a search. */
@@ -208,7 +208,8 @@ static void judge(const multicast_prover *p)
     else if (p->worms.fault)
         conclude(proof, WEFT_UNPROVEN, pool_string(p->owner, p->worms.fault));
     else if (!rules->wormhole && rules->token_parents)
-        conclude(proof, WEFT_UNPROVEN, "packets wait for tokens, which are proven safe only under wormhole switching");
+        conclude(proof, WEFT_UNPROVEN,
+                 "packets wait for tokens, which are proven safe only under wormhole switching");
     else if (rules->wormhole && meets_unicast && p->table->proof.escape_ranks)
         conclude(proof, WEFT_UNPROVEN,
                  "unicast's proof by escape channels does not cover these worms");
@@ -222,18 +223,19 @@ static void judge(const multicast_prover *p)
 }
 
 weft_status multicast_prove(const weft_table *table, const struct copy_rules *rules,
-                            bool name_groups, const weft_context *context, pool *owner, struct multicast_proof *proof,
-                            weft_error *error)
+                            bool name_groups, const weft_context *context, pool *owner,
+                            struct multicast_proof *proof, weft_error *error)
 {
     *proof = (struct multicast_proof){0};
     if (rules->all_unicast || table->proof.verdict.deadlock_free != WEFT_PROVEN) {
-        conclude(proof, table->proof.verdict.deadlock_free, table->proof.verdict.method);
-        return WEFT_OK;
+        conclude(proof, table->proof.verdict.deadlock_free,
+                 pool_string(owner, table->proof.verdict.method));
+        return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
     }
     if (!context_progress(context, "proving multicast", 0))
         return weft_interrupted(error);
-    g_auto(multicast_prover) p = {table, rules, proof, owner, .lowest_vc = UINT_MAX,
-                                  .last_vertex = WEFT_NONE};
+    g_auto(multicast_prover) p = {
+        table, rules, proof, owner, .lowest_vc = UINT_MAX, .last_vertex = WEFT_NONE};
     TRY(dependencies_create(table->network, rules->vcs, NULL, context, &p.graph, error));
     p.hops = hop_count(p.graph);
     if (rules->wormhole)
@@ -250,5 +252,5 @@ weft_status multicast_prove(const weft_table *table, const struct copy_rules *ru
     if (name_groups && proof->cycle)
         TRY(name_cycle_groups(&p, error));
     judge(&p);
- return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
+    return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
 }

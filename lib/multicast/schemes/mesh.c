@@ -37,12 +37,3 @@ weft_status mesh_recognise(const weft_network *network, const char *scheme, pool
     }
     return WEFT_OK;
 }
-
-uint32_t mesh_channel(const struct mesh *mesh, uint32_t from, uint32_t to)
-{
-    FOR_EACH_OUTPUT (channel, mesh->network, from) {
-        if (mesh->network->channels[channel].to == to)
-            return grid_link_wraps(&mesh->grid, mesh->network, from, to) ? WEFT_NONE : channel;
-    }
-    return WEFT_NONE;
-}

@@ -32,8 +32,14 @@ static inline struct mesh_point mesh_point(const struct mesh *mesh, uint32_t ver
                                (int32_t)grid_coordinate(&mesh->grid, mesh->network, vertex, 1)};
 }
 
-/** The channel that worms take from one vertex to another: the first that works and does not wrap a
- * side round. WEFT_NONE if there is none. */
-uint32_t mesh_channel(const struct mesh *mesh, uint32_t from, uint32_t to);
+/** The first working channel from one vertex to another, or WEFT_NONE. */
+static inline uint32_t mesh_channel(const struct mesh *mesh, uint32_t from, uint32_t to)
+{
+    FOR_EACH_OUTPUT (channel, mesh->network, from) {
+        if (mesh->network->channels[channel].to == to)
+            return channel;
+    }
+    return WEFT_NONE;
+}
 
 #endif

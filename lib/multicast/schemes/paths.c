@@ -43,10 +43,8 @@ void worm_move(path_planner *planner, struct mesh_point neighbour)
     planner->at = neighbour;
     if (planner->cut_off)
         return;
-    uint32_t channel = plan->network->out_first[from], end = plan->network->out_first[from + 1];
-    while (channel < end && plan->network->channels[channel].to != to)
-        channel++;
-    if (channel == end || !planner->carries_worms[channel]) {
+    uint32_t channel = mesh_channel(&planner->mesh, from, to);
+    if (channel == WEFT_NONE || !planner->carries_worms[channel]) {
         planner->cut_off = true;
         plan_refuse(plan,
                     "%s needs the link from '%s' to '%s' for group '%s', but it has failed" REMEDY
@@ -162,9 +160,11 @@ weft_status plan_paths(weft_multicast *plan, weft_error *error)
     planner.carries_worms = pool_new(&scratch, bool, network->channel_count);
     if (scratch.failed)
         return weft_out_of_memory(error);
-    for (uint32_t c = 0; c < network->channel_count; c++)
-        planner.carries_worms[c] =
-            mesh_channel(&planner.mesh, network->channels[c].from, network->channels[c].to) == c;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        uint32_t from = network->channels[c].from, to = network->channels[c].to;
+        planner.carries_worms[c] = mesh_channel(&planner.mesh, from, to) == c &&
+                                   !grid_link_wraps(&planner.mesh.grid, network, from, to);
+    }
     TRY(choose_path_classes(&planner, error));
     for (uint32_t group = 0; group < plan->groups->list.count; group++) {
         TRY(plan_progress(plan, group, error));

@@ -15,7 +15,8 @@ struct chain_stretch {
 
 typedef struct software_planner {
     weft_multicast *plan;
-    uint32_t group;
+    const weft_group *group;
+    uint32_t index;          /* of the group */
     ranked_vertices members; /* that the source can reach, ranked by their routes' length */
     hop_list route;
     worm_hops hops;
@@ -37,11 +38,6 @@ static void software_planner_clear(software_planner *s)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(software_planner, software_planner_clear)
 
-static const weft_group *current_group(const software_planner *s)
-{
-    return weft_groups_at(s->plan->groups, s->group);
-}
-
 /* Adds nothing, and leaves the route empty, if it does not arrive. */
 static weft_status send(software_planner *s, uint32_t step, uint32_t from, uint32_t to,
                         weft_error *error)
@@ -53,14 +49,14 @@ static weft_status send(software_planner *s, uint32_t step, uint32_t from, uint3
         if (!vector_push(&s->hops, hop))
             return weft_out_of_memory(error);
     }
-    return plan_add_worm(s->plan, s->group, step, from, &s->hops, error);
+    return plan_add_worm(s->plan, s->index, step, from, &s->hops, error);
 }
 
 /* The farthest member is served first, so that its flight overlaps the other start-ups. */
 static weft_status send_to_each(software_planner *s, weft_error *error)
 {
     for (size_t i = s->members.count; i-- > 0;)
-        TRY(send(s, 1, current_group(s)->source, s->members.items[i].vertex, error));
+        TRY(send(s, 1, s->group->source, s->members.items[i].vertex, error));
     return WEFT_OK;
 }
 
@@ -76,7 +72,7 @@ static weft_status halve(software_planner *s, struct chain_stretch whole, weft_e
     struct chain_stretch kept = upward ? lower : upper, given = upward ? upper : lower;
     TRY(send(s, whole.step, s->chain.items[kept.holder], s->chain.items[given.holder], error));
     for (uint32_t i = given.first; !s->route.count && i < given.end; i++)
-        plan_miss(s->plan, current_group(s), s->chain.items[i]);
+        plan_miss(s->plan, s->group, s->chain.items[i]);
     if (!vector_push(&s->stretches, kept) || (s->route.count && !vector_push(&s->stretches, given)))
         return weft_out_of_memory(error);
     return WEFT_OK;
@@ -84,7 +80,7 @@ static weft_status halve(software_planner *s, struct chain_stretch whole, weft_e
 
 static weft_status send_by_halves(software_planner *s, weft_error *error)
 {
-    uint32_t source = current_group(s)->source;
+    uint32_t source = s->group->source;
     s->chain.count = s->stretches.count = 0;
     if (!vector_reserve(&s->chain, s->members.count + 1))
         return weft_out_of_memory(error);
@@ -104,34 +100,23 @@ static weft_status send_by_halves(software_planner *s, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status send_groups(software_planner *s,
-                               weft_status (*send_group)(software_planner *, weft_error *),
-                               weft_error *error)
+static weft_status plan_packets(weft_multicast *plan, weft_error *error)
 {
-    for (s->group = 0; s->group < s->plan->groups->list.count; s->group++) {
-        TRY(plan_progress(s->plan, s->group, error));
-        if (is_shared(current_group(s)))
+    g_auto(software_planner) s = {plan};
+    bool by_halves = plan->scheme == &binomial_scheme;
+    if (by_halves)
+        TRY(chain_order_find(plan->table, &s.memory, &s.order, error));
+    for (; (s.group = weft_groups_at(plan->groups, s.index)); s.index++) {
+        TRY(plan_progress(plan, s.index, error));
+        if (is_shared(s.group))
             return weft_fail(error, WEFT_UNSUPPORTED,
                              "%s plans for one sender, and group '%s' is shared" REMEDY
                              "give the group a source, or try --scheme tree",
-                             s->plan->scheme->name, current_group(s)->name);
-        TRY(list_reachable_members(s->plan, current_group(s), &s->route, &s->members, error));
-        TRY(send_group(s, error));
+                             plan->scheme->name, s.group->name);
+        TRY(list_reachable_members(plan, s.group, &s.route, &s.members, error));
+        TRY(by_halves ? send_by_halves(&s, error) : send_to_each(&s, error));
     }
     return WEFT_OK;
-}
-
-static weft_status plan_unicast(weft_multicast *plan, weft_error *error)
-{
-    g_auto(software_planner) s = {plan};
-    return send_groups(&s, send_to_each, error);
-}
-
-static weft_status plan_binomial(weft_multicast *plan, weft_error *error)
-{
-    g_auto(software_planner) s = {plan};
-    TRY(chain_order_find(plan->table, &s.memory, &s.order, error));
-    return send_groups(&s, send_by_halves, error);
 }
 
 /* A route between two service hosts is outside unicast's proof, and has to be proven with it. */
@@ -169,7 +154,7 @@ const struct multicast_scheme unicast_scheme = {
     .switching = "wormhole",
     .ejection = 1,
     .assumes = software_assumptions,
-    .plan = plan_unicast,
+    .plan = plan_packets,
     .prove = prove_packets,
 };
 
@@ -180,6 +165,6 @@ const struct multicast_scheme binomial_scheme = {
     .switching = "wormhole",
     .ejection = 1,
     .assumes = software_assumptions,
-    .plan = plan_binomial,
+    .plan = plan_packets,
     .prove = prove_packets,
 };
