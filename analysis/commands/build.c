@@ -85,8 +85,7 @@ static weft_status route(build_job *j, weft_error *error)
 {
     TRY(open_table(j->call, j->network, &j->table, error));
     TRY(build_folder_keep_inputs(j->call, &j->files, j->network, error));
-    TRY(weft_table_claim_folder(j->table, "csv", j->folder, &j->call->context, j->call->output,
-                                error));
+    TRY(table_claim_folder(j->table, "csv", j->folder, &j->call->context, j->call->output, error));
     weft_report *section =
         REPORT_SECTION(j->call->report, "routing", "",
                        "The [routing] in routes.csv, and its [proof]", .apart = true);

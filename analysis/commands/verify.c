@@ -47,7 +47,7 @@ static weft_status find_multicast(const weft_request *call, GPtrArray *paths, we
     named = named ? named : call->arguments[2];
     const char *place = named ? named : call->arguments[1];
     if (g_file_test(place, G_FILE_TEST_IS_DIR))
-        TRY(weft_tables_find(place, true, paths, error));
+        TRY(tables_find(place, true, paths, error));
     else if (named)
         g_ptr_array_add(paths, g_strdup(named));
     if (!paths->len && named)
@@ -156,7 +156,7 @@ static weft_status check_table(struct verification *v, const char *path, const c
                                weft_error *error)
 {
     g_autoptr(weft_table) table = NULL;
-    TRY(weft_table_open_for_audit(v->network, path, folder, &v->call->context, &table, error));
+    TRY(table_open_for_audit(v->network, path, folder, &v->call->context, &table, error));
     size_t before = weft_report_count(v->checks);
     for (guint i = 0; i < v->multicast->len; i++) {
         if (go_together(v, path, v->multicast->pdata[i]))
@@ -174,7 +174,7 @@ static weft_status run_verify(weft_request *call, weft_error *error)
     g_autoptr(weft_network) network = NULL;
     call->report_to_output = true;
     if (g_file_test(place, G_FILE_TEST_IS_DIR))
-        TRY(weft_tables_find(place, false, unicast, error));
+        TRY(tables_find(place, false, unicast, error));
     TRY(find_multicast(call, multicast, error));
     TRY(open_network(call, 0, &network, error));
 

@@ -30,8 +30,8 @@ struct rule_case {
 struct rule {
     const struct rule_case *cases; /* in order of input port, input VC and output */
     uint32_t count;
-    /* Orders a vertex's rules. It is 0 for no route, the port if the rule is only "leave by this
-     * port on the same VC", and otherwise above all the vertex's ports. */
+    /* 0 for no route, the port if the rule is only "leave by this port on the same VC", and
+     * otherwise some number above all the vertex's ports, which may differ from run to run. */
     uint32_t number;
     bool reads_port, reads_vc;
 };
@@ -48,6 +48,8 @@ struct choices {
 struct rule_range {
     const struct rule *rule;
     uint32_t vertex, first, last, stride;
+    /* Orders the vertex's rules alike in every run: plain ports first, then by lowest address. */
+    uint32_t rank;
 };
 
 typedef void range_visitor(void *data, const struct rule_range *range);

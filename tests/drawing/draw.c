@@ -236,7 +236,7 @@ static void test_graphviz_missing_or_failing(void)
     g_chmod(scratch_file("dot", "#!/bin/sh\necho half\necho no fonts >&2\nexit 7\n"), 0755);
     struct outcome failing = RUN("env", path, program, "draw", "ring(4)", "-o", earlier);
     g_assert_cmpint(failing.status, ==, 3);
-    assert_contains(failing.err, "graphviz, ended with status 7: no fonts");
+    assert_contains(failing.err, "graphviz, ended with status 7, and said:\nno fonts");
     g_assert_cmpstr(file_text(earlier), ==, "earlier");
 }
 

@@ -1,3 +1,4 @@
+#include "routing/table.h"
 #include "support/support.h"
 
 static weft_gates *estimate(const char *call, const weft_hardware_options *options)
@@ -174,6 +175,34 @@ static void test_routing_follows_the_table(void)
 }
 
 /* No routing of a one-way ring does with one class. */
+/* Each address has a rule of its own at every other node, so no rule is more usual than another. */
+static const char *routing_verilog(const weft_network *ring, bool backward)
+{
+    g_autoptr(weft_table) table = NULL;
+    assert_ok(table_create(ring, NULL, NULL, &table, &error));
+    for (uint32_t i = 0; i < 4 * 4; i++) {
+        uint32_t vertex = i % 4, address = backward ? 3 - i / 4 : i / 4;
+        struct rule_case onward = {WEFT_ANY, WEFT_ANY, {1, address}};
+        if (vertex != address)
+            assert_ok(table_write(table, vertex, address, &onward, 1, &error));
+    }
+    assert_ok(table_check(table, NULL, &error));
+    weft_rtl_options options = WEFT_RTL_OPTIONS_INIT;
+    options.unsafe = true;
+    g_autoptr(weft_output) output = weft_output_create();
+    assert_ok(weft_rtl_write(table, &options, scratch_path("rtl"), output, &error));
+    assert_ok(weft_output_commit(output, &error));
+    return file_text(scratch_path("rtl/weft_routing.v"));
+}
+
+/* Threads fill a table's addresses in any order. */
+static void test_order_of_filling(void)
+{
+    g_autoptr(weft_network) ring = open_network("ring(4)");
+    const char *forward = routing_verilog(ring, false);
+    g_assert_cmpstr(routing_verilog(ring, true), ==, forward);
+}
+
 static void test_vcs(void)
 {
     const char *ring = scratch_file("ring.weft", "network onward() { node p[5]\n"
@@ -243,6 +272,7 @@ int main(int count, char **words)
     g_test_add_func("/gates/link-stages", test_link_stages);
     g_test_add_func("/gates/routing-follows-the-table", test_routing_follows_the_table);
     g_test_add_func("/gates/vcs", test_vcs);
+    g_test_add_func("/gates/order-of-filling", test_order_of_filling);
     g_test_add_func("/gates/multicast-needs-room", test_multicast_needs_room_for_a_packet);
     g_test_add_func("/gates/only-working-channels-count", test_only_working_channels_count);
     return g_test_run();

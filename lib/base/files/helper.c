@@ -96,8 +96,8 @@ static weft_status explain_failure(const char *package, const char *name, const 
     g_autofree char *cause = ending->si_code == CLD_EXITED
                                  ? g_strdup_printf("status %d", code)
                                  : g_strdup_printf("signal %d (%s)", code, g_strsignal(code));
-    return weft_fail(error, WEFT_SYSTEM, "%s, of the package %s, ended with %s%s%s", name, package,
-                     cause, *text ? ": " : "", text);
+    return weft_fail(error, WEFT_SYSTEM, "%s, of the package %s, ended with %s%s\n%s", name,
+                     package, cause, *text ? ", and said:" : "", text);
 }
 
 static bool is_full(const char *folder)

@@ -171,7 +171,7 @@ static weft_status check_syntax(const graph_file *source, FILE *input, weft_erro
     weft_status status = helper_run("graphviz", words, input, source->context, &printed, &failure);
     if (status == WEFT_OK)
         return WEFT_OK;
-    const char *complaint = strstr(failure.message, "syntax error");
+    const char *complaint = strstr(failure.detail, "syntax error");
     return complaint ? graph_file_complain(source, complaint, error)
                      : error_pass_on(error, &failure);
 }

@@ -94,8 +94,7 @@ static weft_status find_others(const char *folder, bool multicast, GPtrArray *wh
     return WEFT_OK;
 }
 
-weft_status weft_tables_find(const char *folder, bool multicast, GPtrArray *paths,
-                             weft_error *error)
+weft_status tables_find(const char *folder, bool multicast, GPtrArray *paths, weft_error *error)
 {
     for (const char *const *name = multicast ? multicast_names : unicast_names; *name; name++) {
         if (has_file(folder, *name))
@@ -214,7 +213,7 @@ weft_status weft_table_open(const weft_network *network, const char *path,
         return table_open_file(network, path, NULL, false, context, table, error);
     const char *folder = path;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    TRY(weft_tables_find(folder, false, paths, error));
+    TRY(tables_find(folder, false, paths, error));
     g_autofree char *first = paths->len ? g_path_get_basename(paths->pdata[0]) : g_strdup("");
     if (!is_usual_name(first) && !(paths->len && g_str_equal(paths->pdata[0], folder)))
         return weft_fail(error, WEFT_INVALID,
@@ -244,9 +243,8 @@ weft_status weft_table_open(const weft_network *network, const char *path,
     return WEFT_OK;
 }
 
-weft_status weft_table_open_for_audit(const weft_network *network, const char *path,
-                                      const char *folder, const weft_context *context,
-                                      weft_table **table, weft_error *error)
+weft_status table_open_for_audit(const weft_network *network, const char *path, const char *folder,
+                                 const weft_context *context, weft_table **table, weft_error *error)
 {
     if (!folder && is_folder(path))
         return weft_table_open(network, path, context, table, error);
@@ -287,9 +285,8 @@ static const struct folder_writer {
     {"ibdmchk", "subnet.lst", "fdbs", forwarding_fits},
 };
 
-weft_status weft_table_claim_folder(const weft_table *table, const char *format, const char *folder,
-                                    const weft_context *context, weft_output *output,
-                                    weft_error *error)
+weft_status table_claim_folder(const weft_table *table, const char *format, const char *folder,
+                               const weft_context *context, weft_output *output, weft_error *error)
 {
     const weft_context aside = context_aside(context);
     for (const struct folder_writer *w = writers; w < writers + G_N_ELEMENTS(writers); w++) {

@@ -73,7 +73,7 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     TRY(weft_table_fits_format(table, given.format, error));
     TRY(format->write(table, given.context, output, path, error));
     if (format->needs_fabric)
-        TRY(weft_table_claim_folder(table, format->name, path, given.context, output, error));
+        TRY(table_claim_folder(table, format->name, path, given.context, output, error));
     if (format->write_groups)
         TRY(format->write_groups(given.multicast, output, path, error));
     if (given.advice && format->advise)

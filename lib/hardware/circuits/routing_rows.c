@@ -12,7 +12,7 @@ static const struct rule_case to_endpoint = {WEFT_ANY, WEFT_ANY, {0, 0}};
 static const struct rule_case nowhere = {WEFT_ANY, WEFT_ANY, {0, WEFT_ANY}};
 
 /* For the node's own address, and for a vertex with no patterns. */
-static const struct rule own_rule = {&to_endpoint, 1, UINT32_MAX}, no_rule = {&nowhere, 1};
+static const struct rule own_rule = {&to_endpoint, 1}, no_rule = {&nowhere, 1};
 
 struct covering {
     struct cover cover;
@@ -29,7 +29,7 @@ static uint32_t own_address(const weft_network *network, uint32_t vertex)
 
 /* With a stride that is a power of two, a row falls into at most two aligned blocks for each bit.
  */
-static void add_addresses(struct covering *c, struct progression row)
+static void add_addresses(struct covering *c, struct progression row, uint32_t rank)
 {
     bool aligned = !(row.stride & (row.stride - 1));
     if (!aligned && (row.last - row.first) / row.stride >= LONGEST_LIST) {
@@ -40,15 +40,15 @@ static void add_addresses(struct covering *c, struct progression row)
         span = row.stride;
         while (aligned && !(first & span) && first + 2 * span - row.stride <= row.last)
             span *= 2;
-        c->exhausted |=
-            !vector_push(&c->cover.patterns, (struct pattern){row.rule, first, span - row.stride});
+        c->exhausted |= !vector_push(&c->cover.patterns,
+                                     (struct pattern){row.rule, first, span - row.stride, rank});
     }
 }
 
 static int compare_patterns(const void *left, const void *right)
 {
     const struct pattern *a = left, *b = right;
-    ORDER_BY(a->rule->number, b->rule->number);
+    ORDER_BY(a->rank, b->rank);
     return THREE_WAY(a->value, b->value);
 }
 
@@ -82,7 +82,7 @@ static void advance_to(struct covering *c, uint32_t vertex)
         if (has_routing_circuit(cover->circuit->table, cover->vertex) &&
             (c->only == WEFT_NONE || c->only == cover->vertex)) {
             if (own != WEFT_NONE)
-                add_addresses(c, (struct progression){&own_rule, own, own, 1});
+                add_addresses(c, (struct progression){&own_rule, own, own, 1}, UINT32_MAX);
             drop_usual_rule(cover);
             c->visit(c->data, cover);
         }
@@ -104,11 +104,12 @@ static void add_row(void *data, const struct rule_range *row)
     last -= (last - first) % stride;
     if (own >= first && own <= last && (own - first) % stride == 0) {
         if (own > first)
-            add_addresses(c, (struct progression){row->rule, first, own - stride, stride});
+            add_addresses(c, (struct progression){row->rule, first, own - stride, stride},
+                          row->rank);
         first = own + stride;
     }
     if (first <= last)
-        add_addresses(c, (struct progression){row->rule, first, last, stride});
+        add_addresses(c, (struct progression){row->rule, first, last, stride}, row->rank);
 }
 
 weft_status visit_covers(const struct circuit *circuit, uint32_t only,

@@ -10,6 +10,7 @@
 struct pattern {
     const struct rule *rule;
     uint32_t value, free;
+    uint32_t rank; /* of the rule, as in a rule_range */
 };
 
 /** A row that is too long to list, and whose stride is no power of two. */

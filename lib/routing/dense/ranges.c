@@ -14,7 +14,7 @@ struct range_cover {
     uint32_t count;
     uint32_t *entries;   /* of one vertex; set to 0 once in a range */
     uint32_t *next_same; /* the next address with the same entry, or `count` */
-    uint32_t *last_seen; /* by entry */
+    uint32_t *last_seen; /* by entry; in the end, its lowest address */
     range_visitor *visit;
     void *data;
 };
@@ -59,9 +59,10 @@ static void cover_slot(const struct range_cover *c, uint32_t slot)
         uint32_t stride = best_stride(c, first, &length);
         for (uint32_t i = 0; i < length; i++)
             c->entries[first + i * stride] = 0;
-        c->visit(c->data, &(struct rule_range){dense_rule(c->table, slot, entry),
-                                               c->table->slots[slot].vertex, first,
-                                               first + (length - 1) * stride, stride});
+        const struct slot *s = &c->table->slots[slot];
+        uint32_t rank = entry <= s->ports ? entry : s->ports + 1 + c->last_seen[entry];
+        c->visit(c->data, &(struct rule_range){dense_rule(c->table, slot, entry), s->vertex, first,
+                                               first + (length - 1) * stride, stride, rank});
     }
 }
 
