@@ -78,7 +78,7 @@ static void test_reads_without_scripts(void)
     assert_contains(card_text("Bisection"), "a cut of 4 channels");
     assert_contains(card_text("Bisection"), "Lower bound: ");
     assert_contains(card_text("Throughput"), "Gb/s an endpoint");
-    assert_contains(card_text("Diameter"), "Diameter6");
+    assert_contains(card_text("Diameter"), "Diameterexact6");
     assert_contains(card_text("Deadlock-free"), "provenyes");
     assert_contains(card_text("Deadlock-free"), "Assumes: endpoints always consume");
     assert_contains(card_text("Price"), "example figures");
