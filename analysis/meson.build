@@ -80,6 +80,7 @@ library_sources += files(
   'reports/exploration.c',
   'reports/gates.c',
   'reports/load_points.c',
+  'reports/loads.c',
   'reports/multicast.c',
   'reports/network.c',
   'reports/proof.c',

@@ -1,6 +1,7 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
 #include "analysis/plots/plots.h"
+#include "analysis/reports/analysis.h"
 #include "analysis/reports/audit.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/request/destination.h"
@@ -13,6 +14,9 @@
 static const struct option own_options[] = {
     {"previous", WEFT_OPTION_TEXT, "TABLES",
      "Repair these tables, changing as few entries as it can"},
+    {"traffic", WEFT_OPTION_TEXT, "PATTERN|FILE",
+     "The traffic to balance for, and for throughput: a CSV matrix, or",
+     .choices = weft_traffic_info},
     {"format", WEFT_OPTION_TEXT, "FORMAT", "Write the tables (default: by the ending of -o)",
      .choices = weft_table_writer_info},
     {0},
@@ -24,6 +28,7 @@ typedef struct route_job {
     weft_table_write_options writing;
     weft_network *design, *fabric; /* the second only for InfiniBand's formats */
     const weft_network *network;   /* whichever is routed */
+    weft_traffic *traffic;         /* NULL without --traffic */
     weft_table *previous, *table;
     weft_groups *groups;
     weft_multicast *plan;
@@ -35,6 +40,7 @@ static void route_job_clear(route_job *job)
     weft_groups_destroy(job->groups);
     weft_table_destroy(job->table);
     weft_table_destroy(job->previous);
+    weft_traffic_destroy(job->traffic);
     weft_network_destroy(job->fabric);
     weft_network_destroy(job->design);
 }
@@ -212,15 +218,17 @@ static weft_status run_route(weft_request *call, weft_error *error)
         TRY(weft_network_as_fabric(job.design, &(weft_fabric_options){&call->context}, &job.fabric,
                                    error));
     job.network = job.fabric ? job.fabric : job.design;
+    TRY(open_given_traffic(call, job.network, &job.traffic, error));
     weft_status status = find_table(&job, error);
     if (status == WEFT_INFEASIBLE)
         report_undefined_keys(call->report,
                               (const char *[]){"engine", "vcs", "deadlock_free", "mean_hops",
-                                               "max_hops", "max_load", "load_bound", NULL});
+                                               "max_hops", "max_load", "load_bound",
+                                               "throughput_gbps", NULL});
     TRY(status);
     if (option_text(call, "groups"))
         TRY(plan_groups(&job, option_text(call, "groups"), error));
-    TRY(audit_table(call, job.network, job.table, error));
+    TRY(audit_table(call, job.network, job.table, job.traffic, error));
     if (job.plan)
         report_multicast_section(call->report, job.plan);
     if (job.previous)

@@ -1,5 +1,6 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
+#include "analysis/reports/analysis.h"
 #include "analysis/reports/audit.h"
 #include "formats/tables/table_formats.h"
 
@@ -73,9 +74,9 @@ static char *find_groups(const weft_request *call, const char *path)
 
 /* `path` is that of the multicast tables, or NULL. */
 static weft_status audit(weft_request *call, const weft_network *network, const weft_table *table,
-                         const char *path, weft_error *error)
+                         const weft_traffic *traffic, const char *path, weft_error *error)
 {
-    TRY(audit_table(call, network, table, error));
+    TRY(audit_table(call, network, table, traffic, error));
     judge_switch_routes(call, weft_table_verdict(table));
     weft_report *section = REPORT_SECTION(
         call->report, "multicast", "Multicast",
@@ -104,6 +105,7 @@ static weft_status audit(weft_request *call, const weft_network *network, const 
 struct verification {
     weft_request *call;
     const weft_network *network;
+    const weft_traffic *traffic;
     const GPtrArray *multicast; /* paths */
     weft_report *checks;
 };
@@ -136,7 +138,7 @@ static weft_status check_pair(struct verification *v, const weft_table *table, c
     part.answer_is_no = false;
     part.report = report;
     part.output = first ? v->call->output : dropped;
-    weft_status status = audit(&part, v->network, table, multicast, error);
+    weft_status status = audit(&part, v->network, table, v->traffic, multicast, error);
     bool passed = status == WEFT_OK && !part.answer_is_no;
     weft_report *row = report_row(v->checks);
     REPORT_TEXT(row, unicast, "tables[].file", "Tables", "The unicast tables");
@@ -177,10 +179,12 @@ static weft_status run_verify(weft_request *call, weft_error *error)
         TRY(tables_find(place, false, unicast, error));
     TRY(find_multicast(call, multicast, error));
     TRY(open_network(call, 0, &network, error));
+    g_autoptr(weft_traffic) traffic = NULL;
+    TRY(open_given_traffic(call, network, &traffic, error));
 
     g_autoptr(weft_report) last = report_create();
     struct verification v = {
-        call, network, multicast,
+        call, network, traffic, multicast,
         REPORT_LIST(last, "tables", "",
                     "Each check. The other keys are of the first to fail, or else of the first")};
     /* For a folder without tables, opening it says what was looked for. */
@@ -201,6 +205,6 @@ const struct command verify_command = {
     .example = "'torus(8, 8)' routes.csv",
     .result = "[network], [routing], [proof] and [audit]",
     .options = {verify_options, stated_router_options, group_options, audit_options,
-                network_options},
+                throughput_options, network_options},
     .run = run_verify,
 };

@@ -32,6 +32,10 @@ weft_status analysis_run_only(const weft_request *call, const weft_network *netw
                               const char *const *only, analysis *results, weft_report *report,
                               weft_error *error);
 
+/** Opens --traffic. Without that option it leaves `traffic` alone. */
+weft_status open_given_traffic(const weft_request *call, const weft_network *network,
+                               weft_traffic **traffic, weft_error *error);
+
 /** Opens --catalogue. Without that option it leaves `catalogue` alone. */
 weft_status open_catalogue(const weft_request *call, weft_catalogue **catalogue, weft_error *error);
 

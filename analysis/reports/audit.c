@@ -1,5 +1,6 @@
 #include "analysis/reports/audit.h"
 
+#include "analysis/reports/loads.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -62,7 +63,7 @@ static weft_status report_shifts(weft_request *call, const weft_network *network
 }
 
 weft_status audit_table(weft_request *call, const weft_network *network, const weft_table *table,
-                        weft_error *error)
+                        const weft_traffic *traffic, weft_error *error)
 {
     weft_shift_options shift_options = WEFT_SHIFT_OPTIONS_INIT;
     shift_options.context = &call->context;
@@ -81,6 +82,7 @@ weft_status audit_table(weft_request *call, const weft_network *network, const w
     if (lid)
         report_say(unchecked,
                    "routes to LID %u, which dump_fts leaves out; opensm-lfts.dump has them", lid);
+    TRY(report_loads(call, call->report, table, traffic, error));
     report_load_histogram(call->report, network, verdict);
     TRY(report_shifts(call, network, table, &shift_options, error));
     const weft_counts *counts = weft_network_counts(network);

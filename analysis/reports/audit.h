@@ -6,9 +6,10 @@
 
 extern const struct option audit_options[]; /* --shifts, --certificate */
 
-/** Fills in the call's report and its answer, and writes any certificate. */
+/** Fills in the call's report and its answer, and writes any certificate. `traffic` is NULL for
+ * uniform. */
 weft_status audit_table(weft_request *call, const weft_network *network, const weft_table *table,
-                        weft_error *error);
+                        const weft_traffic *traffic, weft_error *error);
 
 /** Fills in the section `multicast` of a report from audit_table(), and makes that report's verdict
  * cover both kinds of traffic. `groups_path` may be NULL. */

@@ -5,6 +5,10 @@
 #include "base/random.h"
 #include "routing/table.h"
 
+#include <weft/loads.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(weft_loads, weft_loads_destroy)
+
 /** Packets that are at a vertex. `in_port` is 0 at their source. */
 struct flow {
     uint32_t vertex, in_port;

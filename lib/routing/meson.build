@@ -47,5 +47,6 @@ library_sources += files(
   'sources.c',
   'switching.c',
   'table.c',
+  'throughput.c',
   'trace.c',
 )

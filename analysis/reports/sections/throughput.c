@@ -14,6 +14,16 @@ const struct option throughput_options[] = {
     {0},
 };
 
+weft_status open_given_traffic(const weft_request *call, const weft_network *network,
+                               weft_traffic **traffic, weft_error *error)
+{
+    const char *name = option_text(call, "traffic");
+    if (!name)
+        return WEFT_OK;
+    return weft_traffic_open(network, name, &(weft_traffic_options){&call->context}, traffic,
+                             error);
+}
+
 static void report_bottlenecks(weft_report *section, const weft_network *network,
                                const double *share)
 {

@@ -16,6 +16,7 @@
 #include <weft/families.h>
 #include <weft/formats.h>
 #include <weft/hardware.h>
+#include <weft/loads.h>
 #include <weft/multicast.h>
 #include <weft/multicast_audit.h>
 #include <weft/network.h>

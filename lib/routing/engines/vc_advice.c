@@ -21,13 +21,6 @@ static bool is_only_link(const weft_network *network, uint32_t channel)
     return !is_router(network, from) && out_degree(network, from) == 1;
 }
 
-/* The rate of uniform traffic that fills the first of the channels. */
-static double uniform_gbps(const weft_table *table, channel_filter *filter)
-{
-    double most = highest_load(table->network, table->proof.verdict.loads, filter);
-    return most > 0 ? (table->network->counts.endpoints - 1) / most : INFINITY;
-}
-
 /* `gbps` is 0 unless the budget gives a safe table. */
 static weft_status try_budget(const weft_table *table, weft_route_options options, unsigned vcs,
                               double *gbps, weft_error *error)
@@ -37,17 +30,18 @@ static weft_status try_budget(const weft_table *table, weft_route_options option
     options.advise = false;
     *gbps = 0;
     weft_status status = weft_route(table->network, &options, &other, error);
-    if (status == WEFT_OK && other->proof.verdict.safe)
-        *gbps = uniform_gbps(other, NULL);
-    return status == WEFT_INFEASIBLE || status == WEFT_LIMIT ? WEFT_OK : status;
+    if (status != WEFT_OK || !other->proof.verdict.safe)
+        return status == WEFT_INFEASIBLE || status == WEFT_LIMIT ? WEFT_OK : status;
+    g_autoptr(weft_loads) loads = NULL;
+    TRY(weft_measure_loads(other, &(weft_load_options){options.context}, &loads, error));
+    *gbps = loads->throughput_gbps;
+    return WEFT_OK;
 }
 
-/* No routing relieves a host's only link. */
 static bool may_gain(const weft_table *table)
 {
     return table->proof.verdict.safe && table->proof.verdict.max_load > 0 &&
-           table->proof.verdict.vcs < budgets[G_N_ELEMENTS(budgets) - 1] &&
-           uniform_gbps(table, is_only_link) >= worthwhile_gain * uniform_gbps(table, NULL);
+           table->proof.verdict.vcs < budgets[G_N_ELEMENTS(budgets) - 1];
 }
 
 weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, bool repaired,
@@ -55,13 +49,19 @@ weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, 
 {
     if (!options->advise || !has_faults(table->network) || !may_gain(table))
         return WEFT_OK;
+    g_autoptr(weft_loads) loads = NULL;
+    TRY(weft_measure_loads(table, &(weft_load_options){options->context}, &loads, error));
+    /* No routing relieves a host's only link. */
+    if (highest_load(table->network, loads->load, is_only_link) * loads->throughput_gbps >
+        1 / worthwhile_gain)
+        return WEFT_OK;
     double trials = floor(most_work / routing_work(table->network)) - repaired;
     if (trials < 1) {
         table->advice.skipped = true;
         return WEFT_OK;
     }
     weft_vc_advice advice = {.vcs = budgets[G_N_ELEMENTS(budgets) - 1],
-                             .current_gbps = uniform_gbps(table, NULL)};
+                             .current_gbps = loads->throughput_gbps};
     TRY(try_budget(table, *options, advice.vcs, &advice.advised_gbps, error));
     double afresh_gbps = 0; /* what needs no further class */
     if (repaired && advice.advised_gbps >= worthwhile_gain * advice.current_gbps)
