@@ -99,6 +99,13 @@ static void write_stripes(const struct shape *shape, FILE *stream)
     }
 }
 
+static void write_shape_name(const picture *drawn, const struct shape *shape, FILE *stream)
+{
+    write_text(stream, weft_vertex_name(drawn->network, shape->vertex), IN_TOOLTIP);
+    if (shape->members > 1)
+        fprintf(stream, " and %u more", shape->members - 1);
+}
+
 static void write_shape(const picture *drawn, uint32_t number, FILE *stream)
 {
     const struct shape *shape = &drawn->shapes.items[number];
@@ -106,9 +113,7 @@ static void write_shape(const picture *drawn, uint32_t number, FILE *stream)
     fprintf(stream, "  v%u [id=s%u class=shape label=\"", shape->vertex, number);
     write_text(stream, shape->label ? shape->label : "", IN_LABEL);
     fputs("\" tooltip=\"", stream);
-    write_text(stream, weft_vertex_name(drawn->network, shape->vertex), IN_TOOLTIP);
-    if (shape->members > 1)
-        fprintf(stream, " and %u more", shape->members - 1);
+    write_shape_name(drawn, shape, stream);
     const char *style = shape->label && !shape->round ? "filled,rounded" : "filled";
     if (shape_is_mixed(shape))
         style = shape->round ? "wedged" : "striped";
@@ -144,6 +149,17 @@ static void write_course(const picture *drawn, const struct line *line, const st
     fputc('"', stream);
 }
 
+static void write_line_tooltip(const picture *drawn, const struct line *line, FILE *stream)
+{
+    fputs(" tooltip=\"", stream);
+    if (line->links > 1)
+        fprintf(stream, "×%u: ", line->links);
+    write_shape_name(drawn, &drawn->shapes.items[line->from], stream);
+    fputs(line->one_way ? " → " : " ↔ ", stream);
+    write_shape_name(drawn, &drawn->shapes.items[line->to], stream);
+    fputs(line->failed ? " (failed)\"" : "\"", stream);
+}
+
 static void write_line(const picture *drawn, size_t number, FILE *stream)
 {
     static const char *const directions[] = {"none", "forward", "back", "both"};
@@ -156,8 +172,9 @@ static void write_line(const picture *drawn, size_t number, FILE *stream)
         fprintf(stream, " dir=%s", directions[2 * pen.start_arrow + pen.end_arrow]);
     if (line->failed)
         fputs(" style=dashed", stream);
-    if (line->labelled || line->links > 1)
-        fprintf(stream, " %s=\"×%u\"", line->labelled ? "label" : "tooltip", line->links);
+    if (line->labelled)
+        fprintf(stream, " label=\"×%u\"", line->links);
+    write_line_tooltip(drawn, line, stream);
     write_course(drawn, line, &pen, stream);
     fputs("]\n", stream);
 }

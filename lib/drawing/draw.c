@@ -114,12 +114,12 @@ static weft_status describe(const picture *drawn, weft_drawing **drawing, weft_e
     pool *memory = result_pool(made);
     const char **notes = pool_new(memory, const char *, drawn->notes->len + 1);
     uint32_t *shapes = pool_copy(memory, drawn->shape_of, network->vertex_count, sizeof *shapes);
-    uint32_t *lines = pool_new(memory, uint32_t, network->channel_count);
+    uint32_t *lines = pool_new(memory, uint32_t, built_channel_count(network));
     for (guint i = 0; notes && i < drawn->notes->len; i++)
         notes[i] = pool_string(memory, drawn->notes->pdata[i]);
     if (memory->failed)
         return weft_out_of_memory(error);
-    for (uint32_t c = 0; c < network->channel_count; c++)
+    for (uint32_t c = 0; c < built_channel_count(network); c++)
         lines[c] = picture_channel_line(drawn, c);
     *made = (weft_drawing){
         .layout = drawn->layout->name,

@@ -50,7 +50,7 @@ typedef struct weft_drawing {
     /** By vertex: the shape that stands for it, which for a host may be its switch's; or WEFT_NONE
      * if it is left out. */
     const uint32_t *vertex_shapes;
-    /** By channel: its line, or WEFT_NONE if it lies inside a shape or is left out. */
+    /** By channel, the failed ones last: its line, or WEFT_NONE if inside a shape or left out. */
     const uint32_t *channel_lines;
 } weft_drawing;
 
