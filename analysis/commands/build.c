@@ -5,7 +5,9 @@
 #include "analysis/options/router.h"
 #include "analysis/page/page.h"
 #include "analysis/reports/analysis.h"
+#include "analysis/reports/cabling.h"
 #include "analysis/reports/gates.h"
+#include "analysis/reports/loads.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/reports/network.h"
 #include "analysis/reports/routing.h"
@@ -90,6 +92,9 @@ static weft_status route(build_job *j, weft_error *error)
         REPORT_SECTION(j->call->report, "routing", "",
                        "The [routing] in routes.csv, and its [proof]", .apart = true);
     report_routing(section, j->network, j->table, j->figures.distances);
+    TRY(report_loads_beside_optimum(j->call, section, j->table, &j->figures, j->call->report,
+                                    error));
+    TRY(report_cabling(j->call->report, j->network, error));
     /* The page plots it. */
     report_load_histogram(section, j->network, weft_table_verdict(j->table))->hidden = true;
     j->call->answer_is_no |= !weft_table_verdict(j->table)->safe;
@@ -173,6 +178,10 @@ static void summarise(const build_job *j)
                                           "gates.buffer_bits", "gates.routers"};
     weft_report *report = j->call->report;
     report_summarise(report, j->analysis_parts);
+    FOR_EACH_PART (part, weft_report_find(report, "throughput")) {
+        if (part->figure && part->figure->better == MORE_IS_BETTER)
+            ((weft_report *)part)->hidden = false; /* what the tables carry */
+    }
     for (size_t i = 0; report_find(report, "gates") && i < G_N_ELEMENTS(details); i++)
         report_find(report, details[i])->hidden = true;
 }
@@ -207,7 +216,7 @@ const struct command build_command = {
     .least_arguments = 1,
     .summary = "Analyse, route, price and draw a network, and write it all to a folder",
     .example = "'fat_tree(8)' -o out",
-    .result = "[network], [analysis], and `multicast` as in [multicast plan]",
+    .result = "[network], [analysis], [cable audit], and `multicast` as in [multicast plan]",
     .options = {unsafe_options, group_options, router_options, vc_options, circuit_options,
                 engine_options, table_options, bandwidth_options, network_options,
                 throughput_options, trial_options, catalogue_options},

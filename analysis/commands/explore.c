@@ -4,16 +4,25 @@
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
 #include "analysis/reports/exploration.h"
+#include "analysis/reports/loads.h"
+#include "analysis/reports/routing.h"
 #include "analysis/request/destination.h"
 #include "analysis/request/farm.h"
+#include "routing/engines/engine.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define FIGURE_GROUP "explore"
 
 /* Threads are limited so that the designs in memory at once have about this many endpoints. */
 enum {
     ENDPOINTS_AT_ONCE = 400000
 };
+
+/* For routing one design, in units of routing_work(): a few seconds. */
+static const double most_routing_work = 5e7;
 
 static const struct option explore_options[] = {
     {"endpoints", WEFT_OPTION_INTEGER, "N", "The least endpoints (required)", 2, 1 << 28,
@@ -63,9 +72,46 @@ static GStrv read_families(const weft_request *call)
     return g_strv_builder_end(builder);
 }
 
-static weft_status analyse_design(const weft_request *call, const char *name, json_t **result,
+static weft_status route_design(const weft_request *call, const weft_network *network,
+                                weft_table **table, weft_error *error)
+{
+    weft_explore_options options = WEFT_EXPLORE_OPTIONS_INIT;
+    options_fill(call, explore_options, &options);
+    double effort = routing_work(network) / most_routing_work;
+    if (effort > MAX(options.effort, 1))
+        return weft_fail(error, WEFT_LIMIT,
+                         "it is too large to route within the search" REMEDY
+                         "use 'weft route', or --effort %.0f",
+                         ceil(effort));
+    return weft_route(network,
+                      &(weft_route_options){&call->context, .vcs = MAX(options.max_vcs, 0)}, table,
+                      error);
+}
+
+/* What keeps a design from being routed is a part of its result. */
+static weft_status add_routing(const weft_request *call, const analysis *results,
+                               weft_report *report, weft_error *error)
+{
+    g_autoptr(weft_table) table = NULL;
+    weft_status status = route_design(call, results->network, &table, error);
+    weft_report *section =
+        REPORT_SECTION(report, "designs[].routing", "",
+                       "Its [routing] and [proof], within `--max-vcs`; null if it was not routed");
+    if (status == WEFT_INFEASIBLE || status == WEFT_UNSUPPORTED || status == WEFT_LIMIT) {
+        report_undefined(section);
+        REPORT_TEXT(report, error->message, "designs[].routing_error", NULL,
+                    "Only where `routing` is null: the reason");
+        return WEFT_OK;
+    }
+    TRY(status);
+    report_routing(section, results->network, table, results->distances);
+    return report_loads_beside_optimum(call, section, table, results, report, error);
+}
+
+static weft_status analyse_design(const weft_request *call, const json_t *task, json_t **result,
                                   weft_error *error)
 {
+    const char *name = json_string_value(json_object_get(task, "network"));
     g_autoptr(weft_network) network = NULL;
     g_autoptr(weft_report) report = report_create();
     g_auto(analysis) results = {0};
@@ -75,6 +121,8 @@ static weft_status analyse_design(const weft_request *call, const char *name, js
                           &results, report, error));
     if (results.interrupted)
         return weft_interrupted(error);
+    if (json_is_true(json_object_get(task, "route")))
+        TRY(add_routing(call, &results, report, error));
     *result = report_pack(report);
     return WEFT_OK;
 }
@@ -87,8 +135,7 @@ static weft_status work_on_design(const weft_request *call, const json_t *task, 
     weft_request quiet = *call;
     quiet.context.warn = NULL;
     if (json_is_object(task))
-        return analyse_design(&quiet, json_string_value(json_object_get(task, "network")), result,
-                              error);
+        return analyse_design(&quiet, task, result, error);
     weft_explore_options options = WEFT_EXPLORE_OPTIONS_INIT;
     g_autoptr(weft_catalogue) catalogue = NULL;
     TRY(read_options(&quiet, &options, &catalogue, error));
@@ -137,7 +184,8 @@ static weft_status analyse_designs(const weft_request *call, const weft_explorat
 {
     g_autoptr(json_t) tasks = json_array();
     for (size_t i = 0; i < found->design_count; i++)
-        json_array_append_new(tasks, json_pack("{ss}", "network", found->designs[i]->network));
+        json_array_append_new(tasks, json_pack("{sssb}", "network", found->designs[i]->network,
+                                               "route", report_needs_all_keys(call)));
     return farm_out(call, "analysing designs", tasks, collect_analysis,
                     report_find(call->report, "designs"), error);
 }

@@ -3,6 +3,7 @@
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
 #include "analysis/reports/audit.h"
+#include "analysis/reports/cabling.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/request/destination.h"
 #include "report/numbers.h"
@@ -229,6 +230,7 @@ static weft_status run_route(weft_request *call, weft_error *error)
     if (option_text(call, "groups"))
         TRY(plan_groups(&job, option_text(call, "groups"), error));
     TRY(audit_table(call, job.network, job.table, job.traffic, error));
+    TRY(report_cabling(call->report, job.design, error));
     if (job.plan)
         report_multicast_section(call->report, job.plan);
     if (job.previous)
@@ -244,7 +246,7 @@ const struct command route_command = {
     .least_arguments = 1,
     .summary = "Compute routing tables, and prove them free of deadlock",
     .example = "'torus(8, 8)' --format csv -o routes.csv",
-    .result = "[network], [routing], [proof] and [audit]",
+    .result = "[network], [routing], [proof], [audit] and [cable audit]",
     .options = {budget_options, own_options, unsafe_options, group_options, audit_options,
                 engine_options, single_plot_options, network_options},
     .run = run_route,

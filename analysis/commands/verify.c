@@ -2,6 +2,7 @@
 #include "analysis/options/multicast.h"
 #include "analysis/reports/analysis.h"
 #include "analysis/reports/audit.h"
+#include "analysis/reports/cabling.h"
 #include "formats/tables/table_formats.h"
 
 #define FIGURE_GROUP "verify"
@@ -77,6 +78,7 @@ static weft_status audit(weft_request *call, const weft_network *network, const 
                          const weft_traffic *traffic, const char *path, weft_error *error)
 {
     TRY(audit_table(call, network, table, traffic, error));
+    TRY(report_cabling(call->report, network, error));
     judge_switch_routes(call, weft_table_verdict(table));
     weft_report *section = REPORT_SECTION(
         call->report, "multicast", "Multicast",
@@ -203,7 +205,7 @@ const struct command verify_command = {
     .most_arguments = 3,
     .summary = "Check routing tables for deadlock and for routes that do not arrive",
     .example = "'torus(8, 8)' routes.csv",
-    .result = "[network], [routing], [proof] and [audit]",
+    .result = "[network], [routing], [proof], [audit] and [cable audit]",
     .options = {verify_options, stated_router_options, group_options, audit_options,
                 throughput_options, network_options},
     .run = run_verify,

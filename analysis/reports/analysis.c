@@ -155,5 +155,6 @@ void analysis_clear(analysis *results)
 {
     weft_distances_destroy(results->distances);
     weft_bisection_destroy(results->bisection);
+    weft_traffic_destroy(results->traffic);
     *results = (analysis){0};
 }

@@ -17,6 +17,7 @@ typedef struct analysis {
     bool interrupted;
     weft_distances *distances;
     weft_bisection *bisection;
+    weft_traffic *traffic; /* that the throughput is for */
 } analysis;
 
 void analysis_clear(analysis *results);

@@ -1,6 +1,8 @@
 programs = {
   'diff': files('diff.c'),
   'bisection': files('bisection.c', 'bounds.c', 'networks.c'),
+  'cabling': files('cabling.c'),
+  'carried': files('carried.c'),
   'certificates': files('certificates.c', 'bounds.c', 'networks.c'),
   'commands': files('commands.c'),
   'cost': files('cost.c'),

@@ -17,6 +17,7 @@ struct wire {
     struct place *to;
     long number, to_port, load;
     bool between_routers;
+    double gbps, carried;
 };
 
 struct place {
@@ -69,6 +70,7 @@ static void read_network(struct walker *w, const json_t *network)
         struct place *from = place_at(w, item, "from"), *to = place_at(w, item, "to");
         struct wire wire = {to, (long)i, json_integer_value(json_object_get(item, "to_port")), 0,
                             !from->host && !to->host};
+        wire.gbps = json_number_value(json_object_get(item, "gbps"));
         from->last_port = json_integer_value(json_object_get(item, "from_port"));
         g_hash_table_insert(from->wires, GSIZE_TO_POINTER(from->last_port),
                             g_memdup2(&wire, sizeof wire));
@@ -178,16 +180,11 @@ static bool is_acyclic(struct walker *w)
     return g_hash_table_size(w->waits) == 0;
 }
 
-struct walk walk_files(const char *network_json, const char *routes_csv)
+static void read_files(struct walker *w, const char *network_json, const char *routes_csv)
 {
-    g_autoptr(GHashTable) places =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_place);
-    g_autoptr(GHashTable) waits = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) endpoints = g_ptr_array_new();
-    struct walker w = {places, endpoints, waits, .result.vcs = 1};
     json_t *network = json_load_file(network_json, 0, NULL);
     g_assert_nonnull(network);
-    read_network(&w, network);
+    read_network(w, network);
     json_decref(network);
 
     g_autofree char *text = NULL;
@@ -196,8 +193,17 @@ struct walk walk_files(const char *network_json, const char *routes_csv)
     g_assert_cmpstr(line, ==,
                     "router,in_port,in_vc,first,last,stride,out_port,out_vc,escape,made_for");
     while ((line = strtok_r(NULL, "\n", &rest)))
-        read_row(&w, line);
+        read_row(w, line);
+}
 
+struct walk walk_files(const char *network_json, const char *routes_csv)
+{
+    g_autoptr(GHashTable) places =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_place);
+    g_autoptr(GHashTable) waits = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) endpoints = g_ptr_array_new();
+    struct walker w = {places, endpoints, waits, .result.vcs = 1};
+    read_files(&w, network_json, routes_csv);
     w.visits = g_new0(long, w.hop_count + 1);
     for (guint from = 0; from < endpoints->len; from++) {
         for (guint to = 0; to < endpoints->len; to++) {
@@ -211,4 +217,74 @@ struct walk walk_files(const char *network_json, const char *routes_csv)
     g_free(w.visits);
     w.result.acyclic = is_acyclic(&w);
     return w.result;
+}
+
+static void carry(const struct place *at, struct packet packet, double rate);
+
+static void carry_over(const struct place *at, long port, struct packet packet, double rate)
+{
+    struct wire *wire = g_hash_table_lookup(at->wires, GSIZE_TO_POINTER(port));
+    g_assert_nonnull(wire);
+    wire->carried += rate;
+    packet.port = wire->to_port;
+    if (wire->to != packet.destination)
+        carry(wire->to, packet, rate);
+}
+
+/* Follows every path by itself, so the time grows with their number. */
+static void carry(const struct place *at, struct packet packet, double rate)
+{
+    const struct row *rows = (const struct row *)at->rows->data;
+    long address = packet.destination->endpoint, vc = packet.vc;
+    int best = 0, ways = 0;
+    for (guint i = 0; i < at->rows->len; i++) {
+        int own = score(&rows[i], packet.port, vc, address);
+        ways = own > best ? 1 : ways + (own == best);
+        best = MAX(best, own);
+    }
+    if (!best) {
+        g_assert_true(at->host && g_hash_table_size(at->wires) == 1);
+        carry_over(at, at->last_port, packet, rate);
+    }
+    for (guint i = 0; best && i < at->rows->len; i++) {
+        packet.vc = rows[i].out_vc == ANY ? vc : rows[i].out_vc;
+        if (score(&rows[i], packet.port, vc, address) == best)
+            carry_over(at, rows[i].out_port, packet, rate / ways);
+    }
+}
+
+double carry_files(const char *network_json, const char *routes_csv,
+                   double (*rate)(long from, long to))
+{
+    g_autoptr(GHashTable) places =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_place);
+    g_autoptr(GPtrArray) endpoints = g_ptr_array_new();
+    read_files(&(struct walker){places, endpoints}, network_json, routes_csv);
+    double most_sent = 0;
+    for (guint i = 0; i < endpoints->len; i++) {
+        const struct place *from = endpoints->pdata[i];
+        double sent = 0;
+        for (guint j = 0; j < endpoints->len; j++) {
+            const struct place *to = endpoints->pdata[j];
+            bool working = g_hash_table_size(from->wires) && g_hash_table_size(to->wires);
+            double own = i != j && working ? rate(from->endpoint, to->endpoint) : 0;
+            if (own > 0)
+                carry(from, (struct packet){to}, own);
+            sent += own;
+        }
+        most_sent = MAX(most_sent, sent);
+    }
+    double gbps = G_MAXDOUBLE;
+    GHashTableIter each_place, each_wire;
+    void *place, *value;
+    for (g_hash_table_iter_init(&each_place, places);
+         g_hash_table_iter_next(&each_place, NULL, &place);) {
+        g_hash_table_iter_init(&each_wire, ((struct place *)place)->wires);
+        while (g_hash_table_iter_next(&each_wire, NULL, &value)) {
+            const struct wire *wire = value;
+            if (wire->carried > 0)
+                gbps = MIN(gbps, most_sent * wire->gbps / wire->carried);
+        }
+    }
+    return gbps;
 }

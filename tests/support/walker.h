@@ -15,4 +15,9 @@ struct walk {
 
 struct walk walk_files(const char *network_json, const char *routes_csv);
 
+/** The Gb/s of the busiest sender when the first channel is full. `rate` gives the traffic between
+ * two endpoints by their numbers, all of which must arrive. Alternatives share it evenly. */
+double carry_files(const char *network_json, const char *routes_csv,
+                   double (*rate)(long from, long to));
+
 #endif

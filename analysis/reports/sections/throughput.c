@@ -1,4 +1,7 @@
+#include "analysis/diagnosis/limiters.h"
+#include "analysis/reports/loads.h"
 #include "analysis/reports/sections/section.h"
+#include "network/traffic/traffic.h"
 
 enum {
     LISTED_BOTTLENECKS = 64,
@@ -70,17 +73,31 @@ static void report_traffic(weft_report *section, const weft_traffic *traffic,
         report_remark(name, ", under the best possible routing");
 }
 
+static weft_status report_limiting_endpoints(const weft_request *call, weft_report *section,
+                                             const analysis *results, const weft_throughput *found,
+                                             weft_error *error)
+{
+    struct limiters limiters = {0};
+    if (!results->traffic->demands.count && !found->interrupted)
+        TRY(limiters_of_network(results->network, found, &call->context, &limiters, error));
+    report_limiters(REPORT_SECTION(section, "throughput.limited_by", "held down by",
+                                   "The few [limiting endpoints] that hold down the rate of "
+                                   "uniform traffic, or null",
+                                   .quiet = true),
+                    results->network, &limiters);
+    return WEFT_OK;
+}
+
 weft_status throughput_section(const weft_request *call, analysis *results, weft_report *report,
                                weft_error *error)
 {
     const weft_network *network = results->network;
-    g_autoptr(weft_traffic) traffic = NULL;
     g_autoptr(weft_throughput) found = NULL;
     if (network->counts.endpoints >= 2) {
         const char *name = option_text(call, "traffic");
         TRY(weft_traffic_open(network, name ? name : "uniform",
-                              &(weft_traffic_options){&call->context}, &traffic, error));
-        weft_throughput_options options = {&call->context, .traffic = traffic};
+                              &(weft_traffic_options){&call->context}, &results->traffic, error));
+        weft_throughput_options options = {&call->context, .traffic = results->traffic};
         TRY(weft_bound_throughput(network, &options, &found, error));
     }
     weft_report *section = REPORT_INTERVAL(
@@ -95,7 +112,8 @@ weft_status throughput_section(const weft_request *call, analysis *results, weft
         say_too_few_endpoints(section);
         return WEFT_OK;
     }
-    report_traffic(section, traffic, found);
+    report_traffic(section, results->traffic, found);
+    TRY(report_limiting_endpoints(call, section, results, found, error));
     REPORT_INFO(section, found->upper_method, "throughput.upper_method", "upper bound",
                 "The argument that no routing carries more");
     REPORT_INFO(section, found->lower_method, "throughput.lower_method", "lower bound",
