@@ -77,6 +77,22 @@ static bool is_in_full_cut(const struct inquiry *inquiry, uint32_t channel)
     return use_of_divide(inquiry, channel) >= evenly_full * inquiry->use[channel];
 }
 
+/* Whether the host at an end of the channel has another, in the same direction, with room. */
+static bool has_port_with_room(const struct inquiry *inquiry, uint32_t channel)
+{
+    const weft_network *network = inquiry->network;
+    const struct channel *own = &network->channels[channel];
+    bool outward = !is_router(network, own->from);
+    uint32_t host = outward ? own->from : own->to;
+    for (uint32_t i = 0; i < incident_count(network, host); i++) {
+        uint32_t c = incident_channel(network, host, i);
+        if ((network->channels[c].from == host) == outward &&
+            inquiry->use[c] < nearly_as_full * inquiry->use[channel])
+            return true;
+    }
+    return false;
+}
+
 static bool touches(const struct channel *c, uint32_t vertex)
 {
     return c->from == vertex || c->to == vertex;
@@ -130,7 +146,7 @@ static weft_info likely_cause(const struct inquiry *inquiry, uint32_t channel)
     if (is_slow(inquiry, channel))
         return (weft_info){"slow-link", "it is slower than the links beside it"};
     if (!joins_routers(inquiry->network, channel))
-        return !routers_shut_in(inquiry, channel)
+        return has_port_with_room(inquiry, channel)
                    ? (weft_info){"host-port", "the routes use a host's ports unevenly"}
                    : (weft_info){"host-link", "it is a host's own link"};
     if (is_beside_failure(inquiry->network, c))
