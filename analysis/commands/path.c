@@ -1,5 +1,6 @@
 #include "analysis/commands/commands.h"
 #include "analysis/reports/network.h"
+#include "network/short_names.h"
 
 #define FIGURE_GROUP "path"
 
@@ -7,7 +8,7 @@ static weft_status find_endpoint(const weft_network *network, const char *name, 
                                  weft_error *error)
 {
     uint32_t vertex;
-    TRY(weft_vertex_find(network, name, &vertex, error));
+    TRY(vertex_find_typed(network, name, &vertex, error));
     *endpoint = weft_vertex_endpoint(network, vertex);
     if (*endpoint != WEFT_NONE)
         return WEFT_OK;

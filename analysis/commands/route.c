@@ -6,6 +6,7 @@
 #include "analysis/reports/cabling.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/request/destination.h"
+#include "formats/tables/table_formats.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -68,7 +69,8 @@ static weft_status find_table(route_job *job, weft_error *error)
 {
     const char *previous = option_text(job->call, "previous");
     if (previous) {
-        TRY(weft_table_open(job->network, previous, &job->call->context, &job->previous, error));
+        TRY(table_open_for_repair(job->network, previous, &job->call->context, &job->previous,
+                                  error));
         return weft_reroute(job->previous, &job->options, &job->table, error);
     }
     weft_lane_fit fit;

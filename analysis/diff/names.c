@@ -1,12 +1,7 @@
 /* Pairing vertices by what they are called. */
 #include "analysis/diff/diff.h"
 #include "base/error.h"
-
-/* A switch calls itself "MF0;NAME:MODEL/U1", and an adapter "NAME HCA-1" or "NAME.DOMAIN mlx5_0".
- */
-#define DECORATED_NAME                                                                             \
-    "^(?|MF\\d+;([^:]+):.*|([^ .]+)(?:\\.\\S+)? +(?:HCA-\\d+|[a-z][a-z0-9]*_\\d+|ib[a-z]\\w*\\d)"  \
-    ") *$"
+#include "network/short_names.h"
 
 /* The unpaired vertices that have one bare name. */
 struct namesakes {
@@ -28,7 +23,8 @@ static weft_status pair_as_given(struct diff_state *comparison, const char *text
         return weft_fail(error, WEFT_INVALID, "write the pair '%s' as DESIGNED=FOUND", text);
     uint32_t vertices[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        TRY(weft_vertex_find(sides[side].network, g_strstrip(names[side]), &vertices[side], error));
+        TRY(vertex_find_typed(sides[side].network, g_strstrip(names[side]), &vertices[side],
+                              error));
         if (sides[side].partner[vertices[side]] != WEFT_NONE)
             return weft_fail(error, WEFT_INVALID, "'%s' is in two pairs", names[side]);
     }
@@ -53,14 +49,9 @@ static void record(struct diff_state *comparison, weft_pairing how)
     }
 }
 
-static char *bare_name(const GRegex *decoration, const weft_network *network, uint32_t vertex,
-                       bool *plain)
+static char *bare_name(const weft_network *network, uint32_t vertex, bool *plain)
 {
-    const char *name = network->fabric_nodes ? network->fabric_nodes[vertex].description : NULL;
-    name = name && *name ? name : weft_vertex_name(network, vertex);
-    g_autoptr(GMatchInfo) match = NULL;
-    *plain = !g_regex_match(decoration, name, 0, &match);
-    g_autofree char *bare = *plain ? g_strdup(name) : g_match_info_fetch(match, 1);
+    g_autofree char *bare = vertex_short_name(network, vertex, plain);
     /* The first letter keeps hosts and routers apart. */
     g_autofree char *key =
         g_strconcat(network->vertices[vertex].kind == WEFT_HOST ? "h" : "r", bare, NULL);
@@ -71,12 +62,11 @@ static weft_status index_bare_names(const struct diff_state *comparison, int sid
                                     struct bare_names *index, weft_error *error)
 {
     const struct diff_side *own = &comparison->sides[side];
-    g_autoptr(GRegex) decoration = g_regex_new(DECORATED_NAME, G_REGEX_RAW, 0, NULL);
     for (uint32_t v = 0; v < own->network->vertex_count; v++) {
         if (own->partner[v] != WEFT_NONE)
             continue;
         bool plain;
-        g_autofree char *name = bare_name(decoration, own->network, v, &plain);
+        g_autofree char *name = bare_name(own->network, v, &plain);
         TRY(names_intern(index->names, name, &index->name_of[side][v], NULL, error));
         struct namesakes *bearers = &index->bearers[index->name_of[side][v]];
         if (!bearers->count[side]++)

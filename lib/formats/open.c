@@ -1,7 +1,7 @@
 /* Telling a call from a file, and opening either. */
 #include "base/error.h"
+#include "formats/description.h"
 #include "formats/formats.h"
-#include "language/language.h"
 #include "network/cable.h"
 #include "network/faults.h"
 #include "network/technology.h"
@@ -31,8 +31,8 @@ static weft_status open_call_in_file(const char *name, const char *call,
     g_autofree char *path = g_strndup(name, call - 1 - name);
     g_auto(text_file) file = {0};
     TRY(text_file_read(path, options->context, &file, error));
-    return language_compile_file_call(path, file.text, call, options->parameters, options->context,
-                                      network, error);
+    return language_compile_file_call(path, file.text, call, options->parameters, read_used_file,
+                                      options->context, network, error);
 }
 
 static weft_status refuse_folder(const char *path, weft_error *error)

@@ -26,6 +26,7 @@ compiler *compiler_create(const char *name, const weft_context *context)
 void compiler_destroy(compiler *c)
 {
     builder_destroy(c->made->builder);
+    weft_network_destroy(c->made->base);
     names_clear(&c->made->array_keys);
     names_clear(&c->made->model_keys);
     g_free(c->made->layouts.items);

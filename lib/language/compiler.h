@@ -72,6 +72,7 @@ struct compiler {
     GHashTable *sources_by_name;
     const struct description *stored; /* if set, the only place that sources come from */
     unsigned import_depth;
+    network_reader *read; /* may be NULL */
 
     struct elaboration *made;        /* the network so far */
     struct instance *instance;       /* the copy being built */
@@ -235,6 +236,10 @@ const struct source_file *load_family(compiler *c, const char *family);
 
 /** A source that is only parsed, such as a call. It must be UTF-8. */
 struct source_file *passing_source(compiler *c, const char *path, const char *text);
+
+/** Reads the file that `node->text` names, from the folder of the node's own source. The file's
+ * path lasts as long as the compiler. False on failure. */
+bool read_named_file(compiler *c, const struct node *node, text_file *file);
 
 void execute_import(compiler *c, const struct node *node, struct scope *scope);
 

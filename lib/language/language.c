@@ -17,6 +17,7 @@ static weft_status build(compiler *c, const struct closure *root, const struct n
     struct instance whole = {.prefix = "", .path = ""};
     instantiate(c, root, arguments, &whole, call);
     const struct node *blamed = call ? call : root->definition;
+    finish_extension(c);
     g_autoptr(weft_network) frozen = NULL;
     if (failed(c) || !succeeded(c, blamed, builder_freeze(c->made->builder, &frozen, &c->error)))
         return compiler_status(c, error);
@@ -25,8 +26,11 @@ static weft_status build(compiler *c, const struct closure *root, const struct n
     TRY(compiler_status(c, error));
 
     g_autofree char *text = format_arguments(root, arguments);
-    attach_description(c, frozen, root->definition->name, text);
-    lower_routes(c, frozen);
+    c->made->arguments = keep_text(c, text, strlen(text));
+    if (!c->made->base) {
+        attach_description(c, frozen, root->definition->name, text);
+        lower_routes(c, frozen);
+    }
     TRY(compiler_status(c, error));
     *network = g_steal_pointer(&frozen);
     return WEFT_OK;
@@ -44,9 +48,8 @@ static weft_status build_call(compiler *c, const struct source_file *source, con
     TRY(build(c, root, node->list, node, parameters, network, error));
     if (!parameters || !parameters[0])
         return WEFT_OK;
-    const struct description *description = language_description(*network);
     g_autofree char *name =
-        g_strdup_printf("%s%s(%s)", prefix, description->network, description->arguments);
+        g_strdup_printf("%s%s(%s)", prefix, root->definition->name, c->made->arguments);
     (*network)->name = pool_string(&(*network)->memory, name);
     if ((*network)->name)
         return WEFT_OK;
@@ -65,12 +68,13 @@ weft_status language_compile_call(const char *call, const char *const *parameter
 }
 
 weft_status language_compile_file(const char *path, const char *text, const char *const *parameters,
-                                  const weft_context *context, weft_network **network,
-                                  weft_error *error)
+                                  network_reader *read, const weft_context *context,
+                                  weft_network **network, weft_error *error)
 {
     *network = NULL;
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(compiler) c = compiler_create(name, context);
+    c->read = read;
     const struct closure *root = network_of_source(c, load_source(c, name, path, text), NULL);
     return build(c, root, NULL, NULL, parameters, network, error);
 }
@@ -90,8 +94,9 @@ const char *language_call_in_file(const char *name)
 }
 
 weft_status language_compile_file_call(const char *path, const char *text, const char *call,
-                                       const char *const *parameters, const weft_context *context,
-                                       weft_network **network, weft_error *error)
+                                       const char *const *parameters, network_reader *read,
+                                       const weft_context *context, weft_network **network,
+                                       weft_error *error)
 {
     *network = NULL;
     g_autofree char *file = g_path_get_basename(path);
@@ -99,6 +104,7 @@ weft_status language_compile_file_call(const char *path, const char *text, const
     g_autofree char *prefix = g_strconcat(valid_path, ":", NULL);
     g_autofree char *name = g_strdelimit(g_strconcat(prefix, call, NULL), "\t\r\n", ' ');
     g_autoptr(compiler) c = compiler_create(name, context);
+    c->read = read;
     return build_call(c, load_source(c, file, path, text), prefix, call, parameters, network,
                       error);
 }

@@ -2,6 +2,7 @@
 #ifndef WEFT_LANGUAGE_LANGUAGE_H
 #define WEFT_LANGUAGE_LANGUAGE_H
 
+#include "base/files/text.h"
 #include "network/network.h"
 
 /** The text of one file or family. Its name is a file's path from the folder of the main file, or
@@ -19,6 +20,10 @@ struct description {
     const struct description_source *sources;
 };
 
+/** Reads the file of a `use NAME = "FILE"`. */
+typedef weft_status network_reader(const text_file *file, const weft_context *context,
+                                   weft_network **network, weft_error *error);
+
 /* In all of these, `parameters` are "name=value" and end with NULL, or are NULL. The work is linear
  * in the steps of the description and the size of the network. */
 
@@ -28,15 +33,16 @@ weft_status language_compile_call(const char *call, const char *const *parameter
                                   weft_error *error);
 
 /** Compiles the last network of a file. `text` is as base/files/text.h gives it; `path` is for
- * messages and to find imports. */
+ * messages and to find imports. With no `read`, it can use no network file. */
 weft_status language_compile_file(const char *path, const char *text, const char *const *parameters,
-                                  const weft_context *context, weft_network **network,
-                                  weft_error *error);
+                                  network_reader *read, const weft_context *context,
+                                  weft_network **network, weft_error *error);
 
 /** The same for a call of any of the file's networks. Its arguments may use the file's names. */
 weft_status language_compile_file_call(const char *path, const char *text, const char *call,
-                                       const char *const *parameters, const weft_context *context,
-                                       weft_network **network, weft_error *error);
+                                       const char *const *parameters, network_reader *read,
+                                       const weft_context *context, weft_network **network,
+                                       weft_error *error);
 
 /** Where the call starts in "FILE:CALL", after the colon; NULL if `name` is not of that form. FILE
  * must exist or end in .weft, and a file with the whole name comes first. */
@@ -49,7 +55,7 @@ weft_status language_compile_stored(const struct description *description, const
                                     weft_network **network, weft_error *error);
 
 /** What the network, or the one it is a damaged copy of, was compiled from; NULL if it came from
- * elsewhere. It lasts as long as the network. */
+ * elsewhere, wholly or in part. It lasts as long as the network. */
 const struct description *language_description(const weft_network *network);
 
 /** The families' names, for info_find(). */

@@ -6,6 +6,7 @@ library_sources += files(
   'networks/arguments.c',
   'networks/attributes.c',
   'networks/composition.c',
+  'networks/files.c',
   'networks/links.c',
   'networks/shapes.c',
   'networks/technology.c',

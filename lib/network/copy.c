@@ -36,14 +36,14 @@ static struct vertex_spec spec_of(const weft_network *network, uint32_t v, bool 
     };
 }
 
-/* A two-way link is added at its lower end. */
-static weft_status add_channel(network_builder *builder, const struct channel *c, bool failed,
-                               weft_error *error)
+/* A two-way link is added at its lower end. The network's cables are the builder's last. */
+static weft_status add_channel(network_builder *builder, const weft_network *network,
+                               const struct channel *c, bool failed, weft_error *error)
 {
     if (!stands_for_cable(c))
         return WEFT_OK;
-    struct link_spec spec = {c->from,  c->to,      c->from_port, c->to_port,
-                             c->cable, c->one_way, failed};
+    uint32_t cable = c->cable ? builder->cables.count - network->cable_count + c->cable : 0;
+    struct link_spec spec = {c->from, c->to, c->from_port, c->to_port, cable, c->one_way, failed};
     return builder_add_link(builder, &spec, error);
 }
 
@@ -58,9 +58,10 @@ weft_status builder_add_network(network_builder *builder, const weft_network *ne
         TRY(builder_add_vertex(builder, &spec, NULL, error));
     }
     for (uint32_t c = 0; c < network->channel_count; c++)
-        TRY(add_channel(builder, &network->channels[c], fail_channel && fail_channel[c], error));
+        TRY(add_channel(builder, network, &network->channels[c], fail_channel && fail_channel[c],
+                        error));
     for (uint32_t c = 0; c < network->counts.failed_channels; c++)
-        TRY(add_channel(builder, &network->failed_channels[c], true, error));
+        TRY(add_channel(builder, network, &network->failed_channels[c], true, error));
     for (uint32_t p = 0; p < network->fabric_port_count; p++)
         TRY(builder_add_fabric_port(builder, &network->fabric_ports[p], error));
     return WEFT_OK;
@@ -83,7 +84,7 @@ weft_status builder_add_part(network_builder *builder, const weft_network *netwo
             struct channel channel = network->channels[c];
             channel.from = numbers[channel.from];
             channel.to = numbers[channel.to];
-            TRY(add_channel(builder, &channel, false, error));
+            TRY(add_channel(builder, network, &channel, false, error));
         }
     }
     return WEFT_OK;

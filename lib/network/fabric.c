@@ -1,4 +1,6 @@
 /* Giving a network the GUIDs and LIDs of an InfiniBand fabric. */
+#include "network/fabric.h"
+
 #include "base/context.h"
 #include "base/error.h"
 #include "base/search.h"
@@ -6,16 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LAST_FABRIC_PORT = 254,
-    LAST_UNICAST_LID = 0xbfff,
-    GUIDS_PER_NODE = 256,
-};
-
-/* Below 2^40, where no maker's GUIDs lie. */
-#define FIRST_HOST_GUID UINT64_C(0x1000000000)
-#define FIRST_SWITCH_GUID UINT64_C(0x2000000000)
 
 static weft_status check_parts(const weft_network *network, weft_error *error)
 {
@@ -100,8 +92,8 @@ static bool is_further_plane(const struct fabric_port *ports, const struct fabri
 
 /* In GUID order, first the LIDs that ports have, then the lowest free ones for the rest. A port's
  * LIDs start at a multiple of their number. */
-static weft_status assign_lids(struct fabric_port *ports, size_t count, size_t *assigned,
-                               weft_error *error)
+weft_status fabric_assign_lids(struct fabric_port *ports, size_t count, uint32_t least,
+                               size_t *assigned, weft_error *error)
 {
     g_autofree bool *taken = g_new0(bool, LAST_UNICAST_LID + 1);
     if (count)
@@ -114,7 +106,9 @@ static weft_status assign_lids(struct fabric_port *ports, size_t count, size_t *
         if (!claim(taken, ports[p].lid, ports[p].lmc))
             ports[p].lid = 0;
     }
-    uint32_t next[8] = {0}; /* by LMC */
+    uint32_t next[8]; /* by LMC */
+    for (unsigned lmc = 0; lmc < G_N_ELEMENTS(next); lmc++)
+        next[lmc] = (least + (1U << lmc) - 1) >> lmc << lmc;
     for (struct fabric_port *port = ports; port < ports + count; port++) {
         if (is_further_plane(ports, port)) {
             port->lid = port[-1].lid;
@@ -149,7 +143,8 @@ weft_status weft_network_as_fabric(const weft_network *network, const weft_fabri
         TRY(add_host_ports(builder, network, error));
     }
     size_t assigned = 0;
-    TRY(assign_lids(builder->fabric_ports.items, builder->fabric_ports.count, &assigned, error));
+    TRY(fabric_assign_lids(builder->fabric_ports.items, builder->fabric_ports.count, 0, &assigned,
+                           error));
     if (network->fabric_nodes && assigned)
         context_warn(given.context,
                      "giving new LIDs to the ports that have none or share one (%zu in all)",

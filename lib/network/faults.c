@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "network/parts.h"
+#include "network/short_names.h"
 
 #include "base/values/quantity.h"
 #include <string.h>
@@ -66,12 +67,15 @@ static weft_status fail_port(struct faults *faults, uint32_t vertex, const char 
     return WEFT_OK;
 }
 
-/* Names may hold colons themselves, so the whole text is tried as a vertex first. */
+/* Names may hold colons themselves, so the whole text is tried as a vertex first. In a fabric,
+ * ":MQM8700/U1" is the end of a switch's name and no port. */
 static weft_status fail_named(struct faults *faults, const char *name, weft_error *error)
 {
     uint32_t vertex;
     const char *colon = strrchr(name, ':');
-    weft_status status = weft_vertex_find(faults->network, name, &vertex, colon ? NULL : error);
+    if (colon && faults->network->fabric_nodes && strchr(colon, '/'))
+        colon = NULL;
+    weft_status status = vertex_find_typed(faults->network, name, &vertex, colon ? NULL : error);
     if (status == WEFT_OK) {
         faults->vertices[vertex] = true;
         return WEFT_OK;
@@ -79,7 +83,7 @@ static weft_status fail_named(struct faults *faults, const char *name, weft_erro
     if (!colon)
         return status;
     g_autofree char *owner = g_strndup(name, colon - name);
-    TRY(weft_vertex_find(faults->network, owner, &vertex, error));
+    TRY(vertex_find_typed(faults->network, owner, &vertex, error));
     return fail_port(faults, vertex, colon + 1, error);
 }
 

@@ -27,7 +27,7 @@ static weft_status compile_requirement(const char *condition, weft_error *error)
 {
     g_autofree char *text = g_strdup_printf("network t { node n\n require %s }", condition);
     g_autoptr(weft_network) network = NULL;
-    return language_compile_file("t.weft", text, NULL, NULL, &network, error);
+    return language_compile_file("t.weft", text, NULL, NULL, NULL, &network, error);
 }
 
 static void test_expressions(void)

@@ -5,7 +5,7 @@
 static weft_status compile(const char *text, weft_error *error)
 {
     g_autoptr(weft_network) network = NULL;
-    return language_compile_file("t.weft", text, NULL, NULL, &network, error);
+    return language_compile_file("t.weft", text, NULL, NULL, NULL, &network, error);
 }
 
 static weft_status compile_body(const char *body, weft_error *error)

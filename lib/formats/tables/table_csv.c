@@ -84,11 +84,11 @@ bool is_table_csv(const text_file *file)
     return csv_find_header(file, columns, COLUMN_COUNT);
 }
 
-weft_status table_read_csv(const text_file *file, const weft_network *network,
+weft_status table_read_csv(const text_file *file, const weft_network *network, bool may_grow,
                            const weft_context *context, weft_table **table, weft_error *error)
 {
     g_autoptr(csv_reader) reader = NULL;
-    g_auto(network_match) match = {0};
+    g_auto(network_match) match = {.may_grow = may_grow};
     TRY(csv_reader_create(file, columns, COLUMN_COUNT, &reader, error));
     TRY(network_match_table(file, csv_has_column(reader, MADE_FOR), network, context, &match,
                             error));

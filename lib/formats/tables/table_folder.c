@@ -153,19 +153,26 @@ static void name_source(weft_table *table, const char *path)
     table->reason = g_strconcat("read from ", valid_name, remark ? "; " : NULL, remark, NULL);
 }
 
-/* `folder`, which may be NULL, has the LIDs and service levels. For `audit` see
- * table_read_forwarding(). */
+enum table_purpose {
+    FOR_USE,
+    FOR_AUDIT,  /* see table_read_forwarding() */
+    FOR_REPAIR, /* the network may have new vertices */
+};
+
+/* `folder`, which may be NULL, has the LIDs and service levels. */
 static weft_status table_open_file(const weft_network *network, const char *path,
-                                   const char *folder, bool audit, const weft_context *context,
-                                   weft_table **table, weft_error *error)
+                                   const char *folder, enum table_purpose purpose,
+                                   const weft_context *context, weft_table **table,
+                                   weft_error *error)
 {
     g_auto(table_files) files = {0};
     g_autoptr(weft_table) made = NULL;
     TRY(table_files_read(path, false, context, &files, error));
     if (is_forwarding_text(files.items->text)) {
-        TRY(table_read_forwarding(&files, folder, audit, network, context, &made, error));
+        TRY(table_read_forwarding(&files, folder, purpose == FOR_AUDIT, network, context, &made,
+                                  error));
     } else {
-        TRY(table_read_csv(files.items, network, context, &made, error));
+        TRY(table_read_csv(files.items, network, purpose == FOR_REPAIR, context, &made, error));
         table_files_clear(&files);
         TRY(table_check(made, context, error));
     }
@@ -205,12 +212,13 @@ static bool route_alike(const weft_table *a, const weft_table *b)
 }
 
 /* A folder stands for one table only if the files with the usual names route alike. */
-weft_status weft_table_open(const weft_network *network, const char *path,
-                            const weft_context *context, weft_table **table, weft_error *error)
+static weft_status table_open_path(const weft_network *network, const char *path,
+                                   enum table_purpose purpose, const weft_context *context,
+                                   weft_table **table, weft_error *error)
 {
     *table = NULL;
     if (!is_folder(path))
-        return table_open_file(network, path, NULL, false, context, table, error);
+        return table_open_file(network, path, NULL, purpose, context, table, error);
     const char *folder = path;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     TRY(tables_find(folder, false, paths, error));
@@ -221,7 +229,7 @@ weft_status weft_table_open(const weft_network *network, const char *path,
                          "file for each switch" REMEDY "name the tables' file",
                          folder);
     g_autoptr(weft_table) chosen = NULL;
-    TRY(table_open_file(network, paths->pdata[0], folder, false, context, &chosen, error));
+    TRY(table_open_file(network, paths->pdata[0], folder, purpose, context, &chosen, error));
     const weft_context aside = context_aside(context);
     for (guint i = 1; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
@@ -232,7 +240,7 @@ weft_status weft_table_open(const weft_network *network, const char *path,
             continue;
         }
         g_autoptr(weft_table) other = NULL;
-        TRY(table_open_file(network, paths->pdata[i], folder, false, &aside, &other, error));
+        TRY(table_open_file(network, paths->pdata[i], folder, purpose, &aside, &other, error));
         if (!route_alike(chosen, other))
             return weft_fail(error, WEFT_INVALID,
                              "%s holds different tables in %s and %s" REMEDY
@@ -243,12 +251,25 @@ weft_status weft_table_open(const weft_network *network, const char *path,
     return WEFT_OK;
 }
 
+weft_status weft_table_open(const weft_network *network, const char *path,
+                            const weft_context *context, weft_table **table, weft_error *error)
+{
+    return table_open_path(network, path, FOR_USE, context, table, error);
+}
+
+weft_status table_open_for_repair(const weft_network *network, const char *path,
+                                  const weft_context *context, weft_table **table,
+                                  weft_error *error)
+{
+    return table_open_path(network, path, FOR_REPAIR, context, table, error);
+}
+
 weft_status table_open_for_audit(const weft_network *network, const char *path, const char *folder,
                                  const weft_context *context, weft_table **table, weft_error *error)
 {
     if (!folder && is_folder(path))
         return weft_table_open(network, path, context, table, error);
-    return table_open_file(network, path, folder, true, context, table, error);
+    return table_open_file(network, path, folder, FOR_AUDIT, context, table, error);
 }
 
 /* Forwarding tables do not name their network, so they count as its own if their routes arrive. */
@@ -257,7 +278,7 @@ static weft_status forwarding_fits(const weft_table *table, const char *path,
 {
     g_autoptr(weft_table) other = NULL;
     g_autofree char *folder = g_path_get_dirname(path);
-    TRY(table_open_file(table->network, path, folder, false, context, &other, error));
+    TRY(table_open_file(table->network, path, folder, FOR_USE, context, &other, error));
     *fits = other->proof.verdict.unreachable <= table->proof.verdict.unreachable;
     return WEFT_OK;
 }

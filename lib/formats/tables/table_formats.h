@@ -66,8 +66,13 @@ weft_status table_claim_folder(const weft_table *table, const char *format, cons
 bool is_table_csv(const text_file *file);
 bool is_multicast_csv(const text_file *file);
 
-/** Fills a table from routes.csv, without checking it. */
-weft_status table_read_csv(const text_file *file, const weft_network *network,
+/** As weft_table_open(), but the network may have gained vertices, to which no route then leads. */
+weft_status table_open_for_repair(const weft_network *network, const char *path,
+                                  const weft_context *context, weft_table **table,
+                                  weft_error *error);
+
+/** Fills a table from routes.csv, without checking it. For `may_grow` see network_match_table(). */
+weft_status table_read_csv(const text_file *file, const weft_network *network, bool may_grow,
                            const weft_context *context, weft_table **table, weft_error *error);
 
 /** A sentence for the head of a generated file, on what the check found. */

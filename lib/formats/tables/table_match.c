@@ -5,14 +5,15 @@
 #include "formats/tables/network_mark.h"
 #include "network/pairing.h"
 
-static weft_status check_vertices(const struct pairing *pairing, uint32_t *gone, weft_error *error)
+static weft_status check_vertices(const struct pairing *pairing, bool may_grow, uint32_t *gone,
+                                  weft_error *error)
 {
     const weft_network *then = pairing->then, *now = pairing->now;
     *gone = then->vertex_count;
     for (uint32_t v = 0; v < now->vertex_count; v++) {
         uint32_t was = pairing->back[v];
         *gone -= was != WEFT_NONE;
-        if (was == WEFT_NONE && !now->vertices[v].failed)
+        if (was == WEFT_NONE && !may_grow && !now->vertices[v].failed)
             return weft_fail(error, WEFT_INVALID, "that has no vertex '%s'",
                              weft_vertex_name(now, v));
         if (was != WEFT_NONE && then->vertices[was].kind != now->vertices[v].kind)
@@ -34,6 +35,8 @@ static void warn_of_moved_links(const struct pairing *pairing, const char *path,
     const struct channel *first = NULL;
     size_t moved = 0;
     for (const struct channel *c = now->channels; c < now->channels + now->channel_count; c++) {
+        if (pairing->back[c->from] == WEFT_NONE)
+            continue;
         uint32_t was = channel_from_port(then, pairing->back[c->from], c->from_port);
         if (was != WEFT_NONE && pairing->forward[then->channels[was].to] != c->to && !moved++)
             first = c;
@@ -119,7 +122,7 @@ static weft_status match_recorded(const char *path, const char *beside, const ad
     pair_by_name(&pairing);
     TRY(pair_by_guid(&pairing, 1, error));
     uint32_t gone;
-    if (check_vertices(&pairing, &gone, error) != WEFT_OK) {
+    if (check_vertices(&pairing, match->may_grow, &gone, error) != WEFT_OK) {
         error_prefix(error, "%s does not match %s: by %s the table is for %s, and ", path,
                      network->name, beside, match->recorded->name);
         error_set_remedy(error, "route again");

@@ -7,6 +7,7 @@
 #include "network/network.h"
 
 typedef struct network_match {
+    bool may_grow; /* set by the caller */
     /* The network that the file speaks of: `recorded` if there is one, else the present one. */
     const weft_network *original;
     weft_network *recorded;
@@ -19,7 +20,8 @@ typedef struct network_match {
 /** Matches `network` to the network.json beside `file` if the table's mark shows that to be its
  * own, and otherwise to itself; WEFT_INVALID if the mark fits neither. A table without the mark's
  * column takes any network.json on trust. Vertices may have gone since, up to half of them; one
- * that is new or of another kind is WEFT_INVALID. O(V log V + E log E). */
+ * of another kind is WEFT_INVALID, and so is a new one unless `may_grow` is set. O(V log V + E log
+ * E). */
 weft_status network_match_table(const text_file *file, bool has_mark_column,
                                 const weft_network *network, const weft_context *context,
                                 network_match *match, weft_error *error);

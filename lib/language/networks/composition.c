@@ -108,6 +108,10 @@ static void merge_network(compiler *c, const struct node *use, const struct clos
 
 void declare_copies(compiler *c, const struct node *node, struct scope *scope)
 {
+    if (node->text) {
+        declare_file(c, node);
+        return;
+    }
     const struct closure *network = find_network(c, node->left, scope);
     if (!network)
         return;

@@ -61,6 +61,9 @@ struct elaboration {
     VECTOR(uint32_t) models;            /* by vertex */
     VECTOR(struct port_group) groups;   /* of the vertex being declared */
     VECTOR(struct declared_route) routes;
+    const char *arguments; /* of the whole, as they would stand in a call */
+    weft_network *base;    /* from the file that is used, or NULL; its vertices are the first */
+    const struct node *base_use;
     /* A bit for each weft_technology that is stated: by the whole network, and by its copies. */
     unsigned technology, technologies_of_copies;
 };
@@ -161,6 +164,17 @@ void instantiate(compiler *c, const struct closure *network, const struct value 
                  struct instance *instance, const struct node *call);
 
 void declare_copies(compiler *c, const struct node *node, struct scope *scope);
+
+/* files.c */
+
+void declare_file(compiler *c, const struct node *node);
+
+/** The vertex whose name is the strings and integers in `parts`, joined. */
+struct value vertex_of_file(compiler *c, const struct node *node, struct value file,
+                            struct value parts);
+
+/** Completes a network that uses a file, before it is frozen. */
+void finish_extension(compiler *c);
 
 /* proposals.c */
 

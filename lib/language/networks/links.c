@@ -1,6 +1,7 @@
 /* Cables and links. */
 #include "language/networks/elaboration.h"
 #include "network/cable.h"
+#include "network/extension.h"
 
 enum {
     STEPS_PER_CABLE = 32
@@ -133,6 +134,8 @@ void declare_link(compiler *c, const struct node *node, struct scope *scope)
     spec.cable = cable_of_link(c, node, scope);
     if (!failed(c))
         succeeded(c, node, builder_add_link(c->made->builder, &spec, &c->error));
+    if (!failed(c) && c->made->base)
+        succeeded(c, node, extension_check_link(c->made->builder, c->made->base, &spec, &c->error));
     c->idle_since = c->steps;
     arena_rewind(&c->values, &mark);
 }

@@ -334,6 +334,13 @@ static struct node *parse_use(struct parser *p)
             node->list = parse_list(p, parse_extent, "]");
         expect(p, "=");
     }
+    if (p->token.kind == TOKEN_STRING) {
+        if (!node->name || node->list)
+            fail(p->c, node, "a file is used once, under a name, as in use old = \"fabric.txt\"");
+        node->text = p->token.text;
+        advance(p);
+        return node;
+    }
     node->left = parse_call(p);
     if (take(p, ":"))
         node->right = parse_expression(p);

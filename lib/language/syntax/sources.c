@@ -100,19 +100,17 @@ static char *name_of_import(const char *importer, const char *path)
     return g_strjoinv("/", (char **)kept->pdata);
 }
 
-static const struct source_file *read_import(compiler *c, const struct node *node, const char *name)
+bool read_named_file(compiler *c, const struct node *node, text_file *file)
 {
     g_autofree char *folder = g_path_get_dirname(node->place.source->path);
     bool as_written = g_path_is_absolute(node->text) || g_str_equal(folder, ".");
     g_autofree char *path =
         as_written ? g_strdup(node->text) : g_build_filename(folder, node->text, NULL);
-    g_auto(text_file) file = {0};
-    weft_status status = text_file_read(path, c->context, &file, &c->error);
-    if (status == WEFT_OK)
-        return load_source(c, name, path, file.text);
-    error_prefix(&c->error, "cannot import ");
-    succeeded(c, node, status);
-    return NULL;
+    weft_status status =
+        text_file_read(keep_text(c, path, strlen(path)), c->context, file, &c->error);
+    if (status != WEFT_OK)
+        error_prefix(&c->error, "cannot import ");
+    return succeeded(c, node, status);
 }
 
 static const struct source_file *load_file(compiler *c, const struct node *node)
@@ -121,8 +119,9 @@ static const struct source_file *load_file(compiler *c, const struct node *node)
     const struct source_file *known = g_hash_table_lookup(c->sources_by_name, name);
     if (known)
         return known;
+    g_auto(text_file) file = {0};
     if (!c->stored)
-        return read_import(c, node, name);
+        return read_named_file(c, node, &file) ? load_source(c, name, file.path, file.text) : NULL;
     const char *text = stored_text(c, name);
     if (text)
         return load_source(c, name, name, text);

@@ -60,7 +60,7 @@ enum node_kind {
     NODE_CABLE,      /* cable name body; `flag` if it stands in a loop */
     NODE_TECHNOLOGY, /* technology = left; `flag` if it stands outside any network */
     NODE_VERTICES,   /* integer (a weft_kind) name[list] body */
-    NODE_USE,        /* use name[list] = left : right body */
+    NODE_USE,        /* use name[list] = left : right body, or use name = "text" */
     NODE_LINK,       /* left -- right : list body; `flag` if it is one-way */
     NODE_ROUTE,      /* route name(list) body; a parameter's `text` is its array */
     NODE_OFFER,      /* offer left on right; `flag` if it is an escape */

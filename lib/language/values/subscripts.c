@@ -87,6 +87,8 @@ static struct value subscript_ports(compiler *c, const struct node *node, struct
 struct value evaluate_subscript(compiler *c, const struct node *node, struct scope *scope)
 {
     struct value whole = evaluate(c, node->left, scope);
+    if (whole.kind == VALUE_FILE)
+        return vertex_of_file(c, node, whole, evaluate_list(c, node, scope));
     if (whole.kind == VALUE_ARRAY || whole.kind == VALUE_PORT_GROUP ||
         whole.kind == VALUE_PORT_NUMBERS) {
         struct value written = evaluate_list(c, node, scope);

@@ -26,6 +26,7 @@ enum value_kind {
     VALUE_ARRAY,        /* array */
     VALUE_VERTEX,       /* array, vertex */
     VALUE_COPY,         /* instance */
+    VALUE_FILE,         /* array, for its name: the network file that is used */
     VALUE_PORT_GROUP,   /* group, vertex; a NULL group is all the ports, by number */
     VALUE_PORT_NUMBERS, /* items: in a route, a group's first port and how many it has */
     VALUE_AMBIGUOUS,    /* a name that two imports define */

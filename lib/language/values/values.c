@@ -118,6 +118,7 @@ const char *kind_name(struct value value)
         [VALUE_ARRAY] = "a whole array, which needs a subscript",
         [VALUE_VERTEX] = "a vertex",
         [VALUE_COPY] = "a copy of a network, whose vertices are reached with a dot",
+        [VALUE_FILE] = "a network file, whose vertices are reached as in old[\"leaf1\"]",
         [VALUE_PORT_GROUP] = "a group of ports, which needs a subscript",
         [VALUE_PORT_NUMBERS] = "a group of ports, which needs a subscript",
         [VALUE_AMBIGUOUS] = "ambiguous",
