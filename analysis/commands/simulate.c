@@ -7,6 +7,7 @@
 #include "analysis/reports/routing.h"
 #include "analysis/reports/simulation.h"
 #include "analysis/request/destination.h"
+#include "simulator/measurement/knee.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -202,6 +203,9 @@ static weft_status simulate(weft_request *call, simulate_job *job, variant *run,
     run->options.deliver = job->packets ? write_packet : NULL;
     run->options.data = job;
     TRY(explain_refusal(call, run->scenario, true, variant_simulate(call, run, error)));
+    if (option_text(call, "plot") && !run->options.load_count && !run->options.find_saturation &&
+        !run->options.multicast && !run->simulation->is_trace)
+        TRY(simulation_approach_knee(run->simulator, &run->options, run->simulation, error));
     TRY(report_simulation(section, run, error));
     if (job->chosen.link_gbps_count > 1)
         REPORT_NUMBER(section, run->routers.link_gbps, "networks[].link_gbps", NULL,

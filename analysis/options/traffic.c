@@ -11,7 +11,8 @@ enum {
 
 const struct option load_options[] = {
     {"load", WEFT_OPTION_TEXT, "LIST",
-     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (default: five loads)",
+     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (default: five loads, and with "
+     "--plot more near saturation)",
      .dimension = DIMENSION_SHARE},
     {"traffic", WEFT_OPTION_TEXT, "PATTERN|FILE", "A CSV matrix or trace, graph:FILE, or",
      .choices = weft_traffic_info},

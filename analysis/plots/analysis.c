@@ -208,8 +208,8 @@ static plot_data *create_cost(const weft_report *networks)
         .x_label = "Price (catalogue's currency)",
         .y_label = "Throughput (Gb/s per endpoint)",
         .note = "Points are proven lower bounds; whiskers reach upper bounds.",
-        .log_x = spans_decades(networks, "price"),
         .log_y = spans_decades(networks, "throughput.lower_gbps"),
+        .x_from_zero = true,
     };
     plot_data *plot = start_plot(networks, settings);
     if (any_positive(networks, "cost.price_from_examples"))

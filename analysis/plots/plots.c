@@ -29,6 +29,7 @@ const struct option plot_options[] = {
     PLOT_OPTION,
     {"plot-kind", WEFT_OPTION_TEXT, "KIND", "What to plot (default: the first that applies)",
      .choices = kind_info},
+    SERIES_NAME_OPTION,
     {0},
 };
 
@@ -114,8 +115,9 @@ weft_status plot_check(const weft_request *call, weft_error *error)
 {
     if (option_text(call, "plot"))
         TRY(check_kind(call, error));
-    else if (option_text(call, "plot-kind"))
-        return weft_fail(error, WEFT_INVALID, "--plot-kind needs --plot FILE");
+    else if (options_given(call, plot_options))
+        return weft_fail(error, WEFT_INVALID, "--%s needs --plot FILE",
+                         options_given(call, plot_options));
     return plot_check_file(call, error);
 }
 
@@ -198,6 +200,10 @@ weft_status plot_write(const weft_request *call, const weft_report *result, weft
         plot = create_plot(kinds[i], result);
         reason = reason ? reason : g_strconcat("it needs ", kinds[i]->needs, NULL);
     }
+    const char *const *names = option_list(call, "series-name");
+    weft_error mismatch;
+    if (plot && names && plot_rename(plot, names, &mismatch) != WEFT_OK)
+        context_warn(&call->context, "--series-name is not used: %s", mismatch.message);
     plot = plot ? plot : create_apology(call, reason);
     FILE *stream;
     TRY(weft_output_open(call->output, path, &stream, error));

@@ -2,7 +2,7 @@
  *
  * A result is one network's section, or holds several under `networks` or `designs`. The kinds
  * read:
- * - latency, accepted, bandwidth: simulate's `points`. An entry's `label` names its series.
+ * - latency, accepted, bandwidth: simulate's `points`.
  * - distances, failures, cost: analyze's keys. A design's `pareto` says if it is on the front.
  * - loads: route's `load_histogram`, in the section or under its `routing`.
  */
@@ -17,7 +17,13 @@
 #define LATENCY_AXIS "Mean packet latency (cycles)"
 #define LINK_AXIS "Link bandwidth (Gb/s)"
 
-extern const struct option plot_options[];        /* --plot, --plot-kind */
+#define SERIES_NAME_OPTION                                                                         \
+    {                                                                                              \
+        "series-name", WEFT_OPTION_LIST, "TEXT",                                                   \
+            "Name a series in the plot's key; repeat it for each, in order"                        \
+    }
+
+extern const struct option plot_options[];        /* --plot, --plot-kind, --series-name */
 extern const struct option single_plot_options[]; /* --plot, for a command with one kind */
 
 /** Call before long work: checks the kind, the file's ending and folder, and that gnuplot runs.

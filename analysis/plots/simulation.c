@@ -22,8 +22,6 @@ enum {
 static char *describe(const weft_report *networks, const weft_report *network, size_t count,
                       bool shared)
 {
-    if (!shared && weft_report_text(network, "label"))
-        return g_strdup(weft_report_text(network, "label"));
     GString *name = g_string_new(NULL);
     for (size_t t = 0; t < count; t++) {
         const weft_report *value = weft_report_find(network, traits[t].path);

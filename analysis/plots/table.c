@@ -44,6 +44,7 @@ const struct option table_plot_options[] = {
     {"y", WEFT_OPTION_LIST, "COLUMN", "What goes up; may be repeated (a sweep's default: latency)"},
     {"series", WEFT_OPTION_LIST, "COLUMN",
      "A series for each value; may be repeated (a sweep's default: what its plan varies)"},
+    SERIES_NAME_OPTION,
     {"where", WEFT_OPTION_LIST, "COLUMN=VALUE", "Plot only these rows; may be repeated"},
     {"margin", WEFT_OPTION_TEXT, "COLUMN", "Draw whiskers this far to either side of y"},
     {"upper", WEFT_OPTION_TEXT, "COLUMN", "Take y as a lower bound, and draw whiskers up to this"},
@@ -198,6 +199,22 @@ static weft_status read_points(const char *path, table_reading *reading, weft_er
     return WEFT_OK;
 }
 
+static weft_status rename_series(const weft_request *call, table_reading *reading,
+                                 weft_error *error)
+{
+    const char *const *names = option_list(call, "series-name");
+    GPtrArray *own = reading->series_names;
+    if (names && g_strv_length((char **)names) != own->len)
+        return weft_fail(error, WEFT_INVALID,
+                         "the plot has %u series" REMEDY "give --series-name once for each",
+                         own->len);
+    for (guint i = 0; names && i < own->len; i++) {
+        g_free(own->pdata[i]);
+        own->pdata[i] = g_strdup(names[i]);
+    }
+    return WEFT_OK;
+}
+
 /* Such points would make a line zigzag, or one bar hide another. */
 static bool has_clash(const table_reading *reading)
 {
@@ -266,6 +283,7 @@ weft_status table_plot_write(weft_request *call, const weft_csv *csv, const char
                                      .series_names = g_ptr_array_new_with_free_func(g_free)};
     TRY(choose_style(call, &reading, error));
     TRY(read_points(source, &reading, error));
+    TRY(rename_series(call, &reading, error));
     if (has_clash(&reading))
         context_warn(&call->context, "a series has several values at one x; separate them with "
                                      "--series or --where, or use --style points");

@@ -86,6 +86,21 @@ static void list_roles(const picture *drawn, GArray *rows)
                 present[OUTER_LINE] ? "frame" : "shape");
 }
 
+static void list_host_kinds(const picture *drawn, GArray *rows)
+{
+    bool shown[MAX_HOST_KINDS] = {0};
+    for (size_t s = 0; s < drawn->shapes.count; s++) {
+        uint32_t vertex = drawn->shapes.items[s].vertex;
+        shown[drawn->kind_of[vertex]] |= is_host(drawn, vertex);
+    }
+    for (uint32_t k = 0; k < drawn->host_kind_count; k++) {
+        const struct host_kind *kind = &drawn->host_kinds[k];
+        add_row(rows, shown[k] ? host_looks[k].symbol : NULL,
+                has_overlay(drawn) ? MUTED_COLOUR : host_looks[k].ink, "%s: %u host%s", kind->name,
+                kind->count, kind->count == 1 ? "" : "s");
+    }
+}
+
 static void list_counts(const picture *drawn, GArray *rows)
 {
     for (unsigned t = 0; t < MAX_TIERS; t++) {
@@ -171,6 +186,7 @@ void write_caption(const picture *drawn, FILE *stream)
     g_array_set_clear_func(rows, clear_row);
     list_overlay(drawn, rows);
     list_faults(drawn, rows);
+    list_host_kinds(drawn, rows);
     if (!has_overlay(drawn))
         list_roles(drawn, rows);
     list_counts(drawn, rows);

@@ -106,6 +106,14 @@ static void write_shape_name(const picture *drawn, const struct shape *shape, FI
         fprintf(stream, " and %u more", shape->members - 1);
 }
 
+static const char *outline_of(const picture *drawn, const struct shape *shape)
+{
+    const struct host_look *look = host_look_of(drawn, shape);
+    if (look && shape->round && !shape->label)
+        return look->outline;
+    return shape->round ? "circle" : "box";
+}
+
 static void write_shape(const picture *drawn, uint32_t number, FILE *stream)
 {
     const struct shape *shape = &drawn->shapes.items[number];
@@ -118,7 +126,7 @@ static void write_shape(const picture *drawn, uint32_t number, FILE *stream)
     if (shape_is_mixed(shape))
         style = shape->round ? "wedged" : "striped";
     fprintf(stream, "%s\" shape=%s style=\"%s%s\" color=\"%s\" fontcolor=\"%s\" fillcolor=\"",
-            shape->failed ? " (failed)" : "", shape->round ? "circle" : "box", style,
+            shape->failed ? " (failed)" : "", outline_of(drawn, shape), style,
             paint.dashed ? ",dashed" : "", paint.outline, paint.text);
     if (shape_is_mixed(shape))
         write_stripes(shape, stream);
@@ -133,10 +141,10 @@ static void write_shape(const picture *drawn, uint32_t number, FILE *stream)
 static void write_course(const picture *drawn, const struct line *line, const struct pen *pen,
                          FILE *stream)
 {
-    double arrow = ARROW_POINTS * (1 + line->weight);
+    double arrow = ARROW_POINTS * (1 + line->weight / 2);
     struct curve curve = line_curve(drawn, line, pen->start_arrow * arrow, pen->end_arrow * arrow);
     if (line->weight)
-        fprintf(stream, " arrowsize=%.3f", 0.6 * (1 + line->weight));
+        fprintf(stream, " arrowsize=%.3f", 0.6 * (1 + line->weight / 2));
     fputs(" pos=\"", stream);
     if (pen->start_arrow)
         write_point(stream, "s,", curve.start_tip);

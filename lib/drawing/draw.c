@@ -25,8 +25,8 @@ weft_info weft_drawing_format_info(size_t index)
 
 /* The first that suits is used. */
 static const struct layout *const layouts[] = {
-    &hints_layout,  &grid_layout,     &pronounced_clusters_layout,
-    &levels_layout, &clusters_layout, &force_layout};
+    &hints_layout, &grid_layout,  &pronounced_clusters_layout, &levels_layout, &clusters_layout,
+    &force_layout, &circle_layout};
 
 weft_info weft_drawing_layout_info(size_t index)
 {
@@ -36,6 +36,7 @@ weft_info weft_drawing_layout_info(size_t index)
         {"clusters", "Rings, groups and copies, each in a frame"},
         {"levels", "A tree, in levels and pods"},
         {"force", "Force-directed; suits any network"},
+        {"circle", "Every router round one circle; suits any network"},
     };
     return index < G_N_ELEMENTS(infos) ? infos[index] : (weft_info){0};
 }
@@ -71,8 +72,9 @@ static void place_shapes(picture *drawn)
 static weft_status compose(picture *drawn, weft_error *error)
 {
     static void (*const steps[])(picture *) = {
-        picture_reduce, picture_fold_hosts, picture_make_shapes, picture_make_lines,
-        picture_label,  place_shapes,       picture_bend_lines,  picture_count_links,
+        picture_find_host_kinds, picture_reduce, picture_fold_hosts, picture_make_shapes,
+        picture_make_lines,      picture_label,  place_shapes,       picture_bend_lines,
+        picture_count_links,
     };
     const char *name = drawn->options->layout;
     if (name) {

@@ -6,8 +6,10 @@ enum {
     MAX_HOSTS_ROUND_ROUTER = 8,
     /* Hosts with a mark or a fault stay out of a fold, if those like them are this few. */
     MAX_SINGLED_OUT = 16,
+    MAX_RARE_HOSTS = 8, /* of one kind, which stay out of a fold too */
     CROPPED_SHAPES = 1024,
     DAMAGED = WEFT_DRAW_MARKS + 1,
+    RARE,
 };
 
 void picture_find_anchors(picture *drawn)
@@ -159,6 +161,10 @@ static void single_out(const picture *drawn, uint8_t *trait)
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         if (alike[trait[v]] > MAX_SINGLED_OUT)
             trait[v] = 0;
+        /* Outside a tree, a fold would hide their kind. */
+        if (drawn->host_kind_count && drawn->layout != &levels_layout && is_host(drawn, v) &&
+            drawn->host_kinds[drawn->kind_of[v]].count <= MAX_RARE_HOSTS)
+            trait[v] = RARE;
     }
 }
 
@@ -174,12 +180,15 @@ static uint32_t even_share(const picture *drawn, const uint32_t *hosts_at)
     return each;
 }
 
-/* In a tree a router's hosts become one box below it; elsewhere they become part of it. */
+/* In a tree a router's hosts become a box below it for each kind; elsewhere they become part of it.
+ */
 void picture_fold_hosts(picture *drawn)
 {
     const weft_network *network = drawn->network;
     uint32_t *hosts_at = pool_new(&drawn->memory, uint32_t, network->vertex_count);
-    uint32_t *first_host = pool_new(&drawn->memory, uint32_t, network->vertex_count); /* plus one */
+    size_t kinds = MAX(drawn->host_kind_count, 1);
+    /* By router and kind, plus one. */
+    uint32_t *first_hosts = pool_new(&drawn->memory, uint32_t, network->vertex_count * kinds);
     uint8_t *trait = pool_new(&drawn->memory, uint8_t, network->vertex_count);
     if (drawn->memory.failed)
         return;
@@ -191,12 +200,15 @@ void picture_fold_hosts(picture *drawn)
             continue;
         uint32_t router = shown_anchor(drawn, v);
         drawn->stand_in[v] = router == WEFT_NONE ? WEFT_NONE : v;
+        bool service = network->vertices[v].service;
+        if (router != WEFT_NONE && trait[v] == RARE)
+            hosts_at[router] -= !service;
         if (router == WEFT_NONE || !fold || trait[v])
             continue;
-        bool service = network->vertices[v].service;
-        if (!service && !first_host[router])
-            first_host[router] = v + 1;
-        drawn->stand_in[v] = boxes && !service ? first_host[router] - 1 : router;
+        uint32_t *first = &first_hosts[router * kinds + drawn->kind_of[v]];
+        if (!service && !*first)
+            *first = v + 1;
+        drawn->stand_in[v] = boxes && !service ? *first - 1 : router;
         ++*(service ? &services : &folded);
     }
     uint32_t each = even_share(drawn, hosts_at);

@@ -44,6 +44,30 @@ struct point picture_cell(const picture *drawn)
     return cell;
 }
 
+struct point picture_host_cell(const picture *drawn)
+{
+    struct point cell = {0, 0};
+    for (size_t s = 0; s < drawn->shapes.count; s++) {
+        const struct shape *shape = &drawn->shapes.items[s];
+        if (shape->anchor != WEFT_NONE)
+            cell = (struct point){fmax(cell.x, shape->width), fmax(cell.y, shape->height)};
+    }
+    return cell;
+}
+
+double picture_host_reach(picture *drawn, double diameter, double spread)
+{
+    uint32_t *hosts_at = pool_new(&drawn->memory, uint32_t, drawn->shapes.count), most = 0;
+    for (size_t s = 0; hosts_at && s < drawn->shapes.count; s++) {
+        uint32_t router = drawn->shapes.items[s].anchor;
+        if (router != WEFT_NONE && ++hosts_at[router] > most)
+            most++;
+    }
+    double size = length_of(picture_host_cell(drawn));
+    return fmax((diameter + size) / 2 + CLEARANCE,
+                most > 1 ? size / (2 * sin(spread / most / 2)) : 0);
+}
+
 void box_include(struct box *box, struct point centre, struct point size)
 {
     *box = (struct box){

@@ -7,6 +7,7 @@
 enum {
     MAX_LABELLED_ROUTERS = 300,
     MAX_LABELLED_HOSTS = 32,
+    MAX_LABELLED_MIXED_HOSTS = 72, /* of several kinds */
     MAX_SPARSE_LEVEL = 16,
     LINE_CHARACTERS = 14,
     DENSE_LINE_CHARACTERS = 7,
@@ -79,11 +80,15 @@ static void append_members(const picture *drawn, const struct shape *shape, bool
 {
     static const char *const plurals[] = {
         [WEFT_SWITCH] = "switches", [WEFT_HOST] = "hosts", [WEFT_NODE] = "nodes"};
-    if (dense)
+    if (drawn->host_kind_count && is_host(drawn, shape->vertex)) {
+        g_string_append_printf(label, "%u%s", shape->members, dense ? "\n" : " ");
+        append_wrapped(label, drawn->host_kinds[drawn->kind_of[shape->vertex]].name, false);
+    } else if (dense) {
         g_string_append_printf(label, "×%u", shape->members);
-    else
+    } else {
         g_string_append_printf(label, "%s%u %s", label->len ? "\n" : "", shape->members,
                                plurals[drawn->network->vertices[shape->vertex].kind]);
+    }
 }
 
 static void label_shape(picture *drawn, struct shape *shape, bool dense)
@@ -191,13 +196,15 @@ void picture_label(picture *drawn)
         title_by_indices(drawn);
     bool label_routers = routers <= MAX_LABELLED_ROUTERS || drawn->levels.height;
     bool label_hosts =
-        label_routers && hosts <= MAX_LABELLED_HOSTS && !drawn->grid.rank && !drawn->round_routers;
+        label_routers && (drawn->host_kind_count ? hosts <= MAX_LABELLED_MIXED_HOSTS
+                                                 : hosts <= MAX_LABELLED_HOSTS &&
+                                                       !drawn->grid.rank && !drawn->round_routers);
     for (size_t s = 0; s < drawn->shapes.count; s++) {
         struct shape *shape = &drawn->shapes.items[s];
         weft_kind kind = drawn->network->vertices[shape->vertex].kind;
         bool lone_host = kind == WEFT_HOST && shape->members == 1;
         shape->round = (kind != WEFT_SWITCH || drawn->round_routers) && shape->members == 1;
-        shape->width = shape->height = lone_host ? 8 : 14;
+        shape->width = shape->height = !lone_host ? 14 : drawn->host_kind_count ? 10 : 8;
         if (lone_host ? label_hosts : label_routers) {
             shape->round &= !lone_host;
             label_shape(drawn, shape, dense);

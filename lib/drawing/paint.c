@@ -20,6 +20,9 @@ static struct paint fill_paint(const picture *drawn, const struct shape *shape)
         if (shape->marked[mark])
             return (struct paint){mark_colours[mark], INK, INK, 1};
     }
+    const struct host_look *look = host_look_of(drawn, shape);
+    if (look && !has_overlay(drawn))
+        return (struct paint){shape->label ? look->fill : look->ink, look->ink, INK, 1};
     if (has_overlay(drawn) || is_host(drawn, shape->vertex))
         return (struct paint){PALE_COLOUR, "#8b98ab", INK, 1};
     uint32_t level = drawn->levels.height ? drawn->levels.of[shape->vertex] : 2;

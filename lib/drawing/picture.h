@@ -20,6 +20,7 @@ enum {
 enum {
     FONT_POINTS = 10,
     MAX_TIERS = 8,
+    MAX_HOST_KINDS = 6,
     FOLDED_GROUPS = 300, /* the most clusters that are legible as boxes */
 };
 
@@ -86,6 +87,12 @@ struct tier_counts {
     uint32_t usual, exceptions;
 };
 
+/* The hosts of one array. The last kind may have those of several. */
+struct host_kind {
+    const char *name;
+    uint32_t count;
+};
+
 typedef struct picture picture;
 
 /* Every step below takes its arrays from the picture's pool, and gives up if that fails. */
@@ -101,7 +108,7 @@ struct layout {
 };
 
 extern const struct layout hints_layout, grid_layout, pronounced_clusters_layout, levels_layout,
-    clusters_layout, force_layout;
+    clusters_layout, force_layout, circle_layout;
 
 struct picture {
     const weft_network *network;
@@ -120,6 +127,9 @@ struct picture {
     bool round_routers;  /* switches too, where their labels allow */
     bool hosts_are_even; /* every router that absorbs hosts has as many as the others */
     uint32_t folded, omitted;
+    uint8_t *kind_of; /* by host; 0 for all unless there are several kinds */
+    struct host_kind host_kinds[MAX_HOST_KINDS];
+    uint32_t host_kind_count; /* 0 unless there are several */
 
     VECTOR(struct shape) shapes;
     VECTOR(struct line) lines;
@@ -152,6 +162,9 @@ static inline bool line_is_marked(const picture *drawn, const struct line *line)
 
 #define picture_note(drawn, ...) g_ptr_array_add((drawn)->notes, g_strdup_printf(__VA_ARGS__))
 
+/* host_kinds.c */
+void picture_find_host_kinds(picture *drawn);
+
 /* fold.c */
 void picture_find_anchors(picture *drawn);
 void picture_reduce(picture *drawn);
@@ -180,6 +193,10 @@ void picture_count_links(picture *drawn);
  * until they overlap no other, as far as a bounded effort can. They then count as placed. */
 void picture_separate(picture *drawn, double gap);
 
+/* layouts/force.c: changes the line's bow as little as will keep it clear of other shapes, or of as
+ * many as it can. O(shapes). */
+void picture_steer_line(const picture *drawn, struct line *line);
+
 /* layouts/springs.c: centres the shapes that hang from none so that their distances in the plane
  * follow those along lines, each about 1 long. Returns their mean length. The result is the same
  * every time. O(V * E) time and 2 V^2 bytes, for fewer than 65,535 shapes. */
@@ -197,6 +214,13 @@ void picture_annotate(picture *drawn, struct annotation annotation);
 
 /** The greatest width and height of a router's shape. */
 struct point picture_cell(const picture *drawn);
+
+/** The greatest width and height of the shapes that hang from routers; 0 if there are none. */
+struct point picture_host_cell(const picture *drawn);
+
+/** The radius at which hosts, fanned over the angle `spread`, clear one another and a router of
+ * this diameter. O(shapes). */
+double picture_host_reach(picture *drawn, double diameter, double spread);
 
 /** Fans the hosts that have no place round their routers, over an angle about `outward`. */
 void picture_place_hosts(picture *drawn, double radius, double spread);

@@ -26,6 +26,23 @@ static const char *const mark_colours[] = {PALE_COLOUR, "#56b4e9", "#e69f00", "#
 static const char *const grade_colours[GRADES] = {"#e3d84a", "#5ec962", "#21918c", "#3b528b",
                                                   "#440154"};
 
+/** By kind of host, if there are several. One without a label also has the kind's outline. */
+static const struct host_look {
+    const char *fill, *ink, *outline, *symbol;
+} host_looks[MAX_HOST_KINDS] = {
+    {"#d5e8f7", "#2f7fb8", "circle", "●"},      {"#fbdf9d", "#b87a00", "box", "■"},
+    {"#b5e6d3", "#00805d", "diamond", "◆"},     {"#efc6dd", "#b0518a", "triangle", "▲"},
+    {"#f7f1a8", "#857d12", "invtriangle", "▼"}, {"#d9d9d9", "#595959", "hexagon", "⬢"},
+};
+
+/** NULL unless the shape stands for hosts, and those are of several kinds. */
+static inline const struct host_look *host_look_of(const picture *drawn, const struct shape *shape)
+{
+    return drawn->host_kind_count && is_host(drawn, shape->vertex)
+               ? &host_looks[drawn->kind_of[shape->vertex]]
+               : NULL;
+}
+
 struct paint {
     const char *fill, *outline, *text;
     double width;

@@ -159,11 +159,11 @@ static void test_springs_unfold_a_mesh(void)
 }
 
 /* Graphviz gives each line as one cubic curve, after the tip of its arrow. */
-static void test_lines_avoid_shapes(void)
+static void assert_lines_avoid_shapes(json_t *graph, size_t count)
 {
-    json_t *graph = DRAW("kautz(2, 3)"), *lines = json_at(graph, "edges");
+    json_t *lines = json_at(graph, "edges");
     json_t *objects = json_at(graph, "objects");
-    g_assert_cmpuint(json_array_size(lines), ==, 24);
+    g_assert_cmpuint(json_array_size(lines), ==, count);
     for (size_t i = 0; i < json_array_size(lines); i++) {
         g_auto(GStrv) words = g_strsplit_set(attribute(json_array_get(lines, i), "pos"), ", ", -1);
         g_assert_cmpuint(g_strv_length(words), ==, 11);
@@ -182,6 +182,61 @@ static void test_lines_avoid_shapes(void)
             }
         }
     }
+}
+
+static void test_lines_avoid_shapes(void)
+{
+    assert_lines_avoid_shapes(DRAW("kautz(2, 3)"), 24);
+    assert_lines_avoid_shapes(DRAW("kautz(2, 3)", "--layout", "circle"), 24);
+    json_t *graph = DRAW("hmdce(2, 2, 1, 0)");
+    assert_lines_avoid_shapes(graph, 144);
+    assert_objects(graph, "label", "3,1", 8);
+}
+
+/* A ring of 11 under scrambled numbers comes out as a regular polygon. */
+static void test_circle(void)
+{
+    g_autoptr(GString) edges = g_string_new(NULL);
+    for (int i = 0; i < 11; i++)
+        g_string_append_printf(edges, "%d %d\n", i * 3 % 11, (i * 3 + 4) % 11);
+    json_t *graph = DRAW(scratch_file("ring.edges", edges->str), "--layout", "circle");
+    double side = distance(graph, "0", "4");
+    for (int v = 0; v < 11; v++) {
+        g_autofree char *name = g_strdup_printf("%d", v);
+        for (int steps = 1; steps <= 2; steps++) {
+            g_autofree char *other = g_strdup_printf("%d", (v + 4 * steps) % 11);
+            g_assert_cmpfloat_with_epsilon(distance(graph, name, other) / side,
+                                           sin(steps * G_PI / 11) / sin(G_PI / 11), 0.02);
+        }
+    }
+    assert_no_overlap(DRAW("mesh(3, 3, hosts = 8)", "--layout", "circle"));
+    assert_no_overlap(DRAW("crossbar(5)", "--layout", "circle"));
+}
+
+static void test_kinds_of_host(void)
+{
+    scratch_file("chip.weft", "network chip(n = 2) { switch r[2, 2]  host cpu[4, n]  host mem[2]\n"
+                              "for i in 0..<2 { r[0, i] -- r[1, i]  r[i, 0] -- r[i, 1] }\n"
+                              "for i in 0..<4, j in 0..<n { cpu[i, j] -- r[i / 2, i % 2] }\n"
+                              "for i in 0..<2 { mem[i] -- r[0, 0] } }");
+    static const char *const layouts[] = {"grid", "force", "circle"};
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        json_t *graph = DRAW("chip.weft", "--layout", layouts[i]);
+        assert_no_overlap(graph);
+        assert_objects(graph, "label", "cpu[", 8);
+        assert_objects(graph, "fillcolor", attribute(shape_named(graph, "mem[0]"), "fillcolor"), 2);
+        assert_contains(block_text(graph, "legend"), "mem: 2 hosts");
+    }
+    json_t *graph = DRAW("chip.weft", "-D", "n=30", "--layout", "grid");
+    assert_objects(graph, "label", "mem[", 2);
+    assert_contains(block_text(graph, "caption"), "30 to a shape");
+
+    graph = DRAW(scratch_file("tree.weft", "network tree { switch s  host gpu[100]  host disk[20]\n"
+                                           "for i in 0..<100 { gpu[i] -- s }\n"
+                                           "for i in 0..<20 { disk[i] -- s } }"),
+                 "--layout", "levels");
+    assert_objects(graph, "label", "100 gpu", 1);
+    assert_objects(graph, "label", "20 disk", 1);
 }
 
 /* Five cliques of four, each two joined once, under numbers that say nothing of it. */
@@ -247,6 +302,8 @@ int main(int count, char **words)
     g_test_add_func("/layouts/springs", test_springs_unfold_a_mesh);
     g_test_add_func("/layouts/lines-avoid-shapes", test_lines_avoid_shapes);
     g_test_add_func("/layouts/clusters-from-links", test_clusters_from_links);
+    g_test_add_func("/layouts/circle", test_circle);
+    g_test_add_func("/layouts/kinds-of-host", test_kinds_of_host);
     g_test_add_func("/layouts/pods", test_pods);
     g_test_add_func("/layouts/folding", test_folding);
     return g_test_run();

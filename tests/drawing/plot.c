@@ -115,6 +115,42 @@ static void test_cost(void)
         g_assert_cmpfloat(datum(1, n).y, ==, datum(1, n).lower);
     }
     assert_contains(script(), "Prices use example figures");
+    SCRIPT(0, "compare", "mesh(4, 4)", "torus(4, 4)", "--only", "cost,throughput", "--series-name",
+           "Open", "--series-name", "Wrapped");
+    assert_contains(script(), "set xrange [0:");
+    assert_contains(script(), "\"Wrapped\"");
+}
+
+/* The middle channel of a line of 8 is full at a load of 7/16. */
+static void test_knee(void)
+{
+    json_t *points = json_at(SCRIPT(0, "simulate", "mesh(8)", QUICK), "points");
+    size_t stable = 0;
+    while (g_str_equal(string_at(json_array_get(points, stable), "status"), "stable"))
+        stable++;
+    double last = datum(1, (int)stable - 1).x, next = datum(1, (int)stable).x;
+    g_assert_true(last < next && next < 1.03 * last && last < 7 / 16.0);
+    g_assert_cmpfloat(datum(1, (int)stable - 1).y, >, 1.5 * datum(1, 0).y);
+    json_t *unplotted = WEFT_JSON(0, "simulate", "mesh(8)", QUICK);
+    g_assert_cmpuint(json_array_size(json_at(unplotted, "points")), ==, 5);
+}
+
+static void test_series_names(void)
+{
+    SCRIPT(0, "simulate", "ring(3)", "mesh(3)", "--load", "0.1", QUICK, "--series-name", "Loop",
+           "--series-name", "Line");
+    g_assert_true(strstr(script(), "\"Loop\"") &&
+                  strstr(script(), "\"Loop\"") < strstr(script(), "\"Line\""));
+    assert_exits(WEFT("compare", "ring(3)", "mesh(3)", "--only", "distance", "--plot", "plot.gp",
+                      "--series-name", "Loop"),
+                 0, "has 2 series");
+    assert_contains(script(), "\"ring(3)\"");
+    static const char table[] = "x,a,b\n1,2,3\n";
+    TABLE(table, "--x", "x", "--y", "a", "--y", "b", "--series-name", "Old", "--series-name",
+          "New");
+    assert_contains(script(), "\"New\"");
+    assert_exits(TABLE(table, "--x", "x", "--y", "a", "--y", "b", "--series-name", "Old"), 2,
+                 "has 2 series");
 }
 
 static void test_saturated_is_no_latency(void)
@@ -356,6 +392,8 @@ int main(int count, char **words)
     g_test_add_func("/plot/loads", test_loads);
     g_test_add_func("/plot/failures", test_failures);
     g_test_add_func("/plot/cost", test_cost);
+    g_test_add_func("/plot/knee", test_knee);
+    g_test_add_func("/plot/series-names", test_series_names);
     g_test_add_func("/plot/saturated-is-no-latency", test_saturated_is_no_latency);
     g_test_add_func("/plot/routers-and-rates", test_routers_and_rates);
     g_test_add_func("/plot/checked-before-work", test_checked_before_work);

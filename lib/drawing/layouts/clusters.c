@@ -9,6 +9,10 @@ enum {
     MAX_UNFOLDED_LINES = 4000,
     MAX_NAMED_FRAMES = 130,
     HOST_DISTANCE = 14,
+    HOST_SPREAD = 2, /* in radians */
+    /* Up to these sizes, frames that hold rings are drawn so that each line can be followed. */
+    MAX_TRACEABLE_LINES = 400,
+    MAX_TRACEABLE_ROUTERS = 16, /* in a frame, on average */
 };
 
 /* The finest tier with few groups; else the finest such partition; else the coarsest. */
@@ -37,14 +41,15 @@ static bool has_pronounced_clusters(picture *drawn)
     return has_clusters(drawn) && drawn->clusters.pronounced;
 }
 
-/* A router is known in its frame by its last index. */
+/* A router is known in its frame by its last index, or in a copy by all of its own. */
 static void title_routers(picture *drawn)
 {
     for (uint32_t v = 0; v < drawn->network->vertex_count; v++) {
         const char *name = weft_vertex_name(drawn->network, v), *start = name + strlen(name);
         if (is_host(drawn, v) || !g_str_has_suffix(name, "]"))
             continue;
-        while (start > name && !strchr("[,", start[-1]))
+        const char *before = strstr(name, "].") ? "[" : "[,";
+        while (start > name && !strchr(before, start[-1]))
             start--;
         g_autofree char *index = g_strndup(start, strlen(start) - 1);
         drawn->titles[v] = pool_string(&drawn->memory, index);
@@ -95,18 +100,46 @@ struct tier_nest {
     size_t count;
     /* The tier whose groups are framed: the outermost copies, or else the first. */
     size_t framed;
+    const struct partition *rings; /* within the frames, if those are flattened; else NULL */
     /* By the first router of a part: its centre, and its group's. */
     struct point *centre, *hub;
 };
 
-static struct point part_room(const picture *drawn)
+/* How far hosts stand from the middle of their router. */
+static double host_radius(picture *drawn)
 {
-    struct point room = picture_cell(drawn);
-    for (size_t s = 0; s < drawn->shapes.count; s++) {
-        if (drawn->shapes.items[s].anchor != WEFT_NONE)
-            return (struct point){room.x + HOST_DISTANCE, room.y + HOST_DISTANCE};
-    }
-    return room;
+    struct point cell = picture_cell(drawn);
+    double size = fmax(cell.x, cell.y);
+    return picture_host_cell(drawn).x > HOST_DISTANCE ? picture_host_reach(drawn, size, HOST_SPREAD)
+                                                      : size / 2 + HOST_DISTANCE;
+}
+
+static struct point part_room(picture *drawn)
+{
+    struct point room = picture_cell(drawn), host = picture_host_cell(drawn);
+    if (host.x > HOST_DISTANCE) /* they have labels */
+        return (struct point){2 * host_radius(drawn) + host.x, 2 * host_radius(drawn) + host.x};
+    return host.x ? (struct point){room.x + HOST_DISTANCE, room.y + HOST_DISTANCE} : room;
+}
+
+/* In a small network of copies that hold rings, lines between the copies would cross the grids of
+ * rings. So each copy becomes one circle, and the copies stand round another. */
+static void flatten_small_copies(struct tier_nest *nest)
+{
+    picture *drawn = nest->drawn;
+    struct tier *tiers = nest->tiers;
+    const struct partition *frames = tiers[nest->framed].groups;
+    if (!nest->framed || !tiers[0].groups->of_rings ||
+        tiers[0].parts != drawn->clusters.partitions || drawn->lines.count > MAX_TRACEABLE_LINES ||
+        tiers[0].parts->groups > MAX_TRACEABLE_ROUTERS * frames->groups)
+        return;
+    nest->rings = tiers[0].groups;
+    tiers[0].groups = tiers[1].parts = frames;
+    tiers[1].groups = tiers[nest->count - 1].groups;
+    tiers[0].round = tiers[1].round = true;
+    tiers[0].front = pool_new(&drawn->memory, struct point, drawn->network->vertex_count);
+    nest->count = 2;
+    nest->framed = 0;
 }
 
 static void build_tiers(struct tier_nest *nest)
@@ -131,6 +164,7 @@ static void build_tiers(struct tier_nest *nest)
         }
         below = groups;
     }
+    flatten_small_copies(nest);
     if (scratch->failed)
         return;
     struct point room = part_room(drawn);
@@ -143,6 +177,8 @@ static void build_tiers(struct tier_nest *nest)
         if (t == 0 && tier->parts != drawn->clusters.partitions &&
             (tier->columns || nest->count > 1))
             gap = fmax(gap, room.x / 2);
+        if (nest->rings && t == 0)
+            gap = 1.1 * picture_cell(drawn).x;
         tier_measure(tier, room, gap);
         if (t == 0 && room.x > picture_cell(drawn).x) /* for the hosts */
             tier->room = (struct point){tier->room.x + HOST_DISTANCE, tier->room.y + HOST_DISTANCE};
@@ -169,8 +205,10 @@ static void frame_group(const struct tier_nest *nest, uint32_t group)
     struct point away = {0, 1}, size = text_size(name, points);
     if (round && !outer->columns && nest->count == nest->framed + 2 && outer->most_parts > 2)
         away = (struct point){at.x / length, at.y / length};
-    at.x += away.x * (tier->room.x + size.x + 8) / 2;
-    at.y += away.y * (tier->room.y + size.y + 4) / 2;
+    /* On a slant it is a corner of the text that is nearest. */
+    double slant = fabs(away.x * away.y) * size.x / 2;
+    at.x += away.x * (tier->room.x + size.x + 8 + slant) / 2;
+    at.y += away.y * (tier->room.y + size.y + 4 + slant) / 2;
     picture_annotate(nest->drawn, (struct annotation){name, at, size, points});
 }
 
@@ -203,7 +241,17 @@ static void shape_line(const struct tier_nest *nest, struct line *line)
     const struct tier *tier = &nest->tiers[t];
     double length = hypot(to->centre.x - from->centre.x, to->centre.y - from->centre.y);
     bool between_frames = t > nest->framed;
-    if (tier->groups->of_rings && t == 0) {
+    if (nest->rings && t == 0) {
+        bool in_ring = nest->rings->first[from->vertex] == nest->rings->first[to->vertex];
+        line->role = in_ring ? RING_LINE : PLAIN_LINE;
+        line->bow = in_ring ? 5 : 0;
+    } else if (nest->rings) {
+        /* Toward the centre, clear of the frames. */
+        line->role = OUTER_LINE;
+        double turn = from->centre.x * to->centre.y - from->centre.y * to->centre.x;
+        bool is_near = length < 1.5 * tier->pitch.x;
+        line->bow = turn > 0 ? length / 14 : is_near ? -length / 5 : 0;
+    } else if (tier->groups->of_rings && t == 0) {
         line->role = RING_LINE;
         line->bow = tier->most_parts == 2 ? 7 : 0.6 * length * tan(G_PI / tier->most_parts / 2) / 2;
     } else {
@@ -216,6 +264,8 @@ static void shape_line(const struct tier_nest *nest, struct line *line)
     }
     line->tier = between_frames;
     line->weight = between_frames && nest->framed ? 1.5 : 0;
+    if (nest->rings && line->role != RING_LINE)
+        line->weight = between_frames ? 0.7 : 0.3;
     const uint32_t *first = nest->tiers[nest->framed].groups->first;
     uint32_t example = nest->tiers[nest->count - 1].groups->first[from->vertex];
     if (nest->count == 1)
@@ -247,11 +297,12 @@ static void place_in_clusters(picture *drawn)
     for (size_t i = 0; i < drawn->lines.count; i++) {
         if (line_joins_routers(drawn, &drawn->lines.items[i]))
             shape_line(&nest, &drawn->lines.items[i]);
+        if (nest.rings)
+            picture_steer_line(drawn, &drawn->lines.items[i]);
     }
     drawn->tier_names[0] = nest.count > 1 ? "within a frame" : NULL;
     drawn->tier_names[1] = "between frames";
-    struct point cell = picture_cell(drawn);
-    picture_place_hosts(drawn, fmax(cell.x, cell.y) / 2 + HOST_DISTANCE, 2);
+    picture_place_hosts(drawn, host_radius(drawn), HOST_SPREAD);
 }
 
 const struct layout pronounced_clusters_layout = {

@@ -13,7 +13,7 @@ enum {
     /* A line may swing aside by up to this many steps, to keep this far from other shapes. */
     BOW_STEPS = 8,
     MARGIN = 3,
-    SAMPLES = 32, /* along a line */
+    SAMPLES = 64, /* along a line */
 };
 
 /* Shapes at one point part in a direction that their numbers give. */
@@ -88,35 +88,40 @@ static struct point point_on(const struct curve *curve, double t)
                           a * p[0].y + b * p[1].y + c * p[2].y + d * p[3].y};
 }
 
-static bool passes_behind_a_shape(const picture *drawn, const struct line *line)
+/* How often the samples of the line lie behind a shape at which it does not end. */
+static unsigned count_hidden(const picture *drawn, const struct line *line)
 {
     struct curve curve = line_curve(drawn, line, 0, 0);
+    unsigned hidden = 0;
     for (int sample = 1; sample < SAMPLES; sample++) {
         struct point at = point_on(&curve, (double)sample / SAMPLES);
         for (size_t s = 0; s < drawn->shapes.count; s++) {
             const struct shape *shape = &drawn->shapes.items[s];
             double x = fabs(at.x - shape->centre.x) / (shape->width / 2 + MARGIN);
             double y = fabs(at.y - shape->centre.y) / (shape->height / 2 + MARGIN);
-            if (s != line->from && s != line->to && (shape->round ? x * x + y * y : MAX(x, y)) < 1)
-                return true;
+            hidden +=
+                s != line->from && s != line->to && (shape->round ? x * x + y * y : MAX(x, y)) < 1;
         }
     }
-    return false;
+    return hidden;
 }
 
-/* A line behind a shape would seem to end there. It takes the least bow that clears all, if any. */
-static void steer_round_shapes(picture *drawn, struct line *line)
+/* A line behind a shape would seem to end there. */
+void picture_steer_line(const picture *drawn, struct line *line)
 {
     struct point from = drawn->shapes.items[line->from].centre;
     struct point to = drawn->shapes.items[line->to].centre;
     double step = hypot(to.x - from.x, to.y - from.y) / (4 * BOW_STEPS);
-    for (int attempt = 0; attempt <= 2 * BOW_STEPS; attempt++) {
+    struct line tried = *line;
+    double first = line->bow;
+    unsigned least = UINT_MAX;
+    for (int attempt = 0; attempt <= 2 * BOW_STEPS && least; attempt++) {
         int steps = attempt % 2 ? (attempt + 1) / 2 : -attempt / 2;
-        line->bow = steps * step;
-        if (!passes_behind_a_shape(drawn, line))
-            return;
+        tried.bow = first + steps * step;
+        unsigned hidden = count_hidden(drawn, &tried);
+        line->bow = hidden < least ? tried.bow : line->bow;
+        least = MIN(least, hidden);
     }
-    line->bow = 0;
 }
 
 static void place_by_force(picture *drawn)
@@ -142,7 +147,7 @@ static void place_by_force(picture *drawn)
     bool few = drawn->lines.count <= MAX_PLAIN_LINES && drawn->shapes.count <= MAX_PLAIN_LINES;
     for (size_t i = 0; few && i < drawn->lines.count; i++) {
         struct line *line = &drawn->lines.items[i];
-        steer_round_shapes(drawn, line);
+        picture_steer_line(drawn, line);
         if (i && line->bow && line[-1].from == line->to && line[-1].to == line->from)
             line->bow += copysign(GAP, line->bow); /* clear of the opposite channel */
     }

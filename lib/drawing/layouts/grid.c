@@ -159,10 +159,14 @@ static void place_on_grid(picture *drawn)
     size_t count = find_axes(drawn, axes);
     struct point cell = picture_cell(drawn);
     double radius = hypot(cell.x, cell.y) / 2 + HOST_ROOM / 2.0 + 12;
-    for (size_t s = 0; s < drawn->shapes.count; s++) {
-        if (drawn->shapes.items[s].anchor != WEFT_NONE)
-            cell = (struct point){radius + HOST_ROOM / 2.0, radius + HOST_ROOM / 2.0};
+    struct point host = picture_host_cell(drawn);
+    double room = HOST_ROOM / 2.0;
+    if (host.x > HOST_ROOM / 2.0) { /* they have labels */
+        radius = picture_host_reach(drawn, hypot(cell.x, cell.y), G_PI / 2);
+        room = host.x / 3;
     }
+    if (host.x)
+        cell = (struct point){radius + room, radius + room};
     choose_steps(axes, count, cell);
     bool ring = count == 1 && drawn->grid.sides[axes[0].dimension].wraps;
     for (size_t s = 0; s < drawn->shapes.count; s++) {

@@ -80,9 +80,26 @@ static uint32_t choose_columns(const picture *drawn, const struct tier *tier)
     return 0;
 }
 
+static void find_fronts(const picture *drawn, struct tier *tier)
+{
+    const uint32_t *group_of = tier->groups->first;
+    for (uint32_t c = 0; c < built_channel_count(drawn->network); c++) {
+        const struct channel *channel = built_channel(drawn->network, c);
+        if (!built_between_routers(drawn->network, channel) ||
+            group_of[channel->from] == group_of[channel->to])
+            continue;
+        for (int end = 0; end < 2; end++) {
+            uint32_t part = tier->parts->first[end ? channel->to : channel->from];
+            double angle = 2 * G_PI * tier->seat[part] / tier->size[group_of[part]];
+            tier->front[group_of[part]].x += cos(angle);
+            tier->front[group_of[part]].y += sin(angle);
+        }
+    }
+}
+
 void tier_seat_parts(struct tier *tier, const picture *drawn, uint32_t *scratch)
 {
-    tier->two_rows = has_two_rows(drawn, tier);
+    tier->two_rows = !tier->round && has_two_rows(drawn, tier);
     for (uint32_t v = 0; v < drawn->network->vertex_count; v++) {
         if (!leads_part(drawn, tier->parts, v))
             continue;
@@ -92,7 +109,9 @@ void tier_seat_parts(struct tier *tier, const picture *drawn, uint32_t *scratch)
     }
     if (tier->groups->of_rings)
         seat_round_rings(drawn, tier, scratch);
-    tier->columns = choose_columns(drawn, tier);
+    tier->columns = tier->round ? 0 : choose_columns(drawn, tier);
+    if (tier->front)
+        find_fronts(drawn, tier);
 }
 
 /* A ring of two is a flat pair, so its room is not a square. */
@@ -131,7 +150,10 @@ struct point tier_offset(const struct tier *tier, uint32_t part, double facing)
     }
     double count = tier->size[group];
     double angle = 2 * G_PI * (count == 2 || count == 4 ? seat - 0.5 : seat) / count;
-    if (tier->turns)
+    if (tier->front)
+        angle = 2 * G_PI * seat / count - atan2(tier->front[group].y, tier->front[group].x) +
+                G_PI / 2 - facing;
+    else if (tier->turns)
         angle = 2 * G_PI * (seat + 0.5) / count - G_PI / 2 - facing;
     return (struct point){tier->radius * sin(angle), tier->radius * cos(angle)};
 }

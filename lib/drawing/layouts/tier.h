@@ -13,6 +13,10 @@ struct tier {
     uint8_t *row;          /* by part */
     uint32_t most_parts, columns;
     bool two_rows;
+    bool round; /* set by the caller, to have a circle whatever the links */
+    /* Optional, by group: the sum of the directions of its parts that have links out of it. The
+     * group turns that way toward the picture's centre. */
+    struct point *front;
     bool turns; /* with its place round an outer circle, so that the picture is symmetric */
     struct point pitch, room;
     double radius;

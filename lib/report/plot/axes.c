@@ -191,8 +191,8 @@ double plot_choose_axes(plot_layout *layout)
 
     struct extent x = measure(&layout->x, xs), y = measure(&layout->y, ys);
     bool slotted = layout->bar_series || plot->x_names->len;
-    set_range(&layout->x, x, !slotted && x.least <= x.most / 2, labelled ? 0.1 : 0.04,
-              slotted ? 0.6 * x.gap : 0);
+    bool from_zero = plot->settings.x_from_zero || (!slotted && x.least <= x.most / 2);
+    set_range(&layout->x, x, from_zero, labelled ? 0.1 : 0.04, slotted ? 0.6 * x.gap : 0);
     set_range(&layout->y, y, true, labelled ? 0.1 : 0.06,
               layout->bar_series && layout->y.log ? 0.3 : 0);
     tick_x(layout, x);

@@ -106,6 +106,26 @@ void plot_flag_point(plot_data *plot, const char *reason)
         keep_name(plot, reason);
 }
 
+weft_status plot_rename(plot_data *plot, const char *const *names, weft_error *error)
+{
+    bool of_points = plot->series->len == 1 && !plot_series_at(plot, 0)->name &&
+                     plot->points->len && plot_point_at(plot, 0)->label;
+    guint given = g_strv_length((char **)names);
+    of_points &= given > 1;
+    guint wanted = of_points ? plot->points->len : plot->series->len;
+    if (given != wanted)
+        return weft_fail(error, WEFT_INVALID,
+                         "the plot has %u %s, so it needs as many names, not %u", wanted,
+                         of_points ? "labelled points" : "series", given);
+    for (guint i = 0; i < wanted; i++) {
+        if (of_points)
+            g_array_index(plot->points, struct plot_point, i).label = keep_name(plot, names[i]);
+        else
+            g_array_index(plot->series, struct plot_series, i).name = keep_name(plot, names[i]);
+    }
+    return WEFT_OK;
+}
+
 void plot_name_x(plot_data *plot, double x, const char *name)
 {
     const char *text = keep_name(plot, name);

@@ -19,6 +19,7 @@ struct plot_settings {
     /** Each may be NULL. The note is small print under the plot. */
     const char *title, *x_label, *y_label, *note;
     bool log_x, log_y;
+    bool x_from_zero; /* however far the points are from it */
 };
 
 /** More series than this cannot be told apart, and are WEFT_LIMIT when the plot is written. */
@@ -45,6 +46,11 @@ void plot_add_estimate(plot_data *plot, double x, double y, double margin);
 /** Sets the last point apart, for a `reason` such as "saturated". With a value it is drawn hollow;
  * with NAN it goes in a strip above the axes that is named for the reason. */
 void plot_flag_point(plot_data *plot, const char *reason);
+
+/** Gives the series these names, in order; or the points, if they are labelled and in one series
+ * without a name. `names` ends with NULL. WEFT_INVALID, with nothing changed, unless there is one
+ * for each. */
+weft_status plot_rename(plot_data *plot, const char *const *names, weft_error *error);
 
 /** Writes `name` under the axis at `x`. An axis with names has no numbers. */
 void plot_name_x(plot_data *plot, double x, const char *name);

@@ -50,6 +50,9 @@ weft_status measure_loads(const struct experiment *experiment, const double *loa
 weft_status find_saturation(const struct experiment *experiment, point_list *points,
                             weft_saturation *saturation, weft_error *error);
 
+/** For qsort() of a point_list: by offered load. */
+int compare_offered(const void *left, const void *right);
+
 /** A positive load, to so many significant digits. */
 double round_load(double load, int digits);
 

@@ -36,7 +36,7 @@ double round_load(double load, int digits)
     return round(load * scale) / scale;
 }
 
-static int compare_loads(const void *left, const void *right)
+int compare_offered(const void *left, const void *right)
 {
     weft_load_point *const *a = left, *const *b = right;
     return THREE_WAY((*a)->offered, (*b)->offered);
@@ -50,7 +50,7 @@ static weft_status try_loads(struct saturation_search *search, const double *loa
     struct stage stage = {"Searching for saturation", points->count - search->first, USUAL_RUNS};
     TRY(measure_loads(&search->experiment, loads, count, stage, points, error));
     qsort(points->items + search->first, points->count - search->first, sizeof(weft_load_point *),
-          compare_loads);
+          compare_offered);
     weft_saturation *found = search->found;
     *found = (weft_saturation){.full = points->items[points->count - 1]};
     search->first_undecided = search->last_undecided = 0;

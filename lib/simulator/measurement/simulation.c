@@ -2,6 +2,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "simulator/engine/host_ports.h"
+#include "simulator/measurement/knee.h"
 #include "simulator/measurement/measure.h"
 
 #include <math.h>
@@ -13,8 +14,10 @@ enum {
      * many packets on the slowest channel. */
     WARMUP_CROSSINGS = 5,
     WINDOW_PACKETS = 200,
+    KNEE_ROUNDS = 4,
 };
 
+#define KNEE_TOLERANCE 0.02
 #define MOST_CYCLES 1000000000000U
 
 struct simulation {
@@ -246,5 +249,45 @@ weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation
     g_autoptr(weft_simulation) result = (weft_simulation *)g_new0(struct simulation, 1);
     TRY(run_experiment(&experiment, (struct simulation *)result, error));
     *simulation = g_steal_pointer(&result);
+    return WEFT_OK;
+}
+
+/* False once the knee is known closely enough, or nothing can saturate the network. */
+static bool loads_near_knee(const weft_simulation *simulation, double loads[2])
+{
+    size_t stable = 0;
+    while (stable < simulation->point_count && simulation->points[stable]->status == WEFT_STABLE)
+        stable++;
+    bool all_stable = stable == simulation->point_count;
+    double low = stable ? simulation->points[stable - 1]->offered : 0;
+    double high =
+        all_stable ? fmin(simulation->full_load, 1.5 * low) : simulation->points[stable]->offered;
+    loads[0] = round_load(low + (high - low) / (all_stable ? 2 : 3), 3);
+    loads[1] = fmin(round_load(all_stable ? high : low + 2 * (high - low) / 3, 3), high);
+    return high - low > KNEE_TOLERANCE * high && low < loads[0] && loads[0] < loads[1];
+}
+
+weft_status simulation_approach_knee(const weft_simulator *simulator,
+                                     const weft_simulation_options *options,
+                                     weft_simulation *simulation, weft_error *error)
+{
+    point_list *points = &((struct simulation *)simulation)->points;
+    double loads[2];
+    weft_context quiet = context_aside(options->context);
+    weft_simulation_options further = *options;
+    further.context = &quiet;
+    further.loads = loads;
+    further.load_count = G_N_ELEMENTS(loads);
+    for (int round = 0; round < KNEE_ROUNDS && loads_near_knee(simulation, loads); round++) {
+        g_autoptr(weft_simulation) more = NULL;
+        TRY(weft_simulate(simulator, &further, &more, error));
+        for (point_list *made = &((struct simulation *)more)->points; made->count; made->count--) {
+            if (!vector_push(points, made->items[made->count - 1]))
+                return weft_out_of_memory(error);
+        }
+        qsort(points->items, points->count, sizeof(weft_load_point *), compare_offered);
+        simulation->point_count = points->count;
+        simulation->points = (const weft_load_point *const *)points->items;
+    }
     return WEFT_OK;
 }
