@@ -80,7 +80,8 @@ static void append_members(const picture *drawn, const struct shape *shape, bool
 {
     static const char *const plurals[] = {
         [WEFT_SWITCH] = "switches", [WEFT_HOST] = "hosts", [WEFT_NODE] = "nodes"};
-    if (drawn->host_kind_count && is_host(drawn, shape->vertex)) {
+    if (drawn->host_kind_count && is_host(drawn, shape->vertex) &&
+        drawn->network->vertices[shape->vertex].array != WEFT_NONE) {
         g_string_append_printf(label, "%u%s", shape->members, dense ? "\n" : " ");
         append_wrapped(label, drawn->host_kinds[drawn->kind_of[shape->vertex]].name, false);
     } else if (dense) {

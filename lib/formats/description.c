@@ -18,7 +18,11 @@ weft_status read_used_file(const text_file *file, const weft_context *context,
         return file_fail(file, NULL, error,
                          "this is a description" REMEDY
                          "import it, and use a call of one of its networks");
-    return format->read(file, &(weft_open_options){context}, network, error);
+    weft_status status = format->read(file, &(weft_open_options){context}, network, error);
+    if (status == WEFT_INVALID)
+        error_add_detail(
+            error, "  if it needs --from or --partial, export it to JSON with them, and use that");
+    return status;
 }
 
 static weft_status read_description(const text_file *file, const weft_open_options *options,

@@ -94,12 +94,17 @@ static void test_old_tables(void)
     assert_exits(WEFT("route", "site/fabric.txt", "--format", "opensm", "-o", "lfts"), 0, "");
     assert_exits(WEFT("route", "site/fabric.txt", "-o", "site/routes.csv"), 0, "");
     assert_exits(WEFT("export", "site/fabric.txt", "-o", "site/network.json"), 0, "");
-    static const char *const tables[] = {"lfts", "site/routes.csv"};
+    assert_exits(WEFT("route", "site/fabric.txt", "-o", "alone.csv"), 0, "");
+    assert_exits(WEFT("verify", "site/grown.weft", "alone.csv"), 2, "another network");
+    static const char *const tables[] = {"lfts", "site/routes.csv", "alone.csv"};
+    double changed[G_N_ELEMENTS(tables)];
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         json_t *result = WEFT_JSON(0, "route", "site/grown.weft", "--previous", tables[i]);
         g_assert_cmpfloat(number_at(result, "unreachable"), ==, 0);
         g_assert_true(json_is_true(json_at(result, "deadlock_free")));
+        changed[i] = number_at(result, "changed");
     }
+    g_assert_cmpfloat(changed[2], ==, changed[1]);
 }
 
 /* The file's arrays, models and cables must not be taken for those that are declared. */

@@ -133,7 +133,7 @@ static void flatten_small_copies(struct tier_nest *nest)
         tiers[0].parts != drawn->clusters.partitions || drawn->lines.count > MAX_TRACEABLE_LINES ||
         tiers[0].parts->groups > MAX_TRACEABLE_ROUTERS * frames->groups)
         return;
-    nest->rings = tiers[0].groups;
+    nest->rings = tiers[0].rings = tiers[0].groups;
     tiers[0].groups = tiers[1].parts = frames;
     tiers[1].groups = tiers[nest->count - 1].groups;
     tiers[0].round = tiers[1].round = true;

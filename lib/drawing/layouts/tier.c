@@ -80,6 +80,27 @@ static uint32_t choose_columns(const picture *drawn, const struct tier *tier)
     return 0;
 }
 
+/* The rings that have links out of their group sit together, so that all can face one way. */
+static void seat_gateways_first(const picture *drawn, struct tier *tier, uint32_t *has_gateway)
+{
+    const weft_network *network = drawn->network;
+    const uint32_t *group_of = tier->groups->first, *ring_of = tier->rings->first;
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        has_gateway[v] = tier->size[v] = 0;
+    for (uint32_t c = 0; c < built_channel_count(network); c++) {
+        const struct channel *channel = built_channel(network, c);
+        if (built_between_routers(network, channel) &&
+            group_of[channel->from] != group_of[channel->to])
+            has_gateway[ring_of[channel->from]] = has_gateway[ring_of[channel->to]] = 1;
+    }
+    for (uint32_t wanted = 2; wanted-- > 0;) {
+        for (uint32_t v = 0; v < network->vertex_count; v++) {
+            if (leads_part(drawn, tier->parts, v) && has_gateway[ring_of[v]] == wanted)
+                tier->seat[v] = tier->size[group_of[v]]++;
+        }
+    }
+}
+
 static void find_fronts(const picture *drawn, struct tier *tier)
 {
     const uint32_t *group_of = tier->groups->first;
@@ -110,8 +131,10 @@ void tier_seat_parts(struct tier *tier, const picture *drawn, uint32_t *scratch)
     if (tier->groups->of_rings)
         seat_round_rings(drawn, tier, scratch);
     tier->columns = tier->round ? 0 : choose_columns(drawn, tier);
-    if (tier->front)
+    if (tier->front) {
+        seat_gateways_first(drawn, tier, scratch);
         find_fronts(drawn, tier);
+    }
 }
 
 /* A ring of two is a flat pair, so its room is not a square. */

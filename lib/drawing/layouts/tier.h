@@ -17,6 +17,7 @@ struct tier {
     /* Optional, by group: the sum of the directions of its parts that have links out of it. The
      * group turns that way toward the picture's centre. */
     struct point *front;
+    const struct partition *rings; /* within the groups; given with `front` */
     bool turns; /* with its place round an outer circle, so that the picture is symmetric */
     struct point pitch, room;
     double radius;

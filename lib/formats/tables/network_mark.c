@@ -42,11 +42,14 @@ static uint64_t digest_wiring(const weft_network *network)
     return sum >> DIGEST_SHIFT;
 }
 
-/* An endpoint's own address has no port here, so that a design and a dump of it agree. */
-static uint64_t digest_addresses(const weft_network *network, uint32_t count, bool by_guid)
+/* An endpoint's own address has no port here, so that a design and a dump of it agree. With no
+ * list, the addresses are the first. */
+static uint64_t digest_addresses(const weft_network *network, const uint32_t *listed,
+                                 uint32_t count, bool by_guid)
 {
     uint64_t digest = 0;
-    for (uint32_t a = 0; a < count; a++) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t a = listed ? listed[i] : i;
         const struct address *address = &network->addresses[a];
         uint32_t v = address->vertex;
         uint64_t guid = by_guid && network->fabric_nodes ? network->fabric_nodes[v].guid : 0;
@@ -60,8 +63,8 @@ static uint64_t digest_addresses(const weft_network *network, uint32_t count, bo
 static network_mark mark_first_addresses(const weft_network *network, uint32_t count)
 {
     return (network_mark){true, count, digest_wiring(network),
-                          digest_addresses(network, count, false),
-                          digest_addresses(network, count, true)};
+                          digest_addresses(network, NULL, count, false),
+                          digest_addresses(network, NULL, count, true)};
 }
 
 network_mark network_mark_of(const weft_network *network)
@@ -84,6 +87,13 @@ mark_fit network_mark_fit(const network_mark *mark, const weft_network *network)
     bool same_guids = mark->guids == mark->names || mark->guids == own.guids;
     return same_guids && mark->names == own.names && mark->wiring == own.wiring ? FIT_EXACT
                                                                                 : FIT_ADDRESSES;
+}
+
+bool network_mark_fits_addresses(const network_mark *mark, const weft_network *network,
+                                 const uint32_t *addresses)
+{
+    return mark->names == digest_addresses(network, addresses, mark->address_count, false) ||
+           mark->guids == digest_addresses(network, addresses, mark->address_count, true);
 }
 
 void network_mark_write(const network_mark *mark, FILE *stream)

@@ -30,6 +30,10 @@ network_mark network_mark_of(const weft_network *network);
 
 mark_fit network_mark_fit(const network_mark *mark, const weft_network *network);
 
+/** Whether the table's addresses stand for these of the network, which are as many. */
+bool network_mark_fits_addresses(const network_mark *mark, const weft_network *network,
+                                 const uint32_t *addresses);
+
 void network_mark_write(const network_mark *mark, FILE *stream);
 
 /** Looks in every row, since a spreadsheet may have sorted them. WEFT_INVALID if there are two

@@ -1,6 +1,7 @@
 #include "formats/tables/table_match.h"
 
 #include "base/context.h"
+#include "base/search.h"
 #include "formats/json/network_json.h"
 #include "formats/tables/network_mark.h"
 #include "network/pairing.h"
@@ -100,6 +101,31 @@ static weft_status match_itself(const weft_network *network, network_match *matc
     return WEFT_OK;
 }
 
+/* What is added to a fabric gets the next LIDs, so its earlier addresses are those with the lowest,
+ * still in their order. The mark tells whether that is so; if not, `match` is left without maps. */
+static weft_status match_before_growth(const network_mark *mark, const weft_network *fabric,
+                                       network_match *match, weft_error *error)
+{
+    struct keyed *by_lid = pool_new(&match->memory, struct keyed, fabric->address_count);
+    uint32_t *earlier = pool_new(&match->memory, uint32_t, mark->address_count);
+    if (match->memory.failed)
+        return weft_out_of_memory(error);
+    for (uint32_t a = 0; a < fabric->address_count; a++) {
+        uint32_t port = fabric->addresses[a].fabric_port;
+        by_lid[a] = (struct keyed){port == WEFT_NONE ? 0 : fabric->fabric_ports[port].lid, a};
+    }
+    keyed_sort(by_lid, fabric->address_count);
+    for (uint32_t i = 0; i < mark->address_count; i++)
+        earlier[i] = by_lid[i].value;
+    qsort(earlier, mark->address_count, sizeof *earlier, compare_uint32);
+    if (!network_mark_fits_addresses(mark, fabric, earlier))
+        return WEFT_OK;
+    TRY(match_itself(fabric, match, error));
+    match->addresses = earlier;
+    match->address_count = mark->address_count;
+    return WEFT_OK;
+}
+
 static weft_status read_recorded(const char *beside, const weft_context *context,
                                  network_match *match, address_list *listed, weft_error *error)
 {
@@ -150,7 +176,7 @@ static weft_status find_fit_beside(const network_mark *mark, const char *beside,
 /* The file beside the table counts only if it fits the mark better than the named network does. */
 static weft_status follow_mark(const text_file *file, const char *beside,
                                const weft_network *network, const weft_context *context,
-                               bool *use_beside, weft_error *error)
+                               network_match *match, bool *use_beside, weft_error *error)
 {
     network_mark mark;
     TRY(network_mark_find(file, &mark, error));
@@ -158,7 +184,11 @@ static weft_status follow_mark(const text_file *file, const char *beside,
     if (named != FIT_EXACT)
         TRY(find_fit_beside(&mark, beside, context, &other, error));
     *use_beside = other > named;
-    if (named == FIT_NONE && other == FIT_NONE)
+    bool unfit = named == FIT_NONE && other == FIT_NONE;
+    if (unfit && match->may_grow && network->fabric_nodes &&
+        mark.address_count < network->address_count)
+        TRY(match_before_growth(&mark, network, match, error));
+    if (unfit && !match->original)
         return weft_fail(
             error, WEFT_INVALID,
             "%s does not match %s: it was made for another network, whose addresses "
@@ -176,9 +206,9 @@ weft_status network_match_table(const text_file *file, bool has_mark_column,
     g_autofree char *beside = g_build_filename(folder, "network.json", NULL);
     bool use_beside = g_file_test(beside, G_FILE_TEST_EXISTS);
     if (has_mark_column)
-        TRY(follow_mark(file, beside, network, context, &use_beside, error));
+        TRY(follow_mark(file, beside, network, context, match, &use_beside, error));
     if (!use_beside)
-        return match_itself(network, match, error);
+        return match->original ? WEFT_OK : match_itself(network, match, error);
     AUTO_VECTOR address_list listed = {0};
     TRY(read_recorded(beside, context, match, &listed, error));
     weft_status status =

@@ -47,7 +47,7 @@ void declare_file(compiler *c, const struct node *node)
         return;
     weft_error error;
     if (c->read(&file, c->context, &made->base, &error) != WEFT_OK) {
-        error_add_detail(&error, "used at %s:%u:%u", node->place.source->path, node->place.line,
+        error_add_detail(&error, "  used at %s:%u:%u", node->place.source->path, node->place.line,
                          node->place.column);
         fail_with(c, FAILURE_FATAL, &error);
         return;
