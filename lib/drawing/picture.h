@@ -194,7 +194,7 @@ void picture_count_links(picture *drawn);
 void picture_separate(picture *drawn, double gap);
 
 /* layouts/force.c: changes the line's bow as little as will keep it clear of other shapes, or of as
- * many as it can. O(shapes). */
+ * many as it can, and off the line before it if that is its opposite. O(shapes). */
 void picture_steer_line(const picture *drawn, struct line *line);
 
 /* layouts/springs.c: centres the shapes that hang from none so that their distances in the plane

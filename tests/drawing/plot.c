@@ -139,8 +139,8 @@ static void test_series_names(void)
 {
     SCRIPT(0, "simulate", "ring(3)", "mesh(3)", "--load", "0.1", QUICK, "--series-name", "Loop",
            "--series-name", "Line");
-    g_assert_true(strstr(script(), "\"Loop\"") &&
-                  strstr(script(), "\"Loop\"") < strstr(script(), "\"Line\""));
+    const char *first = strstr(script(), "\"Loop\"");
+    g_assert_true(first && strstr(first, "\"Line\""));
     assert_exits(WEFT("compare", "ring(3)", "mesh(3)", "--only", "distance", "--plot", "plot.gp",
                       "--series-name", "Loop"),
                  0, "has 2 series");

@@ -122,6 +122,10 @@ void picture_steer_line(const picture *drawn, struct line *line)
         line->bow = hidden < least ? tried.bow : line->bow;
         least = MIN(least, hidden);
     }
+    bool opposes =
+        line > drawn->lines.items && line[-1].from == line->to && line[-1].to == line->from;
+    if (opposes && line->bow && fabs(line->bow + line[-1].bow) < GAP / 2.0)
+        line->bow += copysign(GAP, line->bow);
 }
 
 static void place_by_force(picture *drawn)
@@ -145,12 +149,8 @@ static void place_by_force(picture *drawn)
     }
     picture_place_hosts(drawn, size / 2 + reach - host_size / 2, G_PI);
     bool few = drawn->lines.count <= MAX_PLAIN_LINES && drawn->shapes.count <= MAX_PLAIN_LINES;
-    for (size_t i = 0; few && i < drawn->lines.count; i++) {
-        struct line *line = &drawn->lines.items[i];
-        picture_steer_line(drawn, line);
-        if (i && line->bow && line[-1].from == line->to && line[-1].to == line->from)
-            line->bow += copysign(GAP, line->bow); /* clear of the opposite channel */
-    }
+    for (size_t i = 0; few && i < drawn->lines.count; i++)
+        picture_steer_line(drawn, &drawn->lines.items[i]);
 }
 
 const struct layout force_layout = {

@@ -75,11 +75,11 @@ static weft_status fill_switches(weft_table *table, const lid_map *map, const ta
                      "with a dump of that subnet alone",
                      fabric->name, subnets);
     if (missing)
-        context_warn(map->context,
-                     "%s is incomplete or cut short: it has no table for %u of the %u switches, "
-                     "first '%s', and routes through those count as lost",
-                     files->path, missing, fabric->counts.switches,
-                     weft_vertex_name(fabric, first));
+        context_warn(
+            map->context,
+            "%s is incomplete or cut short, unless the fabric has grown: it has no table for "
+            "%u of the %u switches, first '%s', and routes through those count as lost",
+            files->path, missing, fabric->counts.switches, weft_vertex_name(fabric, first));
     return WEFT_OK;
 }
 
