@@ -3,7 +3,7 @@
 
 static uint8_t kind_named(picture *drawn, const char *name)
 {
-    for (uint8_t kind = 0; kind < drawn->host_kind_count; kind++) {
+    for (uint32_t kind = 0; kind < drawn->host_kind_count; kind++) {
         if (g_str_equal(drawn->host_kinds[kind].name, name))
             return kind;
     }

@@ -104,8 +104,8 @@ static weft_status open_as_stated(const char *name, const weft_network *given,
     if (options->link_gbps != 0)
         TRY(cable_check_gbps(options->link_gbps, error));
     weft_fault_options no_faults = {.context = options->context};
-    TRY(given ? network_fail_keeping_endpoints(given, &no_faults, network, error)
-              : open_named(name, options, network, error));
+    TRY(name ? open_named(name, options, network, error)
+             : network_fail_keeping_endpoints(given, &no_faults, network, error));
     if (options->technology)
         (*network)->technology = technology;
     for (uint32_t i = 0; options->link_gbps != 0 && i < (*network)->cable_count; i++) {
