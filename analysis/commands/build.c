@@ -170,8 +170,9 @@ static weft_status write_records(build_job *j, weft_error *error)
     return add_report(j, "report.json", j->call->report, "json", error);
 }
 
-/* The terminal gets the headlines of the analysis. The later stages keep their evidence, since it
- * has the conditions of a proof or the reason for a refusal. */
+/* The terminal gets the headlines of the analysis, and what qualifies its throughput. The later
+ * stages keep their evidence, since it has the conditions of a proof or the reason for a refusal.
+ */
 static void summarise(const build_job *j)
 {
     static const char *const details[] = {"gates.parts", "gates.routing", "gates.delay_ns",
@@ -179,8 +180,9 @@ static void summarise(const build_job *j)
     weft_report *report = j->call->report;
     report_summarise(report, j->analysis_parts);
     FOR_EACH_PART (part, weft_report_find(report, "throughput")) {
-        if (part->figure && part->figure->better == MORE_IS_BETTER)
-            ((weft_report *)part)->hidden = false; /* what the tables carry */
+        bool is_on_tables = part->figure->better == MORE_IS_BETTER;
+        if (is_on_tables || !g_strcmp0(weft_report_key(part), "limited_by"))
+            ((weft_report *)part)->hidden = false;
     }
     for (size_t i = 0; report_find(report, "gates") && i < G_N_ELEMENTS(details); i++)
         report_find(report, details[i])->hidden = true;

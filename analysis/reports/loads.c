@@ -148,6 +148,8 @@ weft_status report_loads_beside_optimum(const weft_request *call, weft_report *s
                   "the [analysis]'s `throughput`. It can pass 1 where that is not exact");
     if (!isfinite(share) || !weft_table_verdict(table)->safe)
         return WEFT_OK;
+    /* An exact optimum is still rounded down, after ten digits. */
+    share = round(share * 1e7) / 1e7;
     weft_report *part =
         REPORT_NUMBER(optimum, share, NULL, "share", .unit = "%", .digits = 3,
                       .better = NEITHER_IS_BETTER, .row = "Tables' share of the optimum");

@@ -3,6 +3,7 @@
 #include "tests/support/walker.h"
 
 #include <math.h>
+#include <string.h>
 
 #define assert_near(a, b) g_assert_cmpfloat_with_epsilon(a, b, 1e-8 * (b))
 
@@ -138,8 +139,10 @@ static void test_few_endpoints(void)
         g_assert_cmpstr(names, ==, "[\"h5_0\",\"h5_1\",\"h9_0\",\"h9_1\"]");
         assert_near(number_at(limits[i], "others_gbps"), 100.0);
     }
-    assert_contains(WEFT("route", network).out,
-                    "4 endpoints, without which the others reach 100 Gb/s");
+    const char *words = "4 endpoints, without which the others reach 100 Gb/s";
+    assert_contains(WEFT("route", network).out, words);
+    const char *built = WEFT("build", network, "-o", "out").out;
+    g_assert_true(strstr(built, words) && strstr(built, words) < strstr(built, "\nRouting"));
     /* A third of the endpoints are not a few. */
     network = two_levels("third.csv", 3, 2, (int[]){10, 400, 400});
     best = WEFT_JSON(0, "analyze", network, "--only", "throughput");
