@@ -6,8 +6,11 @@
 #include "analysis/reports/cabling.h"
 #include "analysis/reports/multicast.h"
 #include "analysis/request/destination.h"
+#include "base/context.h"
 #include "formats/tables/table_formats.h"
 #include "report/numbers.h"
+#include "routing/loads.h"
+#include "routing/repair/transition.h"
 
 #include <math.h>
 
@@ -15,7 +18,9 @@
 
 static const struct option own_options[] = {
     {"previous", WEFT_OPTION_TEXT, "TABLES",
-     "Repair these tables, changing as few entries as it can"},
+     "Repair these tables, and write stages that lead safely from them to the new ones"},
+    {"afresh", WEFT_OPTION_FLAG, NULL,
+     "With --previous: change to fresh routes, even if that interrupts more pairs"},
     {"traffic", WEFT_OPTION_TEXT, "PATTERN|FILE",
      "The traffic to balance for, and for throughput: a CSV matrix, or",
      .choices = weft_traffic_info},
@@ -32,6 +37,7 @@ typedef struct route_job {
     const weft_network *network;   /* whichever is routed */
     weft_traffic *traffic;         /* NULL without --traffic */
     weft_table *previous, *table;
+    weft_transition *transition; /* NULL unless there is a safe way from `previous` */
     weft_groups *groups;
     weft_multicast *plan;
 } route_job;
@@ -40,6 +46,7 @@ static void route_job_clear(route_job *job)
 {
     weft_multicast_destroy(job->plan);
     weft_groups_destroy(job->groups);
+    weft_transition_destroy(job->transition);
     weft_table_destroy(job->table);
     weft_table_destroy(job->previous);
     weft_traffic_destroy(job->traffic);
@@ -68,16 +75,19 @@ static void explain_misfit(const route_job *job, weft_error *error)
 static weft_status find_table(route_job *job, weft_error *error)
 {
     const char *previous = option_text(job->call, "previous");
-    if (previous) {
+    if (previous)
         TRY(table_open_for_repair(job->network, previous, &job->call->context, &job->previous,
                                   error));
+    if (previous && !option_flag(job->call, "afresh"))
         return weft_reroute(job->previous, &job->options, &job->table, error);
-    }
     weft_lane_fit fit;
-    weft_status status = weft_route_for_format(job->network, &job->options, job->writing.format,
-                                               &job->table, &fit, error);
+    weft_status status =
+        weft_route_for_format(previous ? job->previous->network : job->network, &job->options,
+                              job->writing.format, &job->table, &fit, error);
     if (status == WEFT_INFEASIBLE && job->fabric)
         explain_misfit(job, error);
+    if (status == WEFT_OK && previous)
+        job->table->design = job->previous->design;
     if (status != WEFT_OK || !fit.lowered_vcs)
         return status;
     weft_report *lowered = REPORT_SECTION(job->call->report, "lowered_vcs", "VC budget",
@@ -126,33 +136,107 @@ static weft_status plan_groups(route_job *job, const char *path, weft_error *err
     return plan_on_lanes(job, error);
 }
 
-static void report_transition(weft_report *report, const weft_network *network,
-                              const weft_change *change)
+static void report_one_step(weft_report *transition, const weft_network *network,
+                            const weft_change *change)
 {
     bool loops = change->loop_address != WEFT_NONE;
-    weft_report *transition = REPORT_SECTION(report, "transition", "Transition",
-                                             "With --previous: from those tables to the new ones");
-    if (change->safe)
-        report_say(transition, "safe: routers may take the new entries in any order");
-    else if (loops)
-        report_say(transition, "NOT safe: old and new entries for address %u can form a loop",
-                   change->loop_address);
-    else
-        report_say(transition, "NOT safe: old and new entries can form a dependency cycle");
+    if (loops)
+        report_note(transition, "in one step",
+                    "unsafe: old and new entries for address %u can form a loop",
+                    change->loop_address);
+    else if (!change->safe)
+        report_note(transition, "in one step",
+                    "unsafe: old and new entries can form a dependency cycle");
     REPORT_FLAG(transition, change->safe, "transition.safe", NULL,
-                "Whether routers can take their new entries in any order. It does not affect the "
-                "exit status");
-    weft_report *loop = REPORT_LIST(transition, "transition.loop", "",
+                "Whether routers could take the final entries in one step, in any order. It does "
+                "not affect the exit status");
+    weft_report *loop = REPORT_LIST(transition, "transition.loop", NULL,
                                     "If not, any forwarding loop, as each [channel] of it");
     REPORT_NUMBER(transition, loops ? (double)change->loop_address : NAN, "transition.loop_address",
                   NULL, "The address whose packets could take that loop");
-    weft_report *cycle = REPORT_LIST(transition, "transition.cycle", "",
+    weft_report *cycle = REPORT_LIST(transition, "transition.cycle", NULL,
                                      "Or else each [channel] of a dependency cycle");
     for (size_t i = 0; i < change->hazard_length; i++)
         report_hop(report_row(loops ? loop : cycle), network, change->hazard[i]);
 }
 
-static weft_status report_change(const route_job *job, weft_error *error)
+/* Whether -o names a place beside which the stages can go. */
+static bool writes_stages(const route_job *job)
+{
+    if (!job->transition || !job->writing.format)
+        return false;
+    g_autofree char *first = weft_transition_path(job->transition, 0, job->writing.format,
+                                                  option_text(job->call, "output"));
+    return first;
+}
+
+static void report_stages(const route_job *job, weft_report *section)
+{
+    const weft_transition *transition = job->transition;
+    size_t count = transition ? transition->stage_count : 0;
+    if (!transition)
+        report_say(section, "none is safe, since the new tables are not; do not load them");
+    else if (count == 1)
+        report_say(section, "safe: routers may take the new entries in any order");
+    else
+        report_say(section,
+                   "safe in %zu stages; within each, routers may be updated in any order%s", count,
+                   writes_stages(job) ? "" : ". -o FILE writes them");
+    REPORT_NUMBER(section, count, "transition.stage_count", NULL,
+                  "The tables to load, the final one included. 0 if that is not proven free of "
+                  "deadlock");
+    weft_report *stages = REPORT_LIST(
+        section, "transition.stages", NULL,
+        "Their paths in order, in the format of -o. The last is -o itself. Empty without -o");
+    for (size_t i = 0; i < count && writes_stages(job); i++) {
+        g_autofree char *path = weft_transition_path(transition, i, job->writing.format,
+                                                     option_text(job->call, "output"));
+        report_text(stages, NULL, path);
+    }
+    REPORT_NUMBER(section, transition ? (double)transition->interrupted_pairs : NAN,
+                  "transition.interrupted_pairs", "interrupted",
+                  "Pairs that still arrived on the previous tables, and may lose packets during "
+                  "some stage",
+                  .unit = "pair(s)");
+    REPORT_NUMBER(section, transition ? (double)transition->interrupted_others : NAN,
+                  "transition.interrupted_others", "other routes interrupted",
+                  "The same for a fabric's other routes, such as those to and from switches",
+                  .quiet = true);
+    REPORT_FLAG(section, transition && transition->starts_safe, "transition.starts_safe", NULL,
+                "False if the previous tables could themselves loop or deadlock. The first stage "
+                "then adds no such hazard, and the proof holds once it is loaded");
+    if (transition && !transition->starts_safe)
+        report_note(section, "previous tables",
+                    "not proven safe themselves; the proof holds once the first stage is loaded");
+}
+
+/* The previous tables are measured on the network as it is now. */
+static weft_status report_balance(const route_job *job, weft_report *section, weft_error *error)
+{
+    const weft_table *tables[] = {job->previous, job->table};
+    const weft_network *network = job->table->network;
+    weft_report *rows = REPORT_LIST(section, "transition.balance", "Before and after",
+                                    "The previous tables on the network as it is now, and the new");
+    for (size_t i = 0; i < G_N_ELEMENTS(tables) && network->counts.endpoints > 1; i++) {
+        g_autoptr(weft_loads) loads = NULL;
+        TRY(weft_measure_loads(tables[i], &(weft_load_options){&job->call->context, job->traffic},
+                               &loads, error));
+        double worst = highest_load(network, loads->load, NULL);
+        const weft_verdict *verdict = weft_table_verdict(tables[i]);
+        weft_report *row = report_row(rows);
+        REPORT_TEXT(row, i ? "new" : "previous", "transition.balance[].tables", "Tables",
+                    "`previous` or `new`");
+        REPORT_NUMBER(row, (double)verdict->unreachable, "transition.balance[].unreachable",
+                      "Pairs lost", "Pairs that do not arrive");
+        REPORT_NUMBER(row, worst > 0 ? 1 / worst : NAN, "transition.balance[].throughput_gbps",
+                      "Throughput", "The throughput of the pairs that do arrive", .unit = "Gb/s");
+        REPORT_NUMBER(row, verdict->max_load, "transition.balance[].max_load", "Worst link's pairs",
+                      "The most pairs on a channel between routers");
+    }
+    return WEFT_OK;
+}
+
+static weft_status report_change(route_job *job, weft_error *error)
 {
     weft_report *report = job->call->report;
     g_autoptr(weft_change) change = NULL;
@@ -167,8 +251,14 @@ static weft_status report_change(const route_job *job, weft_error *error)
     REPORT_NUMBER(report, (double)change->entries, "entries", NULL,
                   "An entry is what one working router, or host with several ports, does with one "
                   "working address");
-    report_transition(report, job->network, change);
-    return WEFT_OK;
+    if (weft_table_verdict(job->table)->deadlock_free == WEFT_PROVEN)
+        TRY(weft_plan_transition(job->previous, job->table, &job->call->context, &job->transition,
+                                 error));
+    weft_report *section = REPORT_SECTION(report, "transition", "Transition",
+                                          "With --previous: from those tables to the new ones");
+    report_stages(job, section);
+    report_one_step(section, job->network, change);
+    return report_balance(job, section, error);
 }
 
 static weft_status write_tables(route_job *job, weft_error *error)
@@ -179,7 +269,7 @@ static weft_status write_tables(route_job *job, weft_error *error)
     weft_status status =
         job->previous ? weft_table_fits_format(job->table, job->writing.format, error) : WEFT_OK;
     if (status == WEFT_INFEASIBLE)
-        error_set_remedy(error, "route afresh without --previous");
+        error_set_remedy(error, "add --afresh, or route without --previous");
     TRY(status);
     g_autofree char *advice = NULL;
     size_t length = 0;
@@ -187,11 +277,19 @@ static weft_status write_tables(route_job *job, weft_error *error)
     job->writing.advice = open_memstream(&advice, &length);
     if (!job->writing.advice)
         return weft_out_of_memory(error);
-    status = weft_table_write(job->table, &job->writing, call->output, option_text(call, "output"),
-                              error);
-    if (fclose(job->writing.advice) == 0 && length)
-        REPORT_TEXT(call->report, advice, "advice", "", "How to load InfiniBand's tables",
-                    .apart = true)
+    const char *path = option_text(call, "output");
+    bool staged = writes_stages(job);
+    status = staged
+                 ? weft_transition_write(job->transition, &job->writing, call->output, path, error)
+                 : weft_table_write(job->table, &job->writing, call->output, path, error);
+    if (status == WEFT_OK && !staged && job->transition && job->transition->stage_count > 1)
+        context_warn(&call->context,
+                     "these are only the last of %zu stages, and must not be loaded alone on a "
+                     "network in use; -o FILE writes them all",
+                     job->transition->stage_count);
+    if (fclose(job->writing.advice) == 0 && length && (staged || !job->previous))
+        REPORT_TEXT(call->report, advice, "advice", "",
+                    "How to load InfiniBand's tables, or stages", .apart = true)
             ->verbatim = true;
     return status;
 }
@@ -199,6 +297,9 @@ static weft_status write_tables(route_job *job, weft_error *error)
 static weft_status check_options(weft_request *call, const char *format, weft_error *error)
 {
     call->report_to_output = !format;
+    if (option_flag(call, "afresh") && !option_text(call, "previous"))
+        return weft_fail(error, WEFT_INVALID,
+                         "--afresh goes with --previous" REMEDY "without either, routes are fresh");
     call->report_aside = tables_are_printed(call);
     if (call->report_aside && weft_table_format_needs_fabric(format))
         return weft_fail(error, WEFT_INVALID,

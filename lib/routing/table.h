@@ -19,6 +19,7 @@ struct weft_table {
      * an earlier neighbour for all but the first of each island. NULL if the engine has none. */
     uint32_t *ranks;
     weft_vc_advice advice;
+    bool is_stage; /* of a transition, and not its last */
 };
 
 /** Proves or refutes the table's function. Whoever fills a table ends with this. */

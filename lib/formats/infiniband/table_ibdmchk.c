@@ -113,14 +113,19 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
 }
 
 /* Its option -l would give the switches an LMC too, and then fails. */
-static void advise(const weft_table *table, const char *path, FILE *stream)
+static void write_command(const weft_table *table G_GNUC_UNUSED, const char *path, FILE *stream)
 {
     g_autofree char *folder = shell_path(path, NULL);
-    fprintf(stream,
-            "Check the tables with\n"
-            "  cd %s && stdbuf -oL ibdmchk -s subnet.lst -f fdbs -m mcfdbs -c path.sl -d sl2vl -M\n"
-            "Go by its verdict on credit loops, not its exit status: it may crash afterwards.\n",
-            folder);
+    fprintf(
+        stream,
+        "  (cd %s && stdbuf -oL ibdmchk -s subnet.lst -f fdbs -m mcfdbs -c path.sl -d sl2vl -M)\n",
+        folder);
+}
+
+static void write_caveats(const weft_table *table, FILE *stream)
+{
+    fputs("Go by its verdict on credit loops, not its exit status: it may crash afterwards.\n",
+          stream);
     if (highest_lmc(table->network))
         fputs("It follows only the first LID of each port.\n", stream);
 }
@@ -132,5 +137,7 @@ const struct table_format ibdmchk_table_format = {
     .check = fabric_routes_check,
     .write = write_table,
     .write_groups = mcfdbs_write,
-    .advise = advise,
+    .verb = "Check",
+    .command = write_command,
+    .caveats = write_caveats,
 };

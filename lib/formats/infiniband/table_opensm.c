@@ -320,18 +320,23 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     return write_policy(table, context, stream, error);
 }
 
-static void advise(const weft_table *table, const char *path, FILE *stream)
+static void write_command(const weft_table *table, const char *path, FILE *stream)
 {
     g_autofree char *folder = shell_path(path, NULL), *lfts = shell_path(path, "lfts");
     g_autofree char *options = shell_path(path, OPTIONS_FILE);
     g_autofree char *policy = shell_path(path, POLICY_FILE);
     unsigned lmc = highest_lmc(table->network), vls = table->proof.verdict.vcs;
-    fprintf(stream, "Load the tables with\n  OSM_CACHE_DIR=%s opensm", folder);
+    fprintf(stream, "  OSM_CACHE_DIR=%s opensm", folder);
     if (vls > 1)
         fprintf(stream, " -F %s -Q -Y %s", options, policy);
     if (lmc)
         fprintf(stream, " --lmc %u", lmc);
     fprintf(stream, " -R file,no_fallback -U %s\n", lfts);
+}
+
+static void write_caveats(const weft_table *table, FILE *stream)
+{
+    unsigned vls = table->proof.verdict.vcs;
     if (vls > 1)
         fprintf(stream,
                 "The proof needs %u virtual lanes on every link between switches, and each sender\n"
@@ -347,5 +352,7 @@ const struct table_format opensm_table_format = {
     .needs_fabric = true,
     .check = check_table,
     .write = write_table,
-    .advise = advise,
+    .verb = "Load",
+    .command = write_command,
+    .caveats = write_caveats,
 };

@@ -5,6 +5,7 @@ library_sources += files(
   'multicast_open.c',
   'multicast_table.c',
   'network_mark.c',
+  'stage_files.c',
   'table_c.c',
   'table_csv.c',
   'table_folder.c',

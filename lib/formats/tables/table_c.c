@@ -157,4 +157,5 @@ const struct table_format c_table_format = {
     .name = "c",
     .summary = "A C header with the rows and a lookup function",
     .write = write_table,
+    .ending = ".h",
 };

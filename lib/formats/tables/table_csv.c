@@ -169,4 +169,5 @@ const struct table_format csv_table_format = {
     .name = "csv",
     .summary = "Rows of address ranges, which Weft reads back",
     .write = write_table,
+    .ending = ".csv",
 };

@@ -17,8 +17,8 @@ weft_info weft_table_writer_info(size_t index)
     return (weft_info){formats[index]->name, formats[index]->summary};
 }
 
-static weft_status find_format(const char *name, const struct table_format **format,
-                               weft_error *error)
+weft_status table_format_find(const char *name, const struct table_format **format,
+                              weft_error *error)
 {
     size_t index = 0;
     if (name)
@@ -30,13 +30,13 @@ static weft_status find_format(const char *name, const struct table_format **for
 bool weft_table_format_needs_fabric(const char *name)
 {
     const struct table_format *format;
-    return find_format(name, &format, NULL) == WEFT_OK && format->needs_fabric;
+    return table_format_find(name, &format, NULL) == WEFT_OK && format->needs_fabric;
 }
 
 weft_status weft_table_fits_format(const weft_table *table, const char *name, weft_error *error)
 {
     const struct table_format *format;
-    TRY(find_format(name, &format, error));
+    TRY(table_format_find(name, &format, error));
     return format->check ? format->check(table, error) : WEFT_OK;
 }
 
@@ -55,7 +55,7 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     weft_table_write_options given =
         options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
     const struct table_format *format;
-    TRY(find_format(given.format, &format, error));
+    TRY(table_format_find(given.format, &format, error));
     if (given.multicast && !format->write_groups)
         return weft_fail(error, WEFT_UNSUPPORTED, "the format '%s' has no place for groups",
                          format->name);
@@ -76,13 +76,20 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
         TRY(table_claim_folder(table, format->name, path, given.context, output, error));
     if (format->write_groups)
         TRY(format->write_groups(given.multicast, output, path, error));
-    if (given.advice && format->advise)
-        format->advise(table, path, given.advice);
+    retire_stages(format, output, path);
+    if (given.advice && format->command) {
+        fprintf(given.advice, "%s the tables with\n", format->verb);
+        format->command(table, path, given.advice);
+        format->caveats(table, given.advice);
+    }
     return WEFT_OK;
 }
 
 const char *table_standing(const weft_table *table)
 {
+    if (table->is_stage)
+        return "A stage on the way to other tables. Load it only in its turn; some of its routes "
+               "may not arrive.";
     return table->proof.verdict.safe
                ? "Every route arrives, and the table is proven free of deadlock "
                  "if endpoints always consume what arrives; 'weft verify' lists "

@@ -20,9 +20,20 @@ struct table_format {
     /* Adds the groups of a plan, or none for NULL. NULL if the format has no place for them. */
     weft_status (*write_groups)(const struct weft_multicast *plan, weft_output *output,
                                 const char *path, weft_error *error);
-    /* Tells the user how to use the files. May be NULL. */
-    void (*advise)(const weft_table *table, const char *path, FILE *stream);
+    /* How to use the files: what a command does with them, its line, and what else the user must
+     * know. All three may be NULL. */
+    const char *verb;
+    void (*command)(const weft_table *table, const char *path, FILE *stream);
+    void (*caveats)(const weft_table *table, FILE *stream);
+    const char *ending; /* of a file's name, unless the format is a folder */
 };
+
+/** NULL is the default. */
+weft_status table_format_find(const char *name, const struct table_format **format,
+                              weft_error *error);
+
+/** Has the commit remove the stages that led to the table that `path` held before. */
+void retire_stages(const struct table_format *format, weft_output *output, const char *path);
 
 extern const struct table_format c_table_format;
 extern const struct table_format csv_table_format;

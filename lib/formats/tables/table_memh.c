@@ -143,4 +143,5 @@ const struct table_format memh_table_format = {
     .name = "memh",
     .summary = "A memory image for Verilog's $readmemh",
     .write = write_table,
+    .ending = ".memh",
 };

@@ -31,5 +31,6 @@
 #include <weft/tables.h>
 #include <weft/throughput.h>
 #include <weft/traffic.h>
+#include <weft/transition.h>
 
 #endif

@@ -30,17 +30,24 @@ weft_status table_copy(const weft_table *table, const weft_context *context, wef
     return WEFT_OK;
 }
 
+weft_status table_copy_entry(weft_table *table, uint32_t address, const weft_table *source,
+                             uint32_t original, uint32_t vertex, weft_error *error)
+{
+    dense_table *to = table_dense(table);
+    const struct rule *rule = dense_rule_at(table_dense(source), vertex, original);
+    uint32_t entry = rule->number, slot = to->slot_of[vertex];
+    if (entry > to->slots[slot].ports && source != table)
+        TRY(intern_copy(to, vertex, rule, &entry, error));
+    dense_set(to, address, slot, entry);
+    return WEFT_OK;
+}
+
 weft_status table_copy_address(weft_table *table, uint32_t address, const weft_table *source,
                                uint32_t original, weft_error *error)
 {
-    dense_table *to = table_dense(table);
-    for (uint32_t s = 0; s < to->slot_count; s++) {
-        const struct rule *rule = dense_rule_at(table_dense(source), to->slots[s].vertex, original);
-        uint32_t entry = rule->number;
-        if (entry > to->slots[s].ports && source != table)
-            TRY(intern_copy(to, to->slots[s].vertex, rule, &entry, error));
-        dense_set(to, address, s, entry);
-    }
+    const dense_table *to = table_dense(table);
+    for (uint32_t s = 0; s < to->slot_count; s++)
+        TRY(table_copy_entry(table, address, source, original, to->slots[s].vertex, error));
     return WEFT_OK;
 }
 
@@ -51,6 +58,7 @@ weft_status table_for_design(const weft_table *table, const weft_context *contex
     for (uint32_t address = 0; address < table->design->address_count; address++)
         TRY(table_copy_address(*narrowed, address, table, address, error));
     (*narrowed)->engine = table->engine;
+    (*narrowed)->is_stage = table->is_stage;
     (*narrowed)->reason = g_strdup(table->reason);
     return table_check(*narrowed, context, error);
 }

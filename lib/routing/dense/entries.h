@@ -12,6 +12,10 @@ weft_status table_copy(const weft_table *table, const weft_context *context, wef
 weft_status table_copy_address(weft_table *table, uint32_t address, const weft_table *source,
                                uint32_t original, weft_error *error);
 
+/** The same for one vertex that has rules. */
+weft_status table_copy_entry(weft_table *table, uint32_t address, const weft_table *source,
+                             uint32_t original, uint32_t vertex, weft_error *error);
+
 bool table_entries_differ(const weft_table *a, const weft_table *b, uint32_t address,
                           uint32_t vertex);
 

@@ -15,14 +15,6 @@ enum {
     MOST_STUCK = 32, /* addresses, before the repair gives up */
 };
 
-/* Senders whose routes are alike. */
-struct route_start {
-    struct packet_position at;
-    uint32_t only_sender; /* WEFT_NONE if there are several */
-    uint32_t pairs;
-    bool for_endpoint;
-};
-
 struct broken_route {
     uint32_t start;
     uint32_t hops_to_fault, distance, fault;
@@ -31,7 +23,7 @@ struct broken_route {
 typedef struct repair {
     repair_state state;
     weft_table *table;
-    VECTOR(struct route_start) starts;
+    start_list starts;
     VECTOR(struct broken_route) waiting;
     uint32_t *distances, *queue; /* by vertex; WEFT_NONE if it has no path to the address */
     uint32_t measured;           /* the address that `distances` is for */
@@ -46,39 +38,11 @@ static void repair_clear(repair *r)
     g_free(r->state.search.queue.items);
     g_free(r->state.undo_log.items);
     g_free(r->state.failed_path.items);
-    g_free(r->starts.items);
     g_free(r->waiting.items);
     pool_clear(&r->state.memory);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(repair, repair_clear)
-
-static void add_start(repair *r, struct route_start start)
-{
-    start.at.held.channel = WEFT_NONE;
-    repair_has_room(&r->state, vector_push(&r->starts, start));
-}
-
-/* An InfiniBand host may send from any of its ports. */
-static void add_group(repair *r, const source_list *from, uint32_t index)
-{
-    const weft_network *network = r->state.network;
-    const struct source_group *group = &from->groups[index];
-    bool endpoints = index < from->endpoint_groups;
-    uint32_t alike = r->state.table->function.reads_port[group->vertex] ? 1 : group->count;
-    for (uint32_t s = group->first; s < group->first + group->count; s += alike)
-        add_start(r, (struct route_start){{group->vertex, from->senders[s].in_port},
-                                          alike == 1 ? from->senders[s].vertex : WEFT_NONE,
-                                          endpoints ? alike : 0,
-                                          endpoints});
-    if (!hosts_pick_ports(network) || !endpoints || is_router(network, group->vertex))
-        return;
-    FOR_EACH_OUTPUT (c, network, group->vertex) {
-        if (is_router(network, network->channels[c].to))
-            add_start(r, (struct route_start){position_after(&r->state, (weft_hop){c}),
-                                              group->vertex, 0, true});
-    }
-}
 
 static weft_status prepare(repair *r, weft_error *error)
 {
@@ -106,10 +70,7 @@ static weft_status prepare(repair *r, weft_error *error)
         return weft_out_of_memory(error);
     state->full_load_per_gbps =
         fmax(1.0 / DEFAULT_GBPS, highest_load(network, state->loads, joins_routers));
-    const source_list *from = &state->table->function.sources;
-    for (uint32_t g = 0; g < from->group_count; g++)
-        add_group(r, from, g);
-    return state->status;
+    return starts_find(&state->table->function, &state->memory, &r->starts, error);
 }
 
 static uint32_t distance_from(repair *r, uint32_t vertex)
@@ -123,14 +84,12 @@ static uint32_t distance_from(repair *r, uint32_t vertex)
 
 static bool is_covered(const repair *r, const struct route_start *start)
 {
-    const weft_network *network = r->state.network;
-    return start->for_endpoint || is_endpoint(network, network->addresses[r->state.address].vertex);
+    return start_is_covered(r->state.network, start, r->state.address);
 }
 
 static bool sends(const repair *r, const struct route_start *start)
 {
-    uint32_t destination = r->state.network->addresses[r->state.address].vertex;
-    return start->at.vertex != destination && start->only_sender != destination;
+    return start_sends_to(start, &r->state.network->addresses[r->state.address]);
 }
 
 static bool admit_start(repair *r, const struct route_start *start)

@@ -36,4 +36,22 @@ weft_status repair_table(const weft_table *given, const struct repair_plan *plan
 weft_status complete_fabric_table(weft_table **table, const weft_table *donor,
                                   const weft_context *context, weft_error *error);
 
+/** All the dependencies of a checked table, in a graph of `vcs` classes. With `covers_rest` they
+ * include those of the routes among switches and service hosts. At most one walk of all routes. */
+weft_status table_dependencies(const weft_table *table, unsigned vcs, bool covers_rest,
+                               const weft_context *context, dependencies **graph,
+                               weft_error *error);
+
+/** Replaces `table`, a repair of `previous`, if another is better balanced or interrupts fewer
+ * pairs. It may take `fresh`. `unchanged` says that the repair equals `previous`. */
+weft_status choose_balanced(const weft_table *previous, bool unchanged,
+                            const weft_route_options *options, weft_table **table,
+                            weft_table **fresh, weft_error *error);
+
+/** A checked copy of a deterministic table with an acyclic proof, in which routes are moved off
+ * the busiest channels and onto idle ones. Its dependencies are acyclic together with the table's,
+ * and with `previous`'s if those two are. Takes a fixed amount of work at most. */
+weft_status even_out(const weft_table *table, const weft_table *previous,
+                     const weft_context *context, weft_table **evened, weft_error *error);
+
 #endif

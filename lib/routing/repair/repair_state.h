@@ -7,12 +7,7 @@
 #include "routing/dense/dense.h"
 #include "routing/repair/acyclic.h"
 #include "routing/repair/repair.h"
-
-/** A packet at a vertex. `held.channel` is WEFT_NONE where its route starts. */
-struct packet_position {
-    uint32_t vertex, in_port;
-    weft_hop held;
-};
+#include "routing/repair/starts.h"
 
 enum hop_mark {
     HOP_UNSEEN,
@@ -78,8 +73,7 @@ static inline uint32_t hop_number(const repair_state *state, weft_hop hop)
 
 static inline struct packet_position position_after(const repair_state *state, weft_hop hop)
 {
-    const struct channel *channel = &state->network->channels[hop.channel];
-    return (struct packet_position){channel->to, channel->to_port, hop};
+    return position_beyond(state->network, hop);
 }
 
 static inline bool ends_route(const repair_state *state, uint32_t channel)

@@ -110,6 +110,21 @@ static weft_status try_detours(reroute_job *r, weft_error *error)
     return try_plan(r, &plan, r->best ? 0 : MOST_RESTARTS, reason, error);
 }
 
+weft_status table_dependencies(const weft_table *table, unsigned vcs, bool covers_rest,
+                               const weft_context *context, dependencies **graph, weft_error *error)
+{
+    const weft_network *network = table->network;
+    covers_rest &= network->address_count > network->endpoint_limit;
+    TRY(dependencies_create(network, vcs, table->proof.dependencies, context, graph, error));
+    if (!covers_rest && !table->proof.escape_ranks)
+        return WEFT_OK;
+    g_autoptr(dependencies) left_out = NULL;
+    TRY(dependencies_create(network, vcs, NULL, context, &left_out, error));
+    g_auto(routing_proof) totals = {0};
+    const struct checker checker = {table->function, WEFT_NONE, context, &totals};
+    return follow_all_routes(&checker, *graph, covers_rest ? *graph : left_out, error);
+}
+
 /* The description's route may be beyond switches that could hold the previous table. */
 static weft_status route_afresh(const reroute_job *r, size_t vcs, weft_table **fresh,
                                 weft_error *error)
@@ -138,14 +153,8 @@ static weft_status try_with_reserve(reroute_job *r, weft_table *fresh, const cha
     plan.steady_vcs &= proof_has_steady_vcs(&fresh->proof);
     plan.covers_rest &= fresh->proof.verdict.all_deadlock_free == WEFT_PROVEN;
     g_autoptr(dependencies) all = NULL;
-    if (plan.covers_rest && fresh->network->address_count > fresh->network->endpoint_limit) {
-        g_auto(routing_proof) totals = {0};
-        const struct checker checker = {fresh->function, WEFT_NONE, plan.context, &totals};
-        TRY(dependencies_create(fresh->network, fresh->function->vc_limit, NULL, plan.context, &all,
-                                error));
-        TRY(follow_all_routes(&checker, all, all, error));
-    }
-    plan.guide = all ? all : fresh->proof.dependencies;
+    TRY(table_dependencies(fresh, plan.vcs, plan.covers_rest, plan.context, &all, error));
+    plan.guide = all;
     plan.keeps_guide = true;
     plan.reserve = fresh;
     return try_plan(r, &plan, 0, reason, error);
@@ -178,6 +187,28 @@ static weft_status fall_back(reroute_job *r, weft_error *error)
     return WEFT_OK;
 }
 
+/* Fresh routes are a yardstick only if they need nothing of the routers that the repair does not.
+ */
+static weft_status rebalance(reroute_job *r, weft_error *error)
+{
+    if (r->best->engine || r->best->proof.verdict.deadlock_free != WEFT_PROVEN)
+        return WEFT_OK;
+    g_autoptr(weft_table) fresh = NULL;
+    weft_status status =
+        route_afresh(r, MAX(r->plan.vcs, r->best->proof.verdict.vcs), &fresh, error);
+    if (status == WEFT_INFEASIBLE)
+        return WEFT_OK;
+    TRY(status);
+    const weft_verdict *own = &r->best->proof.verdict, *other = &fresh->proof.verdict;
+    if (other->deadlock_free != WEFT_PROVEN || other->adaptive != own->adaptive ||
+        other->unreachable > own->unreachable ||
+        other->other_unreachable > own->other_unreachable ||
+        (own->all_deadlock_free == WEFT_PROVEN && other->all_deadlock_free != WEFT_PROVEN) ||
+        (proof_has_steady_vcs(&r->best->proof) && !proof_has_steady_vcs(&fresh->proof)))
+        return WEFT_OK;
+    return choose_balanced(r->previous, !r->fewest_changes, &r->options, &r->best, &fresh, error);
+}
+
 weft_status weft_reroute(const weft_table *previous, const weft_route_options *options,
                          weft_table **table, weft_error *error)
 {
@@ -200,6 +231,8 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
         TRY(try_detours(&r, error));
     if (!r.best)
         TRY(fall_back(&r, error));
+    g_clear_pointer(&r.pruned, weft_table_destroy);
+    TRY(rebalance(&r, error));
     if (!r.best->engine)
         r.best->engine = "repair";
     r.best->design = previous->design;
