@@ -14,6 +14,7 @@ benchmarks = {
   'routing_circuits': 1800,
   'scaling': 3600,
   'simulator': 3600,
+  'transition': 1800,
 }
 
 measure = static_library('measure', 'measure.c',

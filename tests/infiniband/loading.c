@@ -43,19 +43,25 @@ static simulated_fabric *start_with_written_lids(void)
     return fabric_start(scratch_path("fabric.net"));
 }
 
-static void assert_switches_hold_tables(const simulated_fabric *fabric, unsigned count)
+/* Returns the number of entries. */
+static unsigned assert_switches_hold(const simulated_fabric *fabric, const char *lfts)
 {
     const char *dump = QUERY(fabric, "dump_fts");
-    g_autoptr(GHashTable) written = entries_in(file_text(scratch_path("out/lfts")));
+    g_autoptr(GHashTable) written = entries_in(file_text(scratch_path(lfts)));
     g_autoptr(GHashTable) held = entries_in(dump);
-    g_assert_cmpuint(g_hash_table_size(written), ==, count);
-    g_assert_cmpuint(g_hash_table_size(held), ==, count);
+    g_assert_cmpuint(g_hash_table_size(held), ==, g_hash_table_size(written));
     GHashTableIter iterator;
     void *key, *port;
     g_hash_table_iter_init(&iterator, written);
     while (g_hash_table_iter_next(&iterator, &key, &port))
         g_assert_cmpstr(g_hash_table_lookup(held, key), ==, port);
     scratch_file("live.txt", dump);
+    return g_hash_table_size(held);
+}
+
+static void assert_switches_hold_tables(const simulated_fabric *fabric, unsigned count)
+{
+    g_assert_cmpuint(assert_switches_hold(fabric, "out/lfts"), ==, count);
 }
 
 static void test_fat_tree_is_loaded(void)
@@ -81,6 +87,34 @@ static void test_damaged_torus_is_loaded(void)
     assert_switches_hold_tables(fabric, 24 * (24 + 24));
     succeeds(WEFT("verify", TORUS, "live.txt", FAULTS));
     succeeds(WEFT("verify", "fabric.net", "opensm.fdbs"));
+}
+
+/* The switches start with the whole fabric's tables, and keep their state from one OpenSM to the
+ * next. So an entry that a stage withdraws is gone only if OpenSM clears it. */
+static void test_stages_are_loaded(void)
+{
+#define RING "torus(7, hosts = 1)"
+    succeeds(WEFT("route", RING, "--vcs", "1", "--format", "opensm", "-o", "out"));
+    succeeds(WEFT("export", RING, "--fail-links", "1", "--format", "ibnetdiscover", "-o", "fabric.net"));
+    json_t *repair =
+        WEFT_JSON(0, "route", "fabric.net", "--previous", "out", "--format", "opensm", "-o", "new");
+    g_assert_true(json_is_false(json_at(repair, "transition.safe")));
+    simulated_fabric *fabric = start_with_written_lids();
+    OPENSM(fabric, "-R", "file,no_fallback", "-U", "out/lfts");
+    assert_switches_hold_tables(fabric, 7 * 14);
+    json_t *stages = json_at(repair, "transition.stages");
+    const char *advice = string_at(repair, "advice");
+    unsigned fewest = 7 * 14;
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        g_autofree char *lfts =
+            g_build_filename(json_string_value(json_array_get(stages, i)), "lfts", NULL);
+        g_assert_nonnull(advice = strstr(advice, lfts));
+        OPENSM(fabric, "-R", "file,no_fallback", "-U", lfts);
+        unsigned entries = assert_switches_hold(fabric, lfts);
+        fewest = MIN(fewest, entries);
+    }
+    g_assert_cmpuint(fewest, <, 7 * 14);
+    succeeds(WEFT("verify", "fabric.net", "live.txt"));
 }
 
 static unsigned level_from_administrator(const simulated_fabric *fabric, unsigned from, unsigned to)
@@ -215,6 +249,7 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/loading/fat-tree", test_fat_tree_is_loaded);
     g_test_add_func("/loading/damaged-torus", test_damaged_torus_is_loaded);
+    g_test_add_func("/loading/stages", test_stages_are_loaded);
     g_test_add_func("/loading/policy-gives-the-levels", test_policy_gives_the_levels);
     g_test_add_func("/loading/ibdmchk", test_ibdmchk);
     g_test_add_func("/loading/ibdmchk-two-ports", test_ibdmchk_on_hosts_with_two_ports);

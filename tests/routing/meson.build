@@ -8,4 +8,5 @@ programs = {
   'function': files('function.c'),
   'general': files('general.c', 'compare.c'),
   'reroute': files('reroute.c', 'compare.c'),
+  'stages': files('stages.c', 'stage_checker.c', 'compare.c'),
 }

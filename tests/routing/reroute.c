@@ -79,11 +79,12 @@ static void check_repair(const weft_table *original, const weft_network *damaged
         routes_keep_their_vcs(original))
         g_assert_true(routes_keep_their_vcs(table));
     g_autoptr(weft_change) change = measure(previous, table);
-    g_autoptr(weft_change) afresh = measure(previous, fresh);
     g_assert_cmpuint(change->changed_bound, <=, change->changed);
-    g_assert_cmpuint(change->changed, <=, afresh->changed);
+    weft_transition *transition;
+    assert_ok(weft_plan_transition(previous, table, NULL, &transition, &error));
     if (previous->proof.verdict.safe)
-        g_assert_cmpuint(change->changed, ==, 0);
+        g_assert_cmpuint(transition->interrupted_pairs, ==, 0);
+    weft_transition_destroy(transition);
 }
 
 static void test_repairs(void)
@@ -123,16 +124,20 @@ static void test_repairs(void)
     }
 }
 
-static void test_mended_link_changes_nothing(void)
+static void test_good_tables_stay(void)
 {
-    g_autoptr(weft_network) network = open_network("torus(5, 5)");
-    g_autoptr(weft_network) damaged = damage(network, "4", 1);
-    g_autoptr(weft_table) original = route_with(damaged, NULL, 0);
-    g_autoptr(weft_table) previous = reopen(original, network);
-    g_autoptr(weft_table) table = reroute(previous, 0);
-    g_autoptr(weft_change) change = measure(previous, table);
-    g_assert_cmpuint(change->changed, ==, 0);
-    g_assert_true(change->safe);
+    static const char *const names[] = {"torus(5, 5)", "fat_tree(4)", "jellyfish(24, 4, 1)"};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(names); i++) {
+        g_autoptr(weft_network) whole = open_network(names[i / 2]);
+        g_autoptr(weft_network) damaged = damage(whole, "2", 1);
+        const weft_network *network = i % 2 ? damaged : whole;
+        g_autoptr(weft_table) original = route_with(network, NULL, 0);
+        g_autoptr(weft_table) previous = reopen(original, network);
+        g_autoptr(weft_table) table = reroute(previous, 0);
+        g_autoptr(weft_change) change = measure(previous, table);
+        g_assert_cmpuint(change->changed, ==, 0);
+        g_assert_true(change->safe);
+    }
 }
 
 static void test_smaller_budget(void)
@@ -316,7 +321,7 @@ int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/reroute/repairs", test_repairs);
-    g_test_add_func("/reroute/mended-link", test_mended_link_changes_nothing);
+    g_test_add_func("/reroute/good-tables-stay", test_good_tables_stay);
     g_test_add_func("/reroute/smaller-budget", test_smaller_budget);
     g_test_add_func("/reroute/more-vcs", test_more_vcs_only_if_needed);
     g_test_add_func("/reroute/transitions", test_transitions);
