@@ -33,7 +33,8 @@ static weft_network *fail_one(const weft_network *network, const char *name)
 }
 
 /* From old.csv to a table. Returns the pairs interrupted. */
-static uint64_t check_way(const weft_table *previous, const weft_table *table, struct coverage *seen)
+static uint64_t check_way(const weft_table *previous, const weft_table *table,
+                          struct coverage *seen)
 {
     weft_transition *transition;
     assert_ok(weft_plan_transition(previous, table, NULL, &transition, &error));
@@ -172,7 +173,8 @@ static void test_escape_channels(void)
     for (uint32_t pair = 0; pair < 16 * 16; pair++) {
         weft_choice way;
         size_t kept = weft_table_lookup(there->stages[0], pair / 16, 0, 0, pair % 16, &way, 1);
-        g_assert_true(!kept || weft_table_lookup(adaptive, pair / 16, 0, 0, pair % 16, &way, 1) == 1);
+        g_assert_true(!kept ||
+                      weft_table_lookup(adaptive, pair / 16, 0, 0, pair % 16, &way, 1) == 1);
     }
     weft_transition_destroy(there);
     weft_transition_destroy(same);
@@ -206,10 +208,41 @@ static void test_command(void)
     assert_exits(WEFT(RING, "--afresh"), 2, "goes with --previous");
 
     WEFT_JSON(0, "route", "torus(5, 5, hosts = 1)", "--format", "opensm", "-o", "ib");
-    json_t *unsafe = WEFT_JSON(1, "route", "torus(5, 5, hosts = 1)", "--previous", "ib", "--afresh",
-                               "--engine", "shortest", "--unsafe", "--format", "opensm", "-o", "bad");
+    json_t *unsafe =
+        WEFT_JSON(1, "route", "torus(5, 5, hosts = 1)", "--previous", "ib", "--afresh", "--engine",
+                  "shortest", "--unsafe", "--format", "opensm", "-o", "bad");
     g_assert_cmpfloat(number_at(unsafe, "transition.stage_count"), ==, 0);
     g_assert_null(json_object_get(unsafe, "advice"));
+}
+
+/* Each stage must fit InfiniBand, where a packet keeps the lane that its sender chose. */
+static void test_lanes(void)
+{
+#define LANES "route", "torus(4, 5, hosts = 1)", "--vcs", "3", "--format", "opensm"
+    WEFT_JSON(0, LANES, "-o", "ib");
+    g_assert_cmpfloat(number_at(WEFT_JSON(0, LANES, "--previous", "ib", "-o", "same"), "changed"),
+                      ==, 0);
+    g_autoptr(weft_network) whole = open_network("torus(4, 5, hosts = 1)");
+    g_autoptr(weft_network) damaged = fail_one(whole, "n[1,1]"), fabric = NULL;
+    assert_ok(weft_network_as_fabric(damaged, NULL, &fabric, &error));
+    for (int afresh = 0; afresh < 2; afresh++) {
+        json_t *result = WEFT_JSON(0, LANES, "--fail", "n[1,1]", "--previous", "ib", "-o", "new",
+                                   afresh ? "--afresh" : "--unsafe");
+        assert_contains(string_at(result, "advice"), "path\nrecords");
+        json_t *stages = json_at(result, "transition.stages");
+        g_autoptr(weft_table) from = NULL;
+        assert_ok(weft_table_open(fabric, scratch_path("ib"), NULL, &from, &error));
+        for (size_t i = 0; i < json_array_size(stages); i++) {
+            weft_table *to;
+            const char *path = scratch_path(json_string_value(json_array_get(stages, i)));
+            assert_ok(weft_table_open(fabric, path, NULL, &to, &error));
+            g_autoptr(weft_change) change = NULL;
+            assert_ok(weft_measure_change(from, to, NULL, &change, &error));
+            g_assert_true(change->safe);
+            weft_table_destroy(from);
+            from = to;
+        }
+    }
 }
 
 static void test_other_files_are_kept(void)
@@ -229,8 +262,9 @@ static void test_other_files_are_kept(void)
     const char *old = file_text(scratch_path("old.csv"));
     WEFT_JSON(0, REPAIR, "-o", "new.csv");
     scratch_file("new.csv.stages/01.csv", old);
-    assert_exits(WEFT(RING, "--fail-links", "1", "--previous", "new.csv.stages/01.csv", "-o", "new.csv"),
-                 2, "an input of this run");
+    assert_exits(
+        WEFT(RING, "--fail-links", "1", "--previous", "new.csv.stages/01.csv", "-o", "new.csv"), 2,
+        "an input of this run");
 
 #define TREE "route", "fat_tree(4)", "--format", "opensm"
     WEFT_JSON(0, TREE, "-o", "ib");
@@ -249,6 +283,7 @@ int main(int count, char **words)
     g_test_add_func("/stages/mended-link", test_mended_link_is_used);
     g_test_add_func("/stages/escape-channels", test_escape_channels);
     g_test_add_func("/stages/command", test_command);
+    g_test_add_func("/stages/lanes", test_lanes);
     g_test_add_func("/stages/other-files", test_other_files_are_kept);
     return g_test_run();
 }

@@ -193,12 +193,13 @@ WEFT_API weft_status weft_measure_shifts(const weft_table *table, const weft_shi
 
 WEFT_API void weft_shifts_destroy(weft_shifts *shifts);
 
-/** Makes a checked table from one that was opened on the network as it is now, changing few of its
- * entries, and none if it is still safe. A `vcs` of 0 allows as many as before, or more if no table
- * is found with those. `engine` and `route` choose the routes to fall back on where no detours are
- * found. The table's reason says what was done. A few walks of all routes, and a search for each
- * address and each place where its routes fail. The result borrows `previous`'s network, so destroy
- * it first if the file's reader made that network. */
+/** Makes a checked table from one that was opened on the network as it is now. It interrupts as few
+ * pairs as it can in weft_plan_transition(), and then is as well balanced as it can be. A table
+ * that is still safe, uses every link and carries 0.9 of what fresh routes would is not changed. A
+ * `vcs` of 0 allows as many as before, or more if no table is found with those. `engine` and
+ * `route` choose the fresh routes. The table's reason says what was done. Costs a fresh routing, a
+ * search for each place where an address's routes fail, and a few transitions. The result borrows
+ * `previous`'s network, so destroy it first if the file's reader made that network. */
 WEFT_API weft_status weft_reroute(const weft_table *previous, const weft_route_options *options,
                                   weft_table **table, weft_error *error);
 

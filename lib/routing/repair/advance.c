@@ -45,7 +45,8 @@ static enum route_fate fate_from(stage_planner *p, struct packet_position at)
     enum route_fate worst = ARRIVES;
     size_t first = push_ways(p, at);
     for (size_t i = first; i < p->ways.count; i++) {
-        enum route_fate fate = fate_of_hop(p, p->ways.items[i]);
+        weft_hop hop = p->ways.items[i];
+        enum route_fate fate = leaves_lane(p, at.held, hop) ? MAY_LOOP : fate_of_hop(p, hop);
         worst = MAX(worst, fate);
     }
     p->ways.count = first;

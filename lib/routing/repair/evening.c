@@ -42,6 +42,7 @@ typedef struct evening {
     weft_table *table;
     const weft_network *network;
     unsigned vcs;
+    bool steady_vcs; /* no packet may change VC between routers */
     acyclic_graph graph;
     start_list starts;
     double *loads;  /* by channel */
@@ -153,7 +154,8 @@ static bool add_turn(evening *e, weft_hop held, weft_hop next)
 {
     if (held.channel == WEFT_NONE || dependencies_allow(e->graph.edges, held, next))
         return true;
-    if (!acyclic_add(&e->graph, held, next, !e->added.count))
+    if ((e->steady_vcs && held.vc != next.vc) ||
+        !acyclic_add(&e->graph, held, next, !e->added.count))
         return false;
     e->exhausted |= !vector_push(&e->added, (struct added_turn){held, next});
     return true;
@@ -306,6 +308,7 @@ weft_status even_out(const weft_table *table, const weft_table *previous,
     const weft_network *network = table->network;
     g_auto(evening) e = {.network = network,
                          .vcs = MAX(table->function->vc_limit, previous->function->vc_limit),
+                         .steady_vcs = proof_has_steady_vcs(&table->proof),
                          .moves = 1};
     TRY(table_copy(table, context, &e.table, error));
     TRY(prepare_graph(&e, table, previous, context, error));

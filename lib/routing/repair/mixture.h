@@ -27,6 +27,12 @@ void mixture_clear(mixture *mixed);
 /** Whether a change between two checked tables calls for `lanes_apart`. */
 bool senders_choose_lanes(const weft_table *from, const weft_table *to);
 
+/** If the senders choose the lanes, rewrites the entries in which `table` differs from `previous`,
+ * so that they give a lane only to packets that start at the switch. The routes stay the same, and
+ * so do those of a mixture with the other table. The result is checked. */
+weft_status leave_lanes_to_senders(weft_table *table, const weft_table *previous,
+                                   const weft_context *context, weft_error *error);
+
 /** Looks for forwarding loops and dependency cycles in a mixture, address by address. */
 typedef struct mixture_check {
     mixture mixed;

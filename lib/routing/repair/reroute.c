@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "routing/dense/entries.h"
 #include "routing/engines/engine.h"
-#include "routing/proof/checker.h"
+#include "routing/repair/mixture.h"
 #include "routing/repair/repair.h"
 
 enum {
@@ -206,6 +206,7 @@ static weft_status rebalance(reroute_job *r, weft_error *error)
         (own->all_deadlock_free == WEFT_PROVEN && other->all_deadlock_free != WEFT_PROVEN) ||
         (proof_has_steady_vcs(&r->best->proof) && !proof_has_steady_vcs(&fresh->proof)))
         return WEFT_OK;
+    TRY(leave_lanes_to_senders(fresh, r->previous, r->options.context, error));
     return choose_balanced(r->previous, !r->fewest_changes, &r->options, &r->best, &fresh, error);
 }
 
@@ -232,6 +233,7 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
     if (!r.best)
         TRY(fall_back(&r, error));
     g_clear_pointer(&r.pruned, weft_table_destroy);
+    TRY(leave_lanes_to_senders(r.best, previous, r.options.context, error));
     TRY(rebalance(&r, error));
     if (!r.best->engine)
         r.best->engine = "repair";

@@ -105,6 +105,15 @@ static inline bool leads_on(const stage_planner *planner, weft_hop hop)
            is_router(network, network->channels[hop.channel].to);
 }
 
+/** Whether the turn would take a packet off the lane that its sender chose. No switch does that, so
+ * a table that says so does not describe what the fabric would do. */
+static inline bool leaves_lane(const stage_planner *planner, weft_hop held, weft_hop next)
+{
+    return planner->lanes_apart && held.vc != next.vc && held.channel != WEFT_NONE &&
+           next.channel != WEFT_NONE && joins_routers(planner->network, held.channel) &&
+           joins_routers(planner->network, next.channel);
+}
+
 /* The two kinds of stage. Each prepares the graph, and then takes the addresses in turn. */
 
 /** Advances every entry that can do so with no loop, no cycle and no loss to a route that arrives.
