@@ -199,7 +199,7 @@ static void report_stages(const route_job *job, weft_report *section)
                   "some stage",
                   .unit = "pair(s)");
     REPORT_NUMBER(section, transition ? (double)transition->interrupted_others : NAN,
-                  "transition.interrupted_others", "other routes interrupted",
+                  "transition.interrupted_others", "other routes",
                   "The same for a fabric's other routes, such as those to and from switches",
                   .quiet = true);
     REPORT_FLAG(section, transition && transition->starts_safe, "transition.starts_safe", NULL,

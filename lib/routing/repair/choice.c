@@ -1,5 +1,5 @@
 /* Which table to change to: the repair, the repair evened out, or fresh routes. Fewer interrupted
- * pairs come first, then balance, and then fewer changes. */
+ * pairs come first, then balance, then fewer stages, and then fewer changes. */
 #include "base/error.h"
 #include "routing/engines/engine.h"
 #include "routing/loads.h"
@@ -155,11 +155,18 @@ static weft_status suits_shifts(const table_choice *c, bool *suits, weft_error *
     return WEFT_OK;
 }
 
+static bool is_smoother(const weft_transition *a, const weft_transition *b)
+{
+    if (a->interrupted_others != b->interrupted_others)
+        return a->interrupted_others < b->interrupted_others;
+    return a->stage_count < b->stage_count;
+}
+
 /* Looks for a table that is as well balanced as the fresh one, and interrupts no pair. */
 static weft_status try_without_loss(table_choice *c, bool uneven, bool *found, weft_error *error)
 {
     const weft_context *context = c->options->context;
-    uint64_t interrupted = UINT64_MAX;
+    g_autoptr(weft_transition) evening = NULL, afresh = NULL;
     bool as_good = false;
     if (routing_work(c->previous->network) <= most_work_to_even_first)
         TRY(try_evening(c, error));
@@ -167,15 +174,14 @@ static weft_status try_without_loss(table_choice *c, bool uneven, bool *found, w
         !count_idle(c->evened, *c->fresh))
         TRY(suits_shifts(c, &as_good, error));
     if (as_good)
-        TRY(count_interrupted(c->previous, c->evened, true, context, &interrupted, error));
-    if ((*found = !interrupted))
-        return take_evened(c);
+        TRY(transition_plan(c->previous, c->evened, true, context, &evening, error));
     if (share_of(c->fresh_strain, c->repair_strain) >=
         fmin(enough_for_repair, share_of(c->repair_strain, c->fresh_strain)))
-        TRY(count_interrupted(c->previous, *c->fresh, true, context, &interrupted, error));
-    if ((*found = !interrupted))
+        TRY(transition_plan(c->previous, *c->fresh, true, context, &afresh, error));
+    *found = evening || afresh;
+    if (afresh && (!evening || is_smoother(afresh, evening)))
         return take_fresh(c, uneven ? "which are better balanced" : "which use idle links");
-    return WEFT_OK;
+    return evening ? take_evened(c) : WEFT_OK;
 }
 
 weft_status choose_balanced(const weft_table *previous, bool unchanged,
