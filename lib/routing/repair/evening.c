@@ -52,7 +52,8 @@ typedef struct evening {
     double work;
 
     uint32_t address;
-    struct hop_use *uses; /* by hop, for this address */
+    struct hop_use *uses;          /* by hop, for this address */
+    struct hop_use flows[MAX_VCS]; /* by VC: what leaves the vertex that is being relieved */
     VECTOR(struct inflow) inflows;
     VECTOR(struct added_turn) added;
     bool exhausted;
@@ -245,7 +246,7 @@ static weft_status relieve_entry(evening *e, uint32_t vertex, weft_error *error)
         present = rule->cases[i].out.port == rule->cases->out.port ? present : WEFT_NONE;
     if (present == WEFT_NONE || !joins_routers(e->network, present))
         return WEFT_OK;
-    struct hop_use flows[MAX_VCS];
+    struct hop_use *flows = e->flows;
     bool worth = false;
     for (weft_hop hop = {present}; hop.vc < e->vcs; hop.vc++) {
         flows[hop.vc] = e->uses[present * e->vcs + hop.vc];
