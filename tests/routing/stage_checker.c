@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    VCS = 8,
+    VCS = 4,
     ANY = -1,
 };
 
@@ -48,8 +48,11 @@ static file_table read_table(const weft_network *network, const char *path)
              a += number_or_any(cells[4])) {
             GSList **list = &table.rows[vertex * network->address_count + a];
             struct row *row = g_new(struct row, 1);
-            *row = (struct row){number_or_any(cells[0]), number_or_any(cells[1]),
-                                number_or_any(cells[5]), number_or_any(cells[6]), {row, *list}};
+            *row = (struct row){number_or_any(cells[0]),
+                                number_or_any(cells[1]),
+                                number_or_any(cells[5]),
+                                number_or_any(cells[6]),
+                                {row, *list}};
             *list = &row->link;
             g_ptr_array_add(table.memory, row);
         }
@@ -106,8 +109,10 @@ static enum fate leave(struct walk *w, uint32_t vertex, int in_port, uint32_t he
         int best = 0;
         for (GSList *r = rows; r; r = r->next)
             best = MAX(best, rank_of(r->data, in_port, in_vc));
-        bool one_way = network->vertices[vertex].kind == WEFT_HOST && out_degree(network, vertex) == 1;
-        if (!best && (fate = one_way ? cross(w, held, network->out_first[vertex], 0) : LOST) > worst)
+        bool one_way =
+            network->vertices[vertex].kind == WEFT_HOST && out_degree(network, vertex) == 1;
+        if (!best &&
+            (fate = one_way ? cross(w, held, network->out_first[vertex], 0) : LOST) > worst)
             worst = fate;
         for (GSList *r = rows; best && r; r = r->next) {
             const struct row *row = r->data;
@@ -143,7 +148,7 @@ static bool check_step(const weft_network *network, const file_table *from, cons
 {
     uint32_t hops = network->channel_count * VCS, endpoints = network->endpoint_limit;
     g_autofree uint8_t *marks = g_new(uint8_t, hops);
-    g_autofree bool *waits = g_new0(bool, (size_t)hops * hops);
+    g_autofree bool *waits = g_new0(bool, (size_t)hops *hops);
     struct walk w = {network, {from, to}, 0, hops, marks, waits};
     bool safe = true;
     for (; w.address < endpoints; w.address++) {

@@ -26,9 +26,12 @@ static bool count_turns(const stage_planner *p, const trace *routes, uint32_t *p
                 if (dependencies_allow(p->graph.edges, held->hop, next->hop))
                     continue;
                 uint32_t *place = &places[dependency_bit(p->graph.edges, held->hop, next->hop)];
-                if (!*place && !vector_push(turns, (struct used_turn){held->hop, next->hop}))
+                if (!vector_reserve(turns, 1) || !turns->items)
                     return false;
-                *place = *place ? *place : turns->count;
+                if (!*place) {
+                    turns->items[turns->count++] = (struct used_turn){held->hop, next->hop};
+                    *place = turns->count;
+                }
                 turns->items[*place - 1].pairs += pairs;
             }
         }
