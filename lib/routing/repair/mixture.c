@@ -139,11 +139,25 @@ void mixture_check_clear(mixture_check *check)
     g_free(check->hazard.items);
 }
 
+/* Takes the place from each state that was finished after `last` and does not lead down to it. */
+static void drop_dead_ends(mixture_check *c, uint32_t last)
+{
+    uint32_t *places = c->places.items;
+    for (uint32_t i = places[last] + 1; i < c->routes.order.count; i++) {
+        bool leads = false;
+        FOR_EACH_ARC (arc, &c->routes, c->routes.order.items[i])
+            leads |= arc->next != WEFT_NONE && arc->next != ARRIVED &&
+                     places[arc->next] >= places[last] && places[arc->next] < i;
+        places[c->routes.order.items[i]] = leads ? i : WEFT_NONE;
+    }
+}
+
 /* `closing` leads from `last` back to a state on the depth-first search's path. That path goes on
  * from each state to the child that was finished soonest after `last`. */
 static bool record_loop(mixture_check *c, uint32_t last, const struct trace_arc *closing)
 {
     const uint32_t *places = c->places.items;
+    drop_dead_ends(c, last);
     for (uint32_t state = closing->next; state != last;) {
         const struct trace_arc *on = closing;
         FOR_EACH_ARC (arc, &c->routes, state) {
