@@ -16,7 +16,7 @@ void report_vc_advice(weft_report *section, const weft_table *table)
     const weft_vc_advice *advice = weft_table_vc_advice(table);
     weft_report *more = REPORT_SECTION(
         section, "more_vcs", "More classes",
-        "With faults: a budget of VC classes that carries clearly more uniform traffic, or null",
+        "With faults: a budget of VC classes that carries clearly more traffic, or null",
         .quiet = true);
     weft_report *skipped =
         REPORT_FLAG(section, advice->skipped, "more_vcs_skipped", "More classes",
@@ -32,7 +32,7 @@ void report_vc_advice(weft_report *section, const weft_table *table)
                advice->vcs, gain, advice->vcs);
     REPORT_NUMBER(more, advice->vcs, "more_vcs.vcs", NULL, "The budget");
     REPORT_NUMBER(more, advice->advised_gbps, "more_vcs.throughput_gbps", "with those",
-                  "Uniform traffic on the tables for that budget", "Gb/s an endpoint");
+                  "The throughput of the tables for that budget", "Gb/s an endpoint");
     REPORT_NUMBER(more, advice->current_gbps, "more_vcs.current_gbps", "now",
                   "The same on these tables", "Gb/s an endpoint");
     REPORT_NUMBER(more, gain, "more_vcs.gain", NULL, "The ratio of the two");

@@ -79,7 +79,8 @@ static void test_closed_forms(void)
     g_assert_cmpfloat(number_at(line, "busiest_channels.0.pairs"), ==, 16);
     assert_near(number_at(line, "busiest_channels.2.use"), 15.0 / 16);
     g_assert_true(json_is_null(json_at(line, "limited_by")));
-    json_t *tornado = WEFT_JSON(0, "route", "ring(8)", "--traffic", "tornado");
+    json_t *tornado =
+        WEFT_JSON(0, "route", "ring(8)", "--traffic", "tornado", "--engine", "described");
     assert_near(number_at(tornado, "throughput_gbps"), 100.0 / 3);
     g_assert_cmpfloat(number_at(tornado, "busiest_channels.0.pairs"), ==, 3);
     /* With one switch, only the hosts' links limit any traffic, whatever the routing. */

@@ -8,6 +8,7 @@
 
 enum {
     SEEDS = 10,
+    SHARE_SEEDS = 5,
     REPEATS = 3,
     MOST_MIB = 2048,
     SECONDS_PER_DAY = 86400,
@@ -21,7 +22,23 @@ struct trial {
     const char *vcs;
     const char *engine; /* OpenSM's in a race, otherwise ours */
     double target;
+    unsigned most_flows; /* under any shift; 0 if shifts are not judged */
 };
+
+/* 4,096 GPUs in servers of eight, each rail on leaves of its own, in a three-level tree. */
+static const char rails[] =
+    "cable inside { bandwidth = 900 Gb/s }\n"
+    "network rails(inner: bool = false) {\n"
+    "    host gpu[512, 8]\n"
+    "    if inner {\n"
+    "        switch server[512]\n"
+    "        for s in 0..<512, r in 0..<8 { gpu[s, r] -- server[s] : inside }\n"
+    "    }\n"
+    "    switch leaf[16, 8]\n switch spine[4, 32]\n switch core[32, 2]\n"
+    "    for s in 0..<512, r in 0..<8 { gpu[s, r] -- leaf[s / 32, r] }\n"
+    "    for u in 0..<16, r in 0..<8, k in 0..<32 { leaf[u, r] -- spine[u / 4, k] }\n"
+    "    for p in 0..<4, k in 0..<32, j in 0..<32 { spine[p, k] -- core[k, j % 2] }\n"
+    "}\n";
 
 static bool missed;
 
@@ -67,6 +84,47 @@ static void measure_balance(const void *data)
     report(middle <= trial->target,
            "%s: max_load is %.3f times the bound (median of %d, %.3f to %.3f; target at most %g)",
            trial->name, middle, SEEDS, ratios[0], ratios[SEEDS - 1], trial->target);
+}
+
+/* A call that starts with '/' names a public sample. NULL if that is absent. */
+static const char *network_of(const struct trial *trial, int seed)
+{
+    if (trial->call[0] == '/')
+        return sample_path(trial->call + 1);
+    g_autofree char *call = g_strdup_printf(trial->call, seed);
+    scratch_file("rails.weft", rails);
+    return g_intern_string(call);
+}
+
+/* The tables' throughput over the lower bound on the best routing's. */
+static void measure_share(const void *data)
+{
+    const struct trial *trial = data;
+    double shares[SHARE_SEEDS], flows = 0;
+    for (int i = 0; i < SHARE_SEEDS; i++) {
+        const char *network = network_of(trial, i + 1);
+        if (!network)
+            return;
+        g_autofree char *seed = g_strdup_printf("%d", i + 1);
+        const char *faults = trial->failures ? "--fail-links" : NULL;
+        json_t *best = outcome_json(WEFT("analyze", network, "--only", "throughput", "--json",
+                                         "--seed", seed, faults, trial->failures),
+                                    0);
+        json_t *ours = outcome_json(WEFT("route", network, "--vcs", trial->vcs, "--shifts",
+                                         trial->most_flows ? "all" : "1", "--json", "--seed", seed,
+                                         faults, trial->failures),
+                                    0);
+        shares[i] = number_at(ours, "throughput_gbps") / number_at(best, "throughput.lower_gbps");
+        flows = MAX(flows, number_at(ours, "shifts.max_flows"));
+    }
+    double middle = median(shares, SHARE_SEEDS);
+    report(shares[0] >= trial->target,
+           "%s: %.3f of the optimum (median of %d, %.3f to %.3f; target at least %g for each)",
+           trial->name, middle, SHARE_SEEDS, shares[0], shares[SHARE_SEEDS - 1], trial->target);
+    if (trial->most_flows)
+        report(flows <= trial->most_flows,
+               "%s: at worst %g flows under a shift (target at most %u)", trial->name, flows,
+               trial->most_flows);
 }
 
 static void compare_with_ftree(const void *data)
@@ -157,6 +215,15 @@ static const struct trial trials[] = {
     {"balance-random-4", measure_balance, RANDOM, NULL, "4", .target = 1.12},
     {"balance-torus-1", measure_balance, TORUS, "1%", "1", .target = 2.1},
     {"balance-torus-2", measure_balance, TORUS, "1%", "2", .target = 1.5},
+    {"share-plafrim", measure_share, "/infiniband/plafrim.txt", NULL, "1", .target = 0.95},
+    /* Five hosts are behind two parallel links, so a forwarding table can reach only 5/6. */
+    {"share-selene", measure_share, "/infiniband/selene-compute.txt", NULL, "1", .target = 0.833},
+    {"share-dragonfly", measure_share, "dragonfly(4, 8, 4)", "1", "2", .target = 0.9},
+    {"share-torus", measure_share, "torus(8, 8, 8)", "1", "2", .target = 0.9},
+    {"share-random", measure_share, RANDOM, NULL, "1", .target = 0.72},
+    {"share-tree", measure_share, "fat_tree(24)", "1%", "1", NULL, 0.95, 4},
+    {"share-rails", measure_share, "rails.weft:rails()", "1%", "1", NULL, 0.95, 4},
+    {"share-servers", measure_share, "rails.weft:rails(inner = true)", NULL, "1", NULL, 0.95, 1},
     {"speed-random", race_opensm, RANDOM, NULL, "1", "nue", 2},
     {"speed-3456", race_opensm, "fat_tree(24)", NULL, "1", "ftree", 10},
     {"speed-11664", race_opensm, "fat_tree(36)", NULL, "1", "ftree", 20},

@@ -1,5 +1,6 @@
 programs = {
   'adaptive': files('adaptive.c'),
+  'balance': files('balance.c', 'compare.c'),
   'checker': files('checker.c', 'compare.c'),
   'described': files('described.c', 'compare.c'),
   'directors': files('directors.c', 'compare.c'),

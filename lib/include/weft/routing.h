@@ -3,6 +3,7 @@
 #define WEFT_ROUTING_H
 
 #include <weft/network.h>
+#include <weft/traffic.h>
 
 /** Borrows its network, which must outlive it. */
 typedef struct weft_table weft_table;
@@ -25,6 +26,9 @@ typedef struct weft_route_options {
     /** With faults, also route with more classes, for weft_table_vc_advice(). That takes a fixed
      * amount of work at most. */
     bool advise;
+    /** What to balance for, opened on the same network; NULL for uniform traffic. Pairs that it
+     * leaves out are routed and proven too. A route that is named, or is the user's, ignores it. */
+    const weft_traffic *traffic;
 } weft_route_options;
 
 #define WEFT_ROUTE_OPTIONS_INIT                                                                    \

@@ -3,25 +3,37 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "routing/engines/demands.h"
+#include "routing/engines/refine.h"
+#include "routing/loads.h"
 
 #include <math.h>
 
 enum {
-    MOST_ROUNDS = 4,
+    MOST_ROUNDS = 6,
+    MOST_ROUNDS_IF_SHORTEST = 4,
     SAMPLED_TREES = 16,
 };
 
 /* Rounds after the first are allowed this many arcs in all, and this many remembered nodes. */
 static const double most_work = 6e8, most_remembered = 6.4e7;
 
+/* While a matrix is balanced, this share of it is added as uniform traffic, which keeps the routes
+ * that it leaves out from gathering on a few channels. */
+static const double background = 0.01;
+
 struct balancer {
     dense_table *table;
     const struct balance_job *job;
     search_graph graph;
     uint32_t *supply; /* by node: endpoints whose routes start there */
-    uint32_t *flows;  /* by node; all 0 between uses */
-    int64_t *loads;
-    int64_t *superseded_loads; /* the part of those that goes to addresses on no one port */
+    struct demands demands;
+    double each_pair;    /* the uniform traffic that the loads count */
+    double listed_share; /* 1 if they count the listed demands, or else 0 */
+    refiner refiner;
+    double *flows; /* by node */
+    double *loads;
+    double *superseded_loads; /* the part of those that goes to addresses on no one port */
     double hop_cost, most_penalty;
     double fair_load; /* per Gb/s, were all channels used alike */
     uint32_t *turns;  /* the endpoints, then their further ports, in the order of routing */
@@ -29,49 +41,43 @@ struct balancer {
     uint32_t *tree; /* a tree's arcs, nearest the destination first, ending with WEFT_NONE */
 };
 
-static void set_load(struct balancer *b, uint32_t channel, int64_t load)
+static void set_load(struct balancer *b, uint32_t channel, double load)
 {
-    double strain = (double)load / (b->fair_load * channel_gbps(b->table->network, channel));
+    double strain = load / (b->fair_load * channel_gbps(b->table->network, channel));
     double cube = strain * strain * strain;
     b->loads[channel] = load;
     b->graph.costs[channel] = b->hop_cost + MIN(cube * cube, b->most_penalty);
 }
 
-static void record_tree(const struct balancer *b, uint32_t *tree)
-{
-    for (uint32_t i = 0; i < b->graph.order_count; i++) {
-        uint32_t via = b->graph.nodes[b->graph.order[i]].via;
-        if (via != WEFT_NONE)
-            *tree++ = via;
-    }
-    *tree = WEFT_NONE;
-}
-
-static void add_load(struct balancer *b, uint32_t channel, int64_t pairs)
+static void add_load(struct balancer *b, uint32_t channel, double pairs)
 {
     set_load(b, channel, b->loads[channel] + pairs);
 }
 
-static void supersede_load(struct balancer *b, uint32_t channel, int64_t pairs)
+static void supersede_load(struct balancer *b, uint32_t channel, double pairs)
 {
     b->superseded_loads[channel] += pairs;
 }
 
-/* Hands `add` a tree's pairs on each of its channels, `times` times. */
-static inline void load_tree(struct balancer *b, const uint32_t *tree, int times,
-                             void (*add)(struct balancer *b, uint32_t channel, int64_t pairs))
+/* Finds a tree's flows, and hands any `add` those on each of its channels, `times` times. */
+static inline void load_tree(struct balancer *b, uint32_t address, const uint32_t *tree, int times,
+                             void (*add)(struct balancer *b, uint32_t channel, double pairs))
 {
+    for (uint32_t node = 0; node < b->graph.node_count; node++)
+        b->flows[node] = b->supply[node] * b->each_pair;
+    FOR_EACH_ADJACENT (demand, &b->demands.listed, b->table->network->addresses[address].vertex)
+        b->flows[(size_t)demand->slot * b->graph.rules.phase_count] +=
+            b->listed_share * demand->pairs;
     size_t count = 0;
     while (tree[count] != WEFT_NONE)
         count++;
     while (count-- > 0) {
         const struct search_arc *arc = &b->graph.arcs[tree[count]];
-        uint32_t flow = b->flows[arc->from] + b->supply[arc->from];
+        double flow = b->flows[arc->from];
         b->flows[arc->to] += flow;
-        if (flow)
-            add(b, arc->channel, (int64_t)times * flow);
+        if (add && flow > 0)
+            add(b, arc->channel, times * flow);
     }
-    memset(b->flows, 0, b->graph.node_count * sizeof *b->flows);
 }
 
 /* Estimates the hops of all pairs from a few trees in the idle network. */
@@ -79,11 +85,12 @@ static void estimate_fair_load(struct balancer *b)
 {
     const weft_network *network = b->table->network;
     uint32_t samples = MIN(SAMPLED_TREES, network->endpoint_limit);
-    double hops = 1, gbps = 0;
+    double hops = 1, gbps = 0, fastest = 0;
     b->fair_load = 1;
     for (uint32_t c = 0; c < network->channel_count; c++) {
         set_load(b, c, 0);
         gbps += joins_routers(network, c) ? channel_gbps(network, c) : 0;
+        fastest = MAX(fastest, joins_routers(network, c) ? channel_gbps(network, c) : 0);
     }
     for (uint32_t i = 0; i < samples; i++) {
         search_tree(&b->graph, b->turns[i]);
@@ -93,7 +100,8 @@ static void estimate_fair_load(struct balancer *b)
         }
     }
     if (samples && gbps > 0)
-        b->fair_load = hops * network->endpoint_limit / samples / gbps;
+        b->fair_load = MAX(b->demands.mean_pair * hops * network->endpoint_limit / samples / gbps,
+                           b->demands.heaviest / (2 * fastest));
 }
 
 static void count_supply(struct balancer *b)
@@ -128,9 +136,14 @@ static weft_status prepare(struct balancer *b, pool *memory, const weft_context 
     b->graph.least_cost = b->hop_cost = b->job->shortest ? 0x1p32 : 1;
     b->most_penalty = b->job->shortest ? b->hop_cost / (double)(nodes + 1) : INFINITY;
     b->supply = pool_new(memory, uint32_t, nodes);
-    b->flows = pool_new(memory, uint32_t, nodes);
-    b->loads = pool_new(memory, int64_t, network->channel_count);
-    b->superseded_loads = pool_new(memory, int64_t, network->channel_count);
+    b->flows = pool_new(memory, double, nodes);
+    b->loads = pool_new(memory, double, network->channel_count);
+    b->superseded_loads = pool_new(memory, double, network->channel_count);
+    TRY(demands_find(b->table, b->job->traffic, memory, &b->demands, error));
+    b->each_pair = MAX(b->demands.each_pair, background * b->demands.mean_pair);
+    b->listed_share = 1;
+    b->refiner = (refiner){&b->graph, b->loads, b->flows};
+    refiner_allocate(&b->refiner, memory);
     b->turns = pool_new(memory, uint32_t, network->address_count);
     b->tree = pool_new(memory, uint32_t, nodes + 1);
     if (memory->failed)
@@ -167,40 +180,150 @@ static bool is_superseded(const struct balancer *b, uint32_t address)
 
 static double worst_load(const struct balancer *b)
 {
-    const weft_network *network = b->table->network;
-    double worst = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        if (joins_routers(network, c))
-            worst = MAX(worst, (double)b->loads[c] / channel_gbps(network, c));
-    }
-    return worst;
+    return highest_load(b->table->network, b->loads, joins_routers);
 }
 
-/* Routes the addresses, and then rips up and regrows each one's tree for as long as work allows. */
-static weft_status route_in_rounds(struct balancer *b, const uint32_t *addresses, size_t count,
-                                   const weft_context *context, weft_error *error)
+/* Addresses that are balanced together. */
+struct batch {
+    const uint32_t *addresses;
+    size_t count;
+    uint32_t *trees; /* one for each; NULL if there is no room to remember them */
+};
+
+static uint32_t *tree_in(const struct balancer *b, const struct batch *batch, size_t i)
 {
-    size_t steps = count * count_rounds(&b->graph, count), size = b->graph.node_count + 1;
-    g_autofree uint32_t *trees = steps > count ? g_try_new(uint32_t, count * size) : NULL;
-    if (steps > count && !trees)
-        return weft_out_of_memory(error);
+    return batch->trees ? batch->trees + i * (b->graph.node_count + 1) : b->tree;
+}
+
+static weft_status finish_tree(struct balancer *b, uint32_t address, const uint32_t *tree,
+                               weft_error *error)
+{
+    if (is_superseded(b, address))
+        load_tree(b, address, tree, 1, supersede_load);
+    return store(b, address, error);
+}
+
+/* Routes the addresses, and then rips up and regrows each one's tree. */
+static weft_status grow_in_rounds(struct balancer *b, const struct batch *batch, unsigned rounds,
+                                  const weft_context *context, weft_error *error)
+{
+    size_t steps = batch->count * rounds;
     for (size_t step = 0; step < steps; step++) {
-        uint32_t address = addresses[step % count];
-        uint32_t *tree = trees ? trees + step % count * size : b->tree;
+        uint32_t address = batch->addresses[step % batch->count];
+        uint32_t *tree = tree_in(b, batch, step % batch->count);
         if (!context_progress(context, "routing", (double)step / (double)steps))
             return weft_interrupted(error);
         if (b->table->network->addresses[address].failed)
             continue;
-        if (step >= count)
-            load_tree(b, tree, -1, add_load);
+        if (step >= batch->count)
+            load_tree(b, address, tree, -1, add_load);
         search_tree(&b->graph, address);
-        record_tree(b, tree);
-        load_tree(b, tree, 1, add_load);
-        if (step + count < steps)
+        search_record(&b->graph, tree);
+        load_tree(b, address, tree, 1, add_load);
+        if (!batch->trees)
+            TRY(finish_tree(b, address, tree, error));
+    }
+    return WEFT_OK;
+}
+
+static void fix_listed_routes(struct balancer *b, uint32_t address)
+{
+    const search_graph *graph = &b->graph;
+    bool *fixed = b->refiner.fixed;
+    memset(fixed, 0, graph->node_count * sizeof *fixed);
+    FOR_EACH_ADJACENT (demand, &b->demands.listed, b->table->network->addresses[address].vertex) {
+        uint32_t node = demand->slot * graph->rules.phase_count;
+        while (!fixed[node] && graph->nodes[node].via != WEFT_NONE) {
+            fixed[node] = true;
+            node = graph->arcs[graph->nodes[node].via].to;
+        }
+    }
+}
+
+/* Demands that the loads do not count keep their routes. The rest then starts far from even, which
+ * the power of a first round mends soonest. */
+static weft_status refine_in_rounds(struct balancer *b, const struct batch *batch, unsigned rounds,
+                                    const weft_context *context, weft_error *error)
+{
+    size_t moves = 1;
+    b->refiner.least_flow = b->each_pair;
+    for (unsigned round = 0; round < rounds && moves && worst_load(b) > 0; round++) {
+        refiner_aim(&b->refiner, worst_load(b), b->listed_share ? round : 0);
+        moves = 0;
+        for (size_t i = 0; i < batch->count; i++) {
+            uint32_t address = batch->addresses[i], *tree = tree_in(b, batch, i);
+            if (!context_progress(context, "evening loads",
+                                  (round + (double)i / (double)batch->count) / rounds))
+                return weft_interrupted(error);
+            if (b->table->network->addresses[address].failed)
+                continue;
+            search_restore(&b->graph, address, tree);
+            load_tree(b, address, tree, 0, NULL);
+            if (!b->listed_share)
+                fix_listed_routes(b, address);
+            moves += refine_tree(&b->refiner);
+            search_record(&b->graph, tree);
+        }
+    }
+    for (uint32_t c = 0; c < b->table->network->channel_count; c++)
+        set_load(b, c, b->loads[c]);
+    return WEFT_OK;
+}
+
+static void load_batch(struct balancer *b, const struct batch *batch, int times)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!b->table->network->addresses[batch->addresses[i]].failed)
+            load_tree(b, batch->addresses[i], tree_in(b, batch, i), times, add_load);
+    }
+}
+
+/* Counts uniform traffic alone for a while, in which the other loads are set aside. */
+static weft_status refine_pairs_left_out(struct balancer *b, const struct batch *batch,
+                                         unsigned rounds, const weft_context *context,
+                                         weft_error *error)
+{
+    size_t size = b->table->network->channel_count * sizeof *b->loads;
+    g_auto(pool) scratch = {0};
+    load_batch(b, batch, -1);
+    double *others = pool_copy(&scratch, b->loads, size, 1);
+    if (scratch.failed)
+        return weft_out_of_memory(error);
+    memset(b->loads, 0, size);
+    b->listed_share = 0;
+    load_batch(b, batch, 1);
+    TRY(refine_in_rounds(b, batch, rounds, context, error));
+    memset(b->refiner.fixed, 0, b->graph.node_count * sizeof *b->refiner.fixed);
+    b->listed_share = 1;
+    for (uint32_t c = 0; c < b->table->network->channel_count; c++)
+        set_load(b, c, others[c]);
+    load_batch(b, batch, 1);
+    return WEFT_OK;
+}
+
+/* Grows the trees, and improves them for as long as work allows. A round of refining gains more
+ * than a third round of growing, but it may lengthen routes. */
+static weft_status route_in_rounds(struct balancer *b, const uint32_t *addresses, size_t count,
+                                   const weft_context *context, weft_error *error)
+{
+    unsigned rounds = count_rounds(&b->graph, count);
+    if (rounds == 1)
+        return grow_in_rounds(b, &(struct batch){addresses, count}, 1, context, error);
+    g_autofree uint32_t *trees = g_try_new(uint32_t, count * (b->graph.node_count + 1) + 1);
+    if (!trees)
+        return weft_out_of_memory(error);
+    struct batch batch = {addresses, count, trees};
+    unsigned growing = b->job->shortest ? MIN(rounds, MOST_ROUNDS_IF_SHORTEST) : 1 + (rounds > 3);
+    TRY(grow_in_rounds(b, &batch, growing, context, error));
+    if (!b->job->shortest)
+        TRY(refine_in_rounds(b, &batch, rounds - growing, context, error));
+    if (!b->job->shortest && demands_leave_pairs_out(&b->demands))
+        TRY(refine_pairs_left_out(b, &batch, rounds, context, error));
+    for (size_t i = 0; i < count; i++) {
+        if (b->table->network->addresses[addresses[i]].failed)
             continue;
-        if (is_superseded(b, address))
-            load_tree(b, tree, 1, supersede_load);
-        TRY(store(b, address, error));
+        search_restore(&b->graph, addresses[i], tree_in(b, &batch, i));
+        TRY(finish_tree(b, addresses[i], tree_in(b, &batch, i), error));
     }
     return WEFT_OK;
 }
@@ -234,8 +357,8 @@ static weft_status route_other_addresses(struct balancer *b, const weft_context 
             continue;
         search_tree(&b->graph, address);
         if (is_endpoint(network, network->addresses[address].vertex)) {
-            record_tree(b, b->tree);
-            load_tree(b, b->tree, 1, add_load);
+            search_record(&b->graph, b->tree);
+            load_tree(b, address, b->tree, 1, add_load);
         }
         TRY(store(b, address, error));
     }

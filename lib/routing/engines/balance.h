@@ -1,5 +1,5 @@
 /* Spreading routes evenly: every destination's tree is grown under costs that rise with load, then
- * ripped up and regrown a few times. */
+ * ripped up and regrown, and at last refined entry by entry. */
 #ifndef WEFT_ROUTING_ENGINES_BALANCE_H
 #define WEFT_ROUTING_ENGINES_BALANCE_H
 
@@ -13,7 +13,8 @@ struct balance_outcome {
 
 struct balance_job {
     struct search_rules rules;
-    bool shortest; /* never takes a longer way round a busy channel */
+    const weft_traffic *traffic; /* NULL for uniform */
+    bool shortest;               /* never takes a longer way round a busy channel */
     /** Writes an address's final tree to the table. NULL writes ports alone. */
     weft_status (*store)(dense_table *table, search_graph *graph, uint32_t address,
                          weft_error *error);

@@ -9,7 +9,30 @@
 #include "base/search.h"
 #include "routing/engines/engine.h"
 
-/* Each of a slot's parents sees one in so many of its destinations. */
+/* An island is local if it has fewer than half as many links to hosts as the largest. */
+static weft_status find_local_routers(struct tree_routing *tree, pool *memory, weft_error *error)
+{
+    const weft_network *network = tree->table->network;
+    uint32_t *islands = pool_new(memory, uint32_t, network->vertex_count);
+    uint32_t *links = pool_new(memory, uint32_t, network->vertex_count), most = 0;
+    tree->is_local = pool_new(memory, bool, network->vertex_count);
+    if (memory->failed)
+        return weft_out_of_memory(error);
+    tree_levels_pods(network, &tree->levels, tree->levels.height, islands);
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        const struct channel *channel = &network->channels[c];
+        if (!tree->levels.of[channel->from] || tree->levels.of[channel->to])
+            continue;
+        links[islands[channel->from]]++;
+        most = MAX(most, links[islands[channel->from]]);
+    }
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        tree->is_local[v] = tree->levels.of[v] && links[islands[v]] < most - most / 2;
+    return WEFT_OK;
+}
+
+/* Each of a slot's parents sees one in so many of its destinations. A host sends few to a local
+ * router, so that takes no digit from the others. */
 static void find_divisors(const struct tree_routing *tree, uint32_t lowest_level,
                           uint32_t *divisors, uint32_t *seen_from)
 {
@@ -28,10 +51,10 @@ static void find_divisors(const struct tree_routing *tree, uint32_t lowest_level
                 uint32_t to = graph->links[i].to;
                 if (tree->levels.of[table->slots[to].vertex] > level && seen_from[to] != slot + 1) {
                     seen_from[to] = slot + 1;
-                    parents++;
+                    parents += level || !tree->is_local[table->slots[to].vertex];
                 }
             }
-            uint32_t above = MIN(divisors[slot] * parents, table->network->address_count);
+            uint32_t above = MIN(divisors[slot] * MAX(parents, 1), table->network->address_count);
             for (uint32_t i = graph->first_link[slot]; i < graph->first_link[slot + 1]; i++) {
                 uint32_t to = graph->links[i].to;
                 if (seen_from[to] == slot + 1)
@@ -41,9 +64,12 @@ static void find_divisors(const struct tree_routing *tree, uint32_t lowest_level
     }
 }
 
-/* The first channel on which the address can arrive, and whether any other comes from elsewhere. */
-static uint32_t last_channel(const weft_network *network, const struct address *to, bool *elsewhere)
+/* The first channel on which the address can arrive, if possible not from a local router; and
+ * whether any other comes from elsewhere. */
+static uint32_t last_channel(const struct tree_routing *tree, const struct address *to,
+                             bool *elsewhere)
 {
+    const weft_network *network = tree->table->network;
     uint32_t first = WEFT_NONE;
     *elsewhere = false;
     for (uint32_t i = network->in_first[to->vertex]; i < network->in_first[to->vertex + 1]; i++) {
@@ -51,7 +77,10 @@ static uint32_t last_channel(const weft_network *network, const struct address *
         if (!delivers(&network->channels[c], to))
             continue;
         first = first == WEFT_NONE ? c : first;
-        *elsewhere |= network->channels[c].from != network->channels[first].from;
+        uint32_t from = network->channels[c].from, first_from = network->channels[first].from;
+        *elsewhere |= from != first_from;
+        if (tree->is_local[first_from] && !tree->is_local[from] && is_router(network, from))
+            first = c;
     }
     return first;
 }
@@ -71,7 +100,7 @@ static uint32_t list_targets(struct tree_routing *tree)
         const struct address *to = &network->addresses[a];
         bool elsewhere = false;
         uint32_t c =
-            is_router(network, to->vertex) ? WEFT_NONE : last_channel(network, to, &elsewhere);
+            is_router(network, to->vertex) ? WEFT_NONE : last_channel(tree, to, &elsewhere);
         uint32_t anchor = c == WEFT_NONE ? to->vertex : network->channels[c].from;
         bool shares = !elsewhere && is_router(network, anchor);
         if (!to->failed)
@@ -201,6 +230,7 @@ static weft_status fill_table(struct tree_routing *tree, pool *memory, weft_erro
         return weft_out_of_memory(error);
     TRY(order_tree(table->network, &tree->levels, ranks, error));
     TRY(tree_graph_create(table, ranks, memory, &tree->graph, error));
+    TRY(find_local_routers(tree, memory, error));
     TRY(line_up_targets(tree, memory, error));
     find_divisors(tree, 0, tree->divisors, seen_from);
     find_divisors(tree, 1, tree->port_divisors, seen_from);
@@ -215,7 +245,7 @@ static weft_status route_fat_tree(const weft_network *network, const weft_route_
                                   weft_table **table, weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    struct tree_routing tree = {.context = options->context};
+    struct tree_routing tree = {.context = options->context, .traffic = options->traffic};
     if (!network_is_two_way(network))
         return weft_fail(error, WEFT_INFEASIBLE, "one-way links make it no fat-tree");
     TRY(tree_levels_find(network, &scratch, &tree.levels, error));

@@ -16,7 +16,11 @@ struct tree_routing {
     weft_table *result;
     dense_table *table; /* of the result */
     const weft_context *context;
+    const weft_traffic *traffic; /* NULL for uniform */
     struct tree_levels levels;
+    /* By vertex: a router whose island serves few of the hosts, such as a switch inside a server.
+     */
+    bool *is_local;
     struct tree_graph graph;
     /* The targets of group g, from first_target[g], are entered from the same slots. */
     struct tree_target *targets;

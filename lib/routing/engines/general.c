@@ -5,38 +5,12 @@
  * first router fixes the VC, so InfiniBand can express the result. */
 #include "base/context.h"
 #include "base/error.h"
-#include "routing/engines/adjacency_order.h"
 #include "routing/engines/balance.h"
 #include "routing/engines/engine.h"
+#include "routing/engines/orders.h"
 
 /* How far above the mean the busiest channel must be for a second try to be worth its time. */
 static const double uneven = 1.5;
-
-struct up_down_orders {
-    adjacency_order routers;
-    struct random random;
-    uint32_t *candidates; /* for the root */
-};
-
-static void add_order(struct up_down_orders *o, uint16_t order, uint16_t *down, uint16_t *roots)
-{
-    const weft_network *network = o->routers.network;
-    const uint32_t *ranks = o->routers.ranks;
-    adjacency_order_restart(&o->routers);
-    uint32_t *candidates = o->candidates;
-    random_shuffle(&o->random, candidates, network->vertex_count, network->vertex_count);
-    for (uint32_t i = 0; i < network->vertex_count; i++) {
-        if (is_router(network, candidates[i]) && ranks[candidates[i]] == WEFT_NONE) {
-            roots[candidates[i]] |= order;
-            adjacency_order_grow(&o->routers, candidates[i]);
-        }
-    }
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        const struct channel *channel = &network->channels[c];
-        if (joins_routers(network, c) && ranks[channel->to] > ranks[channel->from])
-            down[c] |= order;
-    }
-}
 
 /* Packets start on VC 0 and the router moves them to the first VC that allows their route. One that
  * passes through on VC 0 is left alone, since VC 0 then allows this router's route too. */
@@ -56,39 +30,27 @@ static weft_status store_tree(dense_table *table, search_graph *graph, uint32_t 
 }
 
 static weft_status route_in_orders(const weft_network *network, const weft_route_options *options,
-                                   bool at_random, struct balance_outcome *outcome,
+                                   unsigned attempt, struct balance_outcome *outcome,
                                    weft_table **table, weft_error *error)
 {
-    uint32_t vertices = network->vertex_count;
-    unsigned orders = CLAMP(options->vcs, 1, MAX_ORDERS);
     g_auto(pool) scratch = {0};
-    struct up_down_orders o = {
-        .routers = adjacency_order_create(network, &scratch),
-        .random = random_stream(context_seed(options->context), at_random),
-        .candidates = pool_new(&scratch, uint32_t, vertices),
-    };
-    o.routers.random = at_random ? &o.random : NULL;
-    uint16_t *down = pool_new(&scratch, uint16_t, network->channel_count);
-    uint16_t *roots = pool_new(&scratch, uint16_t, vertices);
-    g_autofree uint32_t *first_ranks = g_try_new(uint32_t, vertices + 1);
-    if (scratch.failed || !first_ranks)
-        return weft_out_of_memory(error);
-    for (uint32_t v = 0; v < vertices; v++)
-        o.candidates[v] = v;
-    add_order(&o, 1, down, roots);
-    memcpy(first_ranks, o.routers.ranks, vertices * sizeof *first_ranks);
-    for (unsigned i = 1; i < orders; i++)
-        add_order(&o, 1U << i, down, roots);
-    struct balance_job job = {{.order_count = orders, .down = down, .roots = roots},
-                              .store = store_tree,
-                              .outcome = outcome};
+    struct router_orders orders = {CLAMP(options->vcs, 1, MAX_ORDERS)};
+    TRY(choose_orders(network, random_stream(context_seed(options->context), attempt),
+                      options->context, &scratch, &orders, error));
+    struct balance_job job = {
+        {.order_count = orders.count, .down = orders.down, .roots = orders.roots},
+        options->traffic,
+        .store = store_tree,
+        .outcome = outcome};
     TRY(balance_routes(network, &job, options->context, table, error));
-    (*table)->ranks = g_steal_pointer(&first_ranks);
+    (*table)->ranks = g_try_new(uint32_t, network->vertex_count + 1);
+    if (!(*table)->ranks)
+        return weft_out_of_memory(error);
+    memcpy((*table)->ranks, orders.first_ranks, network->vertex_count * sizeof(uint32_t));
     return WEFT_OK;
 }
 
-/* Each way of breaking ties is clearly better on some networks, so a small one that comes out
- * uneven tries both. */
+/* Short routes are not always even ones, so a small network that comes out uneven tries again. */
 static weft_status route_general(const weft_network *network, const weft_route_options *options,
                                  weft_table **table, weft_error *error)
 {
@@ -97,10 +59,10 @@ static weft_status route_general(const weft_network *network, const weft_route_o
             return route_one_way(network, options, table, error);
     }
     struct balance_outcome first, second;
-    TRY(route_in_orders(network, options, false, &first, table, error));
+    TRY(route_in_orders(network, options, 0, &first, table, error));
     if (first.has_work_to_spare && first.worst_load > uneven * first.fair_load) {
         g_autoptr(weft_table) other = NULL;
-        TRY(route_in_orders(network, options, true, &second, &other, error));
+        TRY(route_in_orders(network, options, 1, &second, &other, error));
         if (second.worst_load < first.worst_load) {
             weft_table_destroy(*table);
             *table = g_steal_pointer(&other);

@@ -67,7 +67,8 @@ static weft_status route_by_phases(const weft_network *network, const weft_route
         return weft_out_of_memory(error);
     unsigned vcs = MIN(options->vcs, MAX_PHASES / PHASES_IN_A_VC);
     TRY(plan_phases(network, context_seed(options->context), &vcs, phases, error));
-    struct balance_job job = {{vcs * PHASES_IN_A_VC, phases}, .store = store_phases};
+    struct balance_job job = {
+        {vcs * PHASES_IN_A_VC, phases}, options->traffic, .store = store_phases};
     TRY(balance_routes(network, &job, options->context, table, error));
     (*table)->reason = g_strdup_printf(
         "balances routes that lead toward a root, then away from it%s",
@@ -78,7 +79,7 @@ static weft_status route_by_phases(const weft_network *network, const weft_route
 weft_status route_one_way(const weft_network *network, const weft_route_options *options,
                           weft_table **table, weft_error *error)
 {
-    struct balance_job job = {.shortest = true};
+    struct balance_job job = {.traffic = options->traffic, .shortest = true};
     TRY(balance_routes(network, &job, options->context, table, error));
     weft_status status =
         assign_vcs(table, CLAMP(options->vcs, 1, MAX_VCS), options->context, error);

@@ -1,36 +1,57 @@
 /* Evening out an imperfect fat-tree. The aim is the least sum of a high power of each channel's
  * strain, its load over its bandwidth. Only flows that cross a channel above the floor are moved,
- * so the digit pattern survives wherever the tree is whole.
+ * so the digit pattern survives wherever the tree is whole. Uniform loads say nothing of which
+ * pairs share a channel, so a move also pays for the flows that it adds to any one shift.
  *
  * The endpoints' own addresses are evened out first. Then those of the ports of hosts with
- * several are, under traffic that hosts spread over all their ports. */
+ * several are, under traffic that hosts spread over all their ports. Each stage takes a matrix
+ * first, if there is one, and then the pairs that it leaves out. */
 #include "base/context.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "routing/dense/forest.h"
+#include "routing/engines/demands.h"
 #include "routing/engines/fat_tree.h"
+#include "routing/engines/shift_counts.h"
 
 #include <math.h>
 
 enum {
     MOST_ROUNDS = 12,
+    MOST_ROUNDS_FOR_MATRIX = 1000, /* large flows find their places by long chains of moves */
     MOST_LEVELS = 40,
+    POWER = 16, /* of penalty() */
 };
 
-/* Entries that the rounds may look at in all. */
-static const double most_work = 1.5e9;
+/* Entries that the rounds may look at in all, and counts of shifts after which no round starts. */
+static const double most_work = 1.5e9, most_shift_work = 4e8;
+
+/* Rounds for a matrix go beyond the usual number only within this many entries. */
+static const double most_further_work = 5e7;
+
+/* A matrix is first evened out with each level's strain counting this much of that below it. Flows
+ * that share no link of a leaf can often be separated higher up, without disturbing that. */
+static const double upper_discount = 0.75;
+
+/* The second keeps the discounted levels from deciding what are ties lower down. */
+static const double tie = 1 + 1e-9, near_tie = 1.2;
 
 struct tree_relief {
     struct tree_routing *tree;
     forest_map map;
     tree_paths paths;
-    double *loads;  /* by channel */
-    double *scales; /* by channel: strain for each pair, where 1 is the floor */
+    struct demands demands;
+    bool by_matrix;      /* the loads are of the demands; otherwise of uniform traffic */
+    bool *listed;        /* by slot: a listed demand passes it */
+    shift_counts shifts; /* only for uniform traffic, in the first stage */
+    double *loads;       /* by channel */
+    double *scales;      /* by channel: strain for each pair, where 1 is the floor */
     struct port_step *steps;
     bool all_ports; /* the second stage */
     double *flows;
-    bool *strained; /* by slot: its route crosses a channel above the floor */
+    bool *strained; /* by slot: its route crosses a channel that needs relief */
     struct random random;
+    double tolerance; /* a move may raise the cost of its flow by this factor */
     size_t moves;
 };
 
@@ -107,6 +128,11 @@ static bool is_strained(const struct tree_relief *r, uint32_t channel)
     return strain(r, channel, 0) > 1 + 1e-9;
 }
 
+static bool needs_relief(const struct tree_relief *r, uint32_t channel)
+{
+    return is_strained(r, channel) || (r->shifts.rows && r->shifts.rows[channel].crowded);
+}
+
 static double penalty(double x)
 {
     x *= x;
@@ -120,34 +146,68 @@ static bool has_way(const struct tree_relief *r, uint32_t slot)
     return r->paths.nodes[slot].way_count;
 }
 
-static void add_flow(struct tree_relief *r, uint32_t slot, double flow)
+static void add_to_shifts(struct tree_relief *r, uint32_t slot, int change)
 {
+    for (; r->shifts.rows && has_way(r, slot); slot = r->steps[slot].next)
+        shift_counts_add(&r->shifts, r->steps[slot].channel, change);
+}
+
+/* Puts what passes a slot on its route, or for a `change` of -1 takes it off. */
+static void add_flow(struct tree_relief *r, uint32_t slot, int change)
+{
+    double flow = change * r->flows[slot];
+    add_to_shifts(r, slot, change);
     for (; has_way(r, slot); slot = r->steps[slot].next)
         r->loads[r->steps[slot].channel] += flow;
 }
 
-static double cost_of_way(const struct tree_relief *r, struct port_step step, double flow)
+/* The shifts are dearer to look at, so that stops once the cost reaches `enough`. */
+static double cost_of_way(struct tree_relief *r, struct port_step first, double flow, double enough)
 {
-    for (double cost = 0;; step = r->steps[step.next]) {
+    double cost = 0;
+    for (struct port_step step = first;; step = r->steps[step.next]) {
         cost += penalty(strain(r, step.channel, flow)) - penalty(strain(r, step.channel, 0));
         if (!has_way(r, step.next))
-            return cost;
+            break;
     }
+    for (struct port_step step = first; r->shifts.rows && cost < enough;
+         step = r->steps[step.next]) {
+        cost += POWER * r->scales[step.channel] * shift_counts_price(&r->shifts, step.channel);
+        if (!has_way(r, step.next))
+            break;
+    }
+    return cost;
+}
+
+/* Of the many flows on a channel, few are in its crowded shifts. */
+static bool has_cause_to_move(struct tree_relief *r, uint32_t address, uint32_t slot)
+{
+    if (!r->shifts.rows)
+        return true;
+    shift_counts_hold(&r->shifts, slot, address);
+    for (; has_way(r, slot); slot = r->steps[slot].next) {
+        uint32_t channel = r->steps[slot].channel;
+        if (is_strained(r, channel) || shift_counts_are_crowded(&r->shifts, channel))
+            return true;
+    }
+    return false;
 }
 
 /* A move that gains nothing is made too, since it can clear the way for one that does. A slot
  * that nothing passes is pointed at its best way for the same reason. */
 static void choose_way(struct tree_relief *r, uint32_t address, uint32_t slot)
 {
+    if (!has_cause_to_move(r, address, slot))
+        return;
     const struct tree_node *node = &r->paths.nodes[slot];
-    double flow = MAX(r->flows[slot], 1);
-    add_flow(r, slot, -r->flows[slot]);
+    double flow = r->flows[slot] > 0 ? r->flows[slot] : r->by_matrix ? r->demands.heaviest : 1;
+    add_flow(r, slot, -1);
     uint32_t present = r->steps[slot].channel, start = random_below(&r->random, node->way_count);
-    double least = cost_of_way(r, r->steps[slot], flow) * (1 + 1e-9);
+    double least = cost_of_way(r, r->steps[slot], flow, INFINITY) * r->tolerance;
     for (uint32_t i = 0; i < node->way_count; i++) {
         unsigned port = r->paths.ways[node->first_way + (start + i) % node->way_count];
         struct port_step step = forest_step(&r->map, slot, port);
-        double cost = step.channel == present ? least : cost_of_way(r, step, flow);
+        double cost = step.channel == present ? least : cost_of_way(r, step, flow, least);
         if (cost < least) {
             least = cost;
             r->steps[slot] = step;
@@ -155,7 +215,7 @@ static void choose_way(struct tree_relief *r, uint32_t address, uint32_t slot)
             r->moves++;
         }
     }
-    add_flow(r, slot, r->flows[slot]);
+    add_flow(r, slot, 1);
 }
 
 static void spread_from_host(struct tree_relief *r, uint32_t slot)
@@ -169,23 +229,76 @@ static void spread_from_host(struct tree_relief *r, uint32_t slot)
 
 enum visit {
     COUNT_LOADS,
+    COUNT_SHIFTS,
     MOVE_FLOWS,
 };
+
+/* Reads the address's entries, and starts its flows. `own` is the destination's slot. */
+static void read_routes(struct tree_relief *r, uint32_t address, uint32_t own)
+{
+    const tree_paths *paths = &r->paths;
+    const dense_table *table = r->tree->table;
+    for (uint32_t k = 0; k < paths->order_count; k++) {
+        uint32_t slot = paths->order[k];
+        r->flows[slot] = r->map.supply[slot] * (r->by_matrix ? r->demands.each_pair : 1);
+        r->listed[slot] = false;
+        r->strained[slot] = false;
+        if (r->shifts.rows)
+            shift_counts_restart(&r->shifts, slot);
+        if (!has_way(r, slot) || slot == own)
+            continue;
+        struct port_step step = forest_step(&r->map, slot, dense_entry(table, address, slot));
+        r->steps[slot] = step;
+        r->strained[slot] = r->strained[step.next] || needs_relief(r, step.channel);
+    }
+}
+
+/* Starts the listed flows. Returns whether any of them needs relief. */
+static bool read_demands(struct tree_relief *r, uint32_t address)
+{
+    uint32_t vertex = r->tree->table->network->addresses[address].vertex;
+    bool strained = false;
+    FOR_EACH_ADJACENT (demand, &r->demands.listed, vertex) {
+        uint32_t slot = demand->slot;
+        if (!has_way(r, slot))
+            continue;
+        r->flows[slot] += r->by_matrix ? demand->pairs : 0;
+        strained |= r->strained[slot];
+        for (; has_way(r, slot) && !r->listed[slot]; slot = r->steps[slot].next)
+            r->listed[slot] = true;
+    }
+    return strained;
+}
+
+/* Points the slots that carry nothing at their best ways, so that a flow which moves gets the best
+ * of whole routes. */
+static void prepare_idle_slots(struct tree_relief *r, uint32_t address, uint32_t own)
+{
+    for (uint32_t k = 0; k < r->paths.order_count; k++) {
+        uint32_t slot = r->paths.order[k];
+        if (!r->listed[slot] && !r->map.supply[slot] && slot != own &&
+            r->paths.nodes[slot].way_count > 1)
+            choose_way(r, address, slot);
+    }
+}
+
+static bool may_move(const struct tree_relief *r, uint32_t slot)
+{
+    bool is_free = r->by_matrix ? r->flows[slot] > 0 : !r->listed[slot];
+    return r->strained[slot] && r->paths.nodes[slot].way_count > 1 && is_free;
+}
 
 static void visit_address(struct tree_relief *r, uint32_t address, enum visit visit)
 {
     const tree_paths *paths = &r->paths;
     const dense_table *table = r->tree->table;
     uint32_t own = table->slot_of[table->network->addresses[address].vertex];
-    for (uint32_t k = 0; k < paths->order_count; k++) {
-        uint32_t slot = paths->order[k];
-        r->flows[slot] = r->map.supply[slot];
-        r->strained[slot] = false;
-        if (!has_way(r, slot) || slot == own)
-            continue;
-        struct port_step step = forest_step(&r->map, slot, dense_entry(table, address, slot));
-        r->steps[slot] = step;
-        r->strained[slot] = is_strained(r, step.channel) || r->strained[step.next];
+    read_routes(r, address, own);
+    bool listed_is_strained = read_demands(r, address);
+    if (visit == MOVE_FLOWS && r->by_matrix && demands_leave_pairs_out(&r->demands)) {
+        if (!listed_is_strained)
+            return;
+        prepare_idle_slots(r, address, own);
     }
     for (uint32_t k = paths->order_count; k-- > 0 && has_way(r, paths->order[k]);) {
         uint32_t slot = paths->order[k];
@@ -195,11 +308,17 @@ static void visit_address(struct tree_relief *r, uint32_t address, enum visit vi
             spread_from_host(r, slot);
             continue;
         }
-        if (visit == COUNT_LOADS)
+        if (visit == COUNT_LOADS) {
             r->loads[r->steps[slot].channel] += r->flows[slot];
-        else if (r->strained[slot] && paths->nodes[slot].way_count > 1)
+        } else if (visit == COUNT_SHIFTS) {
+            shift_counts_hold(&r->shifts, slot, address);
+            shift_counts_add(&r->shifts, r->steps[slot].channel, 1);
+        } else if (may_move(r, slot)) {
             choose_way(r, address, slot);
+        }
         r->flows[r->steps[slot].next] += r->flows[slot];
+        if (r->shifts.rows)
+            shift_counts_pass_on(&r->shifts, slot, r->steps[slot].next);
     }
 }
 
@@ -235,7 +354,7 @@ static void visit_group(struct tree_relief *r, uint32_t group, enum visit visit)
 static bool has_strain(const struct tree_relief *r)
 {
     for (uint32_t c = 0; c < r->tree->table->network->channel_count; c++) {
-        if (is_strained(r, c))
+        if (needs_relief(r, c))
             return true;
     }
     return false;
@@ -269,36 +388,107 @@ static weft_status run_rounds(struct tree_relief *r, uint32_t addresses, weft_er
 {
     double work = (double)addresses * r->tree->table->slot_count;
     unsigned rounds = (unsigned)CLAMP(most_work / work, 1, MOST_ROUNDS);
+    if (r->by_matrix)
+        rounds = (unsigned)CLAMP(most_further_work / work, rounds, MOST_ROUNDS_FOR_MATRIX);
     r->moves = 1;
     for (unsigned round = 0; round < rounds && r->moves && has_strain(r); round++) {
         r->moves = 0;
         TRY(visit_all(r, MOVE_FLOWS, round, rounds, error));
+        if (r->shifts.work > most_shift_work)
+            break;
     }
     return WEFT_OK;
 }
 
-static weft_status run_stages(struct tree_relief *r, pool *scratch, weft_error *error)
+static weft_status count_loads(struct tree_relief *r, weft_error *error)
+{
+    memset(r->loads, 0, r->tree->table->network->channel_count * sizeof *r->loads);
+    TRY(visit_all(r, COUNT_LOADS, 0, 1, error));
+    set_floor(r, find_floor(r->tree, r->loads));
+    return WEFT_OK;
+}
+
+static void scale_by_level(struct tree_relief *r, double factor)
+{
+    const weft_network *network = r->tree->table->network;
+    const uint32_t *levels = r->tree->levels.of;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        uint32_t level = MIN(levels[network->channels[c].from], levels[network->channels[c].to]);
+        r->scales[c] *= pow(factor, MAX(level, 1) - 1);
+    }
+}
+
+/* Afterwards, `*is_done` says that the matrix leaves no pairs out. */
+static weft_status relieve_matrix(struct tree_relief *r, uint32_t addresses, bool *is_done,
+                                  weft_error *error)
+{
+    *is_done = r->tree->traffic && !demands_leave_pairs_out(&r->demands);
+    if (!r->tree->traffic)
+        return WEFT_OK;
+    r->by_matrix = true;
+    TRY(count_loads(r, error));
+    scale_by_level(r, upper_discount);
+    r->tolerance = near_tie;
+    TRY(run_rounds(r, addresses, error));
+    scale_by_level(r, 1 / upper_discount);
+    r->tolerance = tie;
+    TRY(run_rounds(r, addresses, error));
+    r->by_matrix = false;
+    return WEFT_OK;
+}
+
+static weft_status relieve_own_addresses(struct tree_relief *r, double lowest, weft_error *error)
+{
+    uint32_t addresses = r->tree->table->network->endpoint_limit;
+    bool is_done;
+    TRY(relieve_matrix(r, addresses, &is_done, error));
+    if (is_done)
+        return WEFT_OK;
+    if (r->tree->traffic)
+        TRY(count_loads(r, error));
+    set_floor(r, lowest);
+    g_auto(pool) scratch = {0};
+    if (has_strain(r))
+        TRY(shift_counts_create(&r->map, lowest, &scratch, &r->shifts, error));
+    if (r->shifts.rows)
+        TRY(visit_all(r, COUNT_SHIFTS, 0, 1, error));
+    TRY(run_rounds(r, addresses, error));
+    r->shifts = (shift_counts){0};
+    return WEFT_OK;
+}
+
+static weft_status relieve_ports(struct tree_relief *r, uint32_t ports, bool *changes,
+                                 weft_error *error)
+{
+    bool is_done;
+    r->all_ports = true;
+    TRY(relieve_matrix(r, ports, &is_done, error));
+    if (is_done)
+        return WEFT_OK;
+    TRY(count_loads(r, error));
+    *changes |= has_strain(r);
+    return run_rounds(r, ports, error);
+}
+
+static weft_status run_stages(struct tree_relief *r, double lowest, pool *scratch,
+                              weft_error *error)
 {
     const struct tree_routing *tree = r->tree;
     const weft_network *network = tree->table->network;
     uint32_t ports = 0;
     for (uint32_t a = network->endpoint_limit; a < network->address_count; a++)
         ports += is_further_port(network, a);
-    bool changes = has_strain(r);
+    set_floor(r, lowest);
+    bool changes = tree->traffic || has_strain(r);
     if (!changes && !ports)
         return WEFT_OK;
     TRY(forest_map_create(&tree->table->function, &tree->table->function.sources, &r->map, scratch,
                           error));
     TRY(tree_paths_prepare(&r->paths, &tree->graph, error));
-    TRY(run_rounds(r, network->endpoint_limit, error));
-    if (ports) {
-        r->all_ports = true;
-        memset(r->loads, 0, network->channel_count * sizeof *r->loads);
-        TRY(visit_all(r, COUNT_LOADS, 0, 1, error));
-        set_floor(r, find_floor(tree, r->loads));
-        changes |= has_strain(r);
-        TRY(run_rounds(r, ports, error));
-    }
+    TRY(demands_find(tree->table, tree->traffic, scratch, &r->demands, error));
+    TRY(relieve_own_addresses(r, lowest, error));
+    if (ports)
+        TRY(relieve_ports(r, ports, &changes, error));
     return changes ? table_check(tree->result, tree->context, error) : WEFT_OK;
 }
 
@@ -312,18 +502,19 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
     g_auto(pool) scratch = {0};
     struct tree_relief r = {
         .tree = tree,
+        .tolerance = tie,
         .random = {context_seed(tree->context)},
         .loads = pool_copy(&scratch, tree->result->proof.verdict.loads, network->channel_count,
                            sizeof(double)),
         .scales = pool_new(&scratch, double, network->channel_count),
         .steps = pool_new(&scratch, struct port_step, tree->table->slot_count),
         .flows = pool_new(&scratch, double, tree->table->slot_count),
+        .listed = pool_new(&scratch, bool, tree->table->slot_count),
         .strained = pool_new(&scratch, bool, tree->table->slot_count),
     };
     if (scratch.failed)
         return weft_out_of_memory(error);
-    set_floor(&r, lowest);
-    weft_status status = run_stages(&r, &scratch, error);
+    weft_status status = run_stages(&r, lowest, &scratch, error);
     pool_clear(&r.paths.memory);
     return status;
 }

@@ -214,3 +214,89 @@ void search_tree(search_graph *graph, uint32_t address)
         grow(graph, to, all, all);
     while (pin_stranded(graph));
 }
+
+void search_record(const search_graph *graph, uint32_t *arcs)
+{
+    for (uint32_t i = 0; i < graph->order_count; i++) {
+        uint32_t via = graph->nodes[graph->order[i]].via;
+        if (via != WEFT_NONE)
+            *arcs++ = via;
+    }
+    *arcs = WEFT_NONE;
+}
+
+/* Works out a node's orders from those of the next. Returns whether they changed. */
+static inline bool inherit_orders(search_graph *graph, const struct search_arc *arc)
+{
+    struct search_node *node = &graph->nodes[arc->from];
+    uint16_t legal = search_allows(graph, arc),
+             all_down = graph->nodes[arc->to].all_down & arc->down;
+    bool changed = legal != node->legal || all_down != node->all_down;
+    node->legal = legal;
+    node->all_down = all_down;
+    return changed;
+}
+
+void search_restore(search_graph *graph, uint32_t address, const uint32_t *arcs)
+{
+    for (uint32_t n = 0; n < graph->node_count; n++)
+        graph->nodes[n] = (struct search_node){INFINITY, WEFT_NONE, WEFT_NONE};
+    plant_destination(graph, &graph->table->network->addresses[address],
+                      (1U << graph->rules.order_count) - 1);
+    uint32_t count = graph->frontier_count;
+    memcpy(graph->order, graph->frontier, count * sizeof *graph->order);
+    for (; *arcs != WEFT_NONE; arcs++) {
+        const struct search_arc *arc = &graph->arcs[*arcs];
+        graph->nodes[arc->from].via = *arcs;
+        inherit_orders(graph, arc);
+        graph->order[count++] = arc->from;
+    }
+    graph->order_count = count;
+    graph->frontier_count = 0;
+}
+
+/* Sets the arc, and passes its orders up the tree for as far as they change anything. Stops at the
+ * first node that is left with none. */
+static bool pass_on_orders(search_graph *graph, uint32_t via)
+{
+    uint32_t *waiting = graph->frontier, count = 0;
+    graph->nodes[graph->arcs[via].from].via = via;
+    for (waiting[count++] = via; count;) {
+        const struct search_arc *arc = &graph->arcs[waiting[--count]];
+        if (!inherit_orders(graph, arc))
+            continue;
+        if (!graph->nodes[arc->from].legal)
+            return false;
+        for (uint32_t a = graph->first_arc[arc->from]; a < graph->first_arc[arc->from + 1]; a++) {
+            waiting[count] = a;
+            count += graph->nodes[graph->arcs[a].from].via == a;
+        }
+    }
+    return true;
+}
+
+bool search_redirect(search_graph *graph, uint32_t arc)
+{
+    uint32_t before = graph->nodes[graph->arcs[arc].from].via;
+    if (pass_on_orders(graph, arc))
+        return true;
+    pass_on_orders(graph, before);
+    return false;
+}
+
+void search_reorder(search_graph *graph)
+{
+    uint32_t *old = graph->safe_via, *chain = graph->frontier, count = 0;
+    for (uint32_t k = 0; k < graph->order_count; k++)
+        graph->nodes[old[k] = graph->order[k]].settled = false;
+    for (uint32_t k = 0; k < graph->order_count; k++) {
+        uint32_t length = 0;
+        for (uint32_t node = old[k]; !graph->nodes[node].settled;) {
+            graph->nodes[chain[length++] = node].settled = true;
+            if (graph->nodes[node].via != WEFT_NONE)
+                node = graph->arcs[graph->nodes[node].via].to;
+        }
+        while (length)
+            graph->order[count++] = chain[--length];
+    }
+}

@@ -67,6 +67,26 @@ weft_status search_prepare(search_graph *graph, const dense_table *table, struct
  * attempts that orders may need. */
 void search_tree(search_graph *graph, uint32_t address);
 
+/** Lists the last tree's arcs in its order, and then WEFT_NONE: at most `node_count` + 1 items. */
+void search_record(const search_graph *graph, uint32_t *arcs);
+
+/** Makes a recorded tree the last one again, without its costs. O(nodes). */
+void search_restore(search_graph *graph, uint32_t address, const uint32_t *arcs);
+
+/** The orders that allow a route which takes the arc, and then the last tree. */
+static inline uint16_t search_allows(const search_graph *graph, const struct search_arc *arc)
+{
+    const struct search_node *next = &graph->nodes[arc->to];
+    return (next->all_down & arc->down) | (next->legal & ~arc->down);
+}
+
+/** Makes a node of the last tree leave by this arc, which must close no loop. False, with the tree
+ * unchanged, if some route through the node would be legal in no order. */
+bool search_redirect(search_graph *graph, uint32_t arc);
+
+/** Brings `order` up to date after search_redirect(). O(nodes). */
+void search_reorder(search_graph *graph);
+
 static inline uint32_t node_vertex(const search_graph *graph, uint32_t node)
 {
     return graph->table->slots[node / graph->rules.phase_count].vertex;

@@ -33,7 +33,8 @@ static weft_status try_budget(const weft_table *table, weft_route_options option
     if (status != WEFT_OK || !other->proof.verdict.safe)
         return status == WEFT_INFEASIBLE || status == WEFT_LIMIT ? WEFT_OK : status;
     g_autoptr(weft_loads) loads = NULL;
-    TRY(weft_measure_loads(other, &(weft_load_options){options.context}, &loads, error));
+    TRY(weft_measure_loads(other, &(weft_load_options){options.context, options.traffic}, &loads,
+                           error));
     *gbps = loads->throughput_gbps;
     return WEFT_OK;
 }
@@ -50,7 +51,8 @@ weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, 
     if (!options->advise || !has_faults(table->network) || !may_gain(table))
         return WEFT_OK;
     g_autoptr(weft_loads) loads = NULL;
-    TRY(weft_measure_loads(table, &(weft_load_options){options->context}, &loads, error));
+    TRY(weft_measure_loads(table, &(weft_load_options){options->context, options->traffic}, &loads,
+                           error));
     /* No routing relieves a host's only link. */
     if (highest_load(table->network, loads->load, is_only_link) * loads->throughput_gbps >
         1 / worthwhile_gain)

@@ -41,7 +41,8 @@ static weft_status measure_strain(const weft_table *table, const weft_route_opti
     if (network->counts.endpoints < 2)
         return WEFT_OK;
     g_autoptr(weft_loads) loads = NULL;
-    TRY(weft_measure_loads(table, &(weft_load_options){options->context}, &loads, error));
+    TRY(weft_measure_loads(table, &(weft_load_options){options->context, options->traffic}, &loads,
+                           error));
     *strain = (struct strain){highest_load(network, loads->load, NULL),
                               highest_load(network, loads->load, joins_routers),
                               norm_of(network, loads->load)};
