@@ -11,11 +11,11 @@
 #include "routing/repair/starts.h"
 
 enum {
-    MOST_ROUNDS = 24
+    MOST_ROUNDS = 12
 };
 
 /* Hops that the rounds may look at in all. */
-static const double most_work = 2e8;
+static const double most_work = 4e7;
 
 /* Routes are moved off channels with this share of the highest load, or more. */
 static const double strained = 0.8;
@@ -293,14 +293,16 @@ static weft_status prepare_graph(evening *e, const weft_table *table, const weft
                                  const weft_context *context, weft_error *error)
 {
     bool covers_rest = table->proof.verdict.all_deadlock_free == WEFT_PROVEN;
-    g_autoptr(dependencies) own = NULL, both = NULL;
-    AUTO_VECTOR hop_list cycle = {0};
+    g_autoptr(dependencies) own = NULL, old = NULL;
     TRY(table_dependencies(table, e->vcs, covers_rest, context, &own, error));
-    TRY(table_dependencies(previous, e->vcs, covers_rest, context, &both, error));
-    dependencies_add_all(both, own);
-    TRY(dependencies_find_cycle(both, &cycle, error));
-    return acyclic_prepare(&e->graph, e->network, e->vcs, cycle.count ? own : both, true, context,
-                           error);
+    TRY(table_dependencies(previous, e->vcs, covers_rest, context, &old, error));
+    TRY(acyclic_prepare(&e->graph, e->network, e->vcs, own, true, context, error));
+    for (uint32_t hop = 0; hop < e->network->channel_count * e->vcs; hop++) {
+        for (uint32_t position = 0, next; (next = dependencies_next(old, hop, &position)) != WEFT_NONE;)
+            acyclic_add(&e->graph, (weft_hop){hop / e->vcs, hop % e->vcs},
+                        (weft_hop){next / e->vcs, next % e->vcs}, true);
+    }
+    return WEFT_OK;
 }
 
 weft_status even_out(const weft_table *table, const weft_table *previous,

@@ -50,7 +50,7 @@ weft_status choose_balanced(const weft_table *previous, bool unchanged,
 
 /** A checked copy of a deterministic table with an acyclic proof, in which routes are moved off
  * the busiest channels and onto idle ones. Its dependencies are acyclic together with the table's,
- * and with `previous`'s if those two are. Takes a fixed amount of work at most. */
+ * and with those of `previous` that are. Takes a fixed amount of work at most. */
 weft_status even_out(const weft_table *table, const weft_table *previous,
                      const weft_context *context, weft_table **evened, weft_error *error);
 

@@ -91,7 +91,7 @@ static weft_status try_plan(reroute_job *r, const struct repair_plan *plan, unsi
 }
 
 /* Detours that are acyclic together with all the old routes make for a safe transition, so they are
- * tried first and win a tie. */
+ * tried first. */
 static weft_status try_detours(reroute_job *r, weft_error *error)
 {
     static const char reason[] = "repairs the previous table with detours";
@@ -101,13 +101,8 @@ static weft_status try_detours(reroute_job *r, weft_error *error)
         plan.keeps_guide = true;
         TRY(try_plan(r, &plan, 0, reason, error));
     }
-    g_autoptr(weft_change) change = NULL;
-    if (r->best)
-        TRY(weft_measure_change(r->previous, r->best, r->options.context, &change, error));
-    if (change && change->changed == change->changed_bound)
-        return WEFT_OK;
     plan.keeps_guide = false;
-    return try_plan(r, &plan, r->best ? 0 : MOST_RESTARTS, reason, error);
+    return r->best ? WEFT_OK : try_plan(r, &plan, MOST_RESTARTS, reason, error);
 }
 
 weft_status table_dependencies(const weft_table *table, unsigned vcs, bool covers_rest,
