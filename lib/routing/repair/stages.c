@@ -198,7 +198,9 @@ weft_status plan_stages(stage_planner *p, bool spare_pairs, weft_error *error)
         uint64_t lost = p->now->proof.verdict.unreachable;
         TRY(stuck ? make_stage(p, withdraw_prepare, withdraw_address, error)
                   : make_stage(p, advance_prepare, advance_address, error));
-        if (!p->left || (spare_pairs && p->now->proof.verdict.unreachable > lost))
+        bool too_slow =
+            !stuck && p->changes && p->changes * (MOST_STAGES - p->stage_count) < p->left;
+        if (!p->left || (spare_pairs && (too_slow || p->now->proof.verdict.unreachable > lost)))
             return WEFT_OK;
         if (stuck && (!p->changes || !proof_is_acyclic(&p->now->proof)))
             break;

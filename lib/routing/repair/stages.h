@@ -74,8 +74,9 @@ enum vertex_flag {
     IS_BLAMED = 8,
 };
 
-/** Plans the stages. With `spare_pairs` it gives up as soon as one loses a pair, and leaves `left`
- * above 0. The planner starts with just its first four fields. */
+/** Plans the stages. With `spare_pairs` it gives up, and leaves `left` above 0, as soon as one
+ * loses a pair or the stages would run out at the present rate. The planner starts with just its
+ * first four fields. */
 weft_status plan_stages(stage_planner *planner, bool spare_pairs, weft_error *error);
 
 void stage_planner_clear(stage_planner *planner);
