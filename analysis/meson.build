@@ -68,6 +68,8 @@ library_sources += files(
   'options/traffic.c',
   'overlays/overlays.c',
   'page/diagram.c',
+  'page/groups.c',
+  'page/link_lists.c',
   'page/page.c',
   'page/reproduce.c',
   'page/routes.c',
@@ -132,8 +134,9 @@ library_sources += files(
 # The scripts are joined in this order.
 foreach table, sources : {
   'page_styles': files('page/style.css'),
-  'page_scripts': files('page/routes.js', 'page/viewport.js', 'page/picture.js', 'page/finder.js',
-    'page/diagram.js'),
+  'page_scripts': files('page/network.js', 'page/routes.js', 'page/viewport.js', 'page/picture.js',
+    'page/spotlight.js', 'page/views.js', 'page/picker.js', 'page/finder.js', 'page/closeup.js',
+    'page/inspector.js', 'page/search.js', 'page/diagram.js'),
 }
   library_sources += custom_target(table,
     input: sources,

@@ -143,11 +143,10 @@ static weft_status count_gates(build_job *j, weft_error *error)
 
 static weft_status write_diagram_and_page(build_job *j, weft_error *error)
 {
-    j->drawn = (struct page_subject){
-        j->network,
-        j->call->arguments[0],
-        j->call->report,
-        {.cut = j->figures.bisection, .table = j->table, .groups = j->groups, .plan = j->plan}};
+    j->drawn =
+        (struct page_subject){j->network,      j->call->arguments[0],
+                              j->call->report, {.cut = j->figures.bisection, .table = j->table},
+                              j->groups,       j->plan};
     FILE *stream;
     TRY(add_file(j, "diagram.svg", &stream, error));
     TRY(page_draw(j->call, &j->drawn, error));

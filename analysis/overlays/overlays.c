@@ -1,6 +1,7 @@
 #include "analysis/overlays/overlays.h"
 
 #include "analysis/options/multicast.h"
+#include "analysis/reports/analysis.h"
 #include "base/lookup.h"
 #include "network/network.h"
 #include "report/numbers.h"
@@ -71,20 +72,28 @@ static weft_status show_cut(const struct overlay_input *input, overlay *shown, w
     return WEFT_OK;
 }
 
-/* Hosts' channels are left plain, as in max_load, unless there are no others. */
+weft_status overlay_measure_loads(const weft_request *call, const weft_network *network,
+                                  const weft_table *table, weft_loads **loads, weft_error *error)
+{
+    if (weft_network_counts(network)->endpoints < 2)
+        return WEFT_OK;
+    g_autoptr(weft_traffic) traffic = NULL;
+    TRY(open_given_traffic(call, network, &traffic, error));
+    return weft_measure_loads(table, &(weft_load_options){&call->context, traffic}, loads, error);
+}
+
 static weft_status show_load(const struct overlay_input *input, overlay *shown, weft_error *error)
 {
-    (void)error;
-    const weft_network *network = input->network;
-    const weft_counts *counts = weft_network_counts(network);
-    for (uint32_t c = 0; c < counts->channels; c++) {
-        if (joins_routers(network, c) || !counts->router_channels)
-            shown->values[c] = weft_table_verdict(input->table)->loads[c];
-    }
+    g_autoptr(weft_loads) measured = NULL;
+    if (!input->known->loads)
+        TRY(overlay_measure_loads(input->call, input->network, input->table, &measured, error));
+    const weft_loads *loads = measured ? measured : input->known->loads;
+    for (uint32_t c = 0; loads && c < weft_network_counts(input->network)->channels; c++)
+        shown->values[c] = 100 * loads->use[c];
     shown->graded = true;
-    shown->channel_legend =
-        g_strdup_printf("Pairs routed over each line's busiest channel (engine: %s)",
-                        weft_table_engine(input->table));
+    shown->channel_legend = g_strdup_printf(
+        "Load over bandwidth on each line's busiest channel, in %% of the highest (engine: %s)",
+        weft_table_engine(input->table));
     return WEFT_OK;
 }
 
@@ -215,21 +224,17 @@ static weft_status mark_worms(const weft_multicast *plan, size_t group, overlay 
 static weft_status show_multicast(const struct overlay_input *input, overlay *shown,
                                   weft_error *error)
 {
-    const struct overlay_results *known = input->known;
-    g_autoptr(weft_groups) made = NULL;
-    if (!known->plan)
-        TRY(make_groups(input, &made, error));
-    const weft_groups *groups = made ? made : known->groups;
+    g_autoptr(weft_groups) groups = NULL;
+    TRY(make_groups(input, &groups, error));
     size_t index;
     TRY(choose_group(input->call, groups, &index, error));
     weft_multicast_options options = WEFT_MULTICAST_OPTIONS_INIT;
     options.context = &input->call->context;
     options.scheme = option_text(input->call, "scheme");
     g_autoptr(weft_multicast) plan = NULL;
-    if (!known->plan)
-        TRY(weft_multicast_plan(input->table, groups, &options, &plan, error));
+    TRY(weft_multicast_plan(input->table, groups, &options, &plan, error));
     mark_group(input, groups, index, shown);
-    return mark_worms(plan ? plan : known->plan, index, shown, error);
+    return mark_worms(plan, index, shown, error);
 }
 
 /* Leaves `members` empty where every endpoint is meant. A group's source is one of them. */
@@ -287,7 +292,7 @@ static const struct overlay_kind {
     const char *options[6]; /* those of overlay_options that it reads */
 } kinds[] = {
     {{"cut", "The best bisection found"}, show_cut},
-    {{"load", "Pairs routed over each channel"}, show_load, .needs_routes = true},
+    {{"load", "Each channel's load over its bandwidth"}, show_load, .needs_routes = true},
     {{"route", "One route; by default the source's longest"},
      show_route,
      .needs_routes = true,

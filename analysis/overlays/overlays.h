@@ -3,6 +3,7 @@
 #define WEFT_ANALYSIS_OVERLAYS_OVERLAYS_H
 
 #include "analysis/request/request.h"
+#include "routing/loads.h"
 
 /** Plain values for weft_draw(). Start it as {0}. */
 typedef struct overlay {
@@ -20,10 +21,13 @@ extern const struct option overlay_options[]; /* --show, --source, --to, --group
 struct overlay_results {
     const weft_bisection *cut;
     const weft_table *table;
-    /** Both or neither. The first group is shown, unless --group names another. */
-    const weft_groups *groups;
-    const weft_multicast *plan;
+    const weft_loads *loads;
 };
+
+/** The table's loads under --traffic. It leaves `loads` alone if no endpoint has another to send
+ * to. */
+weft_status overlay_measure_loads(const weft_request *call, const weft_network *network,
+                                  const weft_table *table, weft_loads **loads, weft_error *error);
 
 /** Computes one of the overlays that --show can name. `call` need not take overlay_options. */
 weft_status overlay_named(const weft_request *call, const weft_network *network, const char *name,

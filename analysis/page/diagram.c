@@ -17,27 +17,36 @@ static void append_data(GString *html, const char *class_name, GBytes *bytes)
                            class_name, text);
 }
 
-/* A name from a file need not be UTF-8. */
-static json_t *valid_string(const char *text)
+json_t *page_string(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
 }
 
-/* By line, the highest value of its channels. */
-static json_t *line_values(const struct page_subject *subject, const overlay *shown)
+static json_t *real_list(const double *values, uint32_t count)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count; i++)
+        json_array_append_new(list, json_real(values[i]));
+    return list;
+}
+
+/* Sets the highest value of the channels of each line, and of those inside each shape. */
+static void set_values(json_t *view, const struct page_subject *subject, const overlay *shown)
 {
     const weft_drawing *drawing = subject->drawing;
-    g_autofree double *highest = g_new0(double, drawing->lines + 1);
+    g_autofree double *lines = g_new0(double, drawing->lines + 1);
+    g_autofree double *inner = g_new0(double, drawing->shapes + 1);
     for (uint32_t c = 0; c < weft_network_counts(subject->network)->channels; c++) {
-        uint32_t line = drawing->channel_lines[c];
+        weft_channel channel = weft_network_channel(subject->network, c);
+        uint32_t line = drawing->channel_lines[c], shape = drawing->vertex_shapes[channel.from];
         if (line != WEFT_NONE)
-            highest[line] = fmax(highest[line], shown->values[c]);
+            lines[line] = fmax(lines[line], shown->values[c]);
+        else if (shape != WEFT_NONE && shape == drawing->vertex_shapes[channel.to])
+            inner[shape] = fmax(inner[shape], shown->values[c]);
     }
-    json_t *values = json_array();
-    for (uint32_t line = 0; line < drawing->lines; line++)
-        json_array_append_new(values, json_real(highest[line]));
-    return values;
+    json_object_set_new(view, "lines", real_list(lines, drawing->lines));
+    json_object_set_new(view, "inner", real_list(inner, drawing->shapes));
 }
 
 /* By shape, the highest mark of its vertices; negative if some of them have none. */
@@ -67,12 +76,12 @@ static weft_status add_overlay(const weft_request *call, const struct page_subje
     TRY(overlay_named(call, subject->network, name, &subject->known, &shown, error));
     json_t *legend = json_array();
     for (char **text = shown.vertex_legend; *text; text++)
-        json_array_append_new(legend, valid_string(*text));
-    json_array_append_new(overlays,
-                          json_pack("{ss ss sb so so so so}", "name", name, "title", title,
-                                    "graded", shown.graded, "lines", line_values(subject, &shown),
-                                    "shapes", shape_marks(subject, &shown), "lineLegend",
-                                    valid_string(shown.channel_legend), "shapeLegend", legend));
+        json_array_append_new(legend, page_string(*text));
+    json_t *view = json_pack("{ss ss sb so so so}", "name", name, "title", title, "graded",
+                             shown.graded, "shapes", shape_marks(subject, &shown), "lineLegend",
+                             page_string(shown.channel_legend), "shapeLegend", legend);
+    set_values(view, subject, &shown);
+    json_array_append_new(overlays, view);
     return WEFT_OK;
 }
 
@@ -82,11 +91,8 @@ static weft_status add_overlays(const weft_request *call, const struct page_subj
     const struct overlay_results *known = &subject->known;
     if (known->cut)
         TRY(add_overlay(call, subject, "cut", "Bisection cut", overlays, error));
-    if (known->table)
+    if (known->loads)
         TRY(add_overlay(call, subject, "load", "Channel load", overlays, error));
-    if (known->plan && weft_multicast_get_verdict(known->plan)->safe &&
-        weft_multicast_get_verdict(known->plan)->groups)
-        TRY(add_overlay(call, subject, "multicast", "Multicast tree", overlays, error));
     if (known->table && weft_table_verdict(known->table)->cycle_length)
         TRY(add_overlay(call, subject, "cycle", "Deadlock cycle", overlays, error));
     return WEFT_OK;
@@ -105,8 +111,9 @@ static weft_status append_settings(GString *html, const weft_request *call,
 {
     const weft_counts *counts = weft_network_counts(subject->network);
     g_autoptr(json_t) settings = json_pack(
-        "{s[] so sI sI}", "overlays", "path", path_words(call, subject->argument), "failedChannels",
-        (json_int_t)counts->failed_channels, "failedVertices", (json_int_t)counts->failed_vertices);
+        "{s[] so so sI sI}", "overlays", "groups", page_groups(subject), "path",
+        path_words(call, subject->argument), "failedChannels", (json_int_t)counts->failed_channels,
+        "failedVertices", (json_int_t)counts->failed_vertices);
     TRY(add_overlays(call, subject, json_object_get(settings, "overlays"), error));
     g_autofree char *text = json_dumps(settings, JSON_COMPACT | JSON_REAL_PRECISION(8));
     g_autoptr(GBytes) bytes = text ? deflated(text, strlen(text)) : NULL;
@@ -142,11 +149,12 @@ static void append_picture(GString *html, const char *svg)
     }
     g_string_append(
         html,
+        "<div class=\"pins\"></div>"
         "<div class=\"zoom\" hidden><button data-zoom=\"in\" aria-label=\"Zoom in\">+</button>"
         "<button data-zoom=\"out\" aria-label=\"Zoom out\">−</button>"
         "<button data-zoom=\"fit\">Fit</button></div>\n"
         "<div class=\"picker\" role=\"dialog\" aria-label=\"Choose an endpoint\" hidden>"
-        "<input type=\"search\" aria-label=\"Filter by name\"><div></div></div></div>\n");
+        "<input type=\"search\" aria-label=\"Filter by name\"><p></p><div></div></div></div>\n");
 }
 
 static void append_limit(GString *html, const weft_request *call,
@@ -171,31 +179,63 @@ static void append_limit(GString *html, const weft_request *call,
     html_element(html, "pre class=\"command\"", line);
 }
 
-weft_status append_diagram(GString *html, const weft_request *call,
-                           const struct page_subject *subject, weft_error *error)
+static weft_status append_sidebar(GString *html, const struct page_subject *subject, bool has_names,
+                                  weft_error *error)
 {
-    packed_routes routes = {0};
-    if (subject->known.table)
-        TRY(routes_pack(subject->network, subject->known.table, subject->drawing, &routes, error));
-    g_autoptr(GBytes) bytes = routes.bytes;
-    g_string_append(html, "<div class=\"diagram\"><div class=\"views\" role=\"group\" "
-                          "aria-label=\"Overlay\" hidden></div>\n");
-    append_picture(html, subject->svg);
-    g_string_append(html, "<div class=\"key\"></div><noscript><p class=\"note\">Zooming, overlays "
-                          "and routes need JavaScript.</p></noscript>\n");
-    if (bytes) {
+    g_string_append(html, "<aside>");
+    if (has_names)
         g_string_append(
-            html, "<div class=\"finder\" hidden><div class=\"ends\">"
-                  "<label><i class=\"mark2\"></i>From <input name=\"from\" autocomplete=\"off\" "
-                  "spellcheck=\"false\" placeholder=\"name or number\"></label>"
-                  "<label><i class=\"mark1\"></i>To <input name=\"to\" autocomplete=\"off\" "
-                  "spellcheck=\"false\" placeholder=\"name or number\"></label>"
-                  "<button name=\"swap\">Swap</button><button name=\"clear\">Clear</button></div>"
-                  "<div class=\"route\" aria-live=\"polite\"></div></div>\n");
-        append_data(html, "routes", bytes);
-    }
-    append_limit(html, call, subject, &routes);
-    TRY(append_settings(html, call, subject, error));
+            html, "<div class=\"search\" hidden><input type=\"search\" name=\"search\" "
+                  "autocomplete=\"off\" spellcheck=\"false\" aria-label=\"Find by name\" "
+                  "placeholder=\"Find a host or switch\"><div aria-live=\"polite\"></div></div>\n");
+    else
+        html_element(html, "p class=\"note\"",
+                     "This network is too large for the page to search it or open its folds.");
+    TRY(append_link_lists(html, subject, error));
+    g_string_append(html, "</aside>\n");
+    return WEFT_OK;
+}
+
+static const char finder_markup[] =
+    "<div class=\"finder\" hidden><div class=\"ends\">"
+    "<label><i class=\"mark2\"></i>From <input name=\"from\" autocomplete=\"off\" "
+    "spellcheck=\"false\" placeholder=\"name or number\"></label>"
+    "<label><i class=\"mark1\"></i>To <input name=\"to\" autocomplete=\"off\" "
+    "spellcheck=\"false\" placeholder=\"name or number\"></label>"
+    "<button name=\"swap\">Swap</button><button name=\"clear\">Clear</button></div>"
+    "<div class=\"route\" aria-live=\"polite\"></div></div>\n";
+
+weft_status append_diagram(GString *html, const weft_request *call,
+                           const struct page_subject *given, weft_error *error)
+{
+    struct page_subject subject = *given;
+    const weft_table *table = subject.known.table;
+    g_autoptr(weft_loads) loads = NULL;
+    if (table)
+        TRY(overlay_measure_loads(call, subject.network, table, &loads, error));
+    subject.known.loads = loads;
+    g_autoptr(GBytes) network = NULL;
+    TRY(network_pack(subject.network, subject.drawing, loads, &network, error));
+    packed_routes routes = {0};
+    if (network && table)
+        TRY(routes_pack(subject.network, table, &routes, error));
+    g_autoptr(GBytes) bytes = routes.bytes;
+
+    g_string_append(html, "<div class=\"diagram\"><div class=\"views\" role=\"group\" "
+                          "aria-label=\"Overlay\" hidden></div>\n<div class=\"stage\"><div>");
+    append_picture(html, subject.svg);
+    g_string_append(html, "<div class=\"key\"></div></div>\n");
+    TRY(append_sidebar(html, &subject, network, error));
+    g_string_append(html, "</div><noscript><p class=\"note\">Zooming, searching, overlays and "
+                          "routes need JavaScript.</p></noscript>\n"
+                          "<div class=\"opened\" role=\"region\" aria-label=\"What is opened\" "
+                          "hidden></div>\n");
+    if (network)
+        append_data(html, "network", network);
+    if (bytes)
+        append_data(g_string_append(html, finder_markup), "routes", bytes);
+    append_limit(html, call, &subject, &routes);
+    TRY(append_settings(html, call, &subject, error));
     g_string_append(html, "</div>\n");
     return WEFT_OK;
 }

@@ -1,10 +1,8 @@
 /* Choosing two endpoints, by click or by name, and listing the route between them. */
-/* global element */
+/* global MOST_LISTED, element, matching */
 /* exported Finder */
 
 /** @typedef {{network: string, options: string, dashed: boolean}} PathWords quoted for a shell */
-
-const MOST_LISTED = 200;
 
 /**
  * @param {string} word
@@ -15,59 +13,54 @@ function shellWord(word) {
 }
 
 /**
- * @param {Vertex[]} endpoints
- * @param {string} text
- * @returns {Vertex[]} those that have it in their names
- */
-function matching(endpoints, text) {
-    const part = text.trim().toLowerCase();
-    return endpoints.filter(vertex => vertex.name.toLowerCase().includes(part));
-}
-
-/**
  * @param {Hop[]} hops
  * @returns {HTMLElement} a table with the columns of `weft path`
  */
 function hopTable(hops) {
     const adaptive = hops.some(hop => hop.choices > 1);
     const row = (tag, cells) => element('tr', '', ...cells.slice(0, adaptive ? 6 : 5)
-        .map((cell, column) => element(tag, [0, 2].includes(column) ? 'name' : '', `${cell}`)));
+        .map((cell, column) => element(tag, [0, 2].includes(column) ? '' : 'number', `${cell}`)));
     const body = element('tbody', '');
     for (const {channel: {from, fromPort, to, toPort}, vc, choices} of hops)
         body.append(row('td', [from.name, fromPort, to.name, toPort, vc, choices]));
     const titles = row('th', ['From', 'Port', 'To', 'Port', 'VC', 'Alternatives']);
-    return element('div', 'scroll', element('table', '', element('thead', '', titles), body));
+    return element('div', 'scroll',
+        element('table', 'columns', element('thead', '', titles), body));
 }
 
 class Finder {
     /**
      * @param {HTMLElement} root of the diagram
+     * @param {Network} network
      * @param {Routes} routes
      * @param {PathWords} words
      * @param {function(?Overlay): void} onRoute is given what to highlight
      */
-    constructor(root, routes, words, onRoute) {
-        Object.assign(this, {routes, words, onRoute});
+    constructor(root, network, routes, words, onRoute) {
+        Object.assign(this, {network, routes, words, onRoute});
         const named = name => root.querySelector(`[name=${name}]`);
         /** @type {HTMLInputElement[]} */
         this.inputs = [named('from'), named('to')];
         /** @type {Array<Vertex|undefined>} */
         this.ends = [undefined, undefined];
         this.output = root.querySelector('.route');
-        this.picker = root.querySelector('.picker');
         this.inputs.forEach((input, end) => this.watch(input, end));
         named('swap').onclick = () => this.setEnds(this.ends[1], this.ends[0]);
         named('clear').onclick = () => this.setEnds(undefined, undefined);
-        root.onkeydown = event => {
-            if (event.key === 'Escape')
-                this.picker.hidden = true;
-        };
         root.querySelector('.finder').hidden = false;
-        this.update();
     }
 
     /**
-     * Suggests names while the user types, and takes the text once it names an endpoint.
+     * @param {string} text
+     * @returns {Vertex[]} the endpoints that have it in their names, sorted
+     */
+    candidates(text) {
+        return matching(this.network.sorted().filter(vertex => vertex.endpoint >= 0), text);
+    }
+
+    /**
+     * Suggests names while the user types, and takes the text once it names an endpoint. Enter
+     * takes the first suggestion.
      * @param {HTMLInputElement} input
      * @param {number} end 0 for the source, 1 for the destination
      */
@@ -76,13 +69,19 @@ class Finder {
         list.id = `names-${document.querySelectorAll('datalist').length}`;
         input.after(list);
         input.setAttribute('list', list.id);
-        const suggest = () => list.replaceChildren(...matching(this.routes.endpoints, input.value)
+        const suggest = () => list.replaceChildren(...this.candidates(input.value)
             .slice(0, MOST_LISTED).map(vertex => new Option('', vertex.name)));
         input.onfocus = suggest;
         input.oninput = () => {
             suggest();
             this.ends[end] = this.routes.find(input.value);
             this.update();
+        };
+        input.onkeydown = ({key}) => {
+            const first = key === 'Enter' && input.value.trim() &&
+                (this.ends[end] || this.candidates(input.value)[0]);
+            if (first)
+                this.setEnd(end, first);
         };
     }
 
@@ -98,10 +97,19 @@ class Finder {
         this.update();
     }
 
+    /**
+     * @param {number} end 0 for the source, 1 for the destination
+     * @param {Vertex} vertex
+     */
+    setEnd(end, vertex) {
+        this.ends[end] = vertex;
+        this.inputs[end].value = vertex.name;
+        this.update();
+    }
+
     /** @param {Vertex} vertex It ends the route that is begun, or else begins one. */
     choose(vertex) {
         const [source, destination] = this.ends;
-        this.picker.hidden = true;
         if (source && !destination)
             this.setEnds(source, vertex);
         else
@@ -113,47 +121,12 @@ class Finder {
      * @returns {Vertex[]} the endpoints that it stands for and, for switches, their hosts
      */
     endpointsAt(shape) {
-        const inside = this.routes.endpoints.filter(vertex => vertex.shape === shape);
-        const cabled = ({to}) => !to.isHost && to.shape === shape;
-        return inside.some(vertex => !vertex.isHost) ? inside : this.routes.endpoints.filter(
-            vertex => vertex.shape === shape || (vertex.isHost && vertex.out.some(cabled)));
-    }
-
-    /**
-     * @param {number} shape or -1
-     * @param {{x: number, y: number}} point where it was clicked, in the window
-     */
-    click(shape, point) {
-        const endpoints = shape < 0 ? [] : this.endpointsAt(shape);
-        this.picker.hidden = true;
-        if (endpoints.length === 1)
-            this.choose(endpoints[0]);
-        else if (endpoints.length)
-            this.offer(endpoints, point);
-    }
-
-    /**
-     * @param {Vertex[]} endpoints
-     * @param {{x: number, y: number}} point
-     */
-    offer(endpoints, point) {
-        const picker = this.picker, [filter, list] = picker.children;
-        const button = vertex => Object.assign(element('button', '', vertex.name),
-            {onclick: () => this.choose(vertex)});
-        filter.value = '';
-        filter.placeholder = `Choose among ${endpoints.length} endpoints`;
-        filter.oninput = () => {
-            const found = matching(endpoints, filter.value), more = found.length - MOST_LISTED;
-            list.replaceChildren(...found.slice(0, MOST_LISTED).map(button),
-                more > 0 ? `and ${more} more; type part of a name` : '');
-        };
-        filter.oninput();
-        picker.hidden = false;
-        const frame = picker.parentElement.getBoundingClientRect();
-        const left = Math.min(point.x - frame.left + 12, frame.width - picker.offsetWidth);
-        const below = point.y + 12 + picker.offsetHeight < window.innerHeight;
-        picker.style.left = `${Math.max(left, 0)}px`;
-        picker.style.top = `${point.y - frame.top + (below ? 12 : -12 - picker.offsetHeight)}px`;
+        const inside = this.network.inShapes([shape]), isEndpoint = one => one.endpoint >= 0;
+        if (inside.some(one => !one.isHost && isEndpoint(one)))
+            return inside.filter(isEndpoint);
+        const hosts = inside.filter(one => !one.isHost).flatMap(one => one.out).map(({to}) => to)
+            .filter(one => one.isHost && !one.service);
+        return [...new Set([...inside, ...hosts])].filter(isEndpoint);
     }
 
     /** @returns {string} the command that prints the chosen route */
@@ -168,8 +141,14 @@ class Finder {
     /** @returns {string} what to do next */
     advice() {
         const unknown = this.inputs.find((input, end) => input.value && !this.ends[end]);
-        if (unknown)
-            return `No endpoint has the name or number “${unknown.value}”.`;
+        if (unknown) {
+            const found = this.candidates(unknown.value), text = `“${unknown.value}”`;
+            if (found.length)
+                return `${found.length} endpoints match ${text}. Enter takes ${found[0].name}.`;
+            return matching(this.network.vertices, unknown.value).length ?
+                `Only switches match ${text}, and a route joins endpoints.` :
+                `No endpoint has the name or number ${text}.`;
+        }
         return this.ends.some(Boolean) ? 'Now click or name the other end.' :
             'Click two endpoints, or name them, to see the route between them.';
     }
@@ -209,7 +188,7 @@ class Finder {
      * @returns {Overlay}
      */
     highlight(hops) {
-        const [source, destination] = this.ends, lines = [], shapes = [];
+        const [source, destination] = this.ends, lines = [], inner = [], shapes = [];
         const mark = (vertex, number) => {
             if (vertex && vertex.shape >= 0)
                 shapes[vertex.shape] = number;
@@ -218,13 +197,15 @@ class Finder {
             mark(channel.to, 3);
             if (channel.line >= 0)
                 lines[channel.line] = 1;
+            else if (channel.from.shape >= 0 && channel.from.shape === channel.to.shape)
+                inner[channel.to.shape] = 1;
         }
         mark(destination, 1);
         mark(source, 2);
         const unseen = hops.filter(hop => hop.channel.line < 0).length;
         const aside = unseen ? ` (${unseen} of its ${hops.length} channels are not drawn)` : '';
         return {
-            name: 'route', title: 'Route', graded: false, lines, shapes,
+            name: 'route', title: 'Route', graded: false, lines, inner, shapes,
             lineLegend: hops.length ? `The route${aside}` : '',
             shapeLegend: [destination ? `To ${destination.name}` : '',
                 source ? `From ${source.name}` : '', shapes.includes(3) ? 'On the way' : ''],

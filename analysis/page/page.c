@@ -4,6 +4,7 @@
 #include "analysis/page/reproduce.h"
 #include "analysis/plots/plots.h"
 #include "base/files/capture.h"
+#include "language/language.h"
 #include "report/render/html.h"
 
 #include <string.h>
@@ -71,6 +72,30 @@ static void append_command(GString *html, const weft_request *call, const char *
     html_element(html, "pre class=\"command\"", line);
 }
 
+/* What the `##` lines of the network's description say, if it has any. */
+static weft_status append_structure(GString *html, const weft_network *network, weft_error *error)
+{
+    g_autoptr(weft_family) family = NULL;
+    TRY(language_describe(network, &family, error));
+    if (!family || !*family->summary)
+        return WEFT_OK;
+    html_element(g_string_append(html, "<div class=\"structure\"><p>"), "b", family->summary);
+    html_element(g_string_append_c(html, ' '), "span", family->details);
+    g_string_append(html, "</p>\n");
+    if (family->parameter_count) {
+        html_element(g_string_append(html, "<details><summary>Parameters: "), "span",
+                     language_description(network)->arguments);
+        g_string_append(html, "</summary><table class=\"facts\">\n");
+        for (size_t i = 0; i < family->parameter_count; i++) {
+            html_element(g_string_append(html, "<tr>"), "th", family->parameters[i]->name);
+            html_element(html, "td", family->parameters[i]->help);
+        }
+        g_string_append(html, "</table></details>");
+    }
+    g_string_append(html, "</div>\n");
+    return WEFT_OK;
+}
+
 /* The last section has the commands that reproduce the page. */
 static void finish_page(const weft_request *call, const char *kind, const char *title,
                         GString *body, const GString *links)
@@ -104,6 +129,7 @@ weft_status page_of_network(const weft_request *call, const struct page_subject 
     start_section(html, links, "figures", "Main figures");
     html_cards(html, subject->result);
     start_section(html, links, "diagram", "Diagram");
+    TRY(append_structure(html, subject->network, error));
     TRY(append_diagram(html, call, subject, error));
     start_section(html, links, "plots", "Plots");
     TRY(append_plots(html, call, error));
@@ -136,6 +162,7 @@ weft_status page_add_network(const weft_request *call, const struct page_subject
     start_section(sections, NULL, id, weft_network_name(subject->network));
     if (weft_report_text(subject->result, "error"))
         html_element(sections, "p class=\"warning\"", weft_report_text(subject->result, "error"));
+    TRY(append_structure(sections, subject->network, error));
     if (status == WEFT_OK)
         TRY(append_diagram(sections, call, &drawn, error));
     html_cards(sections, subject->result);

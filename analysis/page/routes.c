@@ -1,9 +1,16 @@
-/* The stream is a sequence of LEB128 numbers, in which a text is its length and its bytes:
+/* A stream is a sequence of LEB128 numbers, in which a text is its length and its bytes. The
+ * network's has:
  *
- *   vertices  their count; then name, kind, endpoint + 1, whether it has failed, shape + 1, and the
- *             port on which packets for it must arrive, or 0 for any
- *   channels  their count; then change in `from`, from_port, change in `to`, to_port, and change
- *             in line
+ *   vertices  their count; then name, kind, endpoint + 1, whether it has failed, whether it is a
+ *             service host, shape + 1, and the port on which packets for it must arrive, or 0
+ *   cables    their count; then the bandwidth of each, as text
+ *   loaded    whether the channels have loads
+ *   channels  the count of the working ones, and of all; then change in `from`, from_port, change
+ *             in `to`, to_port, change in line, cable, whether it is one-way and, if it works and
+ *             there are loads, its pairs and its use in thousandths
+ *
+ * The table's has:
+ *
  *   step      see routes.h
  *   entries   vertex + 1 and, for each destination, its rule + 1 or 0, ...; 0
  *   rules     to the end: a count of cases; then in_port, in_vc, port and VC of each
@@ -12,7 +19,9 @@
 #include "analysis/page/routes.h"
 
 #include "network/network.h"
+#include "report/numbers.h"
 
+#include <math.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -45,7 +54,7 @@ GBytes *deflated(const void *data, size_t size)
     return g_bytes_new(packed, length);
 }
 
-static void put(GString *stream, uint32_t number)
+static void put(GString *stream, uint64_t number)
 {
     for (; number >= 0x80; number >>= 7)
         g_string_append_c(stream, (char)(number | 0x80));
@@ -59,29 +68,63 @@ static void put_change(GString *stream, uint32_t number, uint32_t *previous)
     *previous = number;
 }
 
-static void put_network(GString *stream, const weft_network *network, const weft_drawing *drawing)
+static void put_text(GString *stream, const char *text)
+{
+    put(stream, strlen(text));
+    g_string_append(stream, text);
+}
+
+static void put_vertices(GString *stream, const weft_network *network, const weft_drawing *drawing)
 {
     put(stream, network->vertex_count);
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         const struct vertex *vertex = &network->vertices[v];
-        const char *name = weft_vertex_name(network, v);
-        put(stream, strlen(name));
-        g_string_append(stream, name);
+        put_text(stream, weft_vertex_name(network, v));
         put(stream, vertex->kind);
-        put(stream, vertex->endpoint + 1);
+        put(stream, (uint32_t)(vertex->endpoint + 1));
         put(stream, vertex->failed);
-        put(stream, drawing->vertex_shapes[v] + 1);
+        put(stream, vertex->service);
+        put(stream, (uint32_t)(drawing->vertex_shapes[v] + 1));
         put(stream, vertex->endpoint == WEFT_NONE ? 0 : network->addresses[vertex->endpoint].port);
     }
+}
+
+static void put_channels(GString *stream, const weft_network *network, const weft_drawing *drawing,
+                         const weft_loads *loads)
+{
+    put(stream, network->cable_count);
+    for (uint32_t i = 0; i < network->cable_count; i++)
+        put_text(stream, AMOUNT(network->cables[i].gbps, "Gb/s"));
+    put(stream, loads != NULL);
     put(stream, network->channel_count);
-    for (uint32_t c = 0, from = 0, to = 0, line = 0; c < network->channel_count; c++) {
-        const struct channel *channel = &network->channels[c];
+    put(stream, built_channel_count(network));
+    for (uint32_t c = 0, from = 0, to = 0, line = 0; c < built_channel_count(network); c++) {
+        const struct channel *channel = built_channel(network, c);
         put_change(stream, channel->from, &from);
         put(stream, channel->from_port);
         put_change(stream, channel->to, &to);
         put(stream, channel->to_port);
         put_change(stream, drawing->channel_lines[c] + 1, &line);
+        put(stream, channel->cable);
+        put(stream, channel->one_way);
+        if (loads && c < network->channel_count) {
+            put(stream, llround(loads->pairs[c]));
+            put(stream, llround(1000 * loads->use[c]));
+        }
     }
+}
+
+weft_status network_pack(const weft_network *network, const weft_drawing *drawing,
+                         const weft_loads *loads, GBytes **packed, weft_error *error)
+{
+    *packed = NULL;
+    if (network->vertex_count > MOST_VERTICES || network->channel_count > MOST_CHANNELS)
+        return WEFT_OK;
+    g_autoptr(GString) stream = g_string_new(NULL);
+    put_vertices(stream, network, drawing);
+    put_channels(stream, network, drawing, loads);
+    *packed = deflated(stream->str, stream->len);
+    return *packed ? WEFT_OK : weft_out_of_memory(error);
 }
 
 static uint32_t intern_rule(struct route_packer *p)
@@ -161,25 +204,20 @@ static weft_status put_table(GString *stream, const weft_table *table, const pac
     return WEFT_OK;
 }
 
-weft_status routes_pack(const weft_network *network, const weft_table *table,
-                        const weft_drawing *drawing, packed_routes *packed, weft_error *error)
+weft_status routes_pack(const weft_network *network, const weft_table *table, packed_routes *packed,
+                        weft_error *error)
 {
     *packed = (packed_routes){0};
-    if (network->vertex_count > MOST_VERTICES || network->channel_count > MOST_CHANNELS)
-        return WEFT_OK;
     uint64_t choosers = 0; /* the vertices that have entries */
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         packed->endpoints += network->vertices[v].endpoint != WEFT_NONE;
         choosers += is_router(network, v) || out_degree(network, v) > 1;
     }
     g_autoptr(GString) stream = g_string_new(NULL);
-    put_network(stream, network, drawing);
-    size_t network_bytes = stream->len;
-
     packed->step = choosers * packed->endpoints / (MOST_ENTRIES + 1) + 1;
     for (int tries = 0; tries < 3; tries++) {
         packed->destinations = (packed->endpoints + packed->step - 1) / packed->step;
-        TRY(put_table(g_string_truncate(stream, network_bytes), table, packed, error));
+        TRY(put_table(g_string_truncate(stream, 0), table, packed, error));
         packed->bytes = deflated(stream->str, stream->len);
         if (!packed->bytes)
             return weft_out_of_memory(error);

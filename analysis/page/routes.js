@@ -1,88 +1,28 @@
-/* Reads the stream that routes.c packs, and follows routes through it as `weft path` does. */
+/* Reads the table that routes.c packs, and follows routes through it as `weft path` does. */
+/* global NumberStream, matching */
 /* exported Routes */
 
 /**
- * @typedef {{name: string, isHost: boolean, endpoint: number, failed: boolean, shape: number,
- *     port: number, out: Channel[], entries: ?Uint32Array}} Vertex
- *     `endpoint` and `shape` are -1 where there is none. Packets must arrive on `port`, unless 0.
- * @typedef {{from: Vertex, fromPort: number, to: Vertex, toPort: number, line: number}} Channel
  * @typedef {{inPort: number, inVc: number, port: number, vc: number}} Case
  * @typedef {{channel: Channel, vc: number, choices: number}} Hop
  * @typedef {{hops: Hop[], problem: ?string}} Route `problem` says why it does not arrive.
  */
 
 const ANY = 0xffff;
-const HOST = 1;
-
-class NumberStream {
-    /** @param {Uint8Array} bytes */
-    constructor(bytes) {
-        this.bytes = bytes;
-        this.at = 0;
-        this.decoder = new TextDecoder('utf-8', {ignoreBOM: true});
-    }
-
-    /** @returns {number} */
-    next() {
-        let number = 0;
-        for (let scale = 1; ; scale *= 128) {
-            const byte = this.bytes[this.at++];
-            number += (byte & 127) * scale;
-            if (!(byte & 128))
-                return number;
-        }
-    }
-
-    /** @returns {number} */
-    change() {
-        const number = this.next();
-        return number % 2 ? -(number + 1) / 2 : number / 2;
-    }
-
-    /** @returns {string} */
-    text() {
-        const length = this.next();
-        this.at += length;
-        return this.decoder.decode(this.bytes.subarray(this.at - length, this.at));
-    }
-
-    /**
-     * @template T
-     * @param {function(): T} read
-     * @returns {T[]} as many as the count that comes first
-     */
-    list(read) {
-        return Array.from({length: this.next()}, read);
-    }
-}
 
 class Routes {
-    /** @param {Uint8Array} bytes */
-    constructor(bytes) {
+    /**
+     * @param {Network} network
+     * @param {Uint8Array} bytes
+     */
+    constructor(network, bytes) {
         const stream = new NumberStream(bytes);
-        /** @type {Vertex[]} */
-        this.vertices = stream.list(() => ({
-            name: stream.text(), isHost: stream.next() === HOST, endpoint: stream.next() - 1,
-            failed: stream.next() === 1, shape: stream.next() - 1, port: stream.next(),
-            out: [], entries: null,
-        }));
+        this.vertices = network.vertices;
         this.endpoints = this.vertices.filter(vertex => vertex.endpoint >= 0)
             .sort((a, b) => a.endpoint - b.endpoint);
         this.byName = new Map(this.endpoints.map(vertex => [vertex.name, vertex]));
-        this.readChannels(stream);
         this.step = stream.next();
         this.readTable(stream);
-    }
-
-    /** @param {NumberStream} stream */
-    readChannels(stream) {
-        for (let left = stream.next(), from = 0, to = 0, line = -1; left > 0; left--) {
-            const vertex = this.vertices[from += stream.change()];
-            vertex.out.push({
-                from: vertex, fromPort: stream.next(), to: this.vertices[to += stream.change()],
-                toPort: stream.next(), line: line += stream.change(),
-            });
-        }
     }
 
     /** @param {NumberStream} stream */
@@ -105,13 +45,17 @@ class Routes {
 
     /**
      * @param {string} text
-     * @returns {Vertex|undefined} the endpoint with this name or, failing that, this number
+     * @returns {Vertex|undefined} the endpoint with this name; failing that, with this number; and
+     *     failing that, the only one with this as all or part of its name, in any letter case
      */
     find(text) {
-        const bare = text.trim();
-        return this.byName.get(text) || this.byName.get(bare) ||
-            this.byName.get(bare.replace(/\s+/g, '')) ||
+        const bare = text.trim(), exact = this.byName.get(text) || this.byName.get(bare) ||
             (/^\d+$/.test(bare) ? this.endpoints[Number(bare)] : undefined);
+        if (exact || !bare)
+            return exact;
+        const found = matching(this.endpoints, bare);
+        const whole = found.filter(one => matching([{name: bare}], one.name).length);
+        return [whole, found].filter(list => list.length === 1).map(list => list[0])[0];
     }
 
     /**

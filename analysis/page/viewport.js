@@ -5,6 +5,8 @@
 
 const MOST_ZOOM = 64;
 const ZOOM_STEP = 1.5;
+/** Pixels to a point of the picture: where lines stop growing, and how close a move may come. */
+const CLOSE = 1.5, CLOSEST = 2;
 /** A pointer that moves fewer pixels than this between press and release has clicked. */
 const CLICK_SLACK = 5;
 
@@ -12,10 +14,12 @@ class Viewport {
     /**
      * @param {SVGSVGElement} svg
      * @param {function(Point): void} onClick is given the place in the window
+     * @param {function(): void} onMove is called whenever the picture has moved in its frame
      */
-    constructor(svg, onClick) {
+    constructor(svg, onClick, onMove) {
         const {x, y, width, height} = svg.viewBox.baseVal;
         this.svg = svg;
+        this.onMove = onMove;
         this.whole = {x, y, width, height};
         /** @type {Map<number, Point>} */
         this.pointers = new Map();
@@ -30,6 +34,7 @@ class Viewport {
         });
         svg.addEventListener('wheel', event => this.wheel(event), {passive: false});
         svg.parentElement.addEventListener('keydown', event => this.key(event));
+        window.addEventListener('resize', () => this.apply());
     }
 
     fit() {
@@ -48,6 +53,34 @@ class Viewport {
         this.svg.setAttribute('viewBox',
             `${centre.x - across / 2} ${centre.y - down / 2} ${across} ${down}`);
         this.svg.classList.toggle('zoomed', this.scale > 1);
+        this.svg.classList.toggle('close', this.scale > 1 && this.svg.getScreenCTM().a > CLOSE);
+        this.onMove();
+    }
+
+    /** @param {Element[]} parts of the picture, which come to its middle, with room round them */
+    go(parts) {
+        if (!parts.length)
+            return;
+        const boxes = parts.map(part => part.getBoundingClientRect());
+        const [left, top] = ['left', 'top'].map(side => Math.min(...boxes.map(box => box[side])));
+        const [right, bottom] = ['right', 'bottom']
+            .map(side => Math.max(...boxes.map(box => box[side])));
+        const frame = this.svg.getBoundingClientRect(), matrix = this.svg.getScreenCTM();
+        const factor = Math.min(0.75 * frame.width / (right - left),
+            0.75 * frame.height / (bottom - top), CLOSEST / matrix.a);
+        const {x, y} = new DOMPoint((left + right) / 2, (top + bottom) / 2)
+            .matrixTransform(matrix.inverse());
+        this.centre = {x, y};
+        this.scale = Math.min(Math.max(this.scale * factor, 1), MOST_ZOOM);
+        this.apply();
+    }
+
+    /** @param {Element[]} parts The view moves only if some of them are out of it. */
+    reveal(parts) {
+        const frame = this.svg.getBoundingClientRect();
+        if (parts.map(part => part.getBoundingClientRect()).some(box => box.left < frame.left ||
+            box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom))
+            this.go(parts);
     }
 
     /**

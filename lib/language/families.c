@@ -91,12 +91,10 @@ weft_info language_family_info(size_t index)
     return (weft_info){weft_family_name(index)};
 }
 
-weft_status weft_family_describe(const char *name, weft_family **family, weft_error *error)
+/* `text` must outlive the result. */
+static weft_status describe_text(const char *name, const char *text, weft_family **family,
+                                 weft_error *error)
 {
-    *family = NULL;
-    size_t index;
-    TRY(info_find(language_family_info, "family", name, &index, error));
-    const char *text = (const char *)embedded_families[index].text;
     g_autoptr(compiler) c = compiler_create(name, NULL);
     const struct node *file = parse_file(c, passing_source(c, name, text));
     TRY(compiler_status(c, error));
@@ -104,13 +102,31 @@ weft_status weft_family_describe(const char *name, weft_family **family, weft_er
     g_autoptr(weft_family) described = result_new(weft_family);
     described->source = text;
     for (const struct node *node = file->list; node; node = node->next) {
-        if (node->kind == NODE_NETWORK && g_str_equal(node->name, embedded_families[index].name))
+        if (node->kind == NODE_NETWORK && g_str_equal(node->name, name))
             describe(described, node);
     }
     if (result_pool(described)->failed)
         return weft_out_of_memory(error);
-    *family = g_steal_pointer(&described);
+    *family = described->name ? g_steal_pointer(&described) : NULL;
     return WEFT_OK;
+}
+
+weft_status weft_family_describe(const char *name, weft_family **family, weft_error *error)
+{
+    *family = NULL;
+    size_t index;
+    TRY(info_find(language_family_info, "family", name, &index, error));
+    return describe_text(embedded_families[index].name, (const char *)embedded_families[index].text,
+                         family, error);
+}
+
+weft_status language_describe(const weft_network *network, weft_family **family, weft_error *error)
+{
+    *family = NULL;
+    const struct description *description = language_description(network);
+    if (!description)
+        return WEFT_OK;
+    return describe_text(description->network, description->sources[0].text, family, error);
 }
 
 void weft_family_destroy(weft_family *family)

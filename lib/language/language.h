@@ -5,6 +5,8 @@
 #include "base/files/text.h"
 #include "network/network.h"
 
+#include <weft/families.h>
+
 /** The text of one file or family. Its name is a file's path from the folder of the main file, or
  * "<mesh>" for a family, and is never absolute. */
 struct description_source {
@@ -57,6 +59,10 @@ weft_status language_compile_stored(const struct description *description, const
 /** What the network, or the one it is a damaged copy of, was compiled from; NULL if it came from
  * elsewhere, wholly or in part. It lasts as long as the network. */
 const struct description *language_description(const weft_network *network);
+
+/** What the network's description says of itself, be that a family or a file; NULL if it has no
+ * description. The network must outlive it. Linear in the length of the text. */
+weft_status language_describe(const weft_network *network, weft_family **family, weft_error *error);
 
 /** The families' names, for info_find(). */
 weft_info language_family_info(size_t index);

@@ -121,6 +121,16 @@ static void start(void)
     browser_send("Page.enable", "{}");
 }
 
+/* `loads` is how many there had been before this one. */
+static void await_page(int loads)
+{
+    while (browser.loads == loads)
+        json_decref(receive());
+    while (json_is_true(browser_value(
+        "document.querySelector('.diagram:not(.loaded) .zoom:not([hidden])') !== null")))
+        g_usleep(10000);
+}
+
 void browser_open(const char *path)
 {
     if (!browser.process)
@@ -128,11 +138,14 @@ void browser_open(const char *path)
     g_autofree char *url = g_filename_to_uri(path, NULL, NULL);
     int loads = browser.loads;
     g_assert_null(json_object_get(browser_send("Page.navigate", "{ss}", "url", url), "errorText"));
-    while (browser.loads == loads)
-        json_decref(receive());
-    while (json_is_true(browser_value(
-        "document.querySelector('.diagram:not(.loaded) .zoom:not([hidden])') !== null")))
-        g_usleep(10000);
+    await_page(loads);
+}
+
+void browser_reload(void)
+{
+    int loads = browser.loads;
+    browser_send("Page.reload", "{}");
+    await_page(loads);
 }
 
 /* It quits when its pipe closes. */
@@ -183,4 +196,10 @@ void browser_click(struct point at)
 {
     browser_mouse("mousePressed", at);
     browser_mouse("mouseReleased", at);
+}
+
+void browser_key(const char *key)
+{
+    browser_send("Input.dispatchKeyEvent", "{ss ss}", "type", "keyDown", "key", key);
+    browser_send("Input.dispatchKeyEvent", "{ss ss}", "type", "keyUp", "key", key);
 }

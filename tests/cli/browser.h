@@ -8,6 +8,7 @@
 
 /** Starts the browser, unless it runs already, and waits until the page's diagrams are ready. */
 void browser_open(const char *path);
+void browser_reload(void);
 void browser_quit(void);
 
 /** Sends a command, with parameters as for json_pack(). The result lasts until the test ends. */
@@ -28,5 +29,8 @@ struct point browser_find(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /** `type` is "mousePressed", "mouseMoved" or "mouseReleased", of the left button. */
 void browser_mouse(const char *type, struct point at);
 void browser_click(struct point at);
+
+/** Presses a key that types nothing, such as "Enter". */
+void browser_key(const char *key);
 
 #endif

@@ -11,19 +11,19 @@ static const char *card_text(const char *title)
                         title);
 }
 
-static int count_of(const char *selector)
+int count_of(const char *selector)
 {
     return (int)browser_number("document.querySelectorAll('%s').length", selector);
 }
 
-static void choose_view(const char *name)
+void choose_view(const char *name)
 {
     browser_click(browser_find("document.querySelector('[data-view=%s]')", name));
 }
 
-static const char *key_text(void)
+const char *text_of(const char *selector)
 {
-    return browser_text("document.querySelector('.key').textContent");
+    return browser_text("document.querySelector('%s').textContent", selector);
 }
 
 static const char *fact_text(const char *label)
@@ -113,14 +113,14 @@ static void test_overlays(void)
     choose_view("cut");
     g_assert_cmpint(count_of(".line[data-paint]"), ==, 4);
     g_assert_cmpint(count_of(".shape[data-paint]"), ==, 8);
-    assert_contains(key_text(), "400 Gb/s");
+    assert_contains(text_of(".key"), "400 Gb/s");
     g_assert_cmpstr(
         browser_text("getComputedStyle(document.querySelector('.line[data-paint] path')).stroke"),
         ==, "rgb(0, 114, 178)");
     choose_view("load");
     g_assert_cmpint(count_of(".line[data-paint]"), ==, 24);
     g_assert_cmpint(count_of(".line[data-paint=grade5]"), ==, 8);
-    assert_contains(key_text(), "up to 16");
+    assert_contains(text_of(".key"), "up to 100");
     choose_view("multicast");
     g_assert_cmpint(count_of(".line[data-paint]"), ==, 15);
     choose_view("plain");
@@ -134,10 +134,10 @@ static void test_overlays(void)
     OPEN_BUILT(0, "torus(4, 4)", "--fail-links", "3");
     choose_view("failed");
     g_assert_cmpint(count_of(".line[data-paint]"), ==, 3);
-    assert_contains(key_text(), "6 channels");
+    assert_contains(text_of(".key"), "6 channels");
 }
 
-static double view(const char *field)
+double view(const char *field)
 {
     return browser_number("document.querySelector('.picture svg').viewBox.baseVal.%s", field);
 }
@@ -190,6 +190,16 @@ static void assert_fits_a_phone(void)
     browser_send("Emulation.clearDeviceMetricsOverride", "{}");
 }
 
+static void assert_names_stay_in_view(void)
+{
+    browser_value(
+        "document.querySelector('#comparison tbody tr:nth-child(9)').scrollIntoView(), 0");
+    g_assert_cmpstr(browser_text("(({x, width}) => document.elementFromPoint(x + width / 2, 10))"
+                                 "(document.querySelector('#comparison td:nth-child(3)')"
+                                 ".getBoundingClientRect()).textContent"),
+                    ==, "torus(4, 4)");
+}
+
 static void test_comparison(void)
 {
     struct outcome printed = WEFT("compare", "mesh(4, 4)", "torus(4, 4)", "--format", "html");
@@ -201,6 +211,7 @@ static void test_comparison(void)
                                  ".querySelector('.best').textContent"),
                     ==, "4");
     g_assert_cmpint(count_of(".card:has(i)"), ==, 2);
+    assert_contains(text_of("#network-2 .structure"), "shape = [4, 4]");
     g_assert_cmpint(browser_number("[...document.images].filter(i => i.naturalWidth).length"), ==,
                     4);
     for (int diagram = 0; diagram < 2; diagram++) {
@@ -209,12 +220,22 @@ static void test_comparison(void)
     }
     g_assert_cmpuint(assert_shows_path(0, "n[0,0]", "n[3,3]"), ==, 6);
     g_assert_cmpuint(assert_shows_path(1, "n[0,0]", "n[3,3]"), ==, 2);
+    browser_reload();
+    g_assert_cmpuint(assert_shows_path(1, "n[0,0]", "n[3,3]"), ==, 2);
+    assert_names_stay_in_view();
     assert_fits_a_phone();
 
     g_assert_cmpint(WEFT("compare", "ring(4)", "mesh(1)", "--only", "cost", "-o", "d.html").status,
                     ==, 0);
     browser_open(scratch_path("d.html"));
     assert_contains(browser_text("document.body.innerText"), "no routes to show");
+    type_into("search", "N[3");
+    g_assert_cmpstr(text_of(".search button"), ==, "n[3]");
+
+    /* Cuts of 4 and of 16 links, of 100 Gb/s each. */
+    const char *text = WEFT("compare", "mesh(4, 4)", "hypercube(5)", "--only", "bisection").out;
+    assert_contains(text, "400 Gb/s");
+    assert_contains(text, "1,600 Gb/s");
 }
 
 static void assert_nothing_ran(int scripts)
@@ -251,16 +272,25 @@ static void test_names_stay_text(void)
         assert_shows_path(0, names[i], names[i + 1]);
     }
     choose_view("multicast");
-    assert_contains(key_text(), names[0]);
+    assert_contains(text_of(".key"), names[0]);
     outcome_json(
         run_shown_command(browser_text("document.querySelector('#reproduce pre').textContent")), 0);
-    assert_nothing_ran(3);
+    type_into("search", "ONERROR");
+    browser_key("Enter");
+    g_assert_cmpstr(text_of(".opened h3"), ==, names[6]);
+    g_assert_cmpstr(text_of(".pins span"), ==, names[6]);
+    assert_contains(text_of(".closeup"), names[7]);
+    assert_contains(text_of(".busiest"), names[1]);
+    assert_nothing_ran(4);
+    browser_reload();
+    assert_shows_path(0, names[6], names[7]);
+    assert_nothing_ran(4);
     assert_fits_a_phone();
 
     g_assert_cmpint(WEFT("compare", file, "ring(4)", "-o", "c.html").status, ==, 0);
     browser_open(scratch_path("c.html"));
     assert_contains(browser_text("document.querySelector('#comparison').textContent"), file);
-    assert_nothing_ran(5);
+    assert_nothing_ran(7);
 }
 
 /* Every word and number of the text, whatever its case and the punctuation round it. */
@@ -340,6 +370,7 @@ int main(int count, char **words)
 {
     test_init(&count, &words);
     add_route_tests();
+    add_finding_tests();
     g_test_add_func("/page/overlays", test_overlays);
     g_test_add_func("/page/zoom-and-pan", test_zoom_and_pan);
     g_test_add_func("/page/names", test_names_stay_text);

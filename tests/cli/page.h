@@ -19,6 +19,19 @@ void click_endpoint(int diagram, uint32_t endpoint);
  * the command names these endpoints. Returns how many they are. */
 size_t assert_shows_path(int diagram, const char *from, const char *to);
 
+/** Clicks the field of this name, and types. */
+void type_into(const char *name, const char *text);
+
+int count_of(const char *selector);
+void choose_view(const char *name);
+
+/** The text of the first element that a selector matches. */
+const char *text_of(const char *selector);
+
+/** A field of the first picture's viewBox. */
+double view(const char *field);
+
 void add_route_tests(void);
+void add_finding_tests(void);
 
 #endif

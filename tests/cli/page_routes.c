@@ -16,7 +16,7 @@ void click_endpoint(int diagram, uint32_t endpoint)
     g_autofree char *vertex =
         g_strdup_printf("diagrams[%d].finder.routes.endpoints[%u]", diagram, endpoint);
     browser_click(browser_find("diagrams[%d].picture.shapes[%s.shape]", diagram, vertex));
-    if (json_is_false(browser_value("diagrams[%d].finder.picker.hidden", diagram)))
+    if (json_is_false(browser_value("diagrams[%d].picker.dialog.hidden", diagram)))
         browser_click(browser_find("[...diagrams[%d].root.querySelectorAll('.picker button')]"
                                    ".find(button => button.textContent === %s.name)",
                                    diagram, vertex));
@@ -109,7 +109,7 @@ static void test_clicks(void)
     assert_routes_of_files();
 }
 
-static void type_into(const char *name, const char *text)
+void type_into(const char *name, const char *text)
 {
     browser_click(browser_find("document.querySelector('[name=%s]')", name));
     browser_send("Input.insertText", "{ss}", "text", text);
@@ -124,6 +124,19 @@ static void test_vc_changes_and_typed_names(void)
     assert_shows_path(0, "n[4,5]", "n[1,1]");
     type_into("to", "77");
     assert_contains(browser_text("document.querySelector('.route').textContent"), "No endpoint");
+
+    browser_click(browser_find("document.querySelector('[name=clear]')"));
+    type_into("from", "N[4,5");
+    type_into("to", "[2,");
+    assert_contains(text_of(".route"), "6 endpoints match");
+    browser_key("Enter");
+    assert_shows_path(0, "n[4,5]", "n[2,0]");
+    /* A link to a section changes the address, which is where the route is kept. */
+    browser_click(browser_find("document.querySelector('nav a')"));
+    browser_value("new Promise(done => setTimeout(() => done(0), 0))");
+    browser_reload();
+    assert_shows_path(0, "n[4,5]", "n[2,0]");
+    g_assert_cmpint(count_of("[data-view=route][aria-pressed=true]"), ==, 1);
 }
 
 static void test_adaptive_and_damaged(void)
@@ -242,6 +255,8 @@ static void test_too_large_for_routes(void)
     g_assert_cmpstr(browser_text("document.querySelector('.diagram > .command').textContent"), ==,
                     "weft path tree.weft FROM TO");
     g_assert_cmpuint(strlen(file_text(scratch_path("out/report.html"))), <, 3000000);
+    browser_click(browser_find("document.querySelector('.busiest button')"));
+    assert_contains(text_of(".pins span"), "top:");
 }
 
 void add_route_tests(void)

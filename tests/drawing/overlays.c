@@ -16,7 +16,16 @@ static void test_kinds(void)
     /* The three middle links of a line of 8 carry 15, 16 and 15 pairs. */
     json_t *graph = DRAW("mesh(8)", "--show", "load");
     assert_lines(graph, "color", "#440154", 3);
-    assert_contains(block_text(graph, "legend"), "≤ 16");
+    assert_contains(block_text(graph, "legend"), "≤ 100");
+    /* The slow link carries 3 pairs and the middle one 4, but on ten times the bandwidth. */
+    graph = DRAW(scratch_file("slow.weft",
+                              "cable thin { bandwidth = 10 Gb/s }\nnetwork slow() { node n[4]\n"
+                              "n[0] -- n[1] : thin\n"
+                              "n[1] -- n[2]\nn[2] -- n[3] }"),
+                 "--show", "load");
+    assert_lines(graph, "color", "#440154", 1);
+    assert_lines(graph, "color", "#e3d84a", 2);
+    assert_lines(graph, "tooltip", "n[0] ↔ n[1]", 1);
 
     const char *ring =
         scratch_file("ring.weft", "network onward() { node p[3] { port next }\n"
