@@ -166,18 +166,31 @@ static weft_report *report_cell(weft_report *row, const char *network,
     return report_name(added, NULL, network);
 }
 
+/* A row has the unit that suits its smallest value above 0, so that none starts with zeros. */
+static double smallest_size(const struct compared_row *row)
+{
+    double least = INFINITY;
+    for (const struct compared_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        double size = fabs(isinf(cell->upper) ? cell->lower : cell->upper);
+        if (cell->part && size > 0)
+            least = fmin(least, size);
+    }
+    return isinf(least) ? 0 : least;
+}
+
 /* The label says what is counted, so people get only the symbol of a unit. */
-static void say_amount(weft_report *shown, const struct compared_cell *cell)
+static void say_amount(weft_report *shown, const struct compared_cell *cell, double size)
 {
     const weft_report *part = cell->part;
     const char *unit = part->figure->unit;
     const struct figure brief = {.unit = !g_strcmp0(unit, "%") ? unit : unit_symbol(unit),
                                  .digits = part->figure->digits};
     bool open = isinf(cell->upper);
-    report_say(
-        shown, "%s%s%s", open ? "at least " : "",
-        amount_of(cell->lower, open ? cell->lower : cell->upper, &brief, part->standing).text,
-        part->standing == WEFT_STANDING_SAMPLE ? " (sample)" : "");
+    report_say(shown, "%s%s%s", open ? "at least " : "",
+               amount_in_unit_of(size, cell->lower, open ? cell->lower : cell->upper, &brief,
+                                 part->standing)
+                   .text,
+               part->standing == WEFT_STANDING_SAMPLE ? " (sample)" : "");
 }
 
 static void report_compared_row(weft_report *section, const weft_report *networks,
@@ -194,7 +207,7 @@ static void report_compared_row(weft_report *section, const weft_report *network
         const struct compared_cell *cell = &row->cells[i];
         weft_report *shown = report_cell(section, name_of(networks, i), cell, false);
         if (shown->kind == WEFT_VALUE_NUMBER)
-            say_amount(shown, cell);
+            say_amount(shown, cell, smallest_size(row));
         shown->rank = cell->rank;
         if (cell->rank)
             report_number(cell->rank == RANK_BEST ? best : maybe, NULL, (double)i);

@@ -121,12 +121,18 @@ static double choose_scale(double size, bool coarse, GString *unit, const char *
 struct amount amount_of(double lower, double upper, const struct figure *figure,
                         weft_standing standing)
 {
+    return amount_in_unit_of(fmax(fabs(lower), fabs(upper)), lower, upper, figure, standing);
+}
+
+struct amount amount_in_unit_of(double size, double lower, double upper,
+                                const struct figure *figure, weft_standing standing)
+{
     g_autoptr(GString) value = g_string_new(NULL);
     g_autoptr(GString) unit = g_string_new(figure->unit);
     const char *word = "";
     bool coarse = standing == WEFT_STANDING_ESTIMATE || figure->digits;
     int digits = digits_of(figure, standing);
-    double scale = choose_scale(fmax(fabs(lower), fabs(upper)), coarse, unit, &word);
+    double scale = choose_scale(size, coarse, unit, &word);
     if (lower < upper && standing != WEFT_STANDING_EXACT) {
         append_rounded(value, lower / scale, digits, -1, coarse);
         g_string_append(value, " to ");

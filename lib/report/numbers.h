@@ -15,6 +15,10 @@ struct amount {
 struct amount amount_of(double lower, double upper, const struct figure *figure,
                         weft_standing standing);
 
+/** The same in the unit that suits `size`, so that several can share one. */
+struct amount amount_in_unit_of(double size, double lower, double upper,
+                                const struct figure *figure, weft_standing standing);
+
 /** A plain number, as in "1,024" or "2.133", with a unit as a figure has it, or NULL. */
 #define AMOUNT(number, in_unit)                                                                    \
     amount_of(number, number, &(struct figure){.unit = (in_unit)}, WEFT_STANDING_PLAIN).text
