@@ -215,6 +215,11 @@ class Picture {
             this.addKey('outline', 'A thick outline: the same for channels inside the shape');
         if (overlay.name !== 'failed' && this.svg.querySelector('.failed'))
             this.addKey('stroke broken', 'Failed');
+        /* The picture's own legend is hidden, but what it says of counts holds in any colours. */
+        for (const {textContent} of this.svg.querySelectorAll('.legend text')) {
+            if (textContent.includes(' parallel links '))
+                this.key.append(element('span', 'note', textContent));
+        }
     }
 
     /**

@@ -146,6 +146,7 @@ static void test_folded_network(void)
     g_assert_cmpint(count_of(".closeup path"), ==, 24);
     g_assert_cmpint(browser_number("%s", legend), ==, 0);
     assert_contains(text_of(".key"), "Load over bandwidth");
+    assert_contains(text_of(".key"), "24 parallel links");
 
     g_assert_cmpint(count_of(".failures button"), ==, 1 + 13);
     double whole = view("width");
