@@ -71,7 +71,7 @@ static void test_compare(void)
     g_assert_cmpfloat(number_at(result, "networks.0.gates.network_gates"), <,
                       number_at(result, "networks.1.gates.network_gates"));
     const char *text = WEFT("compare", "mesh(4, 4)", "torus(6, 6)").out;
-    g_assert_true(g_regex_match_simple("\nBisection +400 Gb/s +1.2 Tb/s \\*\n", text, 0, 0));
+    g_assert_true(g_regex_match_simple("\nBisection +400 Gb/s +1,200 Gb/s \\*\n", text, 0, 0));
 }
 
 /* A one-way ring needs two VC classes, so it has no router with one VC. */
