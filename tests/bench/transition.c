@@ -9,7 +9,8 @@
 static const char *const spines[] = {"CSPINE1-01", "CSPINE2-22", "CSPINE3-43",
                                      "CSPINE4-17", "CSPINE4-64", "CSPINE2-80"};
 
-static bool measure(const char *network, const char *label, const GPtrArray *faults, const char *old)
+static bool measure(const char *network, const char *label, const GPtrArray *faults,
+                    const char *old)
 {
     struct run run;
     double share = INFINITY, load = 0, interrupted = 0, stages = 0, seconds = 0;
@@ -19,14 +20,15 @@ static bool measure(const char *network, const char *label, const GPtrArray *fau
         g_autoptr(json_t) fresh = MEASURE_WEFT(&run, "route", network, "--fail", fault);
         g_autoptr(json_t) repair =
             MEASURE_WEFT(&run, "route", network, "--fail", fault, "--previous", old);
-        share = fmin(share, number_at(repair, "throughput_gbps") / number_at(fresh, "throughput_gbps"));
+        share =
+            fmin(share, number_at(repair, "throughput_gbps") / number_at(fresh, "throughput_gbps"));
         load = fmax(load, number_at(repair, "max_load") / number_at(fresh, "max_load"));
         interrupted = fmax(interrupted, number_at(repair, "transition.interrupted_pairs"));
         stages = fmax(stages, number_at(repair, "transition.stage_count"));
         seconds = fmax(seconds, run.seconds);
     }
-    printf("%8u %11.0f %10.3f %10.3f %6.0f %7.2f %s\n", faults->len, interrupted, share, load, stages,
-           seconds, label);
+    printf("%8u %11.0f %10.3f %10.3f %6.0f %7.2f %s\n", faults->len, interrupted, share, load,
+           stages, seconds, label);
     fflush(stdout);
     return interrupted == 0 && share >= 0.9;
 }

@@ -95,7 +95,8 @@ static void test_stages_are_loaded(void)
 {
 #define RING "torus(7, hosts = 1)"
     succeeds(WEFT("route", RING, "--vcs", "1", "--format", "opensm", "-o", "out"));
-    succeeds(WEFT("export", RING, "--fail-links", "1", "--format", "ibnetdiscover", "-o", "fabric.net"));
+    succeeds(
+        WEFT("export", RING, "--fail-links", "1", "--format", "ibnetdiscover", "-o", "fabric.net"));
     json_t *repair =
         WEFT_JSON(0, "route", "fabric.net", "--previous", "out", "--format", "opensm", "-o", "new");
     g_assert_true(json_is_false(json_at(repair, "transition.safe")));

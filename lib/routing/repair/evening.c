@@ -298,7 +298,8 @@ static weft_status prepare_graph(evening *e, const weft_table *table, const weft
     TRY(table_dependencies(previous, e->vcs, covers_rest, context, &old, error));
     TRY(acyclic_prepare(&e->graph, e->network, e->vcs, own, true, context, error));
     for (uint32_t hop = 0; hop < e->network->channel_count * e->vcs; hop++) {
-        for (uint32_t position = 0, next; (next = dependencies_next(old, hop, &position)) != WEFT_NONE;)
+        for (uint32_t position = 0, next;
+             (next = dependencies_next(old, hop, &position)) != WEFT_NONE;)
             acyclic_add(&e->graph, (weft_hop){hop / e->vcs, hop % e->vcs},
                         (weft_hop){next / e->vcs, next % e->vcs}, true);
     }
