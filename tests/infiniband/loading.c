@@ -136,6 +136,23 @@ static unsigned lane_of_route(const weft_table *table, uint32_t from, uint32_t t
 }
 
 /* ibsim carries no data, so the check ends at the path records and the switches' maps. */
+/* Senders still use level 1 while the stages of a table on one lane are loaded. */
+static void test_stages_keep_the_lanes(void)
+{
+    const char *torus = "torus(4, 4, hosts = 1)";
+    json_t *old = WEFT_JSON(0, "route", torus, "--vcs=2", "--format=opensm", "-o", "old");
+    json_t *new = WEFT_JSON(0, "route", torus, "--fail-links=1", "--previous=old", "--afresh",
+                            "--vcs=1", "--format=opensm", "-o", "new");
+    g_assert_cmpfloat(number_at(old, "vcs"), >, number_at(new, "vcs"));
+    json_t *stages = json_at(new, "transition.stages");
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        g_autofree char *options = g_build_filename(json_string_value(json_array_get(stages, i)),
+                                                    "qos-options.conf", NULL);
+        assert_contains(file_text(scratch_path(options)), "qos_sl2vl 0,1,0");
+        assert_contains(string_at(new, "advice"), options);
+    }
+}
+
 static void test_policy_gives_the_levels(void)
 {
     succeeds(WEFT("export", TORUS, "--format", "ibnetdiscover", "-o", "fabric.net"));
@@ -251,6 +268,7 @@ int main(int count, char **words)
     g_test_add_func("/loading/fat-tree", test_fat_tree_is_loaded);
     g_test_add_func("/loading/damaged-torus", test_damaged_torus_is_loaded);
     g_test_add_func("/loading/stages", test_stages_are_loaded);
+    g_test_add_func("/loading/stages-keep-the-lanes", test_stages_keep_the_lanes);
     g_test_add_func("/loading/policy-gives-the-levels", test_policy_gives_the_levels);
     g_test_add_func("/loading/ibdmchk", test_ibdmchk);
     g_test_add_func("/loading/ibdmchk-two-ports", test_ibdmchk_on_hosts_with_two_ports);

@@ -84,7 +84,7 @@ static void write_lane_map(const weft_table *table, uint32_t vertex, FILE *strea
     }
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context,
+static weft_status write_table(const weft_table *table, const weft_table_write_options *options,
                                weft_output *output, const char *path, weft_error *error)
 {
     const weft_network *fabric = table->network;
@@ -98,7 +98,8 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     uint64_t last_node = 0;
     for (uint32_t p = 0; p < fabric->fabric_port_count; p++) {
         const struct fabric_port *port = &fabric->fabric_ports[p];
-        if (!context_progress(context, "writing tables", (double)p / fabric->fabric_port_count))
+        if (!context_progress(options->context, "writing tables",
+                              (double)p / fabric->fabric_port_count))
             return weft_interrupted(error);
         if (!port_is_up(fabric, port) || node_guid(table, port) == last_node)
             continue;
@@ -113,7 +114,8 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
 }
 
 /* Its option -l would give the switches an LMC too, and then fails. */
-static void write_command(const weft_table *table G_GNUC_UNUSED, const char *path, FILE *stream)
+static void write_command(const weft_table *table G_GNUC_UNUSED, unsigned lanes G_GNUC_UNUSED,
+                          const char *path, FILE *stream)
 {
     g_autofree char *folder = shell_path(path, NULL);
     fprintf(
@@ -122,7 +124,7 @@ static void write_command(const weft_table *table G_GNUC_UNUSED, const char *pat
         folder);
 }
 
-static void write_caveats(const weft_table *table, FILE *stream)
+static void write_caveats(const weft_table *table, unsigned lanes G_GNUC_UNUSED, FILE *stream)
 {
     fputs("Go by its verdict on credit loops, not its exit status: it may crash afterwards.\n",
           stream);

@@ -296,36 +296,36 @@ static weft_status settle_policy(weft_output *output, const char *folder, void *
     return WEFT_OK;
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context,
+static weft_status write_table(const weft_table *table, const weft_table_write_options *options,
                                weft_output *output, const char *path, weft_error *error)
 {
     FILE *stream;
     uint32_t subnets;
     TRY(count_subnets(table->network, &subnets, error));
     if (subnets > 1)
-        context_warn(context,
+        context_warn(options->context,
                      "the switches form %u separate subnets, and one OpenSM manages only one; run "
                      "an OpenSM on each, with -g and the GUID of a port on it, and with a copy of "
                      "this folder",
                      subnets);
     TRY(open_in_folder(output, path, "lfts", &stream, error));
-    TRY(write_lfts(table, context, stream, error));
+    TRY(write_lfts(table, options->context, stream, error));
     TRY(open_in_folder(output, path, "guid2lid", &stream, error));
     write_guid2lid(table->network, stream);
-    bool needed = table->proof.verdict.vcs > 1;
+    bool needed = options->lanes > 1;
     output_add_rule(output, path, settle_policy, g_memdup2(&needed, sizeof needed));
     TRY(open_in_folder(output, path, OPTIONS_FILE, &stream, error));
-    write_options(table->proof.verdict.vcs, stream);
+    write_options(options->lanes, stream);
     TRY(open_in_folder(output, path, POLICY_FILE, &stream, error));
-    return write_policy(table, context, stream, error);
+    return write_policy(table, options->context, stream, error);
 }
 
-static void write_command(const weft_table *table, const char *path, FILE *stream)
+static void write_command(const weft_table *table, unsigned vls, const char *path, FILE *stream)
 {
     g_autofree char *folder = shell_path(path, NULL), *lfts = shell_path(path, "lfts");
     g_autofree char *options = shell_path(path, OPTIONS_FILE);
     g_autofree char *policy = shell_path(path, POLICY_FILE);
-    unsigned lmc = highest_lmc(table->network), vls = table->proof.verdict.vcs;
+    unsigned lmc = highest_lmc(table->network);
     fprintf(stream, "  OSM_CACHE_DIR=%s opensm", folder);
     if (vls > 1)
         fprintf(stream, " -F %s -Q -Y %s", options, policy);
@@ -334,9 +334,8 @@ static void write_command(const weft_table *table, const char *path, FILE *strea
     fprintf(stream, " -R file,no_fallback -U %s\n", lfts);
 }
 
-static void write_caveats(const weft_table *table, FILE *stream)
+static void write_caveats(const weft_table *table G_GNUC_UNUSED, unsigned vls, FILE *stream)
 {
-    unsigned vls = table->proof.verdict.vcs;
     if (vls > 1)
         fprintf(stream,
                 "The proof needs %u virtual lanes on every link between switches, and each sender\n"

@@ -106,24 +106,25 @@ void retire_stages(const struct table_format *format, weft_output *output, const
 static void advise(const weft_transition *transition, const struct table_format *format,
                    const char *path, FILE *stream)
 {
-    const weft_table *widest = transition->stages[0];
     fprintf(stream, "%s the %zu stages in this order, and let each finish before the next\n",
             format->verb ? format->verb : "Load", transition->stage_count);
     for (size_t i = 0; i < transition->stage_count; i++) {
         const weft_table *stage = transition->stages[i];
         g_autofree char *place = weft_transition_path(transition, i, format->name, path);
         if (format->command)
-            format->command(stage, place, stream);
+            format->command(stage, transition->vcs, place, stream);
         else
             fprintf(stream, "  %s\n", place);
-        widest = stage->proof.verdict.vcs > widest->proof.verdict.vcs ? stage : widest;
     }
-    if (format->needs_fabric && widest->proof.verdict.vcs > 1)
-        fputs("Service levels may change, so after each stage every sender must fetch its path\n"
-              "records again before the next is loaded.\n",
-              stream);
+    if (format->needs_fabric && transition->vcs > 1)
+        fputs(
+            "Service levels may change, so after each stage every sender must fetch its path\n"
+            "records again before the next is loaded. A sender whose route a stage withdraws must\n"
+            "stop using it until a later stage gives it a new record: the proof does not cover\n"
+            "its old service level.\n",
+            stream);
     if (format->caveats)
-        format->caveats(widest, stream);
+        format->caveats(transition->stages[0], transition->vcs, stream);
 }
 
 weft_status weft_transition_write(const weft_transition *transition,
@@ -131,10 +132,12 @@ weft_status weft_transition_write(const weft_transition *transition,
                                   const char *path, weft_error *error)
 {
     size_t last = transition->stage_count - 1;
-    if (!last)
-        return weft_table_write(transition->stages[0], options, output, path, error);
     weft_table_write_options given =
         options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
+    /* Senders use the levels of the table before until they have fetched new records. */
+    given.lanes = transition->vcs;
+    if (!last)
+        return weft_table_write(transition->stages[0], &given, output, path, error);
     const struct table_format *format;
     TRY(table_format_find(given.format, &format, error));
     g_autofree char *folder = stage_folder(format, path);

@@ -132,7 +132,8 @@ static void write_vertices(const struct c_table_writer *writer, const weft_netwo
     fputs("};\n\n", writer->stream);
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context G_GNUC_UNUSED,
+static weft_status write_table(const weft_table *table,
+                               const weft_table_write_options *options G_GNUC_UNUSED,
                                weft_output *output, const char *path, weft_error *error)
 {
     g_autofree struct row_range *ranges =

@@ -155,7 +155,8 @@ static void write_row(void *data, const weft_row *row)
     putc_unlocked('\n', writer->stream);
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context G_GNUC_UNUSED,
+static weft_status write_table(const weft_table *table,
+                               const weft_table_write_options *options G_GNUC_UNUSED,
                                weft_output *output, const char *path, weft_error *error)
 {
     struct csv_table_writer writer = {table->network, network_mark_of(table->network)};

@@ -71,7 +71,8 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
                          "the table was not written because %s" REMEDY "--unsafe writes it anyway",
                          flaw(&table->proof.verdict));
     TRY(weft_table_fits_format(table, given.format, error));
-    TRY(format->write(table, given.context, output, path, error));
+    given.lanes = MAX(MIN(given.lanes, WEFT_DATA_LANES), table->proof.verdict.vcs);
+    TRY(format->write(table, &given, output, path, error));
     if (format->needs_fabric)
         TRY(table_claim_folder(table, format->name, path, given.context, output, error));
     if (format->write_groups)
@@ -79,8 +80,8 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
     retire_stages(format, output, path);
     if (given.advice && format->command) {
         fprintf(given.advice, "%s the tables with\n", format->verb);
-        format->command(table, path, given.advice);
-        format->caveats(table, given.advice);
+        format->command(table, given.lanes, path, given.advice);
+        format->caveats(table, given.lanes, given.advice);
     }
     return WEFT_OK;
 }

@@ -15,16 +15,16 @@ struct table_format {
     /* Says why the format cannot express a table. NULL if it can express any. */
     weft_status (*check)(const weft_table *table, weft_error *error);
     /* It is given the path, not a stream, since a format may be a folder of files. */
-    weft_status (*write)(const weft_table *table, const weft_context *context, weft_output *output,
-                         const char *path, weft_error *error);
+    weft_status (*write)(const weft_table *table, const weft_table_write_options *options,
+                         weft_output *output, const char *path, weft_error *error);
     /* Adds the groups of a plan, or none for NULL. NULL if the format has no place for them. */
     weft_status (*write_groups)(const struct weft_multicast *plan, weft_output *output,
                                 const char *path, weft_error *error);
     /* How to use the files: what a command does with them, its line, and what else the user must
      * know. All three may be NULL. */
     const char *verb;
-    void (*command)(const weft_table *table, const char *path, FILE *stream);
-    void (*caveats)(const weft_table *table, FILE *stream);
+    void (*command)(const weft_table *table, unsigned lanes, const char *path, FILE *stream);
+    void (*caveats)(const weft_table *table, unsigned lanes, FILE *stream);
     const char *ending; /* of a file's name, unless the format is a folder */
 };
 

@@ -108,7 +108,7 @@ static void write_rule(FILE *stream, const struct rule *rule)
     }
 }
 
-static weft_status write_table(const weft_table *table, const weft_context *context,
+static weft_status write_table(const weft_table *table, const weft_table_write_options *options,
                                weft_output *output, const char *path, weft_error *error)
 {
     const weft_network *network = table->network;
@@ -120,7 +120,7 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     for (uint32_t v = 0; v < network->vertex_count; v++)
         image.routers += table->function->has_rules[v];
     image.words = (uint64_t)image.routers * network->address_count;
-    TRY(routing_visit_ranges(table->function, place_rule, &image, context, error));
+    TRY(routing_visit_ranges(table->function, place_rule, &image, options->context, error));
     if (image.words > RULE_FLAG)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "the table needs more than 2^31 words of memory" REMEDY "write it as csv");
@@ -130,7 +130,7 @@ static weft_status write_table(const weft_table *table, const weft_context *cont
     fprintf(image.stream, "\n// %s\n// ROUTERS = %u, ADDRESSES = %u, VCS = %u, WORDS = %u\n%s",
             table_standing(table), image.routers, network->address_count, table->proof.verdict.vcs,
             (unsigned)image.words, layout);
-    TRY(routing_visit_ranges(table->function, gather_entries, &image, context, error));
+    TRY(routing_visit_ranges(table->function, gather_entries, &image, options->context, error));
     write_routers_before(&image, network->vertex_count);
     if (image.rules->len)
         fputs("// rules\n", image.stream);

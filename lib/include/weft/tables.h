@@ -28,6 +28,9 @@ typedef struct weft_table_write_options {
     /** If not NULL, a plan for this table whose groups are written with it. Only "ibdmchk" takes
      * one, and only of shared trees on VC 0. Group i gets the multicast LID 0xC000 + i. */
     const struct weft_multicast *multicast;
+    /** OpenSM's options keep at least this many virtual lanes apart, even if the table has fewer.
+     */
+    unsigned lanes;
 } weft_table_write_options;
 
 #define WEFT_TABLE_WRITE_OPTIONS_INIT                                                              \

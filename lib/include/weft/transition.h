@@ -20,6 +20,9 @@ typedef struct weft_transition {
     /** False if the previous table could itself loop or deadlock. Then the first stage adds no such
      * hazard and removes them all, so the proof holds once that is loaded. */
     bool starts_safe;
+    /** The most VC classes of any stage or of the previous table. Each must keep buffers of its own
+     * throughout. */
+    unsigned vcs;
 } weft_transition;
 
 /** Plans and proves a way between two tables for the same network, which always exists unless

@@ -138,6 +138,9 @@ weft_status transition_plan(const weft_table *previous, const weft_table *table,
     made->stages = g_memdup2(proof.tables + 1, proof.step_count * sizeof(weft_table *));
     made->stage_count = proof.step_count;
     made->starts_safe = plan.starts_safe;
+    made->vcs = previous->proof.verdict.vcs;
+    for (size_t i = 0; i < made->stage_count; i++)
+        made->vcs = MAX(made->vcs, made->stages[i]->proof.verdict.vcs);
     plan.stage_count = 0;
     *transition = g_steal_pointer(&made);
     return WEFT_OK;
