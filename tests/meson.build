@@ -35,7 +35,8 @@ foreach folder : [
       link_with: [support, archive],
       dependencies: library_dependencies)
     test(folder + '-' + name, program,
-      suite: folder, protocol: 'tap', env: test_environment, timeout: 600,
+      suite: name == 'page' ? [folder, 'browser'] : folder,
+      protocol: 'tap', env: test_environment, timeout: 600,
       depends: [weft, weft_mpi, example_programs, libweft, guides, python_package])
   endforeach
 endforeach
