@@ -131,7 +131,7 @@ weft_status network_reopen(const weft_network *given, const weft_open_options *o
                          "give --define, --from and --partial when it is opened",
                          given->name);
     if (options->technology || options->link_gbps != 0)
-        return open_as_stated(NULL, given, options, network, error);
+        return open_as_stated(given->name, given, options, network, error);
     *network = network_hold(given);
     return WEFT_OK;
 }

@@ -50,8 +50,8 @@ static bool is_bare_number(const weft_report *part)
     return weft_report_kind(part) == WEFT_VALUE_NUMBER && !part->words;
 }
 
-/* Enough for the figure's digits in the largest number, and for two in the smallest. -1 if the
- * numbers are too far apart for one choice, or must be rounded in their own way. */
+/* Enough for the figure's digits in the largest number, and for up to three in the smallest. -1 if
+ * the numbers are too far apart for one choice, or must be rounded in their own way. */
 static int choose_decimals(const struct gathered *column, double scale)
 {
     const struct figure *figure = column->first->figure;
@@ -71,8 +71,10 @@ static int choose_decimals(const struct gathered *column, double scale)
     }
     if (most == 0)
         return 0;
-    int decimals = (figure->digits ? figure->digits : 4) - 1 - (int)floor(log10(most));
-    decimals = MIN(needed, MAX(decimals, 1 - (int)floor(log10(least))));
+    int digits = figure->digits ? figure->digits : 4;
+    int for_most = digits - 1 - (int)floor(log10(most));
+    int for_least = MIN(digits, 3) - 1 - (int)floor(log10(least));
+    int decimals = MIN(needed, MAX(for_most, for_least));
     return decimals > 6 ? -1 : MAX(decimals, 0);
 }
 

@@ -25,7 +25,7 @@ static char *run(const char *const *words, const weft_network *network, unsigned
     weft_error error;
     g_assert_cmpint(weft_request_create(*words, &request, &error), ==, WEFT_OK);
     if (network)
-        weft_request_add_network(request, network);
+        weft_request_add_network(request, network, NULL);
     while (*++words) {
         g_auto(GStrv) parts = g_strsplit(*words, "=", 2);
         if (!parts[1])

@@ -270,7 +270,7 @@ weft_status dump_join_ends(fabric_dump *dump, bool partial, weft_error *error)
 {
     struct dump_link *links = dump->links.items;
     struct dump_defects defects = {0};
-    if (links)
+    if (dump->links.count)
         qsort(links, dump->links.count, sizeof *links, compare_near_ends);
     for (size_t i = 0; i < dump->links.count; i++)
         TRY(check_link(dump, &links[i], error));

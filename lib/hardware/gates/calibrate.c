@@ -64,6 +64,7 @@ static weft_status sample(synthesiser *tool, const weft_context *context, const 
                           double fraction, struct equation *area, struct equation *delay,
                           weft_error *error)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it misreads a row of a constant table. */
     g_autofree char *call = g_strdup_printf("crossbar(%u)", sizes[PORT_RANGE]);
     g_autoptr(weft_network) network = NULL;
     TRY(language_compile_call(call, NULL, context, &network, error));

@@ -153,19 +153,10 @@ static struct rule *make_rule(struct rule_case *cases, size_t count)
     return rule;
 }
 
-static bool is_plain_port(const struct rule_case *c, uint32_t ports)
-{
-    return c->in_port == WEFT_ANY && c->in_vc == WEFT_ANY && c->out.vc == WEFT_ANY &&
-           !c->out.escape && c->out.port >= 1 && c->out.port <= ports;
-}
-
-weft_status dense_intern(dense_table *table, uint32_t vertex, struct rule_case *cases, size_t count,
-                         uint32_t *entry, weft_error *error)
+weft_status dense_intern_rule(dense_table *table, uint32_t vertex, struct rule_case *cases,
+                              size_t count, uint32_t *entry, weft_error *error)
 {
     uint32_t ports = table->network->vertices[vertex].ports;
-    *entry = count == 1 && is_plain_port(cases, ports) ? cases->out.port : 0;
-    if (*entry || !count)
-        return WEFT_OK;
     struct slot *slot = &table->slots[table->slot_of[vertex]];
     g_autofree struct rule *rule = make_rule(cases, count);
     if (!rule || !vector_reserve(&slot->rules, 1))

@@ -39,10 +39,24 @@ static inline dense_table *table_dense(const weft_table *table)
     return (dense_table *)table->function;
 }
 
+static inline bool is_plain_port(const struct rule_case *c, uint32_t ports)
+{
+    return c->in_port == WEFT_ANY && c->in_vc == WEFT_ANY && c->out.vc == WEFT_ANY &&
+           !c->out.escape && c->out.port >= 1 && c->out.port <= ports;
+}
+
+weft_status dense_intern_rule(dense_table *table, uint32_t vertex, struct rule_case *cases,
+                              size_t count, uint32_t *entry, weft_error *error);
+
 /** The entry that stands for these cases at a vertex. Sorts `cases`. It may move the entries, so no
- * other thread may use the table meanwhile. */
-weft_status dense_intern(dense_table *table, uint32_t vertex, struct rule_case *cases, size_t count,
-                         uint32_t *entry, weft_error *error);
+ * other thread may use the table meanwhile. Most entries are plain ports, which take no call. */
+static inline weft_status dense_intern(dense_table *table, uint32_t vertex, struct rule_case *cases,
+                                       size_t count, uint32_t *entry, weft_error *error)
+{
+    bool plain = count == 1 && is_plain_port(cases, table->network->vertices[vertex].ports);
+    *entry = plain ? cases->out.port : 0;
+    return plain || !count ? WEFT_OK : dense_intern_rule(table, vertex, cases, count, entry, error);
+}
 
 /** As table_write(). */
 weft_status dense_write(dense_table *table, uint32_t vertex, uint32_t address,

@@ -102,7 +102,9 @@ static weft_status run_first_that_fits(const weft_network *network,
     if (status == WEFT_INFEASIBLE)
         return weft_fail(error, status, "no engine fits: %.*s", (int)passed_over->len - 2,
                          passed_over->str);
-    return status == WEFT_OK ? WEFT_OK : error_pass_on(error, &refusal);
+    if (status != WEFT_OK)
+        error_pass_on(error, &refusal);
+    return status;
 }
 
 static bool has_host(const weft_network *network, uint32_t channel)
