@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    OUTSIDE = 10 /* the rank of those that use only the public headers */
+    OUTSIDE = 11 /* the rank of those that use only the public headers */
 };
 
 /* A layer may include only itself and those with a lower rank. */
@@ -12,10 +12,11 @@ static const struct layer {
     const char *folder;
     int rank;
 } layers[] = {
-    {"lib/include/", 0},   {"lib/base/", 1},     {"lib/solvers/", 2}, {"lib/network/", 3},
-    {"lib/drawing/", 4},   {"lib/routing/", 4},  {"lib/router/", 5},  {"lib/language/", 6},
-    {"lib/multicast/", 6}, {"lib/hardware/", 7}, {"lib/formats/", 7}, {"lib/simulator/", 7},
-    {"lib/report/", 8},    {"analysis/", 9},     {"cli/", OUTSIDE},   {"lib/python/", OUTSIDE},
+    {"lib/include/", 0},      {"lib/base/", 1},     {"lib/solvers/", 2},  {"lib/network/", 3},
+    {"lib/drawing/", 4},      {"lib/routing/", 4},  {"lib/router/", 5},   {"lib/language/", 6},
+    {"lib/multicast/", 6},    {"lib/workload/", 7}, {"lib/hardware/", 8}, {"lib/formats/", 8},
+    {"lib/simulator/", 8},    {"lib/report/", 9},   {"analysis/", 10},    {"cli/", OUTSIDE},
+    {"lib/python/", OUTSIDE},
 };
 
 /* From each source's path to an array of the project's headers that it includes. */
