@@ -37,6 +37,7 @@ struct task {
 struct job {
     const char *name;      /* as the user gave it */
     const char *algorithm; /* for its collectives; NULL is the fastest */
+    const char *sizes;     /* of a training step: its degrees and model, in words; else NULL */
     uint32_t ranks;
     uint32_t *vertices; /* by rank; NULL until it is placed, unless the job names its endpoints */
 
@@ -50,5 +51,11 @@ struct job {
 
     pool memory;
 };
+
+typedef VECTOR(struct job) job_list;
+
+void job_clear(struct job *job);
+void job_list_clear(job_list *jobs);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job_list, job_list_clear)
 
 #endif
