@@ -6,10 +6,18 @@
 
 #include <weft/collective.h>
 
+/** Routers combine the first three. The others exist only as schedules of messages. */
 enum collective_operation {
     BARRIER,
     BROADCAST,
     ALLREDUCE,
+    ALLGATHER,
+    REDUCE_SCATTER,
+    ALLTOALL,
+    REDUCE,
+    GATHER,
+    SCATTER,
+    COLLECTIVE_OPERATIONS,
 };
 
 typedef VECTOR(weft_collective_unit) unit_tree;

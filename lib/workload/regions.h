@@ -1,0 +1,40 @@
+/* The parts of a network that hold together, found from its links: servers, the endpoints below
+ * each tier of switches, and the halves of a grid. Schedules keep their traffic inside them, and
+ * their borders are the cuts that bounds try first. */
+#ifndef WEFT_WORKLOAD_REGIONS_H
+#define WEFT_WORKLOAD_REGIONS_H
+
+#include "network/grid.h"
+
+/** A partition of the vertices. A region goes by the number of its lowest vertex. */
+struct region_layer {
+    uint32_t *region;           /* by vertex */
+    double *in_gbps, *out_gbps; /* by region: across its border */
+};
+
+enum {
+    LAYER_VERTICES,   /* each alone */
+    LAYER_SERVERS,    /* joined by the channels of endpoints that also have a slower one */
+    LAYER_FIRST_TIER, /* endpoints and their switches; each further layer adds a tier */
+    MOST_LAYERS = 16,
+};
+
+struct regions {
+    const weft_network *network;
+    struct grid grid;
+    /* The layers from `nested` on each cut the grid across one dimension. */
+    uint32_t layer_count, nested;
+    struct region_layer layers[MOST_LAYERS];
+};
+
+/** Borrows the network. O(V + E) for each layer. */
+weft_status regions_find(const weft_network *network, struct regions **regions, weft_error *error);
+
+void regions_destroy(struct regions *regions);
+typedef struct regions regions_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(regions_handle, regions_destroy)
+
+/** A router itself, and for a host the first that it sends to; WEFT_NONE if there is none. */
+uint32_t nearest_router(const weft_network *network, uint32_t vertex);
+
+#endif
