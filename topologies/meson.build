@@ -24,6 +24,7 @@ families = files(
   'jellyfish.weft',
   'xpander.weft',
   'rail_cluster.weft',
+  'gpu_cluster.weft',
 )
 
 library_sources += custom_target('families',

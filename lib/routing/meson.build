@@ -16,6 +16,7 @@ library_sources += files(
   'engines/one_way.c',
   'engines/orders.c',
   'engines/phases.c',
+  'engines/rails.c',
   'engines/refine.c',
   'engines/relief.c',
   'engines/search.c',

@@ -8,6 +8,7 @@ programs = {
   'faults': files('faults.c'),
   'function': files('function.c'),
   'general': files('general.c', 'compare.c'),
+  'gpu-cluster': files('gpu_cluster.c'),
   'reroute': files('reroute.c', 'compare.c'),
   'stages': files('stages.c', 'stage_checker.c', 'compare.c'),
 }

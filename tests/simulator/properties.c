@@ -37,6 +37,7 @@ static const struct subject subjects[] = {
     {"pgft([2, 3], [2, 2], [2, 1])"},
     {"polar_fly(3, 1)"},
     {"rail_cluster(2, 3, 2, 2)"},
+    {"gpu_cluster(6, 2, 4)"},
     {"ring(8)"},
     {"slim_fly(3, 0)"},
     {"torus(5, 4, hosts = 1)"},

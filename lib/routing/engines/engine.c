@@ -9,10 +9,7 @@
 #include "routing/loads.h"
 
 static const struct engine *const engines[] = {
-    &described_engine,
-    &fat_tree_engine,
-    &general_engine,
-    &shortest_engine,
+    &described_engine, &rails_engine, &fat_tree_engine, &general_engine, &shortest_engine,
 };
 
 /* A tree's table stands if its busiest channel is this close to the lower bound. The second figure
@@ -99,7 +96,8 @@ static weft_status run_first_that_fits(const weft_network *network,
     weft_error refusal = {WEFT_INFEASIBLE};
     weft_status status = WEFT_INFEASIBLE;
     for (size_t i = 0; i < G_N_ELEMENTS(engines) && status == WEFT_INFEASIBLE; i++) {
-        if (!engines[i]->automatic)
+        if (!engines[i]->automatic ||
+            (engines[i]->is_meant_for && !engines[i]->is_meant_for(network)))
             continue;
         *index = i;
         status = run_engine(engines[i], network, options, passed_over->str, table, &refusal);
@@ -220,6 +218,8 @@ static weft_status try_rivals(const weft_route_options *options, bool is_tree, d
             engines[i] == &general_engine && routing_work(best->table->network) > large_work;
         if (load <= near_bound * bound)
             break;
+        if (engines[i]->is_meant_for)
+            continue;
         if (slow && load <= near_bound_if_large * bound)
             add_to_reason(best->table,
                           "; at %.2f times a lower bound on the load, '%s' was too slow to try",
@@ -260,7 +260,8 @@ static double room_for_further_ports(const weft_network *network, bool *serves)
 static weft_status improve(weft_route_options options, contender *best, weft_error *error)
 {
     const weft_network *network = best->table->network;
-    if (engines[best->index] == &general_engine || !may_be_replaced(best->table))
+    const struct engine *engine = engines[best->index];
+    if (engine == &general_engine || engine->is_meant_for || !may_be_replaced(best->table))
         return WEFT_OK;
     TRY(weigh(best, &options, error));
     if (!load_to_beat(best))

@@ -10,6 +10,8 @@ struct engine {
     const char *summary;
     bool automatic;  /* tried, in the list's order, when no engine is named */
     bool spends_vcs; /* a larger budget changes its routes */
+    /** If there is this test, the engine is not even tried on a network that fails it. */
+    bool (*is_meant_for)(const weft_network *network);
     /** Makes a table, checked or not, and sets its `reason` to what it did. An engine that does not
      * suit the network or the budget returns WEFT_INFEASIBLE with the cause as a clause. */
     weft_status (*route)(const weft_network *network, const weft_route_options *options,
@@ -50,6 +52,7 @@ weft_status assign_vcs(weft_table **table, unsigned most, const weft_context *co
 weft_status advise_on_vcs(weft_table *table, const weft_route_options *options, bool repaired,
                           weft_error *error);
 
-extern const struct engine described_engine, fat_tree_engine, general_engine, shortest_engine;
+extern const struct engine described_engine, rails_engine, fat_tree_engine, general_engine,
+    shortest_engine;
 
 #endif
