@@ -22,6 +22,9 @@ static const double most_work = 6e8, most_remembered = 6.4e7;
  * that it leaves out from gathering on a few channels. */
 static const double background = 0.01;
 
+/* A channel is starved if it carries this many times the fair load. */
+static const double starved_load = 3;
+
 struct balancer {
     dense_table *table;
     const struct balance_job *job;
@@ -183,6 +186,27 @@ static double worst_load(const struct balancer *b)
     return highest_load(b->table->network, b->loads, joins_routers);
 }
 
+/* Leaves out a few starved channels, beside which the others would not seem worth evening out. The
+ * peaks of a matrix are the very thing to lower. */
+static double usual_worst_load(const struct balancer *b)
+{
+    const weft_network *network = b->table->network;
+    uint32_t channels = 0, starved = 0;
+    double usual = 0;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (!joins_routers(network, c))
+            continue;
+        double load = b->loads[c] / channel_gbps(network, c);
+        channels++;
+        if (load > starved_load * b->fair_load)
+            starved++;
+        else
+            usual = MAX(usual, load);
+    }
+    bool stand_apart = 50 * starved <= channels && 2 * usual < worst_load(b);
+    return !b->job->traffic && stand_apart && usual > 0 ? usual : worst_load(b);
+}
+
 /* Addresses that are balanced together. */
 struct batch {
     const uint32_t *addresses;
@@ -248,7 +272,7 @@ static weft_status refine_in_rounds(struct balancer *b, const struct batch *batc
     size_t moves = 1;
     b->refiner.least_flow = b->each_pair;
     for (unsigned round = 0; round < rounds && moves && worst_load(b) > 0; round++) {
-        refiner_aim(&b->refiner, worst_load(b), b->listed_share ? round : 0);
+        refiner_aim(&b->refiner, usual_worst_load(b), worst_load(b), b->listed_share ? round : 0);
         moves = 0;
         for (size_t i = 0; i < batch->count; i++) {
             uint32_t address = batch->addresses[i], *tree = tree_in(b, batch, i);

@@ -10,6 +10,9 @@ enum {
 /* The price of a hop over an idle channel, where that of the busiest is 1. */
 static const double hop_price = 0.001;
 
+/* The strain of the busiest starved channel, so that the throughput of all comes first. */
+static const double starved_strain = 2;
+
 static inline double penalty(const refiner *r, double strain)
 {
     double power = strain;
@@ -49,13 +52,16 @@ void refiner_allocate(refiner *r, pool *memory)
     r->nodes = pool_new(memory, struct refined_node, r->graph->node_count);
 }
 
-void refiner_aim(refiner *r, double worst_load, unsigned round)
+void refiner_aim(refiner *r, double usual_load, double worst_load, unsigned round)
 {
     const weft_network *network = r->graph->table->network;
     r->squarings = MIN(FIRST_SQUARINGS + round, MOST_SQUARINGS);
     r->one_over_power = 1.0 / (1U << r->squarings);
     for (uint32_t c = 0; c < network->channel_count; c++) {
-        r->channels[c].scale = 1 / (worst_load * channel_gbps(network, c));
+        double gbps = channel_gbps(network, c), own = r->loads[c] / gbps;
+        r->channels[c].scale = own > usual_load && joins_routers(network, c)
+                                   ? MAX(1, starved_strain * own / worst_load) / r->loads[c]
+                                   : 1 / (usual_load * gbps);
         set_load(r, c, r->loads[c]);
     }
 }

@@ -34,9 +34,9 @@ typedef struct refiner {
 /** Takes `fixed` and its own arrays from `memory`, which the caller checks. */
 void refiner_allocate(refiner *r, pool *memory);
 
-/** Starts a round, given the highest load for each Gb/s. Later rounds use higher powers.
- * O(channels). */
-void refiner_aim(refiner *r, double worst_load, unsigned round);
+/** Starts a round, given the highest load for each Gb/s among all but a few starved channels, and
+ * among all. Later rounds use higher powers. O(channels). */
+void refiner_aim(refiner *r, double usual_load, double worst_load, unsigned round);
 
 /** Moves entries of the graph's last tree, which stays legal, and updates the loads and flows.
  * Returns how many it moved. O(E), and a walk of two routes for each move that looks promising. */

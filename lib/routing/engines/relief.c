@@ -33,6 +33,9 @@ static const double most_further_work = 5e7;
  * that share no link of a leaf can often be separated higher up, without disturbing that. */
 static const double upper_discount = 0.75;
 
+/* A leaf is starved if its links must carry this many times the mean load of any level. */
+static const double starved_load = 2;
+
 /* The second keeps the discounted levels from deciding what are ties lower down. */
 static const double tie = 1 + 1e-9, near_tie = 1.2;
 
@@ -46,6 +49,7 @@ struct tree_relief {
     shift_counts shifts; /* only for uniform traffic, in the first stage */
     double *loads;       /* by channel */
     double *scales;      /* by channel: strain for each pair, where 1 is the floor */
+    double *leaf_means;  /* by vertex: see leaf_mean() */
     struct port_step *steps;
     bool all_ports; /* the second stage */
     double *flows;
@@ -55,35 +59,63 @@ struct tree_relief {
     size_t moves;
 };
 
-/* A leaf's traffic must cross its own links, and a level's its links. No choice among shortest ways
- * gets the busiest channel much below the highest of those means. */
-static double find_floor(const struct tree_routing *tree, const double *loads)
+/* The mean load for each Gb/s of a leaf's links to other levels; 0 for any other vertex. */
+static double leaf_mean(const struct tree_routing *tree, const double *loads, uint32_t vertex)
+{
+    const weft_network *network = tree->table->network;
+    double load = 0, gbps = 0;
+    if (tree->levels.of[vertex] != 1)
+        return 0;
+    FOR_EACH_OUTPUT (c, network, vertex) {
+        if (joins_routers(network, c) && tree->levels.of[network->channels[c].to] != 1) {
+            load += loads[c];
+            gbps += channel_gbps(network, c);
+        }
+    }
+    return gbps > 0 ? load / gbps : 0;
+}
+
+/* The highest such mean of the links from one level up, or down. */
+static double highest_tier_mean(const struct tree_routing *tree, const double *loads)
 {
     const weft_network *network = tree->table->network;
     struct {
         double load, gbps;
     } tiers[MOST_LEVELS][2] = {0};
-    double highest = 0;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        double load = 0, gbps = 0;
-        uint32_t level = tree->levels.of[v];
-        FOR_EACH_OUTPUT (c, network, v) {
-            uint32_t other = tree->levels.of[network->channels[c].to];
-            if (!joins_routers(network, c) || other == level)
-                continue;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        uint32_t level = tree->levels.of[network->channels[c].from];
+        uint32_t other = tree->levels.of[network->channels[c].to];
+        if (joins_routers(network, c) && other != level) {
             tiers[level][other > level].load += loads[c];
             tiers[level][other > level].gbps += channel_gbps(network, c);
-            load += loads[c];
-            gbps += channel_gbps(network, c);
         }
-        if (level == 1 && gbps > 0)
-            highest = MAX(highest, load / gbps);
     }
+    double highest = 0;
     for (uint32_t i = 0; i < 2 * MOST_LEVELS; i++) {
         if (tiers[i / 2][i % 2].gbps > 0)
             highest = MAX(highest, tiers[i / 2][i % 2].load / tiers[i / 2][i % 2].gbps);
     }
     return highest;
+}
+
+/* A leaf's traffic must cross its own links, and a level's its links. No choice among shortest ways
+ * gets the busiest channel much below the highest of those means. Under uniform traffic a few
+ * starved leaves keep floors of their own, or the rest of the tree would be left as uneven. */
+static double find_floor(struct tree_relief *r)
+{
+    const struct tree_routing *tree = r->tree;
+    double tiers = highest_tier_mean(tree, r->loads), of_all = tiers, of_most = tiers;
+    uint32_t leaves = 0, starved = 0;
+    for (uint32_t v = 0; v < tree->table->network->vertex_count; v++) {
+        double mean = r->leaf_means[v] = leaf_mean(tree, r->loads, v);
+        leaves += mean > 0;
+        of_all = MAX(of_all, mean);
+        if (mean > starved_load * tiers)
+            starved++;
+        else
+            of_most = MAX(of_most, mean);
+    }
+    return !r->by_matrix && 10 * starved <= leaves ? of_most : of_all;
 }
 
 /* Only the endpoints' own addresses are counted here. In a fabric each is one port of its host, and
@@ -367,7 +399,8 @@ static void set_floor(struct tree_relief *r, double lowest)
     for (uint32_t c = 0; c < network->channel_count; c++) {
         const struct channel *channel = &network->channels[c];
         bool chosen = table->slot_of[channel->from] != WEFT_NONE && is_router(network, channel->to);
-        r->scales[c] = chosen && lowest > 0 ? 1 / (lowest * channel_gbps(network, c)) : 0;
+        double own = MAX(lowest, MAX(r->leaf_means[channel->from], r->leaf_means[channel->to]));
+        r->scales[c] = chosen && lowest > 0 ? 1 / (own * channel_gbps(network, c)) : 0;
     }
 }
 
@@ -404,7 +437,7 @@ static weft_status count_loads(struct tree_relief *r, weft_error *error)
 {
     memset(r->loads, 0, r->tree->table->network->channel_count * sizeof *r->loads);
     TRY(visit_all(r, COUNT_LOADS, 0, 1, error));
-    set_floor(r, find_floor(r->tree, r->loads));
+    set_floor(r, find_floor(r));
     return WEFT_OK;
 }
 
@@ -449,7 +482,7 @@ static weft_status relieve_own_addresses(struct tree_relief *r, double lowest, w
     set_floor(r, lowest);
     g_auto(pool) scratch = {0};
     if (has_strain(r))
-        TRY(shift_counts_create(&r->map, lowest, &scratch, &r->shifts, error));
+        TRY(shift_counts_create(&r->map, r->scales, &scratch, &r->shifts, error));
     if (r->shifts.rows)
         TRY(visit_all(r, COUNT_SHIFTS, 0, 1, error));
     TRY(run_rounds(r, addresses, error));
@@ -495,10 +528,6 @@ static weft_status run_stages(struct tree_relief *r, double lowest, pool *scratc
 weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
 {
     const weft_network *network = tree->table->network;
-    double lowest =
-        fmax(find_floor(tree, tree->result->proof.verdict.loads), find_floor_of_ports(tree));
-    if (lowest == 0)
-        return WEFT_OK;
     g_auto(pool) scratch = {0};
     struct tree_relief r = {
         .tree = tree,
@@ -507,6 +536,7 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
         .loads = pool_copy(&scratch, tree->result->proof.verdict.loads, network->channel_count,
                            sizeof(double)),
         .scales = pool_new(&scratch, double, network->channel_count),
+        .leaf_means = pool_new(&scratch, double, network->vertex_count),
         .steps = pool_new(&scratch, struct port_step, tree->table->slot_count),
         .flows = pool_new(&scratch, double, tree->table->slot_count),
         .listed = pool_new(&scratch, bool, tree->table->slot_count),
@@ -514,6 +544,9 @@ weft_status relieve_tree(struct tree_routing *tree, weft_error *error)
     };
     if (scratch.failed)
         return weft_out_of_memory(error);
+    double lowest = fmax(find_floor(&r), find_floor_of_ports(tree));
+    if (lowest == 0)
+        return WEFT_OK;
     weft_status status = run_stages(&r, lowest, &scratch, error);
     pool_clear(&r.paths.memory);
     return status;

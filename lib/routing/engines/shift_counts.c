@@ -29,12 +29,12 @@ static void list_senders(const forest_map *map, shift_counts *counts, pool *owne
     }
 }
 
-static double expected_flows(const weft_network *network, uint32_t channel, double lowest_load)
+static double expected_flows(const weft_network *network, uint32_t channel, const double *scales)
 {
-    return ceil(lowest_load * channel_gbps(network, channel) / network->counts.endpoints);
+    return ceil((1 - 1e-12) / (scales[channel] * network->counts.endpoints));
 }
 
-weft_status shift_counts_create(const forest_map *map, double lowest_load, pool *owner,
+weft_status shift_counts_create(const forest_map *map, const double *scales, pool *owner,
                                 shift_counts *counts, weft_error *error)
 {
     const weft_network *network = map->table->network;
@@ -43,7 +43,7 @@ weft_status shift_counts_create(const forest_map *map, double lowest_load, pool 
     for (uint32_t c = 0; c < network->channel_count; c++) {
         size += joins_routers(network, c) ? endpoints : 0;
         if (size > MOST_COUNTS ||
-            (joins_routers(network, c) && expected_flows(network, c, lowest_load) > MOST_EXPECTED))
+            (joins_routers(network, c) && expected_flows(network, c, scales) > MOST_EXPECTED))
             return WEFT_OK;
     }
     uint8_t *flows = pool_new(owner, uint8_t, size);
@@ -57,7 +57,7 @@ weft_status shift_counts_create(const forest_map *map, double lowest_load, pool 
     for (uint32_t c = 0; c < network->channel_count; c++) {
         if (!joins_routers(network, c))
             continue;
-        uint32_t expected = (uint32_t)expected_flows(network, c, lowest_load);
+        uint32_t expected = (uint32_t)expected_flows(network, c, scales);
         counts->rows[c] = (struct shift_row){flows, expected, MAX(expected / 2, 1)};
         flows += endpoints;
     }

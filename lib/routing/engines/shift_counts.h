@@ -31,9 +31,10 @@ typedef struct shift_counts {
     double work; /* counts that were read or written */
 } shift_counts;
 
-/** Starts with no flows. `lowest_load` is in pairs for each Gb/s. It takes a byte for each channel
- * and endpoint, and leaves `rows` NULL if that is over 256 MiB or a byte is too small. */
-weft_status shift_counts_create(const forest_map *map, double lowest_load, pool *owner,
+/** Starts with no flows. `scales` is by channel: 1 over the lowest load in reach. It takes a byte
+ * for each channel and endpoint, and leaves `rows` NULL if that is over 256 MiB or a byte is too
+ * small. */
+weft_status shift_counts_create(const forest_map *map, const double *scales, pool *owner,
                                 shift_counts *counts, weft_error *error);
 
 /** For a new destination, only the slot's own senders pass it. */
