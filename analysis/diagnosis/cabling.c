@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/* A host's adapter of the generation before has half the bandwidth, which is no fault. */
+static const double older_adapter = 0.5;
+
 struct ballot {
     uint64_t group;
     double value;
@@ -27,6 +30,7 @@ struct audit {
     /* By vertex: its uplinks, or outside a tree its links to routers; what its siblings usually
      * have; and how many links its thin bundles lack. */
     double *links, *usual_links, *explained;
+    double *fastest; /* by vertex: the bandwidth of its fastest link */
 };
 
 static int compare_ballots(const void *left, const void *right)
@@ -103,7 +107,51 @@ static double outvoted_at_ends(const struct audit *audit, uint32_t channel, doub
     return most > value && usual[0] != value && usual[1] != value ? most : 0;
 }
 
-/* In a tree, a link that is a bundle by itself is compared with the other links at its ends. */
+static double fastest_of_bundle(const weft_network *network, const struct channel *link)
+{
+    double fastest = 0;
+    FOR_EACH_OUTPUT (c, network, link->from) {
+        if (network->channels[c].to == link->to)
+            fastest = MAX(fastest, channel_gbps(network, c));
+    }
+    return fastest;
+}
+
+/* The bandwidth that the links at its ends lead one to expect of a link. A switch that has no
+ * faster link than this one may be unable to go faster. Outside a tree, links in different
+ * directions may differ by design, so one of the link's own bundle must bear the figure out. */
+static double expected_at_ends(const struct audit *audit, uint32_t channel)
+{
+    const weft_network *network = audit->network;
+    const struct channel *c = &network->channels[channel];
+    const double *usual = audit->usual + 2 * (size_t)channel;
+    double gbps = channel_gbps(network, channel), most = MAX(usual[0], usual[1]);
+    if (most <= gbps)
+        return 0;
+    if (!joins_routers(network, channel))
+        return gbps < older_adapter * most ? most : 0;
+    if ((usual[0] == gbps && audit->fastest[c->from] == gbps) ||
+        (usual[1] == gbps && audit->fastest[c->to] == gbps))
+        return 0;
+    return audit->tree.height ? most : MIN(most, fastest_of_bundle(network, c));
+}
+
+/* A design states its hosts' speeds on purpose, so only in a fabric do their links vote, at the
+ * switch. */
+static void vote_on_speed(struct audit *audit, uint32_t channel)
+{
+    const weft_network *network = audit->network;
+    const struct channel *c = &network->channels[channel];
+    double gbps = channel_gbps(network, channel);
+    uint32_t router = is_router(network, c->from) ? c->from : c->to;
+    if (joins_routers(network, channel))
+        vote_at_ends(audit, channel, gbps);
+    else if (network->fabric_nodes && !network->vertices[c->from ^ c->to ^ router].service)
+        vote(audit, 2 * channel, router, WEFT_NONE, gbps);
+    audit->fastest[c->from] = MAX(audit->fastest[c->from], gbps);
+    audit->fastest[c->to] = MAX(audit->fastest[c->to], gbps);
+}
+
 static bool find_slow_links(struct audit *audit, double *in_bundle)
 {
     const weft_network *network = audit->network;
@@ -113,16 +161,15 @@ static bool find_slow_links(struct audit *audit, double *in_bundle)
                  channel_gbps(network, c));
     }
     count_ballots(audit, in_bundle, audit->bundle_links);
-    for (uint32_t c = 0; audit->tree.height && c < network->channel_count; c++) {
-        if (is_link(network, c) && joins_routers(network, c))
-            vote_at_ends(audit, c, channel_gbps(network, c));
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (is_link(network, c))
+            vote_on_speed(audit, c);
     }
     count_ballots(audit, audit->usual, NULL);
     bool ok = true;
     for (uint32_t c = 0; c < network->channel_count; c++) {
-        double gbps = channel_gbps(network, c), usual = in_bundle[c];
-        if (audit->bundle_links[c] == 1)
-            usual = outvoted_at_ends(audit, c, gbps);
+        double gbps = channel_gbps(network, c);
+        double usual = gbps < in_bundle[c] ? in_bundle[c] : expected_at_ends(audit, c);
         if (gbps < usual)
             ok &= vector_push(&audit->found->slow_links, (struct shortfall){c, gbps, usual});
     }
@@ -249,6 +296,7 @@ weft_status cabling_audit(const weft_network *network, cabling *found, weft_erro
         .links = pool_new(&scratch, double, vertices),
         .usual_links = pool_new(&scratch, double, vertices),
         .explained = pool_new(&scratch, double, vertices),
+        .fastest = pool_new(&scratch, double, vertices),
     };
     double *in_bundle = pool_new(&scratch, double, channels);
     uint32_t *pod = pool_new(&scratch, uint32_t, vertices);

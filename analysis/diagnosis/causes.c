@@ -122,19 +122,49 @@ static bool is_beside_failure(const weft_network *network, const struct channel 
     return false;
 }
 
-/* The uplinks of a switch that has too few count as one bundle. */
-static bool is_in_thin_bundle(const struct inquiry *inquiry, const struct channel *c)
+/* In a tree, the end from which a link leads up; else WEFT_NONE. */
+static uint32_t lower_end(const cabling *cables, const struct channel *c)
 {
-    const cabling *cables = inquiry->cables;
-    for (size_t i = 0; i < cables->thin_bundles.count; i++) {
-        const struct channel *thin =
-            &inquiry->network->channels[cables->thin_bundles.items[i].subject];
-        if (touches(c, thin->from) && touches(c, thin->to))
+    if (!cables->levels || cables->levels[c->from] == cables->levels[c->to])
+        return WEFT_NONE;
+    return cables->levels[c->from] < cables->levels[c->to] ? c->from : c->to;
+}
+
+/* Whether it is in another link's bundle, or leads up from the same switch, and has at least the
+ * bandwidth that the other should. Such links share the same traffic. */
+static bool shares_load_with(const struct inquiry *inquiry, uint32_t channel, uint32_t other,
+                             double gbps)
+{
+    const struct channel *c = &inquiry->network->channels[channel];
+    const struct channel *beside = &inquiry->network->channels[other];
+    uint32_t lower = lower_end(inquiry->cables, c);
+    return channel_gbps(inquiry->network, channel) >= gbps &&
+           ((touches(c, beside->from) && touches(c, beside->to)) ||
+            (lower != WEFT_NONE && lower == lower_end(inquiry->cables, beside)));
+}
+
+static bool is_beside_slow_link(const struct inquiry *inquiry, uint32_t channel)
+{
+    const shortfall_list *links = &inquiry->cables->slow_links;
+    for (size_t i = 0; i < links->count; i++) {
+        if (shares_load_with(inquiry, channel, links->items[i].subject, links->items[i].usual))
             return true;
     }
+    return false;
+}
+
+static bool has_too_few_links(const struct inquiry *inquiry, uint32_t channel)
+{
+    const weft_network *network = inquiry->network;
+    const cabling *cables = inquiry->cables;
     for (size_t i = 0; i < cables->thin_switches.count; i++) {
-        uint32_t thin = cables->thin_switches.items[i].subject;
-        if (touches(c, thin) && cables->levels[c->from ^ c->to ^ thin] > cables->levels[thin])
+        if (cables->thin_switches.items[i].subject ==
+            lower_end(cables, &network->channels[channel]))
+            return true;
+    }
+    for (size_t i = 0; i < cables->thin_bundles.count; i++) {
+        uint32_t thin = cables->thin_bundles.items[i].subject;
+        if (shares_load_with(inquiry, channel, thin, channel_gbps(network, thin)))
             return true;
     }
     return false;
@@ -151,8 +181,10 @@ static weft_info likely_cause(const struct inquiry *inquiry, uint32_t channel)
                    : (weft_info){"host-link", "it is a host's own link"};
     if (is_beside_failure(inquiry->network, c))
         return (weft_info){"failed-neighbour", "a link beside it has failed"};
-    if (is_in_thin_bundle(inquiry, c))
+    if (has_too_few_links(inquiry, channel))
         return (weft_info){"thin-bundle", "its bundle or switch has fewer links than its siblings"};
+    if (is_beside_slow_link(inquiry, channel))
+        return (weft_info){"slow-link", "it makes up for a slow link beside it"};
     return !is_in_full_cut(inquiry, channel)
                ? (weft_info){"uneven-tables", "the tables leave room on other paths"}
                : (weft_info){"cut", "it is in a cut of the network that is full"};

@@ -84,6 +84,38 @@ static void find_main_part(struct limiter_search *search, const weft_network *ne
     }
 }
 
+static bool is_cut_off(const struct limiter_search *search, const weft_network *network, uint32_t v)
+{
+    return is_endpoint(network, v) && !search->in_main[v] && !search->aside[v];
+}
+
+static uint32_t count_cut_off(const struct limiter_search *search, const weft_network *network)
+{
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        count += is_cut_off(search, network, v);
+    return count;
+}
+
+/* Cuts where the tightest link is one of the cut. Failing that, the link may only feed the cut, as
+ * one from a core switch towards a thin leaf does, so the first cut that there is will do. */
+static bool cut_off_endpoints(struct limiter_search *search, const weft_network *network,
+                              const double *tightness, uint32_t tightest, uint32_t room)
+{
+    const struct channel *link = &network->channels[tightest];
+    for (int anywhere = 0; anywhere < 2; anywhere++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(tight_levels); i++) {
+            find_main_part(search, network, tightness, tight_levels[i] * tightness[tightest]);
+            uint32_t count = count_cut_off(search, network);
+            if (count > room)
+                break;
+            if (count && (anywhere || !search->in_main[link->from] || !search->in_main[link->to]))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* `network` is the search's, or a copy with the same vertices. Returns whether there are more
  * endpoints aside, and still only a few. */
 static bool set_more_aside(struct limiter_search *search, const weft_network *network,
@@ -94,24 +126,14 @@ static bool set_more_aside(struct limiter_search *search, const weft_network *ne
         tightest = tightness[c] > tightness[tightest] ? c : tightest;
     if (search->last == MOST_ROUNDS || !network->channel_count || tightness[tightest] <= 0)
         return false;
-    const struct channel *link = &network->channels[tightest];
-    const bool *in_main = search->in_main;
-    for (size_t i = 0; i < G_N_ELEMENTS(tight_levels); i++) {
-        find_main_part(search, network, tightness, tight_levels[i] * tightness[tightest]);
-        if (!in_main[link->from] || !in_main[link->to])
-            break;
-    }
-    uint32_t before = search->rounds[search->last].count, count = before;
-    if (in_main[link->from] && in_main[link->to])
+    uint32_t count = search->rounds[search->last].count;
+    if (!cut_off_endpoints(search, network, tightness, tightest, most - count))
         return false;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
-        if (!is_endpoint(network, v) || in_main[v] || search->aside[v])
-            continue;
-        if (count == most)
-            return false;
-        search->found->vertices[count++] = v;
+        if (is_cut_off(search, network, v))
+            search->found->vertices[count++] = v;
     }
-    if (count == before || count + 2 > search->network->counts.endpoints)
+    if (count + 2 > search->network->counts.endpoints)
         return false;
     search->rounds[++search->last].count = count;
     return true;

@@ -23,8 +23,8 @@ static void report_slow_links(weft_report *section, const weft_network *network,
                               const shortfall_list *links)
 {
     weft_report *list = REPORT_LIST(section, "cabling.slow_links", NULL,
-                                    "Links that are slower than the others of their bundle, or in "
-                                    "a tree than the others at their ends, each as a [channel]");
+                                    "Links that are slower than the others of their bundle or at "
+                                    "their ends, each as a [channel]");
     weft_report *shown = FINDING_LINES(section, "slow link", links->count);
     for (size_t i = 0; i < MIN(links->count, LISTED); i++) {
         struct shortfall slow = links->items[i];
@@ -34,8 +34,11 @@ static void report_slow_links(weft_report *section, const weft_network *network,
                       "That of the others", "Gb/s");
         g_autofree char *name = channel_name(network, slow.subject);
         const struct cable *cable = &network->cables[network->channels[slow.subject].cable];
-        report_note(shown, NULL, "%s has %s (%s), among links of %s", name,
-                    AMOUNT(slow.value, "Gb/s"), cable->name, AMOUNT(slow.usual, "Gb/s"));
+        g_autofree char *kind = g_str_has_suffix(cable->name, "b/s")
+                                    ? g_strdup("")
+                                    : g_strdup_printf(" (%s)", cable->name);
+        report_note(shown, NULL, "%s has %s%s, among links of %s", name, AMOUNT(slow.value, "Gb/s"),
+                    kind, AMOUNT(slow.usual, "Gb/s"));
     }
 }
 

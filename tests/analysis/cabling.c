@@ -36,8 +36,8 @@ static void test_sound_networks(void)
 }
 
 /* Four leaves and three spines, with bundles of `links`. That from leaf1 to spine2 has `odd_links`,
- * and the first of them has `odd_gbps`. */
-static json_t *audit_planted(int links, int odd_links, int odd_gbps)
+ * and the first `slow` of them have `odd_gbps`. */
+static json_t *audit_several(int links, int odd_links, int slow, int odd_gbps)
 {
     g_autoptr(GString) text = g_string_new("from,to,gbps,from_kind,to_kind\n");
     for (int leaf = 0; leaf < 4; leaf++) {
@@ -47,10 +47,15 @@ static json_t *audit_planted(int links, int odd_links, int odd_gbps)
             bool odd = leaf == 1 && spine == 2;
             for (int i = 0; i < (odd ? odd_links : links); i++)
                 g_string_append_printf(text, "leaf%d,spine%d,%d,switch,switch\n", leaf, spine,
-                                       odd && !i ? odd_gbps : 100);
+                                       odd && i < slow ? odd_gbps : 100);
         }
     }
     return json_at(WEFT_JSON(0, "route", scratch_file("cables.csv", text->str)), "cabling");
+}
+
+static json_t *audit_planted(int links, int odd_links, int odd_gbps)
+{
+    return audit_several(links, odd_links, 1, odd_gbps);
 }
 
 static void assert_joins(json_t *finding, const char *a, const char *b)
@@ -77,6 +82,46 @@ static void test_slow_links(void)
     assert_joins(busiest, "leaf1", "spine2");
     g_assert_cmpstr(string_at(busiest, "cause"), ==, "slow-link");
     g_assert_cmpfloat(number_at(audit_planted(3, 3, 200), "findings"), ==, 0);
+}
+
+static void test_most_of_a_bundle_is_slow(void)
+{
+    for (int slow = 2; slow <= 3; slow++) {
+        json_t *audit = audit_several(3, 3, slow, 25);
+        g_assert_cmpfloat(number_at(audit, "findings"), ==, slow);
+        assert_joins(json_at(audit, "slow_links.1"), "leaf1", "spine2");
+        g_assert_cmpfloat(number_at(audit, "slow_links.1.usual_gbps"), ==, 100);
+    }
+    assert_exits(WEFT("build", "cables.csv", "-o", "out"), 0, "");
+    assert_contains(file_text(scratch_path("out/report.html")),
+                    "among links of 100 Gb/s</span><li><span>");
+    /* Outside a tree, a bundle that is slow as a whole may be the design. */
+    for (int last = 25; last <= 100; last *= 4) {
+        g_autoptr(GString) ring = g_string_new("from,to,gbps\n");
+        for (int i = 0; i < 15; i++)
+            g_string_append_printf(ring, "n%d,n%d,%d\n", i / 3, (i / 3 + 1) % 5,
+                                   i < 2    ? 25
+                                   : i == 2 ? last
+                                            : 100);
+        json_t *routed = WEFT_JSON(0, "route", scratch_file("ring.csv", ring->str));
+        g_assert_cmpfloat(number_at(routed, "cabling.findings"), ==, last == 100 ? 2 : 0);
+    }
+}
+
+/* A quarter of the bandwidth is a link with one lane of four; half is an older adapter. */
+static void test_slow_host(void)
+{
+    g_autoptr(GString) text = g_string_new("from,to,gbps,from_kind,to_kind\n");
+    static const int gbps[] = {200, 100, 200, 50, 200};
+    for (int i = 0; i < 5; i++)
+        g_string_append_printf(text, "h%d,leaf,%d,host,switch\n", i, gbps[i]);
+    const char *design = scratch_file("design.csv", text->str);
+    g_assert_cmpfloat(number_at(WEFT_JSON(0, "route", design), "cabling.findings"), ==, 0);
+    assert_exits(WEFT("export", design, "--format", "ibnetdiscover", "-o", "found.net"), 0, "");
+    json_t *routed = WEFT_JSON(0, "route", "found.net");
+    g_assert_cmpfloat(number_at(routed, "cabling.findings"), ==, 1);
+    assert_joins(json_at(routed, "cabling.slow_links.0"), "h3", "leaf");
+    g_assert_cmpstr(string_at(routed, "busiest_channels.0.cause"), ==, "slow-link");
 }
 
 static void test_missing_links(void)
@@ -148,6 +193,8 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/cabling/sound-networks", test_sound_networks);
     g_test_add_func("/cabling/slow-links", test_slow_links);
+    g_test_add_func("/cabling/most-of-a-bundle", test_most_of_a_bundle_is_slow);
+    g_test_add_func("/cabling/slow-host", test_slow_host);
     g_test_add_func("/cabling/missing-links", test_missing_links);
     g_test_add_func("/cabling/lids", test_lids);
     g_test_add_func("/cabling/plafrim", test_plafrim);

@@ -124,6 +124,32 @@ static void test_causes(void)
     g_assert_cmpstr(first_cause(WEFT_JSON(0, "route", dump)), ==, "host-port");
 }
 
+/* Six leaves of four hosts have two links to each of two spines. `odd` is leaf0's uplinks. */
+static void assert_uplinks_blamed_on(const char *cause, const char *odd)
+{
+    g_autoptr(GString) text = g_string_new("from,to,gbps,from_kind,to_kind\n");
+    for (int i = 0; i < 24; i++) {
+        g_string_append_printf(text, "h%d,leaf%d,100,host,switch\n", i, i / 4);
+        if (i >= 4)
+            g_string_append_printf(text, "leaf%d,spine%d,100,switch,switch\n", i / 4, i % 2);
+    }
+    g_auto(GStrv) uplinks = g_strsplit(odd, " ", -1);
+    for (char **uplink = uplinks; *uplink; uplink++)
+        g_string_append_printf(text, "leaf0,spine%s,switch,switch\n", *uplink);
+    json_t *routed = WEFT_JSON(0, "route", scratch_file("odd.csv", text->str));
+    for (size_t i = 0; i < 3; i++) {
+        json_t *busy = json_array_get(json_at(routed, "busiest_channels"), i);
+        g_assert_cmpstr(string_at(busy, "cause"), ==, cause);
+    }
+}
+
+static void test_sick_uplinks(void)
+{
+    assert_uplinks_blamed_on("slow-link", "0,1 1,1");
+    assert_uplinks_blamed_on("slow-link", "0,1 0,1 1,100 1,100");
+    assert_uplinks_blamed_on("thin-bundle", "0,100 1,100 1,100");
+}
+
 /* Each of 22 leaves has 2 hosts. Two have thin uplinks, and 2 * 42 pairs cross those of each. */
 static void test_few_endpoints(void)
 {
@@ -149,6 +175,48 @@ static void test_few_endpoints(void)
     best = WEFT_JSON(0, "analyze", network, "--only", "throughput");
     g_assert_true(json_is_null(json_at(best, "throughput.limited_by")));
     g_assert_true(json_is_null(json_at(WEFT_JSON(0, "route", network), "limited_by")));
+}
+
+/* Two hosts behind a thin link must not keep the rest of a network from being evened out. */
+static void check_starved(const char *call, const char *router, const char *link,
+                          const char *engine)
+{
+    g_autofree char *text =
+        g_strdup_printf("cable thin { bandwidth = 10 Gb/s }\n"
+                        "network starved() { use %s  switch extra  host far[2]\n"
+                        " for i in 0..<2 { far[i] -- extra }\n extra -- %s : thin }",
+                        call, router);
+    json_t *alone = WEFT_JSON(0, "route", call, "--fail", link, "--engine", engine);
+    json_t *with = WEFT_JSON(0, "route", scratch_file("starved.weft", text), "--fail", link,
+                             "--engine", engine);
+    g_assert_cmpuint(json_array_size(json_at(with, "limited_by.endpoints")), ==, 2);
+    g_assert_cmpfloat(number_at(with, "limited_by.others_gbps"), >=,
+                      0.9 * number_at(alone, "throughput_gbps"));
+}
+
+static void test_starved_leaf(void)
+{
+    check_starved("leaf_spine(20, 8, 8)", "spine[0]", "leaf[3]:10", "fat-tree");
+    check_starved("jellyfish(64, 6, 4)", "n[0]", "n[3]:6", "general");
+}
+
+/* The link from hub to middle has a way round it, so it is in no cut. But these tables send only
+ * the far host's traffic over it. */
+static void test_link_that_feeds_a_cut(void)
+{
+    static const char format[] =
+        "cable feed { bandwidth = %d Gb/s }\ncable thin { bandwidth = 10 Gb/s }\n"
+        "network fed() { switch hub  switch middle  switch detour  host near[12]  host far\n"
+        " for i in 0..<12 { near[i] -- hub }\n"
+        " hub -- middle : feed\n hub -- detour\n detour -- middle\n far -- middle : thin }";
+    g_autofree char *sound = g_strdup_printf(format, 100), *slow = g_strdup_printf(format, 8);
+    assert_exits(WEFT("route", scratch_file("fed.weft", sound), "--engine", "shortest", "--unsafe",
+                      "-o", "fed.csv"),
+                 0, "");
+    json_t *verified = WEFT_JSON(0, "verify", scratch_file("fed.weft", slow), "fed.csv");
+    assert_near(number_at(verified, "throughput_gbps"), 8.0);
+    g_assert_cmpstr(string_at(verified, "limited_by.endpoints.0"), ==, "far");
+    assert_near(number_at(verified, "limited_by.others_gbps"), 100.0);
 }
 
 static void check_share(json_t *network)
@@ -195,7 +263,10 @@ int main(int count, char **words)
     g_test_add_func("/carried/closed-forms", test_closed_forms);
     g_test_add_func("/carried/lost-traffic", test_lost_traffic);
     g_test_add_func("/carried/causes", test_causes);
+    g_test_add_func("/carried/sick-uplinks", test_sick_uplinks);
     g_test_add_func("/carried/few-endpoints", test_few_endpoints);
+    g_test_add_func("/carried/starved-leaf", test_starved_leaf);
+    g_test_add_func("/carried/feeding-link", test_link_that_feeds_a_cut);
     g_test_add_func("/carried/beside-the-optimum", test_beside_the_optimum);
     g_test_add_func("/carried/samples", test_samples);
     return g_test_run();
