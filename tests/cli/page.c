@@ -44,13 +44,16 @@ static void assert_cards_have_evidence(void)
         {"Arrival", "provenall 240 pairs"},
         {"Mean hops", "2.667"},
         {"Multicast · Deadlock-free", "1 group"},
-        {"Multicast · Deadlock-free", "every buffer holds a whole packet; "},
+        {"Multicast · Deadlock-free", "every buffer holds a whole packet"},
         {"Price", "estimate30,720"},
         {"Power", "992 W"},
         {"Gates", "Extra cost: "},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++)
         assert_contains(card_text(evidence[i][0]), evidence[i][1]);
+    g_assert_cmpint(browser_number("[...document.querySelectorAll('.card li')].filter(e => "
+                                   "e.textContent === 'every buffer holds a whole packet').length"),
+                    ==, 1);
     assert_contains(fact_text("Shortest paths"), "1 to 20");
     assert_contains(fact_text("Disjoint paths"), "2 to 4");
     assert_contains(fact_text("Max load"), "16 pairs");

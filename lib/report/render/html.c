@@ -104,10 +104,14 @@ static char *evidence_list(const GPtrArray *blocks, guint headline)
         append_line(list, "", parent->text);
     for (guint i = headline + 1, end = card_end(blocks, headline); i < end; i++) {
         const struct block *line = block_at(blocks, i);
-        /* Lines wrap in a card, so a break would not tell a list's items apart. */
+        /* Lines wrap in a card, so only a list's items keep their breaks. */
         g_autoptr(GString) text = g_string_new(line->text);
-        g_string_replace(text, "\n", line->part->kind == WEFT_VALUE_LIST ? "; " : " ", 0);
-        append_line(list, line->label, text->str);
+        if (line->part->kind != WEFT_VALUE_LIST)
+            g_string_replace(text, "\n", " ", 0);
+        g_auto(GStrv) items = g_strsplit(text->str, "\n", -1);
+        append_line(list, line->label, *items ? *items : "");
+        for (size_t k = 1; *items && items[k]; k++)
+            append_line(list, "", items[k]);
         double percent = 100 * line->part->number / whole->number;
         if (line->part->figure->share && whole->number > 0)
             g_string_append_printf(list, " <span>(%.1f%%)</span><i style=\"width:%.1f%%\"></i>",
