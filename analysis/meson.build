@@ -62,6 +62,7 @@ library_sources += files(
   'explore/relax.c',
   'options/multicast.c',
   'options/network.c',
+  'options/ranges.c',
   'options/router.c',
   'options/routing.c',
   'options/scenario.c',

@@ -1,5 +1,6 @@
 #include "analysis/options/traffic.h"
 #include "analysis/options/multicast.h"
+#include "analysis/options/ranges.h"
 #include "analysis/options/router.h"
 
 #include <math.h>
@@ -57,10 +58,11 @@ const struct option multicast_cost_options[] = {
     {0},
 };
 
-static double parse_load(const char *text)
+static weft_status refuse_load(const char *text, weft_error *error)
 {
-    double load = quantity_value(text, DIMENSION_SHARE);
-    return load >= 0 ? load : NAN;
+    return weft_fail(error, WEFT_INVALID,
+                     "--load takes flits a cycle, above 0, as in 0.1,0.2 or 0.1:0.5:0.05; not '%s'",
+                     text);
 }
 
 /* Rounded, so that 0.1 + 2 * 0.1 is the load that 0.3 is. */
@@ -75,25 +77,16 @@ static weft_status add_load(GArray *loads, double load, weft_error *error)
     return WEFT_OK;
 }
 
-static weft_status add_range(GArray *loads, const char *range, bool from_zero, weft_error *error)
+static weft_status add_range(GArray *loads, const char *text, bool from_zero, weft_error *error)
 {
-    g_auto(GStrv) parts = g_strsplit(range, ":", -1);
-    bool whole = g_strv_length(parts) == 3;
-    double first = whole ? parse_load(parts[0]) : NAN, last = whole ? parse_load(parts[1]) : NAN;
-    double step = whole ? parse_load(parts[2]) : NAN;
-    if (!(step > 0 && first <= last && last > 0))
-        return weft_fail(error, WEFT_INVALID,
-                         "a range of loads is FIRST:LAST:STEP, rising, as in "
-                         "0.1:0.5:0.05; not '%s'",
-                         range);
-    /* FIRST:STEP:LAST is common elsewhere, and would pass here for a range of one load. */
-    if (first + step > last * (1 + 1e-12))
-        return weft_fail(error, WEFT_INVALID,
-                         "the step of '%s' is longer than the range; the order is "
-                         "FIRST:LAST:STEP",
-                         range);
-    for (unsigned i = first == 0 && !from_zero; first + i * step <= last * (1 + 1e-12); i++)
-        TRY(add_load(loads, MIN(first + i * step, last), error));
+    struct value_range range;
+    TRY(range_read(text, &range, error));
+    double unit = 1;
+    if (range.first < 0 || isnan(range_value(&range, 1)) ||
+        (*range.unit && !quantity_convert(range.unit, DIMENSION_SHARE, &unit)))
+        return refuse_load(text, error);
+    for (size_t i = range.first == 0 && !from_zero; !isnan(range_value(&range, i)); i++)
+        TRY(add_load(loads, range_value(&range, i) * unit, error));
     return WEFT_OK;
 }
 
@@ -101,16 +94,13 @@ weft_status parse_loads(const char *list, bool from_zero, GArray *loads, weft_er
 {
     g_auto(GStrv) items = g_strsplit(*list ? list : " ", ",", -1);
     for (char **item = items; *item; item++) {
-        double load = parse_load(*item);
+        double load = quantity_value(*item, DIMENSION_SHARE);
         if (strchr(*item, ':'))
             TRY(add_range(loads, *item, from_zero, error));
         else if (load > 0 || (load == 0 && from_zero))
             TRY(add_load(loads, load, error));
         else
-            return weft_fail(error, WEFT_INVALID,
-                             "--load takes flits a cycle, above 0, as in 0.1,0.2 "
-                             "or 0.1:0.5:0.05; not '%s'",
-                             g_strstrip(*item));
+            return refuse_load(g_strstrip(*item), error);
     }
     return WEFT_OK;
 }

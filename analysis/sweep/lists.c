@@ -1,5 +1,6 @@
 #include "analysis/sweep/lists.h"
 
+#include "analysis/options/ranges.h"
 #include "analysis/sweep/cells.h"
 
 #include <math.h>
@@ -19,49 +20,15 @@ static weft_status add_value(char *value, size_t most, GPtrArray *values, weft_e
     return values->len > most ? refuse_rows(most, error) : WEFT_OK;
 }
 
-struct value_range {
-    double first, last, step;
-    bool multiplies;
-};
-
-/* Whichever of the three numbers have a unit must agree on it; a factor has none. */
-static bool parse_range(char **parts, struct value_range *range, const char **unit)
-{
-    range->multiplies = parts[2] && strchr("x*", *parts[2]) && *parts[2];
-    double *numbers[] = {&range->first, &range->last, &range->step};
-    for (size_t i = 0; parts[i]; i++) {
-        struct number number;
-        if (strchr(parts[i], ',') ||
-            number_read(parts[i] + (i == 2 && range->multiplies), NULL, &number, NULL) != WEFT_OK ||
-            isnan(number.value) || strchr(number.unit, ':') ||
-            (*number.unit && **unit && !g_str_equal(number.unit, *unit)))
-            return false;
-        *numbers[i] = number.value;
-        *unit = *number.unit ? number.unit : *unit;
-    }
-    double second = range->multiplies ? range->first * range->step : range->first + range->step;
-    return second > range->first && (second <= range->last * (1 + 1e-12) || !parts[2]) &&
-           range->first <= range->last && (parts[2] || range->first == floor(range->first));
-}
-
 static weft_status expand_range(const char *text, size_t most, GPtrArray *values, weft_error *error)
 {
-    g_auto(GStrv) parts = g_strsplit(text, ":", 3);
-    struct value_range range = {.step = 1};
-    const char *unit = "";
-    if (!parse_range(parts, &range, &unit))
-        return weft_fail(error, WEFT_INVALID,
-                         "a range rises as FIRST:LAST:STEP, with a step that fits in it, as in "
-                         "2:8:2, 2:64:x2 or, in ones, 2:8; not '%s'",
-                         text);
-    for (size_t i = 0;; i++) {
-        double value = range.multiplies ? range.first * pow(range.step, (double)i)
-                                        : range.first + (double)i * range.step;
-        if (value > range.last + 1e-9 * MIN(range.step, range.last))
-            return WEFT_OK;
-        g_autofree char *number = spell_number(value);
-        TRY(add_value(g_strconcat(number, unit, NULL), most, values, error));
+    struct value_range range;
+    TRY(range_read(text, &range, error));
+    for (size_t i = 0; !isnan(range_value(&range, i)); i++) {
+        g_autofree char *number = spell_number(range_value(&range, i));
+        TRY(add_value(g_strconcat(number, range.unit, NULL), most, values, error));
     }
+    return WEFT_OK;
 }
 
 weft_status expand_list(const char *list, bool ranges, size_t most, GPtrArray *values,

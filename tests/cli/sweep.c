@@ -238,6 +238,12 @@ static void test_plan_is_the_cross_product(void)
     json_t *summary = WEFT_JSON(0, "sweep", "plan.csv", "-o", "out.csv", "--plot", "out.svg");
     g_assert_cmpuint(json_array_size(json_at(summary, "series")), ==, 8);
     assert_contains(file_text(scratch_path("out.svg")), "torus(8)");
+    /* A range means the same in every option. */
+    assert_contains(WEFT("plan", "ring(4)", "--fail-links", "0.1:30%:0.1").out, ",30%");
+    g_assert_cmpstr(WEFT("plan", "ring(4)", "--load", "{0.1:30%:0.1}").out, ==,
+                    WEFT("plan", "ring(4)", "--load", "{10%:30%:10%}").out);
+    g_assert_cmpstr(WEFT("plan", "ring(4)", "--load", "10%:0.4:x2").out, ==,
+                    WEFT("plan", "ring(4)", "--load", "0.1,0.2,0.4").out);
     assert_exits(WEFT("plan", "ring({3:1000000000})"), 2, "limit");
     assert_exits(WEFT("plan", "ring({n})"), 2, "--for");
     assert_exits(WEFT("plan", "ring(n)", "--for", "n=4,8"), 2, "{n}");
