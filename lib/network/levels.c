@@ -171,19 +171,24 @@ static void climb(struct level_search *search, enum leaves leaves)
         of[v] = of[v] == UNREACHED ? 1 : of[v];
 }
 
-void tree_levels_pods(const weft_network *network, const struct tree_levels *levels, uint32_t top,
-                      uint32_t *pod)
+uint32_t tree_levels_band(const weft_network *network, const struct tree_levels *levels,
+                          uint32_t low, uint32_t high, bool sideways, uint32_t *part)
 {
+    const uint32_t *of = levels->of;
     for (uint32_t v = 0; v < network->vertex_count; v++)
-        pod[v] = v;
+        part[v] = v;
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
-        uint32_t from = levels->of[channel->from], to = levels->of[channel->to];
-        if (MIN(from, to) > 0 && MAX(from, to) <= top)
-            set_join(pod, channel->from, channel->to);
+        uint32_t from = of[channel->from], to = of[channel->to];
+        if ((sideways || from != to) && MIN(from, to) >= low && MAX(from, to) <= high)
+            set_join(part, channel->from, channel->to);
     }
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        pod[v] = set_find(pod, v);
+    uint32_t parts = 0;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        part[v] = set_find(part, v);
+        parts += part[v] == v && of[v] >= low && of[v] <= high;
+    }
+    return parts;
 }
 
 static bool is_peak(const struct level_search *search, uint32_t router)

@@ -23,9 +23,17 @@ struct tree_levels {
 weft_status tree_levels_find(const weft_network *network, pool *owner, struct tree_levels *levels,
                              weft_error *error);
 
-/** A pod is a connected part of the routers of levels 1 to `top`. Sets pod[v] to the lowest vertex
- * of the pod, or to v if it is in none. Nearly O(V + E). */
-void tree_levels_pods(const weft_network *network, const struct tree_levels *levels, uint32_t top,
-                      uint32_t *pod);
+/** Joins the vertices of levels `low` to `high` along the links that change level, and with
+ * `sideways` along the others too. Sets part[v] to the lowest vertex of its part, or to v if it is
+ * in none, and returns the number of parts. Nearly O(V + E). */
+uint32_t tree_levels_band(const weft_network *network, const struct tree_levels *levels,
+                          uint32_t low, uint32_t high, bool sideways, uint32_t *part);
+
+/** A pod is a connected part of the routers of levels 1 to `top`. */
+static inline void tree_levels_pods(const weft_network *network, const struct tree_levels *levels,
+                                    uint32_t top, uint32_t *pod)
+{
+    tree_levels_band(network, levels, 1, top, true, pod);
+}
 
 #endif

@@ -1,8 +1,6 @@
 /* What a tree needs before it is placed: its pods, short names, and folding. */
 #include "drawing/layouts/pods.h"
 
-#include "base/sets.h"
-
 #include <string.h>
 
 enum {
@@ -12,26 +10,6 @@ enum {
     /* Names are left whole in a level of no more routers than this. */
     MAX_FULLY_NAMED = 10,
 };
-
-uint32_t tree_band(const picture *drawn, uint32_t low, uint32_t high, uint32_t *first)
-{
-    const weft_network *network = drawn->network;
-    const uint32_t *level = drawn->levels.of;
-    for (uint32_t v = 0; v < network->vertex_count; v++)
-        first[v] = v;
-    for (uint32_t c = 0; c < built_channel_count(network); c++) {
-        uint32_t from = built_channel(network, c)->from, to = built_channel(network, c)->to;
-        if (level[from] != level[to] && MIN(level[from], level[to]) >= low &&
-            MAX(level[from], level[to]) <= high)
-            set_join(first, from, to);
-    }
-    uint32_t parts = 0;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        first[v] = set_find(first, v);
-        parts += first[v] == v && level[v] >= low && level[v] <= high;
-    }
-    return parts;
-}
 
 static bool is_separator(char character)
 {

@@ -4,9 +4,11 @@
 
 #include "drawing/picture.h"
 
-/** Joins the vertices of levels `low` to `high` along the links that change level. Sets first[v] to
- * the lowest vertex of its part, and returns the number of parts. Nearly O(V + E). */
-uint32_t tree_band(const picture *drawn, uint32_t low, uint32_t high, uint32_t *first);
+/** A drawing keeps pods apart even where links run sideways between them. */
+static inline uint32_t tree_band(const picture *drawn, uint32_t low, uint32_t high, uint32_t *first)
+{
+    return tree_levels_band(drawn->network, &drawn->levels, low, high, false, first);
+}
 
 /** The bytes with which some names all start and end, up to a separator. Start it as {0}. */
 struct affixes {
