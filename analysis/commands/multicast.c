@@ -9,6 +9,7 @@
 #include "analysis/reports/schemes.h"
 #include "analysis/request/destination.h"
 #include "multicast/plan.h"
+#include "network/short_names.h"
 
 #include <math.h>
 
@@ -53,7 +54,7 @@ static weft_status add_named_group(const weft_request *call, const weft_network 
                                    weft_groups *groups, weft_error *error)
 {
     uint32_t source;
-    TRY(weft_vertex_find(network, option_text(call, "source"), &source, error));
+    TRY(vertex_find_typed(network, option_text(call, "source"), &source, error));
     if (option_flag(call, "broadcast"))
         return weft_groups_add_broadcast(groups, "broadcast", source, error);
     g_autoptr(GArray) members = g_array_new(false, false, sizeof(uint32_t));

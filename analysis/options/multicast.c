@@ -1,4 +1,5 @@
 #include "analysis/options/multicast.h"
+#include "network/short_names.h"
 
 const struct option group_options[] = {
     {"groups", WEFT_OPTION_TEXT, "FILE", "Multicast groups, as CSV: group,source,member"},
@@ -6,8 +7,7 @@ const struct option group_options[] = {
 };
 
 const struct option scheme_options[] = {
-    {"scheme", WEFT_OPTION_TEXT, "NAME",
-     "How to send (default tree; weft multicast also takes all)", .choices = weft_scheme_info},
+    SCHEME_OPTION,
     {"ejection", WEFT_OPTION_INTEGER, "N", "Channels from a router to its own endpoint", 1, 256,
      FIELD(weft_multicast_options, ejection)},
     {"tokens", WEFT_OPTION_FLAG, NULL, "Serialise a tree's branchings, for wormhole switching",
@@ -97,7 +97,7 @@ weft_status find_members(const weft_network *network, const char *const *words, 
     for (; *words; words++) {
         uint32_t vertex;
         guint64 first, last;
-        weft_status status = weft_vertex_find(network, *words, &vertex, error);
+        weft_status status = vertex_find_typed(network, *words, &vertex, error);
         if (status == WEFT_OK) {
             g_array_append_val(members, vertex);
             continue;
@@ -157,8 +157,8 @@ weft_status plan_collective(const weft_request *call, const weft_network *networ
     options.members = members->len ? &g_array_index(members, uint32_t, 0) : NULL;
     options.member_count = members->len;
     if (option_text(call, "source"))
-        TRY(weft_vertex_find(network, option_text(call, "source"), &options.source, error));
+        TRY(vertex_find_typed(network, option_text(call, "source"), &options.source, error));
     if (option_text(call, "root"))
-        TRY(weft_vertex_find(network, option_text(call, "root"), &options.root, error));
+        TRY(vertex_find_typed(network, option_text(call, "root"), &options.root, error));
     return weft_collective_plan(network, &options, plan, error);
 }

@@ -4,6 +4,14 @@
 
 #include "analysis/request/request.h"
 
+/** By itself, for a command that takes none of the other scheme_options. */
+#define SCHEME_OPTION                                                                              \
+    {                                                                                              \
+        "scheme", WEFT_OPTION_TEXT, "NAME",                                                        \
+            "How to send (default tree; weft multicast also takes all)",                           \
+            .choices = weft_scheme_info                                                            \
+    }
+
 extern const struct option group_options[];      /* --groups */
 extern const struct option scheme_options[];     /* --scheme, --ejection, --tokens */
 extern const struct option collective_options[]; /* --members, --root, --shape, --fan-in */

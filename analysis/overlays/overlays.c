@@ -4,6 +4,7 @@
 #include "analysis/reports/analysis.h"
 #include "base/lookup.h"
 #include "network/network.h"
+#include "network/short_names.h"
 #include "report/numbers.h"
 
 enum overlay_mark {
@@ -23,7 +24,7 @@ struct overlay_input {
 static weft_status find_endpoint(const weft_network *network, const char *name, uint32_t *vertex,
                                  weft_error *error)
 {
-    TRY(weft_vertex_find(network, name, vertex, error));
+    TRY(vertex_find_typed(network, name, vertex, error));
     if (weft_vertex_endpoint(network, *vertex) == WEFT_NONE)
         return weft_fail(error, WEFT_INVALID, "%s is a switch" REMEDY "name a host or a node",
                          name);
@@ -320,8 +321,7 @@ const struct option overlay_options[] = {
     {"to", WEFT_OPTION_LIST, "VERTEX",
      "Where it ends; for a tree, repeat it or give a range as 0-15"},
     {"group", WEFT_OPTION_TEXT, "NAME", "Which group of --groups (default: the first)"},
-    {"scheme", WEFT_OPTION_TEXT, "NAME", "Plan the multicast this way",
-     .choices = weft_scheme_info},
+    SCHEME_OPTION,
     {0},
 };
 

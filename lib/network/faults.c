@@ -81,7 +81,7 @@ static weft_status fail_named(struct faults *faults, const char *name, weft_erro
         return WEFT_OK;
     }
     if (!colon)
-        return status;
+        return flag_adapters(faults->network, name, faults->vertices) ? WEFT_OK : status;
     g_autofree char *owner = g_strndup(name, colon - name);
     TRY(vertex_find_typed(faults->network, owner, &vertex, error));
     return fail_port(faults, vertex, colon + 1, error);

@@ -57,23 +57,47 @@ static void list_name(struct name_list *list, const char *name)
         g_string_append_printf(list->text, "%s%s", list->text->len ? " or " : "", quoted);
 }
 
-/* Lists the short names that are the fewest edits away, and after those any that hold the name. */
+/* Lists the short names that are the fewest edits away, and after those any whose vertex's name
+ * holds the text. weft_vertex_find() looks at the edits of plain names itself. */
 static void list_nearest(const weft_network *network, const char *name, struct name_list *list)
 {
     size_t least = SIZE_MAX;
+    bool is_plain = false;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
         bool plain;
         g_autofree char *short_name = vertex_short_name(network, v, &plain);
+        const char *whole = weft_vertex_name(network, v), *offered = plain ? whole : short_name;
         struct suggestion near = {.word = name};
-        suggestion_offer(&near, short_name);
+        suggestion_offer(&near, offered);
         size_t distance = near.best ? near.distance : SIZE_MAX;
-        if (plain || distance > least || (!near.best && !strcasestr(short_name, name)))
+        if (distance > least || (!near.best && !strcasestr(whole, name)))
             continue;
         if (distance < least)
             *list = (struct name_list){g_string_truncate(list->text, 0)};
         least = distance;
-        list_name(list, short_name);
+        is_plain = plain && near.best;
+        list_name(list, offered);
     }
+    list->count *= !is_plain;
+}
+
+bool flag_adapters(const weft_network *network, const char *name, bool *flags)
+{
+    g_autoptr(GHashTable) adapters = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *first = NULL;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        if (!answers_to(network, v, name))
+            continue;
+        const char *whole = own_description(network, v), *adapter = strchr(whole, ' ');
+        first = first ? first : whole;
+        if (!adapter || strchr(name, ' ') || network->vertices[v].kind != WEFT_HOST ||
+            g_ascii_strncasecmp(first, whole, adapter + 1 - whole) != 0 ||
+            !g_hash_table_add(adapters, (char *)adapter))
+            return false;
+    }
+    for (uint32_t v = 0; first && v < network->vertex_count; v++)
+        flags[v] |= answers_to(network, v, name);
+    return first != NULL;
 }
 
 weft_status vertex_find_typed(const weft_network *network, const char *name, uint32_t *vertex,

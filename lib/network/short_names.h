@@ -15,4 +15,9 @@ char *vertex_short_name(const weft_network *network, uint32_t vertex, bool *plai
 weft_status vertex_find_typed(const weft_network *network, const char *name, uint32_t *vertex,
                               weft_error *error);
 
+/** Sets the flags, which are by vertex, of all the adapters of the server with this short name.
+ * Sets none, and returns false, unless their names agree in the host and domain and all differ in
+ * the adapter: several servers may call themselves "localhost". O(V). */
+bool flag_adapters(const weft_network *network, const char *name, bool *flags);
+
 #endif

@@ -169,7 +169,8 @@ static void test_short_names(void)
     g_assert_cmpuint(channel_from_port(link, vertex_named(link, "MF0;Leaf2:MQM8700/U1"), 3), ==,
                      WEFT_NONE);
     static const char *const refused[][2] = {
-        {"node01", "'node01 mlx5_0' or 'node01 mlx5_1'"},
+        {"node01:1", "'node01 mlx5_0' or 'node01 mlx5_1'"},
+        {"MF0;Spine1", "did you mean 'Spine1'?"},
         {"node01:1", "stands for 2 vertices"},
         {"leaf3", "did you mean 'Leaf1' or 'Leaf2'?"},
         {"sp", "did you mean 'Spine1'?"},
@@ -182,6 +183,37 @@ static void test_short_names(void)
     }
 }
 
+static void test_whole_server(void)
+{
+    g_autoptr(weft_network) network = open_network(scratch_file("fabric.txt", dump));
+    g_autoptr(weft_network) damaged = NULL;
+    assert_ok(fail_name(network, "NODE01", &damaged, &error));
+    g_assert_cmpuint(damaged->counts.failed_vertices, ==, 2);
+    g_assert_false(damaged->vertices[vertex_named(damaged, "node02.example.org HCA-1")].failed);
+    /* These are two servers, and not two adapters of one. */
+    static const char *const namesakes[] = {"node01 mlx5_0", "node01.lab mlx5_1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(namesakes); i++) {
+        g_autoptr(GString) text = g_string_new(dump);
+        g_string_replace(text, "node01 mlx5_1", namesakes[i], 0);
+        assert_exits(WEFT("route", scratch_file("twins.txt", text->str), "--fail", "node01"), 2,
+                     "stands for 2 vertices");
+    }
+}
+
+static void test_short_names_elsewhere(void)
+{
+    scratch_file("fabric.txt", dump);
+    json_t *sent = WEFT_JSON(0, "multicast", "fabric.txt", "--source", "node02", "--to", "0");
+    g_assert_true(json_equal(sent, WEFT_JSON(0, "multicast", "fabric.txt", "--source",
+                                             "node02.example.org HCA-1", "--to", "0")));
+    assert_exits(WEFT("draw", "fabric.txt", "--show", "route", "--source", "node02", "--to", "0",
+                      "-o", "route.svg"),
+                 0, "");
+    scratch_file("plain.csv", "from,to\nVoltaire 4036 at 8500,Voltaire 4036 at 9724\n");
+    assert_exits(WEFT("route", "plain.csv", "--fail", "at 9724"), 2,
+                 "did you mean 'Voltaire 4036 at 9724'?");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -190,5 +222,7 @@ int main(int count, char **words)
     g_test_add_func("/files/saved-design", test_saved_design);
     g_test_add_func("/files/mistakes", test_mistakes);
     g_test_add_func("/files/short-names", test_short_names);
+    g_test_add_func("/files/whole-server", test_whole_server);
+    g_test_add_func("/files/short-names-elsewhere", test_short_names_elsewhere);
     return g_test_run();
 }
