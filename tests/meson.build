@@ -27,6 +27,7 @@ subdir('python')
 foreach folder : [
   'analysis', 'base', 'cli', 'docs', 'drawing', 'formats', 'fuzz', 'hardware', 'infiniband', 'install',
   'language', 'multicast', 'network', 'report', 'router', 'routing', 'simulator', 'stored', 'studies',
+  'workload',
 ]
   subdir(folder)
   foreach name, sources : programs

@@ -1,5 +1,4 @@
 library_sources += files(
-  'collectives/algorithms.c',
   'collectives/collective.c',
   'collectives/hardware.c',
   'collectives/software.c',

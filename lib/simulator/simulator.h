@@ -7,6 +7,7 @@
 #ifndef WEFT_SIMULATOR_SIMULATOR_H
 #define WEFT_SIMULATOR_SIMULATOR_H
 
+#include "base/bits.h"
 #include "router/links.h"
 #include "routing/table.h"
 
@@ -104,12 +105,6 @@ static inline unsigned simulator_vcs(const weft_simulator *simulator, uint32_t o
     bool ejects =
         output < simulator->router_outputs && simulator->outputs[output].channel == WEFT_NONE;
     return ejects && simulator->ejection ? simulator->ejection : simulator->setup.vcs;
-}
-
-/** The bits that it takes to tell `count` things apart. */
-static inline unsigned bits_for(uint32_t count)
-{
-    return count > 1 ? g_bit_storage(count - 1) : 0;
 }
 
 /** Which of its port's VCs an input VC or an output VC is. */

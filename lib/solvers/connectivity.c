@@ -3,6 +3,7 @@
 #include "solvers/igraph_call.h"
 
 #include <glib.h>
+#include <string.h>
 
 struct digraph {
     igraph_t graph;
@@ -73,6 +74,43 @@ weft_status digraph_disjoint_paths(const digraph *graph, uint32_t from, uint32_t
     weft_status status = call_igraph(find_flow, &search, false, error);
     *paths = (uint32_t)search.flow;
     return status;
+}
+
+struct cut_query {
+    const igraph_t *graph;
+    const double *capacities;
+    uint32_t from, to;
+    bool *side;
+};
+
+static igraph_error_t find_cut(void *data)
+{
+    const struct cut_query *query = data;
+    igraph_vector_int_t side;
+    igraph_vector_t capacities;
+    igraph_error_t code = igraph_vector_int_init(&side, 0);
+    if (code != IGRAPH_SUCCESS)
+        return code;
+    code = igraph_vector_init_array(&capacities, query->capacities, igraph_ecount(query->graph));
+    if (code == IGRAPH_SUCCESS) {
+        igraph_real_t flow;
+        code = igraph_maxflow(query->graph, &flow, NULL, NULL, &side, NULL, query->from, query->to,
+                              &capacities, NULL);
+        igraph_vector_destroy(&capacities);
+    }
+    memset(query->side, 0, igraph_vcount(query->graph) * sizeof *query->side);
+    for (igraph_integer_t i = 0; code == IGRAPH_SUCCESS && i < igraph_vector_int_size(&side); i++)
+        query->side[VECTOR(side)[i]] = true;
+    igraph_vector_int_destroy(&side);
+    return code;
+}
+
+weft_status digraph_minimum_cut(const digraph *graph, const double *capacities, uint32_t from,
+                                uint32_t to, bool *side, weft_error *error)
+{
+    struct cut_query query = {&graph->graph, capacities, from, to};
+    query.side = side;
+    return call_igraph(find_cut, &query, false, error);
 }
 
 /* A number for each vertex: its dominator from `root` or, if that is WEFT_NONE, its component. */

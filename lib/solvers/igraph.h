@@ -26,6 +26,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(digraph, digraph_destroy)
 weft_status digraph_disjoint_paths(const digraph *graph, uint32_t from, uint32_t to,
                                    uint32_t *paths, weft_error *error);
 
+/** Marks in `side`, by vertex, the side of `from` in a cut of least capacity towards `to`.
+ * `capacities` is by arc, and whole numbers keep the arithmetic exact. One maximum flow. */
+weft_status digraph_minimum_cut(const digraph *graph, const double *capacities, uint32_t from,
+                                uint32_t to, bool *side, weft_error *error);
+
 /** For each vertex, the last other vertex that every path to it from `root` passes; `backward`,
  * with the arcs reversed. WEFT_NONE for the root and for what it does not reach. O(E log V). */
 weft_status digraph_dominators(const digraph *graph, uint32_t root, bool backward,

@@ -1,4 +1,8 @@
 library_sources += files(
+  'regions.c',
+  'schedule.c',
 )
 
+subdir('bounds')
 subdir('jobs')
+subdir('schedules')

@@ -63,7 +63,7 @@ struct collective_call {
 struct schedule_setting {
     const weft_context *context;
     const struct regions *regions; /* of the network: see workload/regions.h */
-    const weft_table *table;       /* if NULL, nothing is fitted to routes */
+    const weft_table *table;       /* if NULL, routes are taken to be shortest */
     const double *channel_seconds; /* by channel: what it adds to a message's delay; may be NULL */
     double overhead_seconds;       /* for each message */
 };

@@ -222,7 +222,7 @@ static weft_status measure_software(struct episodes *episodes,
             continue;
         *time = (weft_collective_time){algorithm->info.name, .cycles = NAN};
         *list++ = time;
-        uint64_t steps = algorithm->steps(episodes);
+        uint64_t steps = algorithm->pattern->steps(episodes_size(episodes));
         if (!named && steps > MOST_TREE_STEPS &&
             (double)steps * episodes->members * episodes->repeat > MOST_UNASKED_STEPS) {
             time->left_out = "its steps grow as the square of the members; --software runs it";

@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "multicast/collectives/collective.h"
 #include "simulator/simulator.h"
+#include "workload/schedules/patterns.h"
 
 /** One member's part in one episode. `result` has a word for each flit. */
 struct member_episode {
@@ -61,22 +62,10 @@ bool episodes_progress(const struct episodes *episodes);
 /** Runs all episodes in the routers' combining units. */
 weft_status collective_run_hardware(struct episodes *episodes, weft_error *error);
 
-/** Words `first` and on, to or from another rank. There is no message if `words` is 0. */
-struct word_transfer {
-    uint32_t peer, first, words;
-};
-
-/** A member sends, and then waits for what its peer sent in the same step. */
-struct software_step {
-    struct word_transfer send, receive;
-    bool adds; /* what it receives to what it has; else that is replaced */
-};
-
 struct software_algorithm {
     weft_info info;
     unsigned operations; /* a bit for each that it performs */
-    uint32_t (*steps)(const struct episodes *episodes);
-    struct software_step (*step)(const struct episodes *episodes, uint32_t rank, uint32_t step);
+    const struct pattern *pattern;
 };
 
 enum {
@@ -84,6 +73,11 @@ enum {
 };
 
 extern const struct software_algorithm software_algorithms[SOFTWARE_ALGORITHMS];
+
+static inline struct pattern_size episodes_size(const struct episodes *episodes)
+{
+    return (struct pattern_size){episodes->plan->operation, episodes->members};
+}
 
 /** Runs all episodes as messages through the flit simulator, and counts those. WEFT_INFEASIBLE if
  * they deadlock, as they can under an unsafe table. */

@@ -12,6 +12,58 @@ enum {
     SLICE_CYCLES = 1 << 12
 };
 
+const struct software_algorithm software_algorithms[] = {
+    {{"dissemination", "Barrier: in round k, signal the member 2^k ahead"},
+     1 << BARRIER,
+     &dissemination_pattern},
+    {{"binomial", "Up and down a binomial tree"},
+     1 << BARRIER | 1 << BROADCAST | 1 << ALLREDUCE,
+     &binomial_pattern},
+    {{"recursive-doubling", "Barrier, allreduce: in round k, exchange across bit k"},
+     1 << BARRIER | 1 << ALLREDUCE,
+     &doubling_pattern},
+    {{"ring", "From each member to the next, an allreduce in pieces"},
+     1 << BARRIER | 1 << BROADCAST | 1 << ALLREDUCE,
+     &ring_pattern},
+};
+
+weft_info weft_collective_algorithm_info(size_t index)
+{
+    return index < SOFTWARE_ALGORITHMS ? software_algorithms[index].info : (weft_info){0};
+}
+
+/* Words `first` and on, to another rank. There is no message if `words` is 0. */
+struct word_transfer {
+    uint32_t peer, first, words;
+};
+
+/* A member sends, and then waits for what its peer sent in the same step. */
+struct software_step {
+    struct word_transfer send, receive;
+    bool adds; /* what it receives to what it has; else that is replaced */
+};
+
+/* Some pieces are empty if the payload is short. */
+static struct word_transfer words_of(const struct episodes *episodes, const struct pattern *pattern,
+                                     struct move move)
+{
+    uint64_t pieces = pattern_pieces(pattern, episodes_size(episodes));
+    uint32_t first = move.first * episodes->flits / pieces;
+    uint32_t end = (move.first + move.count) * episodes->flits / pieces;
+    return (struct word_transfer){move.to, first, move.to == WEFT_NONE ? 0 : end - first};
+}
+
+static struct software_step step_of(const struct episodes *episodes, const struct pattern *pattern,
+                                    uint32_t rank, uint32_t index)
+{
+    struct pattern_size size = episodes_size(episodes);
+    struct move move = pattern->move(size, rank, index);
+    struct software_step step = {words_of(episodes, pattern, move), .adds = move.adds};
+    if (move.from != WEFT_NONE)
+        step.receive = words_of(episodes, pattern, pattern->move(size, move.from, index));
+    return step;
+}
+
 /* A message of the algorithm. It travels in packets, whose tag is its number. */
 struct software_message {
     uint64_t cycle; /* when it is ready to leave, and later when it came */
@@ -139,7 +191,8 @@ static void advance(software_collective *all, uint32_t rank)
     struct process *process = &all->processes[rank];
     while (process->episode < all->episodes->repeat) {
         for (; process->step < all->steps; process->step++, process->has_sent = false) {
-            struct software_step step = all->algorithm->step(all->episodes, rank, process->step);
+            struct software_step step =
+                step_of(all->episodes, all->algorithm->pattern, rank, process->step);
             if (step.send.words && !process->has_sent)
                 send_message(all, rank, step.send);
             process->has_sent = true;
@@ -188,7 +241,7 @@ weft_status collective_run_software(struct episodes *episodes,
 {
     const weft_simulator *simulator = episodes->simulator;
     g_auto(software_collective) all = {
-        {take, deliver}, episodes, algorithm, algorithm->steps(episodes)};
+        {take, deliver}, episodes, algorithm, algorithm->pattern->steps(episodes_size(episodes))};
     all.processes = pool_new(&all.memory, struct process, episodes->members);
     all.data = pool_new(&all.memory, uint64_t, (size_t)episodes->members * episodes->flits);
     if (all.memory.failed || !vector_push(&all.messages, (struct software_message){0}))

@@ -1,0 +1,4 @@
+library_sources += files(
+  'cuts.c',
+  'job.c',
+)

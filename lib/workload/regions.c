@@ -1,0 +1,162 @@
+#include "workload/regions.h"
+
+#include "base/error.h"
+#include "base/sets.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_TIERS = 6
+};
+
+uint32_t nearest_router(const weft_network *network, uint32_t vertex)
+{
+    if (is_router(network, vertex))
+        return vertex;
+    FOR_EACH_OUTPUT (c, network, vertex) {
+        if (is_router(network, network->channels[c].to))
+            return network->channels[c].to;
+    }
+    return WEFT_NONE;
+}
+
+/* The new layer's forest of sets: a copy of `finer`, or else each vertex alone. */
+static uint32_t *begin_layer(struct regions *regions, const uint32_t *finer)
+{
+    uint32_t count = regions->network->vertex_count;
+    pool *memory = result_pool(regions);
+    struct region_layer *layer = &regions->layers[regions->layer_count];
+    *layer =
+        (struct region_layer){pool_new(memory, uint32_t, count), pool_new(memory, double, count),
+                              pool_new(memory, double, count)};
+    for (uint32_t v = 0; v < count && !memory->failed; v++)
+        layer->region[v] = finer ? finer[v] : v;
+    return memory->failed ? NULL : layer->region;
+}
+
+static void end_layer(struct regions *regions)
+{
+    const weft_network *network = regions->network;
+    struct region_layer *layer = &regions->layers[regions->layer_count++];
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        layer->region[v] = set_find(layer->region, v);
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        uint32_t from = layer->region[network->channels[c].from];
+        uint32_t to = layer->region[network->channels[c].to];
+        if (from != to) {
+            layer->out_gbps[from] += channel_gbps(network, c);
+            layer->in_gbps[to] += channel_gbps(network, c);
+        }
+    }
+}
+
+/* Failed channels count towards the slowest, so a GPU that has lost its network port stays in its
+ * server. */
+static bool add_servers(struct regions *regions, pool *scratch)
+{
+    const weft_network *network = regions->network;
+    double *slowest = pool_new(scratch, double, network->vertex_count);
+    uint32_t *sets = begin_layer(regions, NULL);
+    if (!slowest || !sets)
+        return false;
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        slowest[v] = INFINITY;
+    for (uint32_t c = 0; c < built_channel_count(network); c++) {
+        const struct channel *channel = built_channel(network, c);
+        if (is_endpoint(network, channel->from))
+            slowest[channel->from] =
+                fmin(slowest[channel->from], network->cables[channel->cable].gbps);
+    }
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (channel_gbps(network, c) > slowest[network->channels[c].from])
+            set_join(sets, network->channels[c].from, network->channels[c].to);
+    }
+    end_layer(regions);
+    return true;
+}
+
+/* A vertex's height is its distance from the nearest endpoint. Returns the greatest. */
+static uint32_t find_heights(const weft_network *network, uint32_t *heights, uint32_t *queue)
+{
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        heights[v] = is_endpoint(network, v) ? 0 : WEFT_NONE;
+        if (!heights[v])
+            queue[count++] = v;
+    }
+    for (uint32_t head = 0; head < count; head++) {
+        FOR_EACH_OUTPUT (c, network, queue[head]) {
+            uint32_t to = network->channels[c].to;
+            if (heights[to] == WEFT_NONE && is_router(network, to))
+                heights[queue[count++] = to] = heights[queue[head]] + 1;
+        }
+    }
+    return count ? heights[queue[count - 1]] : 0;
+}
+
+/* Links within a tier join nothing, so a dragonfly's routers and groups stay apart. */
+static bool add_tiers(struct regions *regions, pool *scratch)
+{
+    const weft_network *network = regions->network;
+    uint32_t *heights = pool_new(scratch, uint32_t, network->vertex_count);
+    uint32_t *queue = pool_new(scratch, uint32_t, network->vertex_count);
+    if (scratch->failed)
+        return false;
+    uint32_t top = find_heights(network, heights, queue);
+    for (uint32_t tier = 1; tier <= CLAMP(top, 1, MOST_TIERS); tier++) {
+        uint32_t *sets = begin_layer(regions, regions->layers[regions->layer_count - 1].region);
+        if (!sets)
+            return false;
+        for (uint32_t c = 0; c < network->channel_count; c++) {
+            uint32_t from = network->channels[c].from, to = network->channels[c].to;
+            if (!joins_routers(network, c) ||
+                (heights[from] != heights[to] && MAX(heights[from], heights[to]) <= tier))
+                set_join(sets, from, to);
+        }
+        end_layer(regions);
+    }
+    return true;
+}
+
+static bool add_halves(struct regions *regions, uint32_t dimension)
+{
+    const weft_network *network = regions->network;
+    uint32_t *sets = begin_layer(regions, NULL), lowest[2] = {WEFT_NONE, WEFT_NONE};
+    if (!sets)
+        return false;
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        uint32_t router = nearest_router(network, v);
+        bool upper =
+            router != WEFT_NONE && grid_coordinate(&regions->grid, network, router, dimension) >=
+                                       regions->grid.sides[dimension].length / 2;
+        sets[v] = lowest[upper] = MIN(lowest[upper], v);
+    }
+    end_layer(regions);
+    return true;
+}
+
+weft_status regions_find(const weft_network *network, struct regions **regions, weft_error *error)
+{
+    g_auto(pool) scratch = {0};
+    g_autoptr(regions_handle) made = result_new(struct regions);
+    made->network = network;
+    TRY(grid_recognise(network, result_pool(made), &made->grid, error));
+    if (!begin_layer(made, NULL))
+        return weft_out_of_memory(error);
+    end_layer(made);
+    if (!add_servers(made, &scratch) || !add_tiers(made, &scratch))
+        return weft_out_of_memory(error);
+    made->nested = made->layer_count;
+    for (uint32_t d = 0; d < made->grid.rank && made->layer_count < MOST_LAYERS; d++) {
+        if (!add_halves(made, d))
+            return weft_out_of_memory(error);
+    }
+    *regions = g_steal_pointer(&made);
+    return WEFT_OK;
+}
+
+void regions_destroy(struct regions *regions)
+{
+    result_destroy(regions);
+}

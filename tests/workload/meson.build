@@ -1,0 +1,4 @@
+programs = {
+  'bounds': files('bounds.c'),
+  'schedules': files('schedules.c'),
+}
