@@ -16,6 +16,8 @@ enum limit {
     LIMIT_ATTRIBUTE_VALUES,
     LIMIT_LISTED_ROUTES,
     LIMIT_LISTED_HOPS,
+    LIMIT_TASKS,
+    LIMIT_TASK_WAITS,
 };
 
 /** The limit, times the context's scale. */

@@ -95,6 +95,12 @@ static void test_other_units(void)
     assert_value("2 mW", DIMENSION_POWER, ',', 0.002);
     assert_value("2 MW", DIMENSION_POWER, ',', 2e6);
     assert_value("2 mw", DIMENSION_POWER, ',', REFUSED);
+    assert_value("1.5GB", DIMENSION_SIZE, ',', 1.5e9);
+    assert_value("2 MiB", DIMENSION_SIZE, ',', 2097152);
+    assert_value("7 bytes", DIMENSION_SIZE, ',', 7);
+    assert_value("1 Gb", DIMENSION_SIZE, ',', REFUSED);
+    assert_value("1 G", DIMENSION_SIZE, ',', REFUSED);
+    assert_value("1 GB/s", DIMENSION_SIZE, ',', REFUSED);
     assert_value("800mhz", DIMENSION_FREQUENCY, ',', 0.8);
     assert_value("-5 %", DIMENSION_SHARE, ',', -0.05);
     assert_value("5%", DIMENSION_NONE, ',', REFUSED);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "formats/formats.h"
 #include "formats/infiniband/forwarding.h"
+#include "formats/workloads/call.h"
+#include "formats/workloads/open.h"
 #include "language/language.h"
 
 #include "base/values/quantity.h"
@@ -180,6 +182,44 @@ static weft_status read_graph_traffic(const char *path, weft_error *error)
     return read_traffic(name, error);
 }
 
+static weft_status open_job(const char *word, const char *placement, weft_error *error)
+{
+    g_auto(job_list) jobs = {0};
+    TRY(jobs_open(ring(), (const char *[]){word, NULL}, placement, &context, &jobs, error));
+    const struct job *job = jobs.items;
+    for (uint32_t r = 0; r < job->ranks; r++)
+        g_assert_true(is_endpoint(ring(), job->vertices[r]));
+    for (const struct task *task = job->tasks; task < job->tasks + job->task_count; task++) {
+        g_assert_true(task->source < job->ranks && task->destination < job->ranks);
+        g_assert_true(task->kind != TASK_COLLECTIVE || task->group < job->group_count);
+        g_assert_true(task->bytes >= 0 && isfinite(task->bytes + task->seconds));
+    }
+    return WEFT_OK;
+}
+
+static weft_status read_job_file(const char *path, weft_error *error)
+{
+    return open_job(path, NULL, error);
+}
+
+static weft_status read_placement(const char *path, weft_error *error)
+{
+    return open_job("allreduce(1 MB)", path, error);
+}
+
+/* Not through jobs_open(), to which the text could name any file. */
+static weft_status read_job_call(const char *path, weft_error *error)
+{
+    g_auto(text_file) file = {0};
+    TRY(text_file_read(path, &context, &file, error));
+    struct job_call call;
+    TRY(job_call_parse(file.text, &call, error));
+    struct job job = {0};
+    weft_status status = job_call_make(&call, 64, &context, &job, error);
+    job_clear(&job);
+    return status;
+}
+
 static weft_status read_catalogue(const char *path, weft_error *error)
 {
     g_autoptr(weft_catalogue) catalogue = NULL;
@@ -255,6 +295,10 @@ static const struct fuzz_target targets[] = {
     {"groups", read_groups, {"groups.csv"}},
     {"traffic", read_traffic, {"traffic.csv"}},
     {"graph-traffic", read_graph_traffic, {"graph.txt"}},
+    {"job", read_job_call, {"job"}},
+    {"flows", read_job_file, {"flows.csv"}},
+    {"chakra", read_job_file, {"trace.0.et", "trace.1.et", "trace.2.et"}},
+    {"placement", read_placement, {"placement"}},
     {"catalogue", read_catalogue, {"catalogue.csv"}},
     {"gate-model", read_gate_model, {"model.json"}},
     {"quantity", read_quantity, {"quantity"}},

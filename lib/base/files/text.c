@@ -90,8 +90,8 @@ static void normalise(text_file *file)
     file->length = out - file->text;
 }
 
-static weft_status read_within(enum limit limit, const char *path, const weft_context *context,
-                               text_file *file, weft_error *error)
+static weft_status read_input(enum limit limit, const char *path, const weft_context *context,
+                              text_file *file, weft_error *error)
 {
     *file = (text_file){.path = path};
     if (context && context->output)
@@ -103,6 +103,19 @@ static weft_status read_within(enum limit limit, const char *path, const weft_co
     }
     if (context && context->read)
         context->read(context->data, path, file->text, file->length);
+    return WEFT_OK;
+}
+
+weft_status binary_file_read(const char *path, const weft_context *context, text_file *file,
+                             weft_error *error)
+{
+    return read_input(LIMIT_FILE_BYTES, path, context, file, error);
+}
+
+static weft_status read_within(enum limit limit, const char *path, const weft_context *context,
+                               text_file *file, weft_error *error)
+{
+    TRY(read_input(limit, path, context, file, error));
     normalise(file);
     const char *bad;
     if (g_utf8_validate_len(file->text, file->length, &bad))

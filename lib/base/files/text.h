@@ -17,7 +17,11 @@ typedef struct text_file {
 weft_status text_file_read(const char *path, const weft_context *context, text_file *file,
                            weft_error *error);
 
-/** The same for what may be a dump of a fabric's tables, which has a higher limit unless it comes
+/** The same for a file that is not text. Its bytes are neither checked nor changed. */
+weft_status binary_file_read(const char *path, const weft_context *context, text_file *file,
+                             weft_error *error);
+
+/** As text_file_read(), for what may be a dump of a fabric's tables, which has a higher limit unless it comes
  * through a pipe. "-" is standard input. */
 weft_status text_file_read_tables(const char *path, const weft_context *context, text_file *file,
                                   weft_error *error);

@@ -4,7 +4,7 @@
 
 #include <weft/base.h>
 
-/** Quantities are kept in Gb/s, ns, m, W, pJ/b and GHz. */
+/** Quantities are kept in Gb/s, ns, m, W, pJ/b, GHz and bytes. */
 enum dimension {
     DIMENSION_NONE,
     DIMENSION_BANDWIDTH,
@@ -13,6 +13,7 @@ enum dimension {
     DIMENSION_POWER,
     DIMENSION_ENERGY, /* per bit */
     DIMENSION_FREQUENCY,
+    DIMENSION_SIZE,
     DIMENSION_SHARE, /* a number, perhaps in percent */
     DIMENSION_PRICE, /* a number, perhaps with a currency */
 };

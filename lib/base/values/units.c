@@ -44,6 +44,8 @@ static const struct unit_symbol other_units[] = {
     {"nsec", DIMENSION_TIME, 1, 1},
     {"usec", DIMENSION_TIME, 1e3, 1},
     {"msec", DIMENSION_TIME, 1e6, 1},
+    {"sec", DIMENSION_TIME, 1e9, 1},
+    {"seconds", DIMENSION_TIME, 1e9, 1},
     {"watts", DIMENSION_POWER, 1, 1},
     {"Hz", DIMENSION_FREQUENCY, 1, 1e9},
     {"kHz", DIMENSION_FREQUENCY, 1, 1e6},
@@ -62,6 +64,7 @@ static const struct {
     [DIMENSION_POWER] = {"a power", "W"},
     [DIMENSION_ENERGY] = {"an energy per bit", "pJ/b"},
     [DIMENSION_FREQUENCY] = {"a frequency", "GHz"},
+    [DIMENSION_SIZE] = {"a size in bytes", "MB"},
     [DIMENSION_SHARE] = {"a number", ""},
     [DIMENSION_PRICE] = {"a number", ""},
 };
@@ -120,11 +123,27 @@ static bool convert_bandwidth(const char *symbol, double *amount)
     return true;
 }
 
+/* A prefix and then B, iB or bytes. A small b may mean bits, and a prefix alone either base. */
+static bool convert_size(const char *symbol, double *amount)
+{
+    const char *prefixes = "kmgt";
+    const char *prefix = *symbol ? strchr(prefixes, g_ascii_tolower(*symbol)) : NULL;
+    bool binary = prefix && g_ascii_tolower(symbol[1]) == 'i';
+    const char *rest = symbol + !!prefix + binary;
+    if (!g_str_equal(rest, "B") && g_ascii_strcasecmp(rest, "byte") != 0 &&
+        g_ascii_strcasecmp(rest, "bytes") != 0)
+        return false;
+    *amount *= pow(binary ? 1024 : 1000, prefix ? (double)(prefix - prefixes) + 1 : 0);
+    return true;
+}
+
 /* Letter case counts only where it tells two units apart, as in mW and MW. */
 bool quantity_convert(const char *symbol, enum dimension dimension, double *amount)
 {
     if (dimension == DIMENSION_BANDWIDTH)
         return convert_bandwidth(symbol, amount);
+    if (dimension == DIMENSION_SIZE)
+        return convert_size(symbol, amount);
     const struct unit_symbol *found = NULL;
     size_t matches = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(units) + G_N_ELEMENTS(other_units); i++) {

@@ -23,7 +23,8 @@ double unit_convert(const struct unit_symbol *unit, double amount);
 /** Such as "a bandwidth". */
 const char *dimension_name(enum dimension dimension);
 
-/** The symbol of the unit that the dimension is kept in; "" for a plain number. */
+/** The symbol of the unit that the dimension is kept in, but MB for a size; "" for a plain number.
+ */
 const char *dimension_symbol(enum dimension dimension);
 
 #endif

@@ -16,4 +16,7 @@ weft_status jobs_open(const weft_network *network, const char *const *words, con
 /** The calls that a JOB may be, for help. The name is NULL past the last. */
 weft_info job_call_info(size_t index);
 
+/** The same for the parameters of one of those calls. */
+weft_info job_parameter_info(size_t call, size_t index);
+
 #endif

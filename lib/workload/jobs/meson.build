@@ -1,3 +1,6 @@
 library_sources += files(
   'builder.c',
+  'placement.c',
+  'training.c',
+  'training_sizes.c',
 )
