@@ -1,5 +1,6 @@
 /* Looking at a run from outside: whether its books balance, and why it has stopped. */
 #include "base/error.h"
+#include "simulator/engine/regions.h"
 #include "simulator/routers/router.h"
 
 /* Adds what is on the wheel to the output VC whose credit it stands for. Returns the flits. */
@@ -7,17 +8,15 @@ static uint64_t count_in_flight(const struct run *run, uint32_t *slots)
 {
     unsigned bits = run->simulator->vc_bits;
     uint64_t flits = 0;
-    for (uint32_t slot = 0; slot <= run->wheel_mask; slot++) {
-        for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++) {
-            const arrivals *list = &run->wheel[slot][kind];
-            bool are_flits = kind == ROUTER_FLITS || kind == SINK_FLITS;
-            flits += are_flits ? list->count : 0;
-            for (size_t i = 0; i < list->count; i++) {
-                uint32_t vc = list->items[i].vc;
-                slots[are_flits
-                          ? run->receivers[vc >> bits].feeder_vc + vc_in_port(run->simulator, vc)
-                          : vc]++;
-            }
+    for (size_t at = 0; at <= run->wheel_mask; at++) {
+        const arrivals *list = &run->wheel[at];
+        unsigned kind = at % WHEEL_STRIDE;
+        bool are_flits = kind == ROUTER_FLITS || kind == SINK_FLITS || kind == BORDER_FLITS;
+        flits += are_flits ? list->count : 0;
+        for (size_t i = 0; i < list->count; i++) {
+            uint32_t vc = list->items[i].vc;
+            slots[are_flits ? run->receivers[vc >> bits].feeder_vc + vc_in_port(run->simulator, vc)
+                            : vc]++;
         }
     }
     return flits;
@@ -30,8 +29,14 @@ weft_status run_audit(const struct run *run, weft_error *error)
         g_try_new0(uint32_t, (simulator->link_count << simulator->vc_bits) + 1);
     if (!slots)
         return weft_out_of_memory(error);
-    uint64_t found =
-        run->flits_delivered + count_in_flight(run, slots) + simulator->model->buffered(run);
+    regions_settle(run);
+    uint64_t found = run->flits_delivered;
+    const struct run *region;
+    for (uint32_t r = 0; (region = run_region(run, r)); r++) {
+        if (region->out_of_memory)
+            return weft_out_of_memory(error);
+        found += count_in_flight(region, slots) + simulator->model->buffered(region);
+    }
     if (found != run->flits_sent + run->flits_copied)
         return weft_fail(error, WEFT_SYSTEM,
                          "the simulator sent %" G_GUINT64_FORMAT
@@ -67,11 +72,22 @@ static uint32_t first_blocked_vc(const struct run *run)
     return WEFT_NONE;
 }
 
+static const struct run *region_of_vc(const struct run *run, uint32_t vc)
+{
+    return run_region_of(run, run->simulator->inputs[vc >> run->simulator->vc_bits].vertex);
+}
+
+static struct blockage blockage_at(const struct run *run, uint32_t vc)
+{
+    return run->simulator->model->blockage(region_of_vc(run, vc), vc);
+}
+
 static weft_wait describe_wait(const struct run *run, uint32_t vc)
 {
     const weft_simulator *simulator = run->simulator;
     const struct address *addresses = simulator->network->addresses;
-    const struct packet *packet = &run->packets.items[simulator->model->blockage(run, vc).packet];
+    const struct packet *packet =
+        &region_of_vc(run, vc)->packets.items[blockage_at(run, vc).packet];
     uint32_t feeder = simulator->inputs[vc >> simulator->vc_bits].feeder;
     return (weft_wait){{simulator->outputs[feeder].channel, vc_in_port(simulator, vc)},
                        addresses[packet->source].vertex,
@@ -91,12 +107,12 @@ weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *
     if (!seen)
         return weft_out_of_memory(error);
     uint32_t start = first_blocked_vc(run);
-    for (; start != WEFT_NONE && !seen[start]; start = simulator->model->blockage(run, start).vc)
+    for (; start != WEFT_NONE && !seen[start]; start = blockage_at(run, start).vc)
         seen[start] = true;
     AUTO_VECTOR VECTOR(weft_wait) waits = {0};
     for (uint32_t vc = start; start != WEFT_NONE && seen[vc];) {
         seen[vc] = false;
-        uint32_t next = simulator->model->blockage(run, vc).vc;
+        uint32_t next = blockage_at(run, vc).vc;
         const struct output_port *feeder =
             &simulator->outputs[simulator->inputs[next >> bits].feeder];
         bool onward = feeder->channel != WEFT_NONE &&

@@ -1,6 +1,7 @@
 #include "simulator/engine/endpoints.h"
 
 #include "base/heap.h"
+#include "simulator/engine/regions.h"
 #include "simulator/engine/worms.h"
 
 enum {
@@ -101,6 +102,22 @@ bool endpoints_create(struct run *run)
     return !memory->failed;
 }
 
+bool endpoints_divide(struct run *region)
+{
+    const struct endpoints *whole = region->whole->endpoints;
+    const struct address *addresses = region->simulator->network->addresses;
+    struct endpoints *own = region->endpoints = pool_copy(&region->memory, whole, 1, sizeof *own);
+    if (!own || !host_ports_copy(&own->ports, &whole->ports, &region->memory))
+        return false;
+    own->awake = pool_new(&region->memory, uint32_t, whole->awake_count);
+    own->awake_count = 0;
+    for (uint32_t i = 0; own->awake && i < whole->awake_count; i++) {
+        if (run_region_of(region, addresses[whole->awake[i]].vertex) == region)
+            own->awake[own->awake_count++] = whole->awake[i];
+    }
+    return own->awake;
+}
+
 void endpoints_destroy(struct run *run)
 {
     if (!run->endpoints)
@@ -111,6 +128,8 @@ void endpoints_destroy(struct run *run)
 
 void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle)
 {
+    if (run->regions)
+        run = run_region_of(run, run->simulator->network->addresses[endpoint].vertex);
     struct endpoints *all = run->endpoints;
     if (cycle >= all->sources[endpoint].alarm)
         return;
@@ -154,7 +173,10 @@ static void consume(struct run *run, struct arrival flit)
         *ejector = (struct ejector){flit.packet, run->packets.items[flit.packet].message.flits};
     struct packet *packet = &run->packets.items[ejector->packet];
     run->flits_delivered++;
-    run->delivered_from[packet->source]++;
+    if (!run->log)
+        run->delivered_from[packet->source]++;
+    else if (!vector_push(&run->log->sources, packet->source))
+        run->out_of_memory = true;
     uint32_t endpoint = simulator->network->vertices[simulator->inputs[input].vertex].endpoint;
     run->delivered_to[endpoint]++;
     run_send_credit(run, input, vc_in_port(simulator, flit.vc));
@@ -162,7 +184,10 @@ static void consume(struct run *run, struct arrival flit)
         return;
     if (packet->message.worm)
         packet->message.destination = endpoint;
-    if (run->workload->deliver)
+    if (run->log)
+        run->out_of_memory |=
+            !vector_push(&run->log->deliveries, (struct delivery){*packet, run->now});
+    else if (run->workload->deliver)
         run->workload->deliver(run->workload, packet, run->now);
     run_free_packet(run, ejector->packet);
 }
@@ -212,6 +237,7 @@ static void take_message(struct run *run, uint32_t endpoint, struct packet_sourc
         run_wake(run, endpoint, packet.message.created);
         return;
     }
+    run->packets_taken++;
     struct way way = choose_way(run, &packet);
     enqueue(run, source, run_add_packet(run, packet), way);
 }

@@ -8,6 +8,10 @@
 
 /** Sets run->endpoints, with every working endpoint awake. False if memory ran out. */
 bool endpoints_create(struct run *run);
+
+/** Sets a region's `endpoints` from those of the whole run. False if memory ran out. */
+bool endpoints_divide(struct run *region);
+
 void endpoints_destroy(struct run *run);
 
 /** Takes this cycle's flits and credits, and sends what can be sent. */

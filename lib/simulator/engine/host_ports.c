@@ -57,8 +57,15 @@ bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator, pool
         most_outputs = MAX(most_outputs, out_degree(network, network->addresses[e].vertex));
     }
     ports->tail_count = (size_t)most_arrivals * network->vertex_count;
-    ports->tails = pool_new(owner, struct known_tail, ports->tail_count);
-    ports->routes = pool_new(owner, struct port_route, (size_t)most_arrivals * most_outputs);
+    ports->most_routes = (size_t)most_arrivals * most_outputs;
+    return host_ports_copy(ports, ports, owner);
+}
+
+bool host_ports_copy(host_ports *copy, const host_ports *ports, pool *owner)
+{
+    *copy = *ports;
+    copy->tails = pool_new(owner, struct known_tail, ports->tail_count);
+    copy->routes = pool_new(owner, struct port_route, ports->most_routes);
     return !owner->failed;
 }
 

@@ -34,7 +34,7 @@ typedef struct host_ports {
     struct known_tail {
         uint32_t address_plus_one, hops;
     } * tails; /* by place among an endpoint's addresses, and first router */
-    size_t tail_count;
+    size_t tail_count, most_routes;
     struct port_route *routes; /* the last that were found */
 } host_ports;
 
@@ -43,6 +43,9 @@ bool host_ports_spread(const weft_table *table);
 
 /** False if memory ran out. O(addresses). */
 bool host_ports_prepare(host_ports *ports, const weft_simulator *simulator, pool *owner);
+
+/** A copy that another thread can use. False if memory ran out. */
+bool host_ports_copy(host_ports *copy, const host_ports *ports, pool *owner);
 
 /** Lists in `routes` the shortest of the table's routes from any port of one endpoint to any of
  * another's, and returns how many there are: 0 if none arrives. The ports of arrival share the

@@ -1,8 +1,9 @@
 #include "base/error.h"
 #include "simulator/engine/endpoints.h"
+#include "simulator/engine/regions.h"
 #include "simulator/routers/router.h"
 
-/* Routes draw on a stream that no endpoint's traffic has. */
+/* Routes draw on streams that no endpoint's traffic has: one for each region, down from this. */
 #define ROUTE_STREAM UINT64_MAX
 
 static void open_link(struct run *run, uint32_t output)
@@ -10,21 +11,33 @@ static void open_link(struct run *run, uint32_t output)
     const weft_simulator *simulator = run->simulator;
     const struct output_port *port = &simulator->outputs[output];
     uint32_t flight = simulator_flight(simulator, output);
+    enum arrival_kind flits = port->target < simulator->router_inputs ? ROUTER_FLITS : SINK_FLITS;
+    enum arrival_kind credits =
+        output < simulator->router_outputs ? ROUTER_CREDITS : SOURCE_CREDITS;
     run->transmitters[output] = (struct transmitter){
         .period = port->timing.period,
-        .flight = flight + simulator_extra_delay(simulator, output),
+        .list = wheel_list(flight + simulator_extra_delay(simulator, output), flits),
         .target_vc = port->target << simulator->vc_bits,
-        .kind = port->target < simulator->router_inputs ? ROUTER_FLITS : SINK_FLITS,
+        .kind = flits,
     };
     run->receivers[port->target] = (struct receiver){
-        .flight = flight,
+        .list = wheel_list(flight, credits),
         .feeder_vc = output << simulator->vc_bits,
-        .kind = output < simulator->router_outputs ? ROUTER_CREDITS : SOURCE_CREDITS,
+        .kind = credits,
     };
     for (unsigned vc = 0; vc < simulator_vcs(simulator, output); vc++) {
         run->transmitters[output].free_vcs |= (uint64_t)1 << vc;
         run->credits[output << simulator->vc_bits | vc] = port->timing.buffer;
     }
+}
+
+bool run_prepare(struct run *run, uint64_t seed, uint32_t region)
+{
+    run->random = random_stream(seed, ROUTE_STREAM - region);
+    run->wheel_mask = ((size_t)WHEEL_STRIDE << g_bit_storage(run->simulator->longest_flight)) - 1;
+    run->wheel = pool_new(&run->memory, arrivals, run->wheel_mask + 1);
+    run->spare_packet = WEFT_NONE;
+    return run->wheel;
 }
 
 weft_status run_create(const weft_simulator *simulator, struct workload *workload, uint32_t longest,
@@ -35,23 +48,22 @@ weft_status run_create(const weft_simulator *simulator, struct workload *workloa
     *made = (struct run){
         .simulator = simulator,
         .workload = workload,
-        .random = random_stream(seed, ROUTE_STREAM),
-        .wheel_mask = (1U << g_bit_storage(simulator->longest_flight)) - 1,
-        .spare_packet = WEFT_NONE,
+        .ports = {0, simulator->router_inputs, 0, simulator->router_outputs},
     };
     pool *memory = &made->memory;
     uint32_t links = simulator->link_count, endpoints = simulator->network->address_count;
     made->transmitters = pool_new(memory, struct transmitter, links);
     made->receivers = pool_new(memory, struct receiver, links);
     made->credits = pool_new(memory, uint32_t, links << simulator->vc_bits);
-    made->wheel = pool_allocate(memory, made->wheel_mask + 1, sizeof *made->wheel);
     made->delivered_from = pool_new(memory, uint64_t, endpoints);
     made->delivered_to = pool_new(memory, uint64_t, endpoints);
-    if (memory->failed)
+    if (!run_prepare(made, seed, 0) || memory->failed)
         return weft_out_of_memory(error);
     for (uint32_t output = 0; output < links; output++)
         open_link(made, output);
     if (!endpoints_create(made) || !simulator->model->create(made))
+        return weft_out_of_memory(error);
+    if (workload->open_loop && regions_wanted(simulator) > 1 && !regions_create(made, seed))
         return weft_out_of_memory(error);
     *run = g_steal_pointer(&made);
     return WEFT_OK;
@@ -61,13 +73,12 @@ void run_destroy(struct run *run)
 {
     if (!run)
         return;
+    regions_destroy(run);
     if (run->routers && run->simulator->model->destroy)
         run->simulator->model->destroy(run);
     endpoints_destroy(run);
-    for (uint32_t slot = 0; run->wheel && slot <= run->wheel_mask; slot++) {
-        for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++)
-            g_free(run->wheel[slot][kind].items);
-    }
+    for (size_t list = 0; run->wheel && list <= run->wheel_mask; list++)
+        g_free(run->wheel[list].items);
     g_free(run->packets.items);
     pool_clear(&run->memory);
     g_free(run);
@@ -87,13 +98,22 @@ uint32_t run_add_packet(struct run *run, struct packet packet)
     return WEFT_NONE;
 }
 
-static void simulate_cycle(struct run *run)
+bool run_grow_list(struct run *run, arrivals *list)
 {
-    arrivals *due = run->wheel[run->now & run->wheel_mask];
+    bool grown = vector_reserve(list, 1);
+    run->out_of_memory |= !grown;
+    return grown;
+}
+
+void run_cycle(struct run *run)
+{
+    arrivals *due = &run->wheel[run->now * WHEEL_STRIDE & run->wheel_mask];
     endpoints_step(run, &due[SINK_FLITS], &due[SOURCE_CREDITS]);
     if (run->routers_busy || due[ROUTER_FLITS].count || due[ROUTER_CREDITS].count)
         run->routers_busy =
             run->simulator->model->step(run, &due[ROUTER_FLITS], &due[ROUTER_CREDITS]);
+    if (due[BORDER_FLITS].count || due[BORDER_CREDITS].count)
+        region_export(run, &due[BORDER_FLITS], &due[BORDER_CREDITS]);
     for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++) {
         run->in_flight -= due[kind].count;
         due[kind].count = 0;
@@ -103,6 +123,8 @@ static void simulate_cycle(struct run *run)
 
 enum run_end run_advance(struct run *run, uint64_t until)
 {
+    if (run->regions)
+        return regions_advance(run, until);
     while (!run->out_of_memory) {
         if (!run->in_flight && !run->routers_busy) {
             uint64_t next = endpoints_next_cycle(run);
@@ -114,7 +136,7 @@ enum run_end run_advance(struct run *run, uint64_t until)
         }
         if (run->now >= until)
             return RUN_PAUSED;
-        simulate_cycle(run);
+        run_cycle(run);
     }
     return RUN_OUT_OF_MEMORY;
 }

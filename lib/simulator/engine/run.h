@@ -4,7 +4,9 @@
  * own: a buffer is a count and a list of packets. Nothing is visited unless it has work to do.
  *
  * A cycle has three phases: what is due arrives, the sources send, and the routers move. Whatever
- * is sent arrives in a later cycle, so the order of work within a phase does not matter. */
+ * is sent arrives in a later cycle, so the order of work within a phase does not matter.
+ *
+ * A large run is divided into regions, each of which is also a struct run: see regions.h. */
 #ifndef WEFT_SIMULATOR_ENGINE_RUN_H
 #define WEFT_SIMULATOR_ENGINE_RUN_H
 
@@ -30,8 +32,21 @@ enum arrival_kind {
     SINK_FLITS,
     ROUTER_CREDITS,
     SOURCE_CREDITS,
+    /* These have reached the border of their region. */
+    BORDER_FLITS,
+    BORDER_CREDITS,
     ARRIVAL_KINDS,
 };
+
+enum {
+    WHEEL_STRIDE = 8 /* lists for each cycle: a power of two, and one for each kind */
+};
+
+/** How far on from this cycle's lists is the one for arrivals of a kind, so many cycles later. */
+static inline uint32_t wheel_list(uint32_t cycles, enum arrival_kind kind)
+{
+    return cycles * WHEEL_STRIDE + kind;
+}
 
 /** The sending end of a link. */
 struct transmitter {
@@ -39,16 +54,27 @@ struct transmitter {
     uint64_t idle_at;  /* the tick at which the last flit has left */
     uint64_t flits;    /* sent so far */
     uint32_t period;
-    uint32_t flight;    /* cycles from sending to arrival, at full rate */
+    uint32_t list;      /* the wheel_list() of a flit that is sent at full rate */
     uint32_t target_vc; /* VC 0 of the input at the other end */
     uint32_t kind;      /* of the arrival there */
 };
 
 /** The receiving end. */
 struct receiver {
-    uint32_t flight;    /* cycles from freeing a slot to when its credit can be used */
+    uint32_t list;      /* the wheel_list() of the credit for a slot that is freed */
     uint32_t feeder_vc; /* VC 0 of the output at the other end */
     uint32_t kind;
+};
+
+struct delivery {
+    struct packet packet;
+    uint64_t cycle;
+};
+
+/** What a region's sinks have taken in a window. The whole run counts and reports it afterwards. */
+struct sink_log {
+    VECTOR(uint32_t) sources; /* of each flit */
+    VECTOR(struct delivery) deliveries;
 };
 
 struct run {
@@ -61,14 +87,15 @@ struct run {
     struct receiver *receivers;       /* by input */
     uint32_t *credits;                /* by output VC */
 
-    /* What arrives in cycle t is in wheel[t & wheel_mask]. */
-    arrivals (*wheel)[ARRIVAL_KINDS];
-    uint32_t wheel_mask;
+    /* What arrives in cycle t is in wheel[wheel_list(t, kind) & wheel_mask]. */
+    arrivals *wheel;
+    size_t wheel_mask;
     uint64_t in_flight; /* arrivals on the wheel */
 
     VECTOR(struct packet) packets;
     uint32_t spare_packet; /* a list of unused ones */
 
+    uint64_t packets_taken; /* from the workload */
     uint64_t flits_sent, flits_delivered;
     uint64_t flits_copied; /* those that routers have sent, less those that they have let go of */
     uint64_t *delivered_from, *delivered_to; /* flits, by endpoint */
@@ -77,6 +104,12 @@ struct run {
     void *routers; /* the design's own */
     bool routers_busy;
     bool out_of_memory;
+
+    struct port_range ports; /* of the routers that it simulates */
+    struct regions *regions; /* NULL unless it is divided */
+    struct crew *crew;       /* NULL, or set by the caller: threads that may help with those */
+    struct run *whole;       /* NULL but in a region, as is the next */
+    struct sink_log *log;
     pool memory;
 };
 
@@ -122,13 +155,17 @@ static inline void run_free_packet(struct run *run, uint32_t packet)
     run->spare_packet = packet;
 }
 
-static inline void run_post(struct run *run, uint32_t cycles, uint32_t kind, struct arrival arrival)
+/** Makes room in a full list of the wheel. False if memory ran out. */
+__attribute__((cold)) bool run_grow_list(struct run *run, arrivals *list);
+
+/** `where` is a wheel_list(). */
+static inline void run_post(struct run *run, uint32_t where, struct arrival arrival)
 {
-    arrivals *list = &run->wheel[(run->now + cycles) & run->wheel_mask][kind];
-    if (G_LIKELY(vector_push(list, arrival)))
-        run->in_flight++;
-    else
-        run->out_of_memory = true;
+    arrivals *list = &run->wheel[(run->now * WHEEL_STRIDE + where) & run->wheel_mask];
+    if (G_UNLIKELY(list->count == list->capacity) && !run_grow_list(run, list))
+        return;
+    list->items[list->count++] = arrival;
+    run->in_flight++;
 }
 
 /** Whether an output's link can start a flit in this cycle. */
@@ -137,26 +174,32 @@ static inline bool run_link_is_free(const struct run *run, uint32_t output)
     return run->transmitters[output].idle_at >> TICK_BITS <= run->now;
 }
 
+/** As run_send_flit(), for a caller that spends the credit itself. */
+static inline void run_transmit(struct run *run, uint32_t output, unsigned vc, uint32_t packet)
+{
+    struct transmitter *link = &run->transmitters[output];
+    uint32_t where = link->list;
+    if (G_UNLIKELY(link->period != CYCLE_TICKS)) {
+        link->idle_at = MAX(link->idle_at, run->now << TICK_BITS) + link->period;
+        where += (((link->idle_at - 1) >> TICK_BITS) - run->now) * WHEEL_STRIDE;
+    }
+    link->flits++;
+    run_post(run, where, (struct arrival){link->target_vc | vc, packet});
+}
+
 /** Spends a credit and sends a flit, at most one a cycle from an output, on a link that is free.
  * `packet` is WEFT_NONE but for a head. From a router, the next cycle is the switch traversal. */
 static inline void run_send_flit(struct run *run, uint32_t output, unsigned vc, uint32_t packet)
 {
-    struct transmitter *link = &run->transmitters[output];
-    uint32_t flight = link->flight;
-    if (G_UNLIKELY(link->period != CYCLE_TICKS)) {
-        link->idle_at = MAX(link->idle_at, run->now << TICK_BITS) + link->period;
-        flight += ((link->idle_at - 1) >> TICK_BITS) - run->now;
-    }
-    link->flits++;
     run->credits[output << run->simulator->vc_bits | vc]--;
-    run_post(run, flight, link->kind, (struct arrival){link->target_vc | vc, packet});
+    run_transmit(run, output, vc, packet);
 }
 
 /** Returns the credit for a flit that has left an input VC's buffer. */
 static inline void run_send_credit(struct run *run, uint32_t input, unsigned vc)
 {
     const struct receiver *link = &run->receivers[input];
-    run_post(run, link->flight, link->kind, (struct arrival){link->feeder_vc | vc, WEFT_NONE});
+    run_post(run, link->list, (struct arrival){link->feeder_vc | vc, WEFT_NONE});
 }
 
 /** Counts the hop by which a packet came to a router's input, if that was from another router. */

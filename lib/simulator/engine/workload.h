@@ -43,6 +43,11 @@ struct workload {
                  struct message *message);
     /** Called in the cycle in which a packet's tail arrives. May be NULL. */
     void (*deliver)(struct workload *workload, const struct packet *packet, uint64_t now);
+    /* What an endpoint sends does not depend on what is delivered, and `take` touches nothing but
+     * that endpoint's own state. The run may then be divided: threads take for different endpoints
+     * at once, and `deliver` is called a few cycles late, though in order and on the run's thread.
+     */
+    bool open_loop;
     bool ports_as_listed; /* see host_ports.h */
     double load; /* the most flits a cycle that an endpoint offers steadily; 0 if there is no such
                     rate */

@@ -1,13 +1,15 @@
 /* Runs on threads. They are few and long, so unlike parallel_run() this reports from within them,
- * and the caller's thread goes on reporting when it has none left. */
+ * and a thread that has none left helps with the others', and goes on reporting. */
 #include "base/context.h"
 #include "base/error.h"
+#include "simulator/engine/crew.h"
+#include "simulator/engine/regions.h"
 #include "simulator/measurement/measure.h"
 
 #include <omp.h>
 
 enum {
-    IDLE_MICROSECONDS = 1000
+    REPORT_MICROSECONDS = 10000
 };
 
 struct load_team {
@@ -17,9 +19,11 @@ struct load_team {
     weft_load_point **points;
     size_t count;
     bool backwards;
+    bool in_order; /* one run at a time, on the caller's thread */
+    struct crew crew;
 
     /* These are read and written atomically. */
-    size_t started, working;
+    size_t started, finished;
     uint64_t cycles_done;
     bool stopped;
 
@@ -59,25 +63,31 @@ static bool watch(struct watcher *watcher, uint64_t cycle)
     return carry_on(team);
 }
 
-static void work(struct load_team *team)
+static void run_loads(struct load_team *team)
 {
-    __atomic_fetch_add(&team->working, 1, __ATOMIC_SEQ_CST);
-    while (carry_on(team)) {
+    for (;;) {
         size_t turn = __atomic_fetch_add(&team->started, 1, __ATOMIC_SEQ_CST);
         if (turn >= team->count)
-            break;
+            return;
         size_t i = team->backwards ? team->count - 1 - turn : turn;
-        struct load_worker worker = {{watch}, team, 0};
+        struct load_worker worker = {{watch, omp_get_num_threads() > 1 ? &team->crew : NULL}, team};
         weft_error error;
-        if (measure_point(team->experiment, team->loads[i], team->stage.listed, &worker.watcher,
+        if (carry_on(team) &&
+            measure_point(team->experiment, team->loads[i], team->stage.listed, &worker.watcher,
                           (struct load_point *)team->points[i], &error) != WEFT_OK &&
             is_first_to_stop(team))
             team->failure = error;
+        if (__atomic_add_fetch(&team->finished, 1, __ATOMIC_SEQ_CST) == team->count)
+            crew_dismiss(&team->crew);
     }
-    __atomic_fetch_sub(&team->working, 1, __ATOMIC_SEQ_CST);
-    while (omp_get_thread_num() == 0 && __atomic_load_n(&team->working, __ATOMIC_SEQ_CST) &&
-           carry_on(team))
-        g_usleep(IDLE_MICROSECONDS);
+}
+
+static void work(struct load_team *team)
+{
+    if (!team->in_order || omp_get_thread_num() == 0)
+        run_loads(team);
+    while (team->count && crew_help(&team->crew, REPORT_MICROSECONDS))
+        carry_on(team);
 }
 
 weft_status measure_loads(const struct experiment *experiment, const double *loads, size_t count,
@@ -88,15 +98,17 @@ weft_status measure_loads(const struct experiment *experiment, const double *loa
     struct load_team team = {experiment, stage, loads, points->items + points->count, count};
     for (size_t i = 0; i < count; i++)
         points->items[points->count++] = &result_new(struct load_point)->result;
-    bool in_order = stage.listed && experiment->options->deliver;
-    int threads =
-        in_order ? 1 : (int)MIN(count, (size_t)context_threads(experiment->options->context));
+    team.in_order = stage.listed && experiment->options->deliver;
+    size_t useful = (team.in_order ? 1 : count) * regions_wanted(experiment->simulator);
+    int threads = (int)CLAMP(useful, 1, (size_t)context_threads(experiment->options->context));
     /* Loads usually rise, and the highest take longest. */
-    team.backwards = threads > 1;
+    team.backwards = threads > 1 && !team.in_order;
+    crew_init(&team.crew);
 #pragma omp parallel num_threads(threads)
     {
         JOIN_TEAM;
         work(&team);
     }
+    crew_clear(&team.crew);
     return team.stopped ? error_pass_on(error, &team.failure) : WEFT_OK;
 }

@@ -24,8 +24,6 @@ static bool take(struct workload *workload, uint32_t endpoint, uint64_t now,
     if (!meter->source->take(meter->source, endpoint, now, message))
         return false;
     meter->taken_flits[endpoint] += message->flits;
-    if (++meter->taken % WATCHED_PACKETS == 0)
-        watch(meter, now);
     return true;
 }
 
@@ -42,7 +40,8 @@ static void deliver(struct workload *workload, const struct packet *packet, uint
     uint64_t created = packet->message.created;
     record(meter, &meter->created, created, packet, now - created);
     record(meter, &meter->delivered, now, packet, now - created);
-    meter->arrived++;
+    if (++meter->arrived % WATCHED_PACKETS == 0)
+        watch(meter, now);
     meter->last_arrival = now;
     if (meter->listen)
         meter->listen(meter->listener, packet, now);
@@ -61,6 +60,7 @@ static bool take_either(struct workload *workload, uint32_t endpoint, uint64_t n
         *worm = !*worm;
         if (*worm ? multicast_injector_take(meter->injector, endpoint, now, message)
                   : take(workload, endpoint, now, message)) {
+            meter->worms_taken += *worm;
             if (*worm && meter->injector->packets % WATCHED_PACKETS == 0)
                 watch(meter, now);
             return true;
@@ -101,7 +101,10 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
         return weft_out_of_memory(error);
     meter->workload.load = meter->source->load;
     meter->workload.ports_as_listed = meter->source->ports_as_listed;
-    return run_create(simulator, &meter->workload, longest, seed, &meter->run, error);
+    meter->workload.open_loop = meter->source->open_loop && !meter->injector;
+    TRY(run_create(simulator, &meter->workload, longest, seed, &meter->run, error));
+    meter->run->crew = meter->watcher->crew;
+    return WEFT_OK;
 }
 
 void meter_clear(struct meter *meter)
@@ -113,10 +116,15 @@ void meter_clear(struct meter *meter)
     pool_clear(&meter->memory);
 }
 
+static uint64_t packets_taken(const struct meter *meter)
+{
+    return meter->run->packets_taken - meter->worms_taken;
+}
+
 static bool is_done(const struct meter *meter, const struct histogram *histogram, uint64_t count)
 {
     return meter->end != RUN_PAUSED || histogram->count >= count ||
-           (meter->closed && !meter->injector && meter->arrived == meter->taken);
+           (meter->closed && !meter->injector && meter->arrived == packets_taken(meter));
 }
 
 static uint64_t multicast_packets(const struct meter *meter)
@@ -138,7 +146,7 @@ weft_status meter_await(struct meter *meter, const struct histogram *histogram, 
         watch(meter, meter->now);
         if (meter->interrupted)
             return weft_interrupted(error);
-        bool silent = meter->taken == arrived && multicast_packets(meter) == worms;
+        bool silent = packets_taken(meter) == arrived && multicast_packets(meter) == worms;
         slice = silent ? MIN(slice, NEVER / 2) * 2 : least;
     }
     return WEFT_OK;

@@ -9,6 +9,7 @@
 /** Told often how far a run has come. Returns false to stop it. */
 struct watcher {
     bool (*watch)(struct watcher *watcher, uint64_t cycle);
+    struct crew *crew; /* NULL, or threads that may help with the run */
 };
 
 struct sample {
@@ -28,13 +29,14 @@ struct meter {
 
     uint64_t start, stop;             /* the window */
     struct sample created, delivered; /* the packets that were so in the window */
-    uint64_t taken, arrived;          /* packets, in the whole run */
+    uint64_t arrived;                 /* packets, in the whole run */
     uint64_t *taken_flits;            /* by endpoint */
     uint64_t last_arrival;
 
     /* NULL, or what shares the sources with unicast. The figures above leave its packets out. */
     struct multicast_injector *injector;
     bool *sent_worm; /* by endpoint: its last packet was one, so unicast has the next turn */
+    uint64_t worms_taken;
     uint64_t *arrived_flits; /* by source */
 
     /* Told of each packet, if it is set. */

@@ -15,12 +15,13 @@ struct agenda {
     bool any;
 };
 
-static inline struct agenda agenda_create(pool *memory, uint32_t ports)
+/** For at most `most` of the numbers below `ports`. */
+static inline struct agenda agenda_create(pool *memory, uint32_t ports, uint32_t most)
 {
     uint32_t word_count = ports / 64 / 64 + 1;
     return (struct agenda){.ports = pool_new(memory, uint64_t, ports / 64 + 1),
                            .words = pool_new(memory, uint64_t, word_count),
-                           .due = pool_new(memory, uint32_t, ports),
+                           .due = pool_new(memory, uint32_t, most),
                            .word_count = word_count};
 }
 

@@ -346,6 +346,7 @@ static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint
 const struct router_model fully_buffered_router = {
     .check_size = check_size,
     .create = create,
+    .divide = passages_divide,
     .destroy = destroy,
     .step = step,
     .unpaid = passages_unpaid,

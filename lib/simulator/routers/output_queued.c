@@ -116,6 +116,7 @@ static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint
 
 const struct router_model output_queued_router = {
     .create = create,
+    .divide = passages_divide,
     .destroy = passages_destroy,
     .step = step,
     .unpaid = passages_unpaid,

@@ -5,6 +5,15 @@ static uint64_t bit(unsigned index)
     return UINT64_C(1) << index;
 }
 
+static bool make_lists(struct run *run, struct passages *passages)
+{
+    const weft_simulator *simulator = run->simulator;
+    passages->inputs = agenda_create(&run->memory, simulator->router_inputs, run->ports.inputs);
+    passages->outputs = agenda_create(&run->memory, simulator->router_outputs, run->ports.outputs);
+    memset(&passages->all, 0, sizeof passages->all);
+    return !run->memory.failed && vector_push(&passages->all, (struct passage){0});
+}
+
 void *passages_create(struct run *run, size_t size)
 {
     const weft_simulator *simulator = run->simulator;
@@ -18,9 +27,15 @@ void *passages_create(struct run *run, size_t size)
     passages->lines = pool_new(memory, struct vc_waiters, line_count(run));
     passages->holders = pool_new(memory, uint32_t, outputs << simulator->vc_bits);
     passages->arbiters = pool_new(memory, struct output_arbiter, outputs);
-    passages->inputs = agenda_create(memory, inputs);
-    passages->outputs = agenda_create(memory, outputs);
-    return !memory->failed && vector_push(&passages->all, (struct passage){0}) ? passages : NULL;
+    passages->size = size;
+    return make_lists(run, passages) ? passages : NULL;
+}
+
+bool passages_divide(struct run *region)
+{
+    const struct passages *whole = region->whole->routers;
+    region->routers = pool_copy(&region->memory, whole, 1, whole->size);
+    return region->routers && make_lists(region, region->routers);
 }
 
 void passages_destroy(struct run *run)

@@ -58,6 +58,7 @@ struct output_arbiter {
 
 /** A design's own state is a struct that starts with this one. */
 struct passages {
+    size_t size; /* of that struct */
     VECTOR(struct passage) all;
     uint32_t spare;
     uint64_t flits; /* in all the routers */
@@ -113,6 +114,8 @@ void passages_wake(struct run *run, uint32_t input_vc);
 uint32_t passage_obstacle(const struct run *run, const struct passage *passage);
 
 /* These are members of a struct router_model. */
+/* To divide, a design's own vectors must be empty, and its arrays go by port or by vertex. */
+bool passages_divide(struct run *region);
 void passages_destroy(struct run *run);
 uint32_t passages_unpaid(const struct run *run, uint32_t input_vc);
 uint64_t passages_buffered(const struct run *run);

@@ -19,6 +19,10 @@ struct router_model {
     weft_status (*check_size)(const weft_simulator *simulator, weft_error *error);
     /** Sets run->routers, with memory from the run's pool where it can. False if memory ran out. */
     bool (*create)(struct run *run);
+    /** Sets a region's `routers` from those of the whole run: it shares what goes by port or by
+     * vertex, and has its own lists. False if memory ran out. NULL if the routers of a run must be
+     * simulated together. */
+    bool (*divide)(struct run *region);
     /** Frees any other memory, once run->routers is set. May be NULL. */
     void (*destroy)(struct run *run);
     /** Takes this cycle's flits, and its credits, which it adds to run->credits; then moves what
@@ -28,7 +32,7 @@ struct router_model {
 
     /** Flits of an input VC whose credits have not been sent back. */
     uint32_t (*unpaid)(const struct run *run, uint32_t input_vc);
-    /** All the flits in the routers. */
+    /** All the flits in the routers of a run or a region. */
     uint64_t (*buffered)(const struct run *run);
     /** In a deadlock, for an input VC with unpaid flits or one that another blockage names. */
     struct blockage (*blockage)(const struct run *run, uint32_t input_vc);

@@ -290,6 +290,7 @@ static weft_storage storage(const weft_router_spec *setup, uint32_t inputs, uint
 
 const struct router_model shuffle_router = {
     .create = create,
+    .divide = passages_divide,
     .destroy = destroy,
     .step = step,
     .unpaid = passages_unpaid,

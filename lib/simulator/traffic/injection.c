@@ -159,6 +159,7 @@ struct workload *offer_workload(const struct offer *offer, double load, uint64_t
     injection->workload.take = offer->is_trace ? take_traced : take_drawn;
     injection->workload.load = offer->is_trace ? 0 : load;
     injection->workload.ports_as_listed = offer->ports_as_listed;
+    injection->workload.open_loop = true;
     injection->offer = offer;
     const uint32_t *first = offer->is_trace ? offer->trace.first : offer->updates.first;
     for (uint32_t e = 0; e < endpoints; e++) {
