@@ -27,7 +27,7 @@ static void test_calls(void)
         {"allreduce(1 GB)", ALLREDUCE, 16, 1e9},
         {" allgather ( 1.5GiB , ranks=4, ) ", ALLGATHER, 4, 1610612736},
         {"reduce_scatter(ranks = 3, size = 1e9)", REDUCE_SCATTER, 3, 1e9},
-        {"alltoall(2 kB)", ALLTOALL, 16, 2000},
+        {"alltoall(2 kB, algorithm = fastest)", ALLTOALL, 16, 2000},
         {"Broadcast(3\u00a0KiB)", BROADCAST, 16, 3072},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -40,12 +40,12 @@ static void test_calls(void)
         g_assert_cmpuint(adjacency_count(&job->groups, 0), ==, cases[i].ranks);
         g_assert_null(job->algorithm);
     }
-    g_auto(opened) result =
-        open_jobs(SIXTEEN, NULL,
-                  WORDS("allreduce(1 MB, algorithm = \"ring\")", "allreduce(1, algorithm=ring)",
-                        "broadcast(1 MB, root = 3, algorithm = \u201ctree\u201d)"));
+    g_auto(opened) result = open_jobs(
+        SIXTEEN, NULL,
+        WORDS("allreduce(1 MB, algorithm = \"ring\")", "allreduce(1, algorithm=double_ring)",
+              "broadcast(1 MB, root = 3, algorithm = \u201ctree\u201d)"));
     g_assert_cmpstr(result.jobs[0].algorithm, ==, "ring");
-    g_assert_cmpstr(result.jobs[1].algorithm, ==, "ring");
+    g_assert_cmpstr(result.jobs[1].algorithm, ==, "double-ring");
     g_assert_cmpstr(result.jobs[2].algorithm, ==, "tree");
     g_assert_cmpuint(result.jobs[2].tasks->source, ==, 3);
 }
@@ -62,6 +62,7 @@ static void test_bad_calls(void)
         {"allreduce(-1 GB)", "not '-1 GB'"},
         {"allreduce(1e300)", "not '1e300'"},
         {"allreduce(1,024)", "1:13: this value has no name"},
+        {"alltoall(1 GB, algorithm = \"tree\")", "pairwise"},
         {"allreduce 1GB", "1:11: expected ("},
         {"allreduce", "allreduce needs a size"},
         {"allreduce(1 GB", "1:15: the call has no closing )"},

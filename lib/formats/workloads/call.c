@@ -133,6 +133,7 @@ static weft_status read_choice(weft_info (*list)(size_t), const char *name, cons
 {
     g_autofree char *word = g_str_to_ascii(text, "C");
     g_strstrip(g_strdelimit(word, "\"'", ' '));
+    g_strdelimit(word, "_", '-');
     size_t index;
     TRY(find_name(list, name, word, &index, error));
     *field = list(index).name;
@@ -144,10 +145,19 @@ static weft_status read_model(const char *name, const char *text, void *field, w
     return read_choice(transformer_info, name, text, field, error);
 }
 
+static weft_info algorithm_choice(size_t index)
+{
+    return index ? schedule_algorithm_info(index - 1) : (weft_info){"fastest"};
+}
+
 static weft_status read_algorithm(const char *name, const char *text, void *field,
                                   weft_error *error)
 {
-    return read_choice(schedule_algorithm_info, name, text, field, error);
+    const char **algorithm = field;
+    TRY(read_choice(algorithm_choice, name, text, algorithm, error));
+    if (g_str_equal(*algorithm, algorithm_choice(0).name))
+        *algorithm = NULL;
+    return WEFT_OK;
 }
 
 #define FIELD(member) offsetof(struct job_call, member)

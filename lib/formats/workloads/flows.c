@@ -202,7 +202,7 @@ static weft_status read_waits(flow_reader *reader, const csv_reader *csv, uint32
     bool is_one = find_flow(reader, cell) != WEFT_NONE;
     if (!is_one && quantity_is_absent(cell))
         return WEFT_OK;
-    for (char *space; !is_one && (space = strstr(cell, NO_BREAK_SPACE));)
+    for (char *space = cell; !is_one && (space = strstr(space, NO_BREAK_SPACE));)
         memset(space, ' ', strlen(NO_BREAK_SPACE));
     const char *separators = is_one ? "" : " \t\n";
     char *rest;
