@@ -4,13 +4,19 @@
 #include "base/search.h"
 #include "network/pairing.h"
 
+enum {
+    EXPRESS_RATIO = 4
+};
+
 /* `parallel` counts links by neighbour, and is left all 0 again. */
 static uint32_t add_links(struct tree_graph *graph, const uint32_t *ranks, uint32_t slot,
                           struct keyed *sorted, uint16_t *parallel)
 {
     const dense_table *table = graph->table;
     uint32_t vertex = table->slots[slot].vertex, count = 0;
+    double slowest = G_MAXDOUBLE;
     FOR_EACH_OUTPUT (c, table->network, vertex) {
+        slowest = MIN(slowest, channel_gbps(table->network, c));
         const struct channel *channel = &table->network->channels[c];
         uint32_t to = table->slot_of[channel->to];
         bool between_hosts = ranks[vertex] == WEFT_NONE && ranks[channel->to] == WEFT_NONE;
@@ -23,8 +29,10 @@ static uint32_t add_links(struct tree_graph *graph, const uint32_t *ranks, uint3
         const struct channel *channel = &table->network->channels[sorted[i].value];
         uint32_t to = table->slot_of[channel->to];
         parallel[to] = 0;
-        graph->links[graph->first_link[slot] + i] =
-            (struct tree_link){to, channel->from_port, ranks[channel->to] > ranks[vertex]};
+        bool is_express = !is_router(table->network, vertex) &&
+                          channel_gbps(table->network, sorted[i].value) >= EXPRESS_RATIO * slowest;
+        graph->links[graph->first_link[slot] + i] = (struct tree_link){
+            to, channel->from_port, ranks[channel->to] > ranks[vertex], is_express};
     }
     return count;
 }
@@ -147,13 +155,19 @@ static void list_ways(tree_paths *paths, const struct tree_graph *graph, unsigne
     uint32_t count = 0;
     for (uint32_t k = paths->order_count; k-- > 0 && nodes[paths->order[k]].distance;) {
         uint32_t slot = paths->order[k], first = count, nearer = nodes[slot].distance - 1;
-        bool may_climb = !nodes[slot].must_descend;
+        bool may_climb = !nodes[slot].must_descend, express = false;
         const struct tree_link *end = graph->links + graph->first_link[slot + 1];
         for (const struct tree_link *link = graph->links + graph->first_link[slot]; link < end;
              link++) {
             struct tree_node *next = &nodes[link->to];
             if (next->distance != nearer || !(link->down ? next->can_descend : may_climb))
                 continue;
+            if (link->is_express != express) {
+                if (express)
+                    continue;
+                express = true;
+                count = first;
+            }
             if (link->down)
                 next->must_descend = true;
             ways[count++] = link->port;

@@ -9,6 +9,9 @@ struct tree_link {
     uint32_t to; /* a slot */
     uint16_t port;
     bool down;
+    /* A host's link that is far faster than its slowest, as a GPU's is inside its server. Where one
+     * is a shortest way, the host's slow links take no turn. */
+    bool is_express;
 };
 
 /** The links between slots. A slot's are in the order in which destinations take turns on them: the
