@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "network/components.h"
+#include "network/halves.h"
 #include "network/pairing.h"
-#include "solvers/partition.h"
 
 #include <math.h>
 #include <string.h>
@@ -90,43 +90,11 @@ static void try_indices(struct splitter *splitter, struct board_range part)
     }
 }
 
-/* METIS gets the trial's routers, with parallel and opposite channels merged. */
 static weft_status try_metis(struct splitter *splitter, struct board_range part, weft_error *error)
 {
     const weft_network *network = splitter->network;
-    uint32_t count = part.end - part.first;
-    size_t most_arcs = 0;
-    for (uint32_t i = 0; i < count; i++)
-        most_arcs += incident_count(network, splitter->trial[i].value);
-    g_auto(pool) memory = {0};
-    uint32_t *first = pool_new(&memory, uint32_t, count + 1);
-    uint32_t *neighbours = pool_new(&memory, uint32_t, most_arcs);
-    int64_t *capacities = pool_new(&memory, int64_t, most_arcs);
-    uint32_t *weights = pool_new(&memory, uint32_t, count);
-    uint32_t *last_arc = pool_new(&memory, uint32_t, count); /* to each, plus one */
-    bool *side = pool_new(&memory, bool, count);
-    if (memory.failed)
-        return weft_out_of_memory(error);
-    for (uint32_t i = 0, arcs = 0; i < count; i++) {
-        uint32_t router = splitter->trial[i].value;
-        for (uint32_t k = 0; k < incident_count(network, router); k++) {
-            uint32_t c = incident_channel(network, router, k);
-            uint32_t to = splitter->place[channel_other_end(network, c, router)];
-            if (to == WEFT_NONE || to == i)
-                continue;
-            if (last_arc[to] <= first[i]) {
-                neighbours[arcs++] = to;
-                last_arc[to] = arcs;
-            }
-            capacities[last_arc[to] - 1] += (int64_t)ceil(channel_gbps(network, c));
-        }
-        weights[i] = splitter->endpoints[router];
-        first[i + 1] = arcs;
-    }
-    struct partition_graph graph = {count, first, neighbours, capacities, weights};
-    TRY(partition_in_two(&graph, 1, side, error));
-    for (uint32_t i = 0; i < count; i++)
-        splitter->trial[i].key = side[i];
+    TRY(routers_halve(network, splitter->trial, part.end - part.first, splitter->place,
+                      splitter->endpoints, error));
     try_order(splitter, part);
     return WEFT_OK;
 }

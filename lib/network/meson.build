@@ -10,6 +10,7 @@ library_sources += files(
   'faults.c',
   'freeze.c',
   'grid.c',
+  'halves.c',
   'levels.c',
   'network.c',
   'pairing.c',

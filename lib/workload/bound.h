@@ -21,9 +21,11 @@ struct bound_cut {
 };
 
 enum bound_reason {
-    BOUND_NONE,  /* nothing forces any time, and `seconds` is 0 */
-    BOUND_CUT,   /* `seconds` is the cut's bytes over its bandwidth */
-    BOUND_CHAIN, /* of tasks that wait for each other; `cut` is that of its longest transfer */
+    BOUND_NONE, /* nothing forces any time, and `seconds` is 0 */
+    BOUND_CUT,  /* `seconds` is the cut's bytes over its bandwidth */
+    /* Of tasks that wait for each other. `cut` is that of its longest transfer, or one that all the
+     * transfers after it share. */
+    BOUND_CHAIN,
 };
 
 struct time_bound {
@@ -42,8 +44,8 @@ weft_status collective_bound(const struct regions *regions, const struct collect
                              const weft_context *context, struct time_bound *bound,
                              weft_error *error);
 
-/** For a placed job that runs alone, and so also beside others. Linear in its tasks and groups,
- * besides a counted budget of maximum flows. */
+/** For a placed job that runs alone, and so also beside others. Sorts its tasks, and is linear
+ * in their members, besides a counted budget of maximum flows. */
 weft_status job_bound(const struct regions *regions, const struct job *job,
                       const weft_context *context, struct time_bound *bound, weft_error *error);
 

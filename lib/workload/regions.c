@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sets.h"
+#include "network/halves.h"
 
 #include <math.h>
 #include <string.h>
@@ -119,21 +120,61 @@ static bool add_tiers(struct regions *regions, pool *scratch)
     return true;
 }
 
-static bool add_halves(struct regions *regions, uint32_t dimension)
+/* `upper` is by router. A host goes with its nearest. */
+static bool add_halves(struct regions *regions, const bool *upper)
 {
-    const weft_network *network = regions->network;
     uint32_t *sets = begin_layer(regions, NULL), lowest[2] = {WEFT_NONE, WEFT_NONE};
     if (!sets)
         return false;
-    for (uint32_t v = 0; v < network->vertex_count; v++) {
-        uint32_t router = nearest_router(network, v);
-        bool upper =
-            router != WEFT_NONE && grid_coordinate(&regions->grid, network, router, dimension) >=
-                                       regions->grid.sides[dimension].length / 2;
-        sets[v] = lowest[upper] = MIN(lowest[upper], v);
+    for (uint32_t v = 0; v < regions->network->vertex_count; v++) {
+        uint32_t router = nearest_router(regions->network, v);
+        bool side = router != WEFT_NONE && upper[router];
+        sets[v] = lowest[side] = MIN(lowest[side], v);
     }
     end_layer(regions);
     return true;
+}
+
+static bool halve_grid(struct regions *regions, pool *scratch)
+{
+    const weft_network *network = regions->network;
+    const struct grid *grid = &regions->grid;
+    bool *upper = pool_new(scratch, bool, network->vertex_count), fits = upper;
+    for (uint32_t d = 0; fits && d < grid->rank && regions->layer_count < MOST_LAYERS; d++) {
+        for (uint32_t v = 0; v < network->vertex_count; v++)
+            upper[v] = is_router(network, v) &&
+                       grid_coordinate(grid, network, v, d) >= grid->sides[d].length / 2;
+        fits = add_halves(regions, upper);
+    }
+    return fits;
+}
+
+/* A tree's top tier holds it all, and its tiers' borders are its narrow places. */
+static weft_status halve_unless_tree(struct regions *regions, pool *scratch, weft_error *error)
+{
+    const weft_network *network = regions->network;
+    const struct region_layer *top = &regions->layers[regions->layer_count - 1];
+    uint32_t vertices = network->vertex_count, count = 0;
+    struct keyed *routers = pool_new(scratch, struct keyed, vertices);
+    uint32_t *places = pool_new(scratch, uint32_t, vertices);
+    uint32_t *endpoints = pool_new(scratch, uint32_t, vertices);
+    bool *upper = pool_new(scratch, bool, vertices), is_tree = true;
+    if (scratch->failed)
+        return weft_out_of_memory(error);
+    for (uint32_t v = 0; v < vertices; v++) {
+        is_tree &= top->out_gbps[v] == 0;
+        places[v] = is_router(network, v) ? count : WEFT_NONE;
+        if (is_router(network, v))
+            routers[count++].value = v;
+        if (is_endpoint(network, v) && nearest_router(network, v) != WEFT_NONE)
+            endpoints[nearest_router(network, v)]++;
+    }
+    if (is_tree || count < 4)
+        return WEFT_OK;
+    TRY(routers_halve(network, routers, count, places, endpoints, error));
+    for (uint32_t i = 0; i < count; i++)
+        upper[routers[i].value] = routers[i].key;
+    return add_halves(regions, upper) ? WEFT_OK : weft_out_of_memory(error);
 }
 
 weft_status regions_find(const weft_network *network, struct regions **regions, weft_error *error)
@@ -148,10 +189,10 @@ weft_status regions_find(const weft_network *network, struct regions **regions, 
     if (!add_servers(made, &scratch) || !add_tiers(made, &scratch))
         return weft_out_of_memory(error);
     made->nested = made->layer_count;
-    for (uint32_t d = 0; d < made->grid.rank && made->layer_count < MOST_LAYERS; d++) {
-        if (!add_halves(made, d))
-            return weft_out_of_memory(error);
-    }
+    if (!made->grid.rank)
+        TRY(halve_unless_tree(made, &scratch, error));
+    else if (!halve_grid(made, &scratch))
+        return weft_out_of_memory(error);
     *regions = g_steal_pointer(&made);
     return WEFT_OK;
 }

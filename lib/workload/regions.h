@@ -1,5 +1,5 @@
 /* The parts of a network that hold together, found from its links: servers, the endpoints below
- * each tier of switches, and the halves of a grid. Schedules keep their traffic inside them, and
+ * each tier of switches, and its halves. Schedules keep their traffic inside them, and
  * their borders are the cuts that bounds try first. */
 #ifndef WEFT_WORKLOAD_REGIONS_H
 #define WEFT_WORKLOAD_REGIONS_H
@@ -22,12 +22,12 @@ enum {
 struct regions {
     const weft_network *network;
     struct grid grid;
-    /* The layers from `nested` on each cut the grid across one dimension. */
+    /* The layers from `nested` on are halves: across each dimension of a grid, or by METIS. */
     uint32_t layer_count, nested;
     struct region_layer layers[MOST_LAYERS];
 };
 
-/** Borrows the network. O(V + E) for each layer. */
+/** Borrows the network. About O(V + E) for each layer. */
 weft_status regions_find(const weft_network *network, struct regions **regions, weft_error *error);
 
 void regions_destroy(struct regions *regions);

@@ -148,6 +148,13 @@ static void test_jobs(void)
     g_assert_cmpint(bound.reason, ==, BOUND_CHAIN);
     g_assert_cmpfloat_with_epsilon(bound.seconds, 0.5 + 2 + 1 + 2 * 0.75, 1e-12);
     g_assert_cmpfloat_with_epsilon(bound.cut.bytes, 2 * 0.75 * 12.5e9, 1);
+
+    /* The other two messages to rank 0 now wait for the computation too, and share its link. */
+    job_add_wait(&builder, 2, compute);
+    job_add_wait(&builder, 3, compute);
+    bound = bound_on_a_crossbar(&builder);
+    g_assert_cmpint(bound.reason, ==, BOUND_CHAIN);
+    g_assert_cmpfloat_with_epsilon(bound.seconds, 0.5 + 2 + 3 + 2 * 0.75, 1e-12);
 }
 
 int main(int count, char **words)

@@ -59,8 +59,6 @@ bool cut_search_init(struct cut_search *search, const struct regions *regions,
                                   rank_count,
                                   pool_new(owner, bool, count),
                                   pool_new(owner, uint32_t, count)};
-    for (uint32_t i = 0; i < 2 * regions->layer_count; i++)
-        search->bytes[i / 2][i % 2] = pool_new(owner, double, count);
     if (owner->failed)
         return false;
     for (uint32_t v = 0; v < count; v++)
@@ -77,11 +75,11 @@ static bool is_longer(double seconds, const struct forcing_cut *best)
 }
 
 void cut_offer_border(const struct region_layer *layer, uint32_t region, bool inward, double bytes,
-                      struct forcing_cut *best)
+                      double start_seconds, struct forcing_cut *best)
 {
     double gbps = (inward ? layer->in_gbps : layer->out_gbps)[region];
-    double seconds = seconds_to_send(bytes, gbps);
-    if (is_longer(seconds, best))
+    double seconds = start_seconds + seconds_to_send(bytes, gbps);
+    if (bytes > 0 && is_longer(seconds, best))
         *best =
             (struct forcing_cut){seconds, layer, region, {inward, .gbps = gbps, .bytes = bytes}};
 }
@@ -111,34 +109,51 @@ void cut_describe(const struct cut_search *search, struct forcing_cut *forcing)
     forcing->layer = NULL;
 }
 
+void cut_visit_borders(const struct cut_search *search, const struct collective_call *call,
+                       border_visitor *visit, void *data)
+{
+    for (uint32_t layer = 0; layer < search->regions->layer_count; layer++) {
+        const uint32_t *region_of = search->regions->layers[layer].region;
+        uint32_t root = collective_has_root(call->operation) ? region_of[call->root] : WEFT_NONE;
+        for (uint32_t m = 0; m < call->members; m++)
+            search->counts[region_of[call->vertices[m]]]++;
+        for (uint32_t m = 0; m < call->members; m++) {
+            uint32_t region = region_of[call->vertices[m]], count = search->counts[region];
+            if (!count)
+                continue;
+            search->counts[region] = 0;
+            visit(data, layer, region, true,
+                  bytes_across(call, call->members - count, region != root));
+            visit(data, layer, region, false, bytes_across(call, count, region == root));
+        }
+    }
+}
+
+struct border_trial {
+    const struct regions *regions;
+    struct forcing_cut best;
+    double occupied[MOST_LAYERS], in_gbps[MOST_LAYERS]; /* the regions that have members */
+};
+
+static void try_border(void *data, uint32_t layer, uint32_t region, bool inward, double bytes)
+{
+    struct border_trial *trial = data;
+    cut_offer_border(&trial->regions->layers[layer], region, inward, bytes, 0, &trial->best);
+    if (inward) {
+        trial->occupied[layer]++;
+        trial->in_gbps[layer] += trial->regions->layers[layer].in_gbps[region];
+    }
+}
+
 /* If only members add, each word of an allreduce enters the k regions that have members 2(k - 1)
  * times: k - 1 times until the first of them has the whole sum, and once more for each other. */
-static void try_layer(struct cut_search *search, const struct collective_call *call, uint32_t index,
-                      struct collective_limits *limits)
+static double time_to_sum_at_members(const struct border_trial *trial, double bytes)
 {
-    const struct region_layer *layer = &search->regions->layers[index];
-    uint32_t root = collective_has_root(call->operation) ? layer->region[call->root] : WEFT_NONE;
-    double regions = 0, in_gbps = 0;
-    for (uint32_t m = 0; m < call->members; m++)
-        search->counts[layer->region[call->vertices[m]]]++;
-    for (uint32_t m = 0; m < call->members; m++) {
-        uint32_t region = layer->region[call->vertices[m]], count = search->counts[region];
-        if (!count)
-            continue;
-        search->counts[region] = 0;
-        for (int inward = 1; inward >= 0; inward--) {
-            double bytes = bytes_across(call, inward ? call->members - count : count,
-                                        (region == root) != inward);
-            search->bytes[index][inward][region] += bytes;
-            cut_offer_border(layer, region, inward, bytes, &limits->forcing);
-        }
-        regions++;
-        in_gbps += layer->in_gbps[region];
-    }
-    if (call->operation == ALLREDUCE)
-        limits->endpoint_sum_seconds =
-            fmax(limits->endpoint_sum_seconds,
-                 seconds_to_send(2 * (regions - 1) * call->bytes, in_gbps));
+    double seconds = 0;
+    for (uint32_t layer = 0; layer < trial->regions->layer_count; layer++)
+        seconds = fmax(seconds, seconds_to_send(2 * (trial->occupied[layer] - 1) * bytes,
+                                                trial->in_gbps[layer]));
+    return seconds;
 }
 
 /* The channels between relays, and then an arc from one more vertex to each member. Where data
@@ -284,12 +299,15 @@ static weft_status try_flows(const struct cut_search *search, const struct colle
     return WEFT_OK;
 }
 
-weft_status cut_search_collective(struct cut_search *search, const struct collective_call *call,
+weft_status cut_search_collective(const struct cut_search *search,
+                                  const struct collective_call *call,
                                   struct collective_limits *limits, weft_error *error)
 {
-    *limits = (struct collective_limits){0};
-    for (uint32_t layer = 0; layer < search->regions->layer_count; layer++)
-        try_layer(search, call, layer, limits);
+    struct border_trial trial = {search->regions};
+    cut_visit_borders(search, call, try_border, &trial);
+    *limits = (struct collective_limits){trial.best};
+    if (call->operation == ALLREDUCE)
+        limits->endpoint_sum_seconds = time_to_sum_at_members(&trial, call->bytes);
     if (limits->forcing.seconds > 0 && call->operation != ALLTOALL)
         TRY(try_flows(search, call, limits, error));
     limits->endpoint_sum_seconds = fmax(limits->endpoint_sum_seconds, limits->forcing.seconds);

@@ -22,8 +22,6 @@ struct cut_search {
     uint32_t rank_count;
     bool *relays;     /* by vertex: a router or a rank, either of which may pass data on */
     uint32_t *counts; /* scratch by region, all 0 between uses */
-    /* By layer, direction (1 is inward) and region: what the tasks so far send across. */
-    double *bytes[MOST_LAYERS][2];
 };
 
 bool cut_search_init(struct cut_search *search, const struct regions *regions,
@@ -35,9 +33,16 @@ static inline double seconds_to_send(double bytes, double gbps)
     return bytes > 0 ? bytes * 8 / (gbps * 1e9) : 0;
 }
 
-/** Replaces `best` if these bytes take longer across a region's border. */
+/** Replaces `best` if these bytes take longer across a region's border, starting at this time. */
 void cut_offer_border(const struct region_layer *layer, uint32_t region, bool inward, double bytes,
-                      struct forcing_cut *best);
+                      double start_seconds, struct forcing_cut *best);
+
+/** Is told what must cross the border of a region of a layer. */
+typedef void border_visitor(void *data, uint32_t layer, uint32_t region, bool inward, double bytes);
+
+/** Visits both directions of each region that has members. O(members * layers). */
+void cut_visit_borders(const struct cut_search *search, const struct collective_call *call,
+                       border_visitor *visit, void *data);
 
 /** Completes a border's `cut`. O(E + ranks). */
 void cut_describe(const struct cut_search *search, struct forcing_cut *forcing);
@@ -48,8 +53,8 @@ struct collective_limits {
     double endpoint_sum_seconds;
 };
 
-/** Also adds the call's data to the search's `bytes`. */
-weft_status cut_search_collective(struct cut_search *search, const struct collective_call *call,
+weft_status cut_search_collective(const struct cut_search *search,
+                                  const struct collective_call *call,
                                   struct collective_limits *limits, weft_error *error);
 
 #endif

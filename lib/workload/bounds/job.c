@@ -1,6 +1,6 @@
-/* The least time of a job is the greater of two. All that its tasks send across a region's border
- * shares that border's bandwidth. And along any chain of tasks that wait for each other, each takes
- * its own least time. */
+/* The least time of a job is the greater of two. Along any chain of tasks that wait for each other,
+ * each takes its own least time. And all transfers that cannot start before some moment share the
+ * bandwidth of a region's border from then on. */
 #include "base/error.h"
 #include "base/search.h"
 #include "workload/bounds/cuts.h"
@@ -20,6 +20,7 @@ struct job_search {
     struct cut_search cuts;
     struct like_collectives *kinds;
     size_t kind_count;
+    uint32_t *members; /* scratch, by rank */
 };
 
 static int compare_kinds(const void *left, const void *right)
@@ -43,6 +44,17 @@ static struct like_collectives *kind_of(const struct job_search *search, const s
            lower_bound(&key, search->kinds, search->kind_count, sizeof key, compare_kinds);
 }
 
+static struct collective_call call_of(const struct job_search *search, struct like_collectives kind,
+                                      double bytes)
+{
+    const struct job *job = search->job;
+    struct collective_call call = {kind.operation,           search->members, 0,
+                                   job->vertices[kind.root], bytes,           search->kind_count};
+    FOR_EACH_ADJACENT (rank, &job->groups, kind.group)
+        search->members[call.members++] = job->vertices[*rank];
+    return call;
+}
+
 static weft_status bound_collectives(struct job_search *search, pool *owner, weft_error *error)
 {
     const struct job *job = search->job;
@@ -50,7 +62,7 @@ static weft_status bound_collectives(struct job_search *search, pool *owner, wef
     for (uint32_t t = 0; t < job->task_count; t++)
         count += job->tasks[t].kind == TASK_COLLECTIVE;
     search->kinds = pool_new(owner, struct like_collectives, count);
-    uint32_t *vertices = pool_new(owner, uint32_t, job->ranks);
+    search->members = pool_new(owner, uint32_t, job->ranks);
     if (owner->failed)
         return weft_out_of_memory(error);
     for (uint32_t t = 0, k = 0; t < job->task_count; t++) {
@@ -64,41 +76,55 @@ static weft_status bound_collectives(struct job_search *search, pool *owner, wef
     }
     for (size_t k = 0; k < search->kind_count; k++) {
         struct like_collectives *kind = &search->kinds[k];
-        struct collective_call call = {kind->operation,           vertices,    0,
-                                       job->vertices[kind->root], kind->bytes, search->kind_count};
-        FOR_EACH_ADJACENT (rank, &job->groups, kind->group)
-            vertices[call.members++] = job->vertices[*rank];
+        struct collective_call call = call_of(search, *kind, kind->bytes);
         TRY(cut_search_collective(&search->cuts, &call, &kind->limits, error));
     }
     return WEFT_OK;
 }
 
-/* The borders between a message's ends limit it. If `counted`, it joins their sums. */
-static struct forcing_cut bound_message(struct job_search *search, const struct task *task,
-                                        bool counted)
+static void visit_borders(const struct job_search *search, const struct task *task,
+                          border_visitor *visit, void *data)
 {
     const struct regions *regions = search->cuts.regions;
-    struct forcing_cut best = {0};
-    for (uint32_t l = 0; l < regions->layer_count; l++) {
-        const struct region_layer *layer = &regions->layers[l];
-        uint32_t ends[2] = {layer->region[search->job->vertices[task->source]],
-                            layer->region[search->job->vertices[task->destination]]};
-        for (int inward = 0; inward < 2 && ends[0] != ends[1]; inward++) {
-            cut_offer_border(layer, ends[inward], inward, task->bytes, &best);
-            search->cuts.bytes[l][inward][ends[inward]] += counted ? task->bytes : 0;
+    if (task->kind == TASK_COLLECTIVE) {
+        struct collective_call call = call_of(search, kind_key(task), task->bytes * task->repeats);
+        cut_visit_borders(&search->cuts, &call, visit, data);
+    }
+    for (uint32_t layer = 0; task->kind == TASK_MESSAGE && layer < regions->layer_count; layer++) {
+        uint32_t from = regions->layers[layer].region[search->job->vertices[task->source]];
+        uint32_t to = regions->layers[layer].region[search->job->vertices[task->destination]];
+        if (from != to) {
+            visit(data, layer, from, false, task->bytes);
+            visit(data, layer, to, true, task->bytes);
         }
     }
-    return best;
+}
+
+struct border_loads {
+    const struct regions *regions;
+    double *bytes; /* by layer, region and direction: of earlier tasks; NULL to judge one alone */
+    double start_seconds;
+    struct forcing_cut best;
+};
+
+static void load_border(void *data, uint32_t layer, uint32_t region, bool inward, double bytes)
+{
+    struct border_loads *loads = data;
+    size_t border = ((size_t)layer * loads->regions->network->vertex_count + region) * 2 + inward;
+    if (loads->bytes)
+        bytes = loads->bytes[border] += bytes;
+    cut_offer_border(&loads->regions->layers[layer], region, inward, bytes, loads->start_seconds,
+                     &loads->best);
 }
 
 /* A computation has a time and no cut. */
-static struct collective_limits bound_task(struct job_search *search, const struct task *task,
-                                           bool counted)
+static struct collective_limits bound_task(const struct job_search *search, const struct task *task)
 {
     if (task->kind != TASK_COLLECTIVE) {
-        struct forcing_cut own = task->kind == TASK_MESSAGE ? bound_message(search, task, counted)
-                                                            : (struct forcing_cut){task->seconds};
-        return (struct collective_limits){own, .endpoint_sum_seconds = own.seconds};
+        struct border_loads own = {search->cuts.regions};
+        own.best.seconds = task->kind == TASK_COMPUTE ? task->seconds : 0;
+        visit_borders(search, task, load_border, &own);
+        return (struct collective_limits){own.best, .endpoint_sum_seconds = own.best.seconds};
     }
     const struct like_collectives *kind = kind_of(search, task);
     if (!(task->bytes > 0))
@@ -126,9 +152,14 @@ static void keep_longer(struct chain *kept, struct chain other)
         *kept = other;
 }
 
+struct earliest_start {
+    double seconds;
+    uint32_t task;
+};
+
 /* Takes the tasks in an order in which each follows those that it waits for. */
-static weft_status find_longest_chain(struct job_search *search, struct chain *longest,
-                                      weft_error *error)
+static weft_status find_longest_chain(const struct job_search *search, struct chain *longest,
+                                      struct earliest_start *starts, weft_error *error)
 {
     const struct job *job = search->job;
     g_auto(pool) scratch = {0};
@@ -148,8 +179,9 @@ static weft_status find_longest_chain(struct job_search *search, struct chain *l
     }
     for (uint32_t head = 0; head < count; head++) {
         uint32_t t = queue[head];
-        struct collective_limits own = bound_task(search, &job->tasks[t], true);
+        struct collective_limits own = bound_task(search, &job->tasks[t]);
         struct chain chain = before[t];
+        starts[t] = (struct earliest_start){chain.seconds, t};
         chain.seconds += own.forcing.seconds;
         chain.endpoint_sum_seconds += own.endpoint_sum_seconds;
         if (job->tasks[t].kind != TASK_COMPUTE && own.forcing.seconds > chain.transfer_seconds) {
@@ -166,20 +198,35 @@ static weft_status find_longest_chain(struct job_search *search, struct chain *l
     return WEFT_OK;
 }
 
-static struct forcing_cut busiest_border(const struct job_search *search)
+static int compare_latest_first(const void *left, const void *right)
+{
+    const struct earliest_start *a = left, *b = right;
+    ORDER_BY(b->seconds, a->seconds);
+    return THREE_WAY(a->task, b->task);
+}
+
+/* Adds the tasks to the borders' loads from the latest back, which tries every moment. */
+static weft_status find_busiest_border(const struct job_search *search,
+                                       struct earliest_start *starts, struct forcing_cut *busiest,
+                                       weft_error *error)
 {
     const struct regions *regions = search->cuts.regions;
-    struct forcing_cut best = {0};
+    size_t borders = (size_t)regions->layer_count * regions->network->vertex_count * 2;
+    g_autofree double *bytes = g_try_new0(double, borders);
+    if (!bytes)
+        return weft_out_of_memory(error);
+    struct border_loads loads = {regions, bytes};
     for (size_t k = 0; k < search->kind_count; k++) {
-        if (search->kinds[k].limits.forcing.seconds > best.seconds)
-            best = search->kinds[k].limits.forcing;
+        if (search->kinds[k].limits.forcing.seconds > loads.best.seconds)
+            loads.best = search->kinds[k].limits.forcing;
     }
-    for (uint32_t i = 0; i < 2 * regions->layer_count; i++) {
-        for (uint32_t region = 0; region < regions->network->vertex_count; region++)
-            cut_offer_border(&regions->layers[i / 2], region, i % 2,
-                             search->cuts.bytes[i / 2][i % 2][region], &best);
+    qsort(starts, search->job->task_count, sizeof *starts, compare_latest_first);
+    for (uint32_t i = 0; i < search->job->task_count; i++) {
+        loads.start_seconds = starts[i].seconds;
+        visit_borders(search, &search->job->tasks[starts[i].task], load_border, &loads);
     }
-    return best;
+    *busiest = loads.best;
+    return WEFT_OK;
 }
 
 weft_status job_bound(const struct regions *regions, const struct job *job,
@@ -188,16 +235,22 @@ weft_status job_bound(const struct regions *regions, const struct job *job,
     g_auto(pool) scratch = {0};
     struct job_search search = {job};
     struct chain chain = {0};
-    if (!cut_search_init(&search.cuts, regions, job->vertices, job->ranks, context, &scratch))
+    struct earliest_start *starts = pool_new(&scratch, struct earliest_start, job->task_count);
+    if (!starts ||
+        !cut_search_init(&search.cuts, regions, job->vertices, job->ranks, context, &scratch))
         return weft_out_of_memory(error);
     TRY(bound_collectives(&search, &scratch, error));
-    TRY(find_longest_chain(&search, &chain, error));
-    struct forcing_cut forcing = busiest_border(&search);
-    *bound = (struct time_bound){forcing.seconds, forcing.seconds > 0 ? BOUND_CUT : BOUND_NONE};
+    TRY(find_longest_chain(&search, &chain, starts, error));
+    struct forcing_cut forcing;
+    TRY(find_busiest_border(&search, starts, &forcing, error));
+    bool waits = forcing.seconds > seconds_to_send(forcing.cut.bytes, forcing.cut.gbps);
+    *bound = (struct time_bound){forcing.seconds, waits                 ? BOUND_CHAIN
+                                                  : forcing.seconds > 0 ? BOUND_CUT
+                                                                        : BOUND_NONE};
     if (chain.seconds > forcing.seconds * (1 + 1e-12)) {
         *bound = (struct time_bound){chain.seconds, BOUND_CHAIN};
         forcing = chain.transfer_seconds > 0
-                      ? bound_task(&search, &job->tasks[chain.transfer], false).forcing
+                      ? bound_task(&search, &job->tasks[chain.transfer]).forcing
                       : (struct forcing_cut){0};
     }
     cut_describe(&search.cuts, &forcing);
