@@ -165,7 +165,7 @@ bool regions_create(struct run *run, uint64_t seed)
     return true;
 }
 
-void regions_destroy(struct run *run)
+void run_regions_destroy(struct run *run)
 {
     const struct regions *all = run->regions;
     for (uint32_t r = 0; all && r < all->count; r++) {

@@ -17,7 +17,7 @@ uint32_t regions_wanted(const weft_simulator *simulator);
 
 /** Divides a run that has not begun, and sets run->regions. False if memory ran out. O(V + E). */
 bool regions_create(struct run *run, uint64_t seed);
-void regions_destroy(struct run *run);
+void run_regions_destroy(struct run *run);
 
 /** As run_advance(). */
 enum run_end regions_advance(struct run *run, uint64_t until);

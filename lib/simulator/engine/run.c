@@ -73,7 +73,7 @@ void run_destroy(struct run *run)
 {
     if (!run)
         return;
-    regions_destroy(run);
+    run_regions_destroy(run);
     if (run->routers && run->simulator->model->destroy)
         run->simulator->model->destroy(run);
     endpoints_destroy(run);
