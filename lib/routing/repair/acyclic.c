@@ -18,6 +18,9 @@ weft_status acyclic_prepare(acyclic_graph *graph, const weft_network *network, u
     graph->hop_at = pool_new(&graph->memory, uint32_t, count);
     graph->reached = pool_new(&graph->memory, uint32_t, count);
     graph->is_reached = pool_new(&graph->memory, bool, count);
+    graph->parent_of = pool_new(&graph->memory, uint32_t, count);
+    graph->added_in = pool_new(&graph->memory, uint32_t, count);
+    graph->trial = 1;
     graph->seen = pool_new(&graph->memory, uint64_t, count / 64 + 2 + vcs / 64);
     if (graph->memory.failed)
         return weft_out_of_memory(error);
@@ -45,7 +48,7 @@ static void reach(acyclic_graph *graph, uint32_t hop)
 }
 
 /* `count` is from 1 to 64. */
-static uint64_t bits_at(const uint64_t *words, size_t first, unsigned count)
+static inline uint64_t bits_at(const uint64_t *words, size_t first, unsigned count)
 {
     uint64_t bits = words[first / 64] >> first % 64;
     if (first % 64 + count > 64)
@@ -66,6 +69,7 @@ static bool reach_from(acyclic_graph *graph, uint32_t hop, uint32_t goal)
             bits_at(edges->bits, row + done, count) & ~bits_at(graph->seen, first, count);
         for (; unseen; unseen &= unseen - 1) {
             uint32_t next = first + __builtin_ctzll(unseen);
+            graph->parent_of[next] = hop;
             if (next == goal)
                 return true;
             graph->seen[next / 64] |= UINT64_C(1) << next % 64;
@@ -96,12 +100,24 @@ static bool agrees(const acyclic_graph *graph, weft_hop held, weft_hop next)
     return graph->place_of[number_of(graph, held)] < graph->place_of[number_of(graph, next)];
 }
 
+/* Of the path that the last search found. */
+static bool path_stays(const acyclic_graph *graph, uint32_t start, uint32_t hop)
+{
+    while (hop != start) {
+        hop = graph->parent_of[hop];
+        if (graph->added_in[hop] == graph->trial)
+            return false;
+    }
+    return true;
+}
+
 static bool closes_cycle(acyclic_graph *graph, weft_hop held, weft_hop next, bool remember)
 {
     if (dependencies_allow(graph->refused, held, next))
         return true;
-    bool closes = leads_to(graph, number_of(graph, next), number_of(graph, held));
-    if (closes && remember)
+    uint32_t start = number_of(graph, next), goal = number_of(graph, held);
+    bool closes = leads_to(graph, start, goal);
+    if (closes && (remember || path_stays(graph, start, goal)))
         dependencies_add(graph->refused, held, next);
     return closes;
 }
@@ -144,10 +160,12 @@ bool acyclic_allows(acyclic_graph *graph, weft_hop held, weft_hop next)
     return dependencies_allow(graph->edges, held, next) || make_room(graph, held, next, true);
 }
 
-bool acyclic_add(acyclic_graph *graph, weft_hop held, weft_hop next, bool remember_refusal)
+bool acyclic_add(acyclic_graph *graph, weft_hop held, weft_hop next, bool all_stay)
 {
-    if (!make_room(graph, held, next, remember_refusal))
+    graph->trial += all_stay;
+    if (!make_room(graph, held, next, all_stay))
         return false;
     dependencies_add(graph->edges, held, next);
+    graph->added_in[number_of(graph, held)] = graph->trial;
     return true;
 }

@@ -12,6 +12,9 @@ typedef struct acyclic_graph {
     uint32_t *reached; /* the hops that the last search found */
     uint32_t reached_count;
     bool *is_reached;
+    uint32_t *parent_of; /* by hop: where the last search came from */
+    uint32_t *added_in;  /* by hop: the last `trial` in which it gained a dependency */
+    uint32_t trial;
     uint64_t *seen; /* a bit for each hop that it met, within its range or not */
     pool memory;
 } acyclic_graph;
@@ -26,8 +29,9 @@ weft_status acyclic_prepare(acyclic_graph *graph, const weft_network *network, u
  * agrees with the order, else linear in the part of the graph between its ends. */
 bool acyclic_allows(acyclic_graph *graph, weft_hop held, weft_hop next);
 
-/** Adds a dependency that is not there yet, unless it closes a cycle. */
-bool acyclic_add(acyclic_graph *graph, weft_hop held, weft_hop next, bool remember_refusal);
+/** Adds a dependency that is not there yet, unless it closes a cycle. `all_stay` says that none of
+ * those added so far will be removed. A refusal is remembered if its cycle has only such ones. */
+bool acyclic_add(acyclic_graph *graph, weft_hop held, weft_hop next, bool all_stay);
 
 void acyclic_clear(acyclic_graph *graph);
 
