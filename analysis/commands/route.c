@@ -16,6 +16,9 @@
 
 #define FIGURE_GROUP "route"
 
+/* The share of fresh routes' throughput below which the report points to them. */
+static const double worth_telling = 0.97;
+
 static const struct option own_options[] = {
     {"previous", WEFT_OPTION_TEXT, "TABLES",
      "Repair these tables, and write stages that lead safely from them to the new ones"},
@@ -38,6 +41,8 @@ typedef struct route_job {
     weft_traffic *traffic;         /* NULL without --traffic */
     weft_table *previous, *table;
     weft_transition *transition; /* NULL unless there is a safe way from `previous` */
+    weft_table *fresh;           /* NULL, or what a repair was compared with */
+    unsigned fresh_vcs;
     weft_groups *groups;
     weft_multicast *plan;
 } route_job;
@@ -47,6 +52,7 @@ static void route_job_clear(route_job *job)
     weft_multicast_destroy(job->plan);
     weft_groups_destroy(job->groups);
     weft_transition_destroy(job->transition);
+    weft_table_destroy(job->fresh);
     weft_table_destroy(job->table);
     weft_table_destroy(job->previous);
     weft_traffic_destroy(job->traffic);
@@ -72,6 +78,17 @@ static void explain_misfit(const route_job *job, weft_error *error)
         error_set_remedy(error, "leave the choice of engine to Weft");
 }
 
+static weft_status repair_previous(route_job *job, weft_error *error)
+{
+    g_auto(rerouting) found = {0};
+    TRY(plan_rerouting(job->previous, &job->options, &found, error));
+    job->table = g_steal_pointer(&found.table);
+    job->transition = g_steal_pointer(&found.transition);
+    job->fresh = g_steal_pointer(&found.fresh);
+    job->fresh_vcs = found.fresh_vcs;
+    return WEFT_OK;
+}
+
 static weft_status find_table(route_job *job, weft_error *error)
 {
     const char *previous = option_text(job->call, "previous");
@@ -79,7 +96,7 @@ static weft_status find_table(route_job *job, weft_error *error)
         TRY(table_open_for_repair(job->network, previous, &job->call->context, &job->previous,
                                   error));
     if (previous && !option_flag(job->call, "afresh"))
-        return weft_reroute(job->previous, &job->options, &job->table, error);
+        return repair_previous(job, error);
     weft_lane_fit fit;
     weft_status status =
         weft_route_for_format(previous ? job->previous->network : job->network, &job->options,
@@ -202,6 +219,14 @@ static void report_stages(const route_job *job, weft_report *section)
                   "transition.interrupted_others", "other routes",
                   "The same for a fabric's other routes, such as those to and from switches",
                   .quiet = true);
+    size_t refresh = transition ? transition->refresh_after : 0;
+    REPORT_NUMBER(section, refresh ? (double)refresh : NAN, "transition.refresh_after", NULL,
+                  "If InfiniBand's service levels change: the stage, from 1, after which every "
+                  "sender must fetch its path records again");
+    if (refresh)
+        report_note(section, "service levels",
+                    "change in stage %zu; every sender must then fetch its path records again",
+                    refresh);
     REPORT_FLAG(section, transition && transition->starts_safe, "transition.starts_safe", NULL,
                 "False if the previous tables could themselves loop or deadlock. The first stage "
                 "then adds no such hazard, and the proof holds once it is loaded");
@@ -213,26 +238,37 @@ static void report_stages(const route_job *job, weft_report *section)
 /* The previous tables are measured on the network as it is now. */
 static weft_status report_balance(const route_job *job, weft_report *section, weft_error *error)
 {
-    const weft_table *tables[] = {job->previous, job->table};
+    const weft_table *tables[] = {job->previous, job->table, job->fresh};
+    static const char *const names[] = {"previous", "new", "fresh"};
+    double worst[G_N_ELEMENTS(tables)] = {0};
     const weft_network *network = job->table->network;
-    weft_report *rows = REPORT_LIST(section, "transition.balance", "Before and after",
-                                    "The previous tables on the network as it is now, and the new");
-    for (size_t i = 0; i < G_N_ELEMENTS(tables) && network->counts.endpoints > 1; i++) {
+    weft_report *rows =
+        REPORT_LIST(section, "transition.balance", "Before and after",
+                    "The previous tables on the network as it is now, the new ones, "
+                    "and any fresh routes that were passed over");
+    for (size_t i = 0; i < G_N_ELEMENTS(tables) && tables[i] && network->counts.endpoints > 1;
+         i++) {
         g_autoptr(weft_loads) loads = NULL;
         TRY(weft_measure_loads(tables[i], &(weft_load_options){&job->call->context, job->traffic},
                                &loads, error));
-        double worst = highest_load(network, loads->load, NULL);
+        worst[i] = highest_load(network, loads->load, NULL);
         const weft_verdict *verdict = weft_table_verdict(tables[i]);
         weft_report *row = report_row(rows);
-        REPORT_TEXT(row, i ? "new" : "previous", "transition.balance[].tables", "Tables",
-                    "`previous` or `new`");
+        REPORT_TEXT(row, names[i], "transition.balance[].tables", "Tables",
+                    "`previous`, `new` or `fresh`");
         REPORT_NUMBER(row, (double)verdict->unreachable, "transition.balance[].unreachable",
                       "Pairs lost", "Pairs that do not arrive");
-        REPORT_NUMBER(row, worst > 0 ? 1 / worst : NAN, "transition.balance[].throughput_gbps",
-                      "Throughput", "The throughput of the pairs that do arrive", .unit = "Gb/s");
+        REPORT_NUMBER(row, worst[i] > 0 ? 1 / worst[i] : NAN,
+                      "transition.balance[].throughput_gbps", "Throughput",
+                      "The throughput of the pairs that do arrive", .unit = "Gb/s");
         REPORT_NUMBER(row, verdict->max_load, "transition.balance[].max_load", "Worst link's pairs",
                       "The most pairs on a channel between routers");
     }
+    if (worst[2] > 0 && worst[2] < worth_telling * worst[1])
+        report_note(section, "fresh routes",
+                    "the new tables carry %.0f%% as much; --afresh --vcs %u changes to them, "
+                    "whatever that interrupts",
+                    100 * worst[2] / worst[1], job->fresh_vcs);
     return WEFT_OK;
 }
 
@@ -251,7 +287,7 @@ static weft_status report_change(route_job *job, weft_error *error)
     REPORT_NUMBER(report, (double)change->entries, "entries", NULL,
                   "An entry is what one working router, or host with several ports, does with one "
                   "working address");
-    if (weft_table_verdict(job->table)->deadlock_free == WEFT_PROVEN)
+    if (!job->transition && weft_table_verdict(job->table)->deadlock_free == WEFT_PROVEN)
         TRY(weft_plan_transition(job->previous, job->table, &job->call->context, &job->transition,
                                  error));
     weft_report *section = REPORT_SECTION(report, "transition", "Transition",

@@ -49,6 +49,8 @@ library_sources += files(
   'repair/complete.c',
   'repair/detour.c',
   'repair/evening.c',
+  'repair/idle_links.c',
+  'repair/levels.c',
   'repair/mixture.c',
   'repair/repair.c',
   'repair/reroute.c',

@@ -116,6 +116,9 @@ static void test_stages_are_loaded(void)
     }
     g_assert_cmpuint(fewest, <, 7 * 14);
     succeeds(WEFT("verify", "fabric.net", "live.txt"));
+    /* What OpenSM leaves in its cache must not pass for an edit of the stage. */
+    scratch_file("new/stages/01/guid2lid", file_text(scratch_path("guid2lid")));
+    succeeds(WEFT("route", "fabric.net", "--format", "opensm", "-o", "new"));
 }
 
 static unsigned level_from_administrator(const simulated_fabric *fabric, unsigned from, unsigned to)

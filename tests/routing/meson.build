@@ -10,5 +10,5 @@ programs = {
   'general': files('general.c', 'compare.c'),
   'gpu-cluster': files('gpu_cluster.c'),
   'reroute': files('reroute.c', 'compare.c'),
-  'stages': files('stages.c', 'stage_checker.c', 'compare.c'),
+  'stages': files('stages.c', 'sender_checker.c', 'stage_checker.c', 'compare.c'),
 }

@@ -215,6 +215,16 @@ bool output_has(const weft_output *output, const char *path)
     return find_staged(output, file);
 }
 
+const char *output_draft(weft_output *output, const char *path)
+{
+    g_autoptr(file_identity) file = file_identity_create(path);
+    const struct staged_file *staged = find_staged(output, file);
+    if (!staged)
+        return NULL;
+    fflush(staged->stream); /* the commit reports a failure */
+    return cleanup_path(staged->temporary);
+}
+
 void output_withdraw(weft_output *output, const char *path)
 {
     g_autoptr(file_identity) file = file_identity_create(path);

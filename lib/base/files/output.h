@@ -48,6 +48,9 @@ bool output_used_standard_stream(const weft_output *output);
 /** Whether a file has been opened for `path`, and is not yet committed. */
 bool output_has(const weft_output *output, const char *path);
 
+/** The hidden file that holds what has been written for `path` so far; NULL unless output_has(). */
+const char *output_draft(weft_output *output, const char *path);
+
 /** For a folder's rule: has the commit remove the regular file at `path`, unless it is an input or
  * the commit puts a new one in its place. */
 void output_retire(weft_output *output, const char *path);

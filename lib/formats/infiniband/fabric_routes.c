@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "network/components.h"
+#include "routing/repair/levels.h"
 #include "routing/trace.h"
 
 #include <string.h>
@@ -161,27 +162,24 @@ unsigned forwarding_port(const weft_table *table, uint32_t vertex, uint32_t addr
     return choice.port && choice.port <= fabric->vertices[vertex].ports ? choice.port : NO_PATH;
 }
 
+unsigned table_lanes(const weft_table *table)
+{
+    return table->is_stage ? table->function->vc_limit : table->proof.verdict.vcs;
+}
+
 unsigned service_level(const weft_table *table, const struct fabric_port *source, uint32_t address)
 {
     const weft_network *fabric = table->network;
     uint32_t vertex = source->vertex;
-    unsigned in_port = 0, vc = 0;
-    weft_choice choice;
+    unsigned in_port = 0;
     if (source->port) {
-        if (weft_table_lookup(table, vertex, 0, 0, address, &choice, 1) &&
-            choice.port == source->port)
-            vc = choice.vc;
         const struct channel *c =
             &fabric->channels[channel_from_port(fabric, vertex, source->port)];
         vertex = c->to;
         in_port = c->to_port;
     }
-    if (vertex == fabric->addresses[address].vertex)
-        return 0;
-    weft_hop hop =
-        routing_next_hop(table->function, vertex, in_port, (struct packet_header){address, vc});
-    bool counts = hop.channel != WEFT_NONE && joins_routers(fabric, hop.channel);
-    return counts && hop.vc < table->proof.verdict.vcs ? hop.vc : 0;
+    unsigned level = is_router(fabric, vertex) ? sender_level(table, vertex, in_port, address) : 0;
+    return level < table_lanes(table) ? level : 0;
 }
 
 bool port_is_up(const weft_network *fabric, const struct fabric_port *port)

@@ -28,7 +28,10 @@ weft_status count_subnets(const weft_network *fabric, uint32_t *count, weft_erro
 /** A switch's port for an address: 0 for its own, NO_PATH if it has none. */
 unsigned forwarding_port(const weft_table *table, uint32_t vertex, uint32_t address);
 
-/** The VC of the first hop between switches, or 0 if there is none. */
+/** A stage counts the lanes of senders whose routes it withdraws, too. */
+unsigned table_lanes(const weft_table *table);
+
+/** The VC of the first hop from a switch. A sender keeps it while that hop is dead or withdrawn. */
 unsigned service_level(const weft_table *table, const struct fabric_port *source, uint32_t address);
 
 /** Whether the port is a working switch's own, or has a working link. */

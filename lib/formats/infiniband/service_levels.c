@@ -238,8 +238,10 @@ static weft_status add_lanes(weft_table *table, const struct path_levels *paths,
     }
     for (uint32_t a = 0; a < fabric->address_count; a++) {
         unsigned port = forwarding_port(table, vertex, a);
-        if (!port || port == NO_PATH)
+        if (!port)
             continue;
+        /* A sender has its level even where its switch has no route. */
+        port = port == NO_PATH ? 0 : port;
         struct rule_case cases[NO_PATH + 2];
         uint32_t count = 0;
         cases[count++] = (struct rule_case){WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}};
@@ -249,7 +251,8 @@ static weft_status add_lanes(weft_table *table, const struct path_levels *paths,
             if (level)
                 cases[count++] = (struct rule_case){in_port, WEFT_ANY, {port, level}};
         }
-        TRY(table_write(table, vertex, a, cases, count, error));
+        if (count > 1 || port)
+            TRY(table_write(table, vertex, a, cases, count, error));
     }
     return WEFT_OK;
 }

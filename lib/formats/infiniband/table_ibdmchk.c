@@ -10,7 +10,7 @@
 static uint64_t node_guid(const weft_table *table, const struct fabric_port *port)
 {
     const weft_network *fabric = table->network;
-    bool split = port->port && table->proof.verdict.vcs > 1 && out_degree(fabric, port->vertex) > 1;
+    bool split = port->port && table_lanes(table) > 1 && out_degree(fabric, port->vertex) > 1;
     return split ? port->guid : fabric->fabric_nodes[port->vertex].guid;
 }
 
@@ -74,7 +74,7 @@ static void write_lane_map(const weft_table *table, uint32_t vertex, FILE *strea
     g_autoptr(GString) lanes = g_string_new(NULL);
     for (unsigned level = 0; level <= DATA_VLS; level++)
         g_string_append_printf(lanes, "%s%x", level % 2 ? "" : " 0x",
-                               level < table->proof.verdict.vcs ? level : 0);
+                               level < table_lanes(table) ? level : 0);
     for (unsigned in_port = 0; in_port <= fabric->vertices[vertex].ports; in_port++) {
         if (in_port && channel_from_port(fabric, vertex, in_port) == WEFT_NONE)
             continue;

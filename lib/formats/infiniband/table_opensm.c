@@ -40,13 +40,13 @@ static weft_status check_offset(const weft_table *table, uint32_t base, uint32_t
 static weft_status check_table(const weft_table *table, weft_error *error)
 {
     TRY(fabric_routes_check(table, error));
-    if (table->proof.verdict.vcs > MOST_VLS)
+    if (table_lanes(table) > MOST_VLS)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "these routes use %u virtual lanes, and OpenSM would merge them silently "
                          "on ports that have the usual %d" REMEDY "use --vcs %d",
-                         table->proof.verdict.vcs, MOST_VLS, MOST_VLS);
+                         table_lanes(table), MOST_VLS, MOST_VLS);
     g_autofree uint32_t *by_lid = addresses_by_lid(table->network);
-    for (unsigned lid = 1; table->proof.verdict.vcs > 1 && lid < LID_COUNT; lid++) {
+    for (unsigned lid = 1; table_lanes(table) > 1 && lid < LID_COUNT; lid++) {
         unsigned offset =
             by_lid[lid] == WEFT_NONE ? 0 : table->network->addresses[by_lid[lid]].offset;
         if (offset)
@@ -217,7 +217,7 @@ static void write_levels_and_rules(const struct policy *policy)
 {
     FILE *stream = policy->stream;
     fputs(FIRST_LEVEL, stream);
-    for (unsigned level = 1; level < policy->table->proof.verdict.vcs; level++)
+    for (unsigned level = 1; level < table_lanes(policy->table); level++)
         fprintf(stream, "  qos-level\n    name: lane%u\n    sl: %u\n  end-qos-level\n", level,
                 level);
     fputs("end-qos-levels\n\nqos-match-rules\n", stream);
@@ -247,7 +247,7 @@ static weft_status write_policy(const weft_table *table, const weft_context *con
     for (uint32_t p = 0; p < fabric->fabric_port_count; p++)
         policy.address_of[p] = by_lid[fabric->fabric_ports[p].lid];
     weft_status status =
-        table->proof.verdict.vcs > 1 ? write_port_groups(&policy, context, error) : WEFT_OK;
+        table_lanes(table) > 1 ? write_port_groups(&policy, context, error) : WEFT_OK;
     write_levels_and_rules(&policy);
     g_free(policy.senders.items);
     g_free(policy.groups.items);

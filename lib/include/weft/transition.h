@@ -8,7 +8,7 @@
  * and no dependency cycle. A stage may start once every router holds the one before, and the
  * packets that were sent before then have left the network. */
 typedef struct weft_transition {
-    /** From 1 to 16 tables. The last is the new table itself, and is borrowed. The others may lack
+    /** From 1 to 33 tables. The last is the new table itself, and is borrowed. The others may lack
      * entries, and a router must drop a packet for which it has none. */
     const weft_table *const *stages;
     size_t stage_count;
@@ -23,6 +23,11 @@ typedef struct weft_transition {
     /** The most VC classes of any stage or of the previous table. Each must keep buffers of its own
      * throughout. */
     unsigned vcs;
+    /** 0 if every sender of a fabric keeps its service level. Otherwise the number, from 1, of the
+     * stage that changes the levels and no port. Every sender must then fetch its path records
+     * again, before any further stage is loaded. The proof lets each have either level meanwhile.
+     */
+    size_t refresh_after;
 } weft_transition;
 
 /** Plans and proves a way between two tables for the same network, which always exists unless
@@ -36,8 +41,9 @@ WEFT_API void weft_transition_destroy(weft_transition *transition);
 
 /** As weft_table_write(), for every stage. The last goes to `path`. The others are numbered from 1
  * in the folder PATH.stages, or PATH/stages for InfiniBand's formats. Stages that an earlier run
- * left there are replaced or removed, and any other file in their way is WEFT_INVALID. So is a
- * `path` that is no place for a file, such as standard output, if there are several stages. */
+ * left there are replaced or removed. One that has been edited is WEFT_INVALID, and so is any other
+ * file in their way, or a `path` that is no place for a file, such as standard output, if there are
+ * several stages. */
 WEFT_API weft_status weft_transition_write(const weft_transition *transition,
                                            const weft_table_write_options *options,
                                            weft_output *output, const char *path,

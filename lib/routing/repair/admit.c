@@ -1,5 +1,6 @@
 /* Admitting routes, and taking that back. */
 #include "base/error.h"
+#include "routing/repair/levels.h"
 #include "routing/repair/repair_state.h"
 
 enum {
@@ -68,8 +69,21 @@ void change_entry(repair_state *state, uint32_t vertex, uint32_t entry)
         dense_set(state->table, state->address, slot, entry);
 }
 
+void change_port(repair_state *state, uint32_t vertex, unsigned port)
+{
+    uint32_t entry = port;
+    if (state->plan->levels && state->status == WEFT_OK)
+        state->status = intern_levelled(state->handle, vertex, state->address, port,
+                                        state->plan->levels, &entry, state->error);
+    if (state->status == WEFT_OK)
+        change_entry(state, vertex, entry);
+}
+
 static bool add_dependency(repair_state *state, weft_hop held, weft_hop next)
 {
+    if (state->yielding && state->plan->yields[state->network->channels[next.channel].from] &&
+        is_between_routers(state, held, next))
+        return false;
     if (!state->ordered || !is_between_routers(state, held, next) ||
         dependencies_allow(state->graph.edges, held, next))
         return true;

@@ -45,8 +45,7 @@ static enum route_fate fate_from(stage_planner *p, struct packet_position at)
     enum route_fate worst = ARRIVES;
     size_t first = push_ways(p, at);
     for (size_t i = first; i < p->ways.count; i++) {
-        weft_hop hop = p->ways.items[i];
-        enum route_fate fate = leaves_lane(p, at.held, hop) ? MAY_LOOP : fate_of_hop(p, hop);
+        enum route_fate fate = fate_of_hop(p, p->ways.items[i]);
         worst = MAX(worst, fate);
     }
     p->ways.count = first;
@@ -73,6 +72,7 @@ static bool spread(stage_planner *p, struct packet_position at, unsigned traits)
             continue;
         struct hop_note *note = note_of(p, hop);
         p->exhausted |= !vector_push(&p->undo_log, (struct planner_undo){note - p->notes, had});
+        p->vertex_flags[p->network->channels[hop.channel].to] |= IS_ENTERED;
         note->turn = p->turn;
         note->traits = had | traits;
         acyclic = spread(p, position_beyond(p->network, hop), traits);
@@ -103,6 +103,8 @@ static bool all_inputs(stage_planner *p, uint32_t vertex, input_test *test)
         if (p->start_traits[s] && !test(p, p->starts.items[s].at, p->start_traits[s]))
             return false;
     }
+    if (!(p->vertex_flags[vertex] & IS_ENTERED))
+        return true;
     for (uint32_t i = network->in_first[vertex]; i < network->in_first[vertex + 1]; i++) {
         for (weft_hop hop = {network->in_channels[i]}; hop.vc < p->vcs; hop.vc++) {
             unsigned traits = traits_of(p, hop);

@@ -2,10 +2,12 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "routing/dense/entries.h"
+#include "routing/repair/levels.h"
 #include "routing/repair/mixture.h"
 
 typedef struct table_comparison {
     const weft_table *previous, *table;
+    bool levelled;
     trace before, after;
     mixture_check step;
     uint32_t *taken, *still_lost; /* by vertex: the last address it was marked for, plus one */
@@ -101,7 +103,7 @@ static weft_status compare(table_comparison *c, const weft_context *context, wef
     TRY(trace_prepare(&c->before, c->previous->function, error));
     TRY(trace_prepare(&c->after, c->table->function, error));
     mixture_check *step = &c->step;
-    TRY(mixture_check_prepare(step, c->previous, c->table, false, error));
+    TRY(mixture_check_prepare(step, c->previous, c->table, c->levelled, error));
     TRY(dependencies_create(network, step->mixed.function.vc_limit, c->table->proof.dependencies,
                             context, &step->graph, error));
     bool follow_all = c->table->proof.escape_ranks && c->result.changed;
@@ -124,7 +126,9 @@ weft_status weft_measure_change(const weft_table *previous, const weft_table *ta
     if (previous->network != table->network)
         return weft_fail(error, WEFT_INVALID,
                          "the tables are for different networks" REMEDY "open both on the new one");
-    g_auto(table_comparison) c = {previous, table};
+    g_autoptr(weft_table) from = NULL, to = NULL;
+    TRY(level_both(previous, table, context, &from, &to, error));
+    g_auto(table_comparison) c = {from ? from : previous, to ? to : table, from};
     TRY(compare(&c, context, error));
     c.result.loop_address = c.step.loop_address;
     c.result.safe = !c.step.hazard.count;

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "routing/engines/engine.h"
 #include "routing/loads.h"
-#include "routing/repair/repair.h"
-#include "routing/repair/transition.h"
+#include "routing/repair/levels.h"
+#include "routing/repair/stages.h"
 
 #include <math.h>
 
@@ -14,6 +14,13 @@ static const double enough_to_stay = 0.9, enough_for_repair = 0.97;
 
 /* Evening out must gain this much to be a reason for changing a table. */
 static const double worthwhile_gain = 1.05;
+
+/* A table that is still short of the fresh routes is evened out again while it gains this much. */
+static const double least_further_gain = 1.01;
+
+enum {
+    MOST_FURTHER_ROUNDS = 3
+};
 
 /* Evening out changes fewer entries than fresh routes do, but takes longer. Above this
  * routing_work(), it is tried only if they would interrupt pairs. */
@@ -71,26 +78,31 @@ static uint32_t count_idle(const weft_table *table, const weft_table *fresh)
     return count;
 }
 
-/* UINT64_MAX stands for any number above 0 if `only_none` is set. */
-static weft_status count_interrupted(const weft_table *previous, const weft_table *table,
-                                     bool only_none, const weft_context *context, uint64_t *pairs,
-                                     weft_error *error)
+bool is_as_safe(const weft_table *changed, const weft_table *table)
 {
-    g_autoptr(weft_transition) transition = NULL;
-    TRY(transition_plan(previous, table, only_none, context, &transition, error));
-    *pairs = transition ? transition->interrupted_pairs : UINT64_MAX;
-    return WEFT_OK;
+    const weft_verdict *own = &changed->proof.verdict, *other = &table->proof.verdict;
+    return own->deadlock_free == WEFT_PROVEN && own->unreachable <= other->unreachable &&
+           own->other_unreachable <= other->other_unreachable &&
+           (own->all_deadlock_free == WEFT_PROVEN || other->all_deadlock_free != WEFT_PROVEN) &&
+           (proof_is_acyclic(&changed->proof) || !proof_is_acyclic(&table->proof));
+}
+
+/* One that was not planned, or was given up, counts as the worst. */
+static uint64_t interrupted_by(const weft_transition *transition)
+{
+    return transition ? transition->interrupted_pairs : UINT64_MAX;
 }
 
 typedef struct table_choice {
     const weft_table *previous;
     const weft_route_options *options;
-    bool unchanged;
+    bool unchanged, fresh_will_do;
     weft_table **repair, **fresh;
+    weft_transition **transition; /* to the repair */
     struct strain repair_strain, fresh_strain;
     weft_table *evened; /* NULL unless evening out was tried, and helped */
     struct strain evened_strain;
-    bool evening_tried;
+    bool evening_tried, is_evened;
 } table_choice;
 
 static void table_choice_clear(table_choice *c)
@@ -100,8 +112,10 @@ static void table_choice_clear(table_choice *c)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table_choice, table_choice_clear)
 
-static weft_status take(table_choice *c, weft_table **better, char *reason)
+static weft_status take(table_choice *c, weft_table **better, weft_transition **way, char *reason)
 {
+    weft_transition_destroy(*c->transition);
+    *c->transition = g_steal_pointer(way);
     weft_table_destroy(*c->repair);
     weft_table *table = *c->repair = g_steal_pointer(better);
     g_free(table->reason);
@@ -110,19 +124,26 @@ static weft_status take(table_choice *c, weft_table **better, char *reason)
     return WEFT_OK;
 }
 
-static weft_status take_fresh(table_choice *c, const char *why)
+static weft_status take_fresh(table_choice *c, weft_transition **way, const char *why)
 {
-    return take(c, c->fresh,
+    return take(c, c->fresh, way,
                 g_strdup_printf("takes the '%s' engine's routes, %s", (*c->fresh)->engine, why));
 }
 
-static weft_status take_evened(table_choice *c)
+static char *evened_reason(table_choice *c)
+{
+    const char *reason = (*c->repair)->reason;
+    bool said = c->is_evened;
+    c->is_evened = true;
+    if (c->unchanged)
+        return g_strdup("evens out the previous table's loads");
+    return g_strconcat(reason, said ? "" : ", and evens out the loads", NULL);
+}
+
+static weft_status take_evened(table_choice *c, weft_transition **way)
 {
     c->repair_strain = c->evened_strain;
-    return take(c, &c->evened,
-                c->unchanged
-                    ? g_strdup("evens out the previous table's loads")
-                    : g_strconcat((*c->repair)->reason, ", and evens out the loads", NULL));
+    return take(c, &c->evened, way, evened_reason(c));
 }
 
 static weft_status try_evening(table_choice *c, weft_error *error)
@@ -131,6 +152,7 @@ static weft_status try_evening(table_choice *c, weft_error *error)
         return WEFT_OK;
     c->evening_tried = true;
     TRY(even_out(*c->repair, c->previous, c->options->context, &c->evened, error));
+    c->evened->design = (*c->repair)->design;
     TRY(measure_strain(c->evened, c->options, &c->evened_strain, error));
     bool revives = count_idle(c->evened, *c->fresh) < count_idle(*c->repair, *c->fresh);
     bool gains =
@@ -176,21 +198,83 @@ static weft_status try_without_loss(table_choice *c, bool uneven, bool *found, w
         TRY(suits_shifts(c, &as_good, error));
     if (as_good)
         TRY(transition_plan(c->previous, c->evened, true, context, &evening, error));
-    if (share_of(c->fresh_strain, c->repair_strain) >=
-        fmin(enough_for_repair, share_of(c->repair_strain, c->fresh_strain)))
+    if (c->fresh_will_do &&
+        share_of(c->fresh_strain, c->repair_strain) >=
+            fmin(enough_for_repair, share_of(c->repair_strain, c->fresh_strain)))
         TRY(transition_plan(c->previous, *c->fresh, true, context, &afresh, error));
     *found = evening || afresh;
     if (afresh && (!evening || is_smoother(afresh, evening)))
-        return take_fresh(c, uneven ? "which are better balanced" : "which use idle links");
-    return evening ? take_evened(c) : WEFT_OK;
+        return take_fresh(c, &afresh,
+                          uneven ? "which are better balanced" : "which use idle links");
+    return evening ? take_evened(c, &evening) : WEFT_OK;
 }
 
-weft_status choose_balanced(const weft_table *previous, bool unchanged,
-                            const weft_route_options *options, weft_table **table,
-                            weft_table **fresh, weft_error *error)
+/* Entries from two tables can move a packet from one VC to another, though neither table does. */
+static weft_status needs_more_of_routers(const weft_table *mixed, const weft_table *table,
+                                         bool *needs, weft_error *error)
+{
+    bool suited, suits;
+    TRY(suits_switches(table, &suited, error));
+    TRY(suits_switches(mixed, &suits, error));
+    *needs = (suited && !suits) ||
+             (proof_has_steady_vcs(&table->proof) && !proof_has_steady_vcs(&mixed->proof));
+    return WEFT_OK;
+}
+
+/* Evens out the table again, free of the dependencies that it no longer has. With `nearer`, it
+ * first takes those of the fresh entries that it safely can. */
+static weft_status even_again(table_choice *c, bool nearer, bool *gained, weft_error *error)
+{
+    const weft_context *context = c->options->context;
+    const weft_table *table = *c->repair;
+    g_auto(stage_planner) plan = {table->network, context, table, *c->fresh};
+    if (nearer)
+        TRY(plan_one_advance(&plan, error));
+    if (nearer && !plan.stage_count)
+        return WEFT_OK;
+    const weft_table *start = nearer ? plan.stages[0] : table;
+    g_autoptr(weft_table) evened = NULL;
+    g_autoptr(weft_transition) way = NULL;
+    struct strain strain;
+    TRY(even_out(start, start, context, &evened, error));
+    TRY(measure_strain(evened, c->options, &strain, error));
+    bool needs_more;
+    TRY(needs_more_of_routers(evened, table, &needs_more, error));
+    if (needs_more || !is_as_safe(evened, table) ||
+        share_of(strain, c->fresh_strain) <
+            least_further_gain * share_of(c->repair_strain, c->fresh_strain))
+        return WEFT_OK;
+    uint64_t interrupted = interrupted_by(*c->transition);
+    evened->design = table->design;
+    TRY(transition_plan(c->previous, evened, !interrupted, context, &way, error));
+    if (interrupted_by(way) > interrupted)
+        return WEFT_OK;
+    *gained = true;
+    c->repair_strain = strain;
+    return take(c, &evened, &way, evened_reason(c));
+}
+
+static weft_status even_further(table_choice *c, weft_error *error)
+{
+    bool gained = !(*c->repair)->proof.verdict.adaptive && proof_is_acyclic(&(*c->repair)->proof) &&
+                  routing_work(c->previous->network) <= most_work_to_even_first;
+    for (unsigned round = 0; gained && round < MOST_FURTHER_ROUNDS; round++) {
+        gained = false;
+        if (share_of(c->repair_strain, c->fresh_strain) < enough_to_stay)
+            TRY(even_again(c, false, &gained, error));
+        if (share_of(c->repair_strain, c->fresh_strain) < enough_to_stay && c->fresh_will_do)
+            TRY(even_again(c, true, &gained, error));
+    }
+    return WEFT_OK;
+}
+
+weft_status choose_balanced(const weft_table *previous, bool unchanged, bool fresh_will_do,
+                            const weft_route_options *options, rerouting *result, weft_error *error)
 {
     const weft_context *context = options->context;
-    g_auto(table_choice) c = {previous, options, unchanged, table, fresh};
+    weft_table **table = &result->table, **fresh = &result->fresh;
+    g_auto(table_choice) c = {previous, options, unchanged,          fresh_will_do,
+                              table,    fresh,   &result->transition};
     TRY(measure_strain(*table, options, &c.repair_strain, error));
     TRY(measure_strain(*fresh, options, &c.fresh_strain, error));
     bool uneven = share_of(c.repair_strain, c.fresh_strain) <
@@ -200,23 +284,26 @@ weft_status choose_balanced(const weft_table *previous, bool unchanged,
         TRY(try_without_loss(&c, uneven, &found, error));
     if (found || (unchanged && !lacking))
         return WEFT_OK;
-    uint64_t repairing = 0, afresh = UINT64_MAX, evening = UINT64_MAX;
-    TRY(count_interrupted(previous, *table, false, context, &repairing, error));
-    if (repairing)
-        TRY(count_interrupted(previous, *fresh, false, context, &afresh, error));
-    if (afresh < repairing || (afresh == repairing && uneven))
-        return take_fresh(&c, "which interrupt no more pairs than detours would");
+    g_autoptr(weft_transition) afresh = NULL, evening = NULL;
+    TRY(transition_plan(previous, *table, false, context, &result->transition, error));
+    uint64_t repairing = interrupted_by(result->transition);
+    if (repairing && fresh_will_do)
+        TRY(transition_plan(previous, *fresh, false, context, &afresh, error));
+    if (interrupted_by(afresh) < repairing || (interrupted_by(afresh) == repairing && uneven))
+        return take_fresh(&c, &afresh, "which interrupt no more pairs than detours would");
     if (!lacking)
         return WEFT_OK;
     TRY(try_evening(&c, error));
     if (c.evened)
-        TRY(count_interrupted(previous, c.evened, !repairing, context, &evening, error));
-    if (evening <= repairing)
-        TRY(take_evened(&c));
+        TRY(transition_plan(previous, c.evened, !repairing, context, &evening, error));
+    if (interrupted_by(evening) <= repairing)
+        TRY(take_evened(&c, &evening));
+    TRY(even_further(&c, error));
     if (share_of(c.repair_strain, c.fresh_strain) >= enough_to_stay)
         return WEFT_OK;
     g_autofree char *reason = (*table)->reason;
-    (*table)->reason = g_strconcat(
-        reason, "; fresh routes are better balanced, but would interrupt more pairs", NULL);
+    (*table)->reason =
+        g_strconcat(reason, "; fresh routes are better balanced, but would ",
+                    fresh_will_do ? "interrupt more pairs" : "change service levels", NULL);
     return WEFT_OK;
 }

@@ -1,6 +1,7 @@
 /* The cheapest way around a fault: Dijkstra's search over hops, from every router on the refused
  * route until it joins an admitted one. Following an entry is nearly free and changing it costs 1.
  * So does each other waiting route that the detour is seen to leave unrepaired. */
+#include "routing/repair/levels.h"
 #include "routing/repair/repair_state.h"
 
 /* An entry that must change anyway, for the sake of another route. */
@@ -92,12 +93,18 @@ static uint32_t lane_vc(const repair_state *state, int lane, uint32_t in_vc)
     return lane == VC_KEPT || (state->plan->steady_vcs && in_vc) ? in_vc : (uint32_t)lane;
 }
 
+static bool starts_here(const repair_state *state, struct packet_position at)
+{
+    return is_router(state->network, at.vertex) &&
+           (at.held.channel == WEFT_NONE || !joins_routers(state->network, at.held.channel));
+}
+
 static bool is_useful_lane(const repair_state *state, struct packet_position at, int lane)
 {
     if (lane == VC_KEPT || !state->plan->steady_vcs)
         return true;
-    bool starts = at.held.channel == WEFT_NONE || !joins_routers(state->network, at.held.channel);
-    return lane && is_router(state->network, at.vertex) && (starts || (uint32_t)lane == at.held.vc);
+    return lane && !state->plan->levels && is_router(state->network, at.vertex) &&
+           (starts_here(state, at) || (uint32_t)lane == at.held.vc);
 }
 
 static void extend_by_changes(repair_state *state, uint32_t label, double cost)
@@ -105,6 +112,8 @@ static void extend_by_changes(repair_state *state, uint32_t label, double cost)
     struct packet_position at = state->search.labels.items[label].at;
     if (state->search.approaches[at.vertex]++ >= state->search.most_approaches)
         return;
+    if (state->plan->levels && starts_here(state, at))
+        at.held.vc = sender_level(state->plan->levels, at.vertex, at.in_port, state->address);
     for (int lane = VC_KEPT; lane < (int)state->plan->vcs; lane++) {
         if (!is_useful_lane(state, at, lane))
             continue;
@@ -181,9 +190,12 @@ static void start_from_failed_path(repair_state *state, struct packet_position s
 static void write_entry(repair_state *state, const struct detour_label *label)
 {
     const struct channel *channel = &state->network->channels[label->at.held.channel];
-    uint16_t port = channel->from_port,
-             vc = label->lane == VC_KEPT ? WEFT_ANY : (unsigned)label->lane;
-    bool at_start = state->plan->steady_vcs && label->lane != VC_KEPT;
+    if (label->lane == VC_KEPT) {
+        change_port(state, channel->from, channel->from_port);
+        return;
+    }
+    uint16_t port = channel->from_port, vc = label->lane;
+    bool at_start = state->plan->steady_vcs;
     struct rule_case cases[] = {{WEFT_ANY, at_start ? 0 : WEFT_ANY, {port, vc}},
                                 {WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}}};
     uint32_t entry;

@@ -1,7 +1,6 @@
 #include "routing/repair/mixture.h"
 
 #include "base/error.h"
-#include "routing/dense/entries.h"
 
 static void offer(mixture *mixed, weft_choice way, unsigned in_vc)
 {
@@ -67,59 +66,6 @@ void mixture_clear(mixture *mixed)
     pool_clear(&mixed->function.memory);
     g_free(mixed->ways.items);
     *mixed = (mixture){0};
-}
-
-bool senders_choose_lanes(const weft_table *from, const weft_table *to)
-{
-    return from->network->fabric_nodes && !from->proof.verdict.adaptive &&
-           !to->proof.verdict.adaptive && proof_has_steady_vcs(&from->proof) &&
-           proof_has_steady_vcs(&to->proof);
-}
-
-static bool add_sender(case_list *cases, const struct rule *rule, unsigned in_port)
-{
-    struct choices ways = rule_choices(rule, in_port, 0);
-    return !ways.count || !ways.cases->out.vc || ways.cases->out.vc == WEFT_ANY ||
-           vector_push(cases, (struct rule_case){in_port, WEFT_ANY, ways.cases->out});
-}
-
-static weft_status rewrite_lanes(weft_table *table, uint32_t address, uint32_t vertex,
-                                 case_list *cases, weft_error *error)
-{
-    const weft_network *network = table->network;
-    const struct rule *rule = dense_rule_at(table_dense(table), vertex, address);
-    if (!rule->reads_vc)
-        return WEFT_OK;
-    uint16_t port = rule->cases->out.port;
-    for (size_t i = 0; i < rule->count; i++) {
-        if (rule->cases[i].out.port != port)
-            return WEFT_OK;
-    }
-    cases->count = 0;
-    bool ok = vector_push(cases, (struct rule_case){WEFT_ANY, WEFT_ANY, {port, WEFT_ANY}}) &&
-              add_sender(cases, rule, 0);
-    for (uint32_t i = network->in_first[vertex]; ok && i < network->in_first[vertex + 1]; i++) {
-        const struct channel *input = &network->channels[network->in_channels[i]];
-        ok = is_router(network, input->from) || add_sender(cases, rule, input->to_port);
-    }
-    return ok ? table_write(table, vertex, address, cases->items, cases->count, error)
-              : weft_out_of_memory(error);
-}
-
-weft_status leave_lanes_to_senders(weft_table *table, const weft_table *previous,
-                                   const weft_context *context, weft_error *error)
-{
-    const weft_network *network = table->network;
-    if (table->function->vc_limit == 1 || !senders_choose_lanes(previous, table))
-        return WEFT_OK;
-    AUTO_VECTOR case_list cases = {0};
-    for (uint32_t a = 0; a < network->address_count; a++) {
-        for (uint32_t v = 0; v < network->vertex_count; v++) {
-            if (is_router(network, v) && table_entries_differ(previous, table, a, v))
-                TRY(rewrite_lanes(table, a, v, &cases, error));
-        }
-    }
-    return table_check(table, context, error);
 }
 
 weft_status mixture_check_prepare(mixture_check *check, const weft_table *from,

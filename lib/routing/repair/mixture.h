@@ -12,8 +12,8 @@
 typedef struct mixture {
     routing_function function;
     const routing_function *from, *to;
-    /* Either entry's port may meet either entry's VC. In InfiniBand the sender chooses the lane,
-     * and does not change it at the moment when its switch changes the port. */
+    /* Either entry's port may meet either entry's VC, as when InfiniBand's senders take new levels
+     * while the switches take new ports. */
     bool lanes_apart;
     VECTOR(struct rule_case) ways;
     bool exhausted; /* memory ran out, so some choices were missing */
@@ -23,15 +23,6 @@ weft_status mixture_prepare(mixture *mixed, const routing_function *from,
                             const routing_function *to, bool lanes_apart, weft_error *error);
 
 void mixture_clear(mixture *mixed);
-
-/** Whether a change between two checked tables calls for `lanes_apart`. */
-bool senders_choose_lanes(const weft_table *from, const weft_table *to);
-
-/** If the senders choose the lanes, rewrites the entries in which `table` differs from `previous`,
- * so that they give a lane only to packets that start at the switch. The routes stay the same, and
- * so do those of a mixture with the other table. The result is checked. */
-weft_status leave_lanes_to_senders(weft_table *table, const weft_table *previous,
-                                   const weft_context *context, weft_error *error);
 
 /** Looks for forwarding loops and dependency cycles in a mixture, address by address. */
 typedef struct mixture_check {

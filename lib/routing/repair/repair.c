@@ -22,12 +22,13 @@ struct broken_route {
 
 typedef struct repair {
     repair_state state;
-    weft_table *table;
     start_list starts;
     VECTOR(struct broken_route) waiting;
     uint32_t *distances, *queue; /* by vertex; WEFT_NONE if it has no path to the address */
     uint32_t measured;           /* the address that `distances` is for */
     uint32_t *searched;          /* by vertex: the last round to search for a way around it */
+    bool *yields;                /* the plan's, if it may be added to */
+    uint32_t first_stuck;        /* the start for which the last address first found no detour */
     bool *done;                  /* by address */
 } repair;
 
@@ -123,7 +124,7 @@ static bool admit_unreachable(repair *r, bool may_drop)
         if (!sends(r, s) || distance_from(r, s->at.vertex) != WEFT_NONE || admit_start(r, s))
             continue;
         if (may_drop && state->table->slot_of[s->at.vertex] != WEFT_NONE)
-            change_entry(state, s->at.vertex, 0);
+            change_port(state, s->at.vertex, 0);
         else
             admitted = false;
     }
@@ -243,6 +244,7 @@ static bool repair_address(repair *r)
             stuck[tries] = repair_starts(r, false);
         if (stuck[tries] == WEFT_NONE)
             return admit_unreachable(r, true);
+        r->first_stuck = stuck[0];
         undo_to(&r->state, 0);
     }
     undo_to(&r->state, 0);
@@ -259,7 +261,11 @@ static weft_status settle_address(repair *r, uint32_t address, address_queue *st
     if (repaired || state->status != WEFT_OK)
         return state->status;
     if (state->plan->reserve)
-        return table_copy_address(r->table, address, state->plan->reserve, address, state->error);
+        return table_copy_address(state->handle, address, state->plan->reserve, address,
+                                  state->error);
+    /* A router that no route passes through is on no cycle, so its senders can go any way. */
+    if (r->yields)
+        r->yields[r->starts.items[r->first_stuck].at.vertex] = true;
     return vector_push(stuck, address) ? WEFT_OK : weft_out_of_memory(state->error);
 }
 
@@ -284,10 +290,15 @@ weft_status repair_table(const weft_table *given, const struct repair_plan *plan
 {
     g_autoptr(weft_table) table = NULL;
     TRY(table_copy(given, plan->context, &table, error));
-    g_auto(repair) r = {
-        {table_dense(table), table->network, plan, .error = error}, table, .measured = WEFT_NONE};
+    g_auto(repair) r = {{table, table_dense(table), table->network, plan, .error = error},
+                        .measured = WEFT_NONE};
     TRY(prepare(&r, error));
     size_t known = urgent->count;
+    r.yields = known ? plan->yields : NULL;
+    r.state.yielding = r.yields;
+    if (r.state.yielding)
+        TRY(keep_working_routes(&r));
+    r.state.yielding = false;
     for (size_t i = known; i-- > 0;) {
         if (!r.done[urgent->items[i]])
             TRY(settle_address(&r, urgent->items[i], urgent));

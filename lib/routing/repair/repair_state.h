@@ -38,6 +38,7 @@ struct detour_search {
 };
 
 typedef struct repair_state {
+    weft_table *handle;
     dense_table *table;
     const weft_network *network;
     const struct repair_plan *plan;
@@ -48,6 +49,7 @@ typedef struct repair_state {
     uint32_t address;
     bool ordered;   /* whether the routes being admitted must keep the graph acyclic */
     bool lenient;   /* whether they may come to a dead end */
+    bool yielding;  /* whether they must keep from passing through the plan's `yields` */
     uint8_t *marks; /* by hop */
     bool *pinned;   /* by vertex */
     VECTOR(struct undo_step) undo_log;
@@ -92,6 +94,9 @@ bool may_turn(repair_state *state, weft_hop held, weft_hop next);
 
 bool may_change(const repair_state *state, uint32_t vertex);
 void change_entry(repair_state *state, uint32_t vertex, uint32_t entry);
+
+/** Gives the vertex a port, or no route for 0, and leaves its senders their levels. */
+void change_port(repair_state *state, uint32_t vertex, unsigned port);
 
 /** Admits every way on from there; or changes nothing but `failed_path`, and returns false. */
 bool admit(repair_state *state, struct packet_position at);

@@ -2,7 +2,8 @@
 #include "base/error.h"
 #include "routing/dense/entries.h"
 #include "routing/engines/engine.h"
-#include "routing/repair/mixture.h"
+#include "routing/proof/checker.h"
+#include "routing/repair/levels.h"
 #include "routing/repair/repair.h"
 
 enum {
@@ -13,13 +14,15 @@ typedef struct reroute_job {
     const weft_table *previous;
     weft_route_options options;
     struct repair_plan plan;
-    weft_table *pruned; /* the previous table less its dead alternatives */
+    weft_table *levelled; /* `previous`, if its senders keep their levels */
+    weft_table *pruned;   /* the previous table less its dead alternatives */
     weft_table *best;
     uint64_t fewest_changes;
 } reroute_job;
 
 static void reroute_job_clear(reroute_job *r)
 {
+    weft_table_destroy(r->levelled);
     weft_table_destroy(r->pruned);
     weft_table_destroy(r->best);
 }
@@ -102,6 +105,12 @@ static weft_status try_detours(reroute_job *r, weft_error *error)
         TRY(try_plan(r, &plan, 0, reason, error));
     }
     plan.keeps_guide = false;
+    /* Then the working routes give way only where they must, and at last wherever they would. */
+    g_autofree bool *yields = g_new0(bool, r->previous->network->vertex_count);
+    plan.yields = yields;
+    if (!r->best)
+        TRY(try_plan(r, &plan, MOST_RESTARTS, reason, error));
+    plan.yields = NULL;
     return r->best ? WEFT_OK : try_plan(r, &plan, MOST_RESTARTS, reason, error);
 }
 
@@ -139,6 +148,28 @@ static weft_status route_afresh(const reroute_job *r, size_t vcs, weft_table **f
     return weft_route(r->previous->network, &options, fresh, error);
 }
 
+/* Gives fresh routes the levels that the senders must keep, if they are as safe with those. */
+static weft_status impose_levels(const reroute_job *r, weft_table **fresh, bool *imposed,
+                                 weft_error *error)
+{
+    *imposed = r->levelled;
+    if (*imposed)
+        TRY(suits_switches(*fresh, imposed, error));
+    if (!*imposed)
+        return WEFT_OK;
+    g_autoptr(weft_table) made = NULL;
+    TRY(table_with_levels(*fresh, r->levelled, r->options.context, &made, error));
+    *imposed = proof_is_acyclic(&made->proof) &&
+               (!r->plan.covers_rest || made->proof.verdict.all_deadlock_free == WEFT_PROVEN);
+    if (!*imposed)
+        return WEFT_OK;
+    made->engine = (*fresh)->engine;
+    made->reason = g_steal_pointer(&(*fresh)->reason);
+    weft_table_destroy(*fresh);
+    *fresh = g_steal_pointer(&made);
+    return WEFT_OK;
+}
+
 /* With a fresh table's dependencies in the graph, any address can fall back on its entries. */
 static weft_status try_with_reserve(reroute_job *r, weft_table *fresh, const char *reason,
                                     weft_error *error)
@@ -155,15 +186,19 @@ static weft_status try_with_reserve(reroute_job *r, weft_table *fresh, const cha
     return try_plan(r, &plan, 0, reason, error);
 }
 
+/* Routes that are acyclic on one lane are so with any levels. */
 static weft_status fall_back(reroute_job *r, weft_error *error)
 {
     g_autoptr(weft_table) fresh = NULL;
-    weft_status status = route_afresh(r, r->plan.vcs, &fresh, error);
-    if (status == WEFT_INFEASIBLE && !r->options.vcs)
-        status = route_afresh(r, 0, &fresh, error);
+    weft_status status = route_afresh(r, r->levelled ? 1 : r->plan.vcs, &fresh, error);
+    if (status == WEFT_INFEASIBLE && (!r->options.vcs || r->levelled))
+        status = route_afresh(r, r->options.vcs, &fresh, error);
     if (status == WEFT_INFEASIBLE)
         error_prefix(error, "no detours were found, and ");
     TRY(status);
+    bool keeps_levels;
+    TRY(impose_levels(r, &fresh, &keeps_levels, error));
+    r->plan.levels = keeps_levels ? r->plan.levels : NULL;
     g_autofree char *cause = g_strdup_printf(
         fresh->function->vc_limit > r->plan.vcs
             ? "neither detours nor an engine found a table on %u VC%s, so this one has more"
@@ -182,42 +217,83 @@ static weft_status fall_back(reroute_job *r, weft_error *error)
     return WEFT_OK;
 }
 
+static weft_status widen(reroute_job *r, weft_error *error)
+{
+    weft_table *wider = NULL;
+    if (!r->best->engine && r->best->proof.verdict.adaptive)
+        TRY(use_idle_links(r->best, r->options.context, &wider, error));
+    if (!wider)
+        return WEFT_OK;
+    wider->reason = r->fewest_changes
+                        ? g_strconcat(r->best->reason, ", and uses idle links", NULL)
+                        : g_strdup("adds idle links to the previous table's alternatives");
+    r->fewest_changes++;
+    weft_table_destroy(r->best);
+    r->best = wider;
+    return WEFT_OK;
+}
+
 /* Fresh routes are a yardstick only if they need nothing of the routers that the repair does not.
  */
-static weft_status rebalance(reroute_job *r, weft_error *error)
+static weft_status rebalance(reroute_job *r, rerouting *result, weft_error *error)
 {
-    if (r->best->engine || r->best->proof.verdict.deadlock_free != WEFT_PROVEN)
+    const weft_table *repair = result->table;
+    if (repair->engine || repair->proof.verdict.deadlock_free != WEFT_PROVEN)
         return WEFT_OK;
     g_autoptr(weft_table) fresh = NULL;
-    weft_status status =
-        route_afresh(r, MAX(r->plan.vcs, r->best->proof.verdict.vcs), &fresh, error);
+    result->fresh_vcs =
+        MAX(MAX(r->plan.vcs, repair->proof.verdict.vcs), MIN(r->options.vcs, MAX_VCS));
+    weft_status status = route_afresh(r, result->fresh_vcs, &fresh, error);
     if (status == WEFT_INFEASIBLE)
         return WEFT_OK;
     TRY(status);
-    const weft_verdict *own = &r->best->proof.verdict, *other = &fresh->proof.verdict;
+    const weft_verdict *own = &repair->proof.verdict, *other = &fresh->proof.verdict;
     if (other->deadlock_free != WEFT_PROVEN || other->adaptive != own->adaptive ||
         other->unreachable > own->unreachable ||
         other->other_unreachable > own->other_unreachable ||
         (own->all_deadlock_free == WEFT_PROVEN && other->all_deadlock_free != WEFT_PROVEN) ||
-        (proof_has_steady_vcs(&r->best->proof) && !proof_has_steady_vcs(&fresh->proof)))
+        (proof_has_steady_vcs(&repair->proof) && !proof_has_steady_vcs(&fresh->proof)))
         return WEFT_OK;
-    TRY(leave_lanes_to_senders(fresh, r->previous, r->options.context, error));
-    return choose_balanced(r->previous, !r->fewest_changes, &r->options, &r->best, &fresh, error);
+    bool keeps_levels;
+    TRY(impose_levels(r, &fresh, &keeps_levels, error));
+    fresh->design = repair->design;
+    result->fresh = g_steal_pointer(&fresh);
+    return choose_balanced(r->previous, !r->fewest_changes, keeps_levels || !r->plan.levels,
+                           &r->options, result, error);
 }
 
-weft_status weft_reroute(const weft_table *previous, const weft_route_options *options,
-                         weft_table **table, weft_error *error)
+/* A fabric's senders keep their levels, unless the budget has no room for those. */
+static weft_status keep_levels(reroute_job *r, weft_error *error)
+{
+    size_t budget = r->options.vcs;
+    bool keeps = r->previous->function->vc_limit > 1 || budget > 1;
+    if (keeps)
+        TRY(suits_switches(r->previous, &keeps, error));
+    if (!keeps)
+        return WEFT_OK;
+    TRY(table_with_levels(r->previous, r->previous, r->options.context, &r->levelled, error));
+    if (budget && budget < r->levelled->function->vc_limit)
+        g_clear_pointer(&r->levelled, weft_table_destroy);
+    return WEFT_OK;
+}
+
+weft_status plan_rerouting(const weft_table *previous, const weft_route_options *options,
+                           rerouting *result, weft_error *error)
 {
     g_auto(reroute_job) r = {previous, WEFT_ROUTE_OPTIONS_INIT};
     if (options)
         r.options = *options;
     TRY(engine_check_options(previous->network, &r.options, error));
     TRY(engine_check_endpoints(previous->network, error));
-    const weft_verdict *verdict = &previous->proof.verdict;
+    TRY(keep_levels(&r, error));
+    r.previous = r.levelled ? r.levelled : previous;
+    const weft_verdict *verdict = &r.previous->proof.verdict;
     r.plan = (struct repair_plan){
-        .vcs = r.options.vcs ? MIN(r.options.vcs, MAX_VCS) : previous->function->vc_limit,
-        .steady_vcs = proof_has_steady_vcs(&previous->proof),
+        .vcs = r.options.vcs && !r.levelled ? MIN(r.options.vcs, MAX_VCS)
+                                            : r.previous->function->vc_limit,
+        .steady_vcs = proof_has_steady_vcs(&r.previous->proof),
         .covers_rest = verdict->all_deadlock_free == WEFT_PROVEN,
+        .levels = r.levelled,
         .before = verdict,
         .context = r.options.context,
     };
@@ -228,12 +304,27 @@ weft_status weft_reroute(const weft_table *previous, const weft_route_options *o
     if (!r.best)
         TRY(fall_back(&r, error));
     g_clear_pointer(&r.pruned, weft_table_destroy);
-    TRY(leave_lanes_to_senders(r.best, previous, r.options.context, error));
-    TRY(rebalance(&r, error));
-    if (!r.best->engine)
-        r.best->engine = "repair";
-    r.best->design = previous->design;
-    TRY(advise_on_vcs(r.best, &r.options, true, error));
-    *table = g_steal_pointer(&r.best);
+    TRY(widen(&r, error));
+    result->table = g_steal_pointer(&r.best);
+    result->table->design = previous->design;
+    TRY(rebalance(&r, result, error));
+    if (!result->table->engine)
+        result->table->engine = "repair";
+    return advise_on_vcs(result->table, &r.options, true, error);
+}
+
+void rerouting_clear(rerouting *result)
+{
+    weft_transition_destroy(result->transition);
+    weft_table_destroy(result->table);
+    weft_table_destroy(result->fresh);
+}
+
+weft_status weft_reroute(const weft_table *previous, const weft_route_options *options,
+                         weft_table **table, weft_error *error)
+{
+    g_auto(rerouting) result = {0};
+    TRY(plan_rerouting(previous, options, &result, error));
+    *table = g_steal_pointer(&result.table);
     return WEFT_OK;
 }

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "routing/repair/levels.h"
 
 void stage_planner_clear(stage_planner *p)
 {
@@ -34,8 +35,14 @@ size_t push_ways(stage_planner *p, struct packet_position at)
 weft_status set_next_entry(stage_planner *p, uint32_t vertex, const weft_table *source,
                            weft_error *error)
 {
-    return source ? table_copy_entry(p->next, p->address, source, p->address, vertex, error)
-                  : table_write(p->next, vertex, p->address, NULL, 0, error);
+    if (source)
+        return table_copy_entry(p->next, p->address, source, p->address, vertex, error);
+    dense_table *next = table_dense(p->next);
+    uint32_t entry = 0;
+    if (p->levelled)
+        TRY(intern_levelled(p->next, vertex, p->address, 0, p->previous, &entry, error));
+    dense_set(next, p->address, next->slot_of[vertex], entry);
+    return WEFT_OK;
 }
 
 bool take_turn(stage_planner *p, weft_hop held, weft_hop next, bool remember_refusal)
@@ -86,13 +93,33 @@ static weft_status find_pending(stage_planner *p, weft_error *error)
     return WEFT_OK;
 }
 
-/* An entry that merely loses its dead alternatives offers nothing new, so it need not go. */
+/* Whether `wider` is `rule` with more alternatives, none of them an escape and each beside one. */
+static bool has_same_escapes(const struct rule *rule, const struct rule *wider)
+{
+    const struct rule_case *own = rule->cases, *end = own + rule->count;
+    for (const struct rule_case *c = wider->cases; c < wider->cases + wider->count; c++) {
+        if (own < end && rules_equal(&(struct rule){own, 1}, &(struct rule){c, 1})) {
+            own++;
+            continue;
+        }
+        bool beside_escape = false;
+        for (const struct rule_case *other = rule->cases; other < end; other++)
+            beside_escape |= other->out.escape && case_input(other) == case_input(c);
+        if (c->out.escape || !beside_escape)
+            return false;
+    }
+    return own == end;
+}
+
+/* An entry that is a part of the goal's, with all its escapes, need not go. Nor need one that is so
+ * without its dead alternatives. */
 static weft_status withdraw_pending(stage_planner *p, weft_error *error)
 {
     for (size_t i = 0; i < p->pending.count; i++) {
         uint32_t vertex = p->pending.items[i];
         TRY(table_prune_entry(p->next, p->address, vertex, error));
-        if (table_entries_differ(p->next, p->goal, p->address, vertex))
+        if (!has_same_escapes(dense_rule_at(table_dense(p->next), vertex, p->address),
+                              dense_rule_at(table_dense(p->goal), vertex, p->address)))
             TRY(set_next_entry(p, vertex, NULL, error));
     }
     return WEFT_OK;
@@ -157,10 +184,6 @@ static weft_status make_stage(stage_planner *p, stage_step *prepare, stage_step 
     }
     if (p->changes && p->left) {
         TRY(table_check(p->next, p->context, error));
-        p->next->is_stage = true;
-        p->next->engine = "repair";
-        p->next->reason = g_strdup_printf("stage %zu of a transition", p->stage_count + 1);
-        p->next->design = p->goal->design;
         p->now = p->stages[p->stage_count++] = g_steal_pointer(&p->next);
     }
     g_clear_pointer(&p->next, weft_table_destroy);
@@ -173,10 +196,8 @@ static weft_status prepare_planner(stage_planner *p, weft_error *error)
     p->now = p->previous;
     p->covers_rest = p->previous->proof.verdict.all_deadlock_free == WEFT_PROVEN &&
                      p->goal->proof.verdict.all_deadlock_free == WEFT_PROVEN;
-    p->lanes_apart = senders_choose_lanes(p->previous, p->goal);
     p->starts_safe = p->previous->proof.verdict.deadlock_free == WEFT_PROVEN;
-    TRY(mixture_prepare(&p->mixed, p->previous->function, p->goal->function, p->lanes_apart,
-                        error));
+    TRY(mixture_prepare(&p->mixed, p->previous->function, p->goal->function, false, error));
     p->vcs = p->mixed.function.vc_limit;
     TRY(starts_find(&p->mixed.function, &p->memory, &p->starts, error));
     p->settled = pool_new(&p->memory, bool, network->address_count);
@@ -188,6 +209,13 @@ static weft_status prepare_planner(stage_planner *p, weft_error *error)
     for (uint32_t a = 0; a < network->address_count; a++)
         p->settled[a] = network->addresses[a].failed;
     return trace_prepare(&p->goal_routes, p->goal->function, error);
+}
+
+weft_status plan_one_advance(stage_planner *p, weft_error *error)
+{
+    TRY(prepare_planner(p, error));
+    p->covers_rest = p->previous->proof.verdict.all_deadlock_free == WEFT_PROVEN;
+    return make_stage(p, advance_prepare, advance_address, error);
 }
 
 weft_status plan_stages(stage_planner *p, bool spare_pairs, weft_error *error)

@@ -39,7 +39,8 @@ typedef struct stage_planner {
     const weft_network *network;
     const weft_context *context;
     const weft_table *previous, *goal;
-    bool covers_rest, lanes_apart;
+    bool levelled; /* both are, with the same levels, which a withdrawn entry keeps */
+    bool covers_rest;
     bool starts_safe;
     weft_table *stages[MOST_STAGES]; /* checked; the goal is not among them */
     size_t stage_count;
@@ -72,12 +73,17 @@ enum vertex_flag {
     IS_LISTED = 2,
     LEADS_TO_PENDING = 4, /* on the goal's routes */
     IS_BLAMED = 8,
+    IS_ENTERED = 16, /* some hop into it has been given traits */
 };
 
 /** Plans the stages. With `spare_pairs` it gives up, and leaves `left` above 0, as soon as one
  * loses a pair or the stages would run out at the present rate. The planner starts with just its
- * first four fields. */
+ * first five fields. */
 weft_status plan_stages(stage_planner *planner, bool spare_pairs, weft_error *error);
+
+/** Plans only the first stage, from a table with an acyclic proof to a checked goal that need not
+ * be safe. There is none if it would change nothing, or be the goal. */
+weft_status plan_one_advance(stage_planner *planner, weft_error *error);
 
 void stage_planner_clear(stage_planner *planner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stage_planner, stage_planner_clear)
@@ -104,15 +110,6 @@ static inline bool leads_on(const stage_planner *planner, weft_hop hop)
     return hop.channel != WEFT_NONE &&
            !delivers(&network->channels[hop.channel], &network->addresses[planner->address]) &&
            is_router(network, network->channels[hop.channel].to);
-}
-
-/** Whether the turn would take a packet off the lane that its sender chose. No switch does that, so
- * a table that says so does not describe what the fabric would do. */
-static inline bool leaves_lane(const stage_planner *planner, weft_hop held, weft_hop next)
-{
-    return planner->lanes_apart && held.vc != next.vc && held.channel != WEFT_NONE &&
-           next.channel != WEFT_NONE && joins_routers(planner->network, held.channel) &&
-           joins_routers(planner->network, next.channel);
 }
 
 /* The two kinds of stage. Each prepares the graph, and then takes the addresses in turn. */

@@ -113,7 +113,7 @@ static bool must_be_cut(stage_planner *p, struct packet_position at, bool covere
         weft_hop hop = p->ways.items[i];
         if (hop.channel == WEFT_NONE)
             continue;
-        if (!leaves_lane(p, at.held, hop) && (!covered || take_turn(p, at.held, hop, true)) &&
+        if ((!covered || take_turn(p, at.held, hop, true)) &&
             !(leads_on(p, hop) && hop_must_be_cut(p, hop, covered)))
             continue;
         if (is_goals_way(p, at, hop))
