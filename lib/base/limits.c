@@ -25,6 +25,11 @@ static const struct {
     [LIMIT_LISTED_HOPS] = {"links on all routes together", 1U << 25, INT64_MAX},
     [LIMIT_TASKS] = {"messages, computations and collectives in a job", 1U << 23, 1U << 29},
     [LIMIT_TASK_WAITS] = {"dependencies in a job", 1U << 25, 1U << 30},
+    /* These take about 40 bytes each. */
+    [LIMIT_FLOW_CHANNELS] = {"channels on the paths of all messages under way", 1U << 25,
+                             INT32_MAX},
+    /* Past this a run is not refused, but becomes an estimate. */
+    [LIMIT_EXACT_FLOW_WORK] = {"steps of sharing channels exactly", 1U << 28, UINT64_C(1) << 56},
 };
 
 /* A fuzzer must reach each limit in a fraction of a second. */

@@ -18,6 +18,8 @@ enum limit {
     LIMIT_LISTED_HOPS,
     LIMIT_TASKS,
     LIMIT_TASK_WAITS,
+    LIMIT_FLOW_CHANNELS,
+    LIMIT_EXACT_FLOW_WORK,
 };
 
 /** The limit, times the context's scale. */

@@ -59,6 +59,7 @@ library_sources += files(
   'repair/transition.c',
   'repair/withdraw.c',
   'shifts.c',
+  'shortest_paths.c',
   'sources.c',
   'switching.c',
   'table.c',

@@ -4,5 +4,6 @@ library_sources += files(
 )
 
 subdir('bounds')
+subdir('flows')
 subdir('jobs')
 subdir('schedules')

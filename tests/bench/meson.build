@@ -15,6 +15,7 @@ benchmarks = {
   'scaling': 3600,
   'simulator': 3600,
   'transition': 1800,
+  'workload': 1800,
 }
 
 measure = static_library('measure', 'measure.c',
@@ -23,6 +24,7 @@ measure = static_library('measure', 'measure.c',
 
 foreach name, seconds : benchmarks
   program = executable('bench-' + name, name + '.c',
+    name == 'workload' ? files('../workload/flow_support.c') : [],
     include_directories: private_includes,
     link_with: [measure, support, archive],
     dependencies: library_dependencies)

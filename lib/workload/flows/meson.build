@@ -1,0 +1,10 @@
+library_sources += files(
+  'deadlock.c',
+  'events.c',
+  'naps.c',
+  'paths.c',
+  'plans.c',
+  'run.c',
+  'sharing.c',
+  'strands.c',
+)
