@@ -37,7 +37,7 @@ static uint32_t trees_wanted(const struct collective_call *call)
 {
     return collective_has_root(call->operation)
                ? ROOTED_TREES
-               : call->members * CLAMP(TREES_WANTED / call->members, 1, MOST_TREES_EACH);
+               : call->members * CLAMP(TREES_WANTED / MAX(call->members, 1), 1, MOST_TREES_EACH);
 }
 
 typedef VECTOR(struct member_link) link_vector;

@@ -126,7 +126,7 @@ static double add_up_channels(const struct plan *plan, const link_set *set,
     const struct schedule_setting *setting = set->setting;
     size_t channels = set->channels.count, links = pipeline->link_count;
     double longest = 0, gigabits = plan->bytes * 8e-9 / tree_count;
-    for (size_t l = 0; l < links; l++) {
+    for (size_t l = 0; set->links.items && l < links; l++) {
         struct member_link link = set->links.items[l];
         double delay = 0;
         for (uint32_t h = 0; pipeline->before[pipeline->levels * links + l] && h < link.hop_count;
