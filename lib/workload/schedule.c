@@ -8,6 +8,10 @@
 #define TRIAL_MESSAGES_AT_ONCE 7e4
 
 enum {
+    MOST_MESSAGES_AT_ONCE = 1 << 22
+};
+
+enum {
     SHARED = 1 << ALLREDUCE | 1 << ALLGATHER | 1 << REDUCE_SCATTER,
     WHOLE_AND_ROOTED = 1 << BROADCAST | 1 << REDUCE,
     ROOTED = WHOLE_AND_ROOTED | 1 << GATHER | 1 << SCATTER,
@@ -158,6 +162,17 @@ size_t schedule_candidates(const struct schedule_setting *setting,
             names[count++] = algorithm->info.name;
     }
     return count;
+}
+
+weft_status check_at_once(const struct plan *plan, double messages, const char *remedy,
+                          weft_error *error)
+{
+    if (messages <= MOST_MESSAGES_AT_ONCE)
+        return WEFT_OK;
+    return weft_fail(
+        error, WEFT_LIMIT,
+        "%s among these %u ranks starts %.0f messages at once, and the limit is %d" REMEDY "%s",
+        plan->schedule.algorithm, plan->schedule.members, messages, MOST_MESSAGES_AT_ONCE, remedy);
 }
 
 weft_status schedule_plan(const struct schedule_setting *setting,

@@ -52,7 +52,8 @@ static double pipelined(double levels, double last)
     return best;
 }
 
-static void assert_closed_forms(const weft_network *network, const weft_table *table, uint32_t ranks)
+static void assert_closed_forms(const weft_network *network, const weft_table *table,
+                                uint32_t ranks)
 {
     double n = ranks, a = overhead, up = ceil(log2(n)), down = floor(log2(n)), p = exp2(down);
     double in_turn = (n - 1) * (a + 1 / n), at_once = a + (n - 1) / n, whole = a + 1;
@@ -124,7 +125,8 @@ static void assert_near_the_bound(weft_network *given, enum collective_operation
                                   list_endpoints(network, &(struct random){1}, vertices), 0, &job,
                                   &error));
     job.vertices = vertices;
-    double seconds = time_job(network, table, &job, (struct workload_options){.overhead_seconds = -1});
+    double seconds =
+        time_job(network, table, &job, (struct workload_options){.overhead_seconds = -1});
     double ratio = seconds / bound_job(network, &job).seconds;
     g_test_message("%s: %.3f times the bound", network->name, ratio);
     g_assert_cmpfloat(ratio, >, 1 - 1e-9);
@@ -146,7 +148,8 @@ static void assert_not_below(double seconds, struct time_bound bound, const char
 {
     g_assert_cmpfloat(bound.endpoint_sum_seconds, >=, bound.seconds);
     bool routers_add = g_strcmp0(algorithm, "in-network") == 0;
-    g_assert_cmpfloat(seconds * (1 + 1e-9), >=, routers_add ? bound.seconds : bound.endpoint_sum_seconds);
+    g_assert_cmpfloat(seconds * (1 + 1e-9), >=,
+                      routers_add ? bound.seconds : bound.endpoint_sum_seconds);
 }
 
 static void try_each_algorithm(const weft_network *network, const weft_table *table,
@@ -206,8 +209,9 @@ static void test_never_below_the_bound(void)
                            "torus(3, 3)"};
     struct random random = {18};
     for (unsigned trial = 0; trial < 60; trial++) {
-        g_autoptr(weft_network) network = trial % 5 ? random_network(&random, 3 + trial % 4, trial % 7)
-                                                    : damaged(names[trial / 5 % 4], trial);
+        g_autoptr(weft_network) network = trial % 5
+                                              ? random_network(&random, 3 + trial % 4, trial % 7)
+                                              : damaged(names[trial / 5 % 4], trial);
         g_autoptr(weft_table) table = NULL;
         assert_ok(weft_route(network, NULL, &table, &error));
         uint32_t vertices[16], count = list_endpoints(network, &random, vertices);

@@ -113,12 +113,9 @@ weft_status plan_direct(const struct schedule_setting *setting, const struct col
                         struct plan *plan, weft_error *error)
 {
     (void)setting;
-    double messages = (double)call->members * (call->members - 1);
-    if (!collective_has_root(call->operation) && messages > MOST_MESSAGES_AT_ONCE)
-        return weft_fail(error, WEFT_LIMIT,
-                         "a direct exchange among %u ranks starts %.0f messages at once, and the "
-                         "limit is %.0f" REMEDY "pairwise sends the same messages in steps",
-                         call->members, messages, MOST_MESSAGES_AT_ONCE);
+    if (!collective_has_root(call->operation))
+        TRY(check_at_once(plan, (double)call->members * (call->members - 1),
+                          "pairwise sends the same messages in steps", error));
     plan->schedule.step = direct_step;
     plan->schedule.pieces =
         call->operation == BROADCAST || call->operation == REDUCE ? 1 : call->members;

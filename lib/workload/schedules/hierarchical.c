@@ -198,12 +198,8 @@ weft_status plan_hierarchical(const struct schedule_setting *setting,
         find_servers(setting->regions, plan->order, call->members, result_pool(plan));
     if (!servers)
         return weft_out_of_memory(error);
-    double at_once = (double)call->members * servers->rails;
-    if (at_once > MOST_MESSAGES_AT_ONCE)
-        return weft_fail(error, WEFT_LIMIT,
-                         "with %u ranks in a server or on a switch, hierarchical starts %.0f "
-                         "messages at once, and the limit is %.0f" REMEDY "name another algorithm",
-                         servers->rails, at_once, MOST_MESSAGES_AT_ONCE);
+    TRY(check_at_once(plan, (double)call->members * servers->rails, "name another algorithm",
+                      error));
     if (rooted)
         return pipeline_by_rule(setting, plan, 2 * servers->rails, rail_tree_parent, servers,
                                 error);

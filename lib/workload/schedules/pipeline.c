@@ -197,7 +197,9 @@ static void send_each_chunk(const struct plan *plan, uint32_t time, struct sched
     }
 }
 
-/* All chunks that one member has for another in a step travel as one message. */
+/* Each chunk is a message of its own. Messages of one size that start together all end by the time
+ * that the busiest channel needs, which under max-min sharing is not so of unequal ones. Chunks
+ * that cross just one channel keep it busy either way, so they travel as one. */
 static bool pipeline_step(const struct schedule *schedule, uint32_t strand, uint32_t index,
                           struct schedule_step *step)
 {
@@ -216,8 +218,9 @@ static bool pipeline_step(const struct schedule *schedule, uint32_t strand, uint
     for (size_t l = 0; l < links; l++) {
         uint32_t count =
             pipeline->before[window.end * links + l] - pipeline->before[window.first * links + l];
-        if (count)
-            step_send(step, plan, pipeline->links[l].from, pipeline->links[l].to, 0, count, false);
+        struct member_link link = pipeline->links[l];
+        for (uint32_t each = link.hop_count == 1 ? count : 1; count; count -= each)
+            step_send(step, plan, link.from, link.to, 0, each, false);
     }
     return !step->out_of_memory;
 }
@@ -230,6 +233,12 @@ weft_status pipeline_install(struct plan *plan, const link_set *set,
     if (!pipeline)
         return weft_out_of_memory(error);
     TRY(count_edges(plan, set, trees, memory, pipeline, error));
+    double at_once = 0;
+    for (size_t l = 0; l < set->links.count; l++) {
+        uint32_t edges = pipeline->before[pipeline->levels * set->links.count + l];
+        at_once += set->links.items[l].hop_count == 1 ? MIN(edges, 1) : edges;
+    }
+    TRY(check_at_once(plan, at_once, "name another algorithm", error));
     pipeline->chunks = chunks;
     pipeline->links =
         pool_copy(memory, set->links.items, set->links.count, sizeof *pipeline->links);

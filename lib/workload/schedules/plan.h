@@ -5,8 +5,6 @@
 #include "workload/schedule.h"
 #include "workload/schedules/patterns.h"
 
-#define MOST_MESSAGES_AT_ONCE 4194304.0
-
 /** A schedule as its planner sees it. It is a result, whose pool holds all that it points to. */
 struct plan {
     struct schedule schedule;
@@ -34,6 +32,10 @@ static inline double share_of(const struct collective_call *call, double budget)
 {
     return budget / MAX(call->peers, 1);
 }
+
+/** WEFT_LIMIT if a step would have too many messages to time. */
+weft_status check_at_once(const struct plan *plan, double messages, const char *remedy,
+                          weft_error *error);
 
 /** Empties a step, and returns `exists`. */
 static inline bool step_begin(struct schedule_step *step, bool exists)
