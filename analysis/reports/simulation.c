@@ -65,14 +65,18 @@ static weft_report *report_storage(weft_report *section, const weft_storage *sto
                       AMOUNT((double)storage->routing_bits, "bits"));
 }
 
-static void report_setup(weft_report *section, const weft_router_spec *spec)
+static void report_pipeline(weft_report *setup, const weft_router_spec *spec)
 {
-    weft_report *setup = REPORT_SECTION(section, "setup", "",
-                                        "The options in force: the keys of [router], and these");
-    report_router_spec(setup, spec);
-    report_remark(report_find(setup, "router"), ", %s, %s%s%s", spec->switching,
+    g_autoptr(GString) more = g_string_new(NULL);
+    if (spec->allocator && spec->allocator != weft_allocator_info(0).name)
+        g_string_append_printf(more, ", %s", spec->allocator);
+    if (spec->iterations > 1)
+        g_string_append_printf(more, " with %u iterations", spec->iterations);
+    if (spec->speedup > 1)
+        g_string_append_printf(more, ", speed-up %g", spec->speedup);
+    report_remark(report_find(setup, "router"), ", %s, %s%s%s%s", spec->switching,
                   AMOUNT(spec->router_cycles, "cycle(s)"), spec->lookahead ? ", lookahead" : "",
-                  spec->speculative ? ", speculative" : "");
+                  spec->speculative ? ", speculative" : "", more->str);
     REPORT_TEXT(setup, spec->switching, "setup.switching", NULL, "`wormhole` or `cut-through`");
     REPORT_TEXT(setup, spec->selection, "setup.select", NULL,
                 "The rule that chooses among adaptive routes");
@@ -80,6 +84,19 @@ static void report_setup(weft_report *section, const weft_router_spec *spec)
                 "Whether routes are found a hop ahead");
     REPORT_FLAG(setup, spec->speculative, "setup.speculative", NULL,
                 "Whether a VC and the switch are sought at once");
+    REPORT_TEXT(setup, spec->allocator, "setup.allocator", NULL,
+                "The switch allocator; null in a design where it cannot be chosen");
+    REPORT_NUMBER(setup, spec->iterations, "setup.iterations", NULL, "Those of the allocator");
+    REPORT_NUMBER(setup, spec->speedup, "setup.speedup", NULL,
+                  "The steps that a router's stages take in a cycle");
+}
+
+static void report_setup(weft_report *section, const weft_router_spec *spec)
+{
+    weft_report *setup = REPORT_SECTION(section, "setup", "",
+                                        "The options in force: the keys of [router], and these");
+    report_router_spec(setup, spec);
+    report_pipeline(setup, spec);
     REPORT_NUMBER(setup, spec->router_cycles, "setup.router_cycles", NULL,
                   "A head flit's time in an empty router", "cycle(s)");
     REPORT_NUMBER(setup, spec->router_delay, "setup.router_delay", NULL,

@@ -9,6 +9,7 @@ const struct router_design router_designs[DESIGN_COUNT] = {
             .cycles = 4,
             .shortens_pipeline = true,
             .keeps_escapes = true,
+            .allocates_switch = true,
             .replication = "input-replication",
             .copies_any_worm = true,
         },
@@ -55,6 +56,17 @@ static const weft_info selections[] = {
     [SELECT_RANDOM] = {"random", "Any alternative, at random"},
     [SELECT_CREDITS] = {"credits", "The alternative with the most free buffer space"},
 };
+
+static const weft_info allocators[] = {
+    [SEPARABLE] = {"separable", "Each input picks an output, and each output grants one of those"},
+    [ISLIP] = {"islip", "Each output grants a request, and each input accepts one of those"},
+    [WAVEFRONT] = {"wavefront", "Grants by diagonals of the request matrix, until none is left"},
+};
+
+weft_info weft_allocator_info(size_t index)
+{
+    return index < G_N_ELEMENTS(allocators) ? allocators[index] : (weft_info){0};
+}
 
 weft_info weft_router_info(size_t index)
 {

@@ -20,6 +20,17 @@ enum selection {
     SELECT_CREDITS,
 };
 
+/** In the order of weft_allocator_info(). */
+enum allocator {
+    SEPARABLE,
+    ISLIP,
+    WAVEFRONT,
+};
+
+enum {
+    SPEEDUP_PARTS = 100 /* a speed-up is a whole number of hundredths */
+};
+
 struct router_design {
     weft_info info;
     /* Cycles that a head spends in an empty router, before any shortening. */
@@ -30,6 +41,8 @@ struct router_design {
     unsigned default_queue, least_queue;
     /* Whether it takes `lookahead` and `speculative`, and tables that are proven by escapes. */
     bool shortens_pipeline, keeps_escapes;
+    /* It has a switch allocator, which may be chosen and sped up unless it copies packets. */
+    bool allocates_switch;
     /* How it copies trees under cut-through, from weft_replication_info(); NULL if it cannot. */
     const char *replication;
     /* It also copies path worms, and trees under wormhole switching. */

@@ -21,6 +21,8 @@ enum {
     MOST_DEFAULT_VCS = 64,
     MAX_ROUTER_DELAY = 1 << 16,
     MAX_FLIT_BITS = 1 << 16,
+    MAX_ITERATIONS = 64,
+    MAX_SPEEDUP = 16,
 };
 
 /* These cover every default clock. */
@@ -78,12 +80,23 @@ bool spec_is_cut_through(const weft_router_spec *spec)
     return spec->switching == weft_switching_info(CUT_THROUGH).name;
 }
 
+const char *allocation_asked(const weft_router_options *options)
+{
+    if (options->allocator && !g_str_equal(options->allocator, weft_allocator_info(SEPARABLE).name))
+        return "--allocator";
+    if (options->iterations > 1)
+        return "--iterations";
+    return options->speedup != 0 && options->speedup != 1 ? "--speedup" : NULL;
+}
+
 /* What a design cannot do of what is asked, as a phrase; or NULL. */
 static const char *shortcoming(const struct router_design *design,
                                const weft_router_options *options, const struct router_needs *needs)
 {
     if ((options->lookahead || options->speculative) && !design->shortens_pipeline)
         return "it has no lookahead or speculation";
+    if (allocation_asked(options) && !design->allocates_switch)
+        return "it has no switch allocator to choose or to speed up";
     if (needs->escapes && !design->keeps_escapes)
         return "it cannot keep a packet's escape channel open";
     if (needs->copying == COPY_ANY_WORMS && !design->copies_any_worm)
@@ -138,6 +151,39 @@ static weft_status choose_replication(const struct router_needs *needs, weft_rou
                          "Verilog for that" REMEDY "use --router input-queued",
                          spec->router);
     spec->replication = needs->replication ? needs->replication : design->replication;
+    return WEFT_OK;
+}
+
+static weft_status choose_allocator(const weft_router_options *options, weft_router_spec *spec,
+                                    weft_error *error)
+{
+    const char *name, *asked = allocation_asked(options);
+    TRY(find_named(weft_allocator_info, "allocator", options->allocator, &name, error));
+    TRY(set_size("the iterations of an allocator", MAX(options->iterations, 1), 1, MAX_ITERATIONS,
+                 &spec->iterations, error));
+    TRY(check_figure("the speed-up", options->speedup, 1, MAX_SPEEDUP, 0, error));
+    spec->speedup = fmax(round(options->speedup * SPEEDUP_PARTS) / SPEEDUP_PARTS, 1);
+    if (options->speedup != 0 && fabs(options->speedup - spec->speedup) > 1e-9)
+        return weft_fail(error, WEFT_INVALID,
+                         "a speed-up has at most two decimals, unlike %.10g" REMEDY
+                         "give --speedup %g",
+                         options->speedup, spec->speedup);
+    if (asked && !design_of(spec)->allocates_switch)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "%s does not apply to %s routers" REMEDY
+                         "leave it out, or give --router input-queued",
+                         asked, spec->router);
+    if (asked && spec->replication)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "routers that copy packets have the separable allocator and no "
+                         "speed-up" REMEDY "leave out %s, or use the unicast or binomial scheme",
+                         asked);
+    if (spec->iterations > 1 && name != weft_allocator_info(ISLIP).name)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "the %s allocator does not iterate" REMEDY
+                         "leave out --iterations, or give --allocator islip",
+                         name);
+    spec->allocator = design_of(spec)->allocates_switch ? name : NULL;
     return WEFT_OK;
 }
 
@@ -225,7 +271,8 @@ static weft_status choose_sizes(const weft_router_options *options, weft_router_
     TRY(set_size("a router's further delay",
                  options->router_delay == SIZE_MAX ? delay : options->router_delay, 0,
                  MAX_ROUTER_DELAY, &spec->router_delay, error));
-    spec->router_cycles = design->cycles - spec->lookahead - spec->speculative + spec->router_delay;
+    unsigned stages = design->cycles - spec->lookahead - spec->speculative;
+    spec->router_cycles = (unsigned)ceil(stages / spec->speedup) + spec->router_delay;
     return WEFT_OK;
 }
 
@@ -267,6 +314,7 @@ weft_status router_spec_fill(const weft_network *network, const weft_router_opti
     TRY(choose_design(options, needs, spec, error));
     TRY(choose_rules(options, needs, spec, error));
     TRY(choose_replication(needs, spec, error));
+    TRY(choose_allocator(options, spec, error));
     TRY(choose_rates(network, options, spec, error));
     TRY(choose_sizes(options, spec, error));
     return choose_buffers(network, options->buffer_flits, spec, error);

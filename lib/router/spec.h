@@ -38,4 +38,8 @@ bool spec_is_cut_through(const weft_router_spec *spec);
 weft_status check_vc_classes(unsigned unicast_classes, const weft_router_spec *spec,
                              weft_error *error);
 
+/** The first option that asks for more than the separable allocator at the links' speed, or NULL.
+ */
+const char *allocation_asked(const weft_router_options *options);
+
 #endif

@@ -18,6 +18,7 @@ library_sources += files(
   'measurement/saturation.c',
   'measurement/simulation.c',
   'measurement/statistics.c',
+  'routers/allocators.c',
   'routers/fork.c',
   'routers/fully_buffered.c',
   'routers/input_queued.c',

@@ -5,6 +5,8 @@
 #include "simulator/engine/worms.h"
 #include "simulator/routers/router.h"
 
+#include <math.h>
+
 static const struct router_model *const models[DESIGN_COUNT] = {
     [INPUT_QUEUED] = &input_queued_router,   [FULLY_BUFFERED] = &fully_buffered_router,
     [OUTPUT_QUEUED] = &output_queued_router, [SHUFFLE] = &shuffle_router,
@@ -59,6 +61,9 @@ static weft_status choose_routers(weft_simulator *simulator, const weft_router_o
     simulator->selection = spec->selection == weft_selection_info(SELECT_CREDITS).name
                                ? SELECT_CREDITS
                                : SELECT_RANDOM;
+    while (weft_allocator_info(simulator->allocator).name != spec->allocator && spec->allocator)
+        simulator->allocator++;
+    simulator->steps = (unsigned)lround(spec->speedup * SPEEDUP_PARTS);
     if (spec->replication)
         TRY(worms_index(simulator, error));
     return simulator_check_packet(simulator, spec->packet_flits, error);

@@ -54,6 +54,8 @@ struct weft_simulator {
     weft_router_spec setup;
     weft_storage storage, baseline_storage;
     enum selection selection;
+    enum allocator allocator;
+    unsigned steps; /* that the routers' stages take in SPEEDUP_PARTS cycles */
     bool cut_through;
     /* The table is proven by escape channels. So a packet must stay free to take one until it has a
      * VC, and may enter any other VC only when that is empty. */
@@ -82,6 +84,11 @@ weft_status simulator_wire(weft_simulator *simulator, weft_error *error);
 /** Fails if the switching mode cannot carry a packet of this length. */
 weft_status simulator_check_packet(const weft_simulator *simulator, uint32_t flits,
                                    weft_error *error);
+
+static inline bool simulator_is_sped_up(const weft_simulator *simulator)
+{
+    return simulator->steps > SPEEDUP_PARTS;
+}
 
 /** Cycles from when an output sends a flit to when it is in the next buffer, at full rate: one to
  * cross a router's switch, the link's delay, and one to be written. A credit takes as long. */

@@ -47,6 +47,12 @@ weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *g
 {
     weft_router_options *options = &circuit->options;
     *options = given ? *given : (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
+    if (allocation_asked(options))
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "the hardware has the separable allocator and no speed-up, so it cannot "
+                         "be built or counted with %s" REMEDY "leave that out; only the simulator "
+                         "has it",
+                         allocation_asked(options));
     circuit->address_bits = index_bits(circuit->network->endpoint_limit);
     struct router_needs needs = {.classes = 1};
     if (circuit->table)

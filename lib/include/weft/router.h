@@ -72,6 +72,16 @@ typedef struct weft_router_options {
     size_t senders;
     /** An estimate counts a barrier unit beside each router. */
     bool barrier;
+
+    /* Only the simulator has these, for input-queued routers. Gate counts and Verilog refuse any
+     * but the defaults. */
+
+    /** The switch allocator: one of weft_allocator_info(). NULL is "separable". */
+    const char *allocator;
+    /** Of iSLIP, in each step. 0 is 1. */
+    size_t iterations;
+    /** The steps that a router's stages take in a cycle, in whole hundredths. 0 is 1. */
+    double speedup;
 } weft_router_options;
 
 #define WEFT_ROUTER_OPTIONS_INIT                                                                   \
@@ -82,6 +92,7 @@ typedef struct weft_router_options {
 
 WEFT_API weft_info weft_router_info(size_t index);
 WEFT_API weft_info weft_selection_info(size_t index);
+WEFT_API weft_info weft_allocator_info(size_t index);
 
 /** State in all the routers together. */
 typedef struct weft_storage {
@@ -111,6 +122,10 @@ typedef struct weft_router_spec {
     /** Cycles that a head flit spends in an empty router, `router_delay` among them. */
     unsigned router_cycles, router_delay;
     bool lookahead, speculative;
+    /** NULL in a design where it cannot be chosen. */
+    const char *allocator;
+    unsigned iterations;
+    double speedup;
     /** How the routers copy worms, as a name from weft_replication_info(). NULL if they do not. */
     const char *replication;
 

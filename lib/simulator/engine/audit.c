@@ -29,7 +29,7 @@ weft_status run_audit(const struct run *run, weft_error *error)
         g_try_new0(uint32_t, (simulator->link_count << simulator->vc_bits) + 1);
     if (!slots)
         return weft_out_of_memory(error);
-    regions_settle(run);
+    division_settle(run);
     uint64_t found = run->flits_delivered;
     const struct run *region;
     for (uint32_t r = 0; (region = run_region(run, r)); r++) {

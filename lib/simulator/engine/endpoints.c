@@ -128,7 +128,7 @@ void endpoints_destroy(struct run *run)
 
 void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle)
 {
-    if (run->regions)
+    if (run->division)
         run = run_region_of(run, run->simulator->network->addresses[endpoint].vertex);
     struct endpoints *all = run->endpoints;
     if (cycle >= all->sources[endpoint].alarm)

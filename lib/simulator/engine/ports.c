@@ -3,6 +3,8 @@
 #include "network/cable.h"
 #include "simulator/simulator.h"
 
+#include <math.h>
+
 static bool is_node(const weft_network *network, uint32_t vertex)
 {
     return network->vertices[vertex].kind == WEFT_NODE && is_router(network, vertex);
@@ -110,6 +112,24 @@ static void join_own_endpoint(weft_simulator *simulator, uint32_t vertex)
     simulator->port_outputs[simulator->network->port_first[vertex]] = router->first_output;
 }
 
+/* With a speed-up, as many flits or credits may queue for a link as its buffers hold. */
+static weft_status allow_for_queues(weft_simulator *simulator, weft_error *error)
+{
+    double longest = 0;
+    for (uint32_t output = 0; output < simulator->link_count; output++) {
+        struct link_timing timing = simulator->outputs[output].timing;
+        double flits = (double)simulator->setup.vcs * timing.buffer;
+        longest = fmax(longest, ceil(flits * timing.period / CYCLE_TICKS));
+    }
+    if (longest > MAX_LINK_DELAY)
+        return weft_fail(error, WEFT_LIMIT,
+                         "with a speed-up a flit could queue at an output for %.0f cycles, and the "
+                         "limit is %d" REMEDY "give a smaller --buffer or fewer --vcs",
+                         longest, MAX_LINK_DELAY);
+    simulator->longest_flight += (uint32_t)longest;
+    return WEFT_OK;
+}
+
 weft_status simulator_wire(weft_simulator *simulator, weft_error *error)
 {
     const weft_network *network = simulator->network;
@@ -143,7 +163,7 @@ weft_status simulator_wire(weft_simulator *simulator, weft_error *error)
         if (is_node(network, v))
             join_own_endpoint(simulator, v);
     }
-    return WEFT_OK;
+    return simulator_is_sped_up(simulator) ? allow_for_queues(simulator, error) : WEFT_OK;
 }
 
 uint32_t loopback_channel(const weft_network *network, uint32_t host)

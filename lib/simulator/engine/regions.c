@@ -51,7 +51,7 @@ struct region {
     size_t reported; /* of the log's packets */
 };
 
-struct regions {
+struct division {
     uint32_t count, window;
     uint8_t *of_vertex;
     struct region *items[MOST_REGIONS];
@@ -74,7 +74,7 @@ uint32_t regions_wanted(const weft_simulator *simulator)
 
 /* The routers are cut into runs of consecutive vertices, with about as many outputs in each. A host
  * goes with the first vertex that it sends to. */
-static void assign_vertices(const weft_simulator *simulator, struct regions *all)
+static void assign_vertices(const weft_simulator *simulator, struct division *all)
 {
     const weft_network *network = simulator->network;
     for (uint32_t v = 0; v < network->vertex_count; v++) {
@@ -96,7 +96,7 @@ static void assign_vertices(const weft_simulator *simulator, struct regions *all
 }
 
 /* Has what is posted at `list` come up for export at once, and returns the rest of its way. */
-static struct crossing divert(struct regions *all, uint32_t *list, enum arrival_kind border,
+static struct crossing divert(struct division *all, uint32_t *list, enum arrival_kind border,
                               uint32_t vertex)
 {
     struct crossing rest = {*list / WHEEL_STRIDE, all->of_vertex[vertex], *list % WHEEL_STRIDE};
@@ -105,7 +105,7 @@ static struct crossing divert(struct regions *all, uint32_t *list, enum arrival_
     return rest;
 }
 
-static void mark_borders(struct run *run, struct regions *all)
+static void mark_borders(struct run *run, struct division *all)
 {
     for (uint32_t output = 0; output < run->simulator->link_count; output++) {
         uint32_t input = run->simulator->outputs[output].target;
@@ -127,6 +127,7 @@ static struct region *make_region(struct run *run, uint32_t number)
                                .workload = run->workload,
                                .transmitters = run->transmitters,
                                .receivers = run->receivers,
+                               .idle_at = run->idle_at,
                                .credits = run->credits,
                                .delivered_to = run->delivered_to,
                                .whole = run,
@@ -134,11 +135,11 @@ static struct region *make_region(struct run *run, uint32_t number)
     return region;
 }
 
-bool regions_create(struct run *run, uint64_t seed)
+bool division_create(struct run *run, uint64_t seed)
 {
     const weft_simulator *simulator = run->simulator;
     pool *memory = &run->memory;
-    struct regions *all = run->regions = pool_new(memory, struct regions, 1);
+    struct division *all = run->division = pool_new(memory, struct division, 1);
     if (!all)
         return false;
     all->window = LONGEST_WINDOW;
@@ -165,9 +166,9 @@ bool regions_create(struct run *run, uint64_t seed)
     return true;
 }
 
-void run_regions_destroy(struct run *run)
+void division_destroy(struct run *run)
 {
-    const struct regions *all = run->regions;
+    const struct division *all = run->division;
     for (uint32_t r = 0; all && r < all->count; r++) {
         struct region *region = all->items[r];
         for (unsigned parity = 0; parity < 2; parity++) {
@@ -184,20 +185,20 @@ void run_regions_destroy(struct run *run)
 
 const struct run *run_region(const struct run *run, uint32_t index)
 {
-    if (!run->regions)
+    if (!run->division)
         return index ? NULL : run;
-    return index < run->regions->count ? &run->regions->items[index]->run : NULL;
+    return index < run->division->count ? &run->division->items[index]->run : NULL;
 }
 
 struct run *run_region_of(const struct run *run, uint32_t vertex)
 {
-    const struct regions *all = run->whole ? run->whole->regions : run->regions;
+    const struct division *all = run->whole ? run->whole->division : run->division;
     return all ? &all->items[all->of_vertex[vertex]]->run : (struct run *)run;
 }
 
 /* Crossing a border */
 
-static inline struct border_traffic *send_over(struct region *region, const struct regions *all,
+static inline struct border_traffic *send_over(struct region *region, const struct division *all,
                                                struct crossing crossing, struct arrival arrival)
 {
     struct border_traffic *traffic = &region->sent[all->parity][crossing.region];
@@ -213,7 +214,7 @@ static inline struct border_traffic *send_over(struct region *region, const stru
 void region_export(struct run *run, const arrivals *flits, const arrivals *credits)
 {
     struct region *region = (struct region *)run;
-    const struct regions *all = run->whole->regions;
+    const struct division *all = run->whole->division;
     unsigned bits = run->simulator->vc_bits;
     for (size_t i = 0; i < flits->count; i++) {
         struct arrival flit = flits->items[i];
@@ -236,10 +237,11 @@ void region_export(struct run *run, const arrivals *flits, const arrivals *credi
 }
 
 /* Its sender empties the traffic before it uses it again. */
-static void collect(struct region *region, const struct regions *all)
+static void collect(struct region *region, const struct division *all)
 {
     struct run *run = &region->run;
     uint32_t past = run->now - all->last_start;
+    run_face_wheel(run);
     FOR_EACH_VC (from, region->senders) {
         const struct border_traffic *traffic =
             &all->items[from]->sent[!all->parity][region->number];
@@ -254,17 +256,17 @@ static void collect(struct region *region, const struct regions *all)
     region->senders = 0;
 }
 
-void regions_settle(const struct run *run)
+void division_settle(const struct run *run)
 {
-    for (uint32_t r = 0; run->regions && r < run->regions->count; r++)
-        collect(run->regions->items[r], run->regions);
+    for (uint32_t r = 0; run->division && r < run->division->count; r++)
+        collect(run->division->items[r], run->division);
 }
 
 /* A window */
 
 static void simulate_window(void *data, uint32_t number)
 {
-    const struct regions *all = data;
+    const struct division *all = data;
     struct region *region = all->items[number];
     struct run *run = &region->run;
     FOR_EACH_VC (to, region->targets[all->parity]) {
@@ -285,7 +287,7 @@ static void simulate_window(void *data, uint32_t number)
 }
 
 /* Tells the workload of the window's packets, in order of arrival. */
-static void report_deliveries(struct run *run, const struct regions *all)
+static void report_deliveries(struct run *run, const struct division *all)
 {
     for (uint64_t cycle = all->start, next; cycle != NEVER; cycle = next) {
         next = NEVER;
@@ -304,7 +306,7 @@ static void report_deliveries(struct run *run, const struct regions *all)
 }
 
 /* Brings the whole run's counts up to date, and tells each region whose traffic to collect. */
-static void close_window(struct run *run, struct regions *all)
+static void close_window(struct run *run, struct division *all)
 {
     if (run->workload->deliver)
         report_deliveries(run, all);
@@ -328,9 +330,9 @@ static void close_window(struct run *run, struct regions *all)
     all->parity = !all->parity;
 }
 
-enum run_end regions_advance(struct run *run, uint64_t until)
+enum run_end division_advance(struct run *run, uint64_t until)
 {
-    struct regions *all = run->regions;
+    struct division *all = run->division;
     while (!run->out_of_memory) {
         if (!run->in_flight && !run->routers_busy) {
             uint64_t next = NEVER, quiet_from = 0;

@@ -15,24 +15,30 @@
 /** How many regions a run has if its workload is open-loop. With 1 it is not divided. */
 uint32_t regions_wanted(const weft_simulator *simulator);
 
-/** Divides a run that has not begun, and sets run->regions. False if memory ran out. O(V + E). */
-bool regions_create(struct run *run, uint64_t seed);
-void run_regions_destroy(struct run *run);
+/** Divides a run that has not begun, and sets run->division. False if memory ran out. O(V + E). */
+bool division_create(struct run *run, uint64_t seed);
+void division_destroy(struct run *run);
 
 /** As run_advance(). */
-enum run_end regions_advance(struct run *run, uint64_t until);
+enum run_end division_advance(struct run *run, uint64_t until);
 
 /** Sends on what a region has put on its borders in this cycle. */
 void region_export(struct run *region, const arrivals *flits, const arrivals *credits);
 
 /** Puts whatever is between two regions on the wheel of the second, as the next window would. */
-void regions_settle(const struct run *run);
+void division_settle(const struct run *run);
 
 /** A run's regions in turn, and then NULL. One that is not divided is its own only region. */
 const struct run *run_region(const struct run *run, uint32_t index);
 
 /** The region that has a vertex, of a run or of the run that a region belongs to. */
 struct run *run_region_of(const struct run *run, uint32_t vertex);
+
+/** Has run_post() count from the cycle `now`. */
+static inline void run_face_wheel(struct run *run)
+{
+    run->ahead = &run->ring[run->now * WHEEL_STRIDE & run->wheel_mask];
+}
 
 /* These two are in run.c, for regions.c. */
 

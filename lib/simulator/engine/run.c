@@ -6,6 +6,16 @@
 /* Routes draw on streams that no endpoint's traffic has: one for each region, down from this. */
 #define ROUTE_STREAM UINT64_MAX
 
+enum {
+    CACHE_LINE = 64
+};
+
+void *run_array(struct run *run, size_t count, size_t size)
+{
+    char *block = pool_allocate(&run->memory, count + CACHE_LINE, size);
+    return block ? block + -(uintptr_t)block % CACHE_LINE : NULL;
+}
+
 static void open_link(struct run *run, uint32_t output)
 {
     const weft_simulator *simulator = run->simulator;
@@ -14,9 +24,12 @@ static void open_link(struct run *run, uint32_t output)
     enum arrival_kind flits = port->target < simulator->router_inputs ? ROUTER_FLITS : SINK_FLITS;
     enum arrival_kind credits =
         output < simulator->router_outputs ? ROUTER_CREDITS : SOURCE_CREDITS;
+    /* With a speed-up the router says in which cycle a flit crosses its switch. */
+    bool crosses_early = output < simulator->router_outputs && simulator_is_sped_up(simulator);
     run->transmitters[output] = (struct transmitter){
         .period = port->timing.period,
-        .list = wheel_list(flight + simulator_extra_delay(simulator, output), flits),
+        .list =
+            wheel_list(flight + simulator_extra_delay(simulator, output) - crosses_early, flits),
         .target_vc = port->target << simulator->vc_bits,
         .kind = flits,
     };
@@ -36,8 +49,11 @@ bool run_prepare(struct run *run, uint64_t seed, uint32_t region)
     run->random = random_stream(seed, ROUTE_STREAM - region);
     run->wheel_mask = ((size_t)WHEEL_STRIDE << g_bit_storage(run->simulator->longest_flight)) - 1;
     run->wheel = pool_new(&run->memory, arrivals, run->wheel_mask + 1);
+    run->ring = pool_new(&run->memory, arrivals *, 2 * (run->wheel_mask + 1));
     run->spare_packet = WEFT_NONE;
-    return run->wheel;
+    for (size_t i = 0; !run->memory.failed && i < 2 * (run->wheel_mask + 1); i++)
+        run->ring[i] = &run->wheel[i & run->wheel_mask];
+    return !run->memory.failed;
 }
 
 weft_status run_create(const weft_simulator *simulator, struct workload *workload, uint32_t longest,
@@ -52,7 +68,8 @@ weft_status run_create(const weft_simulator *simulator, struct workload *workloa
     };
     pool *memory = &made->memory;
     uint32_t links = simulator->link_count, endpoints = simulator->network->address_count;
-    made->transmitters = pool_new(memory, struct transmitter, links);
+    made->transmitters = run_array(made, links, sizeof *made->transmitters);
+    made->idle_at = pool_new(memory, uint64_t, links);
     made->receivers = pool_new(memory, struct receiver, links);
     made->credits = pool_new(memory, uint32_t, links << simulator->vc_bits);
     made->delivered_from = pool_new(memory, uint64_t, endpoints);
@@ -63,7 +80,7 @@ weft_status run_create(const weft_simulator *simulator, struct workload *workloa
         open_link(made, output);
     if (!endpoints_create(made) || !simulator->model->create(made))
         return weft_out_of_memory(error);
-    if (workload->open_loop && regions_wanted(simulator) > 1 && !regions_create(made, seed))
+    if (workload->open_loop && regions_wanted(simulator) > 1 && !division_create(made, seed))
         return weft_out_of_memory(error);
     *run = g_steal_pointer(&made);
     return WEFT_OK;
@@ -73,7 +90,7 @@ void run_destroy(struct run *run)
 {
     if (!run)
         return;
-    run_regions_destroy(run);
+    division_destroy(run);
     if (run->routers && run->simulator->model->destroy)
         run->simulator->model->destroy(run);
     endpoints_destroy(run);
@@ -107,24 +124,27 @@ bool run_grow_list(struct run *run, arrivals *list)
 
 void run_cycle(struct run *run)
 {
-    arrivals *due = &run->wheel[run->now * WHEEL_STRIDE & run->wheel_mask];
+    run_face_wheel(run);
+    arrivals *due = *run->ahead;
     endpoints_step(run, &due[SINK_FLITS], &due[SOURCE_CREDITS]);
     if (run->routers_busy || due[ROUTER_FLITS].count || due[ROUTER_CREDITS].count)
         run->routers_busy =
             run->simulator->model->step(run, &due[ROUTER_FLITS], &due[ROUTER_CREDITS]);
     if (due[BORDER_FLITS].count || due[BORDER_CREDITS].count)
         region_export(run, &due[BORDER_FLITS], &due[BORDER_CREDITS]);
+    size_t arrived = 0;
     for (unsigned kind = 0; kind < ARRIVAL_KINDS; kind++) {
-        run->in_flight -= due[kind].count;
+        arrived += due[kind].count;
         due[kind].count = 0;
     }
+    run->in_flight -= arrived;
     run->now++;
 }
 
 enum run_end run_advance(struct run *run, uint64_t until)
 {
-    if (run->regions)
-        return regions_advance(run, until);
+    if (run->division)
+        return division_advance(run, until);
     while (!run->out_of_memory) {
         if (!run->in_flight && !run->routers_busy) {
             uint64_t next = endpoints_next_cycle(run);

@@ -27,6 +27,10 @@ struct arrival {
 
 typedef VECTOR(struct arrival) arrivals;
 
+#define FOR_EACH_ARRIVAL(one, list)                                                                \
+    for (const struct arrival *one = (list)->items, *one##_end = one + (list)->count;              \
+         one < one##_end; one++)
+
 enum arrival_kind {
     ROUTER_FLITS,
     SINK_FLITS,
@@ -51,7 +55,6 @@ static inline uint32_t wheel_list(uint32_t cycles, enum arrival_kind kind)
 /** The sending end of a link. */
 struct transmitter {
     uint64_t free_vcs; /* those that no packet holds */
-    uint64_t idle_at;  /* the tick at which the last flit has left */
     uint64_t flits;    /* sent so far */
     uint32_t period;
     uint32_t list;      /* the wheel_list() of a flit that is sent at full rate */
@@ -85,11 +88,14 @@ struct run {
 
     struct transmitter *transmitters; /* by output */
     struct receiver *receivers;       /* by input */
-    uint32_t *credits;                /* by output VC */
+    uint64_t *idle_at; /* by output: the tick at which the last flit has left a slow link */
+    uint32_t *credits; /* by output VC */
 
     /* What arrives in cycle t is in wheel[wheel_list(t, kind) & wheel_mask]. */
     arrivals *wheel;
     size_t wheel_mask;
+    arrivals **ring;    /* the wheel's lists twice over, so that looking ahead needs no mask */
+    arrivals **ahead;   /* the place in that of this cycle's */
     uint64_t in_flight; /* arrivals on the wheel */
 
     VECTOR(struct packet) packets;
@@ -105,10 +111,10 @@ struct run {
     bool routers_busy;
     bool out_of_memory;
 
-    struct port_range ports; /* of the routers that it simulates */
-    struct regions *regions; /* NULL unless it is divided */
-    struct crew *crew;       /* NULL, or set by the caller: threads that may help with those */
-    struct run *whole;       /* NULL but in a region, as is the next */
+    struct port_range ports;   /* of the routers that it simulates */
+    struct division *division; /* NULL unless it is divided */
+    struct crew *crew;         /* NULL, or set by the caller: threads that may help with those */
+    struct run *whole;         /* NULL but in a region, as is the next */
     struct sink_log *log;
     pool memory;
 };
@@ -146,6 +152,9 @@ weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *
  * credits, flits and credits in flight add up to its buffer. O(channels * VCs). */
 weft_status run_audit(const struct run *run, weft_error *error);
 
+/** Zeroed memory from the run's pool that starts a cache line, or NULL. */
+void *run_array(struct run *run, size_t count, size_t size);
+
 /** The number of a new record, or WEFT_NONE if memory ran out. It may move the others. */
 uint32_t run_add_packet(struct run *run, struct packet packet);
 
@@ -161,7 +170,7 @@ __attribute__((cold)) bool run_grow_list(struct run *run, arrivals *list);
 /** `where` is a wheel_list(). */
 static inline void run_post(struct run *run, uint32_t where, struct arrival arrival)
 {
-    arrivals *list = &run->wheel[(run->now * WHEEL_STRIDE + where) & run->wheel_mask];
+    arrivals *list = run->ahead[where];
     if (G_UNLIKELY(list->count == list->capacity) && !run_grow_list(run, list))
         return;
     list->items[list->count++] = arrival;
@@ -171,28 +180,28 @@ static inline void run_post(struct run *run, uint32_t where, struct arrival arri
 /** Whether an output's link can start a flit in this cycle. */
 static inline bool run_link_is_free(const struct run *run, uint32_t output)
 {
-    return run->transmitters[output].idle_at >> TICK_BITS <= run->now;
+    return run->transmitters[output].period == CYCLE_TICKS ||
+           run->idle_at[output] >> TICK_BITS <= run->now;
 }
 
-/** As run_send_flit(), for a caller that spends the credit itself. */
-static inline void run_transmit(struct run *run, uint32_t output, unsigned vc, uint32_t packet)
+/** Has a link start a flit once it is idle, and no sooner than `delay` cycles from now. Returns
+ * what that adds to the flit's wheel_list(). */
+static inline uint32_t run_occupy_link(struct run *run, uint32_t output, unsigned delay)
 {
-    struct transmitter *link = &run->transmitters[output];
-    uint32_t where = link->list;
-    if (G_UNLIKELY(link->period != CYCLE_TICKS)) {
-        link->idle_at = MAX(link->idle_at, run->now << TICK_BITS) + link->period;
-        where += (((link->idle_at - 1) >> TICK_BITS) - run->now) * WHEEL_STRIDE;
-    }
-    link->flits++;
-    run_post(run, where, (struct arrival){link->target_vc | vc, packet});
+    uint64_t start = MAX(run->idle_at[output], (run->now + delay) << TICK_BITS);
+    run->idle_at[output] = start + run->transmitters[output].period;
+    return (((run->idle_at[output] - 1) >> TICK_BITS) - run->now) * WHEEL_STRIDE;
 }
 
 /** Spends a credit and sends a flit, at most one a cycle from an output, on a link that is free.
  * `packet` is WEFT_NONE but for a head. From a router, the next cycle is the switch traversal. */
 static inline void run_send_flit(struct run *run, uint32_t output, unsigned vc, uint32_t packet)
 {
+    struct transmitter *link = &run->transmitters[output];
+    uint32_t later = G_LIKELY(link->period == CYCLE_TICKS) ? 0 : run_occupy_link(run, output, 0);
+    link->flits++;
     run->credits[output << run->simulator->vc_bits | vc]--;
-    run_transmit(run, output, vc, packet);
+    run_post(run, link->list + later, (struct arrival){link->target_vc | vc, packet});
 }
 
 /** Returns the credit for a flit that has left an input VC's buffer. */
@@ -225,7 +234,7 @@ static inline uint64_t run_open_vcs(const struct run *run, uint32_t output, uint
  */
 static inline unsigned round_robin(uint64_t vcs, unsigned start)
 {
-    uint64_t later = vcs >> start << start;
+    uint64_t later = vcs & UINT64_MAX << start;
     return __builtin_ctzll(later ? later : vcs);
 }
 

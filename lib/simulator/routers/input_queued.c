@@ -4,12 +4,12 @@
  * crosses it. Both allocators are separable and input-first with one iteration: each input picks
  * one thing to bid for, each output grants one bid, and a round-robin arbiter moves on only when
  * its choice is granted. All bids of a cycle are made before any is granted. */
-#include "simulator/routers/input_queued.h"
-
 #include "simulator/engine/next_hop.h"
+#include "simulator/routers/allocators.h"
 
-/* Each pass is a function of its own, so that its loop has all the registers. */
-#define PASS static __attribute__((noinline))
+/* The passes are compiled once for each common number of VC bits, which they get as `bits`, and
+ * once more for everything else. That spares a third of their instructions. */
+#define PASS static inline __attribute__((always_inline))
 
 /* A list has room for one more than it can hold, since an item is written before it is counted. */
 static bool make_lists(struct run *run, struct routers *all)
@@ -21,7 +21,10 @@ static bool make_lists(struct run *run, struct routers *all)
     all->busy = pool_new(memory, uint32_t, inputs);
     all->vc_bids = pool_new(memory, struct bid, inputs << all->vc_bits);
     all->switch_bids = pool_new(memory, struct bid, inputs);
+    all->winners = pool_new(memory, struct switch_grant, inputs);
     all->ends = pool_new(memory, struct arrival, inputs);
+    if (run->simulator->allocator != SEPARABLE)
+        all->matcher = matcher_create(run, all->matcher);
     return !memory->failed;
 }
 
@@ -34,18 +37,29 @@ static bool create(struct run *run)
         return false;
     uint32_t inputs = simulator->router_inputs, outputs = simulator->router_outputs;
     unsigned bits = all->vc_bits = simulator->vc_bits;
-    all->vc_mask = (1U << bits) - 1;
-    for (uint32_t output = 0; output < outputs; output++)
-        all->has_slow_links |= simulator->outputs[output].timing.period != CYCLE_TICKS;
+    bool sped_up = simulator_is_sped_up(simulator);
+    for (uint32_t output = 0; output < outputs && !sped_up; output++)
+        all->waits_for_links |= simulator->outputs[output].timing.period != CYCLE_TICKS;
+    all->is_plain = !all->waits_for_links && !sped_up && !simulator->setup.speculative &&
+                    simulator->allocator == SEPARABLE;
     all->routing_cycles = !simulator->setup.lookahead;
     all->rechooses = simulator->escapes || simulator->selection == SELECT_CREDITS;
-    all->vcs = pool_new(memory, struct input_vc, inputs << bits);
-    all->backlogs = pool_new(memory, struct vc_backlog, inputs << bits);
-    all->inputs = pool_new(memory, struct input_state, inputs);
-    all->output_vcs = pool_new(memory, struct output_vc, outputs << bits);
-    all->outputs = pool_new(memory, struct output_state, outputs);
+    all->vcs = run_array(run, inputs << bits, sizeof *all->vcs);
+    all->turns = run_array(run, inputs << bits, sizeof *all->turns);
+    all->backlogs = run_array(run, inputs << bits, sizeof *all->backlogs);
+    all->inputs = run_array(run, inputs, sizeof *all->inputs);
+    all->output_vcs = run_array(run, outputs << bits, sizeof *all->output_vcs);
+    all->switch_arbiters = pool_new(memory, struct arbiter, outputs);
+    all->sleepers = pool_new(memory, uint32_t, outputs);
     all->undecided_sleepers = pool_new(memory, uint32_t, simulator->network->vertex_count);
-    return make_lists(run, all);
+    all->credit_cycles = sped_up ? pool_new(memory, uint64_t, inputs) : NULL;
+    if (!make_lists(run, all))
+        return false;
+    for (uint32_t vc = 0; vc < inputs << bits; vc++)
+        all->vcs[vc].held = WEFT_NONE;
+    for (uint32_t input = 0; input < inputs; input++)
+        all->inputs[input].last_turn = turn_of(WEFT_NONE, vc_of(WEFT_NONE, bits), bits);
+    return true;
 }
 
 static bool divide(struct run *region)
@@ -59,46 +73,41 @@ static inline void append(struct request_list *list, struct vc_request request)
     list->items[list->count++] = request;
 }
 
-static inline unsigned vc_of(const struct routers *all, uint32_t number)
+static inline uint64_t bit_of(uint32_t number, unsigned bits)
 {
-    return number & all->vc_mask;
+    return (uint64_t)1 << vc_of(number, bits);
 }
 
-static inline uint64_t bit_of(const struct routers *all, uint32_t number)
-{
-    return (uint64_t)1 << vc_of(all, number);
-}
-
-/* Call it before an input's masks change. It is put on the list if `listed`, unless it is there. */
-static inline void list_input(struct routers *all, uint32_t port, bool listed)
+/* Call it before an input's masks change. It is put on the list unless it is there. */
+static inline void list_input(struct routers *all, uint32_t port)
 {
     const struct input_state *input = &all->inputs[port];
     all->busy[all->busy_count] = port;
-    all->busy_count += listed & !(input->ready | input->guesses);
+    all->busy_count += !(input->ready | input->guesses);
 }
 
 /* An input VC now has both an output VC and a credit. */
-static inline void enable(struct routers *all, uint32_t vc)
+static inline void enable(struct routers *all, uint32_t vc, bool has_flits, unsigned bits)
 {
-    struct input_state *input = &all->inputs[vc >> all->vc_bits];
-    bool has_flits = all->vcs[vc].flits;
-    list_input(all, vc >> all->vc_bits, has_flits);
-    input->enabled |= bit_of(all, vc);
-    input->ready |= (uint64_t)has_flits << vc_of(all, vc);
+    all->inputs[vc >> bits].enabled |= bit_of(vc, bits);
+    if (has_flits) {
+        list_input(all, vc >> bits);
+        all->inputs[vc >> bits].ready |= bit_of(vc, bits);
+    }
 }
 
-/* Routes a packet that has come to the front, which then bids for a VC `delay` cycles from now. */
-static inline void route(struct run *run, struct routers *all, uint32_t vc, uint32_t number,
-                         unsigned delay)
+/* Routes a packet that has come to the front, which then bids for a VC from that list. */
+static inline void route(struct run *run, struct input_vc *buffer, uint32_t vc, uint32_t number,
+                         struct request_list *list)
 {
     struct packet *packet = &run->packets.items[number];
-    all->vcs[vc].head = number;
-    all->vcs[vc].left = packet->message.flits;
+    buffer->head = number;
+    buffer->left = packet->message.flits;
     struct ways ways = ways_from_input(run->simulator, vc, packet);
     struct way way = {0};
     if (!ways_stay_open(run->simulator, &ways))
         way = ways_choose(run, &ways);
-    append(&all->heads[delay], (struct vc_request){way.vcs, vc, way.output});
+    append(list, (struct vc_request){way.vcs, vc, way.output});
 }
 
 static void wake_list(struct routers *all, uint32_t *list, unsigned delay)
@@ -111,74 +120,72 @@ static void wake_list(struct routers *all, uint32_t *list, unsigned delay)
 static inline void wake_heads(const struct run *run, struct routers *all, uint32_t output,
                               unsigned delay)
 {
-    if (all->outputs[output].sleepers)
-        wake_list(all, &all->outputs[output].sleepers, delay);
-    if (all->rechooses)
+    if (G_UNLIKELY(all->sleepers[output]))
+        wake_list(all, &all->sleepers[output], delay);
+    if (G_UNLIKELY(all->rechooses))
         wake_list(all, &all->undecided_sleepers[run->simulator->outputs[output].vertex], delay);
 }
 
-PASS void take_credits(struct run *run, struct routers *all, const arrivals *credits)
+PASS void take_credits(struct run *run, struct routers *all, const arrivals *credits, unsigned bits)
 {
     bool heads_need_room = run->simulator->cut_through || run->simulator->escapes;
-    uint32_t *counts = run->credits, least_unwatched = heads_need_room ? UINT32_MAX : 1;
-    const struct arrival *items = credits->items;
-    for (size_t i = 0, count = credits->count; i < count; i++) {
-        uint32_t vc = items[i].vc;
-        if (G_LIKELY(counts[vc]++ >= least_unwatched))
+    uint32_t *counts = run->credits, most_watched = heads_need_room ? UINT32_MAX : 1;
+    FOR_EACH_ARRIVAL (credit, credits) {
+        uint32_t vc = credit->vc;
+        if (G_LIKELY(++counts[vc] > most_watched))
             continue;
         uint32_t owner = all->output_vcs[vc].owner;
         if (owner)
-            enable(all, owner - 1);
+            enable(all, owner - 1, all->vcs[owner - 1].flits, bits);
         else if (heads_need_room)
-            wake_heads(run, all, vc >> all->vc_bits, 0);
+            wake_heads(run, all, vc >> bits, 0);
     }
 }
 
 /* Returns the number of heads among them, which it lists in `ends`. */
-PASS size_t take_flits(struct routers *all, const arrivals *flits)
+PASS size_t take_flits(struct routers *all, const arrivals *flits, unsigned bits)
 {
     struct input_vc *vcs = all->vcs;
     struct input_state *inputs = all->inputs;
-    uint32_t *busy = all->busy + all->busy_count, bits = all->vc_bits, mask = all->vc_mask;
-    struct arrival *head = all->ends;
-    const struct arrival *items = flits->items;
-    for (size_t i = 0, count = flits->count; i < count; i++) {
-        struct arrival flit = items[i];
-        *head = flit;
-        head += flit.packet != WEFT_NONE;
-        vcs[flit.vc].flits++;
-        struct input_state *input = &inputs[flit.vc >> bits];
-        uint64_t before = input->ready, more = input->enabled & (uint64_t)1 << (flit.vc & mask);
+    struct arrival *ends = all->ends;
+    uint32_t *busy = all->busy;
+    size_t heads = 0, listed = all->busy_count;
+    FOR_EACH_ARRIVAL (flit, flits) {
+        uint32_t vc = flit->vc;
+        ends[heads] = *flit;
+        heads += flit->packet < WEFT_NONE;
+        vcs[vc].flits++;
+        struct input_state *input = &inputs[vc >> bits];
+        uint64_t before = input->ready, more = input->enabled & bit_of(vc, bits);
         input->ready = before | more;
-        *busy = flit.vc >> bits;
-        busy += !before & (more != 0);
+        busy[listed] = vc >> bits;
+        listed += (before ? UINT64_MAX : 0) < more;
     }
-    all->busy_count = busy - all->busy;
-    return head - all->ends;
+    all->busy_count = listed;
+    return heads;
 }
 
-PASS void take_heads(struct run *run, struct routers *all, size_t count)
+static void take_heads(struct run *run, struct routers *all, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        struct arrival head = all->ends[i];
-        if (G_LIKELY(!all->vcs[head.vc].left)) {
-            route(run, all, head.vc, head.packet, all->routing_cycles);
+    struct request_list *list = &all->heads[all->routing_cycles];
+    for (const struct arrival *head = all->ends, *end = head + count; head < end; head++) {
+        if (G_LIKELY(!all->vcs[head->vc].left)) {
+            route(run, &all->vcs[head->vc], head->vc, head->packet, list);
             continue;
         }
-        struct vc_backlog *backlog = &all->backlogs[head.vc];
+        struct vc_backlog *backlog = &all->backlogs[head->vc];
         *(backlog->waiting++ ? &run->packets.items[backlog->last].next : &backlog->first) =
-            head.packet;
-        backlog->last = head.packet;
+            head->packet;
+        backlog->last = head->packet;
     }
 }
 
 /* The VCs that a head could take now. One that is undecided is given their output. */
-static inline uint64_t open_vcs(struct run *run, const struct routers *all,
-                                struct vc_request *request)
+static uint64_t open_vcs(struct run *run, const struct routers *all, struct vc_request *request)
 {
     const struct packet *packet = &run->packets.items[all->vcs[request->vc].head];
     uint32_t room = room_needed(run->simulator, packet);
-    if (G_LIKELY(request->wanted))
+    if (request->wanted)
         return run_open_vcs(run, request->output, request->wanted, room);
     struct ways ways = ways_from_input(run->simulator, request->vc, packet);
     struct way way = ways_choose_open(run, &ways, room);
@@ -190,7 +197,7 @@ static void put_to_sleep(const struct run *run, struct routers *all, struct vc_r
 {
     uint32_t vertex = run->simulator->inputs[request.vc >> all->vc_bits].vertex;
     uint32_t *list =
-        request.wanted ? &all->outputs[request.output].sleepers : &all->undecided_sleepers[vertex];
+        request.wanted ? &all->sleepers[request.output] : &all->undecided_sleepers[vertex];
     all->backlogs[request.vc].request = request;
     all->backlogs[request.vc].sleeper = *list;
     *list = request.vc + 1;
@@ -198,185 +205,270 @@ static void put_to_sleep(const struct run *run, struct routers *all, struct vc_r
 
 static void guess(struct routers *all, struct vc_request request)
 {
-    list_input(all, request.vc >> all->vc_bits, true);
-    all->inputs[request.vc >> all->vc_bits].guesses |= bit_of(all, request.vc);
-    all->backlogs[request.vc].request = request;
+    unsigned bits = all->vc_bits;
+    list_input(all, request.vc >> bits);
+    all->inputs[request.vc >> bits].guesses |= bit_of(request.vc, bits);
+    all->turns[request.vc] = turn_of(request.output, vc_of(request.vc, bits), bits);
 }
 
-/* An input VC's arbiter goes round all the router's output VCs. Leaves on the list only the heads
- * that bid, each in the place of its bid. */
-PASS void bid_for_vcs(struct run *run, struct routers *all)
+/* An input VC's arbiter goes round all the router's output VCs. */
+PASS void bid_for_vcs(struct run *run, struct routers *all, unsigned bits, bool plain)
 {
-    struct vc_request *requests = all->heads[0].items;
-    size_t bids = 0;
-    for (size_t i = 0, count = all->heads[0].count; i < count; i++) {
-        struct vc_request request = requests[i];
-        uint64_t open = open_vcs(run, all, &request);
+    struct vc_request *request = all->heads[0].items, *end = request + all->heads[0].count;
+    bool any_free_will_do = !all->rechooses && !run->simulator->cut_through;
+    for (struct bid *bid = all->vc_bids; request < end; request++, bid++) {
+        uint64_t open = G_LIKELY(any_free_will_do)
+                            ? request->wanted & run->transmitters[request->output].free_vcs
+                            : open_vcs(run, all, request);
         if (G_UNLIKELY(!open)) {
-            put_to_sleep(run, all, request);
+            put_to_sleep(run, all, *request);
+            *bid = (struct bid){.rank = NO_BID};
             continue;
         }
-        uint32_t next = all->vcs[request.vc].next_vc;
-        unsigned start = vc_of(all, next) & -(unsigned)(next >> all->vc_bits == request.output);
-        uint32_t target = request.output << all->vc_bits | round_robin(open, start);
-        uint32_t rank = place_bid(&all->output_vcs[target].arbiter, request.vc, 0);
-        all->vc_bids[bids] = (struct bid){request.vc, target, rank};
-        requests[bids++] = request;
-        if (run->simulator->setup.speculative && run_open_vcs(run, request.output, open, 1))
-            guess(all, request);
+        uint32_t vc = request->vc, first = request->output << bits;
+        uint32_t start = all->vcs[vc].held + 1 - first;
+        uint32_t target = first | round_robin(open, start & -(uint32_t)(start < 1U << bits));
+        *bid = (struct bid){vc, target, place_bid(&all->output_vcs[target].arbiter, vc, 0)};
+        if (!plain && run->simulator->setup.speculative &&
+            run_open_vcs(run, first >> bits, open, 1))
+            guess(all, *request);
     }
-    all->heads[0].count = bids;
 }
 
-PASS void grant_vcs(struct run *run, struct routers *all)
+PASS void grant_vcs(struct run *run, struct routers *all, unsigned bits)
 {
-    for (size_t i = 0, count = all->heads[0].count; i < count; i++) {
-        struct bid bid = all->vc_bids[i];
-        struct output_vc *target = &all->output_vcs[bid.target];
-        if (G_UNLIKELY(!wins(&target->arbiter, bid.vc, bid.rank))) {
-            append(&all->heads[1], all->heads[0].items[i]);
+    for (const struct bid *bid = all->vc_bids, *end = bid + all->heads[0].count; bid < end; bid++) {
+        uint32_t vc = bid->bidder, held = bid->target;
+        if (G_UNLIKELY(bid->rank == NO_BID))
+            continue;
+        struct output_vc *target = &all->output_vcs[held];
+        if (G_UNLIKELY(!wins(&target->arbiter, vc, bid->rank))) {
+            append(&all->heads[1], all->heads[0].items[bid - all->vc_bids]);
             continue;
         }
-        all->vcs[bid.vc].next_vc = bid.target + 1;
-        target->owner = bid.vc + 1;
-        target->packet = all->vcs[bid.vc].head;
-        run_count_hop(run, bid.vc >> all->vc_bits, target->packet);
-        run->transmitters[bid.target >> all->vc_bits].free_vcs &= ~bit_of(all, bid.target);
-        if (G_LIKELY(run->credits[bid.target]))
-            enable(all, bid.vc);
+        uint32_t packet = all->vcs[vc].head;
+        all->vcs[vc].held = held;
+        all->turns[vc] = turn_of(held >> bits, vc_of(vc, bits), bits);
+        target->owner = vc + 1;
+        target->packet = packet;
+        run_count_hop(run, vc >> bits, packet);
+        run->transmitters[held >> bits].free_vcs ^= bit_of(held, bits);
+        if (G_LIKELY(run->credits[held]))
+            enable(all, vc, true, bits);
     }
 }
 
-/* An input's arbiter goes round the outputs, and then round the VCs that want the same one. Returns
- * WEFT_NONE if no candidate's link is free. */
-static inline uint32_t pick_vc(const struct run *run, const struct routers *all, uint32_t port,
-                               uint64_t candidates, bool guesses)
+/* How long a turn must wait after the last: the least is next. */
+static inline uint32_t wait_of(uint32_t turn, uint32_t last, unsigned bits)
 {
-    const struct input_state *input = &all->inputs[port];
-    uint64_t best = UINT64_MAX;
-    FOR_EACH_VC (vc, candidates) {
-        uint32_t output = output_wanted(all, port << all->vc_bits | vc, guesses);
-        uint64_t turn = input_turn(output, input->next_output, vc, input->next_vc) << 8 | vc;
-        if (!all->has_slow_links || run_link_is_free(run, output))
-            best = MIN(best, turn);
+    return (turn - last - (1U << bits) - 1) & ~(1U << bits);
+}
+
+static inline uint32_t earlier_turn(uint32_t one, uint32_t other, uint32_t last, unsigned bits)
+{
+    return wait_of(one, last, bits) < wait_of(other, last, bits) ? one : other;
+}
+
+/* The first turn among some VCs of an input whose outputs take bids, or WEFT_NONE. */
+static uint32_t first_turn(const struct run *run, const struct routers *all, uint32_t port,
+                           uint64_t vcs)
+{
+    uint32_t best = WEFT_NONE, bits = all->vc_bits, last = all->inputs[port].last_turn;
+    FOR_EACH_VC (vc, vcs) {
+        uint32_t turn = all->turns[port << bits | vc];
+        if (takes_bids(run, all, output_of(turn, bits)))
+            best = best == WEFT_NONE ? turn : earlier_turn(turn, best, last, bits);
     }
-    return best == UINT64_MAX ? WEFT_NONE : port << all->vc_bits | (uint8_t)best;
+    return best;
 }
 
-/* Returns whether the input has a bid. */
-PASS bool choose_bid(const struct run *run, struct routers *all, uint32_t port, struct bid *bid)
+/* The separable allocator. */
+static void bid_for_switch(const struct run *run, struct routers *all)
 {
-    uint32_t vc = pick_vc(run, all, port, all->inputs[port].ready, false);
-    bool guesses = vc == WEFT_NONE;
-    if (guesses)
-        vc = pick_vc(run, all, port, all->inputs[port].guesses, true);
-    if (vc == WEFT_NONE)
-        return false;
-    uint32_t output = output_wanted(all, vc, guesses);
-    *bid = (struct bid){vc, output,
-                        place_bid(&all->outputs[output].arbiter, port, guesses ? 0 : CERTAIN)};
-    return true;
+    for (size_t i = 0; i < all->busy_count; i++) {
+        uint32_t port = all->busy[i], turn = first_turn(run, all, port, all->inputs[port].ready);
+        uint32_t bonus = turn == WEFT_NONE ? 0 : CERTAIN;
+        if (!bonus)
+            turn = first_turn(run, all, port, all->inputs[port].guesses);
+        all->switch_bids[i] = (struct bid){.rank = NO_BID};
+        if (turn == WEFT_NONE)
+            continue;
+        struct arbiter *arbiter = &all->switch_arbiters[output_of(turn, all->vc_bits)];
+        all->switch_bids[i] = (struct bid){port, turn, place_bid(arbiter, port, bonus)};
+    }
 }
 
-/* Leaves the winners in `switch_bids`, and returns how many there are. */
-PASS size_t allocate_switch(const struct run *run, struct routers *all)
+/* The same where every busy input can bid. It compares the lowest VC that is ready with the
+ * highest, which is often the same one, and so branches only for a third. */
+PASS void bid_plainly_for_switch(struct routers *all, unsigned bits)
 {
-    const struct input_vc *vcs = all->vcs;
     const struct input_state *inputs = all->inputs;
-    struct output_state *outputs = all->outputs;
-    struct bid *end = all->switch_bids, *winner = end;
-    uint32_t bits = all->vc_bits;
-    uint64_t any_is_a_choice = all->has_slow_links ? UINT64_MAX : 0;
-    for (const uint32_t *at = all->busy, *last = at + all->busy_count; at < last; at++) {
-        uint32_t port = *at;
-        uint64_t ready = inputs[port].ready;
-        if (G_UNLIKELY(!ready || ready & ((ready - 1) | any_is_a_choice))) {
-            end += choose_bid(run, all, port, end);
-            continue;
-        }
-        uint32_t vc = port << bits | __builtin_ctzll(ready), output = (vcs[vc].next_vc - 1) >> bits;
-        *end++ = (struct bid){vc, output, place_bid(&outputs[output].arbiter, port, CERTAIN)};
+    struct arbiter *arbiters = all->switch_arbiters;
+    struct bid *bid = all->switch_bids;
+    for (const uint32_t *at = all->busy, *end = at + all->busy_count; at < end; at++, bid++) {
+        size_t port = *at;
+        const uint32_t *turns = &all->turns[port << bits];
+        uint64_t ready = inputs[port].ready, others = ready & (ready - 1);
+        uint32_t last = inputs[port].last_turn;
+        uint32_t turn = earlier_turn(turns[(unsigned)__builtin_ctzll(ready)],
+                                     turns[63U ^ (unsigned)__builtin_clzll(ready)], last, bits);
+        for (; G_UNLIKELY(others & (others - 1)); others &= others - 1)
+            turn = earlier_turn(turn, turns[__builtin_ctzll(others)], last, bits);
+        bid->bidder = port;
+        bid->rank = place_bid(&arbiters[output_of(turn, bits)], port, 0);
+        bid->target = turn;
     }
-    for (const struct bid *bid = winner; bid < end; bid++) {
-        bool won = outputs[bid->target].arbiter.best == bid->rank;
-        *winner = *bid;
-        winner += won;
+}
+
+/* Lists the bids that won in `winners`, and returns how many there are. */
+PASS size_t find_winners(struct routers *all, unsigned bits)
+{
+    const struct arbiter *arbiters = all->switch_arbiters;
+    struct switch_grant *winners = all->winners;
+    size_t count = 0;
+    for (const struct bid *bid = all->switch_bids, *end = bid + all->busy_count; bid < end; bid++) {
+        memcpy(&winners[count], bid, sizeof *winners);
+        count += bid->rank == arbiters[output_of(bid->target, bits)].best;
     }
-    return winner - all->switch_bids;
+    return count;
+}
+
+/* With a speed-up, flits and credits queue for their links, which carry one a cycle. A flit that
+ * wins the switch in a cycle's last step crosses it in the next cycle. */
+static void send_queued(struct run *run, struct routers *all, uint32_t vc, uint32_t packet)
+{
+    uint32_t held = all->vcs[vc].held, port = vc >> all->vc_bits;
+    struct transmitter *link = &run->transmitters[held >> all->vc_bits];
+    link->flits++;
+    run_post(run, link->list + run_occupy_link(run, held >> all->vc_bits, all->steps_left == 0),
+             (struct arrival){link->target_vc | vc_of(held, all->vc_bits), packet});
+    uint64_t cycle = MAX(all->credit_cycles[port], run->now);
+    all->credit_cycles[port] = cycle + 1;
+    const struct receiver *back = &run->receivers[port];
+    run_post(run, back->list + (cycle - run->now) * WHEEL_STRIDE,
+             (struct arrival){back->feeder_vc | vc_of(vc, all->vc_bits), WEFT_NONE});
 }
 
 /* Sends the winners' flits. A guess that won the switch but no VC with a credit wastes the cycle.
- * Returns the number of tails among them, which it lists in `ends`. */
-PASS size_t cross_switch(struct run *run, struct routers *all, size_t count)
+ * Returns the number of tails that left, which it lists in `ends`. */
+PASS size_t cross_switch(struct run *run, struct routers *all, size_t count, unsigned bits,
+                         bool plain)
 {
-    uint32_t bits = all->vc_bits, mask = all->vc_mask;
     struct arrival *tail = all->ends;
-    for (const struct bid *bid = all->switch_bids, *end = bid + count; bid < end; bid++) {
-        uint32_t vc = bid->vc, output = bid->target, port = vc >> bits, own = vc & mask;
+    for (const struct switch_grant *won = all->winners, *end = won + count; won < end; won++) {
+        size_t port = won->input, output = output_of(won->turn, bits), own = vc_of(won->turn, bits);
         struct input_state *input = &all->inputs[port];
-        all->outputs[output].arbiter = (struct arbiter){port + 1, 0};
-        input->next_output = output + 1;
-        input->next_vc = own + 1;
-        if (G_UNLIKELY(!(input->ready >> own & 1)))
+        input->last_turn = won->turn;
+        all->switch_arbiters[output] = (struct arbiter){port + 1, 0};
+        if (!plain && !(input->ready >> own & 1))
             continue;
-        struct input_vc *buffer = &all->vcs[vc];
-        uint32_t held = buffer->next_vc - 1, head = buffer->head;
-        uint32_t flits = --buffer->flits, left = --buffer->left, credits = --run->credits[held];
+        struct input_vc *buffer = &all->vcs[(port << bits) + own];
+        uint32_t held = buffer->held, head = buffer->head;
+        uint64_t flits = --buffer->flits, left = --buffer->left;
         buffer->head = WEFT_NONE;
-        tail->vc = vc;
-        tail += !left;
-        input->enabled &= ~((uint64_t)(!left | !credits) << own);
-        input->ready &= input->enabled & ~((uint64_t)!flits << own);
-        run_transmit(run, output, held & mask, head);
+        tail->vc = (port << bits) + own;
+        tail += left < 1;
+        input->ready ^= (uint64_t)(flits * left < 1) << own;
+        if (G_UNLIKELY(!--run->credits[held]))
+            input->ready &= input->enabled &= ~(UINT64_C(1) << own);
+        if (!plain && all->credit_cycles) {
+            send_queued(run, all, (port << bits) + own, head);
+            continue;
+        }
+        struct transmitter *link = &run->transmitters[output];
+        uint32_t later = plain || link->period == CYCLE_TICKS ? 0 : run_occupy_link(run, output, 0);
+        link->flits++;
+        run_post(run, link->list + later,
+                 (struct arrival){link->target_vc | vc_of(held, bits), head});
         run_send_credit(run, port, own);
     }
     return tail - all->ends;
 }
 
-PASS void release_vcs(struct run *run, struct routers *all, size_t count)
+PASS void drop_idle_inputs(struct routers *all, bool plain)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t vc = all->ends[i].vc, held = all->vcs[vc].next_vc - 1;
+    struct input_state *inputs = all->inputs;
+    uint32_t *busy = all->busy;
+    size_t kept = 0;
+    for (const uint32_t *at = busy, *end = at + all->busy_count; at < end; at++) {
+        struct input_state *input = &inputs[busy[kept] = *at];
+        if (!plain)
+            input->guesses = 0;
+        kept += input->ready > 0;
+    }
+    all->busy_count = kept;
+}
+
+PASS void release_vcs(struct run *run, struct routers *all, size_t count, unsigned bits)
+{
+    for (const struct arrival *tail = all->ends, *end = tail + count; tail < end; tail++) {
+        uint32_t vc = tail->vc, held = all->vcs[vc].held;
+        all->inputs[vc >> bits].enabled &= ~bit_of(vc, bits);
         all->output_vcs[held].owner = 0;
-        run->transmitters[held >> all->vc_bits].free_vcs |= bit_of(all, held);
-        wake_heads(run, all, held >> all->vc_bits, 1);
+        run->transmitters[held >> bits].free_vcs |= bit_of(held, bits);
+        wake_heads(run, all, held >> bits, 1);
         if (G_LIKELY(!all->vcs[vc].flits))
             continue;
         struct vc_backlog *backlog = &all->backlogs[vc];
         uint32_t next = backlog->first;
         backlog->waiting--;
         backlog->first = run->packets.items[next].next;
-        route(run, all, vc, next, 1 + all->routing_cycles);
+        route(run, &all->vcs[vc], vc, next, &all->heads[1 + all->routing_cycles]);
     }
 }
 
-PASS void drop_idle_inputs(struct routers *all)
+/* Every stage takes one step. */
+PASS void advance_stages(struct run *run, struct routers *all, unsigned bits, bool plain)
 {
-    struct input_state *inputs = all->inputs;
-    uint32_t *kept = all->busy;
-    for (const uint32_t *at = kept, *last = at + all->busy_count; at < last; at++) {
-        struct input_state *input = &inputs[*at];
-        input->guesses = 0;
-        *kept = *at;
-        kept += input->ready != 0;
-    }
-    all->busy_count = kept - all->busy;
-}
-
-static bool step(struct run *run, const arrivals *flits, const arrivals *credits)
-{
-    struct routers *all = run->routers;
-    take_credits(run, all, credits);
-    take_heads(run, all, take_flits(all, flits));
-    bid_for_vcs(run, all);
-    size_t winners = allocate_switch(run, all);
-    grant_vcs(run, all);
-    release_vcs(run, all, cross_switch(run, all, winners));
-    drop_idle_inputs(all);
+    bid_for_vcs(run, all, bits, plain);
+    if (plain)
+        bid_plainly_for_switch(all, bits);
+    else if (all->matcher)
+        matcher_allocate(run, all);
+    else
+        bid_for_switch(run, all);
+    size_t winners = find_winners(all, bits);
+    grant_vcs(run, all, bits);
+    release_vcs(run, all, cross_switch(run, all, winners, bits, plain), bits);
+    drop_idle_inputs(all, plain);
     struct vc_request *spent = all->heads[0].items;
     all->heads[0] = all->heads[1];
     all->heads[1] = all->heads[2];
     all->heads[2] = (struct request_list){spent, 0};
+}
+
+/* A fractional speed-up has a further step in some cycles. */
+static unsigned steps_in_cycle(const struct run *run)
+{
+    unsigned rate = run->simulator->steps, phase = run->now % SPEEDUP_PARTS;
+    return (phase + 1) * rate / SPEEDUP_PARTS - phase * rate / SPEEDUP_PARTS;
+}
+
+PASS void simulate(struct run *run, const arrivals *flits, const arrivals *credits, unsigned bits,
+                   bool plain)
+{
+    struct routers *all = run->routers;
+    take_credits(run, all, credits, bits);
+    take_heads(run, all, take_flits(all, flits, bits));
+    if (plain) {
+        advance_stages(run, all, bits, true);
+        return;
+    }
+    for (all->steps_left = steps_in_cycle(run); all->steps_left--;)
+        advance_stages(run, all, bits, false);
+}
+
+static bool step(struct run *run, const arrivals *flits, const arrivals *credits)
+{
+    const struct routers *all = run->routers;
+    if (all->is_plain && all->vc_bits == 1)
+        simulate(run, flits, credits, 1, true);
+    else if (all->is_plain && all->vc_bits == 2)
+        simulate(run, flits, credits, 2, true);
+    else if (all->is_plain)
+        simulate(run, flits, credits, all->vc_bits, true);
+    else
+        simulate(run, flits, credits, all->vc_bits, false);
     return all->heads[0].count || all->heads[1].count || all->busy_count;
 }
 
@@ -400,11 +492,11 @@ static struct blockage blockage(const struct run *run, uint32_t input_vc)
 {
     const struct routers *all = run->routers;
     const struct input_vc *buffer = &all->vcs[input_vc];
-    uint32_t held = buffer->next_vc - 1;
-    if (buffer->next_vc && all->output_vcs[held].owner == input_vc + 1)
+    uint32_t held = buffer->held;
+    if (held != WEFT_NONE && all->output_vcs[held].owner == input_vc + 1)
         return (struct blockage){all->output_vcs[held].packet,
                                  run->transmitters[held >> all->vc_bits].target_vc |
-                                     vc_of(all, held)};
+                                     vc_of(held, all->vc_bits)};
     const struct vc_request *request = &all->backlogs[input_vc].request;
     struct way way = {request->output, .vcs = request->wanted};
     if (!request->wanted) {

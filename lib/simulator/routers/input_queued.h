@@ -13,9 +13,9 @@
 
 struct input_vc {
     uint32_t flits;
-    uint32_t left;    /* flits of the front packet that have yet to leave; 0 if there is none */
-    uint32_t head;    /* that packet, until its head has left; then WEFT_NONE */
-    uint32_t next_vc; /* one past the output VC that it holds, or that the last packet held */
+    uint32_t head; /* the front packet, until its head has left; then WEFT_NONE */
+    uint32_t left; /* flits of that packet that have yet to leave; 0 if there is none */
+    uint32_t held; /* the output VC that it holds, or that the last packet held */
 };
 
 /** A head's request for an output VC. */
@@ -26,7 +26,7 @@ struct vc_request {
 
 /** The rest of an input VC, which a packet that never waits does not touch. */
 struct vc_backlog {
-    struct vc_request request; /* of a head that sleeps or guesses */
+    struct vc_request request; /* of a head that sleeps */
     uint32_t sleeper;          /* the next on a list of heads that wait for a VC, plus one */
     uint32_t waiting;          /* packets behind the front one */
     uint32_t first, last;      /* of those */
@@ -34,10 +34,10 @@ struct vc_backlog {
 
 /** An input is on the list `busy` while it has VCs that are ready or that guess. */
 struct input_state {
-    uint64_t enabled; /* VCs with an output VC and a credit */
-    uint64_t ready;   /* those of them with a flit */
-    uint64_t guesses; /* VCs that bid for the switch before they have an output VC */
-    uint32_t next_output, next_vc;
+    uint64_t enabled;   /* VCs with an output VC and a credit */
+    uint64_t ready;     /* those of them with a flit */
+    uint64_t guesses;   /* VCs that bid for the switch before they have an output VC */
+    uint32_t last_turn; /* the turn_of() that won the switch last */
 };
 
 struct output_vc {
@@ -46,15 +46,17 @@ struct output_vc {
     uint32_t packet; /* the owner's */
 };
 
-struct output_state {
-    struct arbiter arbiter;
-    uint32_t sleepers; /* the first head that found no VC open, plus one */
-};
+/** The rank of an input that does not bid. */
+#define NO_BID UINT32_MAX
 
 struct bid {
-    uint32_t vc;     /* the input VC */
-    uint32_t target; /* an output VC, or an output */
+    uint32_t bidder, target; /* an input VC and an output VC, or an input and its turn_of() */
     uint32_t rank;
+};
+
+/** The start of a bid that won the switch. */
+struct switch_grant {
+    uint32_t input, turn;
 };
 
 struct request_list {
@@ -64,28 +66,52 @@ struct request_list {
 
 struct routers {
     struct input_vc *vcs;
+    uint32_t *turns;             /* by input VC: its turn_of() for the output that it wants */
     struct vc_backlog *backlogs; /* by input VC */
     struct input_state *inputs;
     struct output_vc *output_vcs;
-    struct output_state *outputs;
-    uint32_t *undecided_sleepers; /* by vertex */
+    struct arbiter *switch_arbiters; /* by output */
+    /* Heads that found no VC open, plus one: by output, and by vertex for the undecided. */
+    uint32_t *sleepers, *undecided_sleepers;
+    uint64_t *credit_cycles; /* with a speed-up, by input: when its next credit can go back */
 
     /* Each region has its own lists. */
     struct request_list heads[3]; /* that bid for an output VC now, in a cycle, and in two */
     uint32_t *busy;               /* inputs that bid for the switch */
     size_t busy_count;
-    struct bid *vc_bids, *switch_bids;
-    struct arrival *ends; /* the heads that have just come, or the tails that have just left */
+    struct bid *vc_bids, *switch_bids; /* in the order of heads[0], and of `busy` */
+    struct switch_grant *winners;
+    struct matcher *matcher; /* NULL for the separable allocator */
+    struct arrival *ends;    /* the heads that have just come, or the tails that have just left */
 
-    uint16_t vc_bits, vc_mask, routing_cycles;
-    bool has_slow_links;
-    bool rechooses; /* some heads may be undecided */
+    uint16_t vc_bits, routing_cycles;
+    uint16_t steps_left;  /* in this cycle, after the present one */
+    bool waits_for_links; /* some are slow, and outputs have no queues */
+    bool is_plain;        /* no link is slow, and there is no speculation, matcher or speed-up */
+    bool rechooses;       /* some heads may be undecided */
 };
 
-/** The output for which an input VC bids. */
-static inline uint32_t output_wanted(const struct routers *all, uint32_t vc, bool guesses)
+/** An input's arbiter goes round the outputs, and then round the VCs that want the same one. A turn
+ * has the output above the VC, and between them a bit that takes the borrow of a subtraction. */
+static inline uint32_t turn_of(uint32_t output, unsigned vc, unsigned bits)
 {
-    return guesses ? all->backlogs[vc].request.output : (all->vcs[vc].next_vc - 1) >> all->vc_bits;
+    return output << (bits + 1) | vc;
+}
+
+static inline uint32_t output_of(uint32_t turn, unsigned bits)
+{
+    return turn >> (bits + 1);
+}
+
+/** Which of its port's VCs an input VC, an output VC or a turn is for. */
+static inline unsigned vc_of(uint32_t number, unsigned bits)
+{
+    return number & ((1U << bits) - 1);
+}
+
+static inline bool takes_bids(const struct run *run, const struct routers *all, uint32_t output)
+{
+    return !all->waits_for_links || run_link_is_free(run, output);
 }
 
 #endif
