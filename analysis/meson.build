@@ -37,6 +37,7 @@ library_sources += files(
   'commands/simulate.c',
   'commands/sweep.c',
   'commands/verify.c',
+  'commands/workload.c',
   'cost/catalogue.c',
   'cost/chip.c',
   'cost/cost.c',
@@ -67,6 +68,7 @@ library_sources += files(
   'options/routing.c',
   'options/scenario.c',
   'options/traffic.c',
+  'options/workload.c',
   'overlays/overlays.c',
   'page/diagram.c',
   'page/groups.c',
@@ -79,6 +81,7 @@ library_sources += files(
   'plots/simulation.c',
   'plots/table.c',
   'plots/table_columns.c',
+  'plots/workload.c',
   'reports/analysis.c',
   'reports/audit.c',
   'reports/cabling.c',
@@ -103,6 +106,10 @@ library_sources += files(
   'reports/sections/resilience.c',
   'reports/sections/throughput.c',
   'reports/simulation.c',
+  'reports/workload.c',
+  'reports/workload_job.c',
+  'reports/workload_ranking.c',
+  'reports/workload_timeline.c',
   'request/destination.c',
   'request/farm.c',
   'request/options.c',
@@ -130,6 +137,7 @@ library_sources += files(
   'throughput/reweight.c',
   'throughput/symmetry.c',
   'throughput/throughput.c',
+  'workload/timing.c',
 )
 
 # The scripts are joined in this order.

@@ -16,6 +16,7 @@ static const struct command *const commands[] = {
     &diff_command,
     &multicast_command,
     &collective_command,
+    &workload_command,
     &simulate_command,
     &plan_command,
     &sweep_command,

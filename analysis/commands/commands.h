@@ -16,6 +16,7 @@ extern const struct command verify_command;
 extern const struct command diff_command;
 extern const struct command multicast_command;
 extern const struct command collective_command;
+extern const struct command workload_command;
 extern const struct command simulate_command;
 extern const struct command plan_command;
 extern const struct command sweep_command;

@@ -1,6 +1,7 @@
 /* Each network gets a report of its own, and the table is made from those. */
 #include "analysis/commands/commands.h"
 #include "analysis/options/router.h"
+#include "analysis/options/workload.h"
 #include "analysis/page/page.h"
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
@@ -8,6 +9,7 @@
 #include "analysis/reports/gates.h"
 #include "analysis/reports/loads.h"
 #include "analysis/reports/routing.h"
+#include "analysis/reports/workload.h"
 #include "base/lookup.h"
 #include "report/render/render.h"
 
@@ -89,6 +91,12 @@ static weft_status describe(const weft_request *call, const weft_network *networ
                     "Only where `routing` or `gates` is null: the reason");
     else
         TRY(status);
+    if (!request_interrupted(call)) {
+        status = report_given_jobs(call, report, network, table, weft_report_text(report, "error"),
+                                   error);
+        if (status != WEFT_INTERRUPTED)
+            TRY(status);
+    }
     const struct page_subject subject = {
         .network = network,
         .argument = call->arguments[index],
@@ -112,6 +120,8 @@ static weft_status run_compare(weft_request *call, weft_error *error)
         g_ptr_array_add(networks, network);
     }
 
+    TRY(check_given_jobs(call, (const weft_network *const *)networks->pdata, networks->len, error));
+
     g_autoptr(GString) page = g_str_equal(call->format, "html") ? g_string_new(NULL) : NULL;
     weft_report *list = REPORT_LIST(call->report, "networks", NULL,
                                     "Each has the keys of [network] and [analysis]");
@@ -122,6 +132,8 @@ static weft_status run_compare(weft_request *call, weft_error *error)
     TRY(plot_write(call, call->report, error));
     /* --report csv gives every value, as it does for any command. */
     report_comparison(call->report, option_text(call, "format") || !option_text(call, "report"));
+    if (option_list(call, "job"))
+        report_workload_ranking(call->report, list);
     return page ? page_of_comparison(call, page->str, error) : WEFT_OK;
 }
 
@@ -132,8 +144,10 @@ const struct command compare_command = {
     .most_arguments = G_MAXINT,
     .summary = "Show networks side by side: their analyses, routing and gate counts",
     .example = "'mesh(8, 8)' 'torus(8, 8)' 'hypercube(6)'",
-    .options = {compare_options, analysis_options, throughput_options, trial_options,
-                catalogue_options, engine_options, router_options, vc_options, circuit_options,
-                plot_options, bandwidth_options, network_options},
+    .result = "a [ranking], with `--job`",
+    .options = {compare_options, job_options, workload_options, analysis_options,
+                throughput_options, trial_options, catalogue_options, engine_options,
+                router_options, vc_options, circuit_options, plot_options, bandwidth_options,
+                network_options},
     .run = run_compare,
 };

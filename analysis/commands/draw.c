@@ -1,5 +1,6 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
+#include "analysis/options/workload.h"
 #include "analysis/overlays/overlays.h"
 #include "analysis/reports/network.h"
 #include "analysis/request/destination.h"
@@ -74,7 +75,7 @@ const struct command draw_command = {
     .summary = "Draw a network, and a result over it",
     .example = "'torus(6, 6)' -o torus.svg",
     .result = "[network] and [drawing]",
-    .options = {draw_options, overlay_options, group_options, budget_options, engine_options,
-                table_options, network_options},
+    .options = {draw_options, overlay_options, group_options, job_options, workload_options,
+                budget_options, engine_options, table_options, network_options},
     .run = run_draw,
 };

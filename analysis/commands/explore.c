@@ -1,11 +1,13 @@
 /* The library's search runs on the farm. So does the full analysis of what it finds, which the
  * tables do without: bisections would take most of their time. */
 #include "analysis/commands/commands.h"
+#include "analysis/options/workload.h"
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
 #include "analysis/reports/exploration.h"
 #include "analysis/reports/loads.h"
 #include "analysis/reports/routing.h"
+#include "analysis/reports/workload.h"
 #include "analysis/request/destination.h"
 #include "analysis/request/farm.h"
 #include "routing/engines/engine.h"
@@ -101,11 +103,13 @@ static weft_status add_routing(const weft_request *call, const analysis *results
         report_undefined(section);
         REPORT_TEXT(report, error->message, "designs[].routing_error", NULL,
                     "Only where `routing` is null: the reason");
-        return WEFT_OK;
+    } else {
+        TRY(status);
+        report_routing(section, results->network, table, results->distances);
+        TRY(report_loads_beside_optimum(call, section, table, results, report, error));
     }
-    TRY(status);
-    report_routing(section, results->network, table, results->distances);
-    return report_loads_beside_optimum(call, section, table, results, report, error);
+    return report_given_jobs(call, report, results->network, table,
+                             weft_report_text(report, "routing_error"), error);
 }
 
 static weft_status analyse_design(const weft_request *call, const json_t *task, json_t **result,
@@ -182,10 +186,11 @@ static weft_status collect_analysis(void *designs, size_t index, json_t *result,
 static weft_status analyse_designs(const weft_request *call, const weft_exploration *found,
                                    weft_error *error)
 {
+    bool route = report_needs_all_keys(call) || option_list(call, "job");
     g_autoptr(json_t) tasks = json_array();
     for (size_t i = 0; i < found->design_count; i++)
-        json_array_append_new(tasks, json_pack("{sssb}", "network", found->designs[i]->network,
-                                               "route", report_needs_all_keys(call)));
+        json_array_append_new(
+            tasks, json_pack("{sssb}", "network", found->designs[i]->network, "route", route));
     return farm_out(call, "analysing designs", tasks, collect_analysis,
                     report_find(call->report, "designs"), error);
 }
@@ -202,6 +207,14 @@ static weft_status plot_designs(const weft_request *call, const weft_exploration
     return plot_write(call, call->report, error);
 }
 
+static void rank_designs(weft_report *report)
+{
+    weft_report *designs = report_find(report, "designs");
+    g_ptr_array_sort(designs->parts, compare_workload_times);
+    report_workload_ranking(report, designs);
+    report_note(report, "Timed", "the designs shown, and none of those that were left out");
+}
+
 static weft_status run_explore(weft_request *call, weft_error *error)
 {
     call->report_to_output = true;
@@ -209,6 +222,7 @@ static weft_status run_explore(weft_request *call, weft_error *error)
     g_autoptr(weft_catalogue) catalogue = NULL;
     TRY(read_options(call, &options, &catalogue, error));
     TRY(plot_check(call, error));
+    TRY(check_given_jobs(call, NULL, 0, error));
     g_auto(GStrv) families = read_families(call);
     options.files = (const char *const *)call->arguments;
     options.families = (const char *const *)families;
@@ -222,8 +236,10 @@ static weft_status run_explore(weft_request *call, weft_error *error)
         g_autofree char *reason = exploration_explain(found);
         return weft_fail(error, WEFT_INFEASIBLE, "%s", reason);
     }
-    if (report_needs_all_keys(call) || option_text(call, "plot"))
+    if (report_needs_all_keys(call) || option_text(call, "plot") || option_list(call, "job"))
         TRY(analyse_designs(call, found, error));
+    if (option_list(call, "job"))
+        rank_designs(call->report);
     return plot_designs(call, found, error);
 }
 
@@ -233,7 +249,8 @@ const struct command explore_command = {
     .most_arguments = G_MAXINT,
     .summary = "Search the families and your descriptions for the networks worth building",
     .example = "--endpoints 16 --radix 6 --families mesh,torus,leaf_spine",
-    .options = {explore_options, catalogue_options, plot_options},
+    .result = "a [ranking], with `--job`, which also puts `designs` in that order",
+    .options = {explore_options, job_options, workload_options, catalogue_options, plot_options},
     .run = run_explore,
     .work = work_on_design,
 };

@@ -1,6 +1,7 @@
 #include "analysis/overlays/overlays.h"
 
 #include "analysis/options/multicast.h"
+#include "analysis/options/workload.h"
 #include "analysis/reports/analysis.h"
 #include "base/lookup.h"
 #include "network/network.h"
@@ -95,6 +96,30 @@ static weft_status show_load(const struct overlay_input *input, overlay *shown, 
     shown->channel_legend = g_strdup_printf(
         "Load over bandwidth on each line's busiest channel, in %% of the highest (engine: %s)",
         weft_table_engine(input->table));
+    return WEFT_OK;
+}
+
+static weft_status show_workload(const struct overlay_input *input, overlay *shown,
+                                 weft_error *error)
+{
+    const char *const *words = option_list(input->call, "job");
+    if (!words)
+        return weft_fail(error, WEFT_INVALID, "--show workload needs --job");
+    g_autoptr(weft_table) table = NULL;
+    g_auto(workload_timing) timing = {0};
+    TRY(open_jobs(input->call, input->network, words, &timing, error));
+    if (timing.options.run.multipath == MULTIPATH_TABLE)
+        TRY(open_table(input->call, input->network, &table, error));
+    timing.options.effort = 0;
+    timing.options.seeds = 1;
+    TRY(time_jobs(input->call, table, &timing, error));
+    g_autofree double *uses = channel_uses(&timing);
+    for (uint32_t c = 0; c < input->network->channel_count; c++)
+        shown->values[c] = 100 * uses[c];
+    shown->graded = true;
+    shown->channel_legend =
+        g_strdup_printf("Mean use of each line's busiest channel, in %%, over the jobs' %s",
+                        AMOUNT(timing.result->seconds, "s"));
     return WEFT_OK;
 }
 
@@ -294,6 +319,7 @@ static const struct overlay_kind {
 } kinds[] = {
     {{"cut", "The best bisection found"}, show_cut},
     {{"load", "Each channel's load over its bandwidth"}, show_load, .needs_routes = true},
+    {{"workload", "Each channel's mean use while --job runs"}, show_workload, .options = {"job"}},
     {{"route", "One route; by default the source's longest"},
      show_route,
      .needs_routes = true,
@@ -329,7 +355,7 @@ const struct option overlay_options[] = {
 static weft_status refuse_unread(const weft_request *call, const struct overlay_kind *kind,
                                  weft_error *error)
 {
-    static const char *const names[] = {"source", "to", "scheme", "groups", "group"};
+    static const char *const names[] = {"source", "to", "scheme", "groups", "group", "job"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (!option_text(call, names[i]) || (kind && g_strv_contains(kind->options, names[i])))
             continue;
@@ -341,6 +367,7 @@ static weft_status refuse_unread(const weft_request *call, const struct overlay_
         }
         return weft_fail(error, WEFT_INVALID, "--%s needs --show %s", names[i], readers->str);
     }
+    TRY(check_given_jobs(call, NULL, 0, error));
     if (option_text(call, "group") && !option_text(call, "groups"))
         return weft_fail(error, WEFT_INVALID, "--group names a group in --groups FILE");
     if (option_text(call, "groups") && (option_text(call, "source") || option_text(call, "to")))

@@ -17,6 +17,7 @@ struct plot_kind {
 
 extern const struct plot_kind latency_plot, accepted_plot, bandwidth_plot;
 extern const struct plot_kind distances_plot, loads_plot, failures_plot, cost_plot;
+extern const struct plot_kind sizes_plot, timeline_plot, links_plot;
 
 /** Whether all the networks have the same number or text at `path`, or all have none. */
 bool all_share(const weft_report *networks, const char *path);

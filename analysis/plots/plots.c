@@ -10,8 +10,8 @@
 
 /* A command's default is the first of its kinds for which the result has data. */
 static const struct plot_kind *const kinds[] = {
-    &bandwidth_plot, &latency_plot,  &accepted_plot, &cost_plot,
-    &distances_plot, &failures_plot, &loads_plot,
+    &bandwidth_plot, &latency_plot, &accepted_plot, &cost_plot,     &distances_plot,
+    &failures_plot,  &loads_plot,   &sizes_plot,    &timeline_plot, &links_plot,
 };
 
 static weft_info kind_info(size_t index)
@@ -56,6 +56,17 @@ static bool is_chosen(const weft_request *call, const struct plot_kind *kind)
 {
     const char *name = option_text(call, "plot-kind");
     return offers(call, kind) && (!name || g_ascii_strcasecmp(name, kind->info.name) == 0);
+}
+
+/* Only a kind whose first command this is can be its default. */
+bool plot_may_show(const weft_request *call, const char *kind)
+{
+    for (size_t i = 0; option_text(call, "plot") && i < G_N_ELEMENTS(kinds); i++) {
+        if (g_str_equal(kinds[i]->info.name, kind) && is_chosen(call, kinds[i]))
+            return option_text(call, "plot-kind") ||
+                   g_str_equal(kinds[i]->commands[0], call->command->name);
+    }
+    return false;
 }
 
 static bool runs_section(const weft_request *call, const char *section)

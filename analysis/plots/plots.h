@@ -5,6 +5,7 @@
  * - latency, accepted, bandwidth: simulate's `points`.
  * - distances, failures, cost: analyze's keys. A design's `pareto` says if it is on the front.
  * - loads: route's `load_histogram`, in the section or under its `routing`.
+ * - sizes, timeline, links: workload's `jobs[].sizes`, `timeline` and `busiest_channels`.
  */
 #ifndef WEFT_ANALYSIS_PLOTS_PLOTS_H
 #define WEFT_ANALYSIS_PLOTS_PLOTS_H
@@ -32,6 +33,9 @@ weft_status plot_check(const weft_request *call, weft_error *error);
 
 /** The same, but for the kind. */
 weft_status plot_check_file(const weft_request *call, weft_error *error);
+
+/** Whether --plot may need the data of this kind, which is not in every result. */
+bool plot_may_show(const weft_request *call, const char *kind);
 
 /** Writes the plot that --plot asks for, through call->output. */
 weft_status plot_write(const weft_request *call, const weft_report *result, weft_error *error);

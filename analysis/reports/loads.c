@@ -43,30 +43,36 @@ void report_limiters(weft_report *section, const weft_network *network,
 #define FIGURE_GROUP "routing"
 
 static void report_busy_channel(weft_report *row, const weft_network *network,
-                                const weft_loads *loads, uint32_t channel, weft_info cause)
+                                const struct channel_use *loads, uint32_t channel, weft_info cause)
 {
     report_channel(row, network, channel);
     REPORT_NUMBER(row, channel_gbps(network, channel), "busiest_channels[].gbps", NULL,
                   "Its bandwidth", "Gb/s");
-    REPORT_NUMBER(row, loads->pairs[channel], "busiest_channels[].pairs", NULL,
-                  "The pairs with traffic that are routed over it");
+    if (loads->pairs)
+        REPORT_NUMBER(row, loads->pairs[channel], "busiest_channels[].pairs", NULL,
+                      "The pairs with traffic that are routed over it. Not in [timed jobs]");
     REPORT_NUMBER(row, loads->use[channel], "busiest_channels[].use", NULL,
                   "The share of its bandwidth that is in use at `throughput_gbps`, so 1 for the "
-                  "first");
+                  "first. In [timed jobs], the mean share until the last job ends");
+    if (loads->bytes) {
+        REPORT_NUMBER(row, loads->peaks[channel], "busiest_channels[].peak_use", NULL,
+                      "Only in [timed jobs]: the highest share at any time");
+        REPORT_NUMBER(row, loads->bytes[channel], "busiest_channels[].bytes", NULL,
+                      "Only there: the data that it carried", "B");
+    }
     REPORT_TEXT(row, cause.name, "busiest_channels[].cause", NULL,
                 "The likely cause: `slow-link`, `host-link`, `host-port`, `failed-neighbour`, "
                 "`thin-bundle`, `uneven-tables` or `cut`");
 }
 
-/* People get a line for each of the first few, and one more wherever the cause changes. `loads` is
- * NULL if there are none. */
-static weft_status report_busiest(weft_report *section, const weft_network *network,
-                                  const weft_loads *loads, weft_error *error)
+/* People get a line for each of the first few, and one more wherever the cause changes. */
+weft_status report_busiest(weft_report *section, const weft_network *network,
+                           const struct channel_use *loads, weft_error *error)
 {
     weft_report *list =
         REPORT_LIST(section, "busiest_channels", NULL,
                     "The ten channels with the highest load over bandwidth, each a [channel]");
-    if (!loads)
+    if (!loads->use)
         return WEFT_OK;
     uint32_t top[LISTED_CHANNELS + 1] = {0};
     weft_info causes[LISTED_CHANNELS];
@@ -75,7 +81,7 @@ static weft_status report_busiest(weft_report *section, const weft_network *netw
     TRY(find_likely_causes(network, loads->use, top, count, causes, error));
     for (uint32_t i = 0; i < count; i++)
         report_busy_channel(report_row(list), network, loads, top[i], causes[i]);
-    uint32_t shown = loads->arrives ? MIN(count, SHOWN_CHANNELS) : 0;
+    uint32_t shown = loads->shown ? MIN(count, SHOWN_CHANNELS) : 0;
     for (uint32_t i = 0; i < shown; i++) {
         g_autofree char *name = channel_name(network, top[i]);
         bool follows_cause = i && !g_str_equal(causes[i - 1].name, causes[i].name);
@@ -85,9 +91,13 @@ static weft_status report_busiest(weft_report *section, const weft_network *netw
                                         : "",
                         "%s: %.0f%% of %s, %s", name, 100 * loads->use[top[i]],
                         AMOUNT(channel_gbps(network, top[i]), "Gb/s"),
-                        AMOUNT(loads->pairs[top[i]], "pair(s)"));
+                        loads->pairs ? AMOUNT(loads->pairs[top[i]], "pair(s)")
+                                     : AMOUNT(loads->bytes[top[i]], "B"));
         if (i + 1 == shown || !g_str_equal(causes[i].name, causes[i + 1].name))
-            report_evidence(section, "likely cause", "%s", causes[i].summary);
+            report_evidence(section, "likely cause", "%s",
+                            loads->bytes && g_str_equal(causes[i].name, "uneven-tables")
+                                ? "other paths have room"
+                                : causes[i].summary);
     }
     return WEFT_OK;
 }
@@ -125,7 +135,10 @@ weft_status report_loads(const weft_request *call, weft_report *section, const w
                                    "uniform traffic, or null",
                                    .detail = true, .quiet = true),
                     table->network, &limiters);
-    return report_busiest(section, table->network, loads, error);
+    struct channel_use use = {0};
+    if (loads)
+        use = (struct channel_use){loads->use, loads->pairs, .shown = loads->arrives};
+    return report_busiest(section, table->network, &use, error);
 }
 
 /* Makes the last part of an interval its first piece of evidence. */

@@ -7,6 +7,17 @@
 
 struct limiters;
 
+/** Arrays by channel. Either `pairs` is given, or `bytes` and `peaks` are. */
+struct channel_use {
+    const double *use; /* shares of the bandwidth; NULL if nothing is sent */
+    const double *pairs, *bytes, *peaks;
+    bool shown; /* to people */
+};
+
+/** Adds `busiest_channels` to a section. */
+weft_status report_busiest(weft_report *section, const weft_network *network,
+                           const struct channel_use *loads, weft_error *error);
+
 /** Adds the table's throughput and its busiest channels to a section. `traffic` is NULL for
  * uniform. */
 weft_status report_loads(const weft_request *call, weft_report *section, const weft_table *table,

@@ -33,6 +33,7 @@ CALLS: dict[str, list[Call]] = {
     "diff": [(True, [MESH, "../mesh.json"], {}), (False, ["torus(3, 3)", "../mesh.json"], {})],
     "multicast": [(True, [MESH], {"source": 0, "to": "4-8"})],
     "collective": [(True, ["barrier", MESH], {})],
+    "workload": [(True, [MESH, "allreduce(1 MB)"], {"flows": "times.csv", "overhead": "2us"})],
     "simulate": [(True, [MESH], {"load": "0.1,0.2", "channels": "use.csv", "seed": 7, **SHORT})],
     "plan": [(True, [MESH], {"load": "0.1,0.2", "vcs": "2,4", "output": "plan.csv"})],
     "sweep": [(True, ["../plan.csv"], {"output": "results.csv"})],
@@ -62,7 +63,8 @@ def by_function(command: str, arguments: list[str], options: dict[str, Any]) -> 
 
 
 def by_method(command: str, arguments: list[str], options: dict[str, Any]) -> tuple[Any, bool]:
-    given = [weft.Network(word) if "(" in word else word for word in arguments]
+    given = [weft.Network(word) if word.endswith(")") and "MB" not in word else word
+             for word in arguments]
     own = next(item for item in given if isinstance(item, weft.Network))
     result = getattr(own, command)(*(item for item in given if item is not own), **options)
     return result, result.answer

@@ -1,6 +1,7 @@
 programs = {
   'bounds': files('bounds.c'),
   'chakra': files('chakra.c'),
+  'command': files('command.c'),
   'flows': files('flows.c', 'flow_support.c'),
   'jobs': files('jobs.c'),
   'paths': files('paths.c', 'flow_support.c'),

@@ -11,6 +11,8 @@
 typedef struct job_opener {
     const weft_network *network;
     const weft_context *context;
+    weft_status too_small; /* what it is if the network lacks the endpoints */
+    size_t filled;
     const char *file; /* of the placement, or NULL */
     bool is_random, by_job;
     size_t count;
@@ -61,6 +63,8 @@ static weft_status open_flows(job_opener *opener, struct job *job, weft_error *e
         placement_release(network, job);
         return WEFT_OK;
     }
+    if (endpoints.failure.status == WEFT_INVALID)
+        endpoints.failure.status = opener->too_small;
     if (endpoints.failure.status != WEFT_OK)
         return error_pass_on(error, &endpoints.failure);
     if (held != WEFT_NONE)
@@ -133,7 +137,7 @@ static weft_status refuse_size(const job_opener *opener, const struct job *job, 
 {
     const char *state = opener->network->counts.failed_channels ? "working " : "";
     const char *owner = opener->file ? opener->file : opener->network->name;
-    return weft_fail(error, WEFT_INVALID,
+    return weft_fail(error, opener->too_small,
                      "%s needs %u ranks, but %s has %zu %sendpoint%s%s" REMEDY "%s", job->name,
                      job->ranks, owner, offered, state, offered == 1 ? "" : "s",
                      opener->count > 1 ? " left for it" : "",
@@ -161,6 +165,8 @@ static weft_status place_jobs(job_opener *opener, size_t first, size_t end, endp
         TRY(size_job(opener, j, left, error));
         left -= opener->jobs[j].ranks;
     }
+    size_t spare = list->count - MIN(list->count, opener->filled);
+    left -= left > spare ? spare : 0;
     for (size_t j = first; j < end && filling; j++) {
         if (!fills(opener, j))
             continue;
@@ -177,10 +183,10 @@ static weft_status place_jobs(job_opener *opener, size_t first, size_t end, endp
     return WEFT_OK;
 }
 
-weft_status jobs_open(const weft_network *network, const char *const *words, const char *placement,
-                      const weft_context *context, job_list *jobs, weft_error *error)
+static weft_status open_all(job_opener start, const char *const *words, const char *placement,
+                            job_list *jobs, weft_error *error)
 {
-    g_auto(job_opener) opener = {network, context};
+    g_auto(job_opener) opener = start;
     for (; words[opener.count]; opener.count++) {
         if (!vector_push(jobs, (struct job){0}))
             return weft_out_of_memory(error);
@@ -190,7 +196,7 @@ weft_status jobs_open(const weft_network *network, const char *const *words, con
     opener.jobs = jobs->items;
     opener.calls = pool_new(&opener.memory, struct job_call, opener.count);
     opener.lists = pool_new(&opener.memory, endpoint_list, opener.count);
-    opener.holders = pool_new(&opener.memory, const char *, network->vertex_count);
+    opener.holders = pool_new(&opener.memory, const char *, opener.network->vertex_count);
     if (opener.memory.failed)
         return weft_out_of_memory(error);
     TRY(choose_placement(&opener, placement, error));
@@ -202,4 +208,19 @@ weft_status jobs_open(const weft_network *network, const char *const *words, con
     for (size_t j = 0; j < opener.count; j++)
         TRY(place_jobs(&opener, j, j + 1, &opener.lists[j], error));
     return WEFT_OK;
+}
+
+weft_status jobs_open(const weft_network *network, const char *const *words, const char *placement,
+                      const weft_context *context, job_list *jobs, weft_error *error)
+{
+    return open_all((job_opener){network, context, WEFT_INVALID, SIZE_MAX}, words, placement, jobs,
+                    error);
+}
+
+weft_status jobs_open_to_compare(const weft_network *network, const char *const *words,
+                                 const char *placement, size_t filled, const weft_context *context,
+                                 job_list *jobs, weft_error *error)
+{
+    return open_all((job_opener){network, context, WEFT_INFEASIBLE, filled}, words, placement, jobs,
+                    error);
 }

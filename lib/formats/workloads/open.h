@@ -13,6 +13,13 @@
 weft_status jobs_open(const weft_network *network, const char *const *words, const char *placement,
                       const weft_context *context, job_list *jobs, weft_error *error);
 
+/** The same on one of several networks that are compared. If this one lacks the endpoints, that is
+ * WEFT_INFEASIBLE. Jobs that do not say how many ranks they have fill at most `filled` endpoints,
+ * so that they can be alike on all the networks. */
+weft_status jobs_open_to_compare(const weft_network *network, const char *const *words,
+                                 const char *placement, size_t filled, const weft_context *context,
+                                 job_list *jobs, weft_error *error);
+
 /** The calls that a JOB may be, for help. The name is NULL past the last. */
 weft_info job_call_info(size_t index);
 

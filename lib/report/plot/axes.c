@@ -148,17 +148,22 @@ static void set_range(struct plot_axis *axis, struct extent extent, bool with_ze
     axis->most = value_at(axis, most + margin);
 }
 
+static void tick_by_names(struct plot_axis *axis, const GArray *names)
+{
+    for (guint i = 0; i < names->len; i += (names->len + MOST_NAMES - 1) / MOST_NAMES) {
+        struct plot_tick tick = g_array_index(names, struct plot_tick, i);
+        if (plot_axis_holds(axis, tick.value))
+            g_array_append_val(axis->ticks, tick);
+    }
+}
+
 static void tick_x(plot_layout *layout, struct extent extent)
 {
     struct plot_axis *axis = &layout->x;
     const GArray *names = layout->plot->x_names;
     bool few = extent.count && extent.gap * 12 >= extent.most - extent.least;
     if (names->len) {
-        for (guint i = 0; i < names->len; i += (names->len + MOST_NAMES - 1) / MOST_NAMES) {
-            struct plot_tick tick = g_array_index(names, struct plot_tick, i);
-            if (plot_axis_holds(axis, tick.value))
-                g_array_append_val(axis->ticks, tick);
-        }
+        tick_by_names(axis, names);
     } else if (axis->log && few && extent.whole) {
         /* Sizes and rates such as 16, 64 and 256 read best as themselves. */
         for (guint i = 0; i < extent.count; i++)
@@ -179,6 +184,8 @@ double plot_choose_axes(plot_layout *layout)
     for (guint i = 0; i < plot->points->len; i++) {
         const struct plot_point *point = plot_point_at(plot, i);
         gather(xs, &layout->x, point->x);
+        if (point->x_end != 0)
+            gather(xs, &layout->x, point->x_end);
         if (!plot_shows(layout, point))
             continue;
         gather(ys, &layout->y, point->y);
@@ -188,15 +195,22 @@ double plot_choose_axes(plot_layout *layout)
     }
     for (guint i = 0; i < plot->x_names->len; i++)
         gather(xs, &layout->x, g_array_index(plot->x_names, struct plot_tick, i).value);
+    for (guint i = 0; i < plot->y_names->len; i++)
+        gather(ys, &layout->y, g_array_index(plot->y_names, struct plot_tick, i).value);
 
     struct extent x = measure(&layout->x, xs), y = measure(&layout->y, ys);
     bool slotted = layout->bar_series || plot->x_names->len;
     bool from_zero = plot->settings.x_from_zero || (!slotted && x.least <= x.most / 2);
     set_range(&layout->x, x, from_zero, labelled ? 0.1 : 0.04, slotted ? 0.6 * x.gap : 0);
-    set_range(&layout->y, y, true, labelled ? 0.1 : 0.06,
-              layout->bar_series && layout->y.log ? 0.3 : 0);
+    if (plot->y_names->len)
+        set_range(&layout->y, y, false, 0, 0.6);
+    else
+        set_range(&layout->y, y, true, labelled ? 0.1 : 0.06,
+                  layout->bar_series && layout->y.log ? 0.3 : 0);
     tick_x(layout, x);
-    if (layout->y.log)
+    if (plot->y_names->len)
+        tick_by_names(&layout->y, plot->y_names);
+    else if (layout->y.log)
         tick_by_decades(layout, &layout->y);
     else
         tick_evenly(layout, &layout->y, y.whole && y.count);

@@ -108,7 +108,8 @@ static double widest_tick(const struct plot_axis *axis)
 /* Names that do not fit side by side slant, and reach down and to the left. */
 static void set_side_margins(plot_layout *layout, double gap, GPtrArray *strip_reasons)
 {
-    layout->x.start = AXIS_LABEL_ROOM + fmax(widest_tick(&layout->y), 2 * PLOT_FONT);
+    layout->x.start =
+        AXIS_LABEL_ROOM + CLAMP(widest_tick(&layout->y), 2 * PLOT_FONT, PLOT_WIDTH / 3.0);
     for (guint i = 0; i < strip_reasons->len; i++) {
         double reach = EDGE + plot_text_width(strip_reasons->pdata[i], PLOT_SMALL_FONT);
         layout->x.start = CLAMP(reach, layout->x.start, PLOT_WIDTH / 2.0);

@@ -21,6 +21,7 @@ enum {
 struct plot_point {
     double x, y, lower, upper;
     const char *label, *flag; /* interned, so that equal texts are equal pointers */
+    double x_end;             /* of a span */
 };
 
 struct plot_series {
@@ -37,7 +38,7 @@ struct plot_tick {
 struct plot_data {
     struct plot_settings settings;
     GArray *series, *points;
-    GArray *x_names; /* of plot_tick */
+    GArray *x_names, *y_names; /* of plot_tick */
     GStringChunk *texts;
 };
 

@@ -46,6 +46,7 @@ plot_data *plot_create(const struct plot_settings *settings)
         .series = g_array_new(false, false, sizeof(struct plot_series)),
         .points = g_array_new(false, false, sizeof(struct plot_point)),
         .x_names = g_array_new(false, false, sizeof(struct plot_tick)),
+        .y_names = g_array_new(false, false, sizeof(struct plot_tick)),
         .texts = g_string_chunk_new(1024),
     };
     struct plot_settings *own = &plot->settings;
@@ -63,6 +64,7 @@ void plot_destroy(plot_data *plot)
     g_array_unref(plot->series);
     g_array_unref(plot->points);
     g_array_unref(plot->x_names);
+    g_array_unref(plot->y_names);
     g_string_chunk_free(plot->texts);
     g_free(plot);
 }
@@ -100,6 +102,11 @@ void plot_add_estimate(plot_data *plot, double x, double y, double margin)
     append_point(plot, (struct plot_point){x, y, y - reach, y + reach});
 }
 
+void plot_add_span(plot_data *plot, double start, double end, double y)
+{
+    append_point(plot, (struct plot_point){start, y, y, y, .x_end = end});
+}
+
 void plot_flag_point(plot_data *plot, const char *reason)
 {
     g_array_index(plot->points, struct plot_point, plot->points->len - 1).flag =
@@ -126,11 +133,21 @@ weft_status plot_rename(plot_data *plot, const char *const *names, weft_error *e
     return WEFT_OK;
 }
 
-void plot_name_x(plot_data *plot, double x, const char *name)
+static void add_name(plot_data *plot, GArray *names, double value, const char *name)
 {
     const char *text = keep_name(plot, name);
-    struct plot_tick tick = {x, text ? text : ""};
-    g_array_append_val(plot->x_names, tick);
+    struct plot_tick tick = {value, text ? text : ""};
+    g_array_append_val(names, tick);
+}
+
+void plot_name_x(plot_data *plot, double x, const char *name)
+{
+    add_name(plot, plot->x_names, x, name);
+}
+
+void plot_name_y(plot_data *plot, double y, const char *name)
+{
+    add_name(plot, plot->y_names, y, name);
 }
 
 static const char *const gnuplot[] = {"gnuplot", "--default-settings", NULL};

@@ -13,7 +13,11 @@ enum plot_style {
     PLOT_LINES,  /* Points joined in their order. */
     PLOT_POINTS, /* Points alone. */
     PLOT_BARS,   /* A bar at each x. Series stand side by side. */
+    PLOT_SPANS,  /* Bars that lie along x, from plot_add_span(). */
 };
+
+/** Of each bar of PLOT_SPANS, along y. */
+#define PLOT_SPAN_HEIGHT 0.4
 
 struct plot_settings {
     /** Each may be NULL. The note is small print under the plot. */
@@ -43,6 +47,9 @@ void plot_add_point(plot_data *plot, double x, double y_lower, double y_upper, c
 /** A point at `y`, with a whisker of `margin` to either side; NAN for none. */
 void plot_add_estimate(plot_data *plot, double x, double y, double margin);
 
+/** A bar from `start` to `end` along x, centred on `y`. */
+void plot_add_span(plot_data *plot, double start, double end, double y);
+
 /** Sets the last point apart, for a `reason` such as "saturated". With a value it is drawn hollow;
  * with NAN it goes in a strip above the axes that is named for the reason. */
 void plot_flag_point(plot_data *plot, const char *reason);
@@ -54,6 +61,9 @@ weft_status plot_rename(plot_data *plot, const char *const *names, weft_error *e
 
 /** Writes `name` under the axis at `x`. An axis with names has no numbers. */
 void plot_name_x(plot_data *plot, double x, const char *name);
+
+/** The same beside the y axis, at whole numbers. */
+void plot_name_y(plot_data *plot, double y, const char *name);
 
 /** Writes the plot in one of plot_format_info(). Every format but the script
  * itself runs gnuplot, and is WEFT_SYSTEM without it. Points and labels that cannot be shown are

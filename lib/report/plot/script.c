@@ -198,8 +198,12 @@ static struct layers write_data(const struct writer *out, guint index)
     const plot_layout *layout = out->layout;
     const struct plot_series *series = plot_series_at(layout->plot, index);
     bool bars = series->style == PLOT_BARS;
+    bool spans = series->style == PLOT_SPANS;
     struct layers layers = {0};
-    put(out, "\n# x y lower upper flagged%s\n$series%d << END\n", bars ? " left middle right" : "",
+    put(out, "\n# x y lower upper flagged%s\n$series%d << END\n",
+        bars    ? " left middle right"
+        : spans ? " end"
+                : "",
         index + 1);
     for (guint i = series->first; i < series->first + series->count; i++) {
         struct plot_point point = *plot_point_at(layout->plot, i);
@@ -216,6 +220,8 @@ static struct layers write_data(const struct writer *out, guint index)
         put(out, "%g %g %g %g %d", point.x, point.y, point.lower, point.upper, point.flag != NULL);
         for (int side = -1; bars && side <= 1; side++)
             put(out, " %g", drawn_x(layout, index, point.x, side * 0.46));
+        if (spans)
+            put(out, " %g", point.x_end);
         put(out, "\n");
     }
     put(out, "END\n");
@@ -237,10 +243,17 @@ static void write_layers(const struct writer *out, guint index, struct layers la
 {
     static const char *const key_styles[] = {[PLOT_LINES] = "linespoints",
                                              [PLOT_POINTS] = "points",
-                                             [PLOT_BARS] = "boxes fillstyle solid"};
+                                             [PLOT_BARS] = "boxes fillstyle solid",
+                                             [PLOT_SPANS] = "boxes fillstyle solid"};
     const struct plot_series *series = plot_series_at(out->layout->plot, index);
     bool bars = series->style == PLOT_BARS;
+    bool spans = series->style == PLOT_SPANS;
     guint n = index + 1;
+    if (spans)
+        put(out,
+            ", \\\n  $series%d using 1:2:1:6:($2 - %g):($2 + %g) with boxxyerror linestyle %d "
+            "fillstyle solid noborder notitle",
+            n, PLOT_SPAN_HEIGHT / 2, PLOT_SPAN_HEIGHT / 2, n);
     if (series->style == PLOT_LINES)
         put(out, ", \\\n  $series%d using 1:2 with lines linestyle %d notitle", n, n);
     for (int hollow = 0; bars && hollow <= layers.hollow; hollow++)
@@ -253,7 +266,7 @@ static void write_layers(const struct writer *out, guint index, struct layers la
             ", \\\n  $series%d using %d:($3 < $4 ? $2 : NaN):3:4 with yerrorbars linestyle %d "
             "linewidth 1.2 dashtype 1 pointsize 0%s notitle",
             n, bars ? 7 : 1, n, bars ? " linecolor '#444444'" : "");
-    if (!bars)
+    if (!bars && !spans)
         put(out, ", \\\n  $series%d using 1:($5 == 0 ? $2 : NaN) with points linestyle %d notitle",
             n, n);
     if (!bars && layers.hollow)
