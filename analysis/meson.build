@@ -87,6 +87,7 @@ library_sources += files(
   'reports/cabling.c',
   'reports/comparison.c',
   'reports/comparison_notes.c',
+  'reports/detours.c',
   'reports/exploration.c',
   'reports/gates.c',
   'reports/load_points.c',

@@ -6,6 +6,7 @@
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
 #include "analysis/reports/comparison.h"
+#include "analysis/reports/detours.h"
 #include "analysis/reports/gates.h"
 #include "analysis/reports/loads.h"
 #include "analysis/reports/routing.h"
@@ -57,6 +58,7 @@ static weft_status add_routing_and_gates(const weft_request *call, const analysi
     weft_report *section = report_add(report, routing, WEFT_VALUE_SECTION);
     report_routing(section, results->network, *table, results->distances);
     TRY(report_loads_beside_optimum(call, section, *table, results, report, error));
+    TRY(report_worst_case(call, section, *table, error));
     report_load_histogram(section, results->network, weft_table_verdict(*table))->hidden = true;
 
     weft_router_options options;

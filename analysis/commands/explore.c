@@ -4,6 +4,7 @@
 #include "analysis/options/workload.h"
 #include "analysis/plots/plots.h"
 #include "analysis/reports/analysis.h"
+#include "analysis/reports/detours.h"
 #include "analysis/reports/exploration.h"
 #include "analysis/reports/loads.h"
 #include "analysis/reports/routing.h"
@@ -107,6 +108,7 @@ static weft_status add_routing(const weft_request *call, const analysis *results
         TRY(status);
         report_routing(section, results->network, table, results->distances);
         TRY(report_loads_beside_optimum(call, section, table, results, report, error));
+        TRY(report_worst_case(call, section, table, error));
     }
     return report_given_jobs(call, report, results->network, table,
                              weft_report_text(report, "routing_error"), error);

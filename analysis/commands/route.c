@@ -92,6 +92,9 @@ static weft_status repair_previous(route_job *job, weft_error *error)
 static weft_status find_table(route_job *job, weft_error *error)
 {
     const char *previous = option_text(job->call, "previous");
+    const char *detour = option_text(job->call, "detour");
+    if (detour)
+        return weft_route_with_detours(job->network, &job->options, detour, &job->table, error);
     if (previous)
         TRY(table_open_for_repair(job->network, previous, &job->call->context, &job->previous,
                                   error));
@@ -336,6 +339,14 @@ static weft_status check_options(weft_request *call, const char *format, weft_er
     if (option_flag(call, "afresh") && !option_text(call, "previous"))
         return weft_fail(error, WEFT_INVALID,
                          "--afresh goes with --previous" REMEDY "without either, routes are fresh");
+    if (option_text(call, "detour") &&
+        (format || option_text(call, "previous") || option_text(call, "certificate")))
+        return weft_fail(
+            error, WEFT_UNSUPPORTED,
+            "%s cannot hold detours, whose intermediate is drawn for each packet" REMEDY
+            "leave out --detour; 'weft simulate --tables FILE --detour %s' adds them",
+            option_text(call, "certificate") ? "a certificate" : "a file of tables",
+            option_text(call, "detour"));
     call->report_aside = tables_are_printed(call);
     if (call->report_aside && weft_table_format_needs_fabric(format))
         return weft_fail(error, WEFT_INVALID,
@@ -359,7 +370,8 @@ static weft_status run_route(weft_request *call, weft_error *error)
                                    error));
     job.network = job.fabric ? job.fabric : job.design;
     TRY(open_given_traffic(call, job.network, &job.traffic, error));
-    job.options.traffic = job.traffic;
+    /* Detours make any traffic uniform, so that is what their tables are balanced for. */
+    job.options.traffic = option_text(call, "detour") ? NULL : job.traffic;
     weft_status status = find_table(&job, error);
     if (status == WEFT_INFEASIBLE)
         report_undefined_keys(call->report,
@@ -388,6 +400,6 @@ const struct command route_command = {
     .example = "'torus(8, 8)' --format csv -o routes.csv",
     .result = "[network], [routing], [proof], [audit] and [cable audit]",
     .options = {budget_options, own_options, unsafe_options, group_options, audit_options,
-                engine_options, single_plot_options, network_options},
+                engine_options, detour_options, single_plot_options, network_options},
     .run = run_route,
 };

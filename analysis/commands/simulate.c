@@ -259,7 +259,7 @@ const struct command simulate_command = {
     .result = "[network]",
     .options = {load_options, list_options, router_options, vc_options, delay_options,
                 pipeline_options, link_options, group_options, multicast_traffic_options,
-                scheme_options, multicast_cost_options, engine_options, table_options, plot_options,
-                network_options},
+                scheme_options, multicast_cost_options, engine_options, detour_options,
+                table_options, plot_options, network_options},
     .run = run_simulate,
 };

@@ -35,9 +35,10 @@ static weft_status report_shifts(weft_request *call, const weft_network *network
     weft_report *found = REPORT_SECTION(
         call->report, "shifts", "Shifts",
         "Under shift s, endpoint i sends one flow to endpoint i + s. An adaptive flow chooses at "
-        "random. Null unless every pair arrives",
+        "random. Null unless every pair arrives, and with `--detour`",
         .quiet = true, .apart = true);
-    if (!options->count || !verdict->pairs || verdict->unreachable || verdict->unchecked_lid) {
+    if (!options->count || !verdict->pairs || verdict->unreachable || verdict->unchecked_lid ||
+        weft_table_detours(table)) {
         report_undefined(found);
         return WEFT_OK;
     }

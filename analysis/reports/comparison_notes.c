@@ -35,6 +35,9 @@ static void add_network_notes(weft_report *notes, const weft_report *network)
     if (weft_report_count(advice))
         ADD_NOTE(notes, network, "%.0f VC classes would carry %.1f times as much",
                  weft_report_number(advice, "vcs"), weft_report_number(advice, "gain"));
+    if (weft_report_flag(network, "routing.safe") &&
+        weft_report_text(network, "routing.worst_case_error"))
+        ADD_NOTE(notes, network, "%s", weft_report_text(network, "routing.worst_case_error"));
     if (weft_report_text(network, "error"))
         ADD_NOTE(notes, network, "%s", weft_report_text(network, "error"));
 }

@@ -154,6 +154,11 @@ static void report_point(weft_report *row, const variant *run, const weft_load_p
     REPORT_NUMBER(row, point->mean_hops, "points[].mean_hops", "hops",
                   "Channels between routers that a measured packet crossed", .digits = 3,
                   .quiet = true, .table = LATENCIES);
+    REPORT_NUMBER(row, point->detour_share, "points[].detour_share", "detoured",
+                  "The share of those packets whose intermediate was neither the source's nor the "
+                  "destination's. Null without `--detour`",
+                  "%", 3, .table = LATENCIES)
+        ->hidden = isnan(point->detour_share);
     REPORT_NUMBER(row, (double)point->latency->packets, "points[].packets", "packets",
                   "Those measured", .quiet = true, .table = LATENCIES);
     REPORT_TEXT(row, point->latency->packets ? status_names[point->status] : NULL, NULL, "status",

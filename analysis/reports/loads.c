@@ -102,7 +102,8 @@ weft_status report_busiest(weft_report *section, const weft_network *network,
     return WEFT_OK;
 }
 
-static void report_rate(weft_report *section, const weft_loads *loads, const weft_traffic *traffic)
+static void report_rate(weft_report *section, const weft_loads *loads, const weft_traffic *traffic,
+                        const weft_detours *detours)
 {
     weft_report *rate = REPORT_NUMBER(
         section, loads ? loads->throughput_gbps : NAN, "throughput_gbps", "Tables carry",
@@ -117,6 +118,13 @@ static void report_rate(weft_report *section, const weft_loads *loads, const wef
         report_remark(rate, ", from the busiest sender of %s", weft_traffic_name(traffic));
     else
         report_remark(rate, ", of %s traffic", traffic ? weft_traffic_name(traffic) : "uniform");
+    if (detours && g_str_equal(detours->policy, "ugal"))
+        rate->standing = WEFT_STANDING_ESTIMATE;
+    REPORT_NUMBER(section, loads && detours ? loads->detour_share : NAN, "detour_share", "detoured",
+                  "The share of that traffic whose intermediate is neither the source's nor the "
+                  "destination's. Null without `--detour`",
+                  "%", 3, .detail = true)
+        ->hidden = !loads || !detours;
 }
 
 weft_status report_loads(const weft_request *call, weft_report *section, const weft_table *table,
@@ -127,9 +135,9 @@ weft_status report_loads(const weft_request *call, weft_report *section, const w
     if (table->network->counts.endpoints >= 2)
         TRY(weft_measure_loads(table, &(weft_load_options){&call->context, traffic}, &loads,
                                error));
-    if (loads && (!traffic || !traffic->demands.count))
+    if (loads && !weft_table_detours(table) && (!traffic || !traffic->demands.count))
         TRY(limiters_of_table(table, loads, &call->context, &limiters, error));
-    report_rate(section, loads, traffic);
+    report_rate(section, loads, traffic, weft_table_detours(table));
     report_limiters(REPORT_SECTION(section, "limited_by", "held down by",
                                    "The few [limiting endpoints] that hold down the rate of "
                                    "uniform traffic, or null",

@@ -1,5 +1,6 @@
 #include "analysis/reports/routing.h"
 
+#include "analysis/reports/detours.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -176,6 +177,7 @@ void report_routing(weft_report *section, const weft_network *network, const wef
                                       "Why that engine was used", .detail = true);
     if (clauses->len)
         report_say(reason, "%s", clauses->str);
+    report_detours(section, table);
     REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", .headline = true,
                   .better = LESS_IS_BETTER);
     REPORT_FLAG(section, verdict->adaptive, "adaptive", "Adaptive",

@@ -5,6 +5,7 @@
 #include "analysis/reports/router.h"
 #include "analysis/reports/routing.h"
 #include "report/numbers.h"
+#include "routing/table.h"
 
 #include <math.h>
 
@@ -24,13 +25,17 @@ weft_report *report_routing_section(weft_report *section, const scenario *scene,
 static void report_routes(weft_report *section, const variant *run, const weft_distances *distances)
 {
     const weft_verdict *verdict = weft_table_verdict(run->scenario->table);
+    const weft_detours *detours = weft_table_detours(run->scenario->table);
+    bool adaptive = detours ? weft_table_verdict(detours->direct)->adaptive : verdict->adaptive;
     weft_report *routing = report_routing_section(section, run->scenario, distances);
-    report_show_only(routing,
-                     (const char *const[]){"engine", "more_vcs", "more_vcs_skipped", NULL});
+    report_show_only(
+        routing, (const char *const[]){"engine", "detour", "more_vcs", "more_vcs_skipped", NULL});
     report_remark(report_find(routing, "engine"), ", %s, %s%s%s",
                   AMOUNT(verdict->vcs, "VC class(es)"),
-                  verdict->adaptive ? "adaptive by " : "deterministic",
-                  verdict->adaptive ? weft_simulator_get_setup(run->simulator)->selection : "",
+                  adaptive  ? "adaptive by "
+                  : detours ? "deterministic on each leg"
+                            : "deterministic",
+                  adaptive ? weft_simulator_get_setup(run->simulator)->selection : "",
                   verdict->deadlock_free == WEFT_PROVEN ? "" : "; NOT proven free of deadlock");
     bool same_pairs = verdict->unreachable == distances->unreachable;
     bool minimal = same_pairs && !(verdict->mean_hops > distances->mean * (1 + 1e-12));
@@ -41,11 +46,15 @@ static void report_routes(weft_report *section, const variant *run, const weft_d
                                              : g_strdup("some are longer than the shortest");
     g_autofree char *longer = g_strdup_printf(
         "only the table's routes were used (%s); no Valiant or UGAL detours were added", length);
-    REPORT_FLAG(routing, minimal, "routing.minimal", NULL, "Whether every route is a shortest one");
-    REPORT_TEXT(routing,
-                minimal ? "only minimal routes were used, with no Valiant or UGAL detours" : longer,
-                "routing.note", "Routes",
-                "Says which routes were used, and that there were no detours");
+    REPORT_FLAG(routing, minimal && !detours, "routing.minimal", NULL,
+                "Whether every route is a shortest one, with no detours");
+    REPORT_TEXT(
+        routing,
+        detours   ? "packets could take detours, on which each leg is one of the table's routes"
+        : minimal ? "only minimal routes were used, with no Valiant or UGAL detours"
+                  : longer,
+        "routing.note", "Routes", "Says which routes were used, and whether there were detours")
+        ->hidden = detours;
     weft_report *spread =
         REPORT_FLAG(routing, run->simulation->ports_spread, "routing.ports_spread", "",
                     "Whether hosts chose a port at each end for every packet", .detail = true);
@@ -232,9 +241,11 @@ static void report_traffic(weft_report *section, const variant *run)
         report_say(raised, "the defaults were raised: packets are slow here");
 }
 
-static void report_bound(weft_report *section, const weft_network *network,
+static void report_bound(weft_report *section, const weft_table *table,
                          const weft_simulation *simulation)
 {
+    const weft_network *network = table->network;
+    bool ugal = table->detours && g_str_equal(weft_table_detours(table)->policy, "ugal");
     weft_report *bound = REPORT_SECTION(section, "bound", "", "Null for a trace");
     if (simulation->is_trace) {
         report_undefined(bound);
@@ -251,9 +262,13 @@ static void report_bound(weft_report *section, const weft_network *network,
                       "The load at which the table's routes fill a channel", .headline = true);
     load->standing = estimate ? WEFT_STANDING_ESTIMATE : WEFT_STANDING_AT_MOST;
     report_remark(report_name(load, NULL, estimate ? "Limit" : NULL), ", the load that fills %s%s",
-                  place, estimate ? " if alternatives share evenly" : "");
+                  place,
+                  !estimate ? ""
+                  : ugal    ? " with the best even share of detours"
+                            : " if alternatives share evenly");
     REPORT_FLAG(bound, estimate, "bound.estimate", NULL,
-                "True for adaptive routes, whose alternatives are taken to share a flow evenly");
+                "True for adaptive routes, whose alternatives are taken to share a flow evenly, "
+                "and for UGAL");
     REPORT_VERTEX(bound, network, simulation->bound_vertex, "bound.vertex", NULL,
                   "Where that channel starts");
     weft_report *channel = REPORT_SECTION(bound, "bound.channel", NULL,
@@ -306,7 +321,7 @@ weft_status report_simulation(weft_report *section, const variant *run, weft_err
     report_traffic(section, run);
     if (run->scenario->plan)
         TRY(report_multicasts(section, run, error));
-    report_bound(section, network, run->simulation);
+    report_bound(section, run->scenario->table, run->simulation);
     report_load_points(section, run);
     return WEFT_OK;
 }

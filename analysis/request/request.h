@@ -64,6 +64,7 @@ bool request_interrupted(const weft_request *call);
 extern const struct option network_options[];   /* --from, -D, --technology, --fail, ... */
 extern const struct option bandwidth_options[]; /* --link-gbps, where it is one number */
 extern const struct option engine_options[];    /* --engine, --route */
+extern const struct option detour_options[];    /* --detour */
 extern const struct option table_options[];     /* --tables */
 extern const struct option budget_options[];    /* --vcs, where it is a budget of classes */
 
@@ -78,7 +79,7 @@ weft_status open_argument(const weft_request *call, int argument, const weft_ope
 /** What engine_options and budget_options say, where the command takes them. */
 weft_route_options route_options(const weft_request *call);
 
-/** Routes with route_options(), or reads --tables. */
+/** Routes with route_options(), or reads --tables, and adds any --detour. */
 weft_status open_table(const weft_request *call, const weft_network *network, weft_table **table,
                        weft_error *error);
 

@@ -22,9 +22,9 @@ static enum sharing_level level_of(const char *word, bool random_faults)
         return SAME_NETWORK;
     if (g_str_equal(name, "seed"))
         return random_faults ? SAME_NETWORK : SAME_SEED;
-    return option_in(engine_options, name) ? SAME_ROUTING
-           : g_str_equal(name, "vcs")      ? SAME_VCS
-                                           : LEVEL_COUNT;
+    return option_in(engine_options, name) || option_in(detour_options, name) ? SAME_ROUTING
+           : g_str_equal(name, "vcs")                                         ? SAME_VCS
+                                                                              : LEVEL_COUNT;
 }
 
 struct keyed_run {

@@ -7,6 +7,7 @@
 #include "base/lookup.h"
 #include "formats/graphs/edges.h"
 #include "network/network.h"
+#include "routing/table.h"
 
 #include <string.h>
 
@@ -179,6 +180,8 @@ weft_status weft_network_write(const weft_network *network, const weft_write_opt
     weft_write_options given;
     const struct network_format *format;
     TRY(find_writer(options, &given, &format, error));
+    if (given.table)
+        TRY(table_require_plain(given.table, "a list of routes cannot", error));
     if (format->lists_routes || given.table)
         TRY(weft_writer_check_routes(network, &given, error));
     TRY(format->write(network, &given, stream, error));

@@ -33,6 +33,7 @@ void compiler_destroy(compiler *c)
     g_free(c->made->models.items);
     g_free(c->made->groups.items);
     g_free(c->made->routes.items);
+    g_free(c->made->intermediates.items);
     g_free(c->made);
     arena_rewind(&c->lasting, &(struct arena){0});
     arena_rewind(&c->values, &(struct arena){0});

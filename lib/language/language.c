@@ -23,6 +23,7 @@ static weft_status build(compiler *c, const struct closure *root, const struct n
         return compiler_status(c, error);
     g_clear_pointer(&c->made->builder, builder_destroy);
     settle_technology(c, blamed, frozen);
+    settle_intermediates(c, frozen);
     TRY(compiler_status(c, error));
 
     g_autofree char *text = format_arguments(root, arguments);

@@ -7,6 +7,7 @@ library_sources += files(
   'networks/attributes.c',
   'networks/composition.c',
   'networks/files.c',
+  'networks/intermediates.c',
   'networks/links.c',
   'networks/shapes.c',
   'networks/technology.c',

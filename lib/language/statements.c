@@ -146,6 +146,7 @@ static const struct {
     [NODE_USE] = {.plain = declare_copies},
     [NODE_LINK] = {.plain = declare_link},
     [NODE_ROUTE] = {.plain = declare_route},
+    [NODE_DETOUR] = {.plain = declare_intermediate},
     [NODE_EXPLORE] = {0}, /* it has no part in building the network */
     [NODE_TRY] = {.plain = execute_try},
 };

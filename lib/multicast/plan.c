@@ -194,6 +194,7 @@ weft_status weft_multicast_plan(const weft_table *table, const weft_groups *grou
                                 const weft_multicast_options *options, weft_multicast **plan,
                                 weft_error *error)
 {
+    TRY(table_require_plain(table, "the proof of multicast cannot", error));
     weft_multicast_options chosen =
         options ? *options : (weft_multicast_options)WEFT_MULTICAST_OPTIONS_INIT;
     size_t scheme = 0;

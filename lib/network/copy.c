@@ -101,4 +101,5 @@ void network_share_attachments(weft_network *copy, const weft_network *original)
 {
     copy->description = share(original->description);
     copy->routes = share(original->routes);
+    copy->marks = share(original->marks);
 }

@@ -12,6 +12,7 @@ library_sources += files(
   'grid.c',
   'halves.c',
   'levels.c',
+  'marks.c',
   'network.c',
   'pairing.c',
   'public_builder.c',

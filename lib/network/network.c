@@ -22,6 +22,7 @@ void weft_network_destroy(weft_network *network)
 {
     if (!network || g_atomic_int_add(&network->further_holders, -1) > 0)
         return;
+    release(&network->marks);
     release(&network->routes);
     release(&network->description);
     names_clear(&network->names);

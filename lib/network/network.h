@@ -135,6 +135,7 @@ struct weft_network {
 
     struct attachment description; /* its source and arguments; see language/ */
     struct attachment routes;      /* its route blocks; see routing/program/program.h */
+    struct attachment marks;       /* see marks.h */
 
     pool memory;
 };

@@ -3,6 +3,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "routing/dense/forest.h"
+#include "routing/detours/detours.h"
 #include "routing/trace.h"
 
 #include <math.h>
@@ -103,6 +104,8 @@ static size_t advance_whole_flows(const routing_function *function, struct flow 
 weft_status routing_loads(const weft_table *table, const struct routed_traffic *traffic,
                           const weft_context *context, double *loads, weft_error *error)
 {
+    if (table->detours)
+        return detour_loads(table->detours, traffic, context, loads, error);
     if (traffic->pair_rate > 0 && traffic->sender_limit < table->network->endpoint_limit) {
         TRY(load_some_pairs(table->function, traffic, context, loads, error));
     } else if (traffic->pair_rate > 0) {
@@ -124,4 +127,12 @@ double highest_load(const weft_network *network, const double *loads, channel_fi
             highest = MAX(highest, loads[c] / channel_gbps(network, c));
     }
     return highest;
+}
+
+double rate_that_fills(double load_per_gbps)
+{
+    if (load_per_gbps <= 0)
+        return INFINITY;
+    double scale = pow(10, 11 + ceil(log10(load_per_gbps)));
+    return round(scale / load_per_gbps) / scale;
 }

@@ -86,6 +86,7 @@ weft_status weft_measure_shifts(const weft_table *table, const weft_shift_option
     if (network->counts.endpoints < 2 || table->proof.verdict.unreachable || !given.count)
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "a shift needs two endpoints, and routes that all arrive");
+    TRY(table_require_plain(table, "a shift's whole flows cannot", error));
     g_auto(pool) scratch = {0};
     struct shift_job s = {table, context_seed(given.context)};
     s.endpoints = pool_new(&scratch, uint32_t, network->endpoint_limit);

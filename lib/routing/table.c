@@ -1,15 +1,32 @@
 #include "routing/table.h"
 
+#include "base/error.h"
+#include "routing/detours/detours.h"
+
 void weft_table_destroy(weft_table *table)
 {
     if (!table)
         return;
-    table->function->methods->destroy(table->function);
+    if (!table->base)
+        table->function->methods->destroy(table->function);
+    if (table->detours)
+        detours_destroy(table->detours);
+    weft_table_destroy(table->own_base);
     routing_proof_clear(&table->proof);
     g_free(table->ranks);
     g_free(table->reason);
     weft_network_destroy(table->own_network);
     g_free(table);
+}
+
+weft_status table_require_plain(const weft_table *table, const char *what, weft_error *error)
+{
+    if (!table->base)
+        return WEFT_OK;
+    return weft_fail(error, WEFT_UNSUPPORTED,
+                     "%s follow detours, whose intermediate is drawn for each packet" REMEDY
+                     "leave out --detour",
+                     what);
 }
 
 weft_status table_check(weft_table *table, const weft_context *context, weft_error *error)

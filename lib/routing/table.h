@@ -20,7 +20,17 @@ struct weft_table {
     uint32_t *ranks;
     weft_vc_advice advice;
     bool is_stage; /* of a transition, and not its last */
+
+    /* A table may add to another, whose `function` it then borrows. Its own proof covers the whole,
+     * so `function` alone does not tell its routes. */
+    const weft_table *base;
+    weft_table *own_base;    /* `base`, where the caller never had it; else NULL */
+    struct detours *detours; /* see detours/detours.h; NULL without them */
 };
+
+/** WEFT_UNSUPPORTED for a table that adds to another. `what` starts the message, as in "Verilog
+ * cannot". */
+weft_status table_require_plain(const weft_table *table, const char *what, weft_error *error);
 
 /** Proves or refutes the table's function. Whoever fills a table ends with this. */
 weft_status table_check(weft_table *table, const weft_context *context, weft_error *error);

@@ -10,15 +10,6 @@
 /* Uses are rounded to this many parts, so that the order of a sum cannot rank equal channels. */
 #define USE_PARTS 1e12
 
-/* To twelve digits, so that a full link of 100 Gb/s gives 100. */
-static double rate_that_fills(double load_per_gbps)
-{
-    if (load_per_gbps <= 0)
-        return INFINITY;
-    double scale = pow(10, 11 + ceil(log10(load_per_gbps)));
-    return round(scale / load_per_gbps) / scale;
-}
-
 /* The traffic's listed demands, in order of address. NULL if memory ran out. */
 static struct flow *list_flows(const weft_network *network, const weft_traffic *traffic,
                                pool *owner, size_t *count)
@@ -74,6 +65,14 @@ static weft_status count_pairs(const weft_table *table, struct routed_traffic tr
     return routing_loads(table, &traffic, context, pairs, error);
 }
 
+static double total_rate(const weft_network *network, const struct routed_traffic *traffic)
+{
+    double total = traffic->pair_rate * network->counts.endpoints * (network->counts.endpoints - 1);
+    for (size_t i = 0; i < traffic->flow_count; i++)
+        total += traffic->flows[i].rate;
+    return total;
+}
+
 static weft_status fill_loads(const weft_table *table, const struct routed_traffic *traffic,
                               const weft_context *context, weft_loads *found, weft_error *error)
 {
@@ -82,7 +81,10 @@ static weft_status fill_loads(const weft_table *table, const struct routed_traff
            *pairs = use + network->channel_count;
     *found = (weft_loads){.load = load, .use = use, .pairs = pairs};
     TRY(check_arrival(table, traffic, &found->arrives, error));
-    TRY(routing_loads(table, traffic, context, load, error));
+    struct routed_traffic counted = *traffic;
+    counted.detoured = &found->detour_share;
+    TRY(routing_loads(table, &counted, context, load, error));
+    found->detour_share /= total_rate(network, traffic);
     TRY(count_pairs(table, *traffic, context, pairs, error));
     double highest = highest_load(network, load, NULL);
     for (uint32_t c = 0; highest > 0 && c < network->channel_count; c++)

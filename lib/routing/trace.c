@@ -220,11 +220,21 @@ weft_status trace_with_progress(trace *routes, uint32_t address, const char *sta
     return trace_address(routes, address, error);
 }
 
-void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc, uint64_t flow)
+uint32_t trace_from(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc)
 {
-    uint32_t channel = in_port ? channel_into_port(routes->network, vertex, in_port) : WEFT_NONE;
+    if (vertex == routes->network->addresses[routes->address].vertex)
+        return ARRIVED;
+    uint32_t channel = in_port && routes->function->reads_port[vertex]
+                           ? channel_into_port(routes->network, vertex, in_port)
+                           : WEFT_NONE;
     uint32_t state = enter(routes, vertex, channel, vc, vertex);
     explore(routes);
+    return state;
+}
+
+void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc, uint64_t flow)
+{
+    uint32_t state = trace_from(routes, vertex, in_port, vc);
     if (routes->states.items[state].lost_at == WEFT_NONE)
         routes->states.items[state].flow += flow;
 }

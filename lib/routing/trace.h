@@ -57,6 +57,13 @@ typedef struct trace {
     bool exhausted;
 } trace;
 
+/** No trace of the function has more. */
+static inline size_t trace_most_states(const routing_function *function)
+{
+    const weft_network *network = function->network;
+    return ((size_t)network->vertex_count + network->channel_count) * function->vc_limit + 1;
+}
+
 weft_status trace_prepare(trace *routes, const routing_function *function, weft_error *error);
 
 /** Replaces the graph with that of another address, which is empty if that has failed. Linear in
@@ -70,7 +77,11 @@ weft_status trace_with_progress(trace *routes, uint32_t address, const char *sta
 /** Starts an empty graph for an address, to which trace_add_flow() adds only the routes in use. */
 void trace_restart(trace *routes, uint32_t address);
 
-/** Adds the routes of a flow at a vertex. Sets `exhausted` if memory runs out. */
+/** Adds the routes of a packet at a vertex, and returns its state. Sets `exhausted` if memory runs
+ * out. */
+uint32_t trace_from(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc);
+
+/** The same for a flow, which trace_carry() then takes along. */
 void trace_add_flow(trace *routes, uint32_t vertex, unsigned in_port, unsigned vc, uint64_t flow);
 
 /** Adds the flows that arrive to `loads`, by channel. Alternatives share them evenly. */

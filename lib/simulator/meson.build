@@ -4,6 +4,7 @@ library_sources += files(
   'collectives/software.c',
   'engine/audit.c',
   'engine/crew.c',
+  'engine/detour_choice.c',
   'engine/endpoints.c',
   'engine/host_ports.c',
   'engine/next_hop.c',

@@ -78,6 +78,12 @@ static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
         return weft_fail(error, WEFT_INVALID, "the %s must be from 1 to %d, not %u",
                          vcs > MAX_PHYSICAL_VCS ? "VCs on a port" : "ejection channels",
                          MAX_PHYSICAL_VCS, MAX(vcs, simulator->ejection));
+    if (simulator->detours && vcs < classes)
+        return weft_fail(
+            error, WEFT_INFEASIBLE,
+            "the two legs of a detour need %u VC classes, more than the routers' %u" REMEDY
+            "give --vcs %u, or leave out --detour",
+            classes, vcs, classes);
     TRY(check_vc_classes(simulator->table->proof.verdict.vcs, &simulator->setup, error));
     simulator->vc_bits = bits_for(MAX(vcs, simulator->ejection));
     for (unsigned vc = 0; vc < vcs; vc++) {
@@ -166,7 +172,10 @@ weft_status weft_simulator_create(const weft_table *table, const weft_simulator_
 {
     weft_router_options options = given ? *given : (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
     g_autoptr(weft_simulator) made = result_new(weft_simulator);
-    *made = (weft_simulator){.network = table->network, .table = table, .plan = options.multicast};
+    *made = (weft_simulator){.network = table->network,
+                             .table = table,
+                             .detours = table->detours,
+                             .plan = options.multicast};
     TRY(choose_routers(made, &options, error));
     TRY(share_vcs(made, error));
     TRY(accept_table(made, options.unsafe, error));

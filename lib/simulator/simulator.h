@@ -48,6 +48,7 @@ struct port_range {
 struct weft_simulator {
     const weft_network *network;
     const weft_table *table;
+    const struct detours *detours;   /* the table's */
     const weft_multicast *plan;      /* NULL without multicast */
     const struct worm_tables *worms; /* NULL unless the routers copy its worms */
     const struct router_model *model;

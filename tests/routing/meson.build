@@ -3,6 +3,7 @@ programs = {
   'balance': files('balance.c', 'compare.c'),
   'checker': files('checker.c', 'compare.c'),
   'described': files('described.c', 'compare.c'),
+  'detours': files('detours.c', 'detour_checker.c'),
   'directors': files('directors.c', 'compare.c'),
   'fat-tree': files('fat_tree.c', 'compare.c'),
   'faults': files('faults.c'),

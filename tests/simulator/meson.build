@@ -5,6 +5,7 @@ programs = {
   'links': files('links.c'),
   'multicast': files('multicast.c'),
   'command': files('command.c'),
+  'detours': files('detours.c'),
   'arrival': files('arrival.c'),
   'host-ports': files('host_ports.c'),
   'knee': files('knee.c'),

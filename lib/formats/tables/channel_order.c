@@ -7,6 +7,7 @@
 
 weft_status weft_table_write_certificate(const weft_table *table, FILE *stream, weft_error *error)
 {
+    TRY(table_require_plain(table, "a certificate cannot", error));
     if (table->proof.verdict.deadlock_free != WEFT_PROVEN)
         return weft_fail(error, WEFT_INFEASIBLE,
                          "there is no certificate, since deadlock freedom is not proven");

@@ -225,6 +225,7 @@ weft_status weft_multicast_audit_file(const weft_table *table, const char *path,
                                       const weft_multicast_audit_options *options,
                                       weft_multicast_audit **audit, weft_error *error)
 {
+    TRY(table_require_plain(table, "the proof of multicast cannot", error));
     weft_multicast_audit_options given =
         options ? *options : (weft_multicast_audit_options)WEFT_MULTICAST_AUDIT_OPTIONS_INIT;
     g_auto(table_files) files = {0};

@@ -35,6 +35,7 @@ bool weft_table_format_needs_fabric(const char *name)
 
 weft_status weft_table_fits_format(const weft_table *table, const char *name, weft_error *error)
 {
+    TRY(table_require_plain(table, "a file of tables cannot", error));
     const struct table_format *format;
     TRY(table_format_find(name, &format, error));
     return format->check ? format->check(table, error) : WEFT_OK;
@@ -52,6 +53,7 @@ static const char *flaw(const weft_verdict *verdict)
 weft_status weft_table_write(const weft_table *table, const weft_table_write_options *options,
                              weft_output *output, const char *path, weft_error *error)
 {
+    TRY(table_require_plain(table, "a file of tables cannot", error));
     weft_table_write_options given =
         options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
     const struct table_format *format;

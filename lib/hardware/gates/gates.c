@@ -281,6 +281,7 @@ weft_status gates_estimate(const struct circuit *circuit, unsigned without, weft
 weft_status weft_estimate_gates(const weft_table *table, const weft_hardware_options *options,
                                 weft_gates **gates, weft_error *error)
 {
+    TRY(table_require_plain(table, "the gate model cannot", error));
     struct circuit circuit;
     TRY(circuit_init(&circuit, table, options, error));
     warn_of_narrow_flits(&circuit);

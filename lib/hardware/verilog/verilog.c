@@ -116,6 +116,7 @@ static weft_status start_job(struct verilog *job, const weft_table *table,
 weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *options,
                               weft_router_spec *spec, weft_error *error)
 {
+    TRY(table_require_plain(table, "Verilog cannot", error));
     struct verilog job = {0};
     TRY(start_job(&job, table, options, error));
     *spec = job.circuit.spec;
@@ -125,6 +126,7 @@ weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *o
 weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *options,
                            const char *folder, weft_output *output, weft_error *error)
 {
+    TRY(table_require_plain(table, "Verilog cannot", error));
     g_auto(pool) scratch = {0};
     struct verilog job = {.memory = &scratch, .folder = folder, .output = output};
     TRY(start_job(&job, table, options, error));

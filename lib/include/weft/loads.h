@@ -30,6 +30,9 @@ typedef struct weft_loads {
     const double *use;
     /** By channel: the pairs with traffic that are routed over it. */
     const double *pairs;
+    /** The share of the traffic that takes a detour. Under UGAL all these figures are estimates,
+     * for the least share of detours that carries the most. */
+    double detour_share;
 } weft_loads;
 
 /** WEFT_UNSUPPORTED if no endpoint sends to another. O(channels) for uniform traffic, and otherwise

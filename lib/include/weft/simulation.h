@@ -102,6 +102,8 @@ typedef struct weft_load_point {
     const weft_latency *latency;
     /** Router-to-router channels that those packets crossed. */
     double mean_hops;
+    /** The share of them that went by way of an intermediate. NAN for a table without detours. */
+    double detour_share;
     /** The window's length. For a trace it is the whole run. */
     uint64_t cycles;
     /** By channel: the flits sent in the window, and the share of the window that they took. */

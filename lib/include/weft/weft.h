@@ -9,6 +9,7 @@
 #include <weft/collective.h>
 #include <weft/commands.h>
 #include <weft/cost.h>
+#include <weft/detours.h>
 #include <weft/diff.h>
 #include <weft/distances.h>
 #include <weft/drawing.h>

@@ -54,6 +54,14 @@ struct declared_route {
     uint32_t number; /* shared by the bodies of one route */
 };
 
+/** A router that a `detour via` statement names. */
+struct named_router {
+    const struct node *node;
+    uint32_t vertex;
+    uint32_t depth; /* of its instance */
+    bool is_first;  /* of its intermediate */
+};
+
 struct elaboration {
     network_builder *builder;
     name_table array_keys, model_keys;  /* in the builder's order */
@@ -61,6 +69,7 @@ struct elaboration {
     VECTOR(uint32_t) models;            /* by vertex */
     VECTOR(struct port_group) groups;   /* of the vertex being declared */
     VECTOR(struct declared_route) routes;
+    VECTOR(struct named_router) intermediates;
     const char *arguments; /* of the whole, as they would stand in a call */
     weft_network *base;    /* from the file that is used, or NULL; its vertices are the first */
     const struct node *base_use;
@@ -139,6 +148,13 @@ void gather_technology(compiler *c, const struct instance *instance);
 
 /** Gives the frozen network the technology that was stated, if any. */
 void settle_technology(compiler *c, const struct node *blamed, weft_network *network);
+
+/* intermediates.c */
+
+void declare_intermediate(compiler *c, const struct node *node, struct scope *scope);
+
+/** Checks the intermediates that were named, and marks them in the frozen network. */
+void settle_intermediates(compiler *c, weft_network *network);
 
 /* arguments.c. Arguments are a value for each parameter, VALUE_NOTHING where none was given. */
 

@@ -221,6 +221,15 @@ static struct node *parse_route(struct parser *p)
     return node;
 }
 
+static struct node *parse_detour(struct parser *p)
+{
+    struct node *node = new_node(p, NODE_DETOUR);
+    advance(p);
+    expect(p, "via");
+    node->left = parse_expression(p);
+    return node;
+}
+
 static struct node *parse_import(struct parser *p)
 {
     advance(p);
@@ -439,6 +448,7 @@ static const struct statement {
     {"host", parse_vertices, IN_NETWORK, IN_NETWORK_ONLY},
     {"use", parse_use, IN_NETWORK, IN_NETWORK_ONLY},
     {"route", parse_route, IN_NETWORK, IN_NETWORK_ONLY},
+    {"detour", parse_detour, IN_NETWORK | IN_LOOP, "within a network, outside its routes"},
     {"send", parse_offer, IN_ROUTE, "within a route"},
     {"offer", parse_offer, IN_ROUTE, "within a route"},
     {"explore", parse_explore, IN_NETWORK, IN_NETWORK_ONLY},

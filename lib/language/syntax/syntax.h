@@ -65,6 +65,7 @@ enum node_kind {
     NODE_ROUTE,      /* route name(list) body; a parameter's `text` is its array */
     NODE_OFFER,      /* offer left on right; `flag` if it is an escape */
     NODE_SEND,       /* likewise */
+    NODE_DETOUR,     /* detour via left */
     NODE_EXPLORE,    /* explore(list) body */
     NODE_TRY,        /* try(list) */
 };

@@ -91,13 +91,12 @@ weft_status prove_by_escape(const struct checker *checker, weft_error *error)
     const routing_function *function = checker->function;
     const weft_network *network = function->network;
     size_t hops = (size_t)network->channel_count * function->vc_limit;
-    size_t most_states = hops + (size_t)network->vertex_count * function->vc_limit + 1;
     g_auto(trace) routes = {0};
     g_autoptr(dependencies) into_escapes = NULL;
     TRY(trace_prepare(&routes, function, error));
     TRY(dependencies_create(network, function->vc_limit, NULL, checker->context, &into_escapes,
                             error));
-    g_autofree uint32_t *held = g_try_new(uint32_t, most_states);
+    g_autofree uint32_t *held = g_try_new(uint32_t, trace_most_states(function));
     struct escape_ranking r = {&routes, pool_new(&checker->proof->memory, uint32_t, hops), held,
                                into_escapes};
     if (!r.ranks || !held)

@@ -123,6 +123,8 @@ weft_status weft_measure_change(const weft_table *previous, const weft_table *ta
                                 const weft_context *context, weft_change **change,
                                 weft_error *error)
 {
+    TRY(table_require_plain(table, "a transition cannot", error));
+    TRY(table_require_plain(previous, "a transition cannot", error));
     if (previous->network != table->network)
         return weft_fail(error, WEFT_INVALID,
                          "the tables are for different networks" REMEDY "open both on the new one");

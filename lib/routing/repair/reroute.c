@@ -280,6 +280,7 @@ static weft_status keep_levels(reroute_job *r, weft_error *error)
 weft_status plan_rerouting(const weft_table *previous, const weft_route_options *options,
                            rerouting *result, weft_error *error)
 {
+    TRY(table_require_plain(previous, "a repair cannot", error));
     g_auto(reroute_job) r = {previous, WEFT_ROUTE_OPTIONS_INIT};
     if (options)
         r.options = *options;

@@ -249,6 +249,8 @@ weft_status weft_plan_transition(const weft_table *previous, const weft_table *t
                                  const weft_context *context, weft_transition **transition,
                                  weft_error *error)
 {
+    TRY(table_require_plain(table, "a transition cannot", error));
+    TRY(table_require_plain(previous, "a transition cannot", error));
     if (previous->network != table->network)
         return weft_fail(error, WEFT_INVALID,
                          "the tables are for different networks" REMEDY "open both on the new one");

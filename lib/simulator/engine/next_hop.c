@@ -1,5 +1,7 @@
 #include "simulator/engine/next_hop.h"
 
+#include "simulator/engine/detour_choice.h"
+
 static struct ways look_up(const weft_table *table, uint32_t vertex, unsigned in_port,
                            unsigned class, uint32_t address)
 {
@@ -9,8 +11,8 @@ static struct ways look_up(const weft_table *table, uint32_t vertex, unsigned in
 }
 
 /* Tables do not say how a host reaches itself: its first router sends the packet straight back. */
-struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
-                            const struct packet *packet)
+static inline struct ways direct_ways(const weft_simulator *simulator, uint32_t input_vc,
+                                      const struct packet *packet)
 {
     const struct input_port *input = &simulator->inputs[input_vc >> simulator->vc_bits];
     unsigned class = simulator_class(simulator, input_vc);
@@ -22,12 +24,30 @@ struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
     return look_up(simulator->table, input->vertex, input->port, class, address);
 }
 
+struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
+                            const struct packet *packet)
+{
+    if (G_UNLIKELY(simulator->detours))
+        return detour_ways(simulator, input_vc, packet);
+    return direct_ways(simulator, input_vc, packet);
+}
+
+struct ways ways_on_arrival(struct run *run, uint32_t input_vc, struct packet *packet)
+{
+    if (G_UNLIKELY(run->simulator->detours))
+        return detour_ways_on_arrival(run, input_vc, packet);
+    return direct_ways(run->simulator, input_vc, packet);
+}
+
 struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uint32_t index)
 {
     weft_choice choice = ways->cases[index].out;
-    unsigned class = choice.vc == WEFT_ANY ? ways->class : choice.vc;
-    return (struct way){simulator_output(simulator, ways->vertex, choice.port), class,
-                        choice.escape,
+    unsigned class = (choice.vc == WEFT_ANY ? ways->class : choice.vc) + ways->offset;
+    uint32_t output = simulator_output(simulator, ways->vertex, choice.port);
+    if (G_UNLIKELY(ways->frees_last_hop) &&
+        simulator->outputs[output].target >= simulator->router_inputs)
+        return (struct way){output, 0, choice.escape, simulator->all_vcs};
+    return (struct way){output, class, choice.escape,
                         choice.port ? simulator->class_vcs[class] : simulator->all_vcs};
 }
 
@@ -122,6 +142,8 @@ struct way way_from_source(struct run *run, const struct packet *packet)
         struct ways ways = look_up(simulator->table, vertex, 0, 0, packet->message.destination);
         if (ways.count)
             way = ways_choose(run, &ways);
+    } else if (simulator->detours) {
+        way.vcs = simulator->all_vcs;
     }
     return way;
 }

@@ -16,13 +16,20 @@ struct way {
 struct ways {
     const struct rule_case *cases;
     uint32_t vertex;
-    unsigned count : 24;
-    unsigned class : 8; /* that the packet came in */
+    unsigned count : 19;
+    unsigned class : 6;  /* that the packet came in, less `offset` */
+    unsigned offset : 6; /* added to each choice's class */
+    /* A channel into an endpoint lies on no cycle, so the packet may take any of its VCs. */
+    bool frees_last_hop : 1;
 };
 
 /** For a packet in an input VC of a router. There is at least one, since its route arrives. */
 struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
                             const struct packet *packet);
+
+/** The same when the packet comes to the front of that VC, which must be told just once in each
+ * router: a detour is drawn there, or enters its second leg. */
+struct ways ways_on_arrival(struct run *run, uint32_t input_vc, struct packet *packet);
 
 struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uint32_t index);
 

@@ -56,6 +56,7 @@ static inline uint32_t wheel_list(uint32_t cycles, enum arrival_kind kind)
 struct transmitter {
     uint64_t free_vcs; /* those that no packet holds */
     uint64_t flits;    /* sent so far */
+    uint64_t promised; /* under detours: those, and the flits that are routed to it and wait */
     uint32_t period;
     uint32_t list;      /* the wheel_list() of a flit that is sent at full rate */
     uint32_t target_vc; /* VC 0 of the input at the other end */

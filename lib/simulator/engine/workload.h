@@ -3,6 +3,7 @@
 #define WEFT_SIMULATOR_ENGINE_WORKLOAD_H
 
 #include "base/random.h"
+#include "routing/detours/header.h"
 
 #include <weft/base.h>
 
@@ -31,6 +32,7 @@ struct packet {
     uint32_t address; /* that it is routed to: its destination's own, or that of one of its ports */
     uint32_t hops;    /* router-to-router channels so far */
     uint32_t next;    /* in the queue where its head waits behind another packet */
+    struct detour_header detour;
     bool has_token;
 };
 

@@ -389,6 +389,9 @@ static void report_point(const struct measurement *m, weft_load_status status,
         .multicast_accepted = NAN,
         .latency = &point->latency,
         .mean_hops = packets ? (double)sample->hops / (double)packets : NAN,
+        .detour_share = packets && m->experiment->simulator->detours
+                            ? (double)sample->detours / (double)packets
+                            : NAN,
         .cycles = is_trace ? last + 1 : m->experiment->cycles,
     };
     report_rates(m, &point->result);

@@ -30,8 +30,10 @@ static bool take(struct workload *workload, uint32_t endpoint, uint64_t now,
 static void record(const struct meter *meter, struct sample *sample, uint64_t cycle,
                    const struct packet *packet, uint64_t latency)
 {
-    if (histogram_add_in_window(&sample->latencies, meter->start, meter->stop, cycle, latency))
+    if (histogram_add_in_window(&sample->latencies, meter->start, meter->stop, cycle, latency)) {
         sample->hops += packet->hops;
+        sample->detours += packet->detour.taken;
+    }
 }
 
 static void deliver(struct workload *workload, const struct packet *packet, uint64_t now)

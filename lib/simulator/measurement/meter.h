@@ -14,7 +14,7 @@ struct watcher {
 
 struct sample {
     struct histogram latencies;
-    uint64_t hops;
+    uint64_t hops, detours;
 };
 
 struct meter {

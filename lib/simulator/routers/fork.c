@@ -49,10 +49,10 @@ static struct branch branch_along(const struct run *run, uint32_t input_vc, stru
     return (struct branch){ejects ? ejection_vcs(run->simulator, input_vc) : way.vcs, way.output};
 }
 
-static struct branch unicast_branch(struct run *run, uint32_t input_vc, const struct packet *packet)
+static struct branch unicast_branch(struct run *run, uint32_t input_vc, struct packet *packet)
 {
     const weft_simulator *simulator = run->simulator;
-    struct ways ways = ways_from_input(simulator, input_vc, packet);
+    struct ways ways = ways_on_arrival(run, input_vc, packet);
     if (ways_stay_open(simulator, &ways))
         return (struct branch){.undecided = true};
     return branch_along(run, input_vc, ways_choose(run, &ways));
@@ -94,7 +94,7 @@ void fork_begin(struct run *run, uint32_t input_vc, uint64_t start)
     const weft_simulator *simulator = run->simulator;
     struct forks *all = run->routers;
     struct fork_buffer *buffer = &all->buffers[input_vc];
-    const struct packet *packet = &run->packets.items[buffer->queue.front];
+    struct packet *packet = &run->packets.items[buffer->queue.front];
     uint32_t count = 1, vertex = vertex_of(run, input_vc);
     const struct worm_row *rows =
         packet->message.worm ? worm_rows(simulator, input_vc, packet, &count) : NULL;

@@ -103,7 +103,7 @@ static inline void route(struct run *run, struct input_vc *buffer, uint32_t vc, 
     struct packet *packet = &run->packets.items[number];
     buffer->head = number;
     buffer->left = packet->message.flits;
-    struct ways ways = ways_from_input(run->simulator, vc, packet);
+    struct ways ways = ways_on_arrival(run, vc, packet);
     struct way way = {0};
     if (!ways_stay_open(run->simulator, &ways))
         way = ways_choose(run, &ways);

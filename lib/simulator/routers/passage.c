@@ -115,7 +115,7 @@ uint32_t passage_begin(struct run *run, uint32_t input_vc)
     struct passages *passages = run->routers;
     struct input_buffer *buffer = &passages->buffers[input_vc];
     uint32_t packet = buffer->queue.front;
-    struct ways ways = ways_from_input(run->simulator, input_vc, &run->packets.items[packet]);
+    struct ways ways = ways_on_arrival(run, input_vc, &run->packets.items[packet]);
     run_count_hop(run, input_vc >> run->simulator->vc_bits, packet);
     return buffer->passage = passage_open(run, input_vc, packet, ways_choose(run, &ways));
 }

@@ -102,6 +102,9 @@ static weft_status load_over_ports(struct offer_loads *work, double pair_rate,
                                  flow->rate);
         if (!ok)
             return weft_out_of_memory(error);
+        /* Detours take a walk of the whole table for each list of flows, so they get just one. */
+        if (offer->simulator->detours && i + 1 < offer->working_count)
+            continue;
         /* These routes arrive and have no alternatives, so whole flows are quickest. */
         struct routed_traffic tails = {.flows = work->flows->items,
                                        .flow_count = work->flows->count,
