@@ -3,6 +3,7 @@
 #include "analysis/commands/commands.h"
 #include "analysis/options/multicast.h"
 #include "analysis/options/router.h"
+#include "analysis/options/traffic.h"
 #include "analysis/reports/router.h"
 #include "analysis/reports/routing.h"
 #include "analysis/request/destination.h"
@@ -11,7 +12,7 @@
 #include <math.h>
 
 static const struct option own_options[] = {
-    {"group", WEFT_OPTION_TEXT, "NAME", "Which of --groups has the members, if there are several"},
+    GROUP_OPTION,
     {"source", WEFT_OPTION_TEXT, "V", "A broadcast's sender (default: the nearest to the root)"},
     {"format", WEFT_OPTION_TEXT, "FORMAT", "Write the port masks, to -o or else to standard output",
      .choices = weft_collective_writer_info},
@@ -32,10 +33,7 @@ static const struct option timing_options[] = {
      "Hardware's time to write to the unit (default 200ns; on a chip, 2)"},
     {"poll-cost", WEFT_OPTION_TEXT, "TIME",
      "Hardware's time to see the result (default 300ns; on a chip, 2)"},
-    {"startup", WEFT_OPTION_TEXT, "TIME",
-     "Software's time to start a message (default 500ns; on a chip, 4)"},
-    {"receive", WEFT_OPTION_TEXT, "TIME",
-     "Software's time to receive one (default 500ns; on a chip, 4)"},
+    MESSAGE_COST_OPTIONS,
     {0},
 };
 
@@ -47,6 +45,11 @@ static weft_status check_usage(const weft_request *call, weft_error *error)
         return weft_fail(error, WEFT_INVALID, "give --members or --groups, not both");
     if (option_text(call, "group") && !file)
         return weft_fail(error, WEFT_INVALID, "--group names a group in --groups FILE");
+    if (options_given(call, load_options) && !option_text(call, "load"))
+        return weft_fail(error, WEFT_INVALID,
+                         "--%s describes background traffic, which needs a load" REMEDY
+                         "give --load, as in --load 0.2",
+                         options_given(call, load_options));
     if (tables_are_printed(call))
         TRY(refuse_json_beside(call, "the masks", error));
     for (size_t i = 0; weft_collective_operation_info(i).name; i++) {
@@ -142,7 +145,68 @@ static void report_time(weft_report *section, const struct timed_collective *tim
 }
 
 #undef FIGURE_GROUP
+#define FIGURE_GROUP "collective under load"
+
+static void report_point(weft_report *row, const struct timed_collective *timed,
+                         const weft_collective_under_load *point)
+{
+    const weft_collective_time *time = point->time;
+    REPORT_NUMBER(row, point->offered, "offered", "Load", "Flits a cycle from each sender");
+    REPORT_TEXT(row, time->algorithm, "algorithm", "Method", "Its name, or `hardware`");
+    REPORT_NUMBER(row, time->cycles, "cycles", "Cycles",
+                  "The operation's mean time under that load");
+    REPORT_NUMBER(row, time->most_cycles, "most_cycles", NULL, "Its longest", "cycle(s)");
+    REPORT_NUMBER(row, time->cycles / timed->setup->clock_ghz, "ns", NULL, "The mean again", "ns");
+    REPORT_NUMBER(row, point->idle->cycles, "idle_cycles", "if idle",
+                  "The mean on an idle network");
+    REPORT_NUMBER(row, time->cycles / point->idle->cycles, "slowdown", NULL,
+                  "`cycles` over `idle_cycles`");
+    REPORT_NUMBER(row, point->window, "window_cycles", NULL,
+                  "From the end of the warm-up to the last exit. The traffic is measured in it");
+    REPORT_NUMBER(row, point->latency, "latency", "Packet latency",
+                  "The traffic's mean, in cycles. Null if the window has no packet");
+    REPORT_NUMBER(row, point->latency_alone, "latency_alone", "if alone",
+                  "The same in a run without the collective");
+    REPORT_NUMBER(row, point->accepted, "accepted", "Accepted",
+                  "The traffic's flits that arrived, in a cycle and for each sender");
+    REPORT_NUMBER(row, point->accepted_alone, "accepted_alone", "if alone",
+                  "The same in a run without the collective");
+    REPORT_FLAG(row, point->status == WEFT_STABLE, "stable", NULL,
+                "Whether `weft simulate` finds that load stable without the collective");
+}
+
+#undef FIGURE_GROUP
 #define FIGURE_GROUP "collective"
+
+static void report_background(weft_report *report, const struct timed_collective *timed)
+{
+    const weft_collective_timing *timing = timed->timing;
+    weft_report *section = REPORT_SECTION(report, "background", "", "Only with --load");
+    weft_report *name =
+        REPORT_TEXT(section, weft_traffic_name(timed->options->background->traffic),
+                    "background.traffic", "Background", "The pattern or the file", .apart = true);
+    report_remark(name, ", in packets of %s, after a warm-up of %s",
+                  AMOUNT(timed->setup->packet_flits, "flit(s)"),
+                  AMOUNT((double)timing->warmup, "cycle(s)"));
+    REPORT_NUMBER(section, timed->setup->packet_flits, "background.packet_flits", NULL,
+                  "As for --packet", "flit(s)");
+    REPORT_NUMBER(section, (double)timing->warmup, "background.warmup", NULL,
+                  "The traffic runs for so long before the members begin", "cycle(s)");
+    weft_report *points = REPORT_LIST(section, "background.points",
+                                      "The operation and the traffic, together and apart",
+                                      "A [collective under load] for each load and method");
+    double unstable = INFINITY;
+    for (const weft_collective_under_load *const *point = timing->under_load; *point; point++) {
+        report_point(report_row(points), timed, *point);
+        if ((*point)->status != WEFT_STABLE)
+            unstable = fmin(unstable, (*point)->offered);
+    }
+    if (isfinite(unstable))
+        report_paragraph(section,
+                         "A load of %g is not stable even without the collective, so the packets' "
+                         "latency there depends on the length of the run.",
+                         unstable);
+}
 
 static void report_hardware(weft_report *report, const struct timed_collective *timed)
 {
@@ -239,6 +303,8 @@ static weft_status report_collective(weft_report *report, const struct timed_col
     report_clock(report, timed->setup);
     TRY(report_clock_check(report, timed->table, timed->routers, error));
     report_software(report, timed);
+    if (timed->timing->under_load)
+        report_background(report, timed);
     if (!with_units)
         return WEFT_OK;
     report_units(
@@ -247,6 +313,22 @@ static weft_status report_collective(weft_report *report, const struct timed_col
     report_units(
         REPORT_LIST(report, "outward", NULL, "Each of the tree that copies the result back"), timed,
         WEFT_OUTWARD);
+    return WEFT_OK;
+}
+
+/* The options borrow `loads` and `traffic`. */
+static weft_status read_background(const weft_request *call, const weft_network *network,
+                                   GArray *loads, weft_traffic **traffic,
+                                   weft_simulation_options *options, weft_error *error)
+{
+    const char *name = option_text(call, "traffic");
+    TRY(parse_loads(option_text(call, "load"), false, loads, error));
+    TRY(weft_traffic_open(network, name ? name : "uniform", &(weft_traffic_options){&call->context},
+                          traffic, error));
+    options_fill(call, load_options, options);
+    options->traffic = *traffic;
+    options->loads = (const double *)(void *)loads->data;
+    options->load_count = loads->len;
     return WEFT_OK;
 }
 
@@ -272,6 +354,13 @@ static weft_status simulate(weft_request *call, const weft_network *network,
     TRY(read_nanoseconds(call, "poll-cost", setup->clock_ghz, &options.poll_ns, error));
     TRY(read_nanoseconds(call, "startup", setup->clock_ghz, &options.send_ns, error));
     TRY(read_nanoseconds(call, "receive", setup->clock_ghz, &options.receive_ns, error));
+    g_autoptr(GArray) loads = g_array_new(false, false, sizeof(double));
+    g_autoptr(weft_traffic) traffic = NULL;
+    weft_simulation_options background = WEFT_SIMULATION_OPTIONS_INIT;
+    if (option_text(call, "load")) {
+        TRY(read_background(call, network, loads, &traffic, &background, error));
+        options.background = &background;
+    }
     TRY(weft_collective_simulate(plan, simulator, &options, &timing, error));
     struct timed_collective timed = {
         .network = network,
@@ -312,8 +401,8 @@ const struct command collective_command = {
     .summary = "Combine a barrier, broadcast or allreduce in the routers, and time it",
     .example = "barrier 'mesh(8, 8)'",
     .result = "[network], [proof], the clock of [router], and `more_vcs` of [routing]",
-    .options = {collective_options, group_options, own_options, timing_options, router_options,
-                vc_options, delay_options, pipeline_options, link_options, engine_options,
-                table_options, network_options},
+    .options = {collective_options, group_options, own_options, timing_options, load_options,
+                router_options, vc_options, delay_options, pipeline_options, link_options,
+                engine_options, table_options, network_options},
     .run = run,
 };

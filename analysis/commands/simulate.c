@@ -257,9 +257,9 @@ const struct command simulate_command = {
     .summary = "Measure latency and throughput under load, flit by flit",
     .example = "'mesh(8, 8)' --load 0.1,0.2,0.3",
     .result = "[network]",
-    .options = {load_options, list_options, router_options, vc_options, delay_options,
-                pipeline_options, link_options, group_options, multicast_traffic_options,
-                scheme_options, multicast_cost_options, engine_options, detour_options,
-                table_options, plot_options, network_options},
+    .options = {load_options, search_options, list_options, router_options, vc_options,
+                delay_options, pipeline_options, link_options, group_options,
+                multicast_traffic_options, scheme_options, multicast_cost_options, engine_options,
+                detour_options, table_options, plot_options, network_options},
     .run = run_simulate,
 };

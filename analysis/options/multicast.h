@@ -12,6 +12,13 @@
             .choices = weft_scheme_info                                                            \
     }
 
+/** For a command that works on one group. See choose_group(). */
+#define GROUP_OPTION                                                                               \
+    {                                                                                              \
+        "group", WEFT_OPTION_TEXT, "NAME",                                                         \
+            "Which group of --groups, if it has several (a drawing's default: the first)"          \
+    }
+
 extern const struct option group_options[];      /* --groups */
 extern const struct option scheme_options[];     /* --scheme, --ejection, --tokens */
 extern const struct option collective_options[]; /* --members, --root, --shape, --fan-in */

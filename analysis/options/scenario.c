@@ -20,6 +20,7 @@ weft_status read_simulation_choices(const weft_request *call, simulation_choices
     chosen->options.loads = (const double *)(void *)chosen->loads->data;
     chosen->options.load_count = chosen->loads->len;
     options_fill(call, load_options, &chosen->options);
+    options_fill(call, search_options, &chosen->options);
     TRY(read_router_options(call, &chosen->routers, error));
     chosen->designs = option_items(call, "router");
     chosen->link_gbps = option_reals(call, "link-gbps", &chosen->link_gbps_count);

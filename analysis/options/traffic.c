@@ -12,8 +12,8 @@ enum {
 
 const struct option load_options[] = {
     {"load", WEFT_OPTION_TEXT, "LIST",
-     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (default: five loads, and with "
-     "--plot more near saturation)",
+     "Flits a cycle from each endpoint: 0.1,0.2 or FIRST:LAST:STEP (simulate's default: five "
+     "loads, and with --plot more near saturation)",
      .dimension = DIMENSION_SHARE},
     {"traffic", WEFT_OPTION_TEXT, "PATTERN|FILE", "A CSV matrix or trace, graph:FILE, or",
      .choices = weft_traffic_info},
@@ -27,6 +27,10 @@ const struct option load_options[] = {
      FIELD(weft_simulation_options, warmup)},
     {"cycles", WEFT_OPTION_INTEGER, "CYCLES", "Cycles to measure (default 15000)", 1, 1e12,
      FIELD(weft_simulation_options, cycles)},
+    {0},
+};
+
+const struct option search_options[] = {
     {"saturation", WEFT_OPTION_FLAG, NULL, "Search for the highest stable load",
      FIELD(weft_simulation_options, find_saturation)},
     {0},
@@ -46,12 +50,7 @@ const struct option multicast_traffic_options[] = {
 };
 
 const struct option multicast_cost_options[] = {
-    {"startup", WEFT_OPTION_TEXT, "TIME",
-     "Software's time to start a worm, in cycles or as 2us (default 500ns; on a chip, 4)",
-     .dimension = DIMENSION_TIME},
-    {"receive", WEFT_OPTION_TEXT, "TIME",
-     "A relay's time to receive a message (default 500ns; on a chip, 4)",
-     .dimension = DIMENSION_TIME},
+    MESSAGE_COST_OPTIONS,
     {"header", WEFT_OPTION_INTEGER, "FLITS",
      "Flits added to a worm (default: what its header needs)", 0, 1 << 20,
      FIELD(weft_simulation_options, header_flits)},

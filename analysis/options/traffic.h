@@ -4,7 +4,19 @@
 
 #include "analysis/request/request.h"
 
+/** By themselves, for a command whose messages are not worms. */
+#define MESSAGE_COST_OPTIONS                                                                       \
+    {"startup", WEFT_OPTION_TEXT, "TIME",                                                          \
+     "Software's time to start a message, in cycles or as 2us (default 500ns; on a chip, 4)",      \
+     .dimension = DIMENSION_TIME},                                                                 \
+    {                                                                                              \
+        "receive", WEFT_OPTION_TEXT, "TIME",                                                       \
+            "Software's time to receive a message that it acts on (default 500ns; on a chip, 4)",  \
+            .dimension = DIMENSION_TIME                                                            \
+    }
+
 extern const struct option load_options[];              /* --load, --traffic, --cycles, ... */
+extern const struct option search_options[];            /* --saturation */
 extern const struct option multicast_traffic_options[]; /* --multicast-size, --classes, ... */
 extern const struct option multicast_cost_options[];    /* --startup, --receive, --header */
 

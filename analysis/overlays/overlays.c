@@ -346,7 +346,7 @@ const struct option overlay_options[] = {
     {"source", WEFT_OPTION_TEXT, "VERTEX", "Where the route or tree starts (default: endpoint 0)"},
     {"to", WEFT_OPTION_LIST, "VERTEX",
      "Where it ends; for a tree, repeat it or give a range as 0-15"},
-    {"group", WEFT_OPTION_TEXT, "NAME", "Which group of --groups (default: the first)"},
+    GROUP_OPTION,
     SCHEME_OPTION,
     {0},
 };

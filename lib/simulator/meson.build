@@ -1,8 +1,11 @@
 library_sources += files(
+  'collectives/background.c',
   'collectives/collective.c',
   'collectives/hardware.c',
+  'collectives/running.c',
   'collectives/software.c',
   'engine/audit.c',
+  'engine/circuits.c',
   'engine/crew.c',
   'engine/detour_choice.c',
   'engine/endpoints.c',

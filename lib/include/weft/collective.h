@@ -3,7 +3,7 @@
 #ifndef WEFT_COLLECTIVE_H
 #define WEFT_COLLECTIVE_H
 
-#include <weft/simulator.h>
+#include <weft/simulation.h>
 
 /** A plan: a tree towards a root and one back. Borrows its network, which must outlive it. */
 typedef struct weft_collective weft_collective;
@@ -116,6 +116,9 @@ typedef struct weft_collective_timing_options {
     double write_ns, poll_ns;
     /** In software: to send each message, and to receive each. */
     double send_ns, receive_ns;
+    /** NULL, or steady unicast traffic under each of whose loads the operation is timed again. Its
+     * routing must be proven free of deadlock, and its own `context` is not used. */
+    const weft_simulation_options *background;
 } weft_collective_timing_options;
 
 #define WEFT_DEFAULT_NS (-1e300)
@@ -140,6 +143,22 @@ typedef struct weft_collective_time {
     uint64_t messages;
 } weft_collective_time;
 
+/** One method and one load of background traffic, each with and without the other. */
+typedef struct weft_collective_under_load {
+    /** Under the traffic, and on an idle network. */
+    const weft_collective_time *time, *idle;
+    double offered;
+    /** Of the traffic by itself, as weft_simulate() gives it. */
+    weft_load_status status;
+    /** The cycles from the end of the warm-up to the last member's last exit. */
+    uint64_t window;
+    /** The traffic in that window, and the same packets in a run without the collective. Latency is
+     * the mean of the packets created in it or, where some of those did not arrive or the load is
+     * saturated, of those delivered in it. It is NAN if there are none. */
+    double accepted, accepted_alone;
+    double latency, latency_alone;
+} weft_collective_under_load;
+
 typedef struct weft_collective_timing {
     const weft_collective_time *hardware;
     /** The fastest software, and all that applies, ending with NULL. */
@@ -147,11 +166,17 @@ typedef struct weft_collective_timing {
     const weft_collective_time *const *algorithms;
     /** The costs in force, before they are rounded up to whole cycles. */
     double call_ns, write_ns, poll_ns, send_ns, receive_ns;
+    /** NULL without background traffic. Else for each load in turn, hardware and then software, and
+     * NULL at the end. An algorithm is left out if it is no faster on an idle network than another
+     * is under that load. */
+    const weft_collective_under_load *const *under_load;
+    /** The cycles for which that traffic ran before the members began. */
+    uint64_t warmup;
 } weft_collective_timing;
 
-/** Simulates the operation in the routers and in software, each on an otherwise idle network and
- * with the same skews. Every result that a member gets is checked, and so is that none leaves a
- * barrier or an allreduce before the last has entered. Linear in the flits' hops. */
+/** Simulates the operation in the routers and in software, with the same skews, on an idle network
+ * and then under any background traffic. Every result that a member gets is checked, and so is that
+ * none leaves a barrier or an allreduce before the last has entered. Linear in the flits' hops. */
 WEFT_API weft_status weft_collective_simulate(const weft_collective *plan,
                                               const weft_simulator *simulator,
                                               const weft_collective_timing_options *options,

@@ -31,11 +31,20 @@ struct collective_timing {
     weft_collective_timing result;
     weft_collective_time hardware, software[SOFTWARE_ALGORITHMS];
     const weft_collective_time *listed[SOFTWARE_ALGORITHMS + 1];
+    weft_collective_under_load *loaded;
+    weft_collective_time *loaded_times;
+    const weft_collective_under_load **loaded_list;
 };
 
 void weft_collective_timing_destroy(weft_collective_timing *timing)
 {
-    g_free(timing);
+    struct collective_timing *whole = (struct collective_timing *)timing;
+    if (!whole)
+        return;
+    g_free(whole->loaded);
+    g_free(whole->loaded_times);
+    g_free(whole->loaded_list);
+    g_free(whole);
 }
 
 uint64_t episodes_enter(struct episodes *episodes, uint32_t rank, uint32_t episode, uint64_t free)
@@ -54,6 +63,8 @@ void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, 
     times->first_exit = MIN(times->first_exit, cycle);
     times->last_exit = MAX(times->last_exit, cycle);
     episodes->exits++;
+    if (episodes->meter && episodes_are_over(episodes))
+        episodes->meter->stop = episodes->list[episodes->repeat - 1].last_exit + 1;
     if (episodes->plan->operation != BARRIER &&
         memcmp(result, episodes->results + (size_t)episode * episodes->flits,
                episodes->flits * sizeof *result) != 0)
@@ -66,8 +77,10 @@ void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, 
 
 bool episodes_progress(const struct episodes *episodes)
 {
-    return context_progress(episodes->context, "timing a collective",
-                            (double)episodes->exits / episodes->members / episodes->repeat);
+    double done = (double)episodes->exits / episodes->members / episodes->repeat;
+    if (episodes->background)
+        episodes->background->progress = done;
+    return context_progress(episodes->context, "timing a collective", done);
 }
 
 /* Turns the times into cycles, and gives the result the costs that are in force. */
@@ -180,8 +193,7 @@ static weft_status measure(struct episodes *episodes, const struct software_algo
         total += times->last_exit - times->last_entry;
         time->most_cycles = MAX(time->most_cycles, times->last_exit - times->last_entry);
     }
-    if (early || episodes->wrong_results ||
-        episodes->exits != (uint64_t)episodes->members * episodes->repeat)
+    if (early || episodes->wrong_results || !episodes_are_over(episodes))
         return weft_fail(error, WEFT_SYSTEM, "a fault in Weft: under %s a member %s",
                          time->algorithm,
                          early                     ? "left before the last had entered"
@@ -235,6 +247,64 @@ static weft_status measure_software(struct episodes *episodes,
     return WEFT_OK;
 }
 
+/* Appends to the result's `under_load`. `idle` is one of its times on an idle network. */
+static weft_status measure_under_load(struct episodes *episodes, const weft_collective_time *idle,
+                                      struct collective_timing *timing, size_t *count,
+                                      weft_error *error)
+{
+    weft_collective_time *time = &timing->loaded_times[*count];
+    weft_collective_under_load *result = &timing->loaded[*count];
+    *time = (weft_collective_time){idle->algorithm};
+    *result = (weft_collective_under_load){time, idle};
+    timing->loaded_list[(*count)++] = result;
+    TRY(measure(episodes,
+                idle == &timing->hardware ? NULL : &software_algorithms[idle - timing->software],
+                time, error));
+    return background_compare(episodes->background, result, error);
+}
+
+/* The fastest on an idle network that has not been tried, or NULL. */
+static const weft_collective_time *next_algorithm(const struct collective_timing *timing,
+                                                  unsigned *tried)
+{
+    const weft_collective_time *next = NULL;
+    for (const weft_collective_time *const *time = timing->listed; *time; time++) {
+        if (!(*time)->left_out && !(*tried >> (*time - timing->software) & 1) &&
+            (!next || (*time)->cycles < next->cycles))
+            next = *time;
+    }
+    *tried |= next ? 1U << (next - timing->software) : 0;
+    return next;
+}
+
+/* An algorithm that is slower on an idle network than another is under load is not tried. That
+ * spares the longest runs, in each cycle of which all the traffic would have to be simulated. */
+static weft_status measure_background(struct episodes *episodes,
+                                      const weft_simulation_options *options,
+                                      struct collective_timing *timing, weft_error *error)
+{
+    g_auto(background_traffic) traffic = {0};
+    TRY(background_open(episodes->simulator, options, episodes->context, &traffic, error));
+    size_t most = traffic.alone->point_count * (1 + SOFTWARE_ALGORITHMS), count = 0;
+    timing->loaded = g_new(weft_collective_under_load, most);
+    timing->loaded_times = g_new(weft_collective_time, most);
+    timing->loaded_list = g_new0(const weft_collective_under_load *, most + 1);
+    timing->result.under_load = timing->loaded_list;
+    timing->result.warmup = traffic.alone->warmup;
+    struct episodes loaded = *episodes;
+    loaded.background = &traffic;
+    for (size_t i = 0; i < traffic.alone->point_count; i++) {
+        traffic.point = traffic.alone->points[i];
+        TRY(measure_under_load(&loaded, &timing->hardware, timing, &count, error));
+        unsigned tried = 0;
+        const weft_collective_time *idle;
+        for (double best = INFINITY; (idle = next_algorithm(timing, &tried)) && idle->cycles < best;
+             best = fmin(best, timing->loaded_times[count - 1].cycles))
+            TRY(measure_under_load(&loaded, idle, timing, &count, error));
+    }
+    return WEFT_OK;
+}
+
 weft_status collective_simulate(const weft_collective *plan, const weft_simulator *simulator,
                                 const weft_collective_timing_options *options,
                                 struct episode_listener *listener, weft_collective_timing **timing,
@@ -247,7 +317,8 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
         TRY(find_algorithm(plan, merged.algorithm, &named, error));
     g_auto(pool) scratch = {0};
     struct episodes episodes = {plan, simulator, merged.context, listener};
-    g_autofree struct collective_timing *made = g_new0(struct collective_timing, 1);
+    struct collective_timing *made = g_new0(struct collective_timing, 1);
+    g_autoptr(weft_collective_timing) result = &made->result;
     made->result = (weft_collective_timing){&made->hardware, .algorithms = made->listed};
     made->hardware.algorithm = "hardware";
     TRY(read_options(&episodes, &merged, &made->result, error));
@@ -255,7 +326,9 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
     TRY(prepare(&episodes, &scratch, error));
     TRY(measure(&episodes, NULL, &made->hardware, error));
     TRY(measure_software(&episodes, named, made, error));
-    *timing = (weft_collective_timing *)g_steal_pointer(&made);
+    if (merged.background)
+        TRY(measure_background(&episodes, merged.background, made, error));
+    *timing = g_steal_pointer(&result);
     return WEFT_OK;
 }
 

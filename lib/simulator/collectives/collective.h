@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "multicast/collectives/collective.h"
-#include "simulator/simulator.h"
+#include "simulator/collectives/background.h"
 #include "workload/schedules/patterns.h"
 
 /** One member's part in one episode. `result` has a word for each flit. */
@@ -38,6 +38,10 @@ struct episodes {
 
     /* Of the simulation at hand. */
     const char *algorithm;
+    background_traffic *background; /* NULL on an idle network, as is the meter */
+    struct meter *meter;
+    struct run *run;
+    uint64_t start; /* the cycle from which the members are free */
     struct episode *list;
     uint64_t *entries; /* by rank: the latest */
     uint64_t exits, wrong_results;
@@ -59,6 +63,28 @@ void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, 
 /** Reports progress, and returns false if the work should stop. */
 bool episodes_progress(const struct episodes *episodes);
 
+static inline bool episodes_are_over(const struct episodes *episodes)
+{
+    return episodes->exits == (uint64_t)episodes->members * episodes->repeat;
+}
+
+/** Owns a run, in one of two ways. Start it as {0}. */
+typedef struct episode_run {
+    struct run *idle;
+    struct meter meter;
+} episode_run;
+
+void episode_run_clear(episode_run *running);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(episode_run, episode_run_clear)
+
+/** Makes a run of the collective's workload and any background, and sets `run` and `start`. */
+weft_status episodes_start(struct episodes *episodes, struct workload *workload,
+                           episode_run *running, weft_error *error);
+
+/** Once the members have entered, runs until they have left the last episode, and audits the run.
+ * WEFT_INFEASIBLE if packets deadlock, as they can under an unsafe table. */
+weft_status episodes_finish(struct episodes *episodes, episode_run *running, weft_error *error);
+
 /** Runs all episodes in the routers' combining units. */
 weft_status collective_run_hardware(struct episodes *episodes, weft_error *error);
 
@@ -79,8 +105,7 @@ static inline struct pattern_size episodes_size(const struct episodes *episodes)
     return (struct pattern_size){episodes->plan->operation, episodes->members};
 }
 
-/** Runs all episodes as messages through the flit simulator, and counts those. WEFT_INFEASIBLE if
- * they deadlock, as they can under an unsafe table. */
+/** Runs all episodes as messages, and counts those. */
 weft_status collective_run_software(struct episodes *episodes,
                                     const struct software_algorithm *algorithm, uint64_t *messages,
                                     weft_error *error);

@@ -1,88 +1,47 @@
-/* A collective in the routers' combining units, flit by flit.
+/* A collective in the routers' combining units. Every edge of a tree is a circuit.
  *
- * Every edge of a tree is a wire: a VC with a buffer and credits, on a link that it may share. A
- * unit notes which of its inputs hold a flit. Once all do and every output has a credit, it takes a
- * flit from each input and sends their sum on each output, once a cycle at most. The units know
- * nothing of episodes: flits keep their order, so those of the next one wait behind. The two trees'
- * roots are one unit. */
+ * A unit has two registers. It reads a flit from each input, in any order, and adds them in the
+ * first. Once it has them all and the second is empty, the sum moves there, and is written to each
+ * output, again in any order. A register that is emptied can be used from the next cycle. If
+ * nothing is in its way, a word does all that in one cycle.
+ *
+ * The units know nothing of episodes: flits keep their order, so those of the next one wait behind.
+ * The two trees' roots are one unit, and a member's port is a unit without inputs or without
+ * outputs. */
 #include "base/error.h"
-#include "base/heap.h"
 #include "simulator/collectives/collective.h"
+#include "simulator/engine/circuits.h"
 
-enum event {
-    FLIT_ARRIVES,   /* of a wire */
-    CREDIT_ARRIVES, /* of a wire */
-    UNIT_WAKES,
-    EVENT_KINDS,
-};
-
-enum {
-    EVENTS_BETWEEN_REPORTS = 1 << 16
-};
-
-struct wire {
+/** It has its circuit's number. */
+struct tree_edge {
     uint32_t from, to;                /* units */
-    uint32_t next_input, next_output; /* of those units */
-    uint32_t link;                    /* the simulator's output */
-    uint32_t credits, arrived;
-    uint64_t sent, taken; /* flits, which count round the buffer */
+    uint32_t next_input, next_output; /* of those units, or WEFT_NONE */
 };
 
 struct combining_unit {
-    uint32_t first_input, first_output;
-    uint32_t lacking; /* inputs without a flit, and outputs without a credit */
-    uint32_t rank;    /* of a member's port; else WEFT_NONE */
-    uint64_t free_at;
-    uint64_t alarm; /* one more than the cycle of the last wake that was posted */
-    uint64_t moved; /* flits */
+    uint64_t sum;                       /* the outputs' circuits hold the second register */
+    uint64_t free_at;                   /* the cycle from which that is empty */
+    uint32_t first_input, first_output; /* or WEFT_NONE */
+    uint32_t unread, unwritten;
+    uint32_t rank; /* of a member's port; else WEFT_NONE */
+    uint32_t word; /* of the payload, which that port moves next */
+    bool is_held;  /* its sum is complete, and waits for the second register */
 };
 
 struct member_units {
-    uint32_t sender, receiver; /* its units, either of which a broadcast may lack */
+    uint32_t sender, receiver; /* its units, or 0 for one that a broadcast lacks */
     uint32_t episode;
 };
 
-/* Wire 0 is never used, and ends a list. */
 typedef struct hardware_collective {
+    struct circuit_user circuits;
     struct episodes *episodes;
     struct combining_unit *units;
-    struct wire *wires;
+    struct tree_edge *edges;
+    uint32_t *outputs; /* by edge: the simulator's */
     struct member_units *members;
-    uint32_t unit_count, wire_count, depth;
-    uint64_t *buffers; /* by wire and slot */
     uint64_t *results; /* by rank and word */
-    uint64_t *idle_at; /* ticks, by link */
-    uint64_t now;
-    VECTOR(struct heap_entry) events;
-    pool memory;
 } hardware_collective;
-
-static void hardware_collective_clear(hardware_collective *all)
-{
-    g_free(all->events.items);
-    pool_clear(&all->memory);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hardware_collective, hardware_collective_clear)
-
-static void post(hardware_collective *all, uint64_t cycle, enum event kind, uint32_t subject)
-{
-    if (vector_reserve(&all->events, 1))
-        heap_push(&(struct heap){all->events.items, all->events.count++}, (double)cycle,
-                  subject * EVENT_KINDS + kind);
-    else
-        all->memory.failed = true;
-}
-
-static void add_wire(hardware_collective *all, uint32_t from, uint32_t to, uint32_t link)
-{
-    uint32_t wire = ++all->wire_count;
-    uint32_t credits = MIN(all->episodes->simulator->outputs[link].timing.buffer, all->depth);
-    all->wires[wire] = (struct wire){
-        from, to, all->units[to].first_input, all->units[from].first_output, link, credits};
-    all->units[to].first_input = all->units[from].first_output = wire;
-    all->units[to].lacking++;
-}
 
 static uint32_t link_of(const weft_simulator *simulator, const weft_collective_unit *unit,
                         bool inward)
@@ -93,145 +52,185 @@ static uint32_t link_of(const weft_simulator *simulator, const weft_collective_u
                   : simulator_output(simulator, unit->vertex, 0);
 }
 
+static struct combining_unit new_unit(uint32_t rank)
+{
+    return (struct combining_unit){
+        .first_input = WEFT_NONE, .first_output = WEFT_NONE, .rank = rank};
+}
+
+/* Edge e joins unit e + 1 to its parent. */
 static void add_tree(hardware_collective *all, weft_collective_direction direction)
 {
     const unit_tree *tree = &all->episodes->plan->trees[direction];
     bool inward = direction == WEFT_INWARD;
-    uint32_t offset = all->unit_count - 1;
+    uint32_t offset = all->circuits.count;
     for (size_t u = 1; u < tree->count; u++) {
         const weft_collective_unit *unit = &tree->items[u];
-        uint32_t self = all->unit_count++, parent = unit->parent ? offset + unit->parent : 0;
+        uint32_t edge = all->circuits.count++, self = edge + 1;
+        uint32_t parent = unit->parent ? offset + unit->parent : 0;
         uint32_t rank = unit->is_member ? all->episodes->ranks[unit->vertex] : WEFT_NONE;
-        all->units[self].rank = rank;
+        all->units[self] = new_unit(rank);
         if (unit->is_member)
             *(inward ? &all->members[rank].sender : &all->members[rank].receiver) = self;
-        add_wire(all, inward ? self : parent, inward ? parent : self,
-                 link_of(all->episodes->simulator, unit, inward));
+        uint32_t from = inward ? self : parent, to = inward ? parent : self;
+        all->edges[edge] =
+            (struct tree_edge){from, to, all->units[to].first_input, all->units[from].first_output};
+        all->units[to].first_input = all->units[from].first_output = edge;
+        all->outputs[edge] = link_of(all->episodes->simulator, unit, inward);
     }
 }
 
-static void send_flit(hardware_collective *all, uint32_t number, uint64_t word)
+static void write_sum(hardware_collective *all, uint32_t number)
 {
-    const weft_simulator *simulator = all->episodes->simulator;
-    struct wire *wire = &all->wires[number];
-    struct link_timing timing = simulator->outputs[wire->link].timing;
-    uint64_t *idle_at = &all->idle_at[wire->link];
-    *idle_at = MAX(*idle_at, all->now << TICK_BITS) + timing.period;
-    unsigned inside = wire->link < simulator->router_outputs ? simulator->setup.router_cycles : 1;
-    all->buffers[(size_t)number * all->depth + wire->sent++ % all->depth] = word;
-    all->units[wire->from].lacking += --wire->credits == 0;
-    post(all, ((*idle_at - 1) >> TICK_BITS) + inside + timing.delay, FLIT_ARRIVES, number);
+    struct run *run = all->episodes->run;
+    struct combining_unit *unit = &all->units[number];
+    unit->is_held = false;
+    for (uint32_t e = unit->first_output; e != WEFT_NONE; e = all->edges[e].next_output) {
+        unit->unwritten++;
+        circuit_write(run, e, unit->sum);
+    }
+    if (unit->rank == WEFT_NONE)
+        circuits_set_alarm(run, run->now + 1, number);
 }
 
-static uint64_t take_flit(hardware_collective *all, uint32_t number)
+static void begin_word(hardware_collective *all, uint32_t number)
 {
-    struct wire *wire = &all->wires[number];
-    all->units[wire->to].lacking += --wire->arrived == 0;
-    post(all, all->now + simulator_flight(all->episodes->simulator, wire->link), CREDIT_ARRIVES,
-         number);
-    return all->buffers[(size_t)number * all->depth + wire->taken++ % all->depth];
+    struct combining_unit *unit = &all->units[number];
+    if (unit->first_input == WEFT_NONE) {
+        unit->sum = contribution(unit->rank, all->members[unit->rank].episode, unit->word);
+        write_sum(all, number);
+        return;
+    }
+    unit->sum = 0;
+    for (uint32_t e = unit->first_input; e != WEFT_NONE; e = all->edges[e].next_input) {
+        unit->unread++;
+        circuit_read(all->episodes->run, e);
+    }
 }
 
-static void wake(hardware_collective *all, uint32_t unit, uint64_t cycle)
+static void wake(struct circuit_user *user, uint32_t number)
 {
-    if (all->units[unit].alarm != cycle + 1)
-        post(all, cycle, UNIT_WAKES, unit);
-    all->units[unit].alarm = cycle + 1;
+    hardware_collective *all = (hardware_collective *)user;
+    if (all->units[number].is_held)
+        write_sum(all, number);
+    else
+        begin_word(all, number);
+}
+
+static void begin_word_at(hardware_collective *all, uint32_t number, uint64_t cycle)
+{
+    cycle = MAX(cycle, all->units[number].free_at);
+    if (cycle > all->episodes->run->now)
+        circuits_set_alarm(all->episodes->run, cycle, number);
+    else
+        begin_word(all, number);
 }
 
 /* A broadcast's receiver writes nothing, and takes its flits once it has entered. */
 static void enter(hardware_collective *all, uint32_t rank, uint64_t free)
 {
-    struct member_units *member = &all->members[rank];
-    uint32_t unit = member->sender ? member->sender : member->receiver;
-    uint64_t ready = episodes_enter(all->episodes, rank, member->episode, free) +
-                     (member->sender ? all->episodes->write : 0);
-    all->units[unit].free_at = MAX(all->units[unit].free_at, ready);
-    wake(all, unit, all->units[unit].free_at);
+    const struct member_units *member = &all->members[rank];
+    uint64_t ready = episodes_enter(all->episodes, rank, member->episode, free);
+    if (member->sender)
+        begin_word_at(all, member->sender, ready + all->episodes->write);
+    if (member->receiver)
+        begin_word_at(all, member->receiver, member->sender ? 0 : ready);
 }
 
 /* A member's port has moved one more word. */
-static void note_word(hardware_collective *all, uint32_t unit, uint64_t word)
+static void end_word(hardware_collective *all, uint32_t number)
 {
     struct episodes *episodes = all->episodes;
-    uint32_t rank = all->units[unit].rank;
-    struct member_units *member = &all->members[rank];
-    if (member->receiver && unit != member->receiver)
-        return;
-    uint64_t *result = all->results + (size_t)rank * episodes->flits;
-    result[(all->units[unit].moved - 1) % episodes->flits] = word;
-    if (all->units[unit].moved % episodes->flits)
-        return;
-    uint64_t left = all->now + (member->receiver ? episodes->poll : 0);
-    episodes_leave(episodes, rank, member->episode, left, result);
-    if (++member->episode < episodes->repeat)
-        enter(all, rank, left);
-}
-
-static void step_unit(hardware_collective *all, uint32_t number)
-{
     struct combining_unit *unit = &all->units[number];
-    uint32_t flits = all->episodes->flits;
-    const struct member_units *member = unit->rank == WEFT_NONE ? NULL : &all->members[unit->rank];
-    bool sends = member && member->sender == number;
-    if (unit->lacking || (sends && (member->episode == all->episodes->repeat ||
-                                    unit->moved == (member->episode + UINT64_C(1)) * flits)))
-        return;
-    if (unit->free_at <= all->now) {
-        uint64_t word = sends ? contribution(unit->rank, member->episode, unit->moved % flits) : 0;
-        for (uint32_t w = unit->first_input; w; w = all->wires[w].next_input)
-            word += take_flit(all, w);
-        for (uint32_t w = unit->first_output; w; w = all->wires[w].next_output)
-            send_flit(all, w, word);
-        unit->moved++;
-        unit->free_at = all->now + 1;
-        if (member)
-            note_word(all, number, word);
+    unit->free_at = episodes->run->now + 1;
+    struct member_units *member = &all->members[unit->rank];
+    bool has_result = !member->receiver || number == member->receiver;
+    uint64_t *result = all->results + (size_t)unit->rank * episodes->flits;
+    if (has_result)
+        result[unit->word] = unit->sum;
+    unit->word = (unit->word + 1) % episodes->flits;
+    if (unit->word) {
+        begin_word_at(all, number, 0);
+    } else if (has_result) {
+        uint64_t left = episodes->run->now + (member->receiver ? episodes->poll : 0);
+        episodes_leave(episodes, unit->rank, member->episode, left, result);
+        if (++member->episode < episodes->repeat)
+            enter(all, unit->rank, left);
     }
-    if (!unit->lacking)
-        wake(all, number, unit->free_at);
 }
 
-static void handle(hardware_collective *all, struct heap_entry event)
+static void has_read(struct circuit_user *user, uint32_t edge, uint64_t word)
 {
-    uint32_t subject = event.item / EVENT_KINDS;
-    all->now = (uint64_t)event.key;
-    if (event.item % EVENT_KINDS == FLIT_ARRIVES) {
-        struct wire *wire = &all->wires[subject];
-        all->units[subject = wire->to].lacking -= wire->arrived++ == 0;
-    } else if (event.item % EVENT_KINDS == CREDIT_ARRIVES) {
-        struct wire *wire = &all->wires[subject];
-        all->units[subject = wire->from].lacking -= wire->credits++ == 0;
+    hardware_collective *all = (hardware_collective *)user;
+    struct run *run = all->episodes->run;
+    uint32_t number = all->edges[edge].to;
+    struct combining_unit *unit = &all->units[number];
+    unit->sum += word;
+    if (--unit->unread)
+        return;
+    if (unit->rank != WEFT_NONE) {
+        end_word(all, number);
+    } else if (!unit->unwritten && unit->free_at <= run->now) {
+        write_sum(all, number);
+    } else {
+        unit->is_held = true;
+        if (!unit->unwritten)
+            circuits_set_alarm(run, unit->free_at, number);
     }
-    step_unit(all, subject);
+}
+
+static void has_written(struct circuit_user *user, uint32_t edge)
+{
+    hardware_collective *all = (hardware_collective *)user;
+    uint32_t number = all->edges[edge].from;
+    struct combining_unit *unit = &all->units[number];
+    if (--unit->unwritten)
+        return;
+    unit->free_at = all->episodes->run->now + 1;
+    if (unit->rank != WEFT_NONE)
+        end_word(all, number);
+    else if (unit->is_held)
+        circuits_set_alarm(all->episodes->run, unit->free_at, number);
+}
+
+static bool take_nothing(struct workload *workload G_GNUC_UNUSED, uint32_t endpoint G_GNUC_UNUSED,
+                         uint64_t now G_GNUC_UNUSED, struct message *message)
+{
+    message->created = NEVER;
+    return false;
 }
 
 weft_status collective_run_hardware(struct episodes *episodes, weft_error *error)
 {
     const unit_tree *trees = episodes->plan->trees;
     size_t units = trees[WEFT_INWARD].count + trees[WEFT_OUTWARD].count;
-    if (units > UINT32_MAX / EVENT_KINDS)
+    if (units > MAX_SIMULATED_VCS)
         return weft_fail(error, WEFT_LIMIT, "%zu units are more than a simulation holds", units);
-    g_auto(hardware_collective) all = {episodes, .unit_count = 1};
-    all.depth =
-        MIN(episodes->simulator->setup.buffer_flits, (uint64_t)episodes->flits * episodes->repeat);
-    all.units = pool_new(&all.memory, struct combining_unit, units);
-    all.wires = pool_new(&all.memory, struct wire, units);
-    all.members = pool_new(&all.memory, struct member_units, episodes->members);
-    all.buffers = pool_new(&all.memory, uint64_t, units * all.depth);
-    all.results = pool_new(&all.memory, uint64_t, (size_t)episodes->members * episodes->flits);
-    all.idle_at = pool_new(&all.memory, uint64_t, episodes->simulator->link_count);
-    if (all.memory.failed)
+    g_auto(pool) memory = {0};
+    uint32_t *outputs = pool_new(&memory, uint32_t, units);
+    hardware_collective all = {
+        .circuits = {has_read, has_written, wake, outputs,
+                     .most_flits = (uint64_t)episodes->flits * episodes->repeat},
+        .episodes = episodes,
+        .units = pool_new(&memory, struct combining_unit, units),
+        .edges = pool_new(&memory, struct tree_edge, units),
+        .outputs = outputs,
+        .members = pool_new(&memory, struct member_units, episodes->members),
+        .results = pool_new(&memory, uint64_t, (size_t)episodes->members * episodes->flits),
+    };
+    if (memory.failed)
         return weft_out_of_memory(error);
-    all.units[0].rank = WEFT_NONE;
+    all.units[0] = new_unit(WEFT_NONE);
     add_tree(&all, WEFT_INWARD);
     add_tree(&all, WEFT_OUTWARD);
-    for (uint32_t rank = 0; rank < episodes->members; rank++)
-        enter(&all, rank, 0);
-    for (uint64_t count = 1; all.events.count && !all.memory.failed; count++) {
-        handle(&all, heap_pop(&(struct heap){all.events.items, all.events.count--}));
-        if (count % EVENTS_BETWEEN_REPORTS == 0 && !episodes_progress(episodes))
-            return weft_interrupted(error);
+    struct workload workload = {take_nothing, .circuits = &all.circuits};
+    g_auto(episode_run) running = {0};
+    TRY(episodes_start(episodes, &workload, &running, error));
+    for (uint32_t unit = 0; unit <= all.circuits.count; unit++) {
+        if (all.units[unit].rank == WEFT_NONE)
+            begin_word(&all, unit);
     }
-    return all.memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+    for (uint32_t rank = 0; rank < episodes->members; rank++)
+        enter(&all, rank, episodes->start);
+    return episodes_finish(episodes, &running, error);
 }

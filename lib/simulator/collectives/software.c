@@ -1,16 +1,11 @@
 /* A collective in software, as a closed-loop workload. Each member has one processor, which takes
  * its algorithm's steps in order and pays for every message that it sends or receives. Its clock
  * runs ahead of the network's until it needs a message that has not come. */
-#include "base/context.h"
 #include "base/error.h"
 #include "simulator/collectives/collective.h"
 #include "simulator/engine/run.h"
 
 #include <string.h>
-
-enum {
-    SLICE_CYCLES = 1 << 12
-};
 
 const struct software_algorithm software_algorithms[] = {
     {{"dissemination", "Barrier: in round k, signal the member 2^k ahead"},
@@ -90,7 +85,6 @@ typedef struct software_collective {
     struct episodes *episodes;
     const struct software_algorithm *algorithm;
     uint32_t steps;
-    struct run *run;
     struct process *processes; /* by rank */
     uint64_t *data;            /* by rank and word */
     VECTOR(struct software_message) messages;
@@ -101,7 +95,6 @@ typedef struct software_collective {
 
 static void software_collective_clear(software_collective *all)
 {
-    run_destroy(all->run);
     for (size_t i = 0; i < all->messages.count; i++)
         g_free(all->messages.items[i].words);
     g_free(all->messages.items);
@@ -124,7 +117,7 @@ static uint64_t *data_of(const software_collective *all, uint32_t rank)
 
 static uint32_t endpoint_of(const software_collective *all, uint32_t rank)
 {
-    return all->run->simulator->network->vertices[all->episodes->vertices[rank]].endpoint;
+    return all->episodes->simulator->network->vertices[all->episodes->vertices[rank]].endpoint;
 }
 
 static void enter(software_collective *all, uint32_t rank)
@@ -142,7 +135,7 @@ static void send_message(software_collective *all, uint32_t rank, struct word_tr
     uint64_t *words = g_try_new(uint64_t, transfer.words);
     if (!words || !vector_reserve(&all->messages, 1)) {
         g_free(words);
-        all->run->out_of_memory = true;
+        all->episodes->run->out_of_memory = true;
         return;
     }
     uint32_t number = all->spare;
@@ -156,7 +149,7 @@ static void send_message(software_collective *all, uint32_t rank, struct word_tr
         (struct software_message){process->clock, words,          transfer.peer, process->episode,
                                   process->step,  transfer.words, transfer.words};
     enqueue(all, &process->out, number);
-    run_wake(all->run, endpoint_of(all, rank), process->clock);
+    run_wake(all->episodes->run, endpoint_of(all, rank), process->clock);
     all->sent++;
 }
 
@@ -239,35 +232,20 @@ weft_status collective_run_software(struct episodes *episodes,
                                     const struct software_algorithm *algorithm, uint64_t *messages,
                                     weft_error *error)
 {
-    const weft_simulator *simulator = episodes->simulator;
     g_auto(software_collective) all = {
         {take, deliver}, episodes, algorithm, algorithm->pattern->steps(episodes_size(episodes))};
     all.processes = pool_new(&all.memory, struct process, episodes->members);
     all.data = pool_new(&all.memory, uint64_t, (size_t)episodes->members * episodes->flits);
     if (all.memory.failed || !vector_push(&all.messages, (struct software_message){0}))
         return weft_out_of_memory(error);
-    TRY(run_create(simulator, &all.workload, simulator->setup.packet_flits,
-                   context_seed(episodes->context), &all.run, error));
+    g_auto(episode_run) running = {0};
+    TRY(episodes_start(episodes, &all.workload, &running, error));
     for (uint32_t rank = 0; rank < episodes->members; rank++) {
+        all.processes[rank].clock = episodes->start;
         enter(&all, rank);
         advance(&all, rank);
     }
-    /* Slices double while nothing is delivered, so that a long silence costs next to nothing. */
-    enum run_end end = RUN_PAUSED;
-    for (uint64_t slice = SLICE_CYCLES; end == RUN_PAUSED;) {
-        uint64_t delivered = all.run->flits_delivered;
-        end = run_advance(all.run, all.run->now + slice);
-        slice = delivered == all.run->flits_delivered ? 2 * slice : SLICE_CYCLES;
-        if (!episodes_progress(episodes))
-            return weft_interrupted(error);
-    }
-    if (end == RUN_OUT_OF_MEMORY)
-        return weft_out_of_memory(error);
-    if (end == RUN_DEADLOCK)
-        return weft_fail(error, WEFT_INFEASIBLE,
-                         "the messages of %s deadlocked under this routing" REMEDY
-                         "--software names another algorithm",
-                         algorithm->info.name);
+    TRY(episodes_finish(episodes, &running, error));
     *messages = all.sent;
-    return run_audit(all.run, error);
+    return WEFT_OK;
 }

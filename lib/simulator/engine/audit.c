@@ -1,5 +1,6 @@
 /* Looking at a run from outside: whether its books balance, and why it has stopped. */
 #include "base/error.h"
+#include "simulator/engine/circuits.h"
 #include "simulator/engine/regions.h"
 #include "simulator/routers/router.h"
 
@@ -25,8 +26,7 @@ static uint64_t count_in_flight(const struct run *run, uint32_t *slots)
 weft_status run_audit(const struct run *run, weft_error *error)
 {
     const weft_simulator *simulator = run->simulator;
-    g_autofree uint32_t *slots =
-        g_try_new0(uint32_t, (simulator->link_count << simulator->vc_bits) + 1);
+    g_autofree uint32_t *slots = g_try_new0(uint32_t, run_credit_count(run) + 1);
     if (!slots)
         return weft_out_of_memory(error);
     division_settle(run);
@@ -43,6 +43,9 @@ weft_status run_audit(const struct run *run, weft_error *error)
                          " flits and can account for %" G_GUINT64_FORMAT
                          ", which is a fault in Weft",
                          run->flits_sent + run->flits_copied, found);
+    if (!circuits_balance(run, slots))
+        return weft_fail(error, WEFT_SYSTEM,
+                         "the credits of a collective do not add up, which is a fault in Weft");
     for (uint32_t output = 0; output < simulator->link_count; output++) {
         const struct transmitter *link = &run->transmitters[output];
         for (unsigned vc = 0; vc < simulator_vcs(simulator, output); vc++) {

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "simulator/engine/circuits.h"
 #include "simulator/engine/endpoints.h"
 #include "simulator/engine/regions.h"
 #include "simulator/routers/router.h"
@@ -32,6 +33,7 @@ static void open_link(struct run *run, uint32_t output)
             wheel_list(flight + simulator_extra_delay(simulator, output) - crosses_early, flits),
         .target_vc = port->target << simulator->vc_bits,
         .kind = flits,
+        .is_timed = port->timing.period != CYCLE_TICKS,
     };
     run->receivers[port->target] = (struct receiver){
         .list = wheel_list(flight, credits),
@@ -47,13 +49,22 @@ static void open_link(struct run *run, uint32_t output)
 bool run_prepare(struct run *run, uint64_t seed, uint32_t region)
 {
     run->random = random_stream(seed, ROUTE_STREAM - region);
-    run->wheel_mask = ((size_t)WHEEL_STRIDE << g_bit_storage(run->simulator->longest_flight)) - 1;
+    uint32_t longest = run->workload->circuits ? circuits_longest_flight(run->simulator)
+                                               : run->simulator->longest_flight;
+    run->wheel_mask = ((size_t)WHEEL_STRIDE << g_bit_storage(longest)) - 1;
     run->wheel = pool_new(&run->memory, arrivals, run->wheel_mask + 1);
     run->ring = pool_new(&run->memory, arrivals *, 2 * (run->wheel_mask + 1));
     run->spare_packet = WEFT_NONE;
     for (size_t i = 0; !run->memory.failed && i < 2 * (run->wheel_mask + 1); i++)
         run->ring[i] = &run->wheel[i & run->wheel_mask];
     return !run->memory.failed;
+}
+
+size_t run_credit_count(const struct run *run)
+{
+    const struct circuit_user *circuits = run->workload->circuits;
+    return (run->simulator->link_count << run->simulator->vc_bits) +
+           (circuits ? (size_t)circuits->count : 0);
 }
 
 weft_status run_create(const weft_simulator *simulator, struct workload *workload, uint32_t longest,
@@ -71,14 +82,15 @@ weft_status run_create(const weft_simulator *simulator, struct workload *workloa
     made->transmitters = run_array(made, links, sizeof *made->transmitters);
     made->idle_at = pool_new(memory, uint64_t, links);
     made->receivers = pool_new(memory, struct receiver, links);
-    made->credits = pool_new(memory, uint32_t, links << simulator->vc_bits);
+    made->credits = pool_new(memory, uint32_t, run_credit_count(made));
     made->delivered_from = pool_new(memory, uint64_t, endpoints);
     made->delivered_to = pool_new(memory, uint64_t, endpoints);
     if (!run_prepare(made, seed, 0) || memory->failed)
         return weft_out_of_memory(error);
     for (uint32_t output = 0; output < links; output++)
         open_link(made, output);
-    if (!endpoints_create(made) || !simulator->model->create(made))
+    if ((workload->circuits && !circuits_create(made)) || !endpoints_create(made) ||
+        !simulator->model->create(made))
         return weft_out_of_memory(error);
     if (workload->open_loop && regions_wanted(simulator) > 1 && !division_create(made, seed))
         return weft_out_of_memory(error);
@@ -94,6 +106,7 @@ void run_destroy(struct run *run)
     if (run->routers && run->simulator->model->destroy)
         run->simulator->model->destroy(run);
     endpoints_destroy(run);
+    circuits_destroy(run);
     for (size_t list = 0; run->wheel && list <= run->wheel_mask; list++)
         g_free(run->wheel[list].items);
     g_free(run->packets.items);
@@ -126,10 +139,14 @@ void run_cycle(struct run *run)
 {
     run_face_wheel(run);
     arrivals *due = *run->ahead;
+    if (G_UNLIKELY(run->circuits))
+        circuits_before_packets(run, &due[CIRCUIT_FLITS], &due[CIRCUIT_CREDITS]);
     endpoints_step(run, &due[SINK_FLITS], &due[SOURCE_CREDITS]);
     if (run->routers_busy || due[ROUTER_FLITS].count || due[ROUTER_CREDITS].count)
         run->routers_busy =
             run->simulator->model->step(run, &due[ROUTER_FLITS], &due[ROUTER_CREDITS]);
+    if (G_UNLIKELY(run->circuits))
+        circuits_after_packets(run);
     if (due[BORDER_FLITS].count || due[BORDER_CREDITS].count)
         region_export(run, &due[BORDER_FLITS], &due[BORDER_CREDITS]);
     size_t arrived = 0;
@@ -141,13 +158,21 @@ void run_cycle(struct run *run)
     run->now++;
 }
 
+uint64_t run_next_cycle(const struct run *run)
+{
+    if (run->in_flight || run->routers_busy)
+        return run->now;
+    uint64_t endpoints = endpoints_next_cycle(run), circuits = circuits_next_cycle(run);
+    return MAX(run->now, MIN(endpoints, circuits));
+}
+
 enum run_end run_advance(struct run *run, uint64_t until)
 {
     if (run->division)
         return division_advance(run, until);
     while (!run->out_of_memory) {
         if (!run->in_flight && !run->routers_busy) {
-            uint64_t next = endpoints_next_cycle(run);
+            uint64_t next = run_next_cycle(run);
             if (next > run->now && run->flits_sent + run->flits_copied != run->flits_delivered)
                 return RUN_DEADLOCK;
             if (next == NEVER)

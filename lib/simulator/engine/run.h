@@ -6,6 +6,7 @@
  * A cycle has three phases: what is due arrives, the sources send, and the routers move. Whatever
  * is sent arrives in a later cycle, so the order of work within a phase does not matter.
  *
+ * Circuits, which only collectives have, move before and after the last two: see circuits.h.
  * A large run is divided into regions, each of which is also a struct run: see regions.h. */
 #ifndef WEFT_SIMULATOR_ENGINE_RUN_H
 #define WEFT_SIMULATOR_ENGINE_RUN_H
@@ -39,6 +40,9 @@ enum arrival_kind {
     /* These have reached the border of their region. */
     BORDER_FLITS,
     BORDER_CREDITS,
+    /* The `vc` of both is the circuit's place in `credits`. */
+    CIRCUIT_FLITS,
+    CIRCUIT_CREDITS,
     ARRIVAL_KINDS,
 };
 
@@ -60,7 +64,8 @@ struct transmitter {
     uint32_t period;
     uint32_t list;      /* the wheel_list() of a flit that is sent at full rate */
     uint32_t target_vc; /* VC 0 of the input at the other end */
-    uint32_t kind;      /* of the arrival there */
+    uint16_t kind;      /* of the arrival there */
+    bool is_timed;      /* it is slow, or a circuit shares it, so it may not be free */
 };
 
 /** The receiving end. */
@@ -89,8 +94,8 @@ struct run {
 
     struct transmitter *transmitters; /* by output */
     struct receiver *receivers;       /* by input */
-    uint64_t *idle_at; /* by output: the tick at which the last flit has left a slow link */
-    uint32_t *credits; /* by output VC */
+    uint64_t *idle_at; /* by output: the tick at which the last flit has left a timed link */
+    uint32_t *credits; /* by output VC, and then by circuit */
 
     /* What arrives in cycle t is in wheel[wheel_list(t, kind) & wheel_mask]. */
     arrivals *wheel;
@@ -108,7 +113,8 @@ struct run {
     uint64_t *delivered_from, *delivered_to; /* flits, by endpoint */
 
     struct endpoints *endpoints;
-    void *routers; /* the design's own */
+    struct circuits *circuits; /* NULL unless the workload has some */
+    void *routers;             /* the design's own */
     bool routers_busy;
     bool out_of_memory;
 
@@ -141,6 +147,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(simulator_run, run_destroy)
  * seen once nothing at all moves, so to find one in part of a network, let the workload end. */
 enum run_end run_advance(struct run *run, uint64_t until);
 
+/** The first cycle in which something may happen, or NEVER. Not for a divided run. */
+uint64_t run_next_cycle(const struct run *run);
+
 /** Has an endpoint ask the workload for a message in that cycle, or as soon as it is ready. */
 void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle);
 
@@ -148,6 +157,9 @@ void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle);
  * the next one's. Free it with g_free(). */
 weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *length,
                               weft_error *error);
+
+/** The length of run->credits. */
+size_t run_credit_count(const struct run *run);
 
 /** Fails unless every flit that was sent is delivered, buffered or in flight, and every VC's
  * credits, flits and credits in flight add up to its buffer. O(channels * VCs). */
@@ -181,8 +193,7 @@ static inline void run_post(struct run *run, uint32_t where, struct arrival arri
 /** Whether an output's link can start a flit in this cycle. */
 static inline bool run_link_is_free(const struct run *run, uint32_t output)
 {
-    return run->transmitters[output].period == CYCLE_TICKS ||
-           run->idle_at[output] >> TICK_BITS <= run->now;
+    return !run->transmitters[output].is_timed || run->idle_at[output] >> TICK_BITS <= run->now;
 }
 
 /** Has a link start a flit once it is idle, and no sooner than `delay` cycles from now. Returns
@@ -199,7 +210,7 @@ static inline uint32_t run_occupy_link(struct run *run, uint32_t output, unsigne
 static inline void run_send_flit(struct run *run, uint32_t output, unsigned vc, uint32_t packet)
 {
     struct transmitter *link = &run->transmitters[output];
-    uint32_t later = G_LIKELY(link->period == CYCLE_TICKS) ? 0 : run_occupy_link(run, output, 0);
+    uint32_t later = G_LIKELY(!link->is_timed) ? 0 : run_occupy_link(run, output, 0);
     link->flits++;
     run->credits[output << run->simulator->vc_bits | vc]--;
     run_post(run, link->list + later, (struct arrival){link->target_vc | vc, packet});

@@ -50,7 +50,8 @@ struct workload {
      * at once, and `deliver` is called a few cycles late, though in order and on the run's thread.
      */
     bool open_loop;
-    bool ports_as_listed; /* see host_ports.h */
+    struct circuit_user *circuits; /* NULL, or see circuits.h. The workload is then not open-loop */
+    bool ports_as_listed;          /* see host_ports.h */
     double load; /* the most flits a cycle that an endpoint offers steadily; 0 if there is no such
                     rate */
 };

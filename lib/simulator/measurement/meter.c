@@ -51,6 +51,28 @@ static void deliver(struct workload *workload, const struct packet *packet, uint
         meter->source->deliver(meter->source, packet, now);
 }
 
+static bool take_shared(struct meter *meter, uint32_t endpoint, uint64_t now,
+                        struct message *message)
+{
+    if (meter->injector)
+        return multicast_injector_take(meter->injector, endpoint, now, message);
+    if (!meter->companion->take(meter->companion, endpoint, now, message))
+        return false;
+    message->tag |= MULTICAST_TAG;
+    return true;
+}
+
+static void deliver_shared(struct meter *meter, const struct packet *packet, uint64_t now)
+{
+    if (meter->injector) {
+        multicast_injector_deliver(meter->injector, meter->run, packet);
+        return;
+    }
+    struct packet own = *packet;
+    own.message.tag &= ~MULTICAST_TAG;
+    meter->companion->deliver(meter->companion, &own, now);
+}
+
 /* Unicast packets and worms take turns at a source that has both. */
 static bool take_either(struct workload *workload, uint32_t endpoint, uint64_t now,
                         struct message *message)
@@ -60,10 +82,10 @@ static bool take_either(struct workload *workload, uint32_t endpoint, uint64_t n
     uint64_t later = NEVER;
     for (unsigned turn = 0; turn < 2 && !meter->interrupted; turn++) {
         *worm = !*worm;
-        if (*worm ? multicast_injector_take(meter->injector, endpoint, now, message)
+        if (*worm ? take_shared(meter, endpoint, now, message)
                   : take(workload, endpoint, now, message)) {
             meter->worms_taken += *worm;
-            if (*worm && meter->injector->packets % WATCHED_PACKETS == 0)
+            if (*worm && meter->injector && meter->injector->packets % WATCHED_PACKETS == 0)
                 watch(meter, now);
             return true;
         }
@@ -77,7 +99,7 @@ static void deliver_either(struct workload *workload, const struct packet *packe
 {
     struct meter *meter = (struct meter *)workload;
     if (packet->message.tag & MULTICAST_TAG) {
-        multicast_injector_deliver(meter->injector, meter->run, packet);
+        deliver_shared(meter, packet, now);
         return;
     }
     meter->arrived_flits[packet->source] += packet->message.flits;
@@ -92,18 +114,21 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
     meter->created.latencies = histogram_create(&meter->memory);
     meter->delivered.latencies = histogram_create(&meter->memory);
     meter->taken_flits = pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
-    if (meter->injector) {
+    if (meter->injector || meter->companion) {
         meter->workload = (struct workload){take_either, deliver_either};
         meter->sent_worm = pool_new(&meter->memory, bool, simulator->network->endpoint_limit);
         meter->arrived_flits =
             pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
-        longest = MAX(longest, meter->injector->demand->longest);
     }
+    if (meter->injector)
+        longest = MAX(longest, meter->injector->demand->longest);
+    if (meter->companion)
+        meter->workload.circuits = meter->companion->circuits;
     if (!meter->source || meter->memory.failed)
         return weft_out_of_memory(error);
     meter->workload.load = meter->source->load;
     meter->workload.ports_as_listed = meter->source->ports_as_listed;
-    meter->workload.open_loop = meter->source->open_loop && !meter->injector;
+    meter->workload.open_loop = meter->source->open_loop && !meter->injector && !meter->companion;
     TRY(run_create(simulator, &meter->workload, longest, seed, &meter->run, error));
     meter->run->crew = meter->watcher->crew;
     return WEFT_OK;

@@ -35,6 +35,8 @@ struct meter {
 
     /* NULL, or what shares the sources with unicast. The figures above leave its packets out. */
     struct multicast_injector *injector;
+    /* Or else a collective does, whose tags lack MULTICAST_TAG. The meter does not own it. */
+    struct workload *companion;
     bool *sent_worm; /* by endpoint: its last packet was one, so unicast has the next turn */
     uint64_t worms_taken;
     uint64_t *arrived_flits; /* by source */

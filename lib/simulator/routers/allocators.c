@@ -74,7 +74,7 @@ static size_t list_requests(const struct run *run, struct routers *all, bool gue
     for (uint32_t place = 0; place < all->busy_count; place++) {
         uint32_t port = all->busy[place];
         const struct input_state *input = &all->inputs[port];
-        const struct switch_request *first = end;
+        struct switch_request *first = end;
         for (uint64_t vcs = guesses ? input->guesses : input->ready; vcs;) {
             unsigned own = round_robin(vcs, vc_of(input->last_turn + 1, all->vc_bits));
             vcs &= ~(UINT64_C(1) << own);
@@ -85,6 +85,8 @@ static size_t list_requests(const struct run *run, struct routers *all, bool gue
                 same++;
             end += same == end && is_open(all, end) && takes_bids(run, all, end->output);
         }
+        if (end > first && !may_bid(run, all, port))
+            end = first;
     }
     return end - all->matcher->requests;
 }

@@ -237,7 +237,7 @@ static void serve_input(struct run *run, uint32_t input)
 {
     struct fully_buffered *routers = run->routers;
     uint64_t bidders = find_bidders(run, input);
-    if (!bidders || run->out_of_memory)
+    if (!bidders || run->out_of_memory || !run_claim_input(run, input))
         return;
     unsigned vc = round_robin(bidders, routers->rows[input].sending);
     uint32_t input_vc = input << run->simulator->vc_bits | vc;

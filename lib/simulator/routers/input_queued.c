@@ -39,9 +39,9 @@ static bool create(struct run *run)
     unsigned bits = all->vc_bits = simulator->vc_bits;
     bool sped_up = simulator_is_sped_up(simulator);
     for (uint32_t output = 0; output < outputs && !sped_up; output++)
-        all->waits_for_links |= simulator->outputs[output].timing.period != CYCLE_TICKS;
+        all->waits_for_links |= run->transmitters[output].is_timed;
     all->is_plain = !all->waits_for_links && !sped_up && !simulator->setup.speculative &&
-                    simulator->allocator == SEPARABLE;
+                    simulator->allocator == SEPARABLE && !run->circuits;
     all->routing_cycles = !simulator->setup.lookahead;
     all->rechooses = simulator->escapes || simulator->selection == SELECT_CREDITS;
     all->vcs = run_array(run, inputs << bits, sizeof *all->vcs);
@@ -291,7 +291,7 @@ static void bid_for_switch(const struct run *run, struct routers *all)
         if (!bonus)
             turn = first_turn(run, all, port, all->inputs[port].guesses);
         all->switch_bids[i] = (struct bid){.rank = NO_BID};
-        if (turn == WEFT_NONE)
+        if (turn == WEFT_NONE || !may_bid(run, all, port))
             continue;
         struct arbiter *arbiter = &all->switch_arbiters[output_of(turn, all->vc_bits)];
         all->switch_bids[i] = (struct bid){port, turn, place_bid(arbiter, port, bonus)};
@@ -376,7 +376,7 @@ PASS size_t cross_switch(struct run *run, struct routers *all, size_t count, uns
             continue;
         }
         struct transmitter *link = &run->transmitters[output];
-        uint32_t later = plain || link->period == CYCLE_TICKS ? 0 : run_occupy_link(run, output, 0);
+        uint32_t later = plain || !link->is_timed ? 0 : run_occupy_link(run, output, 0);
         link->flits++;
         run_post(run, link->list + later,
                  (struct arrival){link->target_vc | vc_of(held, bits), head});

@@ -86,8 +86,8 @@ struct routers {
 
     uint16_t vc_bits, routing_cycles;
     uint16_t steps_left;  /* in this cycle, after the present one */
-    bool waits_for_links; /* some are slow, and outputs have no queues */
-    bool is_plain;        /* no link is slow, and there is no speculation, matcher or speed-up */
+    bool waits_for_links; /* some are timed, and outputs have no queues */
+    bool is_plain;        /* no link is timed, and there is no speculation, matcher or speed-up */
     bool rechooses;       /* some heads may be undecided */
 };
 
@@ -112,6 +112,12 @@ static inline unsigned vc_of(uint32_t number, unsigned bits)
 static inline bool takes_bids(const struct run *run, const struct routers *all, uint32_t output)
 {
     return !all->waits_for_links || run_link_is_free(run, output);
+}
+
+/** Ask it for an input that has a bid. Circuits compete for the last step of a cycle. */
+static inline bool may_bid(const struct run *run, const struct routers *all, uint32_t input)
+{
+    return all->steps_left || run_claim_input(run, input);
 }
 
 #endif

@@ -88,7 +88,7 @@ static void bid_for_switch(const struct run *run, struct fork *fork)
     const struct forks *all = run->routers;
     uint32_t port = fork->input_vc >> run->simulator->vc_bits;
     const struct fork_input *input = &all->inputs[port];
-    if (!fork->central && input->chosen != fork)
+    if (!fork->central && (input->chosen != fork || !run_claim_input(run, port)))
         return;
     FOR_EACH_BRANCH (branch, fork) {
         if ((fork->central || branch->sent == input->flit) && could_send(run, fork, branch) &&

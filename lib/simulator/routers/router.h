@@ -1,10 +1,11 @@
 /* The interface of a design's model. One model serves every router of a run at once, so that it can
  * keep lists of what is busy across the whole network. The last of a design's cycles is the switch
- * traversal, which follows run_send_flit(). */
+ * traversal, which follows run_send_flit(). If an input of its switch takes only one flit a cycle,
+ * a design calls run_claim_input() before a packet uses it. */
 #ifndef WEFT_SIMULATOR_ROUTERS_ROUTER_H
 #define WEFT_SIMULATOR_ROUTERS_ROUTER_H
 
-#include "simulator/engine/run.h"
+#include "simulator/engine/circuits.h"
 
 /** Why the flits that hold an input VC's slots cannot move. */
 struct blockage {

@@ -194,7 +194,7 @@ static void serve_input(struct run *run, uint32_t input)
             (!oldest || passage_at(passages, number)->since < passage_at(passages, oldest)->since))
             oldest = number;
     }
-    if (!oldest)
+    if (!oldest || !run_claim_input(run, input))
         return;
     const struct passage *passage = passage_at(passages, oldest);
     if (!passage->admitted && !admit(run, oldest)) {
