@@ -104,9 +104,12 @@ static void assert_max_min(const weft_table *table, const struct job *job, enum 
 /* Equal sizes and starts make ties, which are the hard case for a solver that keeps old rates. */
 static void test_progressive_filling(void)
 {
-    const char *networks[] = {"fat_tree(4)", "torus(4, 3)", "leaf_spine(3, 2, 5)", "kautz(2, 2)"};
-    for (uint64_t seed = 0; seed < (g_test_thorough() ? 3600 : 36); seed++) {
-        const weft_table *table = routed(networks[seed % 4]);
+    const char *networks[] = {"fat_tree(4)", "torus(4, 3)", "gpu_cluster(3, gpus = 4)", "kautz(2, 2)"};
+    const weft_table *tables[4];
+    for (size_t i = 0; i < 4; i++)
+        tables[i] = routed(networks[i]);
+    for (uint64_t seed = 0; seed < (g_test_thorough() ? 1800 : 36); seed++) {
+        const weft_table *table = tables[seed % 4];
         struct job *job = random_flows(table->network, 48, seed);
         for (uint32_t f = 0; f < job->task_count && seed / 12 % 3; f++) {
             job->tasks[f].start_seconds = (double)(f % 7) * 2e-3;

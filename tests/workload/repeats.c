@@ -227,6 +227,11 @@ static void test_estimates(void)
             rings[j].vertices[r] = table->network->addresses[2 * r + j].vertex;
     }
     assert_estimated(table, rings, 2, "repeats of a step");
+    for (uint32_t j = 0; j < 2; j++) {
+        rings[j].algorithm = "halving-doubling";
+        rings[j].tasks->repeats = 24;
+    }
+    assert_estimated(table, rings, 2, "repeats of a step");
 }
 
 int main(int count, char **words)

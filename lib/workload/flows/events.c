@@ -100,6 +100,8 @@ weft_status simulation_poll(simulation *run, weft_error *error)
             2U << MIN((work - run->exact_work) / (run->exact_work / DOUBLINGS + 1), MOST_DOUBLINGS);
     double done = fmax((double)run->tasks_ended / (double)run->tasks.count,
                        fmin(run->latest, run->expected_seconds) / (run->expected_seconds + 1e-30));
+    if (run->tasks.count == 1 && run->expected_seconds == INFINITY) /* only its work is known */
+        done = (double)work / (double)(work + run->exact_work);
     return context_progress(run->context, run->progress.stage,
                             run->progress.from + run->progress.width * done)
                ? WEFT_OK
@@ -212,7 +214,7 @@ static void finish_flows(simulation *run, double until)
     for (size_t i = 0; i < run->flows.departures.count; i++) {
         struct strand *strand = &run->strands.items[departures[i].owner];
         double arrival = departures[i].time + strand->messages.items[departures[i].part].delay *
-                                                  strand->merged * strand->sampled;
+                                                  strand->merged * strand->weight;
         strand->arrival = MAX(strand->arrival, arrival);
         if (--strand->flying == 0)
             simulation_post(run, fmax(strand->arrival, run->now), STRAND_ARRIVES,

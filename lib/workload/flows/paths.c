@@ -8,7 +8,7 @@
 #include "routing/table.h"
 
 enum {
-    LOOKUP_WORK = 4,      /* of reading a table, which mostly waits for memory */
+    LOOKUP_WORK = 16,     /* of reading a table, which mostly waits for memory */
     COSTLY_SEARCH = 256,  /* channels looked at */
     MOST_KNOWN = 1 << 20, /* pairs; they may have eight times as many shares */
 };

@@ -7,6 +7,9 @@ enum {
     MOST_KEPT_USES = 1 << 24, /* by all plans; a plan without them is simulated every time */
     /* All of a job's calls together get this many times the exact work of one run. */
     PLANNING_RUNS = 4,
+    /* An all-to-all with less work than this for each pair cannot stay exact, and samples sooner. */
+    PAIR_WORK = 32,
+    SOONER = 8,
 };
 
 /* A later candidate must be faster by more than rounding. */
@@ -17,6 +20,7 @@ struct planner {
     simulation *run;
     struct schedule_setting setting;
     struct collective_call call;
+    uint64_t exact_work; /* for timing one algorithm */
 };
 
 static void plan_clear(struct collective_plan *plan)
@@ -110,6 +114,9 @@ static weft_status add_plan(struct planner *planner, const struct job *job, cons
                                              task->bytes,     planner->call.peers};
     struct collective_plan *plan = g_new0(struct collective_plan, 1);
     planner->list->plans.items[planner->list->plans.count++] = plan;
+    bool hopeless = task->operation == ALLTOALL &&
+                    (uint64_t)members * members * PAIR_WORK > planner->exact_work;
+    planner->run->exact_work = planner->exact_work / (hopeless ? SOONER : 1);
     return choose_fastest(planner, job->algorithm, plan, error);
 }
 
@@ -146,7 +153,7 @@ weft_status plans_choose(plan_list *list, simulation *run, struct job_run *runni
                                run->paths.channel_seconds, run->paths.overhead_seconds},
                               {.peers = distinct}};
     uint64_t work = run->work_limit;
-    run->exact_work = CLAMP(work / distinct * PLANNING_RUNS, work / 64, work);
+    planner.exact_work = CLAMP(work / distinct * PLANNING_RUNS, work / 64, work);
     for (size_t i = 0, done = 0; i < calls.count; i++) {
         if (i == 0 || compare_calls(&calls.items[i - 1], &calls.items[i]) != 0) {
             run->progress = (struct progress_span){"timing collectives", (double)done++ / distinct,

@@ -55,7 +55,7 @@ static void name_algorithms(const struct job_run *running, struct job_times *tim
 static const char *explain_estimate(unsigned shortcuts, pool *memory)
 {
     static const char *const phrases[] = {
-        "several repeats of a step were sent as one",
+        "several repeats of a step or a collective were sent as one",
         "some steps of an all-to-all stood for their neighbours",
         "rates were solved once for flows that finish close together",
     };

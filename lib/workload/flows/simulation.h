@@ -48,6 +48,7 @@ struct task_run {
     uint32_t job;
     uint32_t awaited; /* tasks that have yet to end; once it runs, its strands */
     uint32_t repeats; /* that have yet to end */
+    uint32_t merged;  /* how many of those the one under way stands for */
 };
 
 struct step_message {
@@ -62,8 +63,10 @@ struct strand {
     VECTOR(struct step_message) messages;
     share_list shares;
     uint64_t repeats, repeats_left; /* of the step; those left include the one under way */
-    /* One launch stands for `merged` repeats of each of `sampled` steps. Both are 1 if exact. */
-    uint32_t merged, sampled;
+    /* One launch stands for `merged` repeats of the step, and each of those for `weight` steps: its
+     * like neighbours, and its own in further repetitions of the task. Both are 1 if exact. */
+    uint32_t merged;
+    double weight;
     uint32_t flying;
     double launched, arrival;
 

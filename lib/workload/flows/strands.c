@@ -4,7 +4,8 @@
 #include "workload/flows/simulation.h"
 
 enum {
-    FEWEST_LAUNCHES = 16, /* of a repeated step, however coarse the grain */
+    FEWEST_LAUNCHES = 16, /* of a repeated step, until the grain passes COARSE_GRAIN */
+    COARSE_GRAIN = 1 << 12,
     SAMPLE_SPACING = 8,   /* a sample stands for at most this fraction of the steps before it */
     KEPT_SHARES = 64,     /* by a free strand */
 };
@@ -28,7 +29,6 @@ static void forget_step(simulation *run, struct strand *strand)
     run->share_count -= strand->shares.count;
     strand->messages.count = strand->shares.count = 0;
     strand->batch = 0;
-    strand->sampled = 1;
 }
 
 static void end_strand(simulation *run, uint32_t number)
@@ -43,7 +43,8 @@ static void end_strand(simulation *run, uint32_t number)
     struct task_run *task = &run->tasks.items[strand->task];
     if (--task->awaited)
         return;
-    if (--task->repeats == 0)
+    task->repeats -= task->merged;
+    if (task->repeats == 0)
         simulation_post(run, run->now, TASK_ENDS, strand->task);
     else if (!nap_task(run, strand->task))
         simulation_post(run, run->now, TASK_RESUMES, strand->task);
@@ -95,8 +96,9 @@ static bool has_shape(simulation *run, const struct strand *strand, uint32_t ind
            step->transfers.items[0].bytes == shape.bytes;
 }
 
-/* Replaces the step by a random one of the like steps that follow, to stand for them all. */
-static void sample_step(simulation *run, struct strand *strand)
+/* Replaces the step by a random one of the like steps that follow, to stand for them all. Returns
+ * their number. */
+static uint32_t sample_step(simulation *run, const struct strand *strand)
 {
     const struct schedule_step *step = &run->step;
     struct step_shape shape = {step->transfers.count, step->repeats, step->transfers.items->bytes};
@@ -105,12 +107,12 @@ static void sample_step(simulation *run, struct strand *strand)
     for (uint32_t count = MIN(run->grain, first / SAMPLE_SPACING); count > 1; count /= 2) {
         if (has_shape(run, strand, first + count - 1, shape) &&
             has_shape(run, strand, first + random_below(&random, count), shape)) {
-            strand->sampled = count;
             run->shortcuts |= SAMPLED_STEPS;
-            return;
+            return count;
         }
     }
     has_shape(run, strand, first, shape);
+    return 1;
 }
 
 /* A lower bound on one repeat of the step: the overhead, and the bytes on its busiest channel. */
@@ -147,11 +149,11 @@ static weft_status load_step(simulation *run, struct strand *strand, weft_error 
         if (step->transfers.count && step->repeats)
             break;
     }
-    if (run->grain > 1 && plan->operation == ALLTOALL)
-        sample_step(run, strand);
+    uint32_t steps = run->grain > 1 && plan->operation == ALLTOALL ? sample_step(run, strand) : 1;
     if (step->out_of_memory)
         return weft_out_of_memory(error);
-    strand->next_step += strand->sampled;
+    strand->next_step += steps;
+    strand->weight = (double)steps * run->tasks.items[strand->task].merged;
     strand->repeats = strand->repeats_left = step->repeats;
     for (size_t i = 0; i < step->transfers.count; i++) {
         struct transfer transfer = step->transfers.items[i];
@@ -170,14 +172,15 @@ static weft_status load_step(simulation *run, struct strand *strand, weft_error 
 static void await_launch(simulation *run, uint32_t number)
 {
     struct strand *strand = &run->strands.items[number];
-    uint64_t most = MIN(strand->repeats_left, strand->repeats / FEWEST_LAUNCHES);
+    uint64_t most = MAX(strand->repeats / FEWEST_LAUNCHES, run->grain / COARSE_GRAIN);
+    most = MIN(most, strand->repeats_left);
     uint32_t merged = MAX(MIN(run->grain, most), 1);
     if (merged > 1)
         run->shortcuts |= MERGED_STEPS;
     if (merged != strand->merged)
         strand->batch = 0;
     strand->merged = merged;
-    simulation_post(run, run->now + run->paths.overhead_seconds * merged * strand->sampled,
+    simulation_post(run, run->now + run->paths.overhead_seconds * merged * strand->weight,
                     STRAND_LAUNCHES, number);
 }
 
@@ -202,7 +205,8 @@ static weft_status start_message(simulation *run, uint32_t number, weft_error *e
     uint32_t t = strand->task - running->first_task;
     struct transfer transfer = {job->vertices[job->tasks[t].source],
                                 job->vertices[job->tasks[t].destination], job->tasks[t].bytes};
-    strand->repeats = strand->repeats_left = strand->sampled = 1;
+    strand->repeats = strand->repeats_left = 1;
+    strand->weight = 1;
     TRY(add_message(run, strand, &transfer, message_label(job, t), error));
     await_launch(run, number);
     return WEFT_OK;
@@ -212,7 +216,11 @@ weft_status strands_start(simulation *run, uint32_t task, weft_error *error)
 {
     const struct collective_plan *plan = plan_of(run, task);
     uint32_t count = plan ? plan->schedule->strands : 1;
-    run->tasks.items[task].awaited = count;
+    struct task_run *running = &run->tasks.items[task];
+    running->awaited = count;
+    running->merged = MIN(running->repeats, run->grain);
+    if (running->merged > 1)
+        run->shortcuts |= MERGED_STEPS;
     if (!count)
         simulation_post(run, run->now, TASK_ENDS, task);
     for (uint32_t s = 0; s < count && !run->abandoned; s++) {
@@ -228,7 +236,7 @@ void strand_count_bytes(simulation *run, const struct strand *strand, double lau
 {
     for (size_t m = 0; m < strand->messages.count; m++) {
         const struct step_message *message = &strand->messages.items[m];
-        double bytes = message->bytes * strand->merged * strand->sampled * launches;
+        double bytes = message->bytes * strand->merged * strand->weight * launches;
         for (size_t i = 0; i < message->share_count; i++) {
             const struct path_share *share = &strand->shares.items[message->first_share + i];
             sharing_use(&run->flows, share->channel)->bytes += share->weight * bytes;
@@ -239,7 +247,7 @@ void strand_count_bytes(simulation *run, const struct strand *strand, double lau
 static void launch(simulation *run, uint32_t number)
 {
     struct strand *strand = &run->strands.items[number];
-    double scale = (double)strand->merged * strand->sampled;
+    double scale = (double)strand->merged * strand->weight;
     strand->launched = strand->arrival = run->now;
     strand->batch = run->batch;
     strand->parent = number;
