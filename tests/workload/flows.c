@@ -10,7 +10,7 @@ struct filling {
     const weft_network *network;
     uint32_t flows;
     double *weights; /* by flow and channel */
-    double *left, *rates, *peaks;
+    double *left, *rates, *loads, *peaks;
     bool *active;
 };
 
@@ -28,7 +28,7 @@ static void fill_rates(const struct filling *filling)
                 used += weight * filling->rates[f];
                 open += filling->rates[f] == 0 ? weight : 0;
             }
-            filling->peaks[c] = fmax(filling->peaks[c], used / bandwidth);
+            filling->loads[c] = used / bandwidth;
             if (open > 0 && (bandwidth - used) / open < level) {
                 level = (bandwidth - used) / open;
                 fullest = c;
@@ -45,7 +45,9 @@ static void fill_rates(const struct filling *filling)
 static void assert_ends_as_filled(const struct filling *filling, const struct job *job,
                                   const double *ends)
 {
-    for (double now = 0, next; now < INFINITY; now = next) {
+    double next = 0;
+    while (next < INFINITY) {
+        double now = next;
         next = INFINITY;
         for (uint32_t f = 0; f < filling->flows; f++)
             filling->active[f] = filling->left[f] > 0 && job->tasks[f].start_seconds <= now;
@@ -55,6 +57,9 @@ static void assert_ends_as_filled(const struct filling *filling, const struct jo
                 next = fmin(next, filling->active[f] ? now + filling->left[f] / filling->rates[f]
                                                      : job->tasks[f].start_seconds);
         }
+        /* Rounding can separate events that coincide. */
+        for (uint32_t c = 0; c < filling->network->channel_count && next > now + 1e-14; c++)
+            filling->peaks[c] = fmax(filling->peaks[c], filling->loads[c]);
         for (uint32_t f = 0; f < filling->flows; f++) {
             filling->left[f] -= filling->active[f] ? filling->rates[f] * (next - now) : 0;
             if (filling->active[f] && filling->left[f] < 1e-4) {
@@ -77,6 +82,7 @@ static void assert_max_min(const weft_table *table, const struct job *job, enum 
                               pool_new(&memory, double, (size_t)count *channels),
                               pool_new(&memory, double, count),
                               pool_new(&memory, double, count),
+                              pool_new(&memory, double, channels),
                               pool_new(&memory, double, channels),
                               pool_new(&memory, bool, count)};
     double *bytes = pool_new(&memory, double, channels);
@@ -104,10 +110,12 @@ static void assert_max_min(const weft_table *table, const struct job *job, enum 
 /* Equal sizes and starts make ties, which are the hard case for a solver that keeps old rates. */
 static void test_progressive_filling(void)
 {
-    const char *networks[] = {"fat_tree(4)", "torus(4, 3)", "gpu_cluster(3, gpus = 4)", "kautz(2, 2)"};
+    const char *networks[] = {"fat_tree(4)", "torus(4, 3)", "gpu_cluster(3, gpus = 4)",
+                              "kautz(2, 2)"};
     const weft_table *tables[4];
     for (size_t i = 0; i < 4; i++)
         tables[i] = routed(networks[i]);
+    ((weft_network *)tables[2]->network)->technology = WEFT_IDEAL; /* it has two bandwidths */
     for (uint64_t seed = 0; seed < (g_test_thorough() ? 1800 : 36); seed++) {
         const weft_table *table = tables[seed % 4];
         struct job *job = random_flows(table->network, 48, seed);

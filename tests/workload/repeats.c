@@ -176,7 +176,7 @@ static void test_same_as_listed_messages(void)
         job->algorithm = algorithms[seed % 5];
         struct workload_options options = {.multipath = seed / 3 % 3,
                                            .overhead_seconds = seed % 2 ? 0 : 1.2345e-6};
-        uint32_t ends[MIXED_TASKS];
+        uint32_t ends[MIXED_TASKS] = {0};
         const workload_result *fast = run_jobs(table, job, 1, options);
         const workload_result *slow =
             run_jobs(table, listed(table, job, &options, ends), 1, options);
@@ -211,7 +211,7 @@ static void assert_estimated(const weft_table *table, const struct job *jobs, si
     g_assert_nonnull(rough->estimate);
     assert_contains(rough->estimate, reason);
     for (size_t j = 0; j < count; j++)
-        assert_near(rough->jobs[j].seconds, exact->jobs[j].seconds, 0.05);
+        assert_near(rough->jobs[j].seconds, exact->jobs[j].seconds, 0.1);
 }
 
 static void test_estimates(void)

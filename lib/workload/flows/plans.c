@@ -7,7 +7,8 @@ enum {
     MOST_KEPT_USES = 1 << 24, /* by all plans; a plan without them is simulated every time */
     /* All of a job's calls together get this many times the exact work of one run. */
     PLANNING_RUNS = 4,
-    /* An all-to-all with less work than this for each pair cannot stay exact, and samples sooner. */
+    /* An all-to-all with less work than this for each pair cannot stay exact, and samples sooner.
+     */
     PAIR_WORK = 32,
     SOONER = 8,
 };

@@ -13,7 +13,8 @@ typedef struct plan_list {
 } plan_list;
 
 /** Fills in the job's `plans`. Tasks with the same group, operation, root and size share one. */
-weft_status plans_choose(plan_list *list, simulation *run, struct job_run *job, weft_error *error);
+weft_status plans_choose(plan_list *list, simulation *run, struct job_run *running,
+                         weft_error *error);
 
 void plan_list_clear(plan_list *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(plan_list, plan_list_clear)

@@ -6,8 +6,8 @@
 enum {
     FEWEST_LAUNCHES = 16, /* of a repeated step, until the grain passes COARSE_GRAIN */
     COARSE_GRAIN = 1 << 12,
-    SAMPLE_SPACING = 8,   /* a sample stands for at most this fraction of the steps before it */
-    KEPT_SHARES = 64,     /* by a free strand */
+    SAMPLE_SPACING = 8, /* a sample stands for at most this fraction of the steps before it */
+    KEPT_SHARES = 64,   /* by a free strand */
 };
 
 static uint32_t new_strand(simulation *run, uint32_t task, uint32_t number)
