@@ -11,7 +11,7 @@ static unsigned things_to_lose(const weft_network *network)
     unsigned present =
         (counts->switches || counts->hosts ? LOSES_KINDS : 0) |
         (counts->service_hosts ? LOSES_SERVICE_HOSTS : 0) |
-        (network->fabric_nodes ? LOSES_GUIDS : 0) |
+        (network->fabric_nodes ? LOSES_GUIDS : 0) | (network_has_roles(network) ? LOSES_ROLES : 0) |
         (network->technology != technology_of_lengths(network) ? LOSES_TECHNOLOGY : 0);
     for (uint32_t c = 0; c < network->channel_count; c++) {
         const struct cable *cable = &network->cables[network->channels[c].cable];
@@ -39,8 +39,9 @@ void warn_of_losses(const weft_network *network, const weft_write_options *optio
         "price and power of vertices",
         "GUIDs and LIDs",
         "the technology",
+        "which endpoints are requesters and responders",
     };
-    losses &= things_to_lose(network);
+    losses = (losses | LOSES_ROLES) & things_to_lose(network);
     g_autoptr(GString) lost = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (losses >> i & 1)

@@ -179,6 +179,13 @@ weft_status builder_check_vertex(const network_builder *builder, const struct ve
     if (spec->service && spec->kind != WEFT_HOST)
         return weft_fail(error, WEFT_INVALID, "%s is not a host, so it cannot be a service host",
                          spec->name);
+    if ((unsigned)spec->role > WEFT_RESPONDER)
+        return weft_fail(error, WEFT_INVALID, "%s must be a requester, a responder or both",
+                         spec->name);
+    if (spec->role != WEFT_BOTH_ROLES && (spec->service || spec->kind == WEFT_SWITCH))
+        return weft_fail(error, WEFT_INVALID, "%s is a %s and no endpoint, so it cannot be a %s",
+                         spec->name, spec->service ? "service host" : "switch",
+                         weft_role_info(spec->role).name);
     return WEFT_OK;
 }
 
@@ -197,6 +204,7 @@ weft_status builder_add_vertex(network_builder *builder, const struct vertex_spe
         .index = builder->indices.count,
         .ports = spec->ports,
         .kind = spec->kind,
+        .role = spec->role,
         .service = spec->service,
         .failed = spec->failed,
     };

@@ -32,6 +32,7 @@ struct vertex_spec {
     uint32_t array;
     const struct position *position;  /* optional */
     const struct fabric_node *fabric; /* on every vertex or on none */
+    weft_role role;
 };
 
 struct link_spec {

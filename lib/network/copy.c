@@ -25,6 +25,7 @@ static struct vertex_spec spec_of(const weft_network *network, uint32_t v, bool 
     return (struct vertex_spec){
         .name = weft_vertex_name(network, v),
         .kind = vertex->kind,
+        .role = vertex->role,
         .service = vertex->service,
         .failed = vertex->failed || fail,
         .model = vertex->model,

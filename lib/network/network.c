@@ -51,6 +51,30 @@ const char *weft_vertex_name(const weft_network *network, uint32_t vertex)
     return names_at(&network->names, vertex);
 }
 
+weft_info weft_role_info(size_t index)
+{
+    static const weft_info roles[] = {
+        [WEFT_BOTH_ROLES] = {"both", "Sends requests, and answers those of others"},
+        [WEFT_REQUESTER] = {"requester", "Sends requests, and takes their replies"},
+        [WEFT_RESPONDER] = {"responder", "Answers each request with a reply"},
+    };
+    return index < G_N_ELEMENTS(roles) ? roles[index] : (weft_info){0};
+}
+
+weft_role weft_vertex_role(const weft_network *network, uint32_t vertex)
+{
+    return network->vertices[vertex].role;
+}
+
+bool network_has_roles(const weft_network *network)
+{
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
+        if (is_requester(network, v) != is_responder(network, v))
+            return true;
+    }
+    return false;
+}
+
 weft_kind weft_vertex_kind(const weft_network *network, uint32_t vertex)
 {
     return network->vertices[vertex].kind;

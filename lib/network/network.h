@@ -48,6 +48,7 @@ struct vertex {
     uint32_t index; /* where its tuple starts in `indices` */
     uint16_t ports; /* the highest port number, declared or used */
     uint8_t kind;   /* a weft_kind */
+    uint8_t role;   /* a weft_role */
     bool service;
     bool failed; /* then it has no channels, and counts nowhere */
 };
@@ -154,6 +155,16 @@ static inline bool is_endpoint(const weft_network *network, uint32_t vertex)
 {
     const struct vertex *v = &network->vertices[vertex];
     return v->kind != WEFT_SWITCH && !v->service && !v->failed;
+}
+
+static inline bool is_requester(const weft_network *network, uint32_t vertex)
+{
+    return is_endpoint(network, vertex) && network->vertices[vertex].role != WEFT_RESPONDER;
+}
+
+static inline bool is_responder(const weft_network *network, uint32_t vertex)
+{
+    return is_endpoint(network, vertex) && network->vertices[vertex].role != WEFT_REQUESTER;
 }
 
 static inline bool joins_routers(const weft_network *network, uint32_t channel)
@@ -266,6 +277,9 @@ static inline const char *vertex_kind_name(weft_kind kind)
 {
     return kind == WEFT_SWITCH ? "switch" : kind == WEFT_HOST ? "host" : "node";
 }
+
+/** Whether some working endpoint is only a requester, or only a responder. O(V). */
+bool network_has_roles(const weft_network *network);
 
 /** Whether every channel has a reverse. O(E). */
 bool network_is_two_way(const weft_network *network);

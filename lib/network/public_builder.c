@@ -108,6 +108,7 @@ weft_status weft_builder_add_vertex(weft_builder *builder, const weft_vertex *ve
         .kind = vertex->kind,
         .service = vertex->service,
         .failed = vertex->failed,
+        .role = vertex->role,
         .position = vertex->has_position ? &(struct position){vertex->x, vertex->y} : NULL,
     };
     TRY(check_unfinished(builder, error));

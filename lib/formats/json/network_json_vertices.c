@@ -2,6 +2,7 @@
  * are first listed and put in order, and only then read in full. */
 #include "base/context.h"
 #include "base/limits.h"
+#include "base/lookup.h"
 #include "formats/json/network_json.h"
 
 static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error *error)
@@ -13,6 +14,17 @@ static weft_status read_kind(const json_item *item, weft_kind *kind, weft_error 
             return WEFT_OK;
     }
     return item_fail(item, error, "\"kind\" must be \"switch\", \"host\" or \"node\"");
+}
+
+static weft_status read_role(const json_item *item, weft_role *role, weft_error *error)
+{
+    const char *name = weft_role_info(WEFT_BOTH_ROLES).name;
+    size_t index;
+    TRY(item_string(item, "role", &name, error));
+    TRY(file_blame(item->file, item->at, info_find(weft_role_info, "role", name, &index, error),
+                   error));
+    *role = index;
+    return WEFT_OK;
 }
 
 weft_status json_list_vertex(void *data, const json_item *item, weft_error *error)
@@ -176,6 +188,7 @@ static weft_status add_vertex(json_reader *reader, const struct json_vertex *lis
         .kind = listed->kind, .service = listed->service, .failed = listed->failed};
     uint32_t model = 0, vertex;
     TRY(item_string(&item, "name", &spec.name, error));
+    TRY(read_role(&item, &spec.role, error));
     TRY(item_count(&item, "ports", 0, MAX_PORT, &spec.ports, error));
     TRY(item_count(&item, "model", 0, reader->models.count - 1, &model, error));
     spec.model = reader->models.items[model];

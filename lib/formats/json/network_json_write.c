@@ -109,6 +109,8 @@ static void write_vertex(FILE *stream, const weft_network *network, uint32_t v)
         fprintf(stream, ", \"endpoint\": %u", vertex->endpoint);
     fprintf(stream, ", \"service\": %s, \"ports\": %u", vertex->service ? "true" : "false",
             vertex->ports);
+    if (vertex->role != WEFT_BOTH_ROLES)
+        write_string(stream, ", \"role\": ", weft_role_info(vertex->role).name);
     if (vertex->failed)
         fprintf(stream, ", \"order\": %u", v);
     if (vertex->model)

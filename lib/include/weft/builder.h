@@ -47,6 +47,8 @@ typedef struct weft_vertex {
     /** Where to draw it. */
     bool has_position;
     double x, y;
+    /** Only an endpoint can have one role alone. */
+    weft_role role;
 } weft_vertex;
 
 /** A figure that is not given, which differs from 0. */

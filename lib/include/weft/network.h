@@ -13,6 +13,13 @@ typedef enum weft_kind {
     WEFT_NODE,   /**< Does both. */
 } weft_kind;
 
+/** An endpoint's part in a protocol of requests and replies; see protocol.h. */
+typedef enum weft_role {
+    WEFT_BOTH_ROLES,
+    WEFT_REQUESTER,
+    WEFT_RESPONDER,
+} weft_role;
+
 /** What a network is made of, which decides the defaults of its routers and costs. */
 typedef enum weft_technology {
     WEFT_IDEAL,
@@ -64,6 +71,10 @@ WEFT_API weft_status weft_vertex_find(const weft_network *network, const char *n
 
 WEFT_API const char *weft_vertex_name(const weft_network *network, uint32_t vertex);
 WEFT_API weft_kind weft_vertex_kind(const weft_network *network, uint32_t vertex);
+WEFT_API weft_role weft_vertex_role(const weft_network *network, uint32_t vertex);
+
+/** Indexed by weft_role. */
+WEFT_API weft_info weft_role_info(size_t index);
 
 /** The vertex's endpoint number, or WEFT_NONE for a switch. Service hosts are numbered last. */
 WEFT_API uint32_t weft_vertex_endpoint(const weft_network *network, uint32_t vertex);

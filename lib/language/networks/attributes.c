@@ -39,7 +39,7 @@ static void read_item(const struct brace_reader *reading, const struct node *ite
         fail_unknown(reading, item);
     else if (reading->attributes[i].node)
         fail(c, item, "%s is given twice", item->name);
-    else if (g_str_equal(item->name, "medium"))
+    else if (g_str_equal(item->name, "medium") || g_str_equal(item->name, "role"))
         reading->attributes[i] =
             (struct attribute){item->left, evaluate_word(c, item->left, reading->scope)};
     else

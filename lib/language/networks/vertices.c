@@ -1,4 +1,5 @@
 /* Declarations of switches, hosts and nodes. */
+#include "base/lookup.h"
 #include "language/networks/elaboration.h"
 
 #include <inttypes.h>
@@ -13,12 +14,13 @@ enum vertex_attribute {
     POWER,
     POSITION,
     SERVICE,
+    ROLE,
     VERTEX_ATTRIBUTES,
 };
 
 static const char *const attribute_names[] = {
     [RADIX] = "radix",       [PRICE] = "price",     [POWER] = "power",
-    [POSITION] = "position", [SERVICE] = "service", NULL,
+    [POSITION] = "position", [SERVICE] = "service", [ROLE] = "role", NULL,
 };
 
 /* What one member has in common with the next, unless the extents name the indices. */
@@ -133,6 +135,17 @@ static uint32_t read_radix(compiler *c, struct attribute attribute)
     return radix;
 }
 
+static weft_role read_role(compiler *c, struct attribute attribute)
+{
+    size_t role = WEFT_BOTH_ROLES;
+    if (attribute.node && attribute.value.kind != VALUE_STRING)
+        fail_type(c, attribute.node, "requester, responder or both", attribute.value);
+    else if (attribute.node && !failed(c))
+        succeeded(c, attribute.node,
+                  info_find(weft_role_info, "role", attribute.value.text, &role, &c->error));
+    return role;
+}
+
 static void read_vertex(compiler *c, const struct array_member *member,
                         struct vertex_template *declaring)
 {
@@ -149,6 +162,7 @@ static void read_vertex(compiler *c, const struct array_member *member,
     spec->position = isnan(declaring->position.x) ? NULL : &declaring->position;
     spec->service =
         given[SERVICE].node && truth_of(c, given[SERVICE].node, given[SERVICE].value).integer;
+    spec->role = read_role(c, given[ROLE]);
     spec->ports = layout.model.named_ports;
     if (!failed(c))
         spec->model = intern_model(c, member->declaration, layout, spec->model);
