@@ -95,6 +95,7 @@ library_sources += files(
   'reports/multicast.c',
   'reports/network.c',
   'reports/proof.c',
+  'reports/protocol.c',
   'reports/router.c',
   'reports/routing.c',
   'reports/schemes.c',

@@ -93,6 +93,10 @@ static weft_status find_table(route_job *job, weft_error *error)
 {
     const char *previous = option_text(job->call, "previous");
     const char *detour = option_text(job->call, "detour");
+    const char *protocol = option_text(job->call, "protocol");
+    if (protocol)
+        return weft_route_with_protocol(job->network, &job->options, detour, protocol, &job->table,
+                                        error);
     if (detour)
         return weft_route_with_detours(job->network, &job->options, detour, &job->table, error);
     if (previous)
@@ -333,12 +337,9 @@ static weft_status write_tables(route_job *job, weft_error *error)
     return status;
 }
 
-static weft_status check_options(weft_request *call, const char *format, weft_error *error)
+/* The library refuses these too, but only after the routing. */
+static weft_status check_additions(const weft_request *call, const char *format, weft_error *error)
 {
-    call->report_to_output = !format;
-    if (option_flag(call, "afresh") && !option_text(call, "previous"))
-        return weft_fail(error, WEFT_INVALID,
-                         "--afresh goes with --previous" REMEDY "without either, routes are fresh");
     if (option_text(call, "detour") &&
         (format || option_text(call, "previous") || option_text(call, "certificate")))
         return weft_fail(
@@ -347,6 +348,23 @@ static weft_status check_options(weft_request *call, const char *format, weft_er
             "leave out --detour; 'weft simulate --tables FILE --detour %s' adds them",
             option_text(call, "certificate") ? "a certificate" : "a file of tables",
             option_text(call, "detour"));
+    if (option_text(call, "protocol") &&
+        (option_text(call, "previous") || weft_table_format_needs_fabric(format)))
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "%s cannot keep requests and replies apart" REMEDY
+                         "leave out --protocol, or %s",
+                         option_text(call, "previous") ? "a repair" : "InfiniBand's tables",
+                         option_text(call, "previous") ? "--previous" : "write csv, c or memh");
+    return WEFT_OK;
+}
+
+static weft_status check_options(weft_request *call, const char *format, weft_error *error)
+{
+    call->report_to_output = !format;
+    if (option_flag(call, "afresh") && !option_text(call, "previous"))
+        return weft_fail(error, WEFT_INVALID,
+                         "--afresh goes with --previous" REMEDY "without either, routes are fresh");
+    TRY(check_additions(call, format, error));
     call->report_aside = tables_are_printed(call);
     if (call->report_aside && weft_table_format_needs_fabric(format))
         return weft_fail(error, WEFT_INVALID,
@@ -400,6 +418,7 @@ const struct command route_command = {
     .example = "'torus(8, 8)' --format csv -o routes.csv",
     .result = "[network], [routing], [proof], [audit] and [cable audit]",
     .options = {budget_options, own_options, unsafe_options, group_options, audit_options,
-                engine_options, detour_options, single_plot_options, network_options},
+                engine_options, detour_options, protocol_options, single_plot_options,
+                network_options},
     .run = run_route,
 };

@@ -161,8 +161,9 @@ static weft_status open_lists(weft_request *call, simulate_job *job, weft_error 
     }
     if (packets) {
         TRY(weft_output_open(call->output, packets, &job->packets, error));
-        fputs("network,offered,message,source,destination,flits,hops,created,delivered\n",
-              job->packets);
+        fprintf(job->packets,
+                "network,offered,message,source,destination,flits,hops,created,delivered%s\n",
+                option_text(call, "protocol") ? ",kind" : "");
     }
     return WEFT_OK;
 }
@@ -174,8 +175,11 @@ static void write_packet(void *data, const weft_delivery *packet)
         fprintf(job->packets, "%s,%u,", job->network_cell->str, packet->message);
     else
         fprintf(job->packets, "%s%.15g,,", job->network_cell->str, packet->load);
-    fprintf(job->packets, "%u,%u,%u,%u,%" PRIu64 ",%" PRIu64 "\n", packet->source,
-            packet->destination, packet->flits, packet->hops, packet->created, packet->delivered);
+    fprintf(job->packets, "%u,%u,%u,%u,%" PRIu64 ",%" PRIu64 "%s\n", packet->source,
+            packet->destination, packet->flits, packet->hops, packet->created, packet->delivered,
+            !weft_table_protocol(job->tables[0]) ? ""
+            : packet->is_reply                   ? ",reply"
+                                                 : ",request");
 }
 
 static void write_channels(const simulate_job *job, const variant *run,
@@ -260,6 +264,7 @@ const struct command simulate_command = {
     .options = {load_options, search_options, list_options, router_options, vc_options,
                 delay_options, pipeline_options, link_options, group_options,
                 multicast_traffic_options, scheme_options, multicast_cost_options, engine_options,
-                detour_options, table_options, plot_options, network_options},
+                detour_options, protocol_options, exchange_options, table_options, plot_options,
+                network_options},
     .run = run_simulate,
 };

@@ -15,6 +15,13 @@ static const struct option verify_options[] = {
     {0},
 };
 
+static const struct option class_options[] = {
+    {"vcs", WEFT_OPTION_INTEGER, "MAX",
+     "With --protocol: the VC classes that the routers have (default: as many as it needs)", 1,
+     256},
+    {0},
+};
+
 static const struct option stated_router_options[] = {
     {"switching", WEFT_OPTION_TEXT, "NAME",
      "How multicast packets move on (default: as the tables say, or else cut-through)",
@@ -161,6 +168,7 @@ static weft_status check_table(struct verification *v, const char *path, const c
 {
     g_autoptr(weft_table) table = NULL;
     TRY(table_open_for_audit(v->network, path, folder, &v->call->context, &table, error));
+    TRY(add_given_protocol(v->call, &table, error));
     size_t before = weft_report_count(v->checks);
     for (guint i = 0; i < v->multicast->len; i++) {
         if (go_together(v, path, v->multicast->pdata[i]))
@@ -177,6 +185,10 @@ static weft_status run_verify(weft_request *call, weft_error *error)
     g_autoptr(GPtrArray) multicast = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(weft_network) network = NULL;
     call->report_to_output = true;
+    if (options_given(call, class_options) && !options_given(call, protocol_options))
+        return weft_fail(error, WEFT_INVALID,
+                         "--vcs goes with --protocol" REMEDY
+                         "without either, the report says how many classes the tables use");
     if (g_file_test(place, G_FILE_TEST_IS_DIR))
         TRY(tables_find(place, false, unicast, error));
     TRY(find_multicast(call, multicast, error));
@@ -206,7 +218,7 @@ const struct command verify_command = {
     .summary = "Check routing tables for deadlock and for routes that do not arrive",
     .example = "'torus(8, 8)' routes.csv",
     .result = "[network], [routing], [proof], [audit] and [cable audit]",
-    .options = {verify_options, stated_router_options, group_options, audit_options,
-                throughput_options, network_options},
+    .options = {verify_options, stated_router_options, group_options, protocol_options,
+                class_options, audit_options, throughput_options, network_options},
     .run = run_verify,
 };

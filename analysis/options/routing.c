@@ -23,6 +23,12 @@ const struct option detour_options[] = {
     {0},
 };
 
+const struct option protocol_options[] = {
+    {"protocol", WEFT_OPTION_TEXT, "NAME",
+     "Prove the waits inside endpoints too, for this protocol", .choices = weft_protocol_info},
+    {0},
+};
+
 const struct option table_options[] = {
     {"tables", WEFT_OPTION_TEXT, "FILE", "Use these routing tables"},
     {0},
@@ -52,6 +58,18 @@ static weft_status read_table(const weft_request *call, const weft_network *netw
     return WEFT_OK;
 }
 
+weft_status add_given_protocol(const weft_request *call, weft_table **table, weft_error *error)
+{
+    weft_protocol_options options = {&call->context, option_text(call, "protocol"),
+                                     option_integer(call, "vcs", 0)};
+    if (!options.protocol)
+        return WEFT_OK;
+    g_autoptr(weft_table) base = g_steal_pointer(table);
+    TRY(weft_add_protocol(base, &options, table, error));
+    (*table)->own_base = g_steal_pointer(&base);
+    return WEFT_OK;
+}
+
 weft_status open_table(const weft_request *call, const weft_network *network, weft_table **table,
                        weft_error *error)
 {
@@ -60,6 +78,9 @@ weft_status open_table(const weft_request *call, const weft_network *network, we
     /* Only a description's route can be compiled, so no better engine may take its place. */
     if (!path && !options.engine && g_strcmp0(option_text(call, "routing"), "compiled") == 0)
         options.engine = "described";
+    if (!path && option_text(call, "protocol"))
+        return weft_route_with_protocol(network, &options, option_text(call, "detour"),
+                                        option_text(call, "protocol"), table, error);
     if (!path && option_text(call, "detour"))
         return weft_route_with_detours(network, &options, option_text(call, "detour"), table,
                                        error);
@@ -67,5 +88,6 @@ weft_status open_table(const weft_request *call, const weft_network *network, we
         return weft_route(network, &options, table, error);
     if (options.engine || options.route)
         return weft_fail(error, WEFT_INVALID, "--tables cannot go with --engine or --route");
-    return read_table(call, network, table, error);
+    TRY(read_table(call, network, table, error));
+    return add_given_protocol(call, table, error);
 }

@@ -12,6 +12,10 @@ weft_status read_simulation_choices(const weft_request *call, simulation_choices
                                     weft_error *error)
 {
     TRY(check_multicast_options(call, error));
+    if (options_given(call, exchange_options) && !options_given(call, protocol_options))
+        return weft_fail(error, WEFT_INVALID,
+                         "--%s concerns requests and replies" REMEDY "add --protocol request-reply",
+                         options_given(call, exchange_options));
     chosen->loads = g_array_new(false, false, sizeof(double));
     if (option_text(call, "load"))
         TRY(parse_loads(option_text(call, "load"), has_multicasts(call), chosen->loads, error));
@@ -21,6 +25,7 @@ weft_status read_simulation_choices(const weft_request *call, simulation_choices
     chosen->options.load_count = chosen->loads->len;
     options_fill(call, load_options, &chosen->options);
     options_fill(call, search_options, &chosen->options);
+    options_fill(call, exchange_options, &chosen->options);
     TRY(read_router_options(call, &chosen->routers, error));
     chosen->designs = option_items(call, "router");
     chosen->link_gbps = option_reals(call, "link-gbps", &chosen->link_gbps_count);

@@ -36,6 +36,23 @@ const struct option search_options[] = {
     {0},
 };
 
+const struct option exchange_options[] = {
+    {"reply-packet", WEFT_OPTION_INTEGER, "FLITS",
+     "Length of a reply (default: that of --packet, which is a request's)", 1, 1 << 20,
+     FIELD(weft_simulation_options, exchanges.reply_flits)},
+    {"outstanding", WEFT_OPTION_INTEGER, "N",
+     "The most requests without a reply from one requester (default: no limit)", 1, 1 << 30,
+     FIELD(weft_simulation_options, exchanges.outstanding)},
+    {"service", WEFT_OPTION_INTEGER, "CYCLES",
+     "From a request's arrival until its reply is ready (default 0)", 0, 1e9,
+     FIELD(weft_simulation_options, exchanges.service)},
+    {"responder-queue", WEFT_OPTION_INTEGER, "N",
+     "Requests that a responder holds and serves at once (default: 4, and enough more to cover "
+     "--service)",
+     1, 1 << 30, FIELD(weft_simulation_options, exchanges.responder_queue)},
+    {0},
+};
+
 const struct option multicast_traffic_options[] = {
     {"multicast-size", WEFT_OPTION_INTEGER, "K", "Multicast to random groups of K members", 1,
      1 << 26},

@@ -16,6 +16,7 @@
     }
 
 extern const struct option load_options[];              /* --load, --traffic, --cycles, ... */
+extern const struct option exchange_options[];          /* --reply-packet, --outstanding, ... */
 extern const struct option search_options[];            /* --saturation */
 extern const struct option multicast_traffic_options[]; /* --multicast-size, --classes, ... */
 extern const struct option multicast_cost_options[];    /* --startup, --receive, --header */

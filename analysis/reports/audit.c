@@ -1,6 +1,7 @@
 #include "analysis/reports/audit.h"
 
 #include "analysis/reports/loads.h"
+#include "network/traffic/requests.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -35,10 +36,11 @@ static weft_status report_shifts(weft_request *call, const weft_network *network
     weft_report *found = REPORT_SECTION(
         call->report, "shifts", "Shifts",
         "Under shift s, endpoint i sends one flow to endpoint i + s. An adaptive flow chooses at "
-        "random. Null unless every pair arrives, and with `--detour`",
+        "random. Null unless every pair arrives. Also null with `--detour`, and with `--protocol` "
+        "where endpoints have roles",
         .quiet = true, .apart = true);
     if (!options->count || !verdict->pairs || verdict->unreachable || verdict->unchecked_lid ||
-        weft_table_detours(table)) {
+        weft_table_detours(table) || (weft_table_protocol(table) && network_has_roles(network))) {
         report_undefined(found);
         return WEFT_OK;
     }
@@ -83,7 +85,10 @@ weft_status audit_table(weft_request *call, const weft_network *network, const w
     if (lid)
         report_say(unchecked,
                    "routes to LID %u, which dump_fts leaves out; opensm-lfts.dump has them", lid);
-    TRY(report_loads(call, call->report, table, traffic, error));
+    g_autoptr(weft_traffic) both_kinds = NULL;
+    if (weft_table_protocol(table) && network->counts.endpoints > 1)
+        TRY(traffic_with_replies(network, traffic, &call->context, &both_kinds, error));
+    TRY(report_loads(call, call->report, table, both_kinds ? both_kinds : traffic, error));
     report_load_histogram(call->report, network, verdict);
     TRY(report_shifts(call, network, table, &shift_options, error));
     const weft_counts *counts = weft_network_counts(network);

@@ -1,6 +1,7 @@
 /* What a simulation measured. A point's figures are also the columns of a sweep, in this order. */
 #include "analysis/reports/simulation.h"
 
+#include "analysis/reports/protocol.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -168,6 +169,8 @@ static void report_point(weft_report *row, const variant *run, const weft_load_p
     REPORT_NUMBER(row, point->judged_cycles ? (double)point->judged_cycles : NAN,
                   "points[].judged_cycles", NULL, "The span on which the status was judged",
                   "cycle(s)");
+    if (point->round_trip)
+        report_round_trips(row, point, spec->clock_ghz);
     report_channel_use(row, network, point);
     if (run->scenario->plan)
         report_multicasts(row, point, spec->clock_ghz);
@@ -236,6 +239,7 @@ static void explain_points(weft_report *section, const weft_network *network,
     if (first_with[WEFT_SATURATED])
         report_paragraph(section, "Saturated: the latency is of the packets that were delivered, "
                                   "and grows with the length of the run.");
+    explain_round_trips(section, telling);
     weft_report *busiest = REPORT_LIST(section, NULL, "Busiest channels", .quiet = true);
     report_busiest(report_remark(busiest, " at %.4g", telling->offered), network,
                    telling->channel_use);

@@ -33,6 +33,21 @@ void report_proof(weft_report *section, weft_proof proof, const char *method,
         report_text(list, NULL, *conditions);
 }
 
+static void report_message(weft_report *step, const weft_network *network, const weft_wait *wait)
+{
+    REPORT_TEXT(step, wait->message == WEFT_REPLY ? "reply" : "request", "cycle[].message", "kind",
+                "Only with `--protocol`: `request` or `reply`");
+    uint32_t vertex = wait->at_endpoint ? network->channels[wait->hop.channel].to : WEFT_NONE;
+    weft_report *endpoint = REPORT_VERTEX(
+        step, network, vertex, "cycle[].endpoint", "waits at endpoint",
+        "Only with `--protocol`: null, or the endpoint through which the wait passes. It takes in "
+        "no more until it has sent a reply by the next step's channel");
+    if (wait->at_endpoint)
+        report_remark(endpoint, ", which must first send a reply");
+    else
+        report_say(endpoint, "%s", "");
+}
+
 weft_report *report_cycle(weft_report *section, const weft_network *network, const weft_wait *waits,
                           size_t length)
 {
@@ -51,6 +66,8 @@ weft_report *report_cycle(weft_report *section, const weft_network *network, con
                                         "to", "That packet's destination. Null for a multicast");
         if (wait->destination == WEFT_NONE)
             report_say(to, "a group");
+        if (wait->message != WEFT_NO_PROTOCOL)
+            report_message(step, network, wait);
     }
     return cycle;
 }

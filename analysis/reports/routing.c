@@ -1,6 +1,7 @@
 #include "analysis/reports/routing.h"
 
 #include "analysis/reports/detours.h"
+#include "analysis/reports/protocol.h"
 #include "report/numbers.h"
 
 #include <math.h>
@@ -178,6 +179,10 @@ void report_routing(weft_report *section, const weft_network *network, const wef
     if (clauses->len)
         report_say(reason, "%s", clauses->str);
     report_detours(section, table);
+    report_protocol(section, table);
+    /* The distances are those of all pairs. */
+    if (weft_table_protocol(table) && network_has_roles(network))
+        distances = NULL;
     REPORT_NUMBER(section, verdict->vcs, "vcs", "VC classes", .headline = true,
                   .better = LESS_IS_BETTER);
     REPORT_FLAG(section, verdict->adaptive, "adaptive", "Adaptive",

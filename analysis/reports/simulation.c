@@ -2,9 +2,11 @@
 #include "analysis/reports/simulation.h"
 
 #include "analysis/reports/multicast.h"
+#include "analysis/reports/protocol.h"
 #include "analysis/reports/router.h"
 #include "analysis/reports/routing.h"
 #include "report/numbers.h"
+#include "routing/protocol/protocol.h"
 #include "routing/table.h"
 
 #include <math.h>
@@ -28,8 +30,8 @@ static void report_routes(weft_report *section, const variant *run, const weft_d
     const weft_detours *detours = weft_table_detours(run->scenario->table);
     bool adaptive = detours ? weft_table_verdict(detours->direct)->adaptive : verdict->adaptive;
     weft_report *routing = report_routing_section(section, run->scenario, distances);
-    report_show_only(
-        routing, (const char *const[]){"engine", "detour", "more_vcs", "more_vcs_skipped", NULL});
+    report_show_only(routing, (const char *const[]){"engine", "detour", "protocol", "more_vcs",
+                                                    "more_vcs_skipped", NULL});
     report_remark(report_find(routing, "engine"), ", %s, %s%s%s",
                   AMOUNT(verdict->vcs, "VC class(es)"),
                   adaptive  ? "adaptive by "
@@ -37,6 +39,7 @@ static void report_routes(weft_report *section, const variant *run, const weft_d
                             : "deterministic",
                   adaptive ? weft_simulator_get_setup(run->simulator)->selection : "",
                   verdict->deadlock_free == WEFT_PROVEN ? "" : "; NOT proven free of deadlock");
+    verdict = weft_table_verdict(table_without_protocol(run->scenario->table));
     bool same_pairs = verdict->unreachable == distances->unreachable;
     bool minimal = same_pairs && !(verdict->mean_hops > distances->mean * (1 + 1e-12));
     double times = verdict->mean_hops / distances->mean;
@@ -319,6 +322,8 @@ weft_status report_simulation(weft_report *section, const variant *run, weft_err
     report_links(section, run);
     report_budget(section, run->budget, spec->clock_ghz);
     report_traffic(section, run);
+    if (run->scenario->table->protocol)
+        report_exchange_setup(section, &run->simulation->exchanges);
     if (run->scenario->plan)
         TRY(report_multicasts(section, run, error));
     report_bound(section, run->scenario->table, run->simulation);

@@ -64,9 +64,9 @@ bool request_interrupted(const weft_request *call);
 extern const struct option network_options[];   /* --from, -D, --technology, --fail, ... */
 extern const struct option bandwidth_options[]; /* --link-gbps, where it is one number */
 extern const struct option engine_options[];    /* --engine, --route */
-extern const struct option detour_options[];    /* --detour */
-extern const struct option table_options[];     /* --tables */
-extern const struct option budget_options[];    /* --vcs, where it is a budget of classes */
+extern const struct option detour_options[], protocol_options[]; /* --detour */
+extern const struct option table_options[];                      /* --tables */
+extern const struct option budget_options[]; /* --vcs, where it is a budget of classes */
 
 /** Opens an argument as network_options say, faults included. */
 weft_status open_network(const weft_request *call, int argument, weft_network **network,
@@ -82,5 +82,8 @@ weft_route_options route_options(const weft_request *call);
 /** Routes with route_options(), or reads --tables, and adds any --detour. */
 weft_status open_table(const weft_request *call, const weft_network *network, weft_table **table,
                        weft_error *error);
+
+/** With --protocol, replaces the table by one that adds it and owns the first. */
+weft_status add_given_protocol(const weft_request *call, weft_table **table, weft_error *error);
 
 #endif

@@ -22,9 +22,11 @@ static enum sharing_level level_of(const char *word, bool random_faults)
         return SAME_NETWORK;
     if (g_str_equal(name, "seed"))
         return random_faults ? SAME_NETWORK : SAME_SEED;
-    return option_in(engine_options, name) || option_in(detour_options, name) ? SAME_ROUTING
-           : g_str_equal(name, "vcs")                                         ? SAME_VCS
-                                                                              : LEVEL_COUNT;
+    return option_in(engine_options, name) || option_in(detour_options, name) ||
+                   option_in(protocol_options, name)
+               ? SAME_ROUTING
+           : g_str_equal(name, "vcs") ? SAME_VCS
+                                      : LEVEL_COUNT;
 }
 
 struct keyed_run {
@@ -160,7 +162,8 @@ weft_status share_network(const weft_request *run, struct run_log *log,
 weft_status share_table(const weft_request *run, struct run_log *log, const weft_network *network,
                         const weft_table **table, weft_error *error)
 {
-    bool uses_vcs = has_faults(network) && !options_given(run, table_options);
+    bool uses_vcs = (has_faults(network) && !options_given(run, table_options)) ||
+                    options_given(run, protocol_options);
     const struct shared_work *work =
         find_work(run, log, network, uses_vcs ? SAME_VCS : SAME_ROUTING);
     if (work->used_seed && work->seed != run->context.seed)

@@ -23,6 +23,7 @@ static const struct {
     /* Together these keep a SimGrid platform to about 2 GB. */
     [LIMIT_LISTED_ROUTES] = {"routes", 1U << 22, INT64_MAX},
     [LIMIT_LISTED_HOPS] = {"links on all routes together", 1U << 25, INT64_MAX},
+    [LIMIT_LISTED_PAIRS] = {"pairs of a requester and a responder", 1U << 24, 1U << 30},
     [LIMIT_TASKS] = {"messages, computations and collectives in a job", 1U << 23, 1U << 29},
     [LIMIT_TASK_WAITS] = {"dependencies in a job", 1U << 25, 1U << 30},
     /* These take about 40 bytes each. */

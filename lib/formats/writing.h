@@ -16,7 +16,7 @@ enum loss {
     LOSES_VERTEX_COSTS = 1 << 5,
     LOSES_GUIDS = 1 << 6,
     LOSES_TECHNOLOGY = 1 << 7, /* where the lengths of the cables do not imply it */
-    LOSES_ROLES = 1 << 8, /* in every format that has any losses */
+    LOSES_ROLES = 1 << 8,      /* in every format that has any losses */
     LOSES_COSTS = LOSES_CABLE_COSTS | LOSES_VERTEX_COSTS,
 };
 

@@ -24,5 +24,6 @@ library_sources += files(
   'traffic/hotspot.c',
   'traffic/longest_matching.c',
   'traffic/permutations.c',
+  'traffic/requests.c',
   'traffic/traffic.c',
 )

@@ -225,7 +225,8 @@ weft_status weft_builder_finish(weft_builder *builder, weft_network **network, w
 weft_vertex weft_network_vertex(const weft_network *network, uint32_t index)
 {
     const struct vertex *v = &network->vertices[index];
-    weft_vertex vertex = {weft_vertex_name(network, index), v->kind, v->service, v->failed};
+    weft_vertex vertex = {weft_vertex_name(network, index), v->kind, v->service, v->failed,
+                          .role = v->role};
     if (v->array != WEFT_NONE) {
         vertex.array = network->arrays[v->array].name;
         vertex.rank = network->arrays[v->array].rank;

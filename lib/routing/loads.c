@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "routing/dense/forest.h"
 #include "routing/detours/detours.h"
+#include "routing/protocol/protocol.h"
 #include "routing/trace.h"
 
 #include <math.h>
@@ -104,6 +105,7 @@ static size_t advance_whole_flows(const routing_function *function, struct flow 
 weft_status routing_loads(const weft_table *table, const struct routed_traffic *traffic,
                           const weft_context *context, double *loads, weft_error *error)
 {
+    table = table_without_protocol(table);
     if (table->detours)
         return detour_loads(table->detours, traffic, context, loads, error);
     if (traffic->pair_rate > 0 && traffic->sender_limit < table->network->endpoint_limit) {

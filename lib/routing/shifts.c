@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "routing/loads.h"
+#include "routing/protocol/protocol.h"
 
 struct shift_job {
     const weft_table *table;
@@ -81,6 +82,7 @@ static weft_shifts *summarise(const struct shift_job *s, uint32_t tried)
 weft_status weft_measure_shifts(const weft_table *table, const weft_shift_options *options,
                                 weft_shifts **shifts, weft_error *error)
 {
+    table = table_without_protocol(table);
     const weft_network *network = table->network;
     weft_shift_options given = options ? *options : (weft_shift_options)WEFT_SHIFT_OPTIONS_INIT;
     if (network->counts.endpoints < 2 || table->proof.verdict.unreachable || !given.count)

@@ -49,10 +49,10 @@ static void add_groups(const struct source_filter *filter, source_list *found, u
     }
 }
 
-weft_status sources_find(const weft_network *network, const bool *has_rules, uint32_t limit,
-                         pool *owner, source_list *found, weft_error *error)
+static weft_status start_list(const weft_network *network, pool *owner, source_list *found,
+                              weft_error *error)
 {
-    uint32_t vertices = network->vertex_count, senders = 0;
+    uint32_t vertices = network->vertex_count;
     *found = (source_list){0};
     found->groups = pool_new(owner, struct source_group, vertices);
     found->senders = pool_new(owner, struct route_source, vertices);
@@ -60,6 +60,34 @@ weft_status sources_find(const weft_network *network, const bool *has_rules, uin
     if (owner->failed)
         return weft_out_of_memory(error);
     memset(found->group_of, 0xff, vertices * sizeof *found->group_of);
+    return WEFT_OK;
+}
+
+weft_status sources_select(const weft_network *network, const source_list *all,
+                           bool (*passes)(const weft_network *network, uint32_t vertex),
+                           pool *owner, source_list *found, weft_error *error)
+{
+    TRY(start_list(network, owner, found, error));
+    for (uint32_t g = 0, senders = 0; g < all->endpoint_groups; g++) {
+        struct source_group group = {.vertex = all->groups[g].vertex, .first = senders};
+        for (uint32_t i = 0; i < all->groups[g].count; i++) {
+            struct route_source sender = all->senders[all->groups[g].first + i];
+            if (passes(network, sender.vertex))
+                add_sender(found, &group, sender.vertex, sender.in_port);
+        }
+        senders += group.count;
+        if (group.count)
+            found->groups[found->group_count++] = group;
+    }
+    found->endpoint_groups = found->group_count;
+    return WEFT_OK;
+}
+
+weft_status sources_find(const weft_network *network, const bool *has_rules, uint32_t limit,
+                         pool *owner, source_list *found, weft_error *error)
+{
+    uint32_t senders = 0;
+    TRY(start_list(network, owner, found, error));
     add_groups(&(struct source_filter){network, has_rules, limit, true}, found, &senders);
     found->endpoint_groups = found->group_count;
     if (limit == WEFT_NONE)

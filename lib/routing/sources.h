@@ -35,6 +35,11 @@ typedef struct source_list {
 weft_status sources_find(const weft_network *network, const bool *has_rules, uint32_t limit,
                          pool *owner, source_list *found, weft_error *error);
 
+/** Those senders of `all` that pass a test, which only endpoints do. O(V). */
+weft_status sources_select(const weft_network *network, const source_list *all,
+                           bool (*passes)(const weft_network *network, uint32_t vertex),
+                           pool *owner, source_list *found, weft_error *error);
+
 /** A grouped host's own channel is on none of its group's routes. Sets its load to `pair` for each
  * other endpoint. */
 void sources_load_own_channels(const weft_network *network, const source_list *from, uint64_t pair,

@@ -9,8 +9,9 @@ void weft_table_destroy(weft_table *table)
         return;
     if (!table->base)
         table->function->methods->destroy(table->function);
-    if (table->detours)
+    if (table->detours && !table->protocol)
         detours_destroy(table->detours);
+    g_free(table->protocol);
     weft_table_destroy(table->own_base);
     routing_proof_clear(&table->proof);
     g_free(table->ranks);
@@ -23,6 +24,9 @@ weft_status table_require_plain(const weft_table *table, const char *what, weft_
 {
     if (!table->base)
         return WEFT_OK;
+    if (!table->detours)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "%s keep requests and replies apart" REMEDY "leave out --protocol", what);
     return weft_fail(error, WEFT_UNSUPPORTED,
                      "%s follow detours, whose intermediate is drawn for each packet" REMEDY
                      "leave out --detour",

@@ -26,6 +26,8 @@ struct weft_table {
     const weft_table *base;
     weft_table *own_base;    /* `base`, where the caller never had it; else NULL */
     struct detours *detours; /* see detours/detours.h; NULL without them */
+    /* See protocol/protocol.h; NULL without one. The detours are then those of `base`. */
+    struct weft_protocol *protocol;
 };
 
 /** WEFT_UNSUPPORTED for a table that adds to another. `what` starts the message, as in "Verilog

@@ -91,6 +91,14 @@ void trace_carry(trace *routes, uint64_t *loads);
  * Returns the most router-to-router hops that any takes. */
 uint32_t trace_carry_pairs(trace *routes, uint64_t pair, uint64_t *loads);
 
+/** Sets the flag of a hop, as other threads may at the same time. */
+static inline void trace_mark_hop(const trace *routes, bool *marks, weft_hop hop)
+{
+    bool *mark = &marks[(size_t)hop.channel * routes->function->vc_limit + hop.vc];
+    if (!__atomic_load_n(mark, __ATOMIC_RELAXED))
+        __atomic_store_n(mark, true, __ATOMIC_RELAXED);
+}
+
 /** How many of the states, from the first, lie on routes that start or end at an endpoint. */
 size_t trace_covered_states(const trace *routes);
 

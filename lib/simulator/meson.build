@@ -10,6 +10,7 @@ library_sources += files(
   'engine/detour_choice.c',
   'engine/endpoints.c',
   'engine/host_ports.c',
+  'engine/intake.c',
   'engine/next_hop.c',
   'engine/ports.c',
   'engine/regions.c',
@@ -34,8 +35,10 @@ library_sources += files(
   'simulator.c',
   'traffic/arrival.c',
   'traffic/capacity.c',
+  'traffic/exchanges.c',
   'traffic/injection.c',
   'traffic/multicast_demand.c',
   'traffic/multicast_injector.c',
   'traffic/offer.c',
+  'traffic/requests.c',
 )

@@ -2,6 +2,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "multicast/plan.h"
+#include "routing/protocol/protocol.h"
 #include "simulator/engine/worms.h"
 #include "simulator/routers/router.h"
 
@@ -69,6 +70,25 @@ static weft_status choose_routers(weft_simulator *simulator, const weft_router_o
     return simulator_check_packet(simulator, spec->packet_flits, error);
 }
 
+static weft_status accept_protocol(weft_simulator *simulator, bool unsafe, weft_error *error)
+{
+    const weft_protocol *protocol = simulator->table->protocol;
+    const weft_router_spec *spec = &simulator->setup;
+    simulator->reply_offset = protocol->reply_vc_offset;
+    if (spec->design == SHUFFLE)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "shuffle routers take their endpoints' packets in lockstep, so replies "
+                         "would wait for requests" REMEDY "choose another --router");
+    if (spec->vcs < spec->classes || (protocol->needed_vcs > spec->classes && !unsafe))
+        return weft_fail(error, WEFT_INFEASIBLE,
+                         "requests and replies need %u VC classes to be proven free of deadlock, "
+                         "and have %u" REMEDY "give --vcs %u%s",
+                         MAX(protocol->needed_vcs, spec->classes), MIN(spec->vcs, spec->classes),
+                         MAX(protocol->needed_vcs, spec->classes),
+                         spec->vcs < spec->classes ? "" : "; --unsafe simulates it all the same");
+    return WEFT_OK;
+}
+
 static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
@@ -90,6 +110,7 @@ static weft_status share_vcs(weft_simulator *simulator, weft_error *error)
         simulator->class_of[vc] = vc % classes;
         simulator->class_vcs[vc % classes] |= (uint64_t)1 << vc;
         simulator->all_vcs |= (uint64_t)1 << vc;
+        simulator->request_vcs |= (uint64_t)(vc % classes < simulator->reply_offset) << vc;
     }
     return WEFT_OK;
 }
@@ -177,6 +198,8 @@ weft_status weft_simulator_create(const weft_table *table, const weft_simulator_
                              .detours = table->detours,
                              .plan = options.multicast};
     TRY(choose_routers(made, &options, error));
+    if (table->protocol)
+        TRY(accept_protocol(made, options.unsafe, error));
     TRY(share_vcs(made, error));
     TRY(accept_table(made, options.unsafe, error));
     TRY(simulator_wire(made, error));

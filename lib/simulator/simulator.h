@@ -66,6 +66,10 @@ struct weft_simulator {
     unsigned vc_bits;
     unsigned ejection; /* unless 0, the VCs from each node to its own endpoint */
     uint64_t all_vcs;
+    /* Replies add this to the classes that the routing gives. The VCs of lower classes are the
+     * requests' on a link where the routing names none. It is 0 without a protocol. */
+    unsigned reply_offset;
+    uint64_t request_vcs;
     uint64_t class_vcs[MAX_PHYSICAL_VCS]; /* by class */
     uint8_t class_of[MAX_PHYSICAL_VCS];   /* by VC */
 
@@ -127,6 +131,14 @@ static inline unsigned simulator_class(const weft_simulator *simulator, uint32_t
     return simulator->inputs[input_vc >> simulator->vc_bits].port
                ? simulator->class_of[vc_in_port(simulator, input_vc)]
                : 0;
+}
+
+/** The VCs of an endpoint's link on which the routing names no class, for a packet that adds
+ * `offset` to its classes. */
+static inline uint64_t simulator_end_vcs(const weft_simulator *simulator, unsigned offset)
+{
+    return offset < simulator->reply_offset ? simulator->request_vcs
+                                            : simulator->all_vcs & ~simulator->request_vcs;
 }
 
 /** The output behind a port of a router or a host. Port 0 of a node leads to its endpoint. */

@@ -8,6 +8,7 @@ programs = {
   'detours': files('detours.c'),
   'arrival': files('arrival.c'),
   'host-ports': files('host_ports.c'),
+  'protocol': files('protocol.c', 'protocol_checker.c'),
   'knee': files('knee.c'),
   'statistics': files('statistics.c'),
   'routers': files('routers.c'),

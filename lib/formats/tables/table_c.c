@@ -2,6 +2,7 @@
 #include "base/c_string.h"
 #include "base/error.h"
 #include "formats/tables/table_formats.h"
+#include "routing/protocol/protocol.h"
 
 static const char declarations[] =
     "/* As an input, matches any. As an output VC, keeps the packet's. */\n"
@@ -111,9 +112,12 @@ static void write_head(FILE *stream, const weft_table *table)
     write_c_string(stream, table->network->name);
     fprintf(stream,
             "\n#define WEFT_ROUTES_VERTICES %u\n#define WEFT_ROUTES_ADDRESSES %u\n"
-            "#define WEFT_ROUTES_VCS %u\n\n%s",
-            table->network->vertex_count, table->network->address_count, table->proof.verdict.vcs,
-            declarations);
+            "#define WEFT_ROUTES_VCS %u\n",
+            table->network->vertex_count, table->network->address_count, table->proof.verdict.vcs);
+    if (table->protocol)
+        fprintf(stream, "#define WEFT_ROUTES_REPLY_VC_OFFSET %u\n",
+                weft_table_protocol(table)->reply_vc_offset);
+    fprintf(stream, "\n%s", declarations);
 }
 
 static void write_vertices(const struct c_table_writer *writer, const weft_network *network)

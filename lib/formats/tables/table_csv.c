@@ -4,6 +4,7 @@
 #include "formats/tables/network_mark.h"
 #include "formats/tables/table_formats.h"
 #include "formats/tables/table_match.h"
+#include "routing/protocol/protocol.h"
 
 enum column {
     ROUTER,
@@ -16,12 +17,22 @@ enum column {
     OUT_VC,
     ESCAPE,
     MADE_FOR,
+    REPLY_VC_OFFSET,
     COLUMN_COUNT,
 };
 
 static const struct csv_column columns[COLUMN_COUNT] = {
-    {"router"}, {"in_port"},  {"in_vc"},  {"first"},        {"last"},
-    {"stride"}, {"out_port"}, {"out_vc"}, {"escape", true}, {MARK_COLUMN, true},
+    {"router"},
+    {"in_port"},
+    {"in_vc"},
+    {"first"},
+    {"last"},
+    {"stride"},
+    {"out_port"},
+    {"out_vc"},
+    {"escape", true},
+    {MARK_COLUMN, true},
+    {"reply_vc_offset", true},
 };
 
 static weft_status read_or_any(const csv_reader *reader, enum column column, unsigned most,
@@ -115,6 +126,7 @@ struct csv_table_writer {
     const weft_network *network;
     network_mark mark; /* until the first row has taken it */
     FILE *stream;
+    const weft_protocol *protocol;
 };
 
 /* A large table has tens of millions of numbers, and printf would take most of the time. */
@@ -152,6 +164,8 @@ static void write_row(void *data, const weft_row *row)
     if (writer->mark.present)
         network_mark_write(&writer->mark, writer->stream);
     writer->mark.present = false;
+    if (writer->protocol)
+        fwrite(line, 1, put_number(line, writer->protocol->reply_vc_offset) - line, writer->stream);
     putc_unlocked('\n', writer->stream);
 }
 
@@ -159,10 +173,12 @@ static weft_status write_table(const weft_table *table,
                                const weft_table_write_options *options G_GNUC_UNUSED,
                                weft_output *output, const char *path, weft_error *error)
 {
-    struct csv_table_writer writer = {table->network, network_mark_of(table->network)};
+    struct csv_table_writer writer = {table->network, network_mark_of(table->network),
+                                      .protocol = table->protocol};
+    size_t count = table->protocol ? COLUMN_COUNT : REPLY_VC_OFFSET;
     TRY(weft_output_open(output, path, &writer.stream, error));
-    for (size_t c = 0; c < COLUMN_COUNT; c++)
-        fprintf(writer.stream, "%s%c", columns[c].name, c + 1 < COLUMN_COUNT ? ',' : '\n');
+    for (size_t c = 0; c < count; c++)
+        fprintf(writer.stream, "%s%c", columns[c].name, c + 1 < count ? ',' : '\n');
     return weft_table_visit(table, write_row, &writer, error);
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/lookup.h"
 #include "multicast/plan.h"
+#include "routing/protocol/protocol.h"
 
 /* The first is the default. */
 static const struct table_format *const formats[] = {
@@ -33,11 +34,19 @@ bool weft_table_format_needs_fabric(const char *name)
     return table_format_find(name, &format, NULL) == WEFT_OK && format->needs_fabric;
 }
 
+static weft_status check_additions(const weft_table *table, const struct table_format *format,
+                                   weft_error *error)
+{
+    TRY(table_require_plain(table_without_protocol(table), "a file of tables cannot", error));
+    return format->needs_fabric ? table_require_plain(table, "InfiniBand's tables cannot", error)
+                                : WEFT_OK;
+}
+
 weft_status weft_table_fits_format(const weft_table *table, const char *name, weft_error *error)
 {
-    TRY(table_require_plain(table, "a file of tables cannot", error));
     const struct table_format *format;
     TRY(table_format_find(name, &format, error));
+    TRY(check_additions(table, format, error));
     return format->check ? format->check(table, error) : WEFT_OK;
 }
 
@@ -53,11 +62,11 @@ static const char *flaw(const weft_verdict *verdict)
 weft_status weft_table_write(const weft_table *table, const weft_table_write_options *options,
                              weft_output *output, const char *path, weft_error *error)
 {
-    TRY(table_require_plain(table, "a file of tables cannot", error));
     weft_table_write_options given =
         options ? *options : (weft_table_write_options)WEFT_TABLE_WRITE_OPTIONS_INIT;
     const struct table_format *format;
     TRY(table_format_find(given.format, &format, error));
+    TRY(check_additions(table, format, error));
     if (given.multicast && !format->write_groups)
         return weft_fail(error, WEFT_UNSUPPORTED, "the format '%s' has no place for groups",
                          format->name);
@@ -65,6 +74,7 @@ weft_status weft_table_write(const weft_table *table, const weft_table_write_opt
         return weft_fail(error, WEFT_INVALID, "the groups were planned for another table");
     g_autoptr(weft_table) narrowed = NULL;
     if (table->design && !format->needs_fabric) {
+        TRY(table_require_plain(table, "a design's tables, made from its fabric's, cannot", error));
         TRY(table_for_design(table, given.context, &narrowed, error));
         table = narrowed;
     }
@@ -93,6 +103,11 @@ const char *table_standing(const weft_table *table)
     if (table->is_stage)
         return "A stage on the way to other tables. Load it only in its turn; some of its routes "
                "may not arrive.";
+    if (table->protocol && table->proof.verdict.safe)
+        return "Requests and replies arrive, and are proven free of deadlock if a reply starts on "
+               "VC REPLY_VC_OFFSET, is looked up with that much less than its VC, and leaves on "
+               "that much more than the table gives. Requests use the table as it is; 'weft verify "
+               "--protocol request-reply' lists the other conditions.";
     return table->proof.verdict.safe
                ? "Every route arrives, and the table is proven free of deadlock "
                  "if endpoints always consume what arrives; 'weft verify' lists "

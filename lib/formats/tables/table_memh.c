@@ -3,6 +3,7 @@
 #include "base/c_string.h"
 #include "base/error.h"
 #include "formats/tables/table_formats.h"
+#include "routing/protocol/protocol.h"
 
 #include <string.h>
 
@@ -127,9 +128,13 @@ static weft_status write_table(const weft_table *table, const weft_table_write_o
     TRY(weft_output_open(output, path, &image.stream, error));
     fputs("// A routing table written by Weft for ", image.stream);
     write_c_string(image.stream, network->name);
-    fprintf(image.stream, "\n// %s\n// ROUTERS = %u, ADDRESSES = %u, VCS = %u, WORDS = %u\n%s",
+    fprintf(image.stream, "\n// %s\n// ROUTERS = %u, ADDRESSES = %u, VCS = %u, WORDS = %u\n",
             table_standing(table), image.routers, network->address_count, table->proof.verdict.vcs,
-            (unsigned)image.words, layout);
+            (unsigned)image.words);
+    if (table->protocol)
+        fprintf(image.stream, "// REPLY_VC_OFFSET = %u\n",
+                weft_table_protocol(table)->reply_vc_offset);
+    fputs(layout, image.stream);
     TRY(routing_visit_ranges(table->function, gather_entries, &image, options->context, error));
     write_routers_before(&image, network->vertex_count);
     if (image.rules->len)

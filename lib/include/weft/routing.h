@@ -110,11 +110,21 @@ typedef enum weft_proof {
     WEFT_REFUTED,
 } weft_proof;
 
+typedef enum weft_message {
+    WEFT_NO_PROTOCOL,
+    WEFT_REQUEST,
+    WEFT_REPLY,
+} weft_message;
+
 /** One step of a dependency cycle: a packet from vertex `source` to vertex `destination` holds this
  * hop's buffer while it waits for the next step's. */
 typedef struct weft_wait {
     weft_hop hop;
     uint32_t source, destination;
+    weft_message message;
+    /** The wait passes through the endpoint at the hop's end, which takes in no more until it has
+     * sent a reply by the next step's hop. */
+    bool at_endpoint;
 } weft_wait;
 
 typedef enum weft_loss_cause {

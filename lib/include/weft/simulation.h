@@ -16,7 +16,22 @@ typedef struct weft_delivery {
     uint32_t source, destination;
     uint32_t flits, hops;
     uint64_t created, delivered;
+    /** A reply is created when its service ends, and has its request's `message`. */
+    bool is_reply;
 } weft_delivery;
+
+/** How requests are answered, where the simulator's table has a protocol. */
+typedef struct weft_exchange_setup {
+    /** 0 is the length of a packet. */
+    size_t reply_flits;
+    /** The most requests without a reply from one requester. 0 is no limit. */
+    size_t outstanding;
+    /** Cycles from a request's arrival until its reply is ready. */
+    uint64_t service;
+    /** The most requests that a responder holds, and serves at once. 0 is 4, and as many as one
+     * port can bring it or answer in the service time. */
+    size_t responder_queue;
+} weft_exchange_setup;
 
 typedef struct weft_simulation_options {
     const weft_context *context;
@@ -52,6 +67,8 @@ typedef struct weft_simulation_options {
     uint64_t startup, receive;
     /** Flits added to every worm. SIZE_MAX is what its header needs beyond one flit. */
     size_t header_flits;
+    /** With a protocol, the traffic and the loads are of requests. */
+    weft_exchange_setup exchanges;
 } weft_simulation_options;
 
 #define WEFT_DEFAULT_CYCLES UINT64_MAX
@@ -80,6 +97,14 @@ typedef struct weft_latency {
      * a point that is not stable, and with too few packets. */
     double margin;
 } weft_latency;
+
+/** The round trips from the requesters of one array to the responders of another. */
+typedef struct weft_round_trips {
+    /** The network's own strings. NULL stands for the endpoints that are in no array. */
+    const char *requesters, *responders;
+    uint64_t count;
+    double mean, most;
+} weft_round_trips;
 
 /** One run. */
 typedef struct weft_load_point {
@@ -124,6 +149,13 @@ typedef struct weft_load_point {
     /** The same unicast packets in a run without the multicasts. NULL if there are none of either.
      */
     const struct weft_load_point *without_multicast;
+    /** NULL without a protocol. With one, the figures above are of requests alone, but for the
+     * status, the channels, the energy and the cycle. These are of the replies that arrived in the
+     * window: from the request's issue, which is its creation unless `outstanding` held it back,
+     * and from the end of its service. */
+    const weft_latency *round_trip, *reply_latency;
+    const weft_round_trips *round_trips;
+    size_t round_trip_count;
 } weft_load_point;
 
 typedef struct weft_saturation {
@@ -170,6 +202,8 @@ typedef struct weft_simulation {
     /** With multicasts: the costs in force, and the most flits that a header added to a worm. */
     uint64_t startup, receive;
     unsigned header_flits;
+    /** With a protocol: the settings in force. */
+    weft_exchange_setup exchanges;
 } weft_simulation;
 
 /** Runs each load from an empty network, on threads. A point depends on the seed and its own load,

@@ -22,6 +22,7 @@
 #include <weft/multicast_audit.h>
 #include <weft/network.h>
 #include <weft/output.h>
+#include <weft/protocol.h>
 #include <weft/report.h>
 #include <weft/resilience.h>
 #include <weft/router.h>

@@ -19,8 +19,13 @@ enum vertex_attribute {
 };
 
 static const char *const attribute_names[] = {
-    [RADIX] = "radix",       [PRICE] = "price",     [POWER] = "power",
-    [POSITION] = "position", [SERVICE] = "service", [ROLE] = "role", NULL,
+    [RADIX] = "radix",
+    [PRICE] = "price",
+    [POWER] = "power",
+    [POSITION] = "position",
+    [SERVICE] = "service",
+    [ROLE] = "role",
+    NULL,
 };
 
 /* What one member has in common with the next, unless the extents name the indices. */

@@ -39,15 +39,7 @@ static weft_status add_up_pairs(weft_table *table, const weft_context *context, 
     TRY(valiant_loads(detours, &pairs, context, detours->pair_loads, &detours->pairs_detoured,
                       error));
     TRY(routing_loads(table, &pairs, context, loads, error));
-    double hops = 0;
-    verdict->loads = loads;
-    verdict->max_load = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
-        hops += joins_routers(network, c) ? loads[c] : 0;
-        verdict->max_load = MAX(verdict->max_load, joins_routers(network, c) ? loads[c] : 0);
-    }
-    if (verdict->pairs > verdict->unreachable)
-        verdict->mean_hops = hops / (double)(verdict->pairs - verdict->unreachable);
+    verdict_set_loads(verdict, network, loads);
     verdict->adaptive |= detours->policy == DETOUR_UGAL && detours->summary.intermediates;
     return WEFT_OK;
 }
@@ -78,6 +70,8 @@ weft_status weft_add_detours(const weft_table *direct, const weft_detour_options
     weft_detour_options given = options ? *options : (weft_detour_options)WEFT_DETOUR_OPTIONS_INIT;
     size_t policy;
     TRY(find_policy(given.policy, &policy, error));
+    if (direct->protocol)
+        return weft_fail(error, WEFT_INVALID, "detours must be added before a protocol");
     if (direct->detours)
         return weft_fail(error, WEFT_INVALID, "the routing has detours already");
     g_autoptr(weft_table) made = g_new(weft_table, 1);

@@ -121,6 +121,7 @@ struct journey {
     uint32_t vertex, in_port;
     struct packet_header header;
     struct detour_header detour;
+    unsigned kind_offset; /* what a simulator adds to all its classes if it is a reply */
 };
 
 /** The table's choices for a leg. A choice's class is `offset` more than it says, or than `vc`

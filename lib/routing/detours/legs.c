@@ -59,13 +59,6 @@ static void finish_worker(void *data, void *state)
     pool_clear(&worker->memory);
 }
 
-static void mark_hop(const trace *routes, bool *marks, weft_hop hop)
-{
-    bool *mark = &marks[(size_t)hop.channel * routes->function->vc_limit + hop.vc];
-    if (!__atomic_load_n(mark, __ATOMIC_RELAXED))
-        __atomic_store_n(mark, true, __ATOMIC_RELAXED);
-}
-
 static uint32_t far_end(const trace *routes, const struct trace_arc *arc)
 {
     return routes->network->channels[arc->hop.channel].to;
@@ -105,7 +98,7 @@ static void mark_ends(const struct leg_survey *survey, struct leg_worker *worker
             struct leg_lengths *longest =
                 &worker->longest[survey->detours->station_of[far_end(routes, arc)]];
             longest->first = MAX(longest->first, worker->depths[state]);
-            mark_hop(routes, survey->ends, arc->hop);
+            trace_mark_hop(routes, survey->ends, arc->hop);
         }
     }
 }
@@ -190,7 +183,7 @@ static uint8_t survey_island(const struct leg_survey *survey, struct leg_worker 
         worker->longest[s].second =
             MAX(worker->longest[s].second, routes->states.items[state].longest);
         FOR_EACH_ARC (arc, routes, state)
-            mark_hop(routes, survey->starts, arc->hop);
+            trace_mark_hop(routes, survey->starts, arc->hop);
     }
     uint32_t zone = zone_of_address(detours, routes->address, island);
     if (zone == WEFT_NONE || !walk_first_legs(detours, worker, island, zone))

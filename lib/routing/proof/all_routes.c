@@ -219,22 +219,14 @@ static weft_status fill_verdict(const struct route_check *check, weft_error *err
         .vcs = total->last_vc + 1,
         .adaptive = total->adaptive,
         .max_hops = total->max_hops,
-        .loads = loads,
     };
     if (proof->memory.failed)
         return weft_out_of_memory(error);
     sources_load_own_channels(network, &check->checker->function->sources, PAIR_PARTS,
                               total->loads);
-    double hops = 0;
-    for (uint32_t c = 0; c < network->channel_count; c++) {
+    for (uint32_t c = 0; c < network->channel_count; c++)
         loads[c] = (double)total->loads[c] / PAIR_PARTS;
-        if (joins_routers(network, c)) {
-            hops += loads[c];
-            verdict->max_load = MAX(verdict->max_load, loads[c]);
-        }
-    }
-    if (verdict->pairs > verdict->unreachable)
-        verdict->mean_hops = hops / (double)(verdict->pairs - verdict->unreachable);
+    verdict_set_loads(verdict, network, loads);
     return WEFT_OK;
 }
 

@@ -37,20 +37,21 @@ void dependencies_add_all(dependencies *graph, const dependencies *base)
     }
 }
 
-weft_status dependencies_create(const weft_network *network, unsigned vcs, const dependencies *base,
+static weft_status create_empty(const weft_network *network, unsigned vcs, bool with_hosts,
                                 const weft_context *context, dependencies **graph,
                                 weft_error *error)
 {
     TRY(limit_check(context, LIMIT_CHANNELS, (uint64_t)network->channel_count * vcs, error));
     g_autoptr(dependencies) made = g_new(dependencies, 1);
-    *made = (dependencies){.network = network, .vcs = vcs};
+    *made = (dependencies){.network = network, .vcs = vcs, .with_hosts = with_hosts};
     made->rows = pool_new(&made->memory, struct dependency_rows, network->channel_count);
     if (!made->rows)
         return weft_out_of_memory(error);
     size_t bits = 0;
     for (uint32_t c = 0; c < network->channel_count; c++) {
         uint32_t to = network->channels[c].to;
-        uint32_t length = joins_routers(network, c) ? MAX(out_degree(network, to), 1) * vcs : 0;
+        uint32_t length =
+            with_hosts || joins_routers(network, c) ? MAX(out_degree(network, to), 1) * vcs : 0;
         made->rows[c] = (struct dependency_rows){bits, network->out_first[to], length};
         bits += (size_t)length * vcs;
     }
@@ -58,10 +59,25 @@ weft_status dependencies_create(const weft_network *network, unsigned vcs, const
     made->bits = pool_new(&made->memory, uint64_t, bits / 64 + 1);
     if (!made->bits)
         return weft_out_of_memory(error);
-    if (base)
-        dependencies_add_all(made, base);
     *graph = g_steal_pointer(&made);
     return WEFT_OK;
+}
+
+weft_status dependencies_create(const weft_network *network, unsigned vcs, const dependencies *base,
+                                const weft_context *context, dependencies **graph,
+                                weft_error *error)
+{
+    TRY(create_empty(network, vcs, base && base->with_hosts, context, graph, error));
+    if (base)
+        dependencies_add_all(*graph, base);
+    return WEFT_OK;
+}
+
+weft_status dependencies_create_with_hosts(const weft_network *network, unsigned vcs,
+                                           const weft_context *context, dependencies **graph,
+                                           weft_error *error)
+{
+    return create_empty(network, vcs, true, context, graph, error);
 }
 
 void dependencies_destroy(dependencies *graph)

@@ -2,7 +2,7 @@
  *
  * A hop (a channel on a VC) depends on another if a packet can hold the first while it waits for
  * the second. Hosts never forward, so only hops between routers can lie on a cycle, and only those
- * are recorded. */
+ * are recorded; unless the graph is made with hosts, for a protocol under which they wait. */
 #ifndef WEFT_ROUTING_PROOF_DEPENDENCIES_H
 #define WEFT_ROUTING_PROOF_DEPENDENCIES_H
 
@@ -17,10 +17,11 @@
 typedef struct dependencies {
     const weft_network *network;
     unsigned vcs;
+    bool with_hosts;
     struct dependency_rows {
         size_t first_bit;
         uint32_t first_channel; /* of those that leave the far end */
-        uint32_t length;        /* bits in a row; 0 unless the channel joins routers */
+        uint32_t length;        /* bits in a row; 0 if the channel is not recorded */
     } * rows;
     uint64_t *bits;
     pool memory;
@@ -31,6 +32,12 @@ typedef struct dependencies {
 weft_status dependencies_create(const weft_network *network, unsigned vcs, const dependencies *base,
                                 const weft_context *context, dependencies **graph,
                                 weft_error *error);
+
+/** An empty graph that records every channel, as do its copies. */
+weft_status dependencies_create_with_hosts(const weft_network *network, unsigned vcs,
+                                           const weft_context *context, dependencies **graph,
+                                           weft_error *error);
+
 void dependencies_destroy(dependencies *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(dependencies, dependencies_destroy)
 

@@ -9,6 +9,21 @@ void routing_proof_clear(routing_proof *proof)
     *proof = (routing_proof){0};
 }
 
+void verdict_set_loads(weft_verdict *verdict, const weft_network *network, const double *loads)
+{
+    double hops = 0;
+    verdict->loads = loads;
+    verdict->max_load = 0;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (joins_routers(network, c)) {
+            hops += loads[c];
+            verdict->max_load = MAX(verdict->max_load, loads[c]);
+        }
+    }
+    uint64_t arriving = verdict->pairs - verdict->unreachable;
+    verdict->mean_hops = arriving ? hops / (double)arriving : 0;
+}
+
 bool proof_has_steady_vcs(const routing_proof *proof)
 {
     const dependencies *graph = proof->dependencies;

@@ -22,6 +22,10 @@ typedef struct routing_proof {
 weft_status routing_prove(const routing_function *function, uint32_t unchecked,
                           const weft_context *context, routing_proof *proof, weft_error *error);
 
+/** Sets the loads, which are in pairs, and the mean hops and the highest load that follow from
+ * them. The verdict has its pairs already. O(E). */
+void verdict_set_loads(weft_verdict *verdict, const weft_network *network, const double *loads);
+
 /** Leaves it all zero. */
 void routing_proof_clear(routing_proof *proof);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(routing_proof, routing_proof_clear)

@@ -310,6 +310,9 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
                                 struct episode_listener *listener, weft_collective_timing **timing,
                                 weft_error *error)
 {
+    if (simulator->table->protocol)
+        return weft_fail(error, WEFT_UNSUPPORTED,
+                         "a collective cannot run beside requests and replies");
     weft_collective_timing_options merged =
         options ? *options : (weft_collective_timing_options)WEFT_COLLECTIVE_TIMING_OPTIONS_INIT;
     const struct software_algorithm *named = NULL;

@@ -1,6 +1,8 @@
 /* Looking at a run from outside: whether its books balance, and why it has stopped. */
 #include "base/error.h"
 #include "simulator/engine/circuits.h"
+#include "simulator/engine/endpoints.h"
+#include "simulator/engine/intake.h"
 #include "simulator/engine/regions.h"
 #include "simulator/routers/router.h"
 
@@ -23,6 +25,20 @@ static uint64_t count_in_flight(const struct run *run, uint32_t *slots)
     return flits;
 }
 
+static uint64_t count_in_sinks(const struct run *run, uint32_t *slots)
+{
+    const weft_simulator *simulator = run->simulator;
+    uint64_t flits = 0;
+    for (uint32_t vc = simulator->router_inputs << simulator->vc_bits;
+         run->intake && vc < simulator->link_count << simulator->vc_bits; vc++) {
+        uint32_t held = intake_buffer(run, vc)->flits;
+        slots[run->receivers[vc >> simulator->vc_bits].feeder_vc + vc_in_port(simulator, vc)] +=
+            held;
+        flits += held;
+    }
+    return flits;
+}
+
 weft_status run_audit(const struct run *run, weft_error *error)
 {
     const weft_simulator *simulator = run->simulator;
@@ -30,7 +46,7 @@ weft_status run_audit(const struct run *run, weft_error *error)
     if (!slots)
         return weft_out_of_memory(error);
     division_settle(run);
-    uint64_t found = run->flits_delivered;
+    uint64_t found = run->flits_delivered + count_in_sinks(run, slots);
     const struct run *region;
     for (uint32_t r = 0; (region = run_region(run, r)); r++) {
         if (region->out_of_memory)
@@ -63,13 +79,20 @@ weft_status run_audit(const struct run *run, weft_error *error)
     return WEFT_OK;
 }
 
+static bool is_at_sink(const weft_simulator *simulator, uint32_t input_vc)
+{
+    return input_vc >> simulator->vc_bits >= simulator->router_inputs;
+}
+
 static uint32_t first_blocked_vc(const struct run *run)
 {
     const weft_simulator *simulator = run->simulator;
-    for (uint32_t input = 0; input < simulator->router_inputs; input++) {
+    for (uint32_t input = 0; input < simulator->link_count; input++) {
         for (unsigned vc = 0; vc < simulator->setup.vcs; vc++) {
-            if (simulator->model->unpaid(run, input << simulator->vc_bits | vc))
-                return input << simulator->vc_bits | vc;
+            uint32_t at = input << simulator->vc_bits | vc;
+            if (is_at_sink(simulator, at) ? intake_buffer(run, at)->flits
+                                          : simulator->model->unpaid(run, at))
+                return at;
         }
     }
     return WEFT_NONE;
@@ -82,7 +105,36 @@ static const struct run *region_of_vc(const struct run *run, uint32_t vc)
 
 static struct blockage blockage_at(const struct run *run, uint32_t vc)
 {
-    return run->simulator->model->blockage(region_of_vc(run, vc), vc);
+    if (!is_at_sink(run->simulator, vc))
+        return run->simulator->model->blockage(region_of_vc(run, vc), vc);
+    const struct queue *buffer = intake_buffer(run, vc);
+    if (!buffer->flits)
+        return (struct blockage){WEFT_NONE, WEFT_NONE};
+    uint32_t responder = run->packets.items[buffer->front].message.destination;
+    return (struct blockage){buffer->front, endpoints_reply_obstacle(run, responder)};
+}
+
+/* Whether `next` is at the far end of a channel from the vertex of `vc`. */
+static bool leaves_vertex(const weft_simulator *simulator, uint32_t vc, uint32_t next)
+{
+    const struct output_port *feeder =
+        &simulator->outputs[simulator->inputs[next >> simulator->vc_bits].feeder];
+    return feeder->channel != WEFT_NONE &&
+           (simulator->worms ||
+            feeder->vertex == simulator->inputs[vc >> simulator->vc_bits].vertex);
+}
+
+/* Whether the waits from a VC on a cycle pass through a sink before they leave its vertex. */
+static bool waits_at_endpoint(const struct run *run, uint32_t vc)
+{
+    const weft_simulator *simulator = run->simulator;
+    while (run->intake && !is_at_sink(simulator, vc)) {
+        uint32_t next = blockage_at(run, vc).vc;
+        if (leaves_vertex(simulator, vc, next))
+            return false;
+        vc = next;
+    }
+    return run->intake;
 }
 
 static weft_wait describe_wait(const struct run *run, uint32_t vc)
@@ -95,7 +147,11 @@ static weft_wait describe_wait(const struct run *run, uint32_t vc)
     return (weft_wait){{simulator->outputs[feeder].channel, vc_in_port(simulator, vc)},
                        addresses[packet->source].vertex,
                        packet->message.worm ? WEFT_NONE
-                                            : addresses[packet->message.destination].vertex};
+                                            : addresses[packet->message.destination].vertex,
+                       !run->intake       ? WEFT_NO_PROTOCOL
+                       : packet->is_reply ? WEFT_REPLY
+                                          : WEFT_REQUEST,
+                       waits_at_endpoint(run, vc)};
 }
 
 /* Every blocked VC waits for another, so following them leads into a cycle. Where the wait is for a
@@ -105,8 +161,7 @@ weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *
                               weft_error *error)
 {
     const weft_simulator *simulator = run->simulator;
-    unsigned bits = simulator->vc_bits;
-    g_autofree bool *seen = g_try_new0(bool, (simulator->router_inputs << bits) + 1);
+    g_autofree bool *seen = g_try_new0(bool, (simulator->link_count << simulator->vc_bits) + 1);
     if (!seen)
         return weft_out_of_memory(error);
     uint32_t start = first_blocked_vc(run);
@@ -116,11 +171,7 @@ weft_status run_find_deadlock(const struct run *run, weft_wait **cycle, size_t *
     for (uint32_t vc = start; start != WEFT_NONE && seen[vc];) {
         seen[vc] = false;
         uint32_t next = blockage_at(run, vc).vc;
-        const struct output_port *feeder =
-            &simulator->outputs[simulator->inputs[next >> bits].feeder];
-        bool onward = feeder->channel != WEFT_NONE &&
-                      (simulator->worms || feeder->vertex == simulator->inputs[vc >> bits].vertex);
-        if (onward && !vector_push(&waits, describe_wait(run, next)))
+        if (leaves_vertex(simulator, vc, next) && !vector_push(&waits, describe_wait(run, next)))
             return weft_out_of_memory(error);
         vc = next;
     }

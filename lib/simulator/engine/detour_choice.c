@@ -21,16 +21,20 @@ static struct journey journey_at(const weft_simulator *simulator, uint32_t input
     const struct input_port *input = &simulator->inputs[input_vc >> simulator->vc_bits];
     bool any_vc = is_from_source(simulator, input) &&
                   !simulator->table->function->has_rules[simulator->outputs[input->feeder].vertex];
-    return (struct journey){input->vertex,
-                            input->port,
-                            {packet->address, any_vc ? 0 : simulator_class(simulator, input_vc)},
-                            packet->detour};
+    unsigned offset = kind_offset(simulator, packet);
+    return (struct journey){
+        input->vertex,
+        input->port,
+        {packet->address, any_vc ? 0 : class_within_kind(simulator, input_vc, offset)},
+        packet->detour,
+        offset};
 }
 
 static struct ways ways_of(const weft_simulator *simulator, const struct journey *at)
 {
     struct leg_choices leg = detour_choices(simulator->detours, at);
-    return (struct ways){leg.ways.cases, at->vertex, leg.ways.count, leg.vc, leg.offset, true};
+    return (struct ways){
+        leg.ways.cases, at->vertex, leg.ways.count, leg.vc, leg.offset + at->kind_offset, true};
 }
 
 struct ways detour_ways(const weft_simulator *simulator, uint32_t input_vc,
@@ -40,7 +44,7 @@ struct ways detour_ways(const weft_simulator *simulator, uint32_t input_vc,
     bool is_home = journey_is_over(simulator->network, &at);
     if (is_home || packet->address == packet->source)
         return (struct ways){&simulator->port_cases[is_home ? 0 : at.in_port], at.vertex, 1,
-                             .frees_last_hop = true};
+                             .offset = at.kind_offset, .frees_last_hop = true};
     return ways_of(simulator, &at);
 }
 

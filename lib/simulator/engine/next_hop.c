@@ -3,11 +3,11 @@
 #include "simulator/engine/detour_choice.h"
 
 static struct ways look_up(const weft_table *table, uint32_t vertex, unsigned in_port,
-                           unsigned class, uint32_t address)
+                           unsigned class, unsigned offset, uint32_t address)
 {
     struct choices ways =
         routing_choices(table->function, vertex, in_port, (struct packet_header){address, class});
-    return (struct ways){ways.cases, vertex, ways.count, class};
+    return (struct ways){ways.cases, vertex, ways.count, class, offset};
 }
 
 /* Tables do not say how a host reaches itself: its first router sends the packet straight back. */
@@ -15,13 +15,14 @@ static inline struct ways direct_ways(const weft_simulator *simulator, uint32_t 
                                       const struct packet *packet)
 {
     const struct input_port *input = &simulator->inputs[input_vc >> simulator->vc_bits];
-    unsigned class = simulator_class(simulator, input_vc);
+    unsigned offset = kind_offset(simulator, packet);
+    unsigned class = class_within_kind(simulator, input_vc, offset);
     uint32_t address = packet->address;
     if (simulator->network->addresses[address].vertex == input->vertex)
-        return (struct ways){simulator->port_cases, input->vertex, 1, 0};
+        return (struct ways){simulator->port_cases, input->vertex, 1, 0, offset};
     if (address == packet->source)
-        return (struct ways){&simulator->port_cases[input->port], input->vertex, 1, class};
-    return look_up(simulator->table, input->vertex, input->port, class, address);
+        return (struct ways){&simulator->port_cases[input->port], input->vertex, 1, class, offset};
+    return look_up(simulator->table, input->vertex, input->port, class, offset, address);
 }
 
 struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,
@@ -46,9 +47,12 @@ struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uin
     uint32_t output = simulator_output(simulator, ways->vertex, choice.port);
     if (G_UNLIKELY(ways->frees_last_hop) &&
         simulator->outputs[output].target >= simulator->router_inputs)
-        return (struct way){output, 0, choice.escape, simulator->all_vcs};
+        return (struct way){output,
+                            ways->offset < simulator->reply_offset ? 0 : simulator->reply_offset,
+                            choice.escape, simulator_end_vcs(simulator, ways->offset)};
     return (struct way){output, class, choice.escape,
-                        choice.port ? simulator->class_vcs[class] : simulator->all_vcs};
+                        choice.port ? simulator->class_vcs[class]
+                                    : simulator_end_vcs(simulator, ways->offset)};
 }
 
 /* The way with the highest score so far, drawn evenly from those that tie. */
@@ -124,8 +128,9 @@ struct way way_from_ports(struct run *run, host_ports *ports, struct packet *pac
     packet->address = route->address;
     if (is_router(simulator->network, simulator->network->addresses[packet->source].vertex))
         return way_from_source(run, packet);
-    return (struct way){simulator->channel_outputs[route->first.channel], route->first.vc,
-                        .vcs = simulator->class_vcs[route->first.vc]};
+    unsigned class = route->first.vc + kind_offset(simulator, packet);
+    return (struct way){simulator->channel_outputs[route->first.channel], class,
+                        .vcs = simulator->class_vcs[class]};
 }
 
 struct way way_from_source(struct run *run, const struct packet *packet)
@@ -133,17 +138,20 @@ struct way way_from_source(struct run *run, const struct packet *packet)
     const weft_simulator *simulator = run->simulator;
     const weft_network *network = simulator->network;
     uint32_t vertex = network->addresses[packet->source].vertex;
-    struct way way = {simulator->endpoints[vertex].first_output, .vcs = simulator->class_vcs[0]};
+    unsigned offset = kind_offset(simulator, packet);
+    struct way way = {simulator->endpoints[vertex].first_output,
+                      .vcs = simulator->class_vcs[offset]};
     if (is_router(network, vertex)) {
-        way.vcs = simulator->all_vcs;
+        way.vcs = simulator_end_vcs(simulator, offset);
     } else if (packet->message.destination == packet->source) {
         way.output = simulator->channel_outputs[loopback_channel(network, vertex)];
     } else if (simulator->table->function->has_rules[vertex]) {
-        struct ways ways = look_up(simulator->table, vertex, 0, 0, packet->message.destination);
+        struct ways ways =
+            look_up(simulator->table, vertex, 0, 0, offset, packet->message.destination);
         if (ways.count)
             way = ways_choose(run, &ways);
     } else if (simulator->detours) {
-        way.vcs = simulator->all_vcs;
+        way.vcs = simulator_end_vcs(simulator, offset);
     }
     return way;
 }

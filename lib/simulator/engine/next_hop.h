@@ -9,7 +9,7 @@ struct way {
     uint32_t output;
     uint8_t class;
     bool escape;
-    uint64_t vcs; /* those of the class; all of them to or from a node's own endpoint */
+    uint64_t vcs; /* those of the class; all of its kind's to or from a node's own endpoint */
 };
 
 /** The routing's choices for one packet at one place. It fits two registers. */
@@ -19,9 +19,22 @@ struct ways {
     unsigned count : 19;
     unsigned class : 6;  /* that the packet came in, less `offset` */
     unsigned offset : 6; /* added to each choice's class */
-    /* A channel into an endpoint lies on no cycle, so the packet may take any of its VCs. */
+    /* A channel into an endpoint lies on no cycle, so the packet may take any of its kind's VCs. */
     bool frees_last_hop : 1;
 };
+
+/** What the packet's kind adds to the classes that the routing gives. */
+static inline unsigned kind_offset(const weft_simulator *simulator, const struct packet *packet)
+{
+    return packet->is_reply ? simulator->reply_offset : 0;
+}
+
+/** As simulator_class(), less that offset. */
+static inline unsigned class_within_kind(const weft_simulator *simulator, uint32_t input_vc,
+                                         unsigned offset)
+{
+    return MAX(simulator_class(simulator, input_vc), offset) - offset;
+}
 
 /** For a packet in an input VC of a router. There is at least one, since its route arrives. */
 struct ways ways_from_input(const weft_simulator *simulator, uint32_t input_vc,

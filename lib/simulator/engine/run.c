@@ -173,7 +173,8 @@ enum run_end run_advance(struct run *run, uint64_t until)
     while (!run->out_of_memory) {
         if (!run->in_flight && !run->routers_busy) {
             uint64_t next = run_next_cycle(run);
-            if (next > run->now && run->flits_sent + run->flits_copied != run->flits_delivered)
+            if (next > run->now && endpoints_next_reply(run) == NEVER &&
+                run->flits_sent + run->flits_copied != run->flits_delivered)
                 return RUN_DEADLOCK;
             if (next == NEVER)
                 return RUN_FINISHED;

@@ -113,6 +113,7 @@ struct run {
     uint64_t *delivered_from, *delivered_to; /* flits, by endpoint */
 
     struct endpoints *endpoints;
+    struct intake *intake;     /* NULL without replies */
     struct circuits *circuits; /* NULL unless the workload has some */
     void *routers;             /* the design's own */
     bool routers_busy;
@@ -152,6 +153,9 @@ uint64_t run_next_cycle(const struct run *run);
 
 /** Has an endpoint ask the workload for a message in that cycle, or as soon as it is ready. */
 void run_wake(struct run *run, uint32_t endpoint, uint64_t cycle);
+
+/** The same for a reply. */
+void run_wake_replies(struct run *run, uint32_t endpoint, uint64_t cycle);
 
 /** After RUN_DEADLOCK, a cycle of packets, each in the buffer at the end of its hop and waiting for
  * the next one's. Free it with g_free(). */

@@ -34,6 +34,7 @@ struct packet {
     uint32_t next;    /* in the queue where its head waits behind another packet */
     struct detour_header detour;
     bool has_token;
+    bool is_reply;
 };
 
 /** A source asks for a message only when it is ready to send one, so a backlog takes no memory:
@@ -45,6 +46,13 @@ struct workload {
                  struct message *message);
     /** Called in the cycle in which a packet's tail arrives. May be NULL. */
     void (*deliver)(struct workload *workload, const struct packet *packet, uint64_t now);
+    /** These two are NULL unless the messages are requests. An endpoint then has a second source,
+     * which asks this for replies, whose flits go first on their links. They take turns at a VC
+     * that both want. */
+    bool (*take_reply)(struct workload *workload, uint32_t endpoint, uint64_t now,
+                       struct message *message);
+    /** Whether a request may be delivered now. Only taking a reply makes room. */
+    bool (*has_room)(const struct workload *workload, uint32_t endpoint);
     /* What an endpoint sends does not depend on what is delivered, and `take` touches nothing but
      * that endpoint's own state. The run may then be divided: threads take for different endpoints
      * at once, and `deliver` is called a few cycles late, though in order and on the run's thread.

@@ -70,6 +70,7 @@ static void pass_on(void *data, const struct packet *packet, uint64_t now)
         .hops = packet->hops,
         .created = packet->message.created,
         .delivered = now,
+        .is_reply = packet->is_reply,
     };
     options->deliver(options->data, &delivery);
 }
@@ -93,6 +94,9 @@ static weft_status start(struct measurement *m, pool *kept, weft_error *error)
     if (experiment->multicast_demand)
         m->meter.injector = multicast_injector_create(experiment->multicast_demand, m->meter.start,
                                                       m->meter.stop, seed, &m->meter.memory);
+    if (experiment->exchanges)
+        m->meter.exchanges = exchanges_create(experiment->simulator->network, experiment->exchanges,
+                                              m->meter.start, m->meter.stop, &m->meter.memory);
     if (!m->schedule || m->meter.memory.failed || kept->failed)
         return weft_out_of_memory(error);
     return meter_start(&m->meter, experiment->simulator, offer->longest, seed, error);
@@ -300,8 +304,10 @@ static void report_rates(const struct measurement *m, weft_load_point *result)
     result->channel_use = m->channel_use;
 }
 
-static void report_energy(const weft_simulator *simulator, weft_load_point *result)
+static void report_energy(const struct measurement *m, weft_load_point *result)
 {
+    const weft_simulator *simulator = m->experiment->simulator;
+    const struct exchanges *exchanges = m->meter.exchanges;
     const weft_router_spec *spec = &simulator->setup;
     double pj = NAN;
     for (uint32_t c = 0; c < simulator->network->channel_count; c++) {
@@ -310,7 +316,9 @@ static void report_energy(const weft_simulator *simulator, weft_load_point *resu
             pj = fmax(pj, 0) + each * (double)result->channel_flits[c] * spec->flit_bits;
     }
     double pj_per_cycle = pj / (double)result->cycles;
-    double bits_per_cycle = result->total_accepted * spec->flit_bits;
+    uint64_t replied = exchanges ? exchanges->round_trips.count * exchanges->setup->reply_flits : 0;
+    double bits_per_cycle =
+        (result->total_accepted + (double)replied / (double)result->cycles) * spec->flit_bits;
     result->link_watts = pj_per_cycle * spec->clock_ghz / 1000;
     result->link_pj_per_bit = bits_per_cycle > 0 ? pj_per_cycle / bits_per_cycle : NAN;
 }
@@ -395,7 +403,7 @@ static void report_point(const struct measurement *m, weft_load_status status,
         .cycles = is_trace ? last + 1 : m->experiment->cycles,
     };
     report_rates(m, &point->result);
-    report_energy(m->experiment->simulator, &point->result);
+    report_energy(m, &point->result);
     if (!is_trace)
         report_worst_sender(m, &point->result);
     if (meter->injector)
@@ -421,6 +429,8 @@ static weft_status measure_run(const struct experiment *experiment, double load,
     }
     TRY(meter_drain(&m.meter, error));
     report_point(&m, m.meter.end == RUN_DEADLOCK ? WEFT_DEADLOCK : status, point);
+    if (m.meter.exchanges && !exchanges_report(m.meter.exchanges, kept, &point->result))
+        return weft_out_of_memory(error);
     if (m.meter.end != RUN_DEADLOCK)
         return WEFT_OK;
     g_autofree weft_wait *cycle = NULL;

@@ -19,6 +19,7 @@ struct experiment {
      * long time and then collapse. */
     bool thorough;
     const multicast_demand *multicast_demand; /* NULL without multicasts */
+    const weft_exchange_setup *exchanges;     /* NULL without a protocol */
 };
 
 /** Made by result_new(). */

@@ -106,6 +106,46 @@ static void deliver_either(struct workload *workload, const struct packet *packe
     deliver(workload, packet, now);
 }
 
+static bool take_request(struct workload *workload, uint32_t endpoint, uint64_t now,
+                         struct message *message)
+{
+    struct meter *meter = (struct meter *)workload;
+    message->created = NEVER;
+    if (!exchanges_may_request(meter->exchanges, endpoint) ||
+        !take(workload, endpoint, now, message))
+        return false;
+    if (exchanges_open(meter->exchanges, endpoint, message))
+        return true;
+    meter->run->out_of_memory = true;
+    return false;
+}
+
+static bool take_reply(struct workload *workload, uint32_t endpoint, uint64_t now,
+                       struct message *message)
+{
+    return exchanges_take_reply(((struct meter *)workload)->exchanges, endpoint, now, message);
+}
+
+static bool has_room(const struct workload *workload, uint32_t endpoint)
+{
+    return exchanges_have_room(((const struct meter *)workload)->exchanges, endpoint);
+}
+
+static void deliver_exchanged(struct workload *workload, const struct packet *packet, uint64_t now)
+{
+    struct meter *meter = (struct meter *)workload;
+    struct packet shown = *packet;
+    shown.message.tag = exchange_first_tag(meter->exchanges, packet);
+    meter->last_arrival = now;
+    if (!packet->is_reply) {
+        meter->arrived_flits[packet->source] += packet->message.flits;
+        deliver(workload, &shown, now);
+    } else if (meter->listen) {
+        meter->listen(meter->listener, &shown, now);
+    }
+    exchanges_deliver(meter->exchanges, meter->run, packet);
+}
+
 weft_status meter_start(struct meter *meter, const weft_simulator *simulator, uint32_t longest,
                         uint64_t seed, weft_error *error)
 {
@@ -117,9 +157,13 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
     if (meter->injector || meter->companion) {
         meter->workload = (struct workload){take_either, deliver_either};
         meter->sent_worm = pool_new(&meter->memory, bool, simulator->network->endpoint_limit);
+    }
+    if (meter->exchanges)
+        meter->workload = (struct workload){take_request, deliver_exchanged, take_reply, has_room};
+    bool alone = !meter->injector && !meter->companion && !meter->exchanges;
+    if (!alone)
         meter->arrived_flits =
             pool_new(&meter->memory, uint64_t, simulator->network->endpoint_limit);
-    }
     if (meter->injector)
         longest = MAX(longest, meter->injector->demand->longest);
     if (meter->companion)
@@ -128,7 +172,7 @@ weft_status meter_start(struct meter *meter, const weft_simulator *simulator, ui
         return weft_out_of_memory(error);
     meter->workload.load = meter->source->load;
     meter->workload.ports_as_listed = meter->source->ports_as_listed;
-    meter->workload.open_loop = meter->source->open_loop && !meter->injector && !meter->companion;
+    meter->workload.open_loop = meter->source->open_loop && alone;
     TRY(run_create(simulator, &meter->workload, longest, seed, &meter->run, error));
     meter->run->crew = meter->watcher->crew;
     return WEFT_OK;
@@ -140,6 +184,8 @@ void meter_clear(struct meter *meter)
     g_free(meter->source);
     if (meter->injector)
         multicast_injector_clear(meter->injector);
+    if (meter->exchanges)
+        exchanges_clear(meter->exchanges);
     pool_clear(&meter->memory);
 }
 
@@ -151,7 +197,8 @@ static uint64_t packets_taken(const struct meter *meter)
 static bool is_done(const struct meter *meter, const struct histogram *histogram, uint64_t count)
 {
     return meter->end != RUN_PAUSED || histogram->count >= count ||
-           (meter->closed && !meter->injector && meter->arrived == packets_taken(meter));
+           (meter->closed && !meter->injector && !meter->exchanges &&
+            meter->arrived == packets_taken(meter));
 }
 
 static uint64_t multicast_packets(const struct meter *meter)
@@ -192,5 +239,8 @@ weft_status meter_drain(struct meter *meter, weft_error *error)
     TRY(meter_advance(meter, NEVER, error));
     if (meter->injector)
         TRY(multicast_injector_audit(meter->injector, meter->end != RUN_DEADLOCK, error));
+    if (meter->exchanges && meter->exchanges->open && meter->end != RUN_DEADLOCK)
+        return weft_fail(error, WEFT_SYSTEM,
+                         "the simulator left requests without a reply, which is a fault in Weft");
     return run_audit(meter->run, error);
 }

@@ -4,6 +4,7 @@
 
 #include "simulator/engine/run.h"
 #include "simulator/measurement/statistics.h"
+#include "simulator/traffic/exchanges.h"
 #include "simulator/traffic/multicast_injector.h"
 
 /** Told often how far a run has come. Returns false to stop it. */
@@ -41,14 +42,17 @@ struct meter {
     uint64_t worms_taken;
     uint64_t *arrived_flits; /* by source */
 
+    /* NULL, or what answers the source's packets. The figures above leave the replies out. */
+    struct exchanges *exchanges;
+
     /* Told of each packet, if it is set. */
     void (*listen)(void *data, const struct packet *packet, uint64_t now);
     void *listener;
     pool memory;
 };
 
-/** Sets up a meter that is zeroed but for its `source` and any `injector`, which it then owns,
- * `watcher`, window and listener. It must not move afterwards. */
+/** Sets up a meter that is zeroed but for its `source` and any `injector` or `exchanges`, which it
+ * then owns, `watcher`, window and listener. It must not move afterwards. */
 weft_status meter_start(struct meter *meter, const weft_simulator *simulator, uint32_t longest,
                         uint64_t seed, weft_error *error);
 
@@ -65,7 +69,7 @@ weft_status meter_await(struct meter *meter, const struct histogram *histogram, 
 /** By endpoint, the flits of its unicast packets that have arrived. */
 static inline const uint64_t *meter_delivered_from(const struct meter *meter)
 {
-    return meter->injector ? meter->arrived_flits : meter->run->delivered_from;
+    return meter->arrived_flits ? meter->arrived_flits : meter->run->delivered_from;
 }
 
 /** Stops the sources, lets the network empty or lock, and audits it. */

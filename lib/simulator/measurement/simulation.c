@@ -4,6 +4,7 @@
 #include "simulator/engine/host_ports.h"
 #include "simulator/measurement/knee.h"
 #include "simulator/measurement/measure.h"
+#include "simulator/traffic/requests.h"
 
 #include <math.h>
 
@@ -97,6 +98,12 @@ static void choose_lengths(struct experiment *experiment, weft_simulation *resul
     struct time_scales pace = estimate_pace(experiment->simulator, experiment->offer->longest);
     if (experiment->multicast_demand && experiment->multicast_demand->rate > 0)
         pace.crossing = multicast_demand_cycles(experiment->multicast_demand, pace.crossing);
+    if (experiment->exchanges) {
+        struct time_scales back =
+            estimate_pace(experiment->simulator, experiment->exchanges->reply_flits);
+        pace.crossing += (double)experiment->exchanges->service + back.crossing;
+        pace.packet = MAX(pace.packet, back.packet);
+    }
     double needed = MAX(WARMUP_CROSSINGS * pace.crossing / DEFAULT_WARMUP,
                         WINDOW_PACKETS * pace.packet / DEFAULT_WINDOW);
     uint64_t scale = (uint64_t)ceil(needed);
@@ -195,6 +202,8 @@ static weft_status run_experiment(struct experiment *experiment, struct simulati
         result->header_flits =
             experiment->multicast_demand->longest - experiment->simulator->setup.packet_flits;
     }
+    if (experiment->exchanges)
+        result->exchanges = *experiment->exchanges;
     choose_lengths(experiment, result);
     TRY(result->is_trace ? run_trace(experiment, simulation, error)
                          : run_loads(experiment, simulation, error));
@@ -235,13 +244,20 @@ weft_status weft_simulate(const weft_simulator *simulator, const weft_simulation
         options ? *options : (weft_simulation_options)WEFT_SIMULATION_OPTIONS_INIT;
     TRY(check_options(&merged, error));
     g_autoptr(traffic_offer) offer = NULL;
-    TRY(offer_create(simulator, &merged, &offer, error));
+    weft_exchange_setup exchanges = merged.exchanges;
+    bool has_replies = simulator->table->protocol;
+    if (!has_replies && (exchanges.reply_flits || exchanges.outstanding || exchanges.service ||
+                         exchanges.responder_queue))
+        return weft_fail(error, WEFT_INVALID, "replies need a table with a protocol");
+    TRY(has_replies ? offer_requests(simulator, &merged, &offer, &exchanges, error)
+                    : offer_create(simulator, &merged, &offer, error));
     TRY(check_loads(&merged, offer->full_load, error));
-    if (sends_unicast(&merged))
+    if (!has_replies && sends_unicast(&merged))
         TRY(offer_check_arrival(offer, error));
-    if (!offer->is_trace)
+    if (!has_replies && !offer->is_trace)
         TRY(offer_find_bound(offer, merged.context, error));
-    struct experiment experiment = {simulator, &merged, offer};
+    struct experiment experiment = {simulator, &merged, offer,
+                                    .exchanges = has_replies ? &exchanges : NULL};
     g_auto(pool) scratch = {0};
     multicast_demand all;
     if (merged.multicast)

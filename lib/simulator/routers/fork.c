@@ -45,7 +45,7 @@ static uint32_t vertex_of(const struct run *run, uint32_t input_vc)
 
 static struct branch branch_along(const struct run *run, uint32_t input_vc, struct way way)
 {
-    bool ejects = run->simulator->outputs[way.output].channel == WEFT_NONE;
+    bool ejects = run->simulator->plan && run->simulator->outputs[way.output].channel == WEFT_NONE;
     return (struct branch){ejects ? ejection_vcs(run->simulator, input_vc) : way.vcs, way.output};
 }
 
