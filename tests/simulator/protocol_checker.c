@@ -161,7 +161,9 @@ struct protocol_check check_protocol(const weft_network *network, const weft_tab
     const weft_counts *counts = weft_network_counts(network);
     struct checker c = {network, table, counts->channels,
                         counts->channels * CLASSES + counts->vertices * PARTS};
-    g_autofree bool *waits = c.waits = g_new0(bool, (size_t)c.count *c.count);
+    size_t cells = (size_t)c.count * c.count;
+    g_autofree bool *waits = g_new0(bool, cells);
+    c.waits = waits;
     struct protocol_check result = {0};
     for (uint32_t pair = 0; pair < counts->endpoints * counts->endpoints; pair++) {
         uint32_t source = weft_endpoint_vertex(network, pair / counts->endpoints);
