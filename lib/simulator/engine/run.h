@@ -29,8 +29,8 @@ struct arrival {
 typedef VECTOR(struct arrival) arrivals;
 
 #define FOR_EACH_ARRIVAL(one, list)                                                                \
-    for (const struct arrival *one = (list)->items, *one##_end = one + (list)->count;              \
-         one < one##_end; one++)
+    for (const struct arrival *(one) = (list)->items, *one##_end = (one) + (list)->count;          \
+         (one) < one##_end; (one)++)
 
 enum arrival_kind {
     ROUTER_FLITS,
