@@ -78,6 +78,7 @@ static void compare_estimate(const weft_table *table, const char *first, const c
         g_test_fail();
     printf("%+6.2f%% %s %s\n", 100 * (rough->seconds / exact->seconds - 1), first,
            second ? second : "");
+    fflush(stdout);
 }
 
 static void estimates(void)
@@ -86,7 +87,7 @@ static void estimates(void)
     compare_estimate(table, RING("1 GB", 256), RING("700 MB", 256));
     compare_estimate(table, "alltoall(1 GB, algorithm = \"pairwise\")", NULL);
     compare_estimate(table, "alltoall(1 GB, ranks = 192, algorithm = \"direct\")", NULL);
-    compare_estimate(table, "training(tensor = 8, pipeline = 4, data = 8)", NULL);
+    compare_estimate(table, "training(tensor = 8, pipeline = 2, data = 4)", NULL);
 }
 
 int main(int count, char **words)
