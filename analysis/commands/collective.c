@@ -154,8 +154,10 @@ static void report_point(weft_report *row, const struct timed_collective *timed,
     REPORT_NUMBER(row, point->offered, "offered", "Load", "Flits a cycle from each sender");
     REPORT_TEXT(row, time->algorithm, "algorithm", "Method", "Its name, or `hardware`");
     REPORT_NUMBER(row, time->cycles, "cycles", "Cycles",
-                  "The operation's mean time under that load");
-    REPORT_NUMBER(row, time->most_cycles, "most_cycles", NULL, "Its longest", "cycle(s)");
+                  "The operation's mean time under that load, or null if it was left out");
+    REPORT_TEXT(row, time->left_out, "left_out", NULL, "Null, or why it has no time");
+    REPORT_NUMBER(row, time->left_out ? NAN : (double)time->most_cycles, "most_cycles", NULL,
+                  "Its longest", "cycle(s)");
     REPORT_NUMBER(row, time->cycles / timed->setup->clock_ghz, "ns", NULL, "The mean again", "ns");
     REPORT_NUMBER(row, point->idle->cycles, "idle_cycles", "if idle",
                   "The mean on an idle network");
@@ -198,6 +200,11 @@ static void report_background(weft_report *report, const struct timed_collective
     double unstable = INFINITY;
     for (const weft_collective_under_load *const *point = timing->under_load; *point; point++) {
         report_point(report_row(points), timed, *point);
+        if ((*point)->time->left_out)
+            report_paragraph(section, "At a load of %g, %s had not ended after %s: %s.",
+                             (*point)->offered, (*point)->time->algorithm,
+                             AMOUNT((double)(*point)->window, "cycle(s)"),
+                             (*point)->time->left_out);
         if ((*point)->status != WEFT_STABLE)
             unstable = fmin(unstable, (*point)->offered);
     }

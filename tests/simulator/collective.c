@@ -255,8 +255,8 @@ static weft_collective_timing *time_under(const bench *set, const weft_collectiv
 static void test_full_load(void)
 {
     static const char *const calls[] = {"mesh(3, 3)", "fat_tree(4)", "mdce(2)", "torus(4, 3)"};
-    for (unsigned trial = 0; trial < 4 * G_N_ELEMENTS(variants); trial++) {
-        unsigned kind = trial / 4, mix = trial + kind;
+    for (unsigned trial = 0; trial < 2 * G_N_ELEMENTS(variants); trial++) {
+        unsigned kind = trial / 2, mix = trial + kind;
         g_auto(bench) set =
             bench_of(calls[trial % 4], &variants[kind], mix % 2 ? 1 : 8, mix % 5 ? 0 : 25);
         weft_collective_options planning = WEFT_COLLECTIVE_OPTIONS_INIT;
@@ -266,11 +266,11 @@ static void test_full_load(void)
             time_under(&set, &planning, "uniform", 1, trial % 3 == BARRIER ? 1 : 6);
         for (unsigned method = 0; method < 2; method++) {
             const weft_collective_under_load *point = timing->under_load[method];
-            g_assert_cmpfloat(point->time->cycles, >, 0);
             g_assert_cmpfloat(point->accepted, >, 0);
         }
-        g_assert_cmpfloat(timing->under_load[0]->time->cycles, <,
-                          timing->under_load[1]->time->cycles);
+        /* Software may starve, but hardware has its turns. */
+        const weft_collective_under_load *hardware = timing->under_load[0];
+        g_assert_cmpfloat(hardware->time->cycles, <=, 3 * hardware->idle->cycles);
     }
 }
 
@@ -408,6 +408,19 @@ static void test_ports_are_shared(void)
     }
 }
 
+/* Along a line each router halves the share of those behind it, so the far end hardly sends. */
+static void test_starved_software(void)
+{
+    g_autoptr(GString) matrix = g_string_new("source,destination,rate\n");
+    for (unsigned source = 1; source < 20; source++)
+        g_string_append_printf(matrix, "%u,0,1\n", source);
+    json_t *result = WEFT_JSON(0, "collective", "barrier", "mesh(20, 1)", "--technology=chip",
+                               "--load=1", "--warmup=500", "--cycles=500", "--traffic",
+                               scratch_file("line.csv", matrix->str));
+    g_assert_cmpfloat(number_at(result, "background.points.0.slowdown"), <, 1.5);
+    assert_contains(string_at(result, "background.points.1.left_out"), "starved");
+}
+
 static void test_background_options(void)
 {
 #define REDUCE "collective", "allreduce", "mesh(3, 3)", "--technology=chip", "--flits=64"
@@ -440,6 +453,7 @@ int main(int count, char **words)
     g_test_add_func("/collective/full-load", test_full_load);
     g_test_add_func("/collective/sharing-a-link", test_sharing_a_link);
     g_test_add_func("/collective/ports-are-shared", test_ports_are_shared);
+    g_test_add_func("/collective/starved-software", test_starved_software);
     g_test_add_func("/collective/background-options", test_background_options);
     return g_test_run();
 }

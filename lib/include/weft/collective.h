@@ -145,7 +145,8 @@ typedef struct weft_collective_time {
 
 /** One method and one load of background traffic, each with and without the other. */
 typedef struct weft_collective_under_load {
-    /** Under the traffic, and on an idle network. */
+    /** Under the traffic, and on an idle network. The first is left out if the load is not stable
+     * and the run had not ended after 100 times its idle length. The window then ends there. */
     const weft_collective_time *time, *idle;
     double offered;
     /** Of the traffic by itself, as weft_simulate() gives it. */

@@ -20,6 +20,9 @@ enum {
     MOST_TREE_STEPS = 64,
     /* A member's own copy of each word of the payload, and one in a message. */
     BYTES_FOR_A_WORD = 16,
+    /* A saturated network can all but starve some senders, so there a run ends after so many times
+     * its length on an idle one. */
+    MOST_SLOWDOWN = 100,
 };
 
 /* With these the clock, in ticks, fits in 64 bits. */
@@ -31,6 +34,7 @@ struct collective_timing {
     weft_collective_timing result;
     weft_collective_time hardware, software[SOFTWARE_ALGORITHMS];
     const weft_collective_time *listed[SOFTWARE_ALGORITHMS + 1];
+    uint64_t hardware_span, software_spans[SOFTWARE_ALGORITHMS]; /* cycles of the idle runs */
     weft_collective_under_load *loaded;
     weft_collective_time *loaded_times;
     const weft_collective_under_load **loaded_list;
@@ -45,6 +49,12 @@ void weft_collective_timing_destroy(weft_collective_timing *timing)
     g_free(whole->loaded_times);
     g_free(whole->loaded_list);
     g_free(whole);
+}
+
+/* The cycle after the last exit, once all members have left. */
+static uint64_t span_of(const struct episodes *episodes)
+{
+    return episodes->list[episodes->repeat - 1].last_exit + 1;
 }
 
 uint64_t episodes_enter(struct episodes *episodes, uint32_t rank, uint32_t episode, uint64_t free)
@@ -64,7 +74,7 @@ void episodes_leave(struct episodes *episodes, uint32_t rank, uint32_t episode, 
     times->last_exit = MAX(times->last_exit, cycle);
     episodes->exits++;
     if (episodes->meter && episodes_are_over(episodes))
-        episodes->meter->stop = episodes->list[episodes->repeat - 1].last_exit + 1;
+        episodes->meter->stop = span_of(episodes);
     if (episodes->plan->operation != BARRIER &&
         memcmp(result, episodes->results + (size_t)episode * episodes->flits,
                episodes->flits * sizeof *result) != 0)
@@ -185,6 +195,10 @@ static weft_status measure(struct episodes *episodes, const struct software_algo
         episodes->list[e] = (struct episode){.first_exit = UINT64_MAX};
     TRY(algorithm ? collective_run_software(episodes, algorithm, &time->messages, error)
                   : collective_run_hardware(episodes, error));
+    if (episodes->gave_up) {
+        *time = (weft_collective_time){time->algorithm, "the traffic starved it", NAN};
+        return WEFT_OK;
+    }
     uint64_t total = 0;
     bool early = false;
     for (uint32_t e = 0; e < episodes->repeat; e++) {
@@ -241,6 +255,7 @@ static weft_status measure_software(struct episodes *episodes,
             continue;
         }
         TRY(measure(episodes, algorithm, time, error));
+        timing->software_spans[i] = span_of(episodes);
         if (!timing->result.software || time->cycles < timing->result.software->cycles)
             timing->result.software = time;
     }
@@ -257,9 +272,12 @@ static weft_status measure_under_load(struct episodes *episodes, const weft_coll
     *time = (weft_collective_time){idle->algorithm};
     *result = (weft_collective_under_load){time, idle};
     timing->loaded_list[(*count)++] = result;
-    TRY(measure(episodes,
-                idle == &timing->hardware ? NULL : &software_algorithms[idle - timing->software],
-                time, error));
+    bool in_hardware = idle == &timing->hardware;
+    size_t index = in_hardware ? 0 : (size_t)(idle - timing->software);
+    uint64_t span = in_hardware ? timing->hardware_span : timing->software_spans[index];
+    episodes->patience =
+        episodes->background->point->status == WEFT_STABLE ? 0 : MOST_SLOWDOWN * span;
+    TRY(measure(episodes, in_hardware ? NULL : &software_algorithms[index], time, error));
     return background_compare(episodes->background, result, error);
 }
 
@@ -298,9 +316,11 @@ static weft_status measure_background(struct episodes *episodes,
         TRY(measure_under_load(&loaded, &timing->hardware, timing, &count, error));
         unsigned tried = 0;
         const weft_collective_time *idle;
-        for (double best = INFINITY; (idle = next_algorithm(timing, &tried)) && idle->cycles < best;
-             best = fmin(best, timing->loaded_times[count - 1].cycles))
+        for (double best = INFINITY;
+             (idle = next_algorithm(timing, &tried)) && idle->cycles < best;) {
             TRY(measure_under_load(&loaded, idle, timing, &count, error));
+            best = loaded.gave_up ? 0 : fmin(best, timing->loaded_times[count - 1].cycles);
+        }
     }
     return WEFT_OK;
 }
@@ -328,6 +348,7 @@ weft_status collective_simulate(const weft_collective *plan, const weft_simulato
     TRY(require_all_arrive(simulator, plan->members, episodes.members, episodes.members, error));
     TRY(prepare(&episodes, &scratch, error));
     TRY(measure(&episodes, NULL, &made->hardware, error));
+    made->hardware_span = span_of(&episodes);
     TRY(measure_software(&episodes, named, made, error));
     if (merged.background)
         TRY(measure_background(&episodes, merged.background, made, error));

@@ -41,7 +41,9 @@ struct episodes {
     background_traffic *background; /* NULL on an idle network, as is the meter */
     struct meter *meter;
     struct run *run;
-    uint64_t start; /* the cycle from which the members are free */
+    uint64_t start;    /* the cycle from which the members are free */
+    uint64_t patience; /* unless 0, the cycles after `start` at which to give up */
+    bool gave_up;
     struct episode *list;
     uint64_t *entries; /* by rank: the latest */
     uint64_t exits, wrong_results;
@@ -81,8 +83,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(episode_run, episode_run_clear)
 weft_status episodes_start(struct episodes *episodes, struct workload *workload,
                            episode_run *running, weft_error *error);
 
-/** Once the members have entered, runs until they have left the last episode, and audits the run.
- * WEFT_INFEASIBLE if packets deadlock, as they can under an unsafe table. */
+/** Once the members have entered, runs until they have left the last episode or `patience` is
+ * spent, and audits the run. WEFT_INFEASIBLE if packets deadlock, as they can under an unsafe
+ * table. */
 weft_status episodes_finish(struct episodes *episodes, episode_run *running, weft_error *error);
 
 /** Runs all episodes in the routers' combining units. */

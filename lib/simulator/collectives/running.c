@@ -28,9 +28,10 @@ weft_status episodes_finish(struct episodes *episodes, episode_run *running, wef
     struct run *run = episodes->run;
     uint64_t slice = CLAMP(SLICE_WORK / (run->simulator->link_count + 1), 64, 4096);
     enum run_end end = RUN_PAUSED;
-    while (end == RUN_PAUSED && !episodes_are_over(episodes)) {
+    uint64_t deadline = episodes->patience ? episodes->start + episodes->patience : NEVER;
+    while (end == RUN_PAUSED && !episodes_are_over(episodes) && run->now < deadline) {
         uint64_t next = run_next_cycle(run);
-        end = run_advance(run, next == NEVER ? NEVER : next + slice);
+        end = run_advance(run, next == NEVER ? deadline : MIN(next + slice, deadline));
         if (!episodes_progress(episodes) || running->meter.interrupted)
             return weft_interrupted(error);
     }
@@ -41,8 +42,13 @@ weft_status episodes_finish(struct episodes *episodes, episode_run *running, wef
                          "the messages of %s deadlocked under this routing" REMEDY
                          "--software names another algorithm",
                          episodes->algorithm);
-    if (!episodes->background || !episodes_are_over(episodes))
+    episodes->gave_up = run->now == deadline && !episodes_are_over(episodes);
+    if (episodes->gave_up) {
+        running->meter.stop = deadline;
+        episodes->meter = NULL;
+    } else if (!episodes->background || !episodes_are_over(episodes)) {
         return run_audit(run, error);
+    }
     running->meter.now = run->now;
     return background_finish(episodes->background, &running->meter, error);
 }
