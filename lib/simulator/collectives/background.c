@@ -22,9 +22,10 @@ static weft_status check_usable(const weft_simulator *simulator,
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "a collective might never end under traffic that can deadlock" REMEDY
                          "choose a routing and routers that need no --unsafe");
-    if (options->multicast || options->find_saturation)
-        return weft_fail(error, WEFT_UNSUPPORTED,
-                         "a collective's background is unicast traffic at given loads");
+    if (options->multicast || options->find_saturation || table->protocol)
+        return weft_fail(
+            error, WEFT_UNSUPPORTED,
+            "a collective's background is unicast traffic at given loads, without replies");
     return WEFT_OK;
 }
 
