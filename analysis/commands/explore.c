@@ -12,6 +12,7 @@
 #include "analysis/request/destination.h"
 #include "analysis/request/farm.h"
 #include "routing/engines/engine.h"
+#include "routing/program/program.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +27,10 @@ enum {
 
 /* For routing one design, in units of routing_work(): a few seconds. */
 static const double most_routing_work = 5e7;
+
+/* The same where it is routed only to show people its worst traffic: a fraction of a second. A
+ * description's route needs no search, so there the size of the table counts instead. */
+static const double most_quick_work = 5e6, most_quick_entries = 8e5;
 
 static const struct option explore_options[] = {
     {"endpoints", WEFT_OPTION_INTEGER, "N", "The least endpoints (required)", 2, 1 << 28,
@@ -91,15 +96,20 @@ static weft_status route_design(const weft_request *call, const weft_network *ne
                       error);
 }
 
+static weft_report *add_routing_section(weft_report *report)
+{
+    return REPORT_SECTION(
+        report, "designs[].routing", "",
+        "Its [routing] and [proof], within `--max-vcs`; null if it was not routed");
+}
+
 /* What keeps a design from being routed is a part of its result. */
 static weft_status add_routing(const weft_request *call, const analysis *results,
                                weft_report *report, weft_error *error)
 {
     g_autoptr(weft_table) table = NULL;
     weft_status status = route_design(call, results->network, &table, error);
-    weft_report *section =
-        REPORT_SECTION(report, "designs[].routing", "",
-                       "Its [routing] and [proof], within `--max-vcs`; null if it was not routed");
+    weft_report *section = add_routing_section(report);
     if (status == WEFT_INFEASIBLE || status == WEFT_UNSUPPORTED || status == WEFT_LIMIT) {
         report_undefined(section);
         REPORT_TEXT(report, error->message, "designs[].routing_error", NULL,
@@ -133,6 +143,35 @@ static weft_status analyse_design(const weft_request *call, const json_t *task, 
     return WEFT_OK;
 }
 
+/* Routes a design for the figures of its worst traffic alone, unless that would take long. */
+static weft_status add_worst_case(const weft_request *call, const char *name, weft_report *report,
+                                  weft_error *error)
+{
+    g_autoptr(weft_network) network = NULL;
+    g_autoptr(weft_table) table = NULL;
+    TRY(weft_network_open(name, &(weft_open_options){&call->context}, &network, error));
+    if (route_program_at(network, 0)
+            ? (double)network->address_count * network->counts.routers > most_quick_entries
+            : routing_work(network) > most_quick_work)
+        return WEFT_OK;
+    weft_status status = route_design(call, network, &table, error);
+    if (status == WEFT_INFEASIBLE || status == WEFT_UNSUPPORTED || status == WEFT_LIMIT)
+        return WEFT_OK;
+    TRY(status);
+    return report_worst_case(call, add_routing_section(report), table, error);
+}
+
+/* `name` is NULL for a design that is passed over. */
+static weft_status try_worst_traffic(const weft_request *call, const char *name, json_t **result,
+                                     weft_error *error)
+{
+    g_autoptr(weft_report) report = report_create();
+    if (name)
+        TRY(add_worst_case(call, name, report, error));
+    *result = report_pack(report);
+    return WEFT_OK;
+}
+
 /* A task is one of the library's, as a string, or an object that names a design to analyse. What
  * would be a warning about one network is told once, in the report. */
 static weft_status work_on_design(const weft_request *call, const json_t *task, json_t **result,
@@ -140,6 +179,9 @@ static weft_status work_on_design(const weft_request *call, const json_t *task, 
 {
     weft_request quiet = *call;
     quiet.context.warn = NULL;
+    if (json_object_get(task, "worst"))
+        return try_worst_traffic(&quiet, json_string_value(json_object_get(task, "worst")), result,
+                                 error);
     if (json_is_object(task))
         return analyse_design(&quiet, task, result, error);
     weft_explore_options options = WEFT_EXPLORE_OPTIONS_INIT;
@@ -197,6 +239,22 @@ static weft_status analyse_designs(const weft_request *call, const weft_explorat
                     report_find(call->report, "designs"), error);
 }
 
+/* People get it for the families' best, which are routed now unless all the designs have been. */
+static weft_status show_worst_traffic(const weft_request *call, const weft_exploration *found,
+                                      weft_error *error)
+{
+    weft_report *designs = report_find(call->report, "designs");
+    g_autoptr(json_t) tasks = json_array();
+    for (size_t i = 0; i < found->design_count; i++)
+        json_array_append_new(
+            tasks, json_pack("{ss?}", "worst",
+                             found->designs[i]->family_best ? found->designs[i]->network : NULL));
+    if (!report_needs_all_keys(call) && !option_list(call, "job"))
+        TRY(farm_out(call, "trying the worst traffic", tasks, collect_analysis, designs, error));
+    report_worst_cases(call->report, designs);
+    return WEFT_OK;
+}
+
 /* Designs are in order of kind, so the first and last tell whether there are both. */
 static weft_status plot_designs(const weft_request *call, const weft_exploration *found,
                                 weft_error *error)
@@ -240,6 +298,7 @@ static weft_status run_explore(weft_request *call, weft_error *error)
     }
     if (report_needs_all_keys(call) || option_text(call, "plot") || option_list(call, "job"))
         TRY(analyse_designs(call, found, error));
+    TRY(show_worst_traffic(call, found, error));
     if (option_list(call, "job"))
         rank_designs(call->report);
     return plot_designs(call, found, error);

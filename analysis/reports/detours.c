@@ -138,3 +138,33 @@ weft_status report_worst_case(const weft_request *call, weft_report *section,
                 "Only where `worst_case` is null: the reason");
     return WEFT_OK;
 }
+
+void report_worst_cases(weft_report *report, const weft_report *designs)
+{
+    weft_report *table =
+        REPORT_LIST(report, NULL, "Families' best under the worst traffic", .quiet = true);
+    report_remark(table, ", in Gb/s an endpoint");
+    size_t missing = 0;
+    FOR_EACH_PART (network, designs) {
+        if (!weft_report_flag(network, "family_best"))
+            continue;
+        const weft_report *worst = weft_report_find(network, "routing.worst_case");
+        missing += !weft_report_count(worst);
+        if (!weft_report_count(worst))
+            continue;
+        weft_report *row = report_row(table);
+        REPORT_NUMBER(row, weft_report_number(worst, "direct_gbps"), NULL, "Tables", .digits = 4);
+        REPORT_NUMBER(row, weft_report_number(worst, "throughput_gbps"), NULL, "Best routing",
+                      .digits = 4);
+        REPORT_TEXT(row, weft_report_text(worst, "detour"), NULL, "Detours");
+        REPORT_NUMBER(row, weft_report_number(worst, "vcs"), NULL, "VCs");
+        REPORT_NUMBER(row, weft_report_number(worst, "guaranteed_gbps"), NULL, "Valiant guarantees",
+                      .digits = 4);
+        REPORT_TEXT(row, weft_report_text(network, "network"), NULL, "Network");
+    }
+    if (missing)
+        report_note(report, "Worst traffic",
+                    "was not tried on %s, for lack of tables that are quick to make; "
+                    "'weft route NET --traffic worst --detour ugal' tries it",
+                    AMOUNT((double)missing, "design(s)"));
+}

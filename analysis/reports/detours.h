@@ -12,4 +12,7 @@ void report_detours(weft_report *section, const weft_table *table);
 weft_status report_worst_case(const weft_request *call, weft_report *section,
                               const weft_table *table, weft_error *error);
 
+/** For people, a table of the `routing.worst_case` of the families' best in a list of designs. */
+void report_worst_cases(weft_report *report, const weft_report *designs);
+
 #endif

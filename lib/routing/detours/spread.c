@@ -12,7 +12,7 @@
 typedef struct spreader {
     const struct detours *detours;
     const struct routed_traffic *traffic;
-    const struct flow *next_flow;
+    size_t next_flow;
     double *loads;
     double detoured;
     source_list senders;
@@ -137,10 +137,10 @@ static void offer_address(spreader *s, uint32_t address)
     double pair_rate = traffic->any_admissible ? 1 : traffic->pair_rate;
     if (pair_rate > 0 && address < s->detours->network->endpoint_limit)
         offer_pairs(s, address, pair_rate);
-    for (; s->next_flow != traffic->flows + traffic->flow_count &&
-           s->next_flow->header.address == address;
+    for (; s->next_flow < traffic->flow_count &&
+           traffic->flows[s->next_flow].header.address == address;
          s->next_flow++)
-        offer(s, *s->next_flow);
+        offer(s, traffic->flows[s->next_flow]);
 }
 
 static void correct_landings(spreader *s, uint32_t station, double vias)
@@ -286,7 +286,7 @@ weft_status valiant_loads(const struct detours *detours, const struct routed_tra
                           weft_error *error)
 {
     const weft_network *network = detours->network;
-    g_auto(spreader) s = {detours, traffic, traffic->flows, loads};
+    g_auto(spreader) s = {detours, traffic, 0, loads};
     TRY(spreader_prepare(&s, error));
     if (traffic->any_admissible)
         send_the_most(&s);
@@ -295,7 +295,7 @@ weft_status valiant_loads(const struct detours *detours, const struct routed_tra
             offer_address(&s, a);
     }
     s.tracing = true;
-    s.next_flow = traffic->flows;
+    s.next_flow = 0;
     for (uint32_t a = 0; a < network->address_count; a++) {
         if (!context_progress(context, "loading channels", (double)a / network->address_count))
             return weft_interrupted(error);
