@@ -126,6 +126,22 @@ static weft_status fill(weft_request *request, const GPtrArray *options, char **
     return status;
 }
 
+/* Of an option that the command lacks, the others that take it. */
+static void name_other_commands(GString *cause, const char *word)
+{
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    const char *lead = ", which goes with";
+    for (size_t i = 0; weft_command_info(i).name; i++) {
+        g_autofree weft_option *known = command_line_options(weft_command_info(i).name);
+        for (const weft_option *option = known; option->name; option++) {
+            if (!g_str_equal(option->name, name))
+                continue;
+            g_string_append_printf(cause, "%s '%s'", lead, weft_command_info(i).name);
+            lead = ",";
+        }
+    }
+}
+
 weft_status command_line_parse(char **words, weft_request **request, weft_error *error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(destroy_gathered);
@@ -133,11 +149,14 @@ weft_status command_line_parse(char **words, weft_request **request, weft_error 
     g_autoptr(GError) failure = NULL;
     *request = NULL;
     if (!gather(words, options, &arguments, &failure)) {
-        g_autofree char *cause = g_utf8_make_valid(failure->message, -1);
+        g_autofree char *message = g_utf8_make_valid(failure->message, -1);
+        g_autoptr(GString) cause = g_string_new(message);
+        if (failure->code == G_OPTION_ERROR_UNKNOWN_OPTION && strstr(message, " --"))
+            name_other_commands(cause, strstr(message, " --") + strlen(" --"));
         if (error) {
             *error = (weft_error){WEFT_INVALID};
-            g_snprintf(error->message, sizeof error->message, "%s; see 'weft %s --help'", cause,
-                       words[0]);
+            g_snprintf(error->message, sizeof error->message, "%s; see 'weft %s --help'",
+                       cause->str, words[0]);
         }
         return WEFT_INVALID;
     }

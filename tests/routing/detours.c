@@ -180,7 +180,7 @@ static void test_refusals(void)
                  "cannot hold detours");
     g_assert_false(g_file_test(scratch_path("routes.csv"), G_FILE_TEST_EXISTS));
     assert_exits(WEFT("route", "mesh(3, 3)", "--detour=valient"), 2, "valiant");
-    assert_exits(WEFT("rtl", "mesh(3, 3)", "--detour=ugal"), 2, "--detour");
+    assert_exits(WEFT("rtl", "mesh(3, 3)", "--detour=ugal"), 2, "which goes with 'route'");
     assert_exits(WEFT("simulate", "mesh(3, 3)", "--detour=ugal", "--multicast-size=3",
                       "--multicast-rate=0.001"),
                  2, "detours");
@@ -232,6 +232,8 @@ static void test_worst_case_in_comparisons(void)
     g_assert_cmpstr(string_at(both, "networks.1.routing.worst_case.detour"), ==, "none");
     json_t *found = WEFT_JSON(0, "explore", "--endpoints=16", "--radix=8", "--families=hyperx");
     g_assert_cmpfloat(number_at(found, "designs.0.routing.worst_case.throughput_gbps"), >, 0);
+    assert_contains(WEFT("explore", "--endpoints=16", "--radix=8", "--families=hyperx").out,
+                    "best under the worst traffic");
 }
 
 int main(int count, char **words)
