@@ -15,6 +15,7 @@ struct setting {
     bool lookahead, speculative;
     /* Where latency is compared. Without any, at shares of BookSim's accepted load. */
     double loads[4];
+    const char *detour;    /* its network has 4 hosts on each router */
     const char *allocator; /* in BookSim's switch, if not the one that Weft has */
 };
 
@@ -99,6 +100,8 @@ static char *write_configuration(const struct setting *setting, struct trial tri
             setting->buffer, setting->packet);
     fprintf(file, "routing_delay = %d; speculative = %d;\n", !setting->lookahead,
             setting->speculative);
+    if (setting->detour)
+        fputs("c = 4; x = 4; y = 4; xr = 2; yr = 2;\n", file);
     if (setting->allocator)
         fprintf(file, "sw_allocator = %s;\n", setting->allocator);
     fprintf(file, "sim_type = %s; injection_rate = %.3f; sample_period = %d; max_samples = %d;\n",
@@ -149,6 +152,8 @@ static struct result run_weft(const struct setting *setting, struct trial trial)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "simulate", setting->network, NULL);
     g_strv_builder_addv(builder, (const char **)words);
+    if (setting->detour)
+        g_strv_builder_add_many(builder, "--detour", setting->detour, NULL);
     g_auto(GStrv) line = g_strv_builder_end(builder);
 
     struct result result;
@@ -193,8 +198,26 @@ static double compare_accepted(const struct setting *setting)
     return booksim ? theirs : ours;
 }
 
+/* Weft's UGAL has a rule of its own, so it need only accept no less. */
+static void compare_detours(void)
+{
+    const struct trial light = {0.1, 5000, 5, false}, full = {1, 2000, 6, true};
+    for (int ugal = 0; ugal < 2; ugal++) {
+        const char *policy = ugal ? "ugal" : "valiant";
+        struct setting setting = with_defaults((struct setting){
+            "hyperx(4, 4, hosts = 4)", NULL, "flatfly", policy, .k = 4, .n = 2, .detour = policy});
+        printf("%s, uniform, %s\n", setting.network, policy);
+        double ours = run_weft(&setting, full).accepted;
+        double theirs = booksim ? run_booksim(&setting, full).accepted : NAN;
+        compare("accepted", 1, ours, theirs, ugal && ours >= theirs ? INFINITY : ugal ? 0 : 0.05);
+        compare("latency", light.load, run_weft(&setting, light).latency,
+                booksim ? run_booksim(&setting, light).latency : NAN, 0.05);
+    }
+}
+
 static void bench_agreement(void)
 {
+    compare_detours();
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         struct setting setting = with_defaults(settings[i]);
         printf("%s, %s, %d VCs of %d, packets of %d%s%s\n", setting.network, setting.traffic,
@@ -303,6 +326,42 @@ static void bench_allocators(void)
     }
 }
 
+/* A NULL policy ends the words early, and so stands for none. */
+static json_t *run_with_detours(const char *network, const char *policy, const char *traffic,
+                                const char *load)
+{
+    struct run run;
+    return measure_weft(&run, (const char *[]){"simulate", network, "--vcs=8", traffic, "--load",
+                                               load, policy ? "--detour" : NULL, policy, NULL});
+}
+
+static void bench_detours(void)
+{
+    static const char *const policies[] = {NULL, "valiant", "ugal"};
+    static const char *const cases[][2] = {{"dragonfly(4, 8, 4)", "0.22"},
+                                           {"slim_fly(7, 4)", "0.35"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        double direct = NAN;
+        for (size_t p = 0; p < G_N_ELEMENTS(policies); p++) {
+            g_autoptr(json_t) worst =
+                run_with_detours(cases[i][0], policies[p], "--traffic=worst", cases[i][1]);
+            g_autoptr(json_t) uniform =
+                run_with_detours(cases[i][0], policies[p], "--traffic=uniform", "0.1");
+            const char *status = string_at(worst, "points.0.status");
+            double latency = number_at(uniform, "points.0.latency");
+            direct = p ? direct : latency;
+            printf("%s, %s, %.0f classes\n", cases[i][0], p ? policies[p] : "no detours",
+                   number_at(worst, "routing.vcs"));
+            printf("  worst at %s: %s, accepts %.3f, %.0f%% detoured%s\n", cases[i][1], status,
+                   number_at(worst, "points.0.accepted"),
+                   p ? 100 * number_at(worst, "points.0.detour_share") : 0,
+                   judge(!p || g_str_equal(status, "stable")));
+            printf("  uniform at 0.1: latency %.2f%s\n", latency,
+                   judge(p < 2 || latency <= 1.05 * direct));
+        }
+    }
+}
+
 /* Runs the cases named, or else all. */
 int main(int count, char **words)
 {
@@ -310,6 +369,7 @@ int main(int count, char **words)
         const char *name;
         void (*run)(void);
     } cases[] = {{"agreement", bench_agreement},
+                 {"detours", bench_detours},
                  {"speed", bench_speed},
                  {"large", bench_large},
                  {"allocators", bench_allocators}};
@@ -328,7 +388,7 @@ int main(int count, char **words)
         }
     }
     if (ran < count - 1) {
-        fputs("The cases are agreement, speed, large and allocators.\n", stderr);
+        fputs("The cases are agreement, detours, speed, large and allocators.\n", stderr);
         return 2;
     }
     return misses > 0;
