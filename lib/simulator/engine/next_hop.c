@@ -141,7 +141,8 @@ struct way way_from_source(struct run *run, const struct packet *packet)
     unsigned offset = kind_offset(simulator, packet);
     struct way way = {simulator->endpoints[vertex].first_output,
                       .vcs = simulator->class_vcs[offset]};
-    if (is_router(network, vertex)) {
+    if (is_router(network, vertex) ||
+        (simulator->detours && !simulator->table->function->has_rules[vertex])) {
         way.vcs = simulator_end_vcs(simulator, offset);
     } else if (packet->message.destination == packet->source) {
         way.output = simulator->channel_outputs[loopback_channel(network, vertex)];
@@ -150,8 +151,6 @@ struct way way_from_source(struct run *run, const struct packet *packet)
             look_up(simulator->table, vertex, 0, 0, offset, packet->message.destination);
         if (ways.count)
             way = ways_choose(run, &ways);
-    } else if (simulator->detours) {
-        way.vcs = simulator_end_vcs(simulator, offset);
     }
     return way;
 }
