@@ -409,7 +409,7 @@ const struct command collective_command = {
     .example = "barrier 'mesh(8, 8)'",
     .result = "[network], [proof], the clock of [router], and `more_vcs` of [routing]",
     .options = {collective_options, group_options, own_options, timing_options, load_options,
-                router_options, vc_options, delay_options, pipeline_options, link_options,
-                engine_options, table_options, network_options},
+                router_options, vc_options, delay_options, pipeline_options, allocator_options,
+                link_options, engine_options, table_options, network_options},
     .run = run,
 };

@@ -48,15 +48,21 @@ const struct option pipeline_options[] = {
     {"speculative", WEFT_OPTION_FLAG, NULL,
      "Bid for a VC and the switch at once, which saves a cycle",
      FIELD(weft_router_options, speculative)},
-    {"allocator", WEFT_OPTION_TEXT, "NAME", "The switch allocator of an input-queued router",
+    {"unsafe", WEFT_OPTION_FLAG, NULL, "Accept tables that are not proven free of deadlock",
+     FIELD(weft_router_options, unsafe)},
+    {0},
+};
+
+/* The hardware commands take these too, so as to say why they cannot build them. */
+const struct option allocator_options[] = {
+    {"allocator", WEFT_OPTION_TEXT, "NAME",
+     "An input-queued router's switch allocator; hardware has only the first",
      .choices = weft_allocator_info, FIELD(weft_router_options, allocator)},
     {"iterations", WEFT_OPTION_INTEGER, "N", "Iterations of iSLIP in each cycle (default: 1)", 1,
      64, FIELD(weft_router_options, iterations)},
     {"speedup", WEFT_OPTION_REAL, "FACTOR",
-     "Run an input-queued router's stages this much faster than its links (default: 1)", 1, 16,
+     "Simulate an input-queued router this much faster than its links (default: 1)", 1, 16,
      FIELD(weft_router_options, speedup)},
-    {"unsafe", WEFT_OPTION_FLAG, NULL, "Accept tables that are not proven free of deadlock",
-     FIELD(weft_router_options, unsafe)},
     {0},
 };
 
@@ -141,8 +147,9 @@ weft_status read_router_options(const weft_request *call, weft_router_options *o
 {
     *options = (weft_router_options)WEFT_ROUTER_OPTIONS_INIT;
     options->context = &call->context;
-    const struct option *groups[] = {router_options,   vc_options,      delay_options,
-                                     pipeline_options, circuit_options, shuffle_options};
+    const struct option *groups[] = {router_options,   vc_options,        delay_options,
+                                     pipeline_options, allocator_options, circuit_options,
+                                     shuffle_options};
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         options_fill(call, groups[i], options);
     const char *clock = option_text(call, "clock");

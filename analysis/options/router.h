@@ -4,10 +4,11 @@
 
 #include "analysis/request/request.h"
 
-extern const struct option router_options[];    /* --router, --buffer, --flit-bits, --clock, ... */
-extern const struct option vc_options[];        /* --vcs, where it counts physical VCs */
-extern const struct option delay_options[];     /* --router-delay */
-extern const struct option pipeline_options[];  /* --switching, --lookahead, --unsafe, ... */
+extern const struct option router_options[]; /* --router, --buffer, --flit-bits, --clock, ... */
+extern const struct option vc_options[];     /* --vcs, where it counts physical VCs */
+extern const struct option delay_options[];  /* --router-delay */
+extern const struct option pipeline_options[],
+    allocator_options[];                        /* --switching, --lookahead, --unsafe, ... */
 extern const struct option circuit_options[];   /* --routing */
 extern const struct option shuffle_options[];   /* --senders, where it counts a unit's inputs */
 extern const struct option synthesis_options[]; /* --synthesize, --liberty */

@@ -15,7 +15,7 @@ struct command {
     const char *name, *arguments;        /* as in weft_command */
     int least_arguments, most_arguments; /* the second only if it is more */
     const char *summary, *example, *result;
-    const struct option *options[20]; /* besides those that every command takes */
+    const struct option *options[24]; /* besides those that every command takes */
     /** Further options, until NULL, whose values are taken unchecked and may be repeated. Optional.
      */
     const struct option *(*listed_options)(size_t index);

@@ -1,6 +1,7 @@
 library_sources += files(
   'dense/column.c',
   'dense/dense.c',
+  'dense/plain_ports.c',
   'dense/entries.c',
   'dense/forest.c',
   'dense/from_rows.c',

@@ -155,7 +155,7 @@ static void take_flit(struct run *run, uint32_t number)
     set->inputs[input].circuit_until = run->now + 1;
     circuit->reads = false;
     circuit->flits--;
-    run_post(run, link->list - link->kind + CIRCUIT_CREDITS,
+    run_post(run, wheel_list(link->list / WHEEL_STRIDE, CIRCUIT_CREDITS),
              (struct arrival){set->first_vc + number, WEFT_NONE});
     set->user->has_read(set->user, number, circuit->buffer[circuit->read++ % circuit->depth]);
 }

@@ -59,7 +59,8 @@ static uint64_t queue_at(const struct run *run, uint32_t output)
     uint64_t cycles =
         2 * simulator_flight(simulator, output) + simulator_extra_delay(simulator, output);
     uint64_t on_the_wire = cycles * CYCLE_TICKS / timing->period;
-    return MAX(link->promised, link->flits) - link->flits + unpaid - MIN(unpaid, on_the_wire);
+    return MAX(run->promised[output], link->flits) - link->flits + unpaid -
+           MIN(unpaid, on_the_wire);
 }
 
 /* The shortest among the alternatives. */
@@ -174,8 +175,9 @@ struct ways detour_ways_on_arrival(struct run *run, uint32_t input_vc, struct pa
     struct ways ways = detour_ways(simulator, input_vc, packet);
     /* A packet with alternatives waits for no one output, so more may leave than were promised. */
     if (ways.count == 1) {
-        struct transmitter *link = &run->transmitters[ways_at(simulator, &ways, 0).output];
-        link->promised = MAX(link->promised, link->flits) + packet->message.flits;
+        uint32_t output = ways_at(simulator, &ways, 0).output;
+        run->promised[output] =
+            MAX(run->promised[output], run->transmitters[output].flits) + packet->message.flits;
     }
     return ways;
 }

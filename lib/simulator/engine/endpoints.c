@@ -203,7 +203,7 @@ static void ring_alarms(struct run *run, struct endpoints *all)
     }
 }
 
-void endpoints_consume(struct run *run, struct arrival flit)
+static inline __attribute__((always_inline)) void consume(struct run *run, struct arrival flit)
 {
     const weft_simulator *simulator = run->simulator;
     uint32_t input = flit.vc >> simulator->vc_bits;
@@ -230,6 +230,11 @@ void endpoints_consume(struct run *run, struct arrival flit)
     else if (run->workload->deliver)
         run->workload->deliver(run->workload, packet, run->now);
     run_free_packet(run, ejector->packet);
+}
+
+void endpoints_consume(struct run *run, struct arrival flit)
+{
+    consume(run, flit);
 }
 
 static struct injector *injector_at(const struct run *run, const struct endpoints *all,
@@ -362,8 +367,8 @@ static bool claim_shared_link(struct run *run, struct endpoints *all, uint32_t o
 }
 
 /* Returns false if the link can do nothing until a credit comes. */
-static bool inject(struct run *run, struct endpoints *all, struct packet_source *source,
-                   uint32_t output)
+static inline __attribute__((always_inline)) bool
+inject(struct run *run, struct endpoints *all, struct packet_source *source, uint32_t output)
 {
     struct injector *injector = injector_at(run, all, output);
     if (!injector->left || !run->credits[output << run->simulator->vc_bits | injector->vc])
@@ -379,7 +384,8 @@ static bool inject(struct run *run, struct endpoints *all, struct packet_source 
 }
 
 /* Returns whether the source stays awake. */
-static bool step_source(struct run *run, struct endpoints *all, uint32_t endpoint)
+static __attribute__((noinline)) bool step_source(struct run *run, struct endpoints *all,
+                                                  uint32_t endpoint)
 {
     struct packet_source *source = &all->sources[endpoint];
     take_messages(run, all, endpoint, source);
@@ -393,10 +399,10 @@ static bool step_source(struct run *run, struct endpoints *all, uint32_t endpoin
 
 static void step_sources(struct run *run, struct endpoints *all, const arrivals *credits)
 {
-    for (size_t i = 0; i < credits->count; i++) {
-        uint32_t vc = credits->items[i].vc;
-        uint32_t endpoint = injector_at(run, all, vc >> run->simulator->vc_bits)->endpoint;
-        if (all->sources[endpoint].sending || all->sources[endpoint].waiting)
+    FOR_EACH_ARRIVAL (credit, credits) {
+        uint32_t endpoint = injector_at(run, all, credit->vc >> run->simulator->vc_bits)->endpoint;
+        const struct packet_source *source = &all->sources[endpoint];
+        if (G_UNLIKELY((source->sending | source->waiting) & ((uint32_t)source->awake - 1)))
             wake(all, endpoint);
     }
     ring_alarms(run, all);
@@ -404,7 +410,12 @@ static void step_sources(struct run *run, struct endpoints *all, const arrivals 
     for (uint32_t i = 0; i < all->awake_count; i++) {
         uint32_t endpoint = all->awake[i];
         all->awake[kept] = endpoint;
-        kept += step_source(run, all, endpoint);
+        struct packet_source *source = &all->sources[endpoint];
+        /* A source whose only link is in the middle of a packet takes nothing new. */
+        if (source->sending && source->outputs == 1)
+            kept += source->awake = inject(run, all, source, source->first_output);
+        else
+            kept += step_source(run, all, endpoint);
     }
     all->awake_count = kept;
 }
@@ -417,8 +428,8 @@ void endpoints_step(struct run *run, const arrivals *flits, const arrivals *cred
         intake_receive(run, flits);
         step_sources(run, run->endpoints->other, credits);
     } else {
-        for (size_t i = 0; i < flits->count; i++)
-            endpoints_consume(run, flits->items[i]);
+        FOR_EACH_ARRIVAL (flit, flits)
+            consume(run, *flit);
     }
     step_sources(run, run->endpoints, credits);
 }

@@ -16,8 +16,8 @@ enum {
 
 /** The part of a flit's or a credit's flight that lies beyond a border. */
 struct crossing {
-    uint32_t flight;
-    uint16_t region, kind;
+    uint32_t list; /* a wheel_list() */
+    uint32_t region;
 };
 
 /** The packet that is leaving its region for an input VC. */
@@ -27,9 +27,9 @@ struct leaving_packet {
 
 struct crossing_arrival {
     uint32_t vc;
-    uint32_t delay : 28; /* cycles after the start of the window in which it was sent */
-    uint32_t kind : 3;
-    uint32_t is_head : 1;
+    /* Twice its wheel_list() from the start of the window in which it was sent; plus 1 for a head.
+     */
+    uint32_t when;
 };
 
 /** What one region sent to another in one window. There is a packet for each head. */
@@ -99,9 +99,9 @@ static void assign_vertices(const weft_simulator *simulator, struct division *al
 static struct crossing divert(struct division *all, uint32_t *list, enum arrival_kind border,
                               uint32_t vertex)
 {
-    struct crossing rest = {*list / WHEEL_STRIDE, all->of_vertex[vertex], *list % WHEEL_STRIDE};
+    struct crossing rest = {*list, all->of_vertex[vertex]};
     *list = wheel_list(0, border);
-    all->window = MIN(all->window, rest.flight);
+    all->window = MIN(all->window, rest.list / WHEEL_STRIDE);
     return rest;
 }
 
@@ -128,6 +128,7 @@ static struct region *make_region(struct run *run, uint32_t number)
                                .transmitters = run->transmitters,
                                .receivers = run->receivers,
                                .idle_at = run->idle_at,
+                               .promised = run->promised,
                                .credits = run->credits,
                                .delivered_to = run->delivered_to,
                                .whole = run,
@@ -198,16 +199,15 @@ struct run *run_region_of(const struct run *run, uint32_t vertex)
 
 /* Crossing a border */
 
-static inline struct border_traffic *send_over(struct region *region, const struct division *all,
-                                               struct crossing crossing, struct arrival arrival)
+/* Returns the set of the one region that it goes to. `since` is the cycles since the window began.
+ */
+static inline uint64_t send_over(struct run *run, struct border_traffic *sent, uint32_t since,
+                                 struct crossing crossing, uint32_t vc, bool is_head)
 {
-    struct border_traffic *traffic = &region->sent[all->parity][crossing.region];
-    struct crossing_arrival sent = {arrival.vc, region->run.now - all->start + crossing.flight,
-                                    crossing.kind, arrival.packet != WEFT_NONE};
-    region->targets[all->parity] |= UINT64_C(1) << crossing.region;
-    if (!vector_push(&traffic->arrivals, sent))
-        region->run.out_of_memory = true;
-    return traffic;
+    struct crossing_arrival arrival = {vc, (crossing.list + since * WHEEL_STRIDE) << 1 | is_head};
+    if (!vector_push(&sent[crossing.region].arrivals, arrival))
+        run->out_of_memory = true;
+    return UINT64_C(1) << crossing.region;
 }
 
 /* A packet's record is copied with its head, and the original is freed with its tail. */
@@ -215,24 +215,26 @@ void region_export(struct run *run, const arrivals *flits, const arrivals *credi
 {
     struct region *region = (struct region *)run;
     const struct division *all = run->whole->division;
-    unsigned bits = run->simulator->vc_bits;
-    for (size_t i = 0; i < flits->count; i++) {
-        struct arrival flit = flits->items[i];
-        struct border_traffic *traffic =
-            send_over(region, all, all->flit_crossings[flit.vc >> bits], flit);
-        struct leaving_packet *leaving = &all->leaving[flit.vc];
-        if (flit.packet != WEFT_NONE) {
-            const struct packet *packet = &run->packets.items[flit.packet];
-            *leaving = (struct leaving_packet){flit.packet, packet->message.flits};
-            if (!vector_push(&traffic->packets, *packet))
+    struct border_traffic *sent = region->sent[all->parity];
+    uint32_t bits = run->simulator->vc_bits, since = run->now - all->start;
+    uint64_t targets = 0;
+    FOR_EACH_ARRIVAL (flit, flits) {
+        struct crossing crossing = all->flit_crossings[flit->vc >> bits];
+        struct leaving_packet *leaving = &all->leaving[flit->vc];
+        targets |= send_over(run, sent, since, crossing, flit->vc, flit->packet != WEFT_NONE);
+        if (flit->packet != WEFT_NONE) {
+            const struct packet *packet = &run->packets.items[flit->packet];
+            *leaving = (struct leaving_packet){flit->packet, packet->message.flits};
+            if (!vector_push(&sent[crossing.region].packets, *packet))
                 run->out_of_memory = true;
         }
         if (!--leaving->left)
             run_free_packet(run, leaving->packet);
     }
-    for (size_t i = 0; i < credits->count; i++)
-        send_over(region, all, all->credit_crossings[credits->items[i].vc >> bits],
-                  credits->items[i]);
+    FOR_EACH_ARRIVAL (credit, credits)
+        targets |= send_over(run, sent, since, all->credit_crossings[credit->vc >> bits],
+                             credit->vc, false);
+    region->targets[all->parity] |= targets;
     region->exported += flits->count + credits->count;
 }
 
@@ -240,17 +242,16 @@ void region_export(struct run *run, const arrivals *flits, const arrivals *credi
 static void collect(struct region *region, const struct division *all)
 {
     struct run *run = &region->run;
-    uint32_t past = run->now - all->last_start;
+    uint32_t past = (run->now - all->last_start) * WHEEL_STRIDE;
     run_face_wheel(run);
     FOR_EACH_VC (from, region->senders) {
         const struct border_traffic *traffic =
             &all->items[from]->sent[!all->parity][region->number];
         const struct packet *packet = traffic->packets.items;
-        for (size_t i = 0; i < traffic->arrivals.count; i++) {
-            struct crossing_arrival sent = traffic->arrivals.items[i];
-            uint32_t head = sent.is_head ? run_add_packet(run, *packet++) : WEFT_NONE;
-            run_post(run, wheel_list(sent.delay - past, sent.kind),
-                     (struct arrival){sent.vc, head});
+        const struct crossing_arrival *sent = traffic->arrivals.items;
+        for (size_t left = traffic->arrivals.count; left; left--, sent++) {
+            uint32_t head = sent->when & 1 ? run_add_packet(run, *packet++) : WEFT_NONE;
+            run_post(run, (sent->when >> 1) - past, (struct arrival){sent->vc, head});
         }
     }
     region->senders = 0;

@@ -38,7 +38,6 @@ static void open_link(struct run *run, uint32_t output)
     run->receivers[port->target] = (struct receiver){
         .list = wheel_list(flight, credits),
         .feeder_vc = output << simulator->vc_bits,
-        .kind = credits,
     };
     for (unsigned vc = 0; vc < simulator_vcs(simulator, output); vc++) {
         run->transmitters[output].free_vcs |= (uint64_t)1 << vc;
@@ -80,6 +79,7 @@ weft_status run_create(const weft_simulator *simulator, struct workload *workloa
     pool *memory = &made->memory;
     uint32_t links = simulator->link_count, endpoints = simulator->network->address_count;
     made->transmitters = run_array(made, links, sizeof *made->transmitters);
+    made->promised = pool_new(memory, uint64_t, simulator->detours ? links : 0);
     made->idle_at = pool_new(memory, uint64_t, links);
     made->receivers = pool_new(memory, struct receiver, links);
     made->credits = pool_new(memory, uint32_t, run_credit_count(made));

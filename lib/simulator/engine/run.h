@@ -60,7 +60,6 @@ static inline uint32_t wheel_list(uint32_t cycles, enum arrival_kind kind)
 struct transmitter {
     uint64_t free_vcs; /* those that no packet holds */
     uint64_t flits;    /* sent so far */
-    uint64_t promised; /* under detours: those, and the flits that are routed to it and wait */
     uint32_t period;
     uint32_t list;      /* the wheel_list() of a flit that is sent at full rate */
     uint32_t target_vc; /* VC 0 of the input at the other end */
@@ -72,7 +71,6 @@ struct transmitter {
 struct receiver {
     uint32_t list;      /* the wheel_list() of the credit for a slot that is freed */
     uint32_t feeder_vc; /* VC 0 of the output at the other end */
-    uint32_t kind;
 };
 
 struct delivery {
@@ -94,8 +92,9 @@ struct run {
 
     struct transmitter *transmitters; /* by output */
     struct receiver *receivers;       /* by input */
-    uint64_t *idle_at; /* by output: the tick at which the last flit has left a timed link */
-    uint32_t *credits; /* by output VC, and then by circuit */
+    uint64_t *idle_at;  /* by output: the tick at which the last flit has left a timed link */
+    uint32_t *credits;  /* by output VC, and then by circuit */
+    uint64_t *promised; /* by output, under detours: its `flits`, and those that wait for it */
 
     /* What arrives in cycle t is in wheel[wheel_list(t, kind) & wheel_mask]. */
     arrivals *wheel;
@@ -230,7 +229,8 @@ static inline void run_send_credit(struct run *run, uint32_t input, unsigned vc)
 /** Counts the hop by which a packet came to a router's input, if that was from another router. */
 static inline void run_count_hop(struct run *run, uint32_t input, uint32_t packet)
 {
-    run->packets.items[packet].hops += run->receivers[input].kind == ROUTER_CREDITS;
+    run->packets.items[packet].hops +=
+        run->simulator->inputs[input].feeder < run->simulator->router_outputs;
 }
 
 /** Those of an output's `vcs` that are free and have at least `room` credits. */

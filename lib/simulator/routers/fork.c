@@ -18,7 +18,7 @@ bool forks_create(struct run *run)
     all->vc_arbiters = pool_new(memory, struct arbiter, outputs << simulator->vc_bits);
     all->switch_arbiters = pool_new(memory, struct arbiter, outputs);
     all->owners = pool_new(memory, struct fork *, outputs << simulator->vc_bits);
-    all->routers = agenda_create(memory, vertices, vertices);
+    all->routers = agenda_create(memory, 0, vertices);
     all->tokens.forest = simulator->plan ? simulator->plan->tokens : NULL;
     if (all->tokens.forest)
         all->tokens.states = pool_new(memory, struct token_state, all->tokens.forest->count);

@@ -26,14 +26,14 @@ struct crosspoint {
 };
 
 struct crossbar_row {
-    size_t origin;   /* where the crosspoints of output 0 would be, if it were this router's */
+    uint32_t origin; /* where the crosspoints of output 0 would be, if it were this router's */
     uint8_t sending; /* the VC whose turn it is */
 };
 
 /** The packet at the front of an input VC. Inputs are served in order, so these are read in order,
  * which passages are not. */
 struct row_packet {
-    struct crosspoint *crosspoint; /* of its passage */
+    uint32_t crosspoint; /* of its passage */
     bool has_started;
 };
 
@@ -43,8 +43,7 @@ struct row_flit {
 };
 
 struct row_credit {
-    struct crosspoint *crosspoint;
-    uint32_t input_vc;
+    uint32_t crosspoint, input_vc;
 };
 
 /** What was put on the rows in one cycle. */
@@ -118,14 +117,22 @@ static void destroy(struct run *run)
     passages_destroy(run);
 }
 
-static struct crosspoint *crosspoint_of(const struct run *run, const struct passage *passage)
+static inline struct crosspoint *crosspoint_of(const struct run *run, const struct passage *passage)
+{
+    const struct fully_buffered *routers = run->routers;
+    return &routers->crosspoints[passage->crosspoint];
+}
+
+/* Returns the passage's number. */
+static uint32_t assign_crosspoint(struct run *run, uint32_t number)
 {
     const struct fully_buffered *routers = run->routers;
     const weft_simulator *simulator = run->simulator;
-    uint32_t input = passage->input_vc >> simulator->vc_bits;
-    unsigned vc = vc_in_port(simulator, passage->input_vc);
-    return &routers->crosspoints[routers->rows[input].origin +
-                                 (size_t)passage->output * simulator->setup.vcs + vc];
+    struct passage *passage = passage_at(&routers->passages, number);
+    passage->crosspoint = routers->rows[passage->input_vc >> simulator->vc_bits].origin +
+                          passage->output * simulator->setup.vcs +
+                          vc_in_port(simulator, passage->input_vc);
+    return number;
 }
 
 /* The packet itself takes the last branch, so that it outlasts the making of its copies. */
@@ -144,8 +151,8 @@ static void begin_branches(struct run *run, uint32_t input_vc)
         uint32_t copy =
             i + 1 < count ? run_add_packet(run, run->packets.items[original]) : original;
         if (copy != WEFT_NONE)
-            branches->items[branches->count++] = buffer->passage =
-                passage_open(run, input_vc, copy, worm_way(run->simulator, &rows[i]));
+            branches->items[branches->count++] = buffer->passage = assign_crosspoint(
+                run, passage_open(run, input_vc, copy, worm_way(run->simulator, &rows[i])));
     }
 }
 
@@ -172,22 +179,23 @@ static inline bool has_room(const struct run *run, uint32_t input_vc)
     const struct fully_buffered *routers = run->routers;
     return is_multicast(routers, input_vc)
                ? !find_stalled_branch(run, input_vc)
-               : routers->packets[input_vc].crosspoint->unpaid < run->simulator->setup.queue_depth;
+               : routers->crosspoints[routers->packets[input_vc].crosspoint].unpaid <
+                     run->simulator->setup.queue_depth;
 }
 
-static void route_head(struct run *run, uint32_t input_vc)
+static __attribute__((noinline)) void route_head(struct run *run, uint32_t input_vc)
 {
     struct fully_buffered *routers = run->routers;
     uint32_t packet = routers->passages.buffers[input_vc].queue.front;
     if (routers->branches && run->packets.items[packet].message.worm)
         begin_branches(run, input_vc);
     else
-        passage_begin(run, input_vc);
+        assign_crosspoint(run, passage_begin(run, input_vc));
     if (run->out_of_memory)
         return;
-    struct crosspoint *crosspoint = crosspoint_of(run, front_passage(run, input_vc));
+    uint32_t crosspoint = front_passage(run, input_vc)->crosspoint;
     routers->packets[input_vc] = (struct row_packet){crosspoint};
-    __builtin_prefetch(crosspoint);
+    __builtin_prefetch(&routers->crosspoints[crosspoint]);
 }
 
 /* Routes the heads that have come to the front. Returns the other VCs whose crosspoints have room.
@@ -209,13 +217,13 @@ static uint64_t find_bidders(struct run *run, uint32_t input)
 }
 
 static inline void put_on_row(struct run *run, uint32_t input_vc, uint32_t number,
-                              struct crosspoint *crosspoint)
+                              uint32_t crosspoint)
 {
     struct fully_buffered *routers = run->routers;
     struct row_flit flit = {number, !routers->packets[input_vc].has_started};
     if (!vector_push(&routers->traffic[run->now % ROW_CYCLES].flits, flit))
         run->out_of_memory = true;
-    crosspoint->unpaid++;
+    routers->crosspoints[crosspoint].unpaid++;
 }
 
 /* The flit goes to the last branch as any packet's does; these are the others. */
@@ -225,21 +233,37 @@ static void put_copies_on_row(struct run *run, uint32_t input_vc)
     branch_list *branches = &routers->branches[input_vc];
     for (size_t i = 0; i + 1 < branches->count; i++)
         put_on_row(run, input_vc, branches->items[i],
-                   crosspoint_of(run, passage_at(&routers->passages, branches->items[i])));
+                   passage_at(&routers->passages, branches->items[i])->crosspoint);
     routers->passages.flits += branches->count - 1;
     run->flits_copied += branches->count - 1;
     if (routers->passages.buffers[input_vc].queue.left == 1)
         branches->count = 0;
 }
 
+/* Whether an input's only awake VC is in the middle of a unicast packet, which has room. */
+static inline bool simply_goes_on(const struct run *run, uint32_t input, uint64_t awake)
+{
+    const struct fully_buffered *routers = run->routers;
+    if (!awake || awake & (awake - 1) || routers->branches)
+        return false;
+    uint32_t input_vc = input << run->simulator->vc_bits | __builtin_ctzll(awake);
+    return routers->passages.buffers[input_vc].passage && has_room(run, input_vc);
+}
+
 /* A row carries a flit a cycle. A packet keeps it until it ends or stalls. */
-static void serve_input(struct run *run, uint32_t input)
+static inline __attribute__((always_inline)) void serve_input(struct run *run, uint32_t input)
 {
     struct fully_buffered *routers = run->routers;
-    uint64_t bidders = find_bidders(run, input);
-    if (!bidders || run->out_of_memory || !run_claim_input(run, input))
+    uint64_t bidders = routers->passages.awake[input];
+    if (G_UNLIKELY(!simply_goes_on(run, input, bidders))) {
+        bidders = find_bidders(run, input);
+        if (!bidders || run->out_of_memory)
+            return;
+        bidders = UINT64_C(1) << round_robin(bidders, routers->rows[input].sending);
+    }
+    if (!run_claim_input(run, input))
         return;
-    unsigned vc = round_robin(bidders, routers->rows[input].sending);
+    unsigned vc = __builtin_ctzll(bidders);
     uint32_t input_vc = input << run->simulator->vc_bits | vc;
     if (is_multicast(routers, input_vc))
         put_copies_on_row(run, input_vc);
@@ -262,19 +286,19 @@ static void enter_crosspoint(struct run *run, uint32_t number)
     crosspoint->last = number;
 }
 
-static void flit_left(struct run *run, const struct passage *passage)
+static inline void flit_left(struct run *run, const struct passage *passage)
 {
     struct fully_buffered *routers = run->routers;
-    struct crosspoint *crosspoint = crosspoint_of(run, passage);
     struct row_traffic *traffic = &routers->traffic[run->now % ROW_CYCLES];
-    if (!vector_push(&traffic->credits, (struct row_credit){crosspoint, passage->input_vc}))
+    if (!vector_push(&traffic->credits,
+                     (struct row_credit){passage->crosspoint, passage->input_vc}))
         run->out_of_memory = true;
     if (passage->left)
         return;
     if (passage->follower)
         passage_line_up(run, passage->follower);
     else
-        crosspoint->last = NO_PASSAGE;
+        crosspoint_of(run, passage)->last = NO_PASSAGE;
 }
 
 static void finish_crossing(struct run *run, struct row_traffic *traffic)
@@ -288,7 +312,7 @@ static void finish_crossing(struct run *run, struct row_traffic *traffic)
     }
     for (size_t i = 0; i < traffic->credits.count; i++) {
         struct row_credit credit = traffic->credits.items[i];
-        if (credit.crosspoint->unpaid-- == run->simulator->setup.queue_depth ||
+        if (routers->crosspoints[credit.crosspoint].unpaid-- == run->simulator->setup.queue_depth ||
             is_multicast(routers, credit.input_vc))
             passages_wake(run, credit.input_vc);
     }

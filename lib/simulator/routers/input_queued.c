@@ -8,7 +8,7 @@
 #include "simulator/routers/allocators.h"
 
 /* The passes are compiled once for each common number of VC bits, which they get as `bits`, and
- * once more for everything else. That spares a third of their instructions. */
+ * once more for everything else. */
 #define PASS static inline __attribute__((always_inline))
 
 /* A list has room for one more than it can hold, since an item is written before it is counted. */
@@ -22,6 +22,8 @@ static bool make_lists(struct run *run, struct routers *all)
     all->vc_bids = pool_new(memory, struct bid, inputs << all->vc_bits);
     all->switch_bids = pool_new(memory, struct bid, inputs);
     all->winners = pool_new(memory, struct switch_grant, inputs);
+    all->queries = pool_new(memory, struct port_query, inputs);
+    all->changed = pool_new(memory, uint32_t, inputs);
     all->ends = pool_new(memory, struct arrival, inputs);
     if (run->simulator->allocator != SEPARABLE)
         all->matcher = matcher_create(run, all->matcher);
@@ -42,6 +44,7 @@ static bool create(struct run *run)
         all->waits_for_links |= run->transmitters[output].is_timed;
     all->is_plain = !all->waits_for_links && !sped_up && !simulator->setup.speculative &&
                     simulator->allocator == SEPARABLE && !run->circuits;
+    all->follows_table = !simulator->detours && !simulator->reply_offset;
     all->routing_cycles = !simulator->setup.lookahead;
     all->rechooses = simulator->escapes || simulator->selection == SELECT_CREDITS;
     all->vcs = run_array(run, inputs << bits, sizeof *all->vcs);
@@ -97,8 +100,8 @@ static inline void enable(struct routers *all, uint32_t vc, bool has_flits, unsi
 }
 
 /* Routes a packet that has come to the front, which then bids for a VC from that list. */
-static inline void route(struct run *run, struct input_vc *buffer, uint32_t vc, uint32_t number,
-                         struct request_list *list)
+static void route(struct run *run, struct input_vc *buffer, uint32_t vc, uint32_t number,
+                  struct request_list *list)
 {
     struct packet *packet = &run->packets.items[number];
     buffer->head = number;
@@ -142,41 +145,74 @@ PASS void take_credits(struct run *run, struct routers *all, const arrivals *cre
     }
 }
 
-/* Returns the number of heads among them, which it lists in `ends`. */
+/* Returns the number of heads among them, which it lists in `ends`. Only a flit that finds its
+ * buffer empty can make a VC ready, and then not if it is a head; that is seldom. */
 PASS size_t take_flits(struct routers *all, const arrivals *flits, unsigned bits)
 {
     struct input_vc *vcs = all->vcs;
-    struct input_state *inputs = all->inputs;
     struct arrival *ends = all->ends;
-    uint32_t *busy = all->busy;
-    size_t heads = 0, listed = all->busy_count;
+    uint32_t *refilled = all->changed;
+    size_t heads = 0, count = 0;
     FOR_EACH_ARRIVAL (flit, flits) {
-        uint32_t vc = flit->vc;
+        size_t vc = flit->vc;
+        uint32_t is_head = flit->packet < WEFT_NONE;
         ends[heads] = *flit;
-        heads += flit->packet < WEFT_NONE;
-        vcs[vc].flits++;
-        struct input_state *input = &inputs[vc >> bits];
-        uint64_t before = input->ready, more = input->enabled & bit_of(vc, bits);
-        input->ready = before | more;
-        busy[listed] = vc >> bits;
-        listed += (before ? UINT64_MAX : 0) < more;
+        heads += is_head;
+        refilled[count] = vc;
+        count += (vcs[vc].flits++ | is_head) < 1;
     }
-    all->busy_count = listed;
+    for (size_t i = 0; i < count; i++) {
+        struct input_state *input = &all->inputs[refilled[i] >> bits];
+        uint64_t more = input->enabled & bit_of(refilled[i], bits);
+        all->busy[all->busy_count] = refilled[i] >> bits;
+        all->busy_count += !input->ready & (more != 0);
+        input->ready |= more;
+    }
     return heads;
 }
 
-static void take_heads(struct run *run, struct routers *all, size_t count)
+static void queue_behind(struct run *run, struct routers *all, struct arrival head)
 {
+    struct vc_backlog *backlog = &all->backlogs[head.vc];
+    *(backlog->waiting++ ? &run->packets.items[backlog->last].next : &backlog->first) = head.packet;
+    backlog->last = head.packet;
+}
+
+/* Most heads have arrived, or leave by a port in the class that they came in. Those are routed here
+ * without a call, just as route() would. */
+PASS void take_heads(struct run *run, struct routers *all, size_t count, unsigned bits)
+{
+    const weft_simulator *simulator = run->simulator;
+    const struct packet *packets = run->packets.items;
+    const struct input_port *inputs = simulator->inputs;
+    const struct address *addresses = simulator->network->addresses;
+    struct port_query *query = all->queries;
+    const struct arrival *head = all->ends, *end = head + count;
+    for (size_t i = 0; i < count; i++) {
+        query[i].vertex = inputs[head[i].vc >> bits].vertex;
+        query[i].address = packets[head[i].packet].address;
+    }
+    routing_plain_ports(simulator->table->function, query, count);
     struct request_list *list = &all->heads[all->routing_cycles];
-    for (const struct arrival *head = all->ends, *end = head + count; head < end; head++) {
-        if (G_LIKELY(!all->vcs[head->vc].left)) {
-            route(run, &all->vcs[head->vc], head->vc, head->packet, list);
-            continue;
+    for (; head < end; head++, query++) {
+        struct input_vc *buffer = &all->vcs[head->vc];
+        const struct packet *packet = &packets[head->packet];
+        uint64_t onward = -(uint64_t)(addresses[query->address].vertex != query->vertex);
+        if (G_UNLIKELY(buffer->left)) {
+            queue_behind(run, all, *head);
+        } else if (G_UNLIKELY(onward & (!query->port | (query->address == packet->source))) ||
+                   G_UNLIKELY(!all->follows_table)) {
+            route(run, buffer, head->vc, head->packet, list);
+        } else {
+            unsigned class =
+                simulator->class_of[vc_of(head->vc, bits) & -(inputs[head->vc >> bits].port != 0)];
+            uint64_t wanted = simulator->all_vcs & (simulator->class_vcs[class] | ~onward);
+            buffer->head = head->packet;
+            buffer->left = packet->message.flits;
+            append(list, (struct vc_request){
+                             wanted, head->vc,
+                             simulator_output(simulator, query->vertex, query->port & onward)});
         }
-        struct vc_backlog *backlog = &all->backlogs[head->vc];
-        *(backlog->waiting++ ? &run->packets.items[backlog->last].next : &backlog->first) =
-            head->packet;
-        backlog->last = head->packet;
     }
 }
 
@@ -237,8 +273,9 @@ PASS void bid_for_vcs(struct run *run, struct routers *all, unsigned bits, bool 
 
 PASS void grant_vcs(struct run *run, struct routers *all, unsigned bits)
 {
+    uint32_t first_source_vc = run->simulator->router_outputs << bits;
     for (const struct bid *bid = all->vc_bids, *end = bid + all->heads[0].count; bid < end; bid++) {
-        uint32_t vc = bid->bidder, held = bid->target;
+        size_t vc = bid->bidder, held = bid->target;
         if (G_UNLIKELY(bid->rank == NO_BID))
             continue;
         struct output_vc *target = &all->output_vcs[held];
@@ -251,7 +288,7 @@ PASS void grant_vcs(struct run *run, struct routers *all, unsigned bits)
         all->turns[vc] = turn_of(held >> bits, vc_of(vc, bits), bits);
         target->owner = vc + 1;
         target->packet = packet;
-        run_count_hop(run, vc >> bits, packet);
+        run->packets.items[packet].hops += run->receivers[vc >> bits].feeder_vc < first_source_vc;
         run->transmitters[held >> bits].free_vcs ^= bit_of(held, bits);
         if (G_LIKELY(run->credits[held]))
             enable(all, vc, true, bits);
@@ -315,7 +352,9 @@ PASS void bid_plainly_for_switch(struct routers *all, unsigned bits)
         for (; G_UNLIKELY(others & (others - 1)); others &= others - 1)
             turn = earlier_turn(turn, turns[__builtin_ctzll(others)], last, bits);
         bid->bidder = port;
-        bid->rank = place_bid(&arbiters[output_of(turn, bits)], port, 0);
+        struct arbiter *arbiter = &arbiters[output_of(turn, bits)];
+        uint32_t rank = bid->rank = arbiter->next - 1 - port; /* as place_bid(), without a bonus */
+        arbiter->best = MAX(arbiter->best, rank);
         bid->target = turn;
     }
 }
@@ -350,39 +389,40 @@ static void send_queued(struct run *run, struct routers *all, uint32_t vc, uint3
 }
 
 /* Sends the winners' flits. A guess that won the switch but no VC with a credit wastes the cycle.
- * Returns the number of tails that left, which it lists in `ends`. */
+ * Returns the number of VCs whose packet has no further flit there, which it lists in `changed`. */
 PASS size_t cross_switch(struct run *run, struct routers *all, size_t count, unsigned bits,
                          bool plain)
 {
-    struct arrival *tail = all->ends;
+    uint32_t *spent = all->changed;
+    size_t spent_count = 0;
     for (const struct switch_grant *won = all->winners, *end = won + count; won < end; won++) {
         size_t port = won->input, output = output_of(won->turn, bits), own = vc_of(won->turn, bits);
+        size_t vc = (port << bits) + own;
         struct input_state *input = &all->inputs[port];
         input->last_turn = won->turn;
         all->switch_arbiters[output] = (struct arbiter){port + 1, 0};
         if (!plain && !(input->ready >> own & 1))
             continue;
-        struct input_vc *buffer = &all->vcs[(port << bits) + own];
+        struct input_vc *buffer = &all->vcs[vc];
         uint32_t held = buffer->held, head = buffer->head;
-        uint64_t flits = --buffer->flits, left = --buffer->left;
+        uint32_t flits = --buffer->flits, left = --buffer->left;
         buffer->head = WEFT_NONE;
-        tail->vc = (port << bits) + own;
-        tail += left < 1;
-        input->ready ^= (uint64_t)(flits * left < 1) << own;
+        spent[spent_count] = vc;
+        spent_count += (uint64_t)flits * left < 1;
         if (G_UNLIKELY(!--run->credits[held]))
             input->ready &= input->enabled &= ~(UINT64_C(1) << own);
         if (!plain && all->credit_cycles) {
-            send_queued(run, all, (port << bits) + own, head);
+            send_queued(run, all, vc, head);
             continue;
         }
+        run_send_credit(run, port, own);
         struct transmitter *link = &run->transmitters[output];
         uint32_t later = plain || !link->is_timed ? 0 : run_occupy_link(run, output, 0);
         link->flits++;
         run_post(run, link->list + later,
                  (struct arrival){link->target_vc | vc_of(held, bits), head});
-        run_send_credit(run, port, own);
     }
-    return tail - all->ends;
+    return spent_count;
 }
 
 PASS void drop_idle_inputs(struct routers *all, bool plain)
@@ -399,10 +439,14 @@ PASS void drop_idle_inputs(struct routers *all, bool plain)
     all->busy_count = kept;
 }
 
+/* A VC that has sent its tail frees its output VC, and turns to the next packet. */
 PASS void release_vcs(struct run *run, struct routers *all, size_t count, unsigned bits)
 {
-    for (const struct arrival *tail = all->ends, *end = tail + count; tail < end; tail++) {
-        uint32_t vc = tail->vc, held = all->vcs[vc].held;
+    for (const uint32_t *spent = all->changed, *end = spent + count; spent < end; spent++) {
+        size_t vc = *spent, held = all->vcs[vc].held;
+        all->inputs[vc >> bits].ready &= ~bit_of(vc, bits);
+        if (G_UNLIKELY(all->vcs[vc].left))
+            continue;
         all->inputs[vc >> bits].enabled &= ~bit_of(vc, bits);
         all->output_vcs[held].owner = 0;
         run->transmitters[held >> bits].free_vcs |= bit_of(held, bits);
@@ -449,7 +493,7 @@ PASS void simulate(struct run *run, const arrivals *flits, const arrivals *credi
 {
     struct routers *all = run->routers;
     take_credits(run, all, credits, bits);
-    take_heads(run, all, take_flits(all, flits, bits));
+    take_heads(run, all, take_flits(all, flits, bits), bits);
     if (plain) {
         advance_stages(run, all, bits, true);
         return;

@@ -8,6 +8,7 @@
 #ifndef WEFT_SIMULATOR_ROUTERS_INPUT_QUEUED_H
 #define WEFT_SIMULATOR_ROUTERS_INPUT_QUEUED_H
 
+#include "routing/plain_ports.h"
 #include "simulator/routers/arbiter.h"
 #include "simulator/routers/router.h"
 
@@ -81,13 +82,16 @@ struct routers {
     size_t busy_count;
     struct bid *vc_bids, *switch_bids; /* in the order of heads[0], and of `busy` */
     struct switch_grant *winners;
-    struct matcher *matcher; /* NULL for the separable allocator */
-    struct arrival *ends;    /* the heads that have just come, or the tails that have just left */
+    struct port_query *queries; /* for the heads in `ends` */
+    struct matcher *matcher;    /* NULL for the separable allocator */
+    struct arrival *ends;       /* the heads that have just come */
+    uint32_t *changed; /* input VCs that have just been refilled, or have just run out of flits */
 
     uint16_t vc_bits, routing_cycles;
     uint16_t steps_left;  /* in this cycle, after the present one */
     bool waits_for_links; /* some are timed, and outputs have no queues */
     bool is_plain;        /* no link is timed, and there is no speculation, matcher or speed-up */
+    bool follows_table;   /* no packet takes a detour, or has classes of its own kind */
     bool rechooses;       /* some heads may be undecided */
 };
 

@@ -7,9 +7,8 @@ static uint64_t bit(unsigned index)
 
 static bool make_lists(struct run *run, struct passages *passages)
 {
-    const weft_simulator *simulator = run->simulator;
-    passages->inputs = agenda_create(&run->memory, simulator->router_inputs, run->ports.inputs);
-    passages->outputs = agenda_create(&run->memory, simulator->router_outputs, run->ports.outputs);
+    passages->inputs = agenda_create(&run->memory, run->ports.first_input, run->ports.inputs);
+    passages->outputs = agenda_create(&run->memory, run->ports.first_output, run->ports.outputs);
     memset(&passages->all, 0, sizeof passages->all);
     return !run->memory.failed && vector_push(&passages->all, (struct passage){0});
 }
@@ -56,40 +55,27 @@ void passages_wake(struct run *run, uint32_t input_vc)
     }
 }
 
+/* A credit matters to its output only if it is the VC's first, or if packets need room. */
 void passages_receive(struct run *run, const arrivals *flits, const arrivals *credits)
 {
     struct passages *passages = run->routers;
-    for (size_t i = 0; i < flits->count; i++) {
-        struct arrival flit = flits->items[i];
-        struct queue *queue = &passages->buffers[flit.vc].queue;
-        if (flit.packet != WEFT_NONE)
-            queue_add_packet(queue, run->packets.items, flit.packet);
-        if (!queue->flits++)
-            passages_wake(run, flit.vc);
+    unsigned bits = run->simulator->vc_bits, mask = (1U << bits) - 1;
+    FOR_EACH_ARRIVAL (flit, flits) {
+        uint32_t vc = flit->vc;
+        struct queue *queue = &passages->buffers[vc].queue;
+        if (G_UNLIKELY(flit->packet != WEFT_NONE))
+            queue_add_packet(queue, run->packets.items, flit->packet);
+        bool is_first = !queue->flits++;
+        passages->awake[vc >> bits] |= (uint64_t)is_first << (vc & mask);
+        agenda_add_if(&passages->inputs, vc >> bits, is_first);
     }
     passages->flits += flits->count;
-    for (size_t i = 0; i < credits->count; i++) {
-        uint32_t output_vc = credits->items[i].vc, output = output_vc >> run->simulator->vc_bits;
-        run->credits[output_vc]++;
-        if (passages->arbiters[output].held | passages->arbiters[output].classes)
-            agenda_add(&passages->outputs, output);
-    }
-}
-
-void passages_serve_inputs(struct run *run, serve_input_function *serve)
-{
-    struct passages *passages = run->routers;
-    uint32_t count = agenda_take(&passages->inputs);
-    for (uint32_t i = 0; i < count; i++) {
-        /* Each VC may begin a passage, and pointers to the others must stay good meanwhile. */
-        if (!vector_reserve(&passages->all, MAX_PHYSICAL_VCS)) {
-            run->out_of_memory = true;
-            return;
-        }
-        uint32_t input = passages->inputs.due[i];
-        serve(run, input);
-        if (passages->awake[input])
-            agenda_add(&passages->inputs, input);
+    uint32_t *counts = run->credits, most_watched = run->simulator->cut_through ? UINT32_MAX : 1;
+    FOR_EACH_ARRIVAL (credit, credits) {
+        if (++counts[credit->vc] > most_watched)
+            continue;
+        const struct output_arbiter *arbiter = &passages->arbiters[credit->vc >> bits];
+        agenda_add_if(&passages->outputs, credit->vc >> bits, arbiter->held | arbiter->classes);
     }
 }
 
@@ -120,29 +106,7 @@ uint32_t passage_begin(struct run *run, uint32_t input_vc)
     return buffer->passage = passage_open(run, input_vc, packet, ways_choose(run, &ways));
 }
 
-bool passage_take_flit(struct run *run, uint32_t input_vc)
-{
-    struct passages *passages = run->routers;
-    struct input_buffer *buffer = &passages->buffers[input_vc];
-    unsigned vc_bits = run->simulator->vc_bits, vc = vc_in_port(run->simulator, input_vc);
-    run_send_credit(run, input_vc >> vc_bits, vc);
-    if (!--buffer->queue.flits)
-        passages_sleep(passages, input_vc >> vc_bits, vc);
-    if (--buffer->queue.left)
-        return false;
-    buffer->passage = NO_PASSAGE;
-    queue_next_packet(&buffer->queue, run->packets.items);
-    return true;
-}
-
 /* The output side */
-
-void passage_put_flit(struct passages *passages, uint32_t number)
-{
-    struct passage *passage = passage_at(passages, number);
-    if (!passage->inside++)
-        agenda_add(&passages->outputs, passage->output);
-}
 
 void passage_line_up(struct run *run, uint32_t number)
 {
@@ -219,55 +183,18 @@ static uint32_t start_packet(struct run *run, uint32_t output)
     return WEFT_NONE;
 }
 
-static void send_flit(struct run *run, uint32_t output, uint32_t head,
-                      flit_left_function *flit_left)
+bool passages_choose_vc(struct run *run, uint32_t output, uint32_t *head)
 {
     struct passages *passages = run->routers;
     struct output_arbiter *arbiter = &passages->arbiters[output];
-    unsigned vc = arbiter->sending;
-    uint32_t number = passages->holders[output << run->simulator->vc_bits | vc];
-    struct passage *passage = passage_at(passages, number);
-    run_send_flit(run, output, vc, head);
-    passages->flits--;
-    passage->inside--;
-    if (!--passage->left) {
-        arbiter->held &= ~bit(vc);
-        run->transmitters[output].free_vcs |= bit(vc);
-    }
-    flit_left(run, passage);
-    if (!passage->left) {
-        passage->next = passages->spare;
-        passages->spare = number;
-    }
-}
-
-/* A packet keeps the link for as long as it can use it, and a new one starts only when none of
- * those that have started can. Returns whether to come back in the next cycle. */
-static bool serve_output(struct run *run, uint32_t output, flit_left_function *flit_left)
-{
-    struct passages *passages = run->routers;
-    struct output_arbiter *arbiter = &passages->arbiters[output];
-    if (run_link_is_free(run, output)) {
-        uint64_t movable = movable_vcs(run, output, arbiter->held);
-        uint32_t head = movable ? WEFT_NONE : start_packet(run, output);
-        if (movable)
-            arbiter->sending = round_robin(movable, arbiter->sending);
-        else if (head == WEFT_NONE)
-            return false;
-        send_flit(run, output, head, flit_left);
-    }
-    return arbiter->held | arbiter->classes;
-}
-
-void passages_serve_outputs(struct run *run, flit_left_function *flit_left)
-{
-    struct passages *passages = run->routers;
-    uint32_t count = agenda_take(&passages->outputs);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t output = passages->outputs.due[i];
-        if (serve_output(run, output, flit_left))
-            agenda_add(&passages->outputs, output);
-    }
+    uint64_t movable = movable_vcs(run, output, arbiter->held);
+    *head = movable || !arbiter->classes ? WEFT_NONE : start_packet(run, output);
+    if (movable)
+        arbiter->sending = round_robin(movable, arbiter->sending);
+    else if (*head == WEFT_NONE)
+        return false;
+    arbiter->sender = passages->holders[output << run->simulator->vc_bits | arbiter->sending];
+    return true;
 }
 
 /* What is inside */

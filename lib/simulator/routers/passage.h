@@ -16,6 +16,7 @@
 enum {
     /* Passages go by number, from 1, so that zeroed memory holds none. */
     NO_PASSAGE = 0,
+    PREFETCH_DISTANCE = 4, /* outputs */
 };
 
 /** One packet in one router, from when it is routed until its tail leaves. */
@@ -29,6 +30,7 @@ struct passage {
         uint32_t follower; /* in a crossbar, the next in the same crosspoint buffer */
         uint32_t entry;    /* in a shuffle unit, which entry of its lane it is in */
     };
+    uint32_t crosspoint; /* in a crossbar, the number of that buffer */
     uint8_t class;
     bool admitted; /* its head has left the input buffer */
     bool parked;   /* it is in a list of those that wait to be admitted */
@@ -53,6 +55,7 @@ struct vc_waiters {
 struct output_arbiter {
     uint64_t classes; /* those whose lines are not empty */
     uint64_t held;    /* VCs */
+    uint32_t sender;  /* the passage that holds the VC `sending`; NO_PASSAGE once it has left */
     uint8_t sending, next_vc, next_class;
 };
 
@@ -86,23 +89,15 @@ void *passages_create(struct run *run, size_t size);
 /** Takes a cycle's arrivals. */
 void passages_receive(struct run *run, const arrivals *flits, const arrivals *credits);
 
-/** Serves the inputs with work, in order of port. */
-void passages_serve_inputs(struct run *run, serve_input_function *serve);
-
-/** Each output with work sends at most one flit. */
-void passages_serve_outputs(struct run *run, flit_left_function *flit_left);
+/** For an output whose last packet cannot go on: sets `sending` and `sender` to one that can, and
+ * `head` to its packet if it has yet to start, or else WEFT_NONE. False if none can. */
+bool passages_choose_vc(struct run *run, uint32_t output, uint32_t *head);
 
 /** Commits the packet at the front of an input VC to an output, and returns its passage. */
 uint32_t passage_begin(struct run *run, uint32_t input_vc);
 
 /** The passage of a packet, or of a copy of it, along a way. There must be room for it in `all`. */
 uint32_t passage_open(struct run *run, uint32_t input_vc, uint32_t packet, struct way way);
-
-/** Takes a flit from an input buffer and returns its credit. Returns whether it was a tail. */
-bool passage_take_flit(struct run *run, uint32_t input_vc);
-
-/** A flit that was taken reaches the output's side. */
-void passage_put_flit(struct passages *passages, uint32_t number);
 
 /** Has a passage whose head is inside wait for an output VC. */
 void passage_line_up(struct run *run, uint32_t number);
@@ -178,6 +173,96 @@ static inline uint32_t list_take(const struct passages *passages, struct passage
     uint32_t number = list->first;
     list->first = passage_at(passages, number)->next;
     return number;
+}
+
+/* The rest is the way of every flit. It is inline, so that a design's own functions are too. */
+
+/** Takes a flit from an input buffer and returns its credit. Returns whether it was a tail. */
+static inline bool passage_take_flit(struct run *run, uint32_t input_vc)
+{
+    struct passages *passages = run->routers;
+    struct input_buffer *buffer = &passages->buffers[input_vc];
+    uint32_t input = input_vc >> run->simulator->vc_bits, vc = vc_in_port(run->simulator, input_vc);
+    passages->awake[input] &= ~((uint64_t) !--buffer->queue.flits << vc);
+    run_send_credit(run, input, vc);
+    if (G_LIKELY(--buffer->queue.left))
+        return false;
+    buffer->passage = NO_PASSAGE;
+    queue_next_packet(&buffer->queue, run->packets.items);
+    return true;
+}
+
+/** A flit that was taken reaches the output's side. */
+static inline void passage_put_flit(struct passages *passages, uint32_t number)
+{
+    struct passage *passage = passage_at(passages, number);
+    agenda_add_if(&passages->outputs, passage->output, !passage->inside++);
+}
+
+/** Serves the inputs with work, in order of port. */
+static inline __attribute__((always_inline)) void passages_serve_inputs(struct run *run,
+                                                                        serve_input_function *serve)
+{
+    struct passages *passages = run->routers;
+    uint32_t count = agenda_take(&passages->inputs);
+    for (const uint32_t *due = passages->inputs.due, *end = due + count; due < end; due++) {
+        /* Each VC may begin a passage, and pointers to the others must stay good meanwhile. */
+        if (!vector_reserve(&passages->all, MAX_PHYSICAL_VCS)) {
+            run->out_of_memory = true;
+            return;
+        }
+        uint32_t input = *due;
+        serve(run, input);
+        agenda_add_if(&passages->inputs, input, passages->awake[input]);
+    }
+}
+
+/** A packet keeps the link for as long as it can use it, and a new one starts only when none of
+ * those that have started can. Returns whether to come back in the next cycle even if no flit or
+ * credit comes. */
+static inline __attribute__((always_inline)) bool
+passages_serve_output(struct run *run, uint32_t output, flit_left_function *flit_left)
+{
+    struct passages *passages = run->routers;
+    struct output_arbiter *arbiter = &passages->arbiters[output];
+    const uint32_t *credits = &run->credits[output << run->simulator->vc_bits];
+    uint32_t head = WEFT_NONE;
+    if (!run_link_is_free(run, output))
+        return arbiter->held | arbiter->classes;
+    if (G_UNLIKELY(!passage_at(passages, arbiter->sender)->inside || !credits[arbiter->sending]) &&
+        !passages_choose_vc(run, output, &head))
+        return false;
+    uint64_t sending = UINT64_C(1) << arbiter->sending;
+    struct passage *passage = passage_at(passages, arbiter->sender);
+    run_send_flit(run, output, arbiter->sending, head);
+    passages->flits--;
+    passage->inside--;
+    if (G_LIKELY(--passage->left)) {
+        flit_left(run, passage);
+        return (arbiter->held ^ sending) | arbiter->classes | passage->inside;
+    }
+    arbiter->held ^= sending;
+    run->transmitters[output].free_vcs |= sending;
+    flit_left(run, passage);
+    passage->next = passages->spare;
+    passages->spare = arbiter->sender;
+    arbiter->sender = NO_PASSAGE;
+    return arbiter->held | arbiter->classes;
+}
+
+/** Each output with work sends at most one flit. */
+static inline __attribute__((always_inline)) void
+passages_serve_outputs(struct run *run, flit_left_function *flit_left)
+{
+    struct passages *passages = run->routers;
+    uint32_t count = agenda_take(&passages->outputs);
+    for (const uint32_t *due = passages->outputs.due, *end = due + count; due < end; due++) {
+        if (due + PREFETCH_DISTANCE < end)
+            __builtin_prefetch(
+                passage_at(passages, passages->arbiters[due[PREFETCH_DISTANCE]].sender));
+        uint32_t output = *due;
+        agenda_add_if(&passages->outputs, output, passages_serve_output(run, output, flit_left));
+    }
 }
 
 #endif
