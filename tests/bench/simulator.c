@@ -16,7 +16,9 @@ struct setting {
     /* Where latency is compared. Without any, at shares of BookSim's accepted load. */
     double loads[4];
     const char *detour;    /* its network has 4 hosts on each router */
-    const char *allocator; /* in BookSim's switch, if not the one that Weft has */
+    const char *allocator; /* in the switch, if not the separable one; both name it alike */
+    int iterations;
+    double speedup;
 };
 
 struct trial {
@@ -34,6 +36,9 @@ struct result {
 #define MESH(side)                                                                                 \
     .network = "mesh(" #side ", " #side ")", .topology = "mesh", .function = "dor", .k = (side),   \
     .n = 2
+
+#define SWITCH_OF_16                                                                               \
+    .network = "crossbar(16)", .topology = "fly", .function = "dest_tag", .k = 16, .n = 1
 
 static const struct setting settings[] = {
     {MESH(8), .loads = {0.1, 0.2, 0.3}},
@@ -62,6 +67,20 @@ static const struct setting settings[] = {
     {MESH(12)},
 };
 
+static const struct setting allocator_settings[] = {
+    {MESH(6), .allocator = "islip"},
+    {MESH(6), .allocator = "wavefront"},
+    {MESH(6), .speedup = 1.5},
+    {MESH(6), .speedup = 2},
+    {SWITCH_OF_16, .vcs = 3, .buffer = 128},
+    {SWITCH_OF_16, .vcs = 3, .buffer = 128, .allocator = "islip"},
+    {SWITCH_OF_16, .vcs = 3, .buffer = 128, .allocator = "wavefront"},
+    {SWITCH_OF_16, .vcs = 3, .buffer = 128, .speedup = 1.2},
+    {SWITCH_OF_16, .vcs = 8, .allocator = "islip", .iterations = 3},
+    {SWITCH_OF_16, .vcs = 8, .allocator = "wavefront", .lookahead = true, .speculative = true},
+    {SWITCH_OF_16, .vcs = 1, .allocator = "islip", .speedup = 2},
+};
+
 static const char fixed_configuration[] =
     "router = iq; wait_for_tail_credit = 0; credit_delay = 1; use_noc_latency = 0;\n"
     "vc_allocator = separable_input_first; sw_allocator = separable_input_first;\n"
@@ -78,6 +97,8 @@ static struct setting with_defaults(struct setting setting)
     setting.vcs = setting.vcs ? setting.vcs : 4;
     setting.buffer = setting.buffer ? setting.buffer : 8;
     setting.packet = setting.packet ? setting.packet : 4;
+    setting.iterations = setting.iterations ? setting.iterations : 1;
+    setting.speedup = setting.speedup > 0 ? setting.speedup : 1;
     return setting;
 }
 
@@ -102,7 +123,11 @@ static char *write_configuration(const struct setting *setting, struct trial tri
             setting->speculative);
     if (setting->detour)
         fputs("c = 4; x = 4; y = 4; xr = 2; yr = 2;\n", file);
-    if (setting->allocator)
+    fprintf(file, "internal_speedup = %.2f;\n", setting->speedup);
+    /* Its router does not pass `alloc_iters` on to the allocator. */
+    if (setting->iterations > 1)
+        fprintf(file, "sw_allocator = %s(%d);\n", setting->allocator, setting->iterations);
+    else if (setting->allocator)
         fprintf(file, "sw_allocator = %s;\n", setting->allocator);
     fprintf(file, "sim_type = %s; injection_rate = %.3f; sample_period = %d; max_samples = %d;\n",
             trial.saturated ? "throughput" : "latency", trial.load, trial.warmup,
@@ -143,9 +168,10 @@ static struct result run_weft(const struct setting *setting, struct trial trial)
 {
     g_autofree char *options = g_strdup_printf(
         "--self-traffic --traffic=%s --vcs=%d --buffer=%d --packet=%d --load=%.3f --warmup=%d "
-        "--cycles=%d%s%s%s%s",
+        "--cycles=%d --allocator=%s --iterations=%d --speedup=%g%s%s%s%s",
         setting->traffic, setting->vcs, setting->buffer, setting->packet, trial.load, trial.warmup,
-        trial.warmup * trial.periods, setting->lookahead ? " --lookahead" : "",
+        trial.warmup * trial.periods, setting->allocator ? setting->allocator : "separable",
+        setting->iterations, setting->speedup, setting->lookahead ? " --lookahead" : "",
         setting->speculative ? " --speculative" : "", setting->route ? " --route=" : "",
         setting->route ? setting->route : "");
     g_auto(GStrv) words = g_strsplit(options, " ", -1);
@@ -215,14 +241,16 @@ static void compare_detours(void)
     }
 }
 
-static void bench_agreement(void)
+static void compare_settings(const struct setting *list, size_t count)
 {
-    compare_detours();
-    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
-        struct setting setting = with_defaults(settings[i]);
-        printf("%s, %s, %d VCs of %d, packets of %d%s%s\n", setting.network, setting.traffic,
+    for (size_t i = 0; i < count; i++) {
+        struct setting setting = with_defaults(list[i]);
+        printf("%s, %s, %d VCs of %d, packets of %d%s%s", setting.network, setting.traffic,
                setting.vcs, setting.buffer, setting.packet, setting.lookahead ? ", lookahead" : "",
                setting.speculative ? ", speculative" : "");
+        if (setting.allocator)
+            printf(", %s, iterations %d", setting.allocator, setting.iterations);
+        printf(", speed-up %g\n", setting.speedup);
         double saturation = compare_accepted(&setting);
         for (const double *load = setting.loads; *load > 0; load++)
             compare_latency(&setting, *load, 40000);
@@ -231,6 +259,17 @@ static void bench_agreement(void)
             compare_latency(&setting, 0.75 * saturation, 40000);
         }
     }
+}
+
+static void bench_agreement(void)
+{
+    compare_detours();
+    compare_settings(settings, G_N_ELEMENTS(settings));
+}
+
+static void bench_allocators(void)
+{
+    compare_settings(allocator_settings, G_N_ELEMENTS(allocator_settings));
 }
 
 /* The two take turns, so that a busy machine slows both. */
@@ -263,10 +302,52 @@ static void race(struct setting setting, struct trial trial, double speedup, dou
 
 static void bench_speed(void)
 {
-    race(with_defaults((struct setting){MESH(8)}), (struct trial){0.2, 5000, 3, false}, 20,
+    race(with_defaults((struct setting){MESH(8)}), (struct trial){0.2, 5000, 3, false}, 40,
          INFINITY);
-    race(with_defaults((struct setting){MESH(32)}), (struct trial){0.05, 500, 3, false}, 35,
+    race(with_defaults((struct setting){MESH(32)}), (struct trial){0.05, 500, 3, false}, 90,
          1.0 / 3);
+}
+
+/* One run of a large mesh, whole, with its routing. Returns what it printed. */
+static char *run_large_mesh(int threads, double *wall_seconds)
+{
+    g_autofree char *option = g_strdup_printf("--threads=%d", threads);
+    char *line[] = {(char *)g_getenv("WEFT_PROGRAM"),
+                    "simulate",
+                    "mesh(64, 64)",
+                    "--load=0.03",
+                    "--json",
+                    option,
+                    NULL};
+    FILE *out = tmpfile();
+    g_assert_nonnull(out);
+    struct run run;
+    g_assert_cmpint(measure_program(&run, line, out), ==, 0);
+    *wall_seconds = run.wall_seconds;
+    GString *printed = g_string_new(NULL);
+    for (char text[256]; fgets(text, sizeof text, out);)
+        g_string_append(printed, text);
+    fclose(out);
+    return g_string_free(printed, FALSE);
+}
+
+/* By the clock on the wall, so it needs two idle cores. */
+static void bench_threads(void)
+{
+    enum {
+        ROUNDS = 3
+    };
+    double one[ROUNDS], two[ROUNDS];
+    bool same = true;
+    for (int i = 0; i < ROUNDS; i++) {
+        g_autofree char *alone = run_large_mesh(1, &one[i]), *together = run_large_mesh(2, &two[i]);
+        same &= g_str_equal(alone, together);
+    }
+    double ratio = median(one, ROUNDS) / median(two, ROUNDS);
+    printf("mesh(64, 64) at 0.03: %.2f s on one thread, %.2f s on two\n", median(one, ROUNDS),
+           median(two, ROUNDS));
+    printf("  %.2f times as fast, against a target of 1.6%s\n", ratio, judge(ratio >= 1.6));
+    printf("  the results are %s%s\n", same ? "the same" : "different", judge(same));
 }
 
 /* Equal numbers of flits at loads a hundred times apart. If idle routers cost anything, the
@@ -300,29 +381,6 @@ static void bench_large(void)
         printf("%s at %.2f, %d cycles: %.1f s with routing, %ld MiB%s\n", setting.network,
                cases[i].trial.load, 2 * cases[i].trial.warmup, run.seconds, run.peak_mib,
                judge(run.peak_mib < 2048));
-    }
-}
-
-/* What holds back an input-queued switch, by BookSim alone. */
-static void bench_allocators(void)
-{
-    static const struct setting rows[] = {
-        {.vcs = 3},
-        {.vcs = 8},
-        {.vcs = 3, .allocator = "wavefront"},
-        {.vcs = 3, .allocator = "max_size"},
-    };
-    for (size_t i = 0; booksim && i < G_N_ELEMENTS(rows); i++) {
-        struct setting setting = with_defaults((struct setting){.topology = "fly",
-                                                                .k = 16,
-                                                                .n = 1,
-                                                                .function = "dest_tag",
-                                                                .vcs = rows[i].vcs,
-                                                                .buffer = 128,
-                                                                .allocator = rows[i].allocator});
-        printf("BookSim's 16-port switch, %d VCs, %s: accepts %.3f\n", setting.vcs,
-               setting.allocator ? setting.allocator : "separable",
-               run_booksim(&setting, (struct trial){1, 5000, 3, true}).accepted);
     }
 }
 
@@ -368,11 +426,9 @@ int main(int count, char **words)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"agreement", bench_agreement},
-                 {"detours", bench_detours},
-                 {"speed", bench_speed},
-                 {"large", bench_large},
-                 {"allocators", bench_allocators}};
+    } cases[] = {{"agreement", bench_agreement}, {"detours", bench_detours},
+                 {"speed", bench_speed},         {"threads", bench_threads},
+                 {"large", bench_large},         {"allocators", bench_allocators}};
 
     setvbuf(stdout, NULL, _IOLBF, 0);
     booksim = g_getenv("WEFT_BOOKSIM");
@@ -388,7 +444,7 @@ int main(int count, char **words)
         }
     }
     if (ran < count - 1) {
-        fputs("The cases are agreement, detours, speed, large and allocators.\n", stderr);
+        fputs("The cases are agreement, detours, speed, threads, large and allocators.\n", stderr);
         return 2;
     }
     return misses > 0;

@@ -259,6 +259,24 @@ static void test_shuffle_has_no_routing_circuit(void)
     g_assert_true(json_is_null(json_at(report, "routing.compiled")));
 }
 
+static void test_only_the_separable_allocator(void)
+{
+    g_autoptr(weft_network) network = open_network("mesh(2, 2)");
+    g_autoptr(weft_table) table = NULL;
+    g_autoptr(weft_gates) gates = NULL;
+    assert_ok(weft_route(network, NULL, &table, &error));
+    weft_router_options options = WEFT_ROUTER_OPTIONS_INIT;
+    options.allocator = "islip";
+    assert_fails(weft_estimate_gates(table, &options, &gates, &error), WEFT_UNSUPPORTED,
+                 "cannot be built or counted with --allocator");
+    options.allocator = "separable";
+    options.speedup = 2;
+    assert_fails(weft_estimate_gates(table, &options, &gates, &error), WEFT_UNSUPPORTED,
+                 "cannot be built or counted with --speedup");
+    options.speedup = 1;
+    assert_ok(weft_estimate_gates(table, &options, &gates, &error));
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -275,5 +293,6 @@ int main(int count, char **words)
     g_test_add_func("/gates/order-of-filling", test_order_of_filling);
     g_test_add_func("/gates/multicast-needs-room", test_multicast_needs_room_for_a_packet);
     g_test_add_func("/gates/only-working-channels-count", test_only_working_channels_count);
+    g_test_add_func("/gates/allocators", test_only_the_separable_allocator);
     return g_test_run();
 }

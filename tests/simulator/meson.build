@@ -13,6 +13,7 @@ programs = {
   'statistics': files('statistics.c'),
   'routers': files('routers.c'),
   'properties': files('properties.c', 'script.c'),
+  'regions': files('regions.c', 'script.c'),
   'reference': files('reference.c', 'script.c'),
   'capacity': files('capacity.c', 'offers.c'),
   'traffic': files('traffic.c', 'offers.c'),

@@ -146,6 +146,12 @@ static void draw_options(struct random *random, const struct router_design *desi
         options->queue_depth = design->least_queue + draw(random, 0, 4);
     options->lookahead = design->shortens_pipeline && draw(random, 0, 1);
     options->speculative = design->shortens_pipeline && draw(random, 0, 1);
+    if (!design->allocates_switch || draw(random, 0, 1))
+        return;
+    size_t allocator = draw(random, SEPARABLE, WAVEFRONT);
+    options->allocator = weft_allocator_info(allocator).name;
+    options->iterations = allocator == ISLIP ? draw(random, 1, 3) : 1;
+    options->speedup = 1 + draw(random, 0, 1) * draw(random, 1, 8) / 4.0;
 }
 
 static enum run_end advance_with_audits(struct run *run, struct random *random)

@@ -353,6 +353,90 @@ static void test_unicast_among_forks(void)
     }
 }
 
+static weft_simulator_options allocating(const char *allocator, size_t vcs, double speedup)
+{
+    weft_simulator_options options = WEFT_SIMULATOR_OPTIONS_INIT;
+    options.allocator = allocator;
+    options.vcs = vcs;
+    options.speedup = speedup;
+    options.packet_flits = 1;
+    options.lookahead = options.speculative = true;
+    return options;
+}
+
+/* With one queue at each input, two ports carry 3/4 of a flit in each step (Karol, Hluchyj and
+ * Morgan). Any number carry over half, so twice the speed fills the links. */
+static void test_head_of_line(void)
+{
+    weft_simulator_options options = allocating(NULL, 1, 1);
+    options.buffer_flits = 256;
+    g_assert_cmpfloat_with_epsilon(accepted("crossbar(2)", 2, options, 8000), 0.75, 0.01);
+    options.speedup = 1.2;
+    g_assert_cmpfloat_with_epsilon(accepted("crossbar(2)", 2, options, 8000), 0.9, 0.015);
+    options.speedup = 2;
+    g_assert_cmpfloat(accepted("crossbar(8)", 8, options, 2000), >, 0.97);
+
+    /* A packet that holds an output's only VC has no rival for the switch. */
+    options.speculative = false;
+    double separable = accepted("crossbar(8)", 8, options, 500);
+    for (size_t i = 0; (options.allocator = weft_allocator_info(i).name); i++)
+        g_assert_cmpfloat(accepted("crossbar(8)", 8, options, 500), ==, separable);
+}
+
+/* Enough VCs stand for a queue to each output. iSLIP's arbiters then fall out of step with each
+ * other, and it carries everything in one iteration (McKeown), as any maximal matching does. */
+static void test_many_queues(void)
+{
+    g_assert_cmpfloat(accepted("crossbar(4)", 4, allocating("islip", 64, 1), 2000), >, 0.95);
+    g_assert_cmpfloat(accepted("crossbar(4)", 4, allocating("wavefront", 64, 1), 2000), >, 0.95);
+    weft_simulator_options options = allocating("islip", 8, 1);
+    double once = accepted("crossbar(16)", 16, options, 1000);
+    options.iterations = 4;
+    g_assert_cmpfloat(accepted("crossbar(16)", 16, options, 1000), >, once + 0.05);
+}
+
+/* The stages take less time, but a link still carries a flit a cycle. */
+static void test_speedup_at_zero_load(void)
+{
+    g_autoptr(flood) self = flood_create(1, 1, 1);
+    self->destinations[0] = 7;
+    weft_simulator_options options = WEFT_SIMULATOR_OPTIONS_INIT;
+    for (unsigned speedup = 1; speedup <= 4; speedup *= 2) {
+        options.speedup = speedup;
+        g_assert_cmpuint(time_flood(self, "mesh(8, 1)", options), ==, 1 + 9 + 8 * 4 / speedup + 3);
+    }
+}
+
+static void test_allocators_refused(void)
+{
+    g_autoptr(weft_network) network = open_network("mesh(2, 2)");
+    g_autoptr(weft_table) table = NULL;
+    assert_ok(weft_route(network, NULL, &table, &error));
+    static const struct {
+        const char *router, *allocator;
+        size_t iterations;
+        double speedup;
+        const char *message;
+    } cases[] = {
+        {"fully-buffered", "islip", .message = "--allocator does not apply to fully-buffered"},
+        {"central-buffer", .speedup = 2, .message = "--speedup does not apply to central-buffer"},
+        {NULL, "wavefront", 2, .message = "the wavefront allocator does not iterate"},
+        {.speedup = 1.234, .message = "at most two decimals"},
+        {.speedup = 0.5, .message = "from 1 to 16"},
+        {.allocator = "maximal", .message = "allocator"},
+    };
+    weft_error error;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        weft_simulator_options options = options_for(cases[i].router, SIZE_MAX);
+        options.allocator = cases[i].allocator;
+        options.iterations = cases[i].iterations;
+        options.speedup = cases[i].speedup;
+        g_autoptr(weft_simulator) simulator = NULL;
+        g_assert_cmpint(weft_simulator_create(table, &options, &simulator, &error), !=, WEFT_OK);
+        assert_contains(error.message, cases[i].message);
+    }
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -369,5 +453,9 @@ int main(int count, char **words)
     g_test_add_func("/routers/shuffle/lockstep", test_full_lane_stalls_batch);
     g_test_add_func("/routers/shuffle/skewed-graph", test_skewed_graph);
     g_test_add_func("/routers/central-buffer/unicast", test_unicast_among_forks);
+    g_test_add_func("/routers/allocators/head-of-line", test_head_of_line);
+    g_test_add_func("/routers/allocators/many-queues", test_many_queues);
+    g_test_add_func("/routers/allocators/zero-load", test_speedup_at_zero_load);
+    g_test_add_func("/routers/allocators/refused", test_allocators_refused);
     return g_test_run();
 }
