@@ -12,7 +12,7 @@ static const struct option own_options[] = {
      "Write when each flow or other task starts and ends, as CSV"},
     {"sizes", WEFT_OPTION_FLAG, NULL, "Also time each collective alone, from 1 kB to 1 GB or more"},
     {"effort", WEFT_OPTION_REAL, "X",
-     "Try other algorithms and paths for jobs of up to 512 X ranks (default 1)", 0, 1e6},
+     "Time other algorithms and paths on jobs X times as large; 0 for none", 0, 1e6},
     {"unsafe", WEFT_OPTION_FLAG, NULL, "Run even on tables that are not proven safe"},
     {0},
 };

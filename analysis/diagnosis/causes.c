@@ -77,7 +77,8 @@ static bool is_in_full_cut(const struct inquiry *inquiry, uint32_t channel)
     return use_of_divide(inquiry, channel) >= evenly_full * inquiry->use[channel];
 }
 
-/* Whether the host at an end of the channel has another, in the same direction, with room. */
+/* Whether the host at an end of the channel has another, in the same direction, with room. One
+ * of a very different speed, as inside a server, serves other traffic. */
 static bool has_port_with_room(const struct inquiry *inquiry, uint32_t channel)
 {
     const weft_network *network = inquiry->network;
@@ -86,7 +87,8 @@ static bool has_port_with_room(const struct inquiry *inquiry, uint32_t channel)
     uint32_t host = outward ? own->from : own->to;
     for (uint32_t i = 0; i < incident_count(network, host); i++) {
         uint32_t c = incident_channel(network, host, i);
-        if ((network->channels[c].from == host) == outward &&
+        double ratio = channel_gbps(network, c) / channel_gbps(network, channel);
+        if ((network->channels[c].from == host) == outward && MAX(ratio, 1 / ratio) <= 4 &&
             inquiry->use[c] < nearly_as_full * inquiry->use[channel])
             return true;
     }

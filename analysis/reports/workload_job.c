@@ -101,12 +101,14 @@ static void report_limit(weft_report *section, const workload_timing *timing, si
     append_factor(text, found->factors.sharing, "the other jobs");
     report_say(factors, "%s", text->str)->hidden = !text->len;
     REPORT_NUMBER(section, found->sprayed_seconds, "sprayed_seconds", "if sprayed",
-                  "Its time alone under `--multipath spray`, if that was measured", "s", 4,
-                  .detail = true, .quiet = true);
+                  "Its time alone under `--multipath spray`, if that was measured. A single "
+                  "collective keeps its algorithm",
+                  "s", 4, .detail = true, .quiet = true);
     if (found->too_large && (sole_collective(&timing->jobs.items[index]) ||
                              g_str_equal(likely_limit(timing, index).name, "unknown")))
-        report_evidence(section, "", "--effort %.0f also times it with other algorithms or paths",
-                        ceil(effort_for_alternatives(&timing->jobs.items[index])));
+        report_evidence(section, "", "--effort %.0f also times it by other %s",
+                        ceil(effort_for_alternatives(&timing->jobs.items[index])),
+                        sole_collective(&timing->jobs.items[index]) ? "algorithms" : "paths");
 }
 
 /* As nccl-tests defines it. */

@@ -6,7 +6,9 @@
 #include <math.h>
 
 enum {
-    RANKS_FOR_EACH_EFFORT = 512
+    /* For each unit of effort, the most ranks that are timed by every algorithm, and sprayed. */
+    RANKS_FOR_ALGORITHMS = 512,
+    RANKS_FOR_SPRAYING = 4096,
 };
 
 /* A factor below this is not worth blaming. */
@@ -17,7 +19,7 @@ static const double least_size = 1e3, most_size = 1e9;
 
 double effort_for_alternatives(const struct job *job)
 {
-    return (double)job->ranks / RANKS_FOR_EACH_EFFORT;
+    return (double)job->ranks / RANKS_FOR_ALGORITHMS;
 }
 
 /* A further run gives no warnings, since the first has given them. */
@@ -110,6 +112,13 @@ double *channel_uses(const workload_timing *timing)
     return uses;
 }
 
+/* A sprayed flow has thousands of channels, which matters only where there are many such flows. */
+static bool can_afford_spraying(const struct job *job, double effort)
+{
+    bool has_few_flows = sole_collective(job) && job->tasks->operation != ALLTOALL;
+    return job->ranks <= effort * RANKS_FOR_SPRAYING || (has_few_flows && effort >= 1);
+}
+
 /* With fixed messages, the routes are to blame for what the busiest channel needs beyond the least
  * time. A collective's messages depend on its algorithm, so there it is what spraying would gain.
  */
@@ -126,9 +135,12 @@ static weft_status weigh_routing(workload_timing *timing, size_t index, weft_err
         found->factors.routing = fmax(1, busiest * times->seconds / found->least_seconds);
     } else if (timing->options.run.multipath == MULTIPATH_SPRAY) {
         found->factors.routing = 1;
-    } else if (!found->too_large && times->alone_seconds > slight * found->least_seconds) {
+    } else if (can_afford_spraying(job, timing->options.effort) &&
+               times->alone_seconds > slight * found->least_seconds) {
         struct algorithm_time sprayed;
-        TRY(time_alone(timing, job, MULTIPATH_SPRAY, &sprayed, error));
+        struct job same = *job;
+        same.algorithm = sole_collective(job) ? times->algorithm : job->algorithm;
+        TRY(time_alone(timing, &same, MULTIPATH_SPRAY, &sprayed, error));
         found->sprayed_seconds = sprayed.seconds;
         if (!sprayed.left_out)
             found->factors.routing = fmax(1, times->alone_seconds / sprayed.seconds);

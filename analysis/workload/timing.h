@@ -37,7 +37,7 @@ struct job_findings {
     struct time_bound bound;
     double least_seconds; /* the higher of the bounds that hold for the algorithm that was used */
     struct time_factors factors;
-    bool too_large; /* for its alternatives to be timed */
+    bool too_large; /* to be timed by every algorithm */
     double sprayed_seconds;
     struct algorithm_time *algorithms; /* as in size_time */
     struct size_time *sizes;
@@ -72,7 +72,7 @@ static inline const struct task *sole_collective(const struct job *job)
 /** What most likely keeps a job from being faster. */
 weft_info likely_limit(const workload_timing *timing, size_t job);
 
-/** The least --effort at which a job's alternatives are timed. */
+/** The least --effort at which all of a job's alternatives are timed. */
 double effort_for_alternatives(const struct job *job);
 
 /** The mean share of each channel's bandwidth that was in use. The caller frees it. */
