@@ -176,6 +176,29 @@ static void test_fat_tree(void)
     g_assert_cmpfloat(accepted(30, 512, 512), >, 0.9 * 512);
 }
 
+static double job_ms(const char *job, const char *scenario, const char *network)
+{
+    g_autofree char *where =
+        g_strdup_printf("job=%s;scenario=%s;network=%s", job, scenario, network);
+    return study_number("times", where, "ms");
+}
+
+static void test_gpu_networks(void)
+{
+    run_small_study("gpu_networks");
+    /* Each of 32 GPUs sends 30/32 GB out of its server, at 50 GB/s. A leaf with half the uplinks
+     * has 4 GPUs, and 24/32 of their data must leave their 4 servers. */
+    const char *full = "job=all-to-all;scenario=alone;network=full";
+    assert_near(study_number("times", full, "least_ms"), 1000 * (30.0 / 32) / 50, EXACT);
+    g_assert_cmpfloat(job_ms("all-to-all", "alone", "tapered"), >=, 1000 * (24.0 / 32) / 25);
+    /* An allreduce along the rails never needs to change rails in the network. */
+    assert_near(job_ms("allreduce", "alone", "rail-only"), job_ms("allreduce", "alone", "full"),
+                0.02);
+    g_assert_cmpfloat(job_ms("all-to-all", "ECMP", "full"), >,
+                      job_ms("all-to-all", "alone", "full"));
+    assert_less("networks", "switches", "network=tapered", "network=full");
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -184,5 +207,6 @@ int main(int count, char **words)
     g_test_add_func("/studies/barrier", test_barrier);
     g_test_add_func("/studies/shuffle", test_shuffle);
     g_test_add_func("/studies/fat-tree", test_fat_tree);
+    g_test_add_func("/studies/gpu-networks", test_gpu_networks);
     return g_test_run();
 }
