@@ -91,8 +91,8 @@ weft_status report_busiest(weft_report *section, const weft_network *network,
                                         : "",
                         "%s: %.0f%% of %s, %s", name, 100 * loads->use[top[i]],
                         AMOUNT(channel_gbps(network, top[i]), "Gb/s"),
-                        loads->pairs ? AMOUNT(loads->pairs[top[i]], "pair(s)")
-                                     : AMOUNT(loads->bytes[top[i]], "B"));
+                        loads->bytes ? AMOUNT(loads->bytes[top[i]], "B")
+                                     : AMOUNT(loads->pairs[top[i]], "pair(s)"));
         if (i + 1 == shown || !g_str_equal(causes[i].name, causes[i + 1].name))
             report_evidence(section, "likely cause", "%s",
                             loads->bytes && g_str_equal(causes[i].name, "uneven-tables")

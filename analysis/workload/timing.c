@@ -137,7 +137,7 @@ static weft_status weigh_routing(workload_timing *timing, size_t index, weft_err
         found->factors.routing = 1;
     } else if (can_afford_spraying(job, timing->options.effort) &&
                times->alone_seconds > slight * found->least_seconds) {
-        struct algorithm_time sprayed;
+        struct algorithm_time sprayed = {0};
         struct job same = *job;
         same.algorithm = sole_collective(job) ? times->algorithm : job->algorithm;
         TRY(time_alone(timing, &same, MULTIPATH_SPRAY, &sprayed, error));

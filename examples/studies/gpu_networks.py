@@ -5,6 +5,7 @@ import tempfile
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from operator import itemgetter
 from pathlib import Path
 
 from study import Failure, Row, Study, main, weft
@@ -55,18 +56,19 @@ def describe(cluster: Cluster, name: str) -> Row:
 
 def time_job(cluster: Cluster, placement: Path, case: tuple[str, str, str]) -> Row:
     job, scenario, network = case
-    options: Row = {
+    scenarios: dict[str, Row] = {
         "alone": {}, "two jobs": {"placement": placement},
         "ECMP": {"multipath": "ecmp", "seeds": cluster.seeds},
         # A rail-only network's GPUs are routers, so fail_links would take their own links too.
         "1% down": {"fail": cluster.uplinks()} if network == "rail-only" else {"fail_links": "1%"},
         "1% of all down": {"fail_links": "1%"},
-    }[scenario]
+    }
+    options = scenarios[scenario]
     words = [cluster.jobs()[job]] * (2 if scenario == "two jobs" else 1)
     result = weft.workload(cluster.networks()[network], *words, effort=0, threads=1, **options)
     if not result.answer:
         raise Failure(f"{case}:\n{result}")
-    last = max(result["jobs"], key=lambda one: one["seconds"])
+    last = max(result["jobs"], key=itemgetter("seconds"))
     spread = result["spread"] or {"median_seconds": result["seconds"]}
     row = {"job": job, "scenario": scenario, "network": network, "algorithm": last["algorithm"],
            "ms": 1e3 * spread["median_seconds"]}
