@@ -388,8 +388,7 @@ static weft_status run_route(weft_request *call, weft_error *error)
                                    error));
     job.network = job.fabric ? job.fabric : job.design;
     TRY(open_given_traffic(call, job.network, &job.traffic, error));
-    /* Detours make any traffic uniform, so that is what their tables are balanced for. */
-    job.options.traffic = option_text(call, "detour") ? NULL : job.traffic;
+    job.options.traffic = job.traffic;
     weft_status status = find_table(&job, error);
     if (status == WEFT_INFEASIBLE)
         report_undefined_keys(call->report,

@@ -124,6 +124,7 @@ weft_status weft_route_with_detours(const weft_network *network, const weft_rout
     size_t index;
     TRY(find_policy(policy, &index, error));
     one_leg.advise = false;
+    one_leg.traffic = NULL; /* detours make any traffic uniform */
     one_leg.physical_vcs =
         one_leg.physical_vcs > 1 ? one_leg.physical_vcs / 2 : one_leg.physical_vcs;
     weft_status status = WEFT_INFEASIBLE;

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/lookup.h"
 #include "network/faults.h"
+#include "network/traffic/requests.h"
 #include "routing/loads.h"
 
 #include <weft/detours.h>
@@ -147,6 +148,13 @@ weft_status weft_route_with_protocol(const weft_network *network, const weft_rou
     g_autoptr(weft_table) whole = NULL, half = NULL;
     TRY(start_protocol(network, protocol, &(weft_protocol){0}, error));
     given.advise = false;
+    g_autoptr(weft_traffic) traffic = NULL;
+    if (given.traffic && !detour) {
+        weft_context quiet = given.context ? *given.context : (weft_context){0};
+        quiet.warn = NULL; /* whoever measures the traffic is told */
+        TRY(traffic_with_replies(network, given.traffic, &quiet, &traffic, error));
+        given.traffic = traffic;
+    }
     TRY(route_both_kinds(network, &given, detour, &both, &whole, error));
     if (both.vcs > 1 && whole->protocol->needed_vcs > both.vcs &&
         (given.vcs || has_faults(network))) {
