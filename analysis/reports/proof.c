@@ -61,10 +61,11 @@ weft_report *report_cycle(weft_report *section, const weft_network *network, con
     for (const weft_wait *wait = waits; wait < waits + length; wait++) {
         weft_report *step = report_hop(report_row(cycle), network, wait->hop);
         REPORT_VERTEX(step, network, wait->source, "cycle[].source", "packet from",
-                      "The sender of a packet that holds it");
+                      "The sender of a packet that holds it. Null, like `destination`, in a "
+                      "cycle that requests and replies close only by taking detours");
         weft_report *to = REPORT_VERTEX(step, network, wait->destination, "cycle[].destination",
                                         "to", "That packet's destination. Null for a multicast");
-        if (wait->destination == WEFT_NONE)
+        if (wait->destination == WEFT_NONE && wait->message == WEFT_NO_PROTOCOL)
             report_say(to, "a group");
         if (wait->message != WEFT_NO_PROTOCOL)
             report_message(step, network, wait);

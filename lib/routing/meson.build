@@ -49,6 +49,7 @@ library_sources += files(
   'proof/join.c',
   'proof/proof.c',
   'proof/trap.c',
+  'protocol/detoured.c',
   'protocol/messages.c',
   'protocol/pairs.c',
   'protocol/protocol.c',

@@ -148,7 +148,66 @@ static void test_over_detours(void)
     json_t *few =
         WEFT_JSON(1, "simulate", "mesh(4, 4)", PROTOCOL, "--detour", "ugal", "--vcs", "3");
     assert_contains(string_at(few, "error"), "give --vcs 4");
+    assert_contains(string_at(few, "error"), "and have 3");
     g_assert_cmpuint(json_array_size(json_at(few, "routing.cycle")), >, 0);
+}
+
+/* The prover joins sets of legs where the checker walks triples, so it may see waits that no
+ * journey has. That must seldom cost a class. */
+static void test_seeded_detours(void)
+{
+    unsigned checked = 0, shared = 0, not_least = 0;
+    for (unsigned seed = 0; seed < 150; seed++) {
+        g_autoptr(weft_network) network = marked_network(seed);
+        g_autoptr(weft_table) table = NULL;
+        assert_ok(weft_route_with_protocol(network, NULL, seed / 4 % 2 ? "ugal" : "valiant", NULL,
+                                           &table, &error));
+        const weft_protocol *protocol = weft_table_protocol(table);
+        g_assert_true(weft_table_verdict(table)->safe);
+        g_assert_true(protocol->separate || !deadlocks(table, seed, false));
+        bool has_rules = false;
+        for (uint32_t v = 0; v < network->vertex_count; v++)
+            has_rules |= !is_router(network, v) && out_degree(network, v) > 1;
+        if (has_rules)
+            continue;
+        unsigned offset = protocol->reply_vc_offset;
+        struct protocol_check check = check_protocol(network, protocol->base, offset, NULL, 0);
+        g_assert_true(check.acyclic && !check.lost);
+        g_assert_cmpuint(check.vcs, <=, weft_table_verdict(table)->vcs);
+        checked++;
+        shared += !protocol->separate;
+        not_least += offset && check_protocol(network, protocol->base, offset - 1, NULL, 0).acyclic;
+    }
+    g_test_message("%u checked, %u share classes, %u could share more", checked, shared, not_least);
+    g_assert_true(shared > 20 && not_least * 20 < checked);
+}
+
+/* Second legs into the one memory and first legs out of it form no cycle. */
+static void test_detours_to_one_memory(void)
+{
+    scratch_file("hub.weft", "network hub() {\n"
+                             "    switch s[4]\n"
+                             "    host cpu[3] { role = requester }\n"
+                             "    host mem { role = responder }\n"
+                             "    for i in 0..<3 { s[i] -- s[i + 1]; cpu[i] -- s[i] }\n"
+                             "    mem -- s[3]\n"
+                             "}\n");
+    json_t *enough = WEFT_JSON(0, "route", "hub.weft", PROTOCOL, "--detour", "valiant");
+    g_assert_cmpfloat(number_at(enough, "vcs"), ==, 3);
+    json_t *few = WEFT_JSON(1, "route", "hub.weft", PROTOCOL, "--detour", "valiant", "--vcs", "2");
+    g_assert_cmpfloat(number_at(few, "protocol.needed_vcs"), ==, 3);
+    g_assert_cmpuint(json_array_size(json_at(few, "cycle")), >, 0);
+}
+
+/* Four memories on one leaf answer four processors on others. Uniform balancing, which is all
+ * that replies would otherwise get, gives those processors the same spine. */
+static void test_balanced_for_replies(void)
+{
+    const char *net = "leaf_spine(8, 4, 4)";
+    scratch_file("reads.csv", "source,destination,rate\n4,0,1\n8,1,1\n12,2,1\n16,3,1\n");
+    g_assert_cmpfloat(number_at(WEFT_JSON(0, "route", net, PROTOCOL, "--traffic", "reads.csv"),
+                                "throughput_gbps"),
+                      ==, 100);
 }
 
 static void test_over_escapes(void)
@@ -359,6 +418,9 @@ int main(int count, char **words)
     test_init(&count, &words);
     g_test_add_func("/protocol/seeded", test_seeded);
     g_test_add_func("/protocol/over-detours", test_over_detours);
+    g_test_add_func("/protocol/seeded-detours", test_seeded_detours);
+    g_test_add_func("/protocol/detours-to-one-memory", test_detours_to_one_memory);
+    g_test_add_func("/protocol/balanced-for-replies", test_balanced_for_replies);
     g_test_add_func("/protocol/over-escapes", test_over_escapes);
     g_test_add_func("/protocol/one-class-of-a-mesh", test_one_class_of_a_mesh);
     g_test_add_func("/protocol/budget", test_budget);

@@ -17,7 +17,8 @@ enum part {
 
 struct checker {
     const weft_network *network;
-    const weft_table *table;
+    const weft_table *table; /* without any detours */
+    const weft_detours *detours;
     uint32_t channels, count;
     bool *waits; /* by holder, then what it waits for */
     unsigned vcs;
@@ -64,26 +65,83 @@ static void arrive(struct checker *c, uint32_t held)
         add_wait(c, held, part_of(c, c->destination, RESPONDER));
 }
 
-static void walk(struct checker *c, uint32_t held, uint32_t vertex, unsigned port, unsigned vc)
+static bool is_host(const struct checker *c, uint32_t vertex)
 {
-    if (vertex == c->destination) {
-        arrive(c, held);
+    return weft_vertex_kind(c->network, vertex) == WEFT_HOST;
+}
+
+/** A message on its way. */
+struct place {
+    uint32_t held, vertex;
+    unsigned port, vc;
+    uint32_t goal;   /* an endpoint's vertex: the destination, or the one that was drawn */
+    unsigned raised; /* what the leg adds to the table's classes */
+    bool on_first_leg;
+};
+
+static uint32_t router_of(const struct checker *c, uint32_t endpoint)
+{
+    return is_host(c, endpoint) ? weft_network_channel(c->network, channel_at(c, endpoint, 1)).to
+                                : endpoint;
+}
+
+/* A leg starts as if the router's own endpoint had sent it, or else its first host. */
+static struct place start_leg(const struct checker *c, uint32_t held, uint32_t router,
+                              uint32_t goal, unsigned raised)
+{
+    struct place at = {held, router, UINT_MAX, 0, goal, raised};
+    for (uint32_t i = 0; i < c->channels; i++) {
+        weft_channel channel = weft_network_channel(c->network, i);
+        if (channel.to == router && is_host(c, channel.from))
+            at.port = MIN(at.port, channel.to_port);
+    }
+    if (weft_vertex_kind(c->network, router) == WEFT_NODE)
+        at.port = 0;
+    return at;
+}
+
+static void walk(struct checker *c, struct place at)
+{
+    if (at.on_first_leg && at.vertex == router_of(c, at.goal))
+        at = start_leg(c, at.held, at.vertex, c->destination, c->detours->vc_offset);
+    if (at.vertex == at.goal) {
+        arrive(c, at.held);
         return;
     }
     weft_choice ways[MOST_CHOICES];
-    size_t count =
-        weft_table_lookup(c->table, vertex, port, vc,
-                          weft_vertex_endpoint(c->network, c->destination), ways, MOST_CHOICES);
+    size_t count = weft_table_lookup(c->table, at.vertex, at.port, at.vc,
+                                     weft_vertex_endpoint(c->network, at.goal), ways, MOST_CHOICES);
     g_assert_cmpuint(count, <=, MOST_CHOICES);
     c->lost |= !count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t number = channel_at(c, vertex, ways[i].port), class = ways[i].vc + c->offset;
+        uint32_t number = channel_at(c, at.vertex, ways[i].port);
         g_assert_cmpuint(number, !=, WEFT_NONE);
-        g_assert_cmpuint(class, <, CLASSES);
         weft_channel channel = weft_network_channel(c->network, number);
+        /* Under detours, all of a kind's VCs into a host are one resource. */
+        unsigned class =
+            c->offset + (c->detours && is_host(c, channel.to) ? 0 : ways[i].vc + at.raised);
+        g_assert_cmpuint(class, <, CLASSES);
         c->vcs = MAX(c->vcs, class + 1);
-        add_wait(c, held, number * CLASSES + class);
-        walk(c, number * CLASSES + class, channel.to, channel.to_port, ways[i].vc);
+        add_wait(c, at.held, number * CLASSES + class);
+        walk(c, (struct place){number * CLASSES + class, channel.to, channel.to_port, ways[i].vc,
+                               at.goal, at.raised, at.on_first_leg});
+    }
+}
+
+/* A journey of one leg may take the classes of either. */
+static void walk_detours(struct checker *c, uint32_t held, uint32_t source)
+{
+    uint32_t first = router_of(c, source), last = router_of(c, c->destination);
+    if (is_host(c, source))
+        held = channel_at(c, source, 1) * CLASSES + c->offset;
+    for (uint32_t e = 0; first != last && e < weft_network_counts(c->network)->endpoints; e++) {
+        uint32_t via = weft_endpoint_vertex(c->network, e), turn = router_of(c, via);
+        struct place at = start_leg(c, held, first, turn == first ? c->destination : via, 0);
+        at.on_first_leg = turn != first;
+        walk(c, at);
+        at.raised = c->detours->vc_offset;
+        if (turn == first || turn == last)
+            walk(c, at);
     }
 }
 
@@ -97,7 +155,9 @@ static void send_message(struct checker *c, uint32_t source, bool is_request, un
         add_wait(c, held, link);
         held = link;
     }
-    walk(c, held, source, 0, 0);
+    walk(c, (struct place){held, source, .goal = c->destination});
+    if (c->detours)
+        walk_detours(c, held, source);
 }
 
 /* Removes whatever waits for nothing that is left, until nothing changes. */
@@ -159,7 +219,8 @@ struct protocol_check check_protocol(const weft_network *network, const weft_tab
                                      unsigned offset, const weft_wait *cycle, size_t length)
 {
     const weft_counts *counts = weft_network_counts(network);
-    struct checker c = {network, table, counts->channels,
+    const weft_detours *detours = weft_table_detours(table);
+    struct checker c = {network, detours ? detours->direct : table, detours, counts->channels,
                         counts->channels * CLASSES + counts->vertices * PARTS};
     size_t cells = (size_t)c.count * c.count;
     g_autofree bool *waits = g_new0(bool, cells);

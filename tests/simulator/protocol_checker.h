@@ -13,7 +13,9 @@ struct protocol_check {
     bool has_cycle_given; /* each of its steps waits for the next, as the step says */
 };
 
-/** With `offset` added to the classes of replies. `cycle` may be NULL. */
+/** With `offset` added to the classes of replies. `cycle` may be NULL. If the table has detours, it
+ * walks every triple; each router must then be an intermediate by itself, each host have one port,
+ * and every route arrive. */
 struct protocol_check check_protocol(const weft_network *network, const weft_table *table,
                                      unsigned offset, const weft_wait *cycle, size_t length);
 

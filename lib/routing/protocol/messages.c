@@ -94,11 +94,6 @@ struct survey_worker {
     trace routes[MESSAGE_KINDS];
 };
 
-static unsigned distinct_kinds(const message_survey *survey)
-{
-    return survey->has_roles ? MESSAGE_KINDS : 1;
-}
-
 static weft_status start_worker(void *data, void *state, weft_error *error)
 {
     const message_survey *survey = data;
@@ -131,19 +126,25 @@ static void finish_worker(void *data, void *state)
     }
 }
 
+weft_status message_routes_create(message_survey *survey, unsigned vcs, const weft_context *context,
+                                  struct message_routes *kind, weft_error *error)
+{
+    const weft_network *network = survey->function->network;
+    TRY(dependencies_create_with_hosts(network, vcs, context, &kind->graph, error));
+    kind->starts = pool_new(&survey->memory, bool, (size_t)network->channel_count *vcs);
+    kind->ends = pool_new(&survey->memory, bool, (size_t)network->channel_count *vcs);
+    kind->vcs = 1;
+    return survey->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
+}
+
 weft_status survey_messages(const routing_function *function, const weft_context *context,
                             message_survey *survey, weft_error *error)
 {
     const weft_network *network = function->network;
-    size_t hops = (size_t)network->channel_count * function->vc_limit;
     *survey = (message_survey){function, .has_roles = network_has_roles(network)};
     for (unsigned k = 0; k < distinct_kinds(survey); k++) {
         struct message_routes *kind = &survey->kinds[k];
-        TRY(dependencies_create_with_hosts(network, function->vc_limit, context, &kind->graph,
-                                           error));
-        kind->starts = pool_new(&survey->memory, bool, hops);
-        kind->ends = pool_new(&survey->memory, bool, hops);
-        kind->vcs = 1;
+        TRY(message_routes_create(survey, function->vc_limit, context, kind, error));
         TRY(sources_select(network, &function->sources, k == REQUESTS ? is_requester : is_responder,
                            &survey->memory, &kind->senders, error));
     }

@@ -25,10 +25,26 @@ typedef struct message_survey {
     pool memory;
 } message_survey;
 
+/** How many of the survey's `kinds` are its own. */
+static inline unsigned distinct_kinds(const message_survey *survey)
+{
+    return survey->has_roles ? MESSAGE_KINDS : 1;
+}
+
+/** Gives one of the survey's kinds an empty graph, starts and ends, over `vcs` classes. */
+weft_status message_routes_create(message_survey *survey, unsigned vcs, const weft_context *context,
+                                  struct message_routes *kind, weft_error *error);
+
 /** Follows every request and reply. `survey` starts as all zero, and must be cleared even after a
  * failure. O(addresses * vertices). */
 weft_status survey_messages(const routing_function *function, const weft_context *context,
                             message_survey *survey, weft_error *error);
+
+/** The same for a table with detours, on the classes of both legs, given the survey of its direct
+ * routes. It lists no senders. */
+weft_status survey_detoured_messages(const message_survey *direct, const weft_table *table,
+                                     const weft_context *context, message_survey *detoured,
+                                     weft_error *error);
 
 void message_survey_clear(message_survey *survey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(message_survey, message_survey_clear)

@@ -19,15 +19,16 @@ static const char *const escape_conditions[] = {
 static const char *const *const plain_conditions = escape_conditions + 2;
 
 struct protocol_prover {
-    const message_survey *survey;
+    const message_survey *direct;
+    const message_survey *journeys; /* the same, with any detours */
     const weft_context *context;
     weft_table *table;
-    unsigned vcs[MESSAGE_KINDS]; /* the classes that each kind uses, detours included */
 };
 
 static unsigned classes_at(const struct protocol_prover *prover, unsigned offset)
 {
-    return MAX(prover->vcs[REQUESTS], offset + prover->vcs[REPLIES]);
+    const struct message_routes *kinds = prover->journeys->kinds;
+    return MAX(kinds[REQUESTS].vcs, offset + kinds[REPLIES].vcs);
 }
 
 /* A node's links to its own endpoint are no channels, and have a class for each kind unless the
@@ -37,7 +38,7 @@ static void share_own_links(const message_survey *survey, bool *ends, bool *star
 {
     const weft_network *network = survey->function->network;
     const struct message_routes *requests = &survey->kinds[REQUESTS];
-    unsigned vcs = survey->function->vc_limit;
+    unsigned vcs = survey->kinds[REQUESTS].graph->vcs;
     for (uint32_t hop = 0; hop < network->channel_count * vcs; hop++) {
         uint32_t vertex = network->channels[hop / vcs].to;
         answers[vertex] |= requests->ends[hop] && is_router(network, vertex);
@@ -49,12 +50,12 @@ static void share_own_links(const message_survey *survey, bool *ends, bool *star
     }
 }
 
-static weft_status find_cycle(const struct protocol_prover *prover, unsigned offset,
-                              hop_list *cycle, weft_error *error)
+static weft_status find_cycle(const message_survey *survey, unsigned offset,
+                              const weft_context *context, hop_list *cycle, weft_error *error)
 {
-    const struct message_routes *kinds = prover->survey->kinds;
-    const weft_network *network = prover->table->network;
-    size_t hops = (size_t)network->channel_count * prover->survey->function->vc_limit;
+    const struct message_routes *kinds = survey->kinds;
+    const weft_network *network = survey->function->network;
+    size_t hops = (size_t)network->channel_count * kinds[REQUESTS].graph->vcs;
     g_auto(pool) scratch = {0};
     bool *ends = pool_copy(&scratch, kinds[REQUESTS].ends, hops, sizeof *ends);
     bool *starts = pool_copy(&scratch, kinds[REPLIES].starts, hops, sizeof *starts);
@@ -62,11 +63,11 @@ static weft_status find_cycle(const struct protocol_prover *prover, unsigned off
     if (scratch.failed)
         return weft_out_of_memory(error);
     if (!offset)
-        share_own_links(prover->survey, ends, starts, answers);
+        share_own_links(survey, ends, starts, answers);
     struct joint joint = {
         NULL, kinds[REQUESTS].graph, kinds[REPLIES].graph, kinds[REPLIES].vcs, ends, starts};
     g_autoptr(dependencies) graph = NULL;
-    TRY(joint_graph(&joint, offset, prover->context, &graph, error));
+    TRY(joint_graph(&joint, offset, context, &graph, error));
     return dependencies_find_cycle(graph, cycle, error);
 }
 
@@ -84,7 +85,7 @@ static weft_wait describe_step(const message_survey *survey, unsigned offset, we
     weft_wait wait = {held, WEFT_NONE, WEFT_NONE, WEFT_REQUEST};
     if (goes_on(&survey->kinds[REQUESTS], 0, held, next))
         return wait;
-    unsigned vcs = survey->function->vc_limit;
+    unsigned vcs = survey->kinds[REQUESTS].graph->vcs;
     wait.at_endpoint = !goes_on(&survey->kinds[REPLIES], offset, held, next);
     if (!wait.at_endpoint || held.vc >= vcs ||
         !survey->kinds[REQUESTS].ends[held.channel * vcs + held.vc])
@@ -101,55 +102,58 @@ static bool includes_direct_routes(const struct detours *detours)
     return all;
 }
 
-/* The cycle may be empty under detours, where only the direct routes were searched. */
-static weft_status refute(const struct protocol_prover *prover, unsigned offset,
-                          const hop_list *hops, weft_error *error)
+/* Under detours, a cycle of the direct routes is shown if there is one, since only those can name
+ * the packets that wait. */
+static weft_status refute(const struct protocol_prover *prover, unsigned offset, weft_error *error)
 {
     const struct detours *detours = prover->table->detours;
+    const message_survey *survey = prover->direct;
+    AUTO_VECTOR hop_list hops = {0};
+    TRY(find_cycle(survey, offset, prover->context, &hops, error));
+    if (!hops.count) {
+        survey = prover->journeys;
+        TRY(find_cycle(survey, offset, prover->context, &hops, error));
+    }
     routing_proof *proof = &prover->table->proof;
-    weft_wait *cycle = pool_new(&proof->memory, weft_wait, hops->count);
+    weft_wait *cycle = pool_new(&proof->memory, weft_wait, hops.count);
     if (proof->memory.failed)
         return weft_out_of_memory(error);
-    for (size_t i = 0; i < hops->count; i++)
-        cycle[i] = describe_step(prover->survey, offset, hops->items[i],
-                                 hops->items[(i + 1) % hops->count]);
-    TRY(find_message_witnesses(prover->survey, offset, cycle, hops->count, prover->context, error));
-    bool through_endpoint = false;
-    for (size_t i = 0; i < hops->count; i++) {
-        cycle[i].hop.vc += detours ? detours->summary.vc_offset : 0;
+    for (size_t i = 0; i < hops.count; i++)
+        cycle[i] = describe_step(survey, offset, hops.items[i], hops.items[(i + 1) % hops.count]);
+    bool is_direct = survey == prover->direct, through_endpoint = false;
+    if (is_direct)
+        TRY(find_message_witnesses(survey, offset, cycle, hops.count, prover->context, error));
+    for (size_t i = 0; i < hops.count; i++) {
+        cycle[i].hop.vc += detours && is_direct ? detours->summary.vc_offset : 0;
         through_endpoint |= cycle[i].at_endpoint;
     }
     const weft_table *direct = detours ? detours->summary.direct : prover->table->base;
-    bool certain = hops->count && !direct->proof.verdict.adaptive &&
+    bool certain = is_direct && !direct->proof.verdict.adaptive &&
                    (!detours || includes_direct_routes(detours));
     weft_verdict *verdict = &proof->verdict;
-    verdict->cycle = hops->count ? cycle : NULL;
-    verdict->cycle_length = hops->count;
+    verdict->cycle = cycle;
+    verdict->cycle_length = hops.count;
     verdict->deadlock_free = certain ? WEFT_REFUTED : WEFT_UNPROVEN;
-    verdict->method = !hops->count ? "detours are proven only with replies on classes of their own"
-                      : !certain   ? "the dependencies of requests and replies have a cycle, which "
-                                     "packets may be able to leave"
+    verdict->method = !certain ? "the dependencies of requests and replies have a cycle, which "
+                                 "packets may be able to leave"
                       : through_endpoint
                           ? "the dependencies have a cycle through an endpoint that must reply"
                           : "the dependencies of requests and replies have a cycle";
     return WEFT_OK;
 }
 
-/* Sets `offset` to the first at which the graph is acyclic. Failing that, and under detours, it is
- * the one that parts the two kinds. */
+/* Sets `offset` to the first at which the graph is acyclic. Failing that, it is the one that
+ * separates the two kinds. */
 static weft_status search_offsets(const struct protocol_prover *prover, unsigned *offset,
                                   bool *acyclic, weft_error *error)
 {
     AUTO_VECTOR hop_list cycle = {0};
-    *acyclic = false;
-    for (*offset = 0; !prover->table->detours && *offset <= prover->vcs[REQUESTS]; ++*offset) {
-        TRY(find_cycle(prover, *offset, &cycle, error));
+    for (*offset = 0;; ++*offset) {
+        TRY(find_cycle(prover->journeys, *offset, prover->context, &cycle, error));
         *acyclic = !cycle.count;
-        if (*acyclic)
+        if (*acyclic || *offset == prover->journeys->kinds[REQUESTS].vcs)
             return WEFT_OK;
     }
-    *offset = prover->vcs[REQUESTS];
-    return WEFT_OK;
 }
 
 /* On classes of their own, replies are as safe as the routing, and always drain. So responders go
@@ -172,9 +176,10 @@ weft_status protocol_prove(const message_survey *survey, size_t budget, const we
 {
     const weft_verdict *base = &table->base->proof.verdict;
     weft_protocol *protocol = table->protocol;
-    struct protocol_prover prover = {survey, context, table};
-    for (unsigned k = 0; k < MESSAGE_KINDS; k++)
-        prover.vcs[k] = table->detours ? base->vcs : survey->kinds[k].vcs;
+    g_auto(message_survey) detoured = {0};
+    if (table->detours)
+        TRY(survey_detoured_messages(survey, table->base, context, &detoured, error));
+    struct protocol_prover prover = {survey, table->detours ? &detoured : survey, context, table};
     unsigned offset;
     bool acyclic;
     TRY(search_offsets(&prover, &offset, &acyclic, error));
@@ -187,19 +192,15 @@ weft_status protocol_prove(const message_survey *survey, size_t budget, const we
     bool provable = acyclic || base->deadlock_free == WEFT_PROVEN;
     bool fits = !budget || needed <= budget;
     if (!fits)
-        offset = table->detours ? 0 : budget - prover.vcs[REPLIES];
+        offset = budget - prover.journeys->kinds[REPLIES].vcs;
     protocol->needed_vcs = provable ? needed : 0;
     protocol->reply_vc_offset = offset;
-    protocol->separate = offset == prover.vcs[REQUESTS];
+    protocol->separate = offset == prover.journeys->kinds[REQUESTS].vcs;
     table->proof.verdict.vcs = classes_at(&prover, offset);
     table->proof.escape_ranks = table->base->proof.escape_ranks;
     if (provable && fits) {
         accept(table, acyclic);
         return WEFT_OK;
     }
-    if (table->detours && offset)
-        return WEFT_OK;
-    AUTO_VECTOR hop_list cycle = {0};
-    TRY(find_cycle(&prover, offset, &cycle, error));
-    return refute(&prover, offset, &cycle, error);
+    return table->detours && fits ? WEFT_OK : refute(&prover, offset, error);
 }

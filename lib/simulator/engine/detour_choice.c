@@ -34,7 +34,8 @@ static struct ways ways_of(const weft_simulator *simulator, const struct journey
 {
     struct leg_choices leg = detour_choices(simulator->detours, at);
     return (struct ways){
-        leg.ways.cases, at->vertex, leg.ways.count, leg.vc, leg.offset + at->kind_offset, true};
+        leg.ways.cases, at->vertex,         leg.ways.count, leg.vc, leg.offset + at->kind_offset,
+        true,           at->kind_offset > 0};
 }
 
 struct ways detour_ways(const weft_simulator *simulator, uint32_t input_vc,
@@ -43,8 +44,12 @@ struct ways detour_ways(const weft_simulator *simulator, uint32_t input_vc,
     struct journey at = journey_at(simulator, input_vc, packet);
     bool is_home = journey_is_over(simulator->network, &at);
     if (is_home || packet->address == packet->source)
-        return (struct ways){&simulator->port_cases[is_home ? 0 : at.in_port], at.vertex, 1,
-                             .offset = at.kind_offset, .frees_last_hop = true};
+        return (struct ways){&simulator->port_cases[is_home ? 0 : at.in_port],
+                             at.vertex,
+                             1,
+                             .offset = at.kind_offset,
+                             .frees_last_hop = true,
+                             .is_raised_reply = at.kind_offset > 0};
     return ways_of(simulator, &at);
 }
 

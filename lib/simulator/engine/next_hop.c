@@ -46,10 +46,10 @@ struct way ways_at(const weft_simulator *simulator, const struct ways *ways, uin
     unsigned class = (choice.vc == WEFT_ANY ? ways->class : choice.vc) + ways->offset;
     uint32_t output = simulator_output(simulator, ways->vertex, choice.port);
     if (G_UNLIKELY(ways->frees_last_hop) &&
-        simulator->outputs[output].target >= simulator->router_inputs)
-        return (struct way){output,
-                            ways->offset < simulator->reply_offset ? 0 : simulator->reply_offset,
-                            choice.escape, simulator_end_vcs(simulator, ways->offset)};
+        simulator->outputs[output].target >= simulator->router_inputs) {
+        class = ways->is_raised_reply ? simulator->reply_offset : 0;
+        return (struct way){output, class, choice.escape, simulator_end_vcs(simulator, class)};
+    }
     return (struct way){output, class, choice.escape,
                         choice.port ? simulator->class_vcs[class]
                                     : simulator_end_vcs(simulator, ways->offset)};

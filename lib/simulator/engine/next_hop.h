@@ -16,11 +16,12 @@ struct way {
 struct ways {
     const struct rule_case *cases;
     uint32_t vertex;
-    unsigned count : 19;
+    unsigned count : 18;
     unsigned class : 6;  /* that the packet came in, less `offset` */
     unsigned offset : 6; /* added to each choice's class */
     /* A channel into an endpoint lies on no cycle, so the packet may take any of its kind's VCs. */
     bool frees_last_hop : 1;
+    bool is_raised_reply : 1; /* with that: its kind adds to the classes */
 };
 
 /** What the packet's kind adds to the classes that the routing gives. */
