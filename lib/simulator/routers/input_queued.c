@@ -335,27 +335,40 @@ static void bid_for_switch(const struct run *run, struct routers *all)
     }
 }
 
-/* The same where every busy input can bid. It compares the lowest VC that is ready with the
- * highest, which is often the same one, and so branches only for a third. */
+/* The same where every busy input can bid. Each takes its lowest VC that is ready, and those that
+ * have more think again. The bids are placed in a loop of their own, since a load from an arbiter
+ * must wait until the addresses of the earlier stores are known. */
 PASS void bid_plainly_for_switch(struct routers *all, unsigned bits)
 {
     const struct input_state *inputs = all->inputs;
-    struct arbiter *arbiters = all->switch_arbiters;
-    struct bid *bid = all->switch_bids;
-    for (const uint32_t *at = all->busy, *end = at + all->busy_count; at < end; at++, bid++) {
-        size_t port = *at;
-        const uint32_t *turns = &all->turns[port << bits];
-        uint64_t ready = inputs[port].ready, others = ready & (ready - 1);
-        uint32_t last = inputs[port].last_turn;
-        uint32_t turn = earlier_turn(turns[(unsigned)__builtin_ctzll(ready)],
-                                     turns[63U ^ (unsigned)__builtin_clzll(ready)], last, bits);
-        for (; G_UNLIKELY(others & (others - 1)); others &= others - 1)
-            turn = earlier_turn(turn, turns[__builtin_ctzll(others)], last, bits);
-        bid->bidder = port;
-        struct arbiter *arbiter = &arbiters[output_of(turn, bits)];
-        uint32_t rank = bid->rank = arbiter->next - 1 - port; /* as place_bid(), without a bonus */
-        arbiter->best = MAX(arbiter->best, rank);
+    const uint32_t *busy = all->busy, *turns = all->turns;
+    struct bid *bids = all->switch_bids, *end = bids + all->busy_count, *bid = bids;
+    uint32_t *choosers = all->changed;
+    size_t count = 0;
+    for (size_t i = 0; bid < end; i++, bid++) {
+        size_t port = bid->bidder = busy[i];
+        uint64_t ready = inputs[port].ready;
+        choosers[count] = i;
+        count += (ready & (ready - 1)) > 0;
+        bid->target = turns[(port << bits) + (unsigned)__builtin_ctzll(ready)];
+    }
+    for (size_t i = 0; i < count; i++) {
+        bid = &bids[choosers[i]];
+        const struct input_state *input = &inputs[bid->bidder];
+        uint64_t others = input->ready & (input->ready - 1);
+        uint32_t turn = bid->target;
+        do
+            turn = earlier_turn(turn, turns[(bid->bidder << bits) + __builtin_ctzll(others)],
+                                input->last_turn, bits);
+        while (G_UNLIKELY(others &= others - 1));
         bid->target = turn;
+    }
+    struct arbiter *arbiters = all->switch_arbiters;
+    for (bid = bids; bid < end; bid++) {
+        struct arbiter *arbiter = &arbiters[output_of(bid->target, bits)];
+        uint32_t rank = arbiter->next - 1 - bid->bidder; /* as in place_bid(), without a bonus */
+        arbiter->best = MAX(arbiter->best, rank);
+        bid->rank = rank;
     }
 }
 
