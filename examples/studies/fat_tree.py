@@ -11,6 +11,11 @@ from study import Row, Study, main, margin, simulate
 ROUTERS = ["input-queued", "fully-buffered"]
 VCS, BUFFER = 3, 128
 
+# Input-queued routers: the switch allocator, the speed-up and the VCs.
+Baseline = tuple[str, float, int]
+BASELINES = [("islip", 1.0, VCS), ("wavefront", 1.0, VCS), ("wavefront", 1.0, VCS + 1),
+             ("separable", 1.1, VCS), ("separable", 1.2, VCS)]
+
 # The photonic sweep keeps one router, or else the default clock would follow the links.
 CLOCK_GHZ, FLIT_BITS = 2, 256
 PORT_GBPS = CLOCK_GHZ * FLIT_BITS
@@ -60,6 +65,15 @@ def full_load(study: Study, size: Size, router: str) -> Row:
             **runs[0]["setup"]["storage"]}
 
 
+def baseline_point(size: Size, baseline: Baseline) -> Row:
+    allocator, speedup, vcs = baseline
+    accepted = [simulate(size.network, allocator=allocator, speedup=speedup, vcs=vcs, buffer=BUFFER,
+                         load=1, warmup=size.warmup, cycles=size.cycles,
+                         seed=seed)["points"][0]["accepted"] for seed in range(1, size.seeds + 1)]
+    return {"allocator": allocator, "speedup": speedup, "vcs": vcs,
+            "accepted": statistics.mean(accepted), "margin": margin(accepted)}
+
+
 def bandwidth_point(size: Size, case: tuple[Cabling, int]) -> Row:
     (router, metres, buffer), gbps = case
     # The load is what a link can carry, and a run on slower links lasts as many more cycles.
@@ -80,6 +94,7 @@ def bandwidth_point(size: Size, case: tuple[Cabling, int]) -> Row:
 def conduct(study: Study) -> None:
     size = SMALL if study.small else FULL
     study.table("routers", [full_load(study, size, router) for router in ROUTERS])
+    study.table("baselines", study.each(partial(baseline_point, size), BASELINES))
     study.table("loads", study.each(partial(load_point, size), product(ROUTERS, size.loads)))
     study.plot("latency", "loads", x="offered", y="latency", margin="margin", series="router",
                title=f"Two routers on {size.network}, under uniform traffic",

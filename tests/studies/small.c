@@ -161,6 +161,8 @@ static void test_fat_tree(void)
     const char *baseline = "router=input-queued", *buffered = "router=fully-buffered";
     assert_less("routers", "accepted", baseline, buffered);
     g_assert_cmpfloat(study_number("routers", buffered, "accepted"), >, 0.9);
+    assert_less("baselines", "accepted", "allocator=wavefront;vcs=3", "allocator=wavefront;vcs=4");
+    assert_less("baselines", "accepted", "speedup=1.1", "speedup=1.2");
     /* 20 switches of 4 ports, with 8 flits of 64 bits for each of 3 VCs at each crosspoint. */
     g_assert_cmpfloat(study_number("routers", buffered, "buffer_bits") -
                           study_number("routers", baseline, "buffer_bits"),

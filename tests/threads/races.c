@@ -15,10 +15,10 @@ static const char *const calls[][9] = {
     {"route", "mesh(10, 10)", "route=adaptive"},
     {"simulate", "mesh(3, 3)", "load=0.1,0.2,0.3,0.4", "warmup=100", "cycles=300"},
     {"simulate", "mesh(3, 3)", "saturation=", "warmup=100", "cycles=300"},
-    {"simulate", "mesh(24, 24)", "load=0.1", "warmup=40", "cycles=40", "route=adaptive"},
-    {"simulate", "fat_tree(12)", "load=0.1,0.9", "warmup=40", "cycles=40", "router=fully-buffered"},
-    {"simulate", "fat_tree(12)", "load=1", "warmup=40", "cycles=40", "allocator=islip",
-     "speedup=2"},
+    /* These are divided into regions. Their loads are above the bound, so that they end soon. */
+    {"simulate", "mesh(20, 20)", "load=0.5", "warmup=20", "cycles=20", "detour=ugal"},
+    {"simulate", "mesh(20, 20)", "load=0.3,0.5", "warmup=20", "cycles=20", "router=fully-buffered"},
+    {"simulate", "mesh(20, 20)", "load=0.5", "warmup=20", "cycles=20", "allocator=islip"},
     {"sweep", "plan.csv", "output=results.csv"},
     {"explore", "endpoints=16", "radix=6", "families=mesh,torus,ring,fat_tree"},
 };

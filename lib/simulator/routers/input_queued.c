@@ -373,12 +373,14 @@ PASS void bid_plainly_for_switch(struct routers *all, unsigned bits)
 }
 
 /* Lists the bids that won in `winners`, and returns how many there are. */
-PASS size_t find_winners(struct routers *all, unsigned bits)
+PASS size_t find_winners(struct routers *all, unsigned bits, bool plain)
 {
     const struct arbiter *arbiters = all->switch_arbiters;
     struct switch_grant *winners = all->winners;
     size_t count = 0;
     for (const struct bid *bid = all->switch_bids, *end = bid + all->busy_count; bid < end; bid++) {
+        if (!plain && bid->rank == NO_BID)
+            continue;
         memcpy(&winners[count], bid, sizeof *winners);
         count += bid->rank == arbiters[output_of(bid->target, bits)].best;
     }
@@ -484,7 +486,7 @@ PASS void advance_stages(struct run *run, struct routers *all, unsigned bits, bo
         matcher_allocate(run, all);
     else
         bid_for_switch(run, all);
-    size_t winners = find_winners(all, bits);
+    size_t winners = find_winners(all, bits, plain);
     grant_vcs(run, all, bits);
     release_vcs(run, all, cross_switch(run, all, winners, bits, plain), bits);
     drop_idle_inputs(all, plain);

@@ -85,7 +85,7 @@ struct routers {
     struct port_query *queries; /* for the heads in `ends` */
     struct matcher *matcher;    /* NULL for the separable allocator */
     struct arrival *ends;       /* the heads that have just come */
-    uint32_t *changed; /* for one pass to list the few items that need another */
+    uint32_t *changed;          /* for one pass to list the few items that need another */
 
     uint16_t vc_bits, routing_cycles;
     uint16_t steps_left;  /* in this cycle, after the present one */
