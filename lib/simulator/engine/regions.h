@@ -23,7 +23,7 @@ void division_destroy(struct run *run);
 enum run_end division_advance(struct run *run, uint64_t until);
 
 /** Sends on what a region has put on its borders in this cycle. */
-void region_export(struct run *region, const arrivals *flits, const arrivals *credits);
+void region_export(struct run *run, const arrivals *flits, const arrivals *credits);
 
 /** Puts whatever is between two regions on the wheel of the second, as the next window would. */
 void division_settle(const struct run *run);
