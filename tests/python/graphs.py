@@ -80,6 +80,17 @@ def test_round_trip() -> None:
          torus.draw(output="torus.svg")["layout"])
 
 
+def test_roles() -> None:
+    graph = nx.grid_2d_graph(3, 3)
+    nx.set_node_attributes(graph, "spine", "role")
+    with warned("role"):
+        same(Network.from_networkx(graph).route(protocol="request-reply")["vcs"], 2)
+    nx.set_node_attributes(graph, "requester", "role")
+    graph.nodes[0, 0]["role"] = "responder"
+    roles = [role for _, role in Network.from_networkx(graph).to_networkx().nodes.data("role")]
+    same(roles, ["responder"] + 8 * ["requester"])
+
+
 def test_ports_keep_their_ends() -> None:
     graph = Network("fat_tree(4)").to_networkx()
     turned = nx.Graph()

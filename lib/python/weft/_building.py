@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from ctypes import c_int32, pointer
 from typing import Any, TypeAlias
 
-from ._library import (CABLE_FIGURES, KINDS, NONE, NOT_GIVEN, OK, Error, Handle, created, encode,
-                       error_from, invalid, lib, weft_builder_options, weft_cable, weft_error,
-                       weft_link, weft_vertex)
+from ._library import (CABLE_FIGURES, KINDS, NONE, NOT_GIVEN, OK, ROLES, Error, Handle, created,
+                       encode, error_from, invalid, lib, weft_builder_options, weft_cable,
+                       weft_error, weft_link, weft_vertex)
 from ._work import Work, warn
 
 Attributes: TypeAlias = Mapping[str, Any]
@@ -99,6 +99,8 @@ def make_vertex(name: str, given: Attributes) -> weft_vertex:
         vertex.rank, vertex.indices = len(indices), (c_int32 * len(indices))(*indices)
     if all(isinstance(given.get(axis), numbers.Real) for axis in "xy"):
         vertex.has_position, vertex.x, vertex.y = True, figure(given, "x"), figure(given, "y")
+    if given.get("role") in ROLES:
+        vertex.role = ROLES.index(given["role"])
     return vertex
 
 
@@ -167,7 +169,9 @@ def read_edges(items: Iterable[Iterable[Any]], directed: bool) -> list[Edge]:
 
 
 def warn_of_unread(what: str, unread: frozenset[str], all_given: Iterable[Attributes]) -> None:
-    found = sorted({key for given in all_given for key in unread if key in given})
+    # A protocol's roles are read, and others, such as "spine", are not.
+    found = sorted({key for given in all_given for key in unread
+                    if key in given and not (key == "role" and given[key] in ROLES)})
     if found:
         warn(f"ignoring these attributes of {what}: {', '.join(found)}; "
              "help(weft.Network.from_networkx) lists those that are read")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 STATUSES = ("ok", "infeasible", "invalid", "unsupported", "limit", "system", "interrupted")
 OPTION_TYPES = ("flag", "text", "list", "integer", "real")
 KINDS = ("switch", "host", "node")
+ROLES = ("both", "requester", "responder")
 OK, INFEASIBLE = 0, 1
 PLACE_NOWHERE = 0
 
@@ -73,7 +74,7 @@ class weft_builder_options(Structure):
 class weft_vertex(Structure):
     _fields_ = [("name", c_char_p), ("kind", c_int), ("service", c_bool), ("failed", c_bool),
                 ("array", c_char_p), ("rank", c_uint32), ("indices", POINTER(c_int32)),
-                ("has_position", c_bool), ("x", c_double), ("y", c_double)]
+                ("has_position", c_bool), ("x", c_double), ("y", c_double), ("role", c_int)]
 
 
 CABLE_FIGURES = ("gbps", "length_m", "latency_ns", "price", "watts", "conversion_ns", "pj_per_bit")

@@ -3,8 +3,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from ._building import Attributes, Edge, build, in_order_of_names, name_nodes, read_edges
-from ._library import (CABLE_FIGURES, KINDS, NONE, NOT_GIVEN, Handle, decode, invalid, lib,
-                       weft_counts)
+from ._library import (CABLE_FIGURES, KINDS, NONE, NOT_GIVEN, ROLES, Handle, decode, invalid,
+                       lib, weft_counts)
 from ._methods import Commands
 
 
@@ -15,6 +15,8 @@ def vertex_attributes(network: Handle, index: int) -> dict[str, Any]:
         attributes["endpoint"] = endpoint
     if vertex.failed:
         attributes["failed"] = True
+    if vertex.role:
+        attributes["role"] = ROLES[vertex.role]
     if vertex.array:
         # As text, since NetworkX cannot write a tuple to GraphML.
         indices = " ".join(str(vertex.indices[axis]) for axis in range(vertex.rank))
@@ -66,7 +68,8 @@ class Network(Commands):
 
         These attributes are read, and figures must be numbers:
             of the graph: name, technology
-            of a node: kind (switch, host, node or service), endpoint, failed, array, indices, x, y
+            of a node: kind (switch, host, node or service), endpoint, failed, array, indices, x, y,
+                role (requester or responder)
             of an edge: gbps, length_m, latency_ns, conversion_ns, price, watts, pj_per_bit, lanes,
                 lane_gbps, cable, medium, from_port, to_port, from (the name of from_port's end),
                 direction (one-way, two-way, or paired for each half of a two-way link)
