@@ -30,7 +30,7 @@ static const double most_routing_work = 5e7;
 
 /* The same where it is routed only to show people its worst traffic: a fraction of a second. A
  * description's route needs no search, so there the size of the table counts instead. */
-static const double most_quick_work = 5e6, most_quick_entries = 8e5;
+static const double most_quick_work = 5e6, most_quick_entries = 1.2e6;
 
 static const struct option explore_options[] = {
     {"endpoints", WEFT_OPTION_INTEGER, "N", "The least endpoints (required)", 2, 1 << 28,
@@ -150,9 +150,12 @@ static weft_status add_worst_case(const weft_request *call, const char *name, we
     g_autoptr(weft_network) network = NULL;
     g_autoptr(weft_table) table = NULL;
     TRY(weft_network_open(name, &(weft_open_options){&call->context}, &network, error));
-    if (route_program_at(network, 0)
-            ? (double)network->address_count * network->counts.routers > most_quick_entries
-            : routing_work(network) > most_quick_work)
+    weft_explore_options options = WEFT_EXPLORE_OPTIONS_INIT;
+    options_fill(call, explore_options, &options);
+    double effort = route_program_at(network, 0) ? (double)network->address_count *
+                                                       network->counts.routers / most_quick_entries
+                                                 : routing_work(network) / most_quick_work;
+    if (effort > MAX(options.effort, 1))
         return WEFT_OK;
     weft_status status = route_design(call, network, &table, error);
     if (status == WEFT_INFEASIBLE || status == WEFT_UNSUPPORTED || status == WEFT_LIMIT)

@@ -144,14 +144,16 @@ void report_worst_cases(weft_report *report, const weft_report *designs)
     weft_report *table =
         REPORT_LIST(report, NULL, "Families' best under the worst traffic", .quiet = true);
     report_remark(table, ", in Gb/s an endpoint");
-    size_t missing = 0;
+    g_autoptr(GString) missing = g_string_new(NULL);
     FOR_EACH_PART (network, designs) {
         if (!weft_report_flag(network, "family_best"))
             continue;
         const weft_report *worst = weft_report_find(network, "routing.worst_case");
-        missing += !weft_report_count(worst);
-        if (!weft_report_count(worst))
+        if (!weft_report_count(worst)) {
+            g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
+                                   weft_report_text(network, "network"));
             continue;
+        }
         weft_report *row = report_row(table);
         REPORT_NUMBER(row, weft_report_number(worst, "direct_gbps"), NULL, "Tables", .digits = 4);
         REPORT_NUMBER(row, weft_report_number(worst, "throughput_gbps"), NULL, "Best routing",
@@ -162,9 +164,9 @@ void report_worst_cases(weft_report *report, const weft_report *designs)
                       .digits = 4);
         REPORT_TEXT(row, weft_report_text(network, "network"), NULL, "Network");
     }
-    if (missing)
-        report_note(report, "Worst traffic",
-                    "was not tried on %s, for lack of tables that are quick to make; "
-                    "'weft route NET --traffic worst --detour ugal' tries it",
-                    AMOUNT((double)missing, "design(s)"));
+    if (!missing->len)
+        return;
+    report_note(report, "Not tried", "%s", missing->str);
+    report_evidence(report, "what to do",
+                    "raise --effort, or use 'weft route NET --traffic worst --detour ugal'");
 }

@@ -56,8 +56,16 @@ static weft_status check_arrival(const weft_table *table, const struct routed_tr
 
 /* Traffic that is spread has all the pairs, the listed ones among them. */
 static weft_status count_pairs(const weft_table *table, struct routed_traffic traffic,
-                               const weft_context *context, double *pairs, weft_error *error)
+                               const double *load, const weft_context *context, double *pairs,
+                               weft_error *error)
 {
+    bool load_is_pairs = traffic.pair_rate <= 0; /* as under a permutation */
+    for (size_t i = 0; i < traffic.flow_count; i++)
+        load_is_pairs &= traffic.flows[i].rate == 1;
+    if (load_is_pairs) {
+        memcpy(pairs, load, table->network->channel_count * sizeof *pairs);
+        return WEFT_OK;
+    }
     if (traffic.pair_rate > 0)
         traffic = (struct routed_traffic){1, WEFT_NONE};
     for (size_t i = 0; i < traffic.flow_count; i++)
@@ -85,7 +93,7 @@ static weft_status fill_loads(const weft_table *table, const struct routed_traff
     counted.detoured = &found->detour_share;
     TRY(routing_loads(table, &counted, context, load, error));
     found->detour_share /= total_rate(network, traffic);
-    TRY(count_pairs(table, *traffic, context, pairs, error));
+    TRY(count_pairs(table, *traffic, load, context, pairs, error));
     double highest = highest_load(network, load, NULL);
     for (uint32_t c = 0; highest > 0 && c < network->channel_count; c++)
         use[c] = round(load[c] / channel_gbps(network, c) / highest * USE_PARTS) / USE_PARTS;

@@ -234,6 +234,8 @@ static void test_worst_case_in_comparisons(void)
     g_assert_cmpfloat(number_at(found, "designs.0.routing.worst_case.throughput_gbps"), >, 0);
     assert_contains(WEFT("explore", "--endpoints=16", "--radix=8", "--families=hyperx").out,
                     "best under the worst traffic");
+    const char *large = WEFT("explore", "--endpoints=1200", "--radix=2", "--families=ring").out;
+    assert_contains(strstr(large, "Not tried"), "ring(1200)");
 }
 
 int main(int count, char **words)
