@@ -114,15 +114,14 @@ weft_status time_jobs(const weft_request *call, const weft_table *table, workloa
 {
     if (timing->options.run.multipath != MULTIPATH_TABLE)
         return workload_time(timing, error);
-    const weft_verdict *verdict = weft_table_verdict(table);
-    if (!verdict->safe && !option_flag(call, "unsafe"))
+    /* A pair with no route matters only if a job uses it, and the run then names it. */
+    weft_proof proof = weft_table_verdict(table)->deadlock_free;
+    if (proof != WEFT_PROVEN && !option_flag(call, "unsafe"))
         return weft_fail(error, WEFT_INFEASIBLE,
                          "%s" REMEDY
                          "'weft route' says why, and 'weft workload --unsafe' runs all the same",
-                         verdict->unreachable ? "some pairs of endpoints have no route"
-                         : verdict->deadlock_free == WEFT_REFUTED
-                             ? "the routing can deadlock"
-                             : "the routing is not proven free of deadlock");
+                         proof == WEFT_REFUTED ? "the routing can deadlock"
+                                               : "the routing is not proven free of deadlock");
     timing->table = table;
     timing->network = table->network;
     return workload_time(timing, error);

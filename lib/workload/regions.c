@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sets.h"
+#include "network/components.h"
 #include "network/halves.h"
 
 #include <math.h>
@@ -10,17 +11,6 @@
 enum {
     MOST_TIERS = 6
 };
-
-uint32_t nearest_router(const weft_network *network, uint32_t vertex)
-{
-    if (is_router(network, vertex))
-        return vertex;
-    FOR_EACH_OUTPUT (c, network, vertex) {
-        if (is_router(network, network->channels[c].to))
-            return network->channels[c].to;
-    }
-    return WEFT_NONE;
-}
 
 /* The new layer's forest of sets: a copy of `finer`, or else each vertex alone. */
 static uint32_t *begin_layer(struct regions *regions, const uint32_t *finer)
@@ -127,7 +117,7 @@ static bool add_halves(struct regions *regions, const bool *upper)
     if (!sets)
         return false;
     for (uint32_t v = 0; v < regions->network->vertex_count; v++) {
-        uint32_t router = nearest_router(regions->network, v);
+        uint32_t router = home_router(regions->network, v);
         bool side = router != WEFT_NONE && upper[router];
         sets[v] = lowest[side] = MIN(lowest[side], v);
     }
@@ -166,8 +156,8 @@ static weft_status halve_unless_tree(struct regions *regions, pool *scratch, wef
         places[v] = is_router(network, v) ? count : WEFT_NONE;
         if (is_router(network, v))
             routers[count++].value = v;
-        if (is_endpoint(network, v) && nearest_router(network, v) != WEFT_NONE)
-            endpoints[nearest_router(network, v)]++;
+        if (is_endpoint(network, v) && home_router(network, v) != WEFT_NONE)
+            endpoints[home_router(network, v)]++;
     }
     if (is_tree || count < 4)
         return WEFT_OK;

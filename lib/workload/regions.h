@@ -34,7 +34,4 @@ void regions_destroy(struct regions *regions);
 typedef struct regions regions_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(regions_handle, regions_destroy)
 
-/** A router itself, and for a host the first that it sends to; WEFT_NONE if there is none. */
-uint32_t nearest_router(const weft_network *network, uint32_t vertex);
-
 #endif

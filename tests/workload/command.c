@@ -113,6 +113,27 @@ static void test_refusals(void)
     assert_exits(WEFT("compare", "ring(7)", "ring(8)", "--job", "alltoall()"), 2, "needs a size");
 }
 
+/* Whichever way a GPU is lost, the other servers run the step as they would have without it. */
+static void test_lost_gpu(void)
+{
+    const char *cluster = "gpu_cluster(4, 2, 8)", *step = "training(tensor = 2, layers = 1)";
+    json_t *sound = WEFT_JSON(0, "workload", cluster, "training(tensor = 2, layers = 1, data = 3)");
+    const char *const faults[] = {"gpu[0,1]", "gpu[1,0]:outside"};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        json_t *damaged = WEFT_JSON(0, "workload", cluster, step, "--fail", faults[i]);
+        assert_near(number_at(damaged, "jobs.0.ranks"), 6);
+        assert_near(number_at(damaged, "seconds"), number_at(sound, "seconds"));
+    }
+    assert_exits(WEFT("workload", cluster, "training(data = 7, layers = 1)", "--fail", faults[0]), 0,
+                 "whole servers first");
+    assert_exits(WEFT("workload", cluster, "allreduce(1)", "--fail", faults[1]), 1, "at most 7");
+    assert_exits(WEFT("workload", cluster, "allreduce(1, ranks = 7)", "--fail", faults[1]), 0,
+                 "7 of the 8");
+    scratch_file("lost.csv", "id,source,destination,bytes\na,0,2,1\n");
+    assert_exits(WEFT("workload", cluster, "lost.csv", "--fail", faults[1]), 1,
+                 "gpu[0,0] cannot send to gpu[1,0]");
+}
+
 static void test_ranking(void)
 {
     json_t *result =
@@ -165,6 +186,7 @@ int main(int count, char **words)
     g_test_add_func("/workload-command/training", test_training);
     g_test_add_func("/workload-command/ecmp", test_ecmp);
     g_test_add_func("/workload-command/refusals", test_refusals);
+    g_test_add_func("/workload-command/lost-gpu", test_lost_gpu);
     g_test_add_func("/workload-command/ranking", test_ranking);
     g_test_add_func("/workload-command/pictures", test_pictures);
     return g_test_run();

@@ -247,7 +247,9 @@ static weft_status try_damaged(const char *placement, const char *word, opened *
 static void test_faults(void)
 {
     g_auto(opened) result = {0};
-    assert_ok(try_damaged(NULL, "allreduce(1)", &result, &error));
+    g_auto(opened) all = {0};
+    assert_fails(try_damaged(NULL, "allreduce(1)", &all, &error), WEFT_INFEASIBLE, "no route");
+    assert_ok(try_damaged(NULL, "allreduce(1, ranks = 4)", &result, &error));
     assert_endpoints(&result, 0, "3 4 5 6");
     assert_contains(result.warning, "4 of the 6 working endpoints");
     const char *flows = scratch_file("flows.csv", HEADER "a,0,2,5\n");

@@ -106,6 +106,44 @@ static weft_status choose_placement(job_opener *opener, const char *placement, w
                      placement);
 }
 
+/* Ranks that moved up past a lost GPU would split every later tensor group between two servers. */
+static weft_status set_damaged_servers_aside(job_opener *opener, weft_error *error)
+{
+    bool trains = false;
+    for (size_t j = 0; j < opener->count; j++)
+        trains |= opener->calls[j].is_training;
+    size_t whole = opener->lists->count;
+    if (trains)
+        TRY(placement_prefer_whole_servers(opener->network, opener->lists, &whole, error));
+    if (whole < opener->lists->count)
+        context_warn(opener->context,
+                     "training takes whole servers first, so the %zu endpoints of servers that have "
+                     "lost one are used only if a job asks for that many ranks",
+                     opener->lists->count - whole);
+    opener->filled = MIN(opener->filled, whole);
+    return WEFT_OK;
+}
+
+static bool fills(const job_opener *opener, size_t index)
+{
+    return opener->calls[index].text && training_fills(&opener->calls[index].step);
+}
+
+/* A collective among a part of the endpoints would pass for a faster one among all. */
+static weft_status check_reach(const job_opener *opener, weft_error *error)
+{
+    if (opener->file || opener->lists->count == opener->network->counts.endpoints)
+        return WEFT_OK;
+    for (size_t j = 0; j < opener->count; j++) {
+        if (fills(opener, j) && !opener->calls[j].is_training)
+            return weft_fail(error, WEFT_INFEASIBLE,
+                             "%s would take all endpoints, and some have no route to others" REMEDY
+                             "give its ranks, at most %zu",
+                             opener->jobs[j].name, opener->lists->count);
+    }
+    return WEFT_OK;
+}
+
 static weft_status list_endpoints(job_opener *opener, weft_error *error)
 {
     if (opener->file)
@@ -113,6 +151,8 @@ static weft_status list_endpoints(job_opener *opener, weft_error *error)
                            opener->lists, &opener->by_job, error));
     else
         TRY(placement_list(opener->network, opener->context, opener->lists, error));
+    TRY(check_reach(opener, error));
+    bool has_gaps = opener->lists->count < opener->network->endpoint_limit;
     if (opener->is_random)
         placement_shuffle(opener->lists, opener->context);
     for (size_t j = 0; j < opener->count; j++) {
@@ -124,12 +164,9 @@ static weft_status list_endpoints(job_opener *opener, weft_error *error)
         }
         list->count = kept;
     }
+    if (has_gaps && !opener->file && !opener->is_random)
+        return set_damaged_servers_aside(opener, error);
     return WEFT_OK;
-}
-
-static bool fills(const job_opener *opener, size_t index)
-{
-    return opener->calls[index].text && training_fills(&opener->calls[index].step);
 }
 
 static weft_status refuse_size(const job_opener *opener, const struct job *job, size_t offered,

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "network/components.h"
+#include "workload/regions.h"
 
 #include <string.h>
 
@@ -11,34 +12,120 @@ enum {
     PLACEMENT_STREAM = 0x706c6163 /* apart from the faults that the same seed chooses */
 };
 
+/* A piece is a component of the routers, and a host is one by itself. Hosts forward nothing, so they
+ * do not join pieces: a GPU that has lost its leaf reaches only its own server. */
+static bool is_on_piece(const weft_network *network, const uint32_t *piece_of, uint32_t endpoint,
+                        uint32_t piece)
+{
+    if (is_router(network, endpoint) || piece_of[endpoint] == piece)
+        return piece_of[endpoint] == piece;
+    FOR_EACH_OUTPUT (c, network, endpoint) {
+        if (piece_of[network->channels[c].to] == piece)
+            return true;
+    }
+    return false;
+}
+
+static bool share_a_piece(const weft_network *network, const uint32_t *piece_of, uint32_t a,
+                          uint32_t b)
+{
+    FOR_EACH_OUTPUT (c, network, a) {
+        uint32_t next = network->channels[c].to;
+        if (is_router(network, next) && is_on_piece(network, piece_of, b, piece_of[next]))
+            return true;
+    }
+    return is_on_piece(network, piece_of, b, piece_of[a]);
+}
+
+struct piece_size {
+    uint32_t endpoints;
+    uint32_t counted; /* the latest of them, plus 1 */
+};
+
+static uint32_t count_endpoint(struct piece_size *sizes, uint32_t piece, uint32_t endpoint,
+                               uint32_t largest)
+{
+    sizes[piece].endpoints += sizes[piece].counted != endpoint + 1;
+    sizes[piece].counted = endpoint + 1;
+    return sizes[piece].endpoints > sizes[largest].endpoints ? piece : largest;
+}
+
+static uint32_t find_largest_piece(const weft_network *network, const uint32_t *piece_of,
+                                   const endpoint_list *endpoints, struct piece_size *sizes)
+{
+    uint32_t largest = network->vertex_count;
+    for (size_t i = 0; i < endpoints->count; i++) {
+        uint32_t vertex = endpoints->items[i];
+        largest = count_endpoint(sizes, piece_of[vertex], vertex, largest);
+        if (is_router(network, vertex))
+            continue;
+        FOR_EACH_OUTPUT (c, network, vertex)
+            largest = count_endpoint(sizes, piece_of[network->channels[c].to], vertex, largest);
+    }
+    return largest;
+}
+
 weft_status placement_list(const weft_network *network, const weft_context *context,
                            endpoint_list *endpoints, weft_error *error)
 {
     g_auto(pool) scratch = {0};
     uint32_t *piece_of = pool_new(&scratch, uint32_t, network->vertex_count);
-    uint32_t *sizes = pool_new(&scratch, uint32_t, network->vertex_count + 1);
+    uint32_t *members = pool_new(&scratch, uint32_t, network->endpoint_limit), member_count = 0;
+    struct piece_size *sizes = pool_new(&scratch, struct piece_size, network->vertex_count + 1);
     if (scratch.failed || !vector_reserve(endpoints, network->endpoint_limit + 1))
         return weft_out_of_memory(error);
-    TRY(network_components(network, piece_of, error));
-    uint32_t largest = network->vertex_count, working = 0;
+    TRY(router_components(network, false, piece_of, error));
     for (uint32_t e = 0; e < network->endpoint_limit; e++) {
-        uint32_t vertex = network->addresses[e].vertex;
-        if (!is_endpoint(network, vertex))
-            continue;
-        working++;
-        if (++sizes[piece_of[vertex]] > sizes[largest])
-            largest = piece_of[vertex];
+        if (is_endpoint(network, network->addresses[e].vertex))
+            endpoints->items[endpoints->count++] = network->addresses[e].vertex;
     }
-    for (uint32_t e = 0; e < network->endpoint_limit; e++) {
-        uint32_t vertex = network->addresses[e].vertex;
-        if (is_endpoint(network, vertex) && piece_of[vertex] == largest)
+    uint32_t largest = find_largest_piece(network, piece_of, endpoints, sizes);
+    size_t working = endpoints->count;
+    for (size_t i = 0; i < working; i++) {
+        if (is_on_piece(network, piece_of, endpoints->items[i], largest))
+            members[member_count++] = endpoints->items[i];
+    }
+    endpoints->count = 0;
+    for (size_t i = 0; i < working; i++) {
+        uint32_t vertex = endpoints->items[i];
+        uint32_t reached = is_on_piece(network, piece_of, vertex, largest) ? member_count : 0;
+        while (reached < member_count && share_a_piece(network, piece_of, vertex, members[reached]))
+            reached++;
+        if (reached == member_count)
             endpoints->items[endpoints->count++] = vertex;
     }
     if (endpoints->count < working)
         context_warn(context,
-                     "%s is in pieces, so jobs are placed on the largest, which has %zu of the %u "
+                     "%s is in pieces, so jobs are placed on the largest, which has %zu of the %zu "
                      "working endpoints",
                      network->name, endpoints->count, working);
+    return WEFT_OK;
+}
+
+weft_status placement_prefer_whole_servers(const weft_network *network, endpoint_list *endpoints,
+                                           size_t *whole, weft_error *error)
+{
+    g_autoptr(regions_handle) regions = NULL;
+    TRY(regions_find(network, &regions, error));
+    const uint32_t *server_of = regions->layers[LAYER_SERVERS].region;
+    g_auto(pool) scratch = {0};
+    uint32_t *sizes = pool_new(&scratch, uint32_t, network->vertex_count), full = 0;
+    uint32_t *others = pool_new(&scratch, uint32_t, endpoints->count);
+    if (scratch.failed)
+        return weft_out_of_memory(error);
+    for (size_t i = 0; i < endpoints->count; i++) {
+        uint32_t size = ++sizes[server_of[endpoints->items[i]]];
+        full = MAX(full, size);
+    }
+    *whole = 0;
+    for (size_t i = 0; i < endpoints->count; i++) {
+        uint32_t vertex = endpoints->items[i];
+        if (sizes[server_of[vertex]] == full)
+            endpoints->items[(*whole)++] = vertex;
+        else
+            others[i - *whole] = vertex;
+    }
+    memcpy(endpoints->items + *whole, others, (endpoints->count - *whole) * sizeof *others);
     return WEFT_OK;
 }
 

@@ -7,10 +7,15 @@
 /** Endpoints, as vertices, in the order in which ranks take them. */
 typedef VECTOR(uint32_t) endpoint_list;
 
-/** The working endpoints, by number. Where the network is in pieces, only those of the piece that
- * has most, with a warning. O(V + E). */
+/** The working endpoints, by number. Where the network is in pieces, only those that can reach all
+ * of the piece that has most, with a warning. About O(V + E). */
 weft_status placement_list(const weft_network *network, const weft_context *context,
                            endpoint_list *endpoints, weft_error *error);
+
+/** Moves to the end of the list the endpoints of servers that have fewer on it than the fullest.
+ * `whole` is how many stay before them. */
+weft_status placement_prefer_whole_servers(const weft_network *network, endpoint_list *endpoints,
+                                           size_t *whole, weft_error *error);
 
 /** A uniformly random order, which the context's seed defines in every release. */
 void placement_shuffle(endpoint_list *endpoints, const weft_context *context);

@@ -4,6 +4,7 @@
  * members, and in a smaller server the members take turns to stand for those that it lacks. Where
  * the network has no servers, the members on one switch count as one. */
 #include "base/error.h"
+#include "network/components.h"
 #include "workload/schedules/pipeline.h"
 
 /* Messages that a job's unasked trials may time. */
@@ -42,8 +43,8 @@ static struct servers *find_servers(const struct regions *regions, const uint32_
     for (uint32_t place = 0; place < members; place++) {
         uint32_t here = order[place], before = order[place ? place - 1 : 0];
         if (!place || (shared ? region[here] != region[before]
-                              : nearest_router(regions->network, here) !=
-                                    nearest_router(regions->network, before)))
+                              : home_router(regions->network, here) !=
+                                    home_router(regions->network, before)))
             servers->first[servers->count++] = place;
         uint32_t rail = place - servers->first[servers->count - 1];
         servers->server_of[place] = servers->count - 1;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/search.h"
 #include "routing/table.h"
+#include "network/components.h"
 #include "workload/schedules/plan.h"
 
 #include <math.h>
@@ -56,7 +57,7 @@ bool order_by_region(const struct regions *regions, uint32_t *vertices, uint32_t
 /* The place on a path that sweeps each row of the grid, and the next one backwards. */
 static void key_of_sweep(const struct regions *regions, struct sort_key *key)
 {
-    uint32_t router = nearest_router(regions->network, key->vertex), place = 0;
+    uint32_t router = home_router(regions->network, key->vertex), place = 0;
     for (uint32_t d = 0; d < regions->grid.rank && router != WEFT_NONE; d++) {
         uint32_t length = regions->grid.sides[d].length;
         uint32_t coordinate = grid_coordinate(&regions->grid, regions->network, router, d);
