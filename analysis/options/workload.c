@@ -32,6 +32,8 @@ const struct option workload_options[] = {
     {"overhead", WEFT_OPTION_TEXT, "TIME",
      "Software's time for each message, as 2us (default: the technology's)", 0, 1e12,
      .dimension = DIMENSION_TIME, .example = "2us"},
+    {"serial-compute", WEFT_OPTION_FLAG, NULL,
+     "Run a trace's computations on each rank in turn, as ASTRA-sim does"},
     {"seeds", WEFT_OPTION_INTEGER, "N", "Under ECMP, try this many hashes (default 8)", 1, 10000},
     {0},
 };
@@ -66,7 +68,8 @@ weft_status read_timing_options(const weft_request *call, struct timing_options 
                       error));
     *options = (struct timing_options){
         .run = {&call->context, multipath, call->context.seed,
-                option_real(call, "overhead", -1) / 1e9},
+                option_real(call, "overhead", -1) / 1e9,
+                .serial_compute = option_flag(call, "serial-compute")},
         .seeds = option_integer(call, "seeds", DEFAULT_SEEDS),
         .effort = option_real(call, "effort", 1),
         .sizes = option_flag(call, "sizes") || plot_may_show(call, "sizes"),

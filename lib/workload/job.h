@@ -26,6 +26,7 @@ struct task {
     uint8_t kind;        /* a task_kind */
     uint8_t operation;   /* of a collective: a collective_operation */
     uint8_t parallelism; /* a parallelism */
+    bool on_host;        /* of a computation: it runs on the rank's CPU, and not its accelerator */
     /* Ranks. A collective's `source` is its root, if it has one. */
     uint32_t source, destination;
     uint32_t group;   /* of a collective */

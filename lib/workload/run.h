@@ -22,6 +22,7 @@ struct workload_options {
     double overhead_seconds; /* for each message; negative for the technology's */
     uint64_t exact_work;     /* before a run may become an estimate; 0 for the context's limit */
     bool times_only;         /* leaves out `alone_seconds` and the search for a deadlock */
+    bool serial_compute;     /* each processor runs one computation at a time */
 };
 
 struct job_times {

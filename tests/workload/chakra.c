@@ -135,6 +135,21 @@ static void test_dependencies(void)
     assert_takes("1 4 us=2 rf_id=0 control=2;2 7 is_cpu_op=1 us=3 after=1 control=77", 5);
 }
 
+/* In turn, node 2 takes 0 to 30 µs and node 5 goes before node 1, which was ready later. The host's
+ * node and the other rank's hold up nothing. */
+static void test_serial_compute(void)
+{
+    const char *path = write_traces("5 4 us=7;2 4 us=30;1 4 us=100 after=9;9 4 us=4 is_cpu_op=1;"
+                                    "6 4 us=1000 after=5 is_cpu_op=1|1 4 us=50");
+    assert_exits(WEFT("workload", NETWORK, path), 0, "overlap another of their rank: 2;");
+    assert_near(number_at(WEFT_JSON(0, "workload", NETWORK, path), "seconds"), 1007e-6);
+    json_t *serial = WEFT_JSON(0, "workload", NETWORK, path, "--serial-compute");
+    assert_near(number_at(serial, "seconds"), 1037e-6);
+    assert_near(number_at(serial, "jobs.0.compute_seconds"), 1037e-6);
+    const char *chain = write_traces("1 4 us=7;2 4 us=3 after=1");
+    g_assert_cmpstr(WEFT("workload", NETWORK, chain).err, ==, "");
+}
+
 static void test_matching(void)
 {
     /* By tag, whatever the order; then by order, which dependencies override. */
@@ -248,6 +263,7 @@ int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/chakra/dependencies", test_dependencies);
+    g_test_add_func("/chakra/serial-compute", test_serial_compute);
     g_test_add_func("/chakra/matching", test_matching);
     g_test_add_func("/chakra/sizes", test_sizes);
     g_test_add_func("/chakra/groups", test_groups);

@@ -124,8 +124,8 @@ static void test_lost_gpu(void)
         assert_near(number_at(damaged, "jobs.0.ranks"), 6);
         assert_near(number_at(damaged, "seconds"), number_at(sound, "seconds"));
     }
-    assert_exits(WEFT("workload", cluster, "training(data = 7, layers = 1)", "--fail", faults[0]), 0,
-                 "whole servers first");
+    assert_exits(WEFT("workload", cluster, "training(data = 7, layers = 1)", "--fail", faults[0]),
+                 0, "whole servers first");
     assert_exits(WEFT("workload", cluster, "allreduce(1)", "--fail", faults[1]), 1, "at most 7");
     assert_exits(WEFT("workload", cluster, "allreduce(1, ranks = 7)", "--fail", faults[1]), 0,
                  "7 of the 8");

@@ -14,9 +14,9 @@ static const enum collective_operation operations[] = {
 
 /** A node that communicates. Those with the same key are matched with each other. */
 struct event {
-    int64_t key[3];  /* source, destination and tag; or -1 and the group */
-    uint32_t side;   /* whether it receives; or a collective's rank */
-    uint32_t turn;   /* in its rank's order */
+    int64_t key[3]; /* source, destination and tag; or -1 and the group */
+    uint32_t side;  /* whether it receives; or a collective's rank */
+    uint32_t turn;  /* in its rank's order */
     const struct trace_node *node;
 };
 
@@ -29,7 +29,8 @@ struct matcher {
 };
 
 /* Nodes go by id, except that each comes after those that it depends on. Filling the order from its
- * end moves only those dependencies, so ranks with the same ids agree. A cycle's nodes stay first. */
+ * end moves only those dependencies, so ranks with the same ids agree. A cycle's nodes stay first.
+ */
 static weft_status order_nodes(const chakra_trace *trace, uint32_t *turns, weft_error *error)
 {
     g_auto(pool) scratch = {0};
@@ -37,7 +38,8 @@ static weft_status order_nodes(const chakra_trace *trace, uint32_t *turns, weft_
     struct heap ready = {pool_new(&scratch, struct heap_entry, count + 1)};
     if (scratch.failed)
         return weft_out_of_memory(error);
-    for (const struct trace_node *node = trace->nodes.items; node < trace->nodes.items + count; node++) {
+    for (const struct trace_node *node = trace->nodes.items; node < trace->nodes.items + count;
+         node++) {
         for (uint32_t d = 0; d < node->dependency_count; d++)
             waiters[trace->dependencies.items[node->first_dependency + d].id]++;
     }
@@ -85,10 +87,12 @@ static weft_status make_event(const chakra_trace *trace, const struct trace_node
         *event = (struct event){{-1, node->group}, node->rank, .node = node};
     } else {
         bool receives = node->type == NODE_RECEIVE;
-        enum node_value own = receives ? COMM_DST : COMM_SRC, other = receives ? COMM_SRC : COMM_DST;
+        enum node_value own = receives ? COMM_DST : COMM_SRC,
+                        other = receives ? COMM_SRC : COMM_DST;
         TRY(check_rank(trace, node, other, error));
         if (node_has(node, own) && values[own] != node->rank)
-            return node_fail(trace, node, error, "%s is %" PRId64 ", but this is the file of rank %u",
+            return node_fail(trace, node, error,
+                             "%s is %" PRId64 ", but this is the file of rank %u",
                              receives ? "comm_dst" : "comm_src", values[own], node->rank);
         *event = (struct event){{receives ? values[other] : node->rank,
                                  receives ? node->rank : values[other], values[COMM_TAG]},
@@ -142,11 +146,13 @@ static weft_status match_messages(const struct matcher *matcher, const struct ev
     size_t sends = events->side ? 0 : count_side(events, events + count), receives = count - sends;
     if (sends > receives)
         return node_fail(trace, events[receives].node, error,
-                         "unmatched send: rank %" PRId64 " has no receive for it, with tag %" PRId64,
+                         "unmatched send: rank %" PRId64
+                         " has no receive for it, with tag %" PRId64,
                          events->key[1], events->key[2]);
     if (sends < receives)
         return node_fail(trace, events[2 * sends].node, error,
-                         "unmatched receive: rank %" PRId64 " has no send for it, with tag %" PRId64,
+                         "unmatched receive: rank %" PRId64
+                         " has no send for it, with tag %" PRId64,
                          events->key[0], events->key[2]);
     for (size_t i = 0; i < sends; i++) {
         const struct trace_node *send = events[i].node, *receive = events[sends + i].node;
@@ -167,7 +173,8 @@ static weft_status match_messages(const struct matcher *matcher, const struct ev
 }
 
 static weft_status read_root(const struct matcher *matcher, const struct trace_node *node,
-                             uint32_t members, struct task *task, bool *is_stated, weft_error *error)
+                             uint32_t members, struct task *task, bool *is_stated,
+                             weft_error *error)
 {
     enum node_value which =
         task->operation == BROADCAST || task->operation == SCATTER ? COMM_SRC : COMM_DST;
@@ -180,7 +187,8 @@ static weft_status read_root(const struct matcher *matcher, const struct trace_n
                          "mismatched collective: its root is rank %u, and another rank's is %u",
                          root, task->source);
     if (!bsearch(&root, matcher->members, members, sizeof root, compare_uint32))
-        return node_fail(matcher->trace, node, error, "its root, rank %u, is not in its group", root);
+        return node_fail(matcher->trace, node, error, "its root, rank %u, is not in its group",
+                         root);
     task->source = root;
     *is_stated = true;
     return WEFT_OK;
@@ -204,7 +212,8 @@ static weft_status match_collective(struct matcher *matcher, const struct event 
                              "mismatched collective: this is %s of %" PRId64
                              " bytes, but node %" PRIu64 " of rank %u is %s of %" PRId64,
                              collective_name(operation), node->values[COMM_SIZE], first->id,
-                             first->rank, collective_name(task.operation), first->values[COMM_SIZE]);
+                             first->rank, collective_name(task.operation),
+                             first->values[COMM_SIZE]);
         is_uneven |= differs;
         TRY(read_root(matcher, node, members, &task, &has_root, error));
         task.bytes = MAX(task.bytes, (double)node->values[COMM_SIZE]);
@@ -242,8 +251,9 @@ static weft_status match_group(struct matcher *matcher, const struct event *even
         if (name == WEFT_NONE && own->side != members)
             return refuse_missing(matcher, own->node, members, error);
         if (own_count != each)
-            return own_count > each ? refuse_missing(matcher, own[each].node, events->side, error)
-                                    : refuse_missing(matcher, events[own_count].node, own->side, error);
+            return own_count > each
+                       ? refuse_missing(matcher, own[each].node, events->side, error)
+                       : refuse_missing(matcher, events[own_count].node, own->side, error);
         matcher->members[members++] = own->side;
     }
     if (name == WEFT_NONE && members < trace->ranks)
@@ -295,8 +305,10 @@ weft_status trace_make_tasks(const chakra_trace *trace, job_builder *builder, ui
     for (size_t n = 0; n < trace->nodes.count; n++) {
         const struct trace_node *node = &trace->nodes.items[n];
         if (node->type == NODE_COMPUTE) {
-            task_of[n] = job_add_task(builder, (struct task){TASK_COMPUTE, .source = node->rank,
-                                                  .seconds = (double)node->microseconds / 1e6});
+            task_of[n] =
+                job_add_task(builder, (struct task){TASK_COMPUTE, .source = node->rank,
+                                                    .on_host = node_has(node, IS_CPU_OP),
+                                                    .seconds = (double)node->microseconds / 1e6});
             continue;
         }
         TRY(make_event(trace, node, &events[count], error));

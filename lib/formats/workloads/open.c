@@ -116,10 +116,11 @@ static weft_status set_damaged_servers_aside(job_opener *opener, weft_error *err
     if (trains)
         TRY(placement_prefer_whole_servers(opener->network, opener->lists, &whole, error));
     if (whole < opener->lists->count)
-        context_warn(opener->context,
-                     "training takes whole servers first, so the %zu endpoints of servers that have "
-                     "lost one are used only if a job asks for that many ranks",
-                     opener->lists->count - whole);
+        context_warn(
+            opener->context,
+            "training takes whole servers first, so the %zu endpoints of servers that have "
+            "lost one are used only if a job asks for that many ranks",
+            opener->lists->count - whole);
     opener->filled = MIN(opener->filled, whole);
     return WEFT_OK;
 }

@@ -13,8 +13,6 @@ enum {
     MOST_DOUBLINGS = 20,
 };
 
-/* Times that differ by less than this share differ only by rounding. */
-#define SAME_TIME 0x1p-45
 /* Finishes are grouped within this share of the time since the last launch, for each unit of grain
  * and at most. */
 #define FINISH_WINDOW 0.002
@@ -25,6 +23,7 @@ weft_status simulation_prepare(simulation *run, const weft_network *network,
                                weft_error *error)
 {
     run->context = options->context;
+    run->serial_compute = options->serial_compute;
     run->work_limit = options->exact_work ? options->exact_work
                                           : limit_value(run->context, LIMIT_EXACT_FLOW_WORK);
     run->marks = pool_new(&run->memory, struct channel_mark, network->channel_count);
@@ -53,6 +52,7 @@ void simulation_clear(simulation *run)
     g_free(run->naps.items);
     g_free(run->events.items);
     g_free(run->launching.items);
+    g_free(run->computing.items);
     flow_paths_clear(&run->paths);
     sharing_clear(&run->flows);
     pool_clear(&run->memory);
@@ -115,6 +115,9 @@ static weft_status add_job(simulation *run, uint32_t number, weft_error *error)
     if (!vector_reserve(&run->tasks, job->task_count + 1))
         return weft_out_of_memory(error);
     running->first_task = run->tasks.count;
+    running->overlaps = 0;
+    for (size_t i = 0; i < (size_t)job->ranks * PROCESSORS; i++)
+        running->last_computations[i] = WEFT_NONE;
     struct task_run *tasks = run->tasks.items + run->tasks.count;
     run->tasks.count += job->task_count;
     for (uint32_t t = 0; t < job->task_count; t++) {
@@ -138,7 +141,10 @@ static weft_status start_task(simulation *run, uint32_t number, double time, wef
     const struct task *task = &running->job->tasks[number - running->first_task];
     running->starts[number - running->first_task] = time;
     if (task->kind == TASK_COMPUTE) {
-        simulation_post(run, time + task->seconds, TASK_ENDS, number);
+        if (task->seconds > 0)
+            run->exhausted |= !vector_push(&run->computing, number);
+        else
+            simulation_post(run, time, TASK_ENDS, number);
         return WEFT_OK;
     }
     bool collective = task->kind == TASK_COLLECTIVE;
@@ -241,6 +247,8 @@ weft_status simulation_run(simulation *run, struct job_run *jobs, size_t job_cou
         finish_flows(run, until);
         while (next_event_time(run) <= until && !run->abandoned)
             TRY(handle_event(run, error));
+        if (run->computing.count)
+            computations_start(run);
         if (run->launching.count && !run->abandoned)
             strands_launch(run);
         if (!run->flows.exhausted)

@@ -1,4 +1,5 @@
 library_sources += files(
+  'computations.c',
   'deadlock.c',
   'events.c',
   'naps.c',

@@ -1,6 +1,7 @@
 /* A workload from start to end: its plans, each job alone, all together, and what follows. */
 #include "workload/run.h"
 
+#include "base/context.h"
 #include "base/error.h"
 #include "workload/flows/plans.h"
 
@@ -105,6 +106,11 @@ static weft_status time_jobs(simulation *run, struct job_run *jobs, size_t count
     for (size_t j = 0; j < count; j++) {
         follow_critical_path(&jobs[j], &result->jobs[j], memory);
         name_algorithms(&jobs[j], &result->jobs[j], memory);
+        if (jobs[j].overlaps)
+            context_warn(run->context,
+                         "%s: computations that overlap another of their rank: %u; "
+                         "--serial-compute runs them in turn",
+                         jobs[j].job->name, jobs[j].overlaps);
         result->seconds = fmax(result->seconds, result->jobs[j].seconds);
     }
     if (count == 1)
@@ -132,9 +138,12 @@ static struct job_run *allocate(const weft_network *network, const struct job *j
         times->starts = pool_new(memory, double, tasks);
         times->ends = pool_new(memory, double, tasks);
         times->algorithms = pool_new(memory, const char *, tasks);
-        runs[j] =
-            (struct job_run){&jobs[j], pool_new(scratch, const struct collective_plan *, tasks),
-                             times->starts, times->ends, pool_new(scratch, uint32_t, tasks)};
+        runs[j] = (struct job_run){&jobs[j],
+                                   pool_new(scratch, const struct collective_plan *, tasks),
+                                   times->starts,
+                                   times->ends,
+                                   pool_new(scratch, uint32_t, tasks),
+                                   pool_new(scratch, uint32_t, (size_t)jobs[j].ranks * PROCESSORS)};
     }
     return memory->failed || scratch->failed ? NULL : runs;
 }

@@ -14,6 +14,13 @@
 #include "workload/flows/sharing.h"
 #include "workload/schedule.h"
 
+/* Times that differ by less than this share differ only by rounding. */
+#define SAME_TIME 0x1p-45
+
+enum {
+    PROCESSORS = 2 /* of a rank, by a task's `on_host` */
+};
+
 /** The ways in which a run may depart from the model, once it has used up its exact work. */
 enum shortcut {
     MERGED_STEPS = 1,
@@ -41,6 +48,8 @@ struct job_run {
     const struct collective_plan **plans; /* by task */
     double *starts, *ends;                /* by task */
     uint32_t *causes;                     /* by task: the one whose end started it, or WEFT_NONE */
+    uint32_t *last_computations;          /* by rank and processor: the one that ends last so far */
+    uint32_t overlaps;                    /* computations that started on a busy processor */
     uint32_t first_task;                  /* its place in the simulation's `tasks` */
 };
 
@@ -110,6 +119,7 @@ struct progress_span {
 typedef struct simulation {
     const weft_context *context;
     uint64_t work_limit; /* from which `exact_work` is set */
+    bool serial_compute;
     flow_paths paths;
     sharing flows;
     struct channel_mark *marks;
@@ -128,7 +138,7 @@ typedef struct simulation {
     VECTOR(struct nap) naps;
     uint32_t free_strand, free_nap;
     VECTOR(struct heap_entry) events;
-    VECTOR(uint32_t) launching;
+    VECTOR(uint32_t) launching, computing;
     double now, latest, last_launch; /* `now` is behind `latest` while a sleeper catches up */
     uint64_t batch, share_count, polled_work;
     size_t tasks_ended;
@@ -167,6 +177,12 @@ void simulation_post(simulation *run, double time, enum event_kind kind, uint32_
 
 void simulation_clear(simulation *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(simulation, simulation_clear)
+
+/* computations.c */
+
+/** Starts the tasks in `computing`, which are ready at one moment, in the order of their numbers.
+ */
+void computations_start(simulation *run);
 
 /* strands.c */
 

@@ -12,8 +12,8 @@ enum {
     PLACEMENT_STREAM = 0x706c6163 /* apart from the faults that the same seed chooses */
 };
 
-/* A piece is a component of the routers, and a host is one by itself. Hosts forward nothing, so they
- * do not join pieces: a GPU that has lost its leaf reaches only its own server. */
+/* A piece is a component of the routers, and a host is one by itself. Hosts forward nothing, so
+ * they do not join pieces: a GPU that has lost its leaf reaches only its own server. */
 static bool is_on_piece(const weft_network *network, const uint32_t *piece_of, uint32_t endpoint,
                         uint32_t piece)
 {

@@ -42,9 +42,9 @@ static struct servers *find_servers(const struct regions *regions, const uint32_
         shared |= region[order[place]] == region[order[place - 1]];
     for (uint32_t place = 0; place < members; place++) {
         uint32_t here = order[place], before = order[place ? place - 1 : 0];
-        if (!place || (shared ? region[here] != region[before]
-                              : home_router(regions->network, here) !=
-                                    home_router(regions->network, before)))
+        if (!place ||
+            (shared ? region[here] != region[before]
+                    : home_router(regions->network, here) != home_router(regions->network, before)))
             servers->first[servers->count++] = place;
         uint32_t rail = place - servers->first[servers->count - 1];
         servers->server_of[place] = servers->count - 1;

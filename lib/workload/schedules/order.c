@@ -2,8 +2,8 @@
 #include "base/effort.h"
 #include "base/error.h"
 #include "base/search.h"
-#include "routing/table.h"
 #include "network/components.h"
+#include "routing/table.h"
 #include "workload/schedules/plan.h"
 
 #include <math.h>
