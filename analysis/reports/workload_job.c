@@ -34,7 +34,7 @@ static void report_cut(weft_report *section, const weft_network *network,
     g_autoptr(GString) inside = g_string_new(cut->ranks ? weft_report_text(named, "0") : "no rank");
     if (cut->ranks > 1)
         g_string_append_printf(inside, " and %s", AMOUNT(cut->ranks - 1, "more rank(s)"));
-    report_say(part, "%s%s must %s %s, over %s with %s", forces ? "" : "in its longest transfer, ",
+    report_say(part, "%s%s must %s %s, over %s with %s", forces ? "" : "as a part of that, ",
                AMOUNT(cut->bytes, "B"), cut->inward ? "reach" : "leave", inside->str,
                AMOUNT(cut->channels, "channel(s)"), AMOUNT(cut->gbps, "Gb/s"));
 }
@@ -101,13 +101,13 @@ static void report_limit(weft_report *section, const workload_timing *timing, si
     append_factor(text, found->factors.sharing, "the other jobs");
     report_say(factors, "%s", text->str)->hidden = !text->len;
     REPORT_NUMBER(section, found->sprayed_seconds, "sprayed_seconds", "if sprayed",
-                  "Its time alone under `--multipath spray`, if that was measured. A single "
+                  "An estimate of its time alone under `--multipath spray`, or null. A single "
                   "collective keeps its algorithm",
                   "s", 4, .detail = true, .quiet = true);
     if (found->too_large && (sole_collective(&timing->jobs.items[index]) ||
                              g_str_equal(likely_limit(timing, index).name, "unknown")))
         report_evidence(section, "", "--effort %.0f also times it by other %s",
-                        ceil(effort_for_alternatives(&timing->jobs.items[index])),
+                        ceil(effort_for_alternatives(timing, &timing->jobs.items[index])),
                         sole_collective(&timing->jobs.items[index]) ? "algorithms" : "paths");
 }
 

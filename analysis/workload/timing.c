@@ -9,6 +9,7 @@ enum {
     /* For each unit of effort, the most ranks that are timed by every algorithm, and sprayed. */
     RANKS_FOR_ALGORITHMS = 512,
     RANKS_FOR_SPRAYING = 4096,
+    EFFORT_WHEN_CONTENDED = 2,
 };
 
 /* A factor below this is not worth blaming. */
@@ -17,9 +18,15 @@ static const double slight = 1.1;
 /* Powers of ten, which go on to the job's own size if that is larger. */
 static const double least_size = 1e3, most_size = 1e9;
 
-double effort_for_alternatives(const struct job *job)
+/* Collectives that meet one another too often to be timed exactly cost far more when sprayed. */
+static double least_effort(const workload_timing *timing, const struct job *job)
 {
-    return (double)job->ranks / RANKS_FOR_ALGORITHMS;
+    return timing->result->estimate && !sole_collective(job) ? EFFORT_WHEN_CONTENDED : 0;
+}
+
+double effort_for_alternatives(const workload_timing *timing, const struct job *job)
+{
+    return fmax((double)job->ranks / RANKS_FOR_ALGORITHMS, least_effort(timing, job));
 }
 
 /* A further run gives no warnings, since the first has given them. */
@@ -33,8 +40,18 @@ static weft_status run_again(const workload_timing *timing, const struct job *jo
     return workload_run(timing->network, timing->table, jobs, count, &options, result, error);
 }
 
+/* A sample of steps can miss the slow ones, and the job's bound is then the better estimate. */
+static void raise_estimate(workload_result *result, size_t job, double bound)
+{
+    if (!result->estimate)
+        return;
+    result->jobs[job].seconds = fmax(result->jobs[job].seconds, bound);
+    result->jobs[job].alone_seconds = fmax(result->jobs[job].alone_seconds, bound);
+    result->seconds = fmax(result->seconds, bound);
+}
+
 /* What keeps a variation of a job from running is a part of its result. */
-static weft_status time_alone(workload_timing *timing, const struct job *job,
+static weft_status time_alone(workload_timing *timing, const struct job *job, double bound,
                               enum multipath multipath, struct algorithm_time *time,
                               weft_error *error)
 {
@@ -43,6 +60,8 @@ static weft_status time_alone(workload_timing *timing, const struct job *job,
     g_autoptr(workload_result) result = NULL;
     weft_error refusal;
     weft_status status = run_again(timing, job, 1, options, &result, &refusal);
+    if (status == WEFT_OK)
+        raise_estimate(result, 0, bound);
     if (status == WEFT_OK)
         *time = (struct algorithm_time){pool_string(&timing->memory, result->jobs->algorithm),
                                         result->seconds};
@@ -54,7 +73,7 @@ static weft_status time_alone(workload_timing *timing, const struct job *job,
     return timing->memory.failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
-static weft_status time_algorithms(workload_timing *timing, struct job job,
+static weft_status time_algorithms(workload_timing *timing, struct job job, double bound,
                                    struct algorithm_time **times, weft_error *error)
 {
     size_t count = 0;
@@ -68,7 +87,7 @@ static weft_status time_algorithms(workload_timing *timing, struct job job,
         if (schedule_check_algorithm(job.algorithm, job.tasks->operation, NULL) != WEFT_OK ||
             g_str_has_prefix(schedule_algorithm_info(i).summary, "Another name"))
             continue;
-        TRY(time_alone(timing, &job, timing->options.run.multipath, next, error));
+        TRY(time_alone(timing, &job, bound, timing->options.run.multipath, next, error));
         next++->algorithm = job.algorithm;
     }
     return WEFT_OK;
@@ -80,7 +99,7 @@ static double round_down_to(double bound, double seconds)
     return seconds < bound && bound <= seconds * (1 + 1e-9) ? seconds : bound;
 }
 
-static weft_status time_sizes(workload_timing *timing, const struct regions *regions,
+static weft_status time_sizes(workload_timing *timing, const struct region_map *regions,
                               struct job job, struct job_findings *found, weft_error *error)
 {
     struct task task = *job.tasks;
@@ -94,11 +113,12 @@ static weft_status time_sizes(workload_timing *timing, const struct regions *reg
         struct time_bound bound;
         size->bytes = task.bytes = least_size * pow(10, (double)i);
         TRY(job_bound(regions, &job, timing->options.run.context, &bound, error));
-        TRY(time_alone(timing, &job, timing->options.run.multipath, &size->own, error));
+        TRY(time_alone(timing, &job, bound.seconds, timing->options.run.multipath, &size->own,
+                       error));
         size->bound_seconds = round_down_to(bound.seconds, size->own.seconds);
         size->endpoint_sum_seconds = bound.endpoint_sum_seconds;
         if (!found->too_large)
-            TRY(time_algorithms(timing, job, &size->algorithms, error));
+            TRY(time_algorithms(timing, job, bound.seconds, &size->algorithms, error));
     }
     return WEFT_OK;
 }
@@ -113,8 +133,11 @@ double *channel_uses(const workload_timing *timing)
 }
 
 /* A sprayed flow has thousands of channels, which matters only where there are many such flows. */
-static bool can_afford_spraying(const struct job *job, double effort)
+static bool can_afford_spraying(const workload_timing *timing, const struct job *job)
 {
+    double effort = timing->options.effort;
+    if (effort < least_effort(timing, job))
+        return false;
     bool has_few_flows = sole_collective(job) && job->tasks->operation != ALLTOALL;
     return job->ranks <= effort * RANKS_FOR_SPRAYING || (has_few_flows && effort >= 1);
 }
@@ -135,12 +158,12 @@ static weft_status weigh_routing(workload_timing *timing, size_t index, weft_err
         found->factors.routing = fmax(1, busiest * times->seconds / found->least_seconds);
     } else if (timing->options.run.multipath == MULTIPATH_SPRAY) {
         found->factors.routing = 1;
-    } else if (can_afford_spraying(job, timing->options.effort) &&
+    } else if (can_afford_spraying(timing, job) &&
                times->alone_seconds > slight * found->least_seconds) {
         struct algorithm_time sprayed = {0};
         struct job same = *job;
         same.algorithm = sole_collective(job) ? times->algorithm : job->algorithm;
-        TRY(time_alone(timing, &same, MULTIPATH_SPRAY, &sprayed, error));
+        TRY(time_alone(timing, &same, found->bound.seconds, MULTIPATH_SPRAY, &sprayed, error));
         found->sprayed_seconds = sprayed.seconds;
         if (!sprayed.left_out)
             found->factors.routing = fmax(1, times->alone_seconds / sprayed.seconds);
@@ -148,20 +171,21 @@ static weft_status weigh_routing(workload_timing *timing, size_t index, weft_err
     return WEFT_OK;
 }
 
-static weft_status explain_job(workload_timing *timing, const struct regions *regions, size_t index,
-                               weft_error *error)
+static weft_status explain_job(workload_timing *timing, const struct region_map *regions,
+                               size_t index, weft_error *error)
 {
     const struct job *job = &timing->jobs.items[index];
     const struct job_times *times = &timing->result->jobs[index];
     struct job_findings *found = &timing->findings[index];
     struct time_bound *bound = &found->bound;
-    double quickest = fmin(times->seconds, times->alone_seconds);
     TRY(job_bound(regions, job, timing->options.run.context, bound, error));
+    raise_estimate(timing->result, index, bound->seconds);
+    double quickest = fmin(times->seconds, times->alone_seconds);
     bound->seconds = round_down_to(bound->seconds, quickest);
     bound->endpoint_sum_seconds = round_down_to(bound->endpoint_sum_seconds, quickest);
     bool routers_add = !g_strcmp0(job->algorithm, "in-network");
     found->least_seconds = routers_add ? bound->seconds : bound->endpoint_sum_seconds;
-    found->too_large = effort_for_alternatives(job) > timing->options.effort;
+    found->too_large = effort_for_alternatives(timing, job) > timing->options.effort;
     found->sprayed_seconds = NAN;
     found->factors = (struct time_factors){NAN, NAN, times->seconds / times->alone_seconds};
     if (found->least_seconds > 0) {
@@ -170,7 +194,7 @@ static weft_status explain_job(workload_timing *timing, const struct regions *re
             times->alone_seconds / found->least_seconds / fmax(found->factors.routing, 1);
     }
     if (sole_collective(job) && !found->too_large)
-        TRY(time_algorithms(timing, *job, &found->algorithms, error));
+        TRY(time_algorithms(timing, *job, bound->seconds, &found->algorithms, error));
     if (sole_collective(job) && timing->options.sizes)
         TRY(time_sizes(timing, regions, *job, found, error));
     return WEFT_OK;
@@ -189,10 +213,12 @@ static weft_status try_seeds(workload_timing *timing, weft_error *error)
         g_autoptr(workload_result) other = NULL;
         if (s)
             TRY(run_again(timing, timing->jobs.items, timing->jobs.count, options, &other, error));
-        const workload_result *result = s ? other : timing->result;
-        timing->seed_seconds[s] = result->seconds;
-        for (size_t j = 0; j < timing->jobs.count; j++)
+        workload_result *result = s ? other : timing->result;
+        for (size_t j = 0; j < timing->jobs.count; j++) {
+            raise_estimate(result, j, timing->findings[j].bound.seconds);
             timing->findings[j].seed_seconds[s] = result->jobs[j].seconds;
+        }
+        timing->seed_seconds[s] = result->seconds;
     }
     return WEFT_OK;
 }
@@ -201,8 +227,8 @@ weft_status workload_time(workload_timing *timing, weft_error *error)
 {
     TRY(workload_run(timing->network, timing->table, timing->jobs.items, timing->jobs.count,
                      &timing->options.run, &timing->result, error));
-    g_autoptr(regions_handle) regions = NULL;
-    TRY(regions_find(timing->network, &regions, error));
+    g_autoptr(region_map) regions = NULL;
+    TRY(region_map_find(timing->network, &regions, error));
     timing->findings = pool_new(&timing->memory, struct job_findings, timing->jobs.count);
     if (!timing->findings)
         return weft_out_of_memory(error);

@@ -73,7 +73,7 @@ static inline const struct task *sole_collective(const struct job *job)
 weft_info likely_limit(const workload_timing *timing, size_t job);
 
 /** The least --effort at which all of a job's alternatives are timed. */
-double effort_for_alternatives(const struct job *job);
+double effort_for_alternatives(const workload_timing *timing, const struct job *job);
 
 /** The mean share of each channel's bandwidth that was in use. The caller frees it. */
 double *channel_uses(const workload_timing *timing);

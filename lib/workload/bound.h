@@ -40,13 +40,13 @@ struct time_bound {
 };
 
 /** Tries the regions' borders, and then maximum flows within a counted budget. */
-weft_status collective_bound(const struct regions *regions, const struct collective_call *call,
+weft_status collective_bound(const struct region_map *regions, const struct collective_call *call,
                              const weft_context *context, struct time_bound *bound,
                              weft_error *error);
 
 /** For a placed job that runs alone, and so also beside others. Sorts its tasks, and is linear
  * in their members, besides a counted budget of maximum flows. */
-weft_status job_bound(const struct regions *regions, const struct job *job,
+weft_status job_bound(const struct region_map *regions, const struct job *job,
                       const weft_context *context, struct time_bound *bound, weft_error *error);
 
 #endif

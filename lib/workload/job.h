@@ -39,6 +39,7 @@ struct job {
     const char *name;      /* as the user gave it */
     const char *algorithm; /* for its collectives; NULL is the fastest */
     const char *sizes;     /* of a training step: its degrees and model, in words; else NULL */
+    uint32_t tensor;       /* of a training step: the ranks in a tensor group; else 0 */
     uint32_t ranks;
     uint32_t *vertices; /* by rank; NULL until it is placed, unless the job names its endpoints */
 

@@ -13,7 +13,7 @@ enum {
 };
 
 /* The new layer's forest of sets: a copy of `finer`, or else each vertex alone. */
-static uint32_t *begin_layer(struct regions *regions, const uint32_t *finer)
+static uint32_t *begin_layer(struct region_map *regions, const uint32_t *finer)
 {
     uint32_t count = regions->network->vertex_count;
     pool *memory = result_pool(regions);
@@ -26,7 +26,7 @@ static uint32_t *begin_layer(struct regions *regions, const uint32_t *finer)
     return memory->failed ? NULL : layer->region;
 }
 
-static void end_layer(struct regions *regions)
+static void end_layer(struct region_map *regions)
 {
     const weft_network *network = regions->network;
     struct region_layer *layer = &regions->layers[regions->layer_count++];
@@ -44,15 +44,15 @@ static void end_layer(struct regions *regions)
 
 /* Failed channels count towards the slowest, so a GPU that has lost its network port stays in its
  * server. */
-static bool add_servers(struct regions *regions, pool *scratch)
+bool servers_find(const weft_network *network, uint32_t *server_of)
 {
-    const weft_network *network = regions->network;
-    double *slowest = pool_new(scratch, double, network->vertex_count);
-    uint32_t *sets = begin_layer(regions, NULL);
-    if (!slowest || !sets)
+    g_autofree double *slowest = g_try_new(double, network->vertex_count + 1);
+    if (!slowest)
         return false;
-    for (uint32_t v = 0; v < network->vertex_count; v++)
+    for (uint32_t v = 0; v < network->vertex_count; v++) {
         slowest[v] = INFINITY;
+        server_of[v] = v;
+    }
     for (uint32_t c = 0; c < built_channel_count(network); c++) {
         const struct channel *channel = built_channel(network, c);
         if (is_endpoint(network, channel->from))
@@ -61,8 +61,18 @@ static bool add_servers(struct regions *regions, pool *scratch)
     }
     for (uint32_t c = 0; c < network->channel_count; c++) {
         if (channel_gbps(network, c) > slowest[network->channels[c].from])
-            set_join(sets, network->channels[c].from, network->channels[c].to);
+            set_join(server_of, network->channels[c].from, network->channels[c].to);
     }
+    for (uint32_t v = 0; v < network->vertex_count; v++)
+        server_of[v] = set_find(server_of, v);
+    return true;
+}
+
+static bool add_servers(struct region_map *regions)
+{
+    uint32_t *sets = begin_layer(regions, NULL);
+    if (!sets || !servers_find(regions->network, sets))
+        return false;
     end_layer(regions);
     return true;
 }
@@ -87,7 +97,7 @@ static uint32_t find_heights(const weft_network *network, uint32_t *heights, uin
 }
 
 /* Links within a tier join nothing, so a dragonfly's routers and groups stay apart. */
-static bool add_tiers(struct regions *regions, pool *scratch)
+static bool add_tiers(struct region_map *regions, pool *scratch)
 {
     const weft_network *network = regions->network;
     uint32_t *heights = pool_new(scratch, uint32_t, network->vertex_count);
@@ -111,7 +121,7 @@ static bool add_tiers(struct regions *regions, pool *scratch)
 }
 
 /* `upper` is by router. A host goes with its nearest. */
-static bool add_halves(struct regions *regions, const bool *upper)
+static bool add_halves(struct region_map *regions, const bool *upper)
 {
     uint32_t *sets = begin_layer(regions, NULL), lowest[2] = {WEFT_NONE, WEFT_NONE};
     if (!sets)
@@ -125,7 +135,7 @@ static bool add_halves(struct regions *regions, const bool *upper)
     return true;
 }
 
-static bool halve_grid(struct regions *regions, pool *scratch)
+static bool halve_grid(struct region_map *regions, pool *scratch)
 {
     const weft_network *network = regions->network;
     const struct grid *grid = &regions->grid;
@@ -140,7 +150,7 @@ static bool halve_grid(struct regions *regions, pool *scratch)
 }
 
 /* A tree's top tier holds it all, and its tiers' borders are its narrow places. */
-static weft_status halve_unless_tree(struct regions *regions, pool *scratch, weft_error *error)
+static weft_status halve_unless_tree(struct region_map *regions, pool *scratch, weft_error *error)
 {
     const weft_network *network = regions->network;
     const struct region_layer *top = &regions->layers[regions->layer_count - 1];
@@ -167,16 +177,17 @@ static weft_status halve_unless_tree(struct regions *regions, pool *scratch, wef
     return add_halves(regions, upper) ? WEFT_OK : weft_out_of_memory(error);
 }
 
-weft_status regions_find(const weft_network *network, struct regions **regions, weft_error *error)
+weft_status region_map_find(const weft_network *network, struct region_map **regions,
+                            weft_error *error)
 {
     g_auto(pool) scratch = {0};
-    g_autoptr(regions_handle) made = result_new(struct regions);
+    g_autoptr(region_map) made = result_new(struct region_map);
     made->network = network;
     TRY(grid_recognise(network, result_pool(made), &made->grid, error));
     if (!begin_layer(made, NULL))
         return weft_out_of_memory(error);
     end_layer(made);
-    if (!add_servers(made, &scratch) || !add_tiers(made, &scratch))
+    if (!add_servers(made) || !add_tiers(made, &scratch))
         return weft_out_of_memory(error);
     made->nested = made->layer_count;
     if (!made->grid.rank)
@@ -187,7 +198,7 @@ weft_status regions_find(const weft_network *network, struct regions **regions, 
     return WEFT_OK;
 }
 
-void regions_destroy(struct regions *regions)
+void region_map_destroy(struct region_map *regions)
 {
     result_destroy(regions);
 }

@@ -19,7 +19,7 @@ enum {
     MOST_LAYERS = 16,
 };
 
-struct regions {
+struct region_map {
     const weft_network *network;
     struct grid grid;
     /* The layers from `nested` on are halves: across each dimension of a grid, or by METIS. */
@@ -28,10 +28,14 @@ struct regions {
 };
 
 /** Borrows the network. About O(V + E) for each layer. */
-weft_status regions_find(const weft_network *network, struct regions **regions, weft_error *error);
+weft_status region_map_find(const weft_network *network, struct region_map **regions,
+                            weft_error *error);
 
-void regions_destroy(struct regions *regions);
-typedef struct regions regions_handle;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(regions_handle, regions_destroy)
+void region_map_destroy(struct region_map *regions);
+typedef struct region_map region_map;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(region_map, region_map_destroy)
+
+/** The layer of servers alone, by vertex. False if memory runs out. */
+bool servers_find(const weft_network *network, uint32_t *server_of);
 
 #endif

@@ -62,8 +62,8 @@ struct collective_call {
 /** What schedules are fitted to. */
 struct schedule_setting {
     const weft_context *context;
-    const struct regions *regions; /* of the network: see workload/regions.h */
-    const weft_table *table;       /* if NULL, routes are taken to be shortest */
+    const struct region_map *regions; /* of the network: see workload/regions.h */
+    const weft_table *table;          /* if NULL, routes are taken to be shortest */
     const double *channel_seconds; /* by channel: what it adds to a message's delay; may be NULL */
     double overhead_seconds;       /* for each message */
 };

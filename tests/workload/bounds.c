@@ -8,8 +8,8 @@
 static struct time_bound bound_of_all(weft_network *network, enum collective_operation operation)
 {
     g_autoptr(weft_network) owned = network;
-    g_autoptr(regions_handle) regions = NULL;
-    assert_ok(regions_find(owned, &regions, &error));
+    g_autoptr(region_map) regions = NULL;
+    assert_ok(region_map_find(owned, &regions, &error));
     uint32_t vertices[64];
     struct collective_call call = {operation, vertices, list_endpoints(owned, NULL, vertices),
                                    .bytes = 1e9};
@@ -92,8 +92,8 @@ static void test_every_cut(void)
     struct random random = {18};
     for (unsigned trial = 0; trial < 60; trial++) {
         g_autoptr(weft_network) network = random_network(&random, 3 + trial % 4, trial % 5);
-        g_autoptr(regions_handle) regions = NULL;
-        assert_ok(regions_find(network, &regions, &error));
+        g_autoptr(region_map) regions = NULL;
+        assert_ok(region_map_find(network, &regions, &error));
         uint32_t vertices[16], count = list_endpoints(network, &random, vertices);
         struct collective_call call = {0, vertices, count - trial % 2, vertices[1], 1e9};
         for (call.operation = BROADCAST; call.operation < COLLECTIVE_OPERATIONS; call.operation++) {
@@ -111,8 +111,8 @@ static void test_every_cut(void)
 static struct time_bound bound_on_a_crossbar(const job_builder *builder)
 {
     g_autoptr(weft_network) network = open_network("crossbar(4)");
-    g_autoptr(regions_handle) regions = NULL;
-    assert_ok(regions_find(network, &regions, &error));
+    g_autoptr(region_map) regions = NULL;
+    assert_ok(region_map_find(network, &regions, &error));
     uint32_t vertices[4];
     struct job job = {.ranks = list_endpoints(network, NULL, vertices), .vertices = vertices};
     assert_ok(job_freeze(builder, &job, NULL, &error));

@@ -126,6 +126,10 @@ static void test_lost_gpu(void)
     }
     assert_exits(WEFT("workload", cluster, "training(data = 7, layers = 1)", "--fail", faults[0]),
                  0, "whole servers first");
+    assert_exits(WEFT("workload", cluster, "allreduce(1, ranks = 3)", step), 0,
+                 "2 of its 2 tensor groups span several servers");
+    g_assert_cmpstr(WEFT("workload", cluster, "allreduce(1, ranks = 4)", step).err, ==, "");
+    g_assert_cmpstr(WEFT("workload", "crossbar(4)", step).err, ==, "");
     assert_exits(WEFT("workload", cluster, "allreduce(1)", "--fail", faults[1]), 1, "at most 7");
     assert_exits(WEFT("workload", cluster, "allreduce(1, ranks = 7)", "--fail", faults[1]), 0,
                  "7 of the 8");

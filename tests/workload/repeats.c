@@ -1,4 +1,6 @@
 /* Collectives in the flow model, against closed forms and against their messages one by one. */
+#include "analysis/workload/timing.h"
+#include "formats/workloads/open.h"
 #include "routing/table.h"
 #include "tests/workload/flow_support.h"
 #include "workload/flows/paths.h"
@@ -117,9 +119,9 @@ static uint32_t list_collective(job_builder *builder, const struct schedule_sett
 static struct job *listed(const weft_table *table, const struct job *job,
                           const struct workload_options *options, uint32_t *ends)
 {
-    g_autoptr(regions_handle) regions = NULL;
+    g_autoptr(region_map) regions = NULL;
     flow_paths paths = {0};
-    assert_ok(regions_find(table->network, &regions, &error));
+    assert_ok(region_map_find(table->network, &regions, &error));
     assert_ok(flow_paths_prepare(&paths, table->network, table, options, &error));
     struct schedule_setting setting = {NULL, regions, paths.table, paths.channel_seconds,
                                        paths.overhead_seconds};
@@ -234,6 +236,42 @@ static void test_estimates(void)
     assert_estimated(table, rings, 2, "repeats of a step");
 }
 
+/* One spine makes the exact time nearly the bound, so a sample of the steps may fall below it. */
+static void test_estimate_and_bound(void)
+{
+    unsigned raised = 0;
+    for (unsigned hosts = 53; hosts < 57; hosts++) {
+        g_autofree char *call = g_strdup_printf("leaf_spine(2, 1, %u)", hosts);
+        const weft_table *table = routed(call);
+        g_auto(workload_timing) timing = {table->network, table, .options.run.exact_work = 1};
+        const char *words[] = {"alltoall(1 GB, algorithm = pairwise)", NULL};
+        assert_ok(jobs_open(table->network, words, NULL, NULL, &timing.jobs, &error));
+        assert_ok(workload_time(&timing, &error));
+        double bound = timing.findings->bound.seconds;
+        g_assert_cmpfloat(timing.result->seconds, >=, bound);
+        g_assert_cmpfloat(timing.result->jobs->alone_seconds, >=, bound);
+        raised +=
+            run_jobs(table, timing.jobs.items, 1, timing.options.run)->seconds < bound * 0.9999;
+    }
+    g_assert_cmpuint(raised, >, 0);
+}
+
+/* Repeats that contend are too costly to spray unasked. */
+static void test_contended_effort(void)
+{
+    const weft_table *table = routed("leaf_spine(4, 2, 4)");
+    const weft_context context = {.seed = 1};
+    const char *words[] = {"training(tensor = 4, layers = 8, algorithm = ring)", NULL};
+    for (unsigned effort = 1; effort <= 2; effort++) {
+        g_auto(workload_timing) timing = {table->network, table,
+                                          .options = {.run.exact_work = 1, .effort = effort}};
+        assert_ok(jobs_open(table->network, words, "random", &context, &timing.jobs, &error));
+        assert_ok(workload_time(&timing, &error));
+        g_assert_nonnull(timing.result->estimate);
+        g_assert_cmpint(isnan(timing.findings->sprayed_seconds) != 0, ==, effort == 1);
+    }
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -242,5 +280,7 @@ int main(int count, char **words)
     g_test_add_func("/repeats/same-as-listed-messages", test_same_as_listed_messages);
     g_test_add_func("/repeats/a-repeated-step-is-solved-once", test_a_repeated_step_is_solved_once);
     g_test_add_func("/repeats/estimates", test_estimates);
+    g_test_add_func("/repeats/estimate-and-bound", test_estimate_and_bound);
+    g_test_add_func("/repeats/contended-effort", test_contended_effort);
     return g_test_run();
 }

@@ -18,9 +18,9 @@ static double time_job(const weft_network *network, const weft_table *table, con
 
 static struct time_bound bound_job(const weft_network *network, const struct job *job)
 {
-    g_autoptr(regions_handle) regions = NULL;
+    g_autoptr(region_map) regions = NULL;
     struct time_bound bound;
-    assert_ok(regions_find(network, &regions, &error));
+    assert_ok(region_map_find(network, &regions, &error));
     assert_ok(job_bound(regions, job, NULL, &bound, &error));
     return bound;
 }

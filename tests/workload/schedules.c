@@ -165,7 +165,7 @@ static void execute_all(const struct schedule_setting *setting, struct collectiv
 struct routed {
     weft_network *network;
     weft_table *table;
-    struct regions *regions;
+    struct region_map *regions;
     struct schedule_setting setting;
     uint32_t vertices[256]; /* the endpoints, shuffled */
 };
@@ -174,14 +174,14 @@ static void routed_open(struct routed *routed, const char *name, uint64_t seed)
 {
     routed->network = open_network(name);
     assert_ok(weft_route(routed->network, NULL, &routed->table, &error));
-    assert_ok(regions_find(routed->network, &routed->regions, &error));
+    assert_ok(region_map_find(routed->network, &routed->regions, &error));
     routed->setting = (struct schedule_setting){NULL, routed->regions, routed->table};
     list_endpoints(routed->network, &(struct random){seed}, routed->vertices);
 }
 
 static void routed_close(struct routed *routed)
 {
-    regions_destroy(routed->regions);
+    region_map_destroy(routed->regions);
     weft_table_destroy(routed->table);
     weft_network_destroy(routed->network);
 }

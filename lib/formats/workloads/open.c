@@ -214,6 +214,9 @@ static weft_status place_jobs(job_opener *opener, size_t first, size_t end, endp
     for (size_t j = first; j < end; j++) {
         if (!opener->jobs[j].vertices)
             TRY(placement_take(list, &opener->jobs[j], error));
+        if (opener->jobs[j].tensor > 1)
+            TRY(placement_check_tensor_groups(opener->network, &opener->jobs[j], opener->context,
+                                              error));
     }
     if (opener->file && list->count)
         context_warn(opener->context, "%s: endpoints that no rank needs: %zu", opener->file,

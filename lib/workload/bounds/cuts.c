@@ -48,7 +48,7 @@ static double bytes_across(const struct collective_call *call, uint32_t count, b
     }
 }
 
-bool cut_search_init(struct cut_search *search, const struct regions *regions,
+bool cut_search_init(struct cut_search *search, const struct region_map *regions,
                      const uint32_t *ranks, uint32_t rank_count, const weft_context *context,
                      pool *owner)
 {
@@ -130,7 +130,7 @@ void cut_visit_borders(const struct cut_search *search, const struct collective_
 }
 
 struct border_trial {
-    const struct regions *regions;
+    const struct region_map *regions;
     struct forcing_cut best;
     double occupied[MOST_LAYERS], in_gbps[MOST_LAYERS]; /* the regions that have members */
 };
@@ -314,7 +314,7 @@ weft_status cut_search_collective(const struct cut_search *search,
     return WEFT_OK;
 }
 
-weft_status collective_bound(const struct regions *regions, const struct collective_call *call,
+weft_status collective_bound(const struct region_map *regions, const struct collective_call *call,
                              const weft_context *context, struct time_bound *bound,
                              weft_error *error)
 {

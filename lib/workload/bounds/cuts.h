@@ -16,7 +16,7 @@ struct forcing_cut {
 
 /** What the bounds of one job's tasks share. */
 struct cut_search {
-    const struct regions *regions;
+    const struct region_map *regions;
     const weft_context *context;
     const uint32_t *ranks; /* the job's vertices */
     uint32_t rank_count;
@@ -24,7 +24,7 @@ struct cut_search {
     uint32_t *counts; /* scratch by region, all 0 between uses */
 };
 
-bool cut_search_init(struct cut_search *search, const struct regions *regions,
+bool cut_search_init(struct cut_search *search, const struct region_map *regions,
                      const uint32_t *ranks, uint32_t rank_count, const weft_context *context,
                      pool *owner);
 

@@ -85,7 +85,7 @@ static weft_status bound_collectives(struct job_search *search, pool *owner, wef
 static void visit_borders(const struct job_search *search, const struct task *task,
                           border_visitor *visit, void *data)
 {
-    const struct regions *regions = search->cuts.regions;
+    const struct region_map *regions = search->cuts.regions;
     if (task->kind == TASK_COLLECTIVE) {
         struct collective_call call = call_of(search, kind_key(task), task->bytes * task->repeats);
         cut_visit_borders(&search->cuts, &call, visit, data);
@@ -101,7 +101,7 @@ static void visit_borders(const struct job_search *search, const struct task *ta
 }
 
 struct border_loads {
-    const struct regions *regions;
+    const struct region_map *regions;
     double *bytes; /* by layer, region and direction: of earlier tasks; NULL to judge one alone */
     double start_seconds;
     struct forcing_cut best;
@@ -210,7 +210,7 @@ static weft_status find_busiest_border(const struct job_search *search,
                                        struct earliest_start *starts, struct forcing_cut *busiest,
                                        weft_error *error)
 {
-    const struct regions *regions = search->cuts.regions;
+    const struct region_map *regions = search->cuts.regions;
     size_t borders = (size_t)regions->layer_count * regions->network->vertex_count * 2;
     g_autofree double *bytes = g_try_new0(double, borders);
     if (!bytes)
@@ -229,7 +229,7 @@ static weft_status find_busiest_border(const struct job_search *search,
     return WEFT_OK;
 }
 
-weft_status job_bound(const struct regions *regions, const struct job *job,
+weft_status job_bound(const struct region_map *regions, const struct job *job,
                       const weft_context *context, struct time_bound *bound, weft_error *error)
 {
     g_auto(pool) scratch = {0};

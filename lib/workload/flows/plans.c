@@ -37,7 +37,7 @@ void plan_list_clear(plan_list *list)
         g_free(list->plans.items[i]);
     }
     g_free(list->plans.items);
-    g_clear_pointer(&list->regions, regions_destroy);
+    g_clear_pointer(&list->regions, region_map_destroy);
 }
 
 static void keep_uses(const plan_list *list, const sharing *flows, struct collective_plan *plan)
@@ -143,7 +143,7 @@ weft_status plans_choose(plan_list *list, simulation *run, struct job_run *runni
     if (!calls.count)
         return WEFT_OK;
     if (!list->regions)
-        TRY(regions_find(run->paths.network, &list->regions, error));
+        TRY(region_map_find(run->paths.network, &list->regions, error));
     qsort(calls.items, calls.count, sizeof(const struct task *), compare_calls);
     uint32_t distinct = 1;
     for (size_t i = 1; i < calls.count; i++)

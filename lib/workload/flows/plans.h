@@ -7,7 +7,7 @@
 /** Start it as {0}. */
 typedef struct plan_list {
     VECTOR(struct collective_plan *) plans;
-    struct regions *regions;
+    struct region_map *regions;
     size_t kept_uses;
     const char *untried; /* an algorithm that was too large to time, or NULL */
 } plan_list;

@@ -102,30 +102,67 @@ weft_status placement_list(const weft_network *network, const weft_context *cont
     return WEFT_OK;
 }
 
+/** The servers that some endpoints are in. */
+struct server_census {
+    uint32_t *server_of; /* by vertex */
+    uint32_t *sizes;     /* by server: how many of the endpoints it has */
+    uint32_t fullest;    /* the greatest of those */
+};
+
+static bool count_servers(const weft_network *network, const uint32_t *endpoints, size_t count,
+                          pool *memory, struct server_census *census)
+{
+    *census = (struct server_census){pool_new(memory, uint32_t, network->vertex_count),
+                                     pool_new(memory, uint32_t, network->vertex_count)};
+    if (memory->failed || !servers_find(network, census->server_of))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = ++census->sizes[census->server_of[endpoints[i]]];
+        census->fullest = MAX(census->fullest, size);
+    }
+    return true;
+}
+
 weft_status placement_prefer_whole_servers(const weft_network *network, endpoint_list *endpoints,
                                            size_t *whole, weft_error *error)
 {
-    g_autoptr(regions_handle) regions = NULL;
-    TRY(regions_find(network, &regions, error));
-    const uint32_t *server_of = regions->layers[LAYER_SERVERS].region;
     g_auto(pool) scratch = {0};
-    uint32_t *sizes = pool_new(&scratch, uint32_t, network->vertex_count), full = 0;
     uint32_t *others = pool_new(&scratch, uint32_t, endpoints->count);
-    if (scratch.failed)
+    struct server_census census;
+    if (!count_servers(network, endpoints->items, endpoints->count, &scratch, &census))
         return weft_out_of_memory(error);
-    for (size_t i = 0; i < endpoints->count; i++) {
-        uint32_t size = ++sizes[server_of[endpoints->items[i]]];
-        full = MAX(full, size);
-    }
     *whole = 0;
     for (size_t i = 0; i < endpoints->count; i++) {
         uint32_t vertex = endpoints->items[i];
-        if (sizes[server_of[vertex]] == full)
+        if (census.sizes[census.server_of[vertex]] == census.fullest)
             endpoints->items[(*whole)++] = vertex;
         else
             others[i - *whole] = vertex;
     }
     memcpy(endpoints->items + *whole, others, (endpoints->count - *whole) * sizeof *others);
+    return WEFT_OK;
+}
+
+weft_status placement_check_tensor_groups(const weft_network *network, const struct job *job,
+                                          const weft_context *context, weft_error *error)
+{
+    g_auto(pool) scratch = {0};
+    struct server_census census;
+    if (!count_servers(network, job->vertices, job->ranks, &scratch, &census))
+        return weft_out_of_memory(error);
+    uint32_t tensor = job->tensor, split = 0;
+    for (uint32_t first = 0; first < job->ranks; first += tensor) {
+        const uint32_t *group = job->vertices + first;
+        uint32_t together = 1;
+        while (together < tensor && census.server_of[group[together]] == census.server_of[*group])
+            together++;
+        split += together < tensor;
+    }
+    if (split && census.fullest > 1)
+        context_warn(context,
+                     "%s: %u of its %u tensor groups span several servers, and so use the slower "
+                     "links between them",
+                     job->name, split, job->ranks / tensor);
     return WEFT_OK;
 }
 

@@ -17,6 +17,10 @@ weft_status placement_list(const weft_network *network, const weft_context *cont
 weft_status placement_prefer_whole_servers(const weft_network *network, endpoint_list *endpoints,
                                            size_t *whole, weft_error *error);
 
+/** Warns if a placed job uses servers, and some group of its tensor parallelism is not in one. */
+weft_status placement_check_tensor_groups(const weft_network *network, const struct job *job,
+                                          const weft_context *context, weft_error *error);
+
 /** A uniformly random order, which the context's seed defines in every release. */
 void placement_shuffle(endpoint_list *endpoints, const weft_context *context);
 

@@ -1,8 +1,9 @@
 /* The tasks of a training step, with a one-forward-one-backward pipeline.
  *
  * Rank (stage x data + replica) x tensor + lane is Megatron-LM's order. A pass is one microbatch
- * going forward or backward through one stage. Nothing overlaps within a pass, so its layers need no
- * tasks of their own: it is one computation, one repeated allreduce and one repeated all-to-all. */
+ * going forward or backward through one stage. Nothing overlaps within a pass, so its layers need
+ * no tasks of their own: it is one computation, one repeated allreduce and one repeated all-to-all.
+ */
 #include "workload/jobs/training.h"
 
 #include "base/error.h"
@@ -39,7 +40,7 @@ struct stage {
     job_builder *builder;
     uint32_t first_rank, layers;
     struct family tensor, expert, shared_gradients, expert_gradients;
-    uint32_t *tails; /* by replica: the latest task */
+    uint32_t *tails;  /* by replica: the latest task */
     uint32_t reduced; /* the end of the latest bucket's allreduces */
 };
 
@@ -114,9 +115,8 @@ static uint32_t add_side_by_side(job_builder *builder, struct task task, uint32_
 {
     uint32_t end = job_add_task(builder, (struct task){TASK_COMPUTE});
     for (uint32_t i = 0; i < count; i++, task.group++) {
-        task.source = builder->failed
-                          ? 0
-                          : builder->members.items[builder->group_ends.items[task.group] - 1];
+        task.source =
+            builder->failed ? 0 : builder->members.items[builder->group_ends.items[task.group] - 1];
         job_add_wait(builder, end, add_after(builder, task, awaited));
     }
     return end;
@@ -248,11 +248,13 @@ static double count_tasks(const struct training *step)
 
 static const char *describe(const struct training *step, pool *memory)
 {
+    bool is_large = step->parameters >= 1e10;
+    g_autofree char *count = g_strdup_printf("%.0f %s", step->parameters / (is_large ? 1e9 : 1e6),
+                                             is_large ? "billion" : "million");
     g_autofree char *text = g_strdup_printf(
-        "tensor %u, pipeline %u, data %u, expert %u; %u microbatches; %s with %.0f million "
-        "parameters",
+        "tensor %u, pipeline %u, data %u, expert %u; %u microbatches; %s with %s parameters",
         step->tensor, step->pipeline, step->data, step->expert, step->microbatches, step->model,
-        step->parameters / 1e6);
+        count);
     return pool_string(memory, text);
 }
 
@@ -271,6 +273,7 @@ weft_status job_make_training(const struct training *step, const weft_context *c
         add_stage(&stage, s, passes + s * per_stage);
     add_messages(&builder, step, passes, per_stage);
     job->ranks = step->ranks;
+    job->tensor = step->tensor;
     job->sizes = describe(step, &job->memory);
     return job_freeze(&builder, job, NULL, error);
 }

@@ -28,7 +28,7 @@ static uint32_t holder(const struct servers *servers, uint32_t server, uint32_t 
 }
 
 /* `order` is by region. Returns NULL if memory ran out. */
-static struct servers *find_servers(const struct regions *regions, const uint32_t *order,
+static struct servers *find_servers(const struct region_map *regions, const uint32_t *order,
                                     uint32_t members, pool *owner)
 {
     struct servers *servers = pool_new(owner, struct servers, 1);
@@ -168,8 +168,8 @@ static uint32_t rail_tree_parent(const void *data, uint32_t tree, uint32_t place
 }
 
 /* Puts the root's server first and the root first in it, turning every server alike. */
-static weft_status lead_with_root(const struct regions *regions, uint32_t root, struct plan *plan,
-                                  weft_error *error)
+static weft_status lead_with_root(const struct region_map *regions, uint32_t root,
+                                  struct plan *plan, weft_error *error)
 {
     g_auto(pool) scratch = {0};
     uint32_t members = plan->schedule.members, place = 0;

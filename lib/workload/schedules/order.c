@@ -24,9 +24,9 @@ static int compare_keys(const void *left, const void *right)
     return THREE_WAY(a->endpoint, b->endpoint);
 }
 
-typedef void key_maker(const struct regions *regions, struct sort_key *key);
+typedef void key_maker(const struct region_map *regions, struct sort_key *key);
 
-static bool sort_members(const struct regions *regions, key_maker *make, uint32_t *vertices,
+static bool sort_members(const struct region_map *regions, key_maker *make, uint32_t *vertices,
                          uint32_t count)
 {
     g_autofree struct sort_key *keys = g_try_new0(struct sort_key, count);
@@ -43,19 +43,19 @@ static bool sort_members(const struct regions *regions, key_maker *make, uint32_
     return true;
 }
 
-static void key_of_regions(const struct regions *regions, struct sort_key *key)
+static void key_of_regions(const struct region_map *regions, struct sort_key *key)
 {
     for (uint32_t layer = LAYER_SERVERS; layer < regions->nested; layer++)
         key->regions[regions->nested - 1 - layer] = regions->layers[layer].region[key->vertex];
 }
 
-bool order_by_region(const struct regions *regions, uint32_t *vertices, uint32_t count)
+bool order_by_region(const struct region_map *regions, uint32_t *vertices, uint32_t count)
 {
     return sort_members(regions, key_of_regions, vertices, count);
 }
 
 /* The place on a path that sweeps each row of the grid, and the next one backwards. */
-static void key_of_sweep(const struct regions *regions, struct sort_key *key)
+static void key_of_sweep(const struct region_map *regions, struct sort_key *key)
 {
     uint32_t router = home_router(regions->network, key->vertex), place = 0;
     for (uint32_t d = 0; d < regions->grid.rank && router != WEFT_NONE; d++) {
@@ -228,7 +228,7 @@ static weft_status keep_if_better(const struct schedule_setting *setting, const 
 weft_status order_as_ring(const struct schedule_setting *setting,
                           const struct collective_call *call, struct plan *plan, weft_error *error)
 {
-    const struct regions *regions = setting->regions;
+    const struct region_map *regions = setting->regions;
     g_auto(pool) scratch = {0};
     uint32_t count = call->members, first = plan->order[0];
     uint32_t *other = pool_copy(&scratch, plan->order, count, sizeof *other);

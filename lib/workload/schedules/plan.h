@@ -76,7 +76,7 @@ static inline void step_reverse(struct schedule_step *step)
 
 /** Sorts them so that those in one server, and those below one switch of each tier, are together.
  * O(n log n). False if memory ran out. */
-bool order_by_region(const struct regions *regions, uint32_t *vertices, uint32_t count);
+bool order_by_region(const struct region_map *regions, uint32_t *vertices, uint32_t count);
 
 /** Turns a cyclic order so that `first` leads. */
 void order_rotate(uint32_t *vertices, uint32_t count, uint32_t first);
