@@ -135,7 +135,7 @@ static weft_status run_compare(weft_request *call, weft_error *error)
     /* --report csv gives every value, as it does for any command. */
     report_comparison(call->report, option_text(call, "format") || !option_text(call, "report"));
     if (option_list(call, "job"))
-        report_workload_ranking(call->report, list);
+        report_workload_ranking(call->report, list, option_text(call, "fail-links"));
     return page ? page_of_comparison(call, page->str, error) : WEFT_OK;
 }
 

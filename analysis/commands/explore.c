@@ -274,7 +274,7 @@ static void rank_designs(weft_report *report)
 {
     weft_report *designs = report_find(report, "designs");
     g_ptr_array_sort(designs->parts, compare_workload_times);
-    report_workload_ranking(report, designs);
+    report_workload_ranking(report, designs, false);
     report_note(report, "Timed", "the designs shown, and none of those that were left out");
 }
 

@@ -13,7 +13,7 @@ static const struct option own_options[] = {
     {"sizes", WEFT_OPTION_FLAG, NULL, "Also time each collective alone, from 1 kB to 1 GB or more"},
     {"effort", WEFT_OPTION_REAL, "X",
      "Time other algorithms and paths on jobs X times as large; 0 for none", 0, 1e6},
-    {"unsafe", WEFT_OPTION_FLAG, NULL, "Run even on tables that are not proven safe"},
+    {"unsafe", WEFT_OPTION_FLAG, NULL, "Run even on tables that are not proven free of deadlock"},
     {0},
 };
 

@@ -25,7 +25,7 @@ weft_status report_given_jobs(const weft_request *call, weft_report *section,
                               const char *unrouted, weft_error *error);
 
 /** Ranks a list of such sections by their time, in each of them and in a table in `report`. */
-void report_workload_ranking(weft_report *report, const weft_report *networks);
+void report_workload_ranking(weft_report *report, const weft_report *networks, bool random_faults);
 
 /** Orders such sections by their time, with those that have none last. */
 int compare_workload_times(const void *left, const void *right);

@@ -101,7 +101,7 @@ static void report_place(weft_report *row, weft_report *network, double place)
                 "Its name");
 }
 
-void report_workload_ranking(weft_report *report, const weft_report *networks)
+void report_workload_ranking(weft_report *report, const weft_report *networks, bool random_faults)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     FOR_EACH_PART (network, networks)
@@ -110,7 +110,7 @@ void report_workload_ranking(weft_report *report, const weft_report *networks)
     weft_report *table =
         REPORT_LIST(report, "ranking", "Ranked by the time of the jobs",
                     "The networks on which they ran, the fastest first", .quiet = true);
-    bool same_ranks = true;
+    bool same_ranks = true, nodes = false, hosts = false;
     for (guint i = 0, first_equal = 0; i < sorted->len; i++) {
         weft_report *network = sorted->pdata[i];
         if (weft_report_text(network, "workload_error"))
@@ -122,7 +122,13 @@ void report_workload_ranking(weft_report *report, const weft_report *networks)
             first_equal = i;
         report_place(report_row(table), network, first_equal + 1);
         same_ranks &= total_ranks(network) == total_ranks(sorted->pdata[0]);
+        nodes |= weft_report_number(network, "nodes") > 0;
+        hosts |= weft_report_number(network, "hosts") > 0;
     }
+    if (random_faults && nodes && hosts)
+        report_note(
+            report, "Unequal faults",
+            "--fail-links takes a node's own links too, and never a host's; --fail chooses");
     if (!same_ranks)
         report_note(report, "Unequal jobs",
                     "they fill each network, so their sizes differ; say how many ranks they have");

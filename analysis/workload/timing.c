@@ -85,7 +85,7 @@ static weft_status time_algorithms(workload_timing *timing, struct job job, doub
         return weft_out_of_memory(error);
     for (size_t i = 0; (job.algorithm = schedule_algorithm_info(i).name); i++) {
         if (schedule_check_algorithm(job.algorithm, job.tasks->operation, NULL) != WEFT_OK ||
-            g_str_has_prefix(schedule_algorithm_info(i).summary, "Another name"))
+            schedule_algorithm_is_alias(i))
             continue;
         TRY(time_alone(timing, &job, bound, timing->options.run.multipath, next, error));
         next++->algorithm = job.algorithm;

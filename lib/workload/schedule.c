@@ -127,6 +127,11 @@ weft_info schedule_algorithm_info(size_t index)
     return index < G_N_ELEMENTS(algorithms) ? algorithms[index].info : (weft_info){0};
 }
 
+bool schedule_algorithm_is_alias(size_t index)
+{
+    return index > 0 && algorithms[index].plan == algorithms[index - 1].plan;
+}
+
 static weft_status find_algorithm(const char *name, enum collective_operation operation,
                                   size_t *index, weft_error *error)
 {

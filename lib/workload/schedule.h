@@ -83,6 +83,9 @@ static inline bool collective_has_root(enum collective_operation operation)
 
 weft_info schedule_algorithm_info(size_t index);
 
+/** Whether it is only another name for the one before. */
+bool schedule_algorithm_is_alias(size_t index);
+
 /** WEFT_INVALID, naming those that do, unless an algorithm of this name performs the operation. */
 weft_status schedule_check_algorithm(const char *algorithm, enum collective_operation operation,
                                      weft_error *error);

@@ -150,6 +150,11 @@ static void test_ranking(void)
     g_assert_true(json_is_null(json_at(result, "networks.1.workload")));
     assert_contains(string_at(result, "networks.1.workload_error"), "has 4 endpoints");
 
+    assert_contains(WEFT("compare", "ring(4)", "torus(4, hosts = 1)", "--only", "cost", "--job",
+                         "allreduce(1)", "--fail-links", "1")
+                        .out,
+                    "Unequal faults");
+
     json_t *designs = json_at(WEFT_JSON(0, "explore", "--endpoints", "7", "--radix", "5",
                                         "--families", "leaf_spine", "--job", "alltoall(1 GB)"),
                               "designs");
