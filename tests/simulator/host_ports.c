@@ -155,6 +155,28 @@ static void test_sweeps(void)
     g_assert_cmpint(WEFT("sweep", "doubt.csv", "-o", "none.csv").status, ==, 2);
 }
 
+/* Routes from the ports that no row names need their VCs too. */
+static void test_on_one_way_rings(void)
+{
+    for (unsigned seed = 0; seed < 24; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        int count = g_rand_int_range(random, 3, 6);
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_string_printf(text, "network sample() {\nswitch r[%d]\nhost h[3]\n", count);
+        for (int r = 0; r < count; r++)
+            g_string_append_printf(text, "r[%d] -> r[%d]\n", r, (r + 1) % count);
+        for (int link = 0; link < 5; link++)
+            g_string_append_printf(text, "h[%d] -- r[%d]\n", link % 3,
+                                   g_rand_int_range(random, 0, count));
+        g_string_append(text, "}\n");
+        g_autoptr(weft_network) given = compile_network(text->str), addressed = NULL;
+        assert_ok(weft_network_address_ports(given, &addressed, &error));
+        g_autoptr(weft_table) table = NULL;
+        assert_ok(weft_route(addressed, NULL, &table, &error));
+        g_assert_true(weft_table_verdict(table)->safe);
+    }
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -164,5 +186,6 @@ int main(int count, char **words)
     g_test_add_func("/host-ports/own-route", test_a_route_may_choose_the_ports);
     g_test_add_func("/host-ports/sweeps", test_sweeps);
     g_test_add_func("/host-ports/trees", test_trees_carry_all_ports);
+    g_test_add_func("/host-ports/one-way-rings", test_on_one_way_rings);
     return g_test_run();
 }

@@ -106,6 +106,25 @@ static bool leave(const struct vc_assignment *a, struct vc_worker *worker, weft_
     return ok;
 }
 
+/* A host with an address on each port also sends from those that its row does not name. The
+ * checker takes their routers to send to every address, the host's own included. */
+static bool leave_other_ports(const struct vc_assignment *a, struct vc_worker *worker,
+                              uint32_t host)
+{
+    const weft_network *network = a->paths->network;
+    bool ok = true;
+    FOR_EACH_OUTPUT (c, network, host) {
+        const struct channel *channel = &network->channels[c];
+        if (!is_router(network, channel->to) || worker->seen[(size_t)c * (a->ordered + 1)])
+            continue;
+        uint32_t state = trace_from(&worker->routes, channel->to, channel->to_port, 0);
+        if (state != ARRIVED)
+            ok = ok && !worker->routes.exhausted &&
+                 leave(a, worker, (weft_hop){WEFT_NONE}, channel->to_port, state);
+    }
+    return ok && !worker->routes.exhausted;
+}
+
 static weft_status walk_address(void *data, void *own, size_t address, weft_error *error)
 {
     const struct vc_assignment *a = data;
@@ -120,6 +139,12 @@ static weft_status walk_address(void *data, void *own, size_t address, weft_erro
         for (uint32_t s = start->first_sender; ok && s < start->first_sender + senders; s++)
             ok = leave(a, worker, (weft_hop){WEFT_NONE}, routes->sources->senders[s].in_port,
                        start->state);
+    }
+    bool any_port = hosts_pick_ports(network) && !network->addresses[address].failed;
+    for (uint32_t g = 0; ok && any_port && g < routes->sources->endpoint_groups; g++) {
+        uint32_t vertex = routes->sources->groups[g].vertex;
+        if (!is_router(network, vertex))
+            ok = leave_other_ports(a, worker, vertex);
     }
     for (size_t i = 0; ok && i < worker->steps.count; i++) {
         const struct trace_arc *arc = &routes->arcs.items[worker->steps.items[i].arc];
