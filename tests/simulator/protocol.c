@@ -254,6 +254,8 @@ static void test_budget(void)
 {
     json_t *torus = WEFT_JSON(0, "route", "torus(4, 4)", PROTOCOL, "--vcs", "2");
     g_assert_cmpfloat(number_at(torus, "vcs"), ==, 2);
+    assert_exits(WEFT("route", "mesh(3, 3)", PROTOCOL, "--detour", "valiant", "--vcs", "1"), 1,
+                 "give --vcs 4");
     assert_exits(WEFT("route", "mesh(3, 3)", "-o", "plain.csv"), 0, "");
     assert_exits(WEFT("verify", "mesh(3, 3)", "plain.csv", PROTOCOL, "--vcs", "2"), 0, "");
     assert_names_endpoint(json_at(

@@ -137,7 +137,41 @@ static weft_status route_both_kinds(const weft_network *network, const weft_rout
 }
 
 /* An engine may spend a whole budget, which suits messages that can share classes. Half of it
- * always leaves room for the replies. */
+ * always leaves room for the replies. With none at all, the routes may fit by sharing, and any
+ * refusal says how many would do. If no table is proven, the first shows the cycle. */
+static weft_status route_within_budget(const weft_network *network, weft_route_options given,
+                                       const char *detour, const weft_protocol_options *both,
+                                       weft_table **table, weft_error *error)
+{
+    const size_t vcs[] = {given.vcs, given.vcs / 2, 0};
+    const size_t physical[] = {given.physical_vcs, given.physical_vcs / 2, 0};
+    size_t attempts = given.vcs ? 3 : both->vcs && has_faults(network) ? 2 : 1;
+    g_autoptr(weft_table) best = NULL;
+    weft_error refusal;
+    for (size_t i = 0; i < attempts; i++) {
+        if (i == 1 && both->vcs == 1)
+            continue;
+        given.vcs = vcs[i];
+        given.physical_vcs = physical[i];
+        g_autoptr(weft_table) tried = NULL;
+        weft_status status = route_both_kinds(network, &given, detour, both, &tried, &refusal);
+        if (status == WEFT_INFEASIBLE)
+            continue;
+        if (status != WEFT_OK)
+            return error_pass_on(error, &refusal);
+        if (!best || tried->proof.verdict.deadlock_free == WEFT_PROVEN) {
+            weft_table_destroy(best);
+            best = g_steal_pointer(&tried);
+        }
+        if (best->protocol->needed_vcs <= both->vcs)
+            break;
+    }
+    if (!best)
+        return error_pass_on(error, &refusal);
+    *table = g_steal_pointer(&best);
+    return WEFT_OK;
+}
+
 weft_status weft_route_with_protocol(const weft_network *network, const weft_route_options *options,
                                      const char *detour, const char *protocol, weft_table **table,
                                      weft_error *error)
@@ -145,7 +179,6 @@ weft_status weft_route_with_protocol(const weft_network *network, const weft_rou
     weft_route_options given = options ? *options : (weft_route_options)WEFT_ROUTE_OPTIONS_INIT;
     const weft_protocol_options both = {given.context, protocol,
                                         given.vcs ? given.vcs : given.physical_vcs};
-    g_autoptr(weft_table) whole = NULL, half = NULL;
     TRY(start_protocol(network, protocol, &(weft_protocol){0}, error));
     given.advise = false;
     g_autoptr(weft_traffic) traffic = NULL;
@@ -155,17 +188,5 @@ weft_status weft_route_with_protocol(const weft_network *network, const weft_rou
         TRY(traffic_with_replies(network, given.traffic, &quiet, &traffic, error));
         given.traffic = traffic;
     }
-    TRY(route_both_kinds(network, &given, detour, &both, &whole, error));
-    if (both.vcs > 1 && whole->protocol->needed_vcs > both.vcs &&
-        (given.vcs || has_faults(network))) {
-        weft_error refusal;
-        given.vcs /= 2;
-        given.physical_vcs /= 2;
-        weft_status status = route_both_kinds(network, &given, detour, &both, &half, &refusal);
-        if (status != WEFT_OK && status != WEFT_INFEASIBLE)
-            return error_pass_on(error, &refusal);
-    }
-    bool halved = half && half->proof.verdict.deadlock_free == WEFT_PROVEN;
-    *table = halved ? g_steal_pointer(&half) : g_steal_pointer(&whole);
-    return WEFT_OK;
+    return route_within_budget(network, given, detour, &both, table, error);
 }
