@@ -31,7 +31,8 @@ static void expect_all_in(GPtrArray *names, GPtrArray *others, const char *compl
 
 static void test_symbols(void)
 {
-    const char *symbols = script_output("nm -D --defined-only \"$WEFT_BUILD/lib/libweft.so\"");
+    const char *symbols =
+        script_output("nm -D --extern-only --defined-only \"$WEFT_BUILD/lib/libweft.so\"");
     g_autoptr(GPtrArray) exported = find_all(" [^A] (\\w+)", symbols);
     g_autoptr(GPtrArray) versioned = find_all(" T (\\w+)@@WEFT_", symbols);
     g_autoptr(GPtrArray) listed = find_all("(\\w+);", file_text(source_path("lib/weft.map")));

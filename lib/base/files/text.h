@@ -21,8 +21,8 @@ weft_status text_file_read(const char *path, const weft_context *context, text_f
 weft_status binary_file_read(const char *path, const weft_context *context, text_file *file,
                              weft_error *error);
 
-/** As text_file_read(), for what may be a dump of a fabric's tables, which has a higher limit unless it comes
- * through a pipe. "-" is standard input. */
+/** As text_file_read(), for what may be a dump of a fabric's tables, which has a higher limit
+ * unless it comes through a pipe. "-" is standard input. */
 weft_status text_file_read_tables(const char *path, const weft_context *context, text_file *file,
                                   weft_error *error);
 

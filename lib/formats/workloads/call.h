@@ -21,7 +21,7 @@ bool job_is_call(const char *word);
 weft_status job_call_parse(const char *text, struct job_call *call, weft_error *error);
 
 /** Makes the job, with at most `offered` ranks. If it needs more, only `ranks` is filled in. */
-weft_status job_call_make(const struct job_call *call, uint32_t offered, const weft_context *context,
-                          struct job *job, weft_error *error);
+weft_status job_call_make(const struct job_call *call, uint32_t offered,
+                          const weft_context *context, struct job *job, weft_error *error);
 
 #endif

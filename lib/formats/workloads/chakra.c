@@ -86,7 +86,8 @@ static weft_status list_files(const char *word, chakra_trace *trace, weft_error 
                             "name the traces PREFIX.0.et, PREFIX.1.et and so on");
     if (prefix && rank)
         return weft_fail_at(error, word, 0, 0,
-                            "the files of all ranks are one job" REMEDY "give only %s.0.et", prefix);
+                            "the files of all ranks are one job" REMEDY "give only %s.0.et",
+                            prefix);
     for (char *path; (path = find_file(prefix ? prefix : word, trace->ranks)); trace->ranks++)
         g_ptr_array_add(trace->paths, path);
     return refuse_gap(prefix ? prefix : word, trace->ranks, error);
@@ -153,7 +154,9 @@ weft_status chakra_read(const char *word, const weft_context *context, struct jo
     if (!trace.nodes.count)
         return weft_fail_at(error, trace.paths->pdata[0], 0, 0, "the traces have no nodes");
     if (trace.untimed)
-        context_warn(context, "%s: computations that have num_ops but no duration, and so take no "
-                     "time: %zu", word, trace.untimed);
+        context_warn(context,
+                     "%s: computations that have num_ops but no duration, and so take no "
+                     "time: %zu",
+                     word, trace.untimed);
     return make_job(&trace, job, error);
 }

@@ -146,7 +146,8 @@ static void read_dimensions(struct rank_reader *reader, struct bytes list)
 }
 
 /* The odd fields from int32 to bool are the integers of each width and encoding. */
-static void read_number(struct rank_reader *reader, enum node_value which, const struct field *value)
+static void read_number(struct rank_reader *reader, enum node_value which,
+                        const struct field *value)
 {
     uint64_t number = value->value;
     if (value->number == FIELD_SINT32 || value->number == FIELD_SINT64)
@@ -187,8 +188,9 @@ static void read_dependencies(struct rank_reader *reader, struct field field)
     uint64_t most = limit_value(trace->context, LIMIT_TASK_WAITS);
     for (bool single = field.type != WIRE_BYTES; single || field.bytes.at != field.bytes.end;
          single = false) {
-        struct trace_dependency dependency = {
-            single ? field.value : take_varint(reader, &field.bytes), field.number == FIELD_CONTROL};
+        struct trace_dependency dependency = {single ? field.value
+                                                     : take_varint(reader, &field.bytes),
+                                              field.number == FIELD_CONTROL};
         if (trace->dependencies.count <= most)
             reader->out_of_memory |= !vector_push(&trace->dependencies, dependency);
     }
@@ -201,18 +203,19 @@ static weft_status read_group_sizes(struct rank_reader *reader, weft_error *erro
     struct bytes text = {0};
     for (struct field field; take_field(reader, &reader->inputs, &field);)
         text = field.number == 1 ? field.bytes : text;
-    g_autoptr(json_t) groups =
-        text.end - text.at > 4 ? json_loadb((const char *)text.at + 2, text.end - text.at - 4, 0, NULL)
-                               : NULL;
+    g_autoptr(json_t) groups = text.end - text.at > 4 ? json_loadb((const char *)text.at + 2,
+                                                                   text.end - text.at - 4, 0, NULL)
+                                                      : NULL;
     for (size_t i = 0; i < json_array_size(groups); i++) {
         json_t *group = json_array_get(groups, i), *ranks = json_object_get(group, "ranks");
         const char *name = json_string_value(json_object_get(group, "pg_name"));
         if (!name || !json_is_array(ranks))
             continue;
         /* An empty list stands for all ranks. */
-        json_int_t size = json_array_size(ranks)
-                              ? (json_int_t)json_array_size(ranks)
-                              : MAX(json_integer_value(json_object_get(group, "group_size")), trace->ranks);
+        json_int_t size =
+            json_array_size(ranks)
+                ? (json_int_t)json_array_size(ranks)
+                : MAX(json_integer_value(json_object_get(group, "group_size")), trace->ranks);
         json_int_t highest = size - 1;
         for (size_t r = 0; r < json_array_size(ranks); r++)
             highest = MAX(highest, json_integer_value(json_array_get(ranks, r)));
@@ -234,9 +237,10 @@ static weft_status check_node(struct rank_reader *reader, uint64_t type, weft_er
     struct trace_node *node = &reader->node;
     if (type > NODE_COLLECTIVE)
         return node_fail(trace, node, error, "unknown type %" PRIu64, type);
-    /* Some converters give the host's call of a collective the type of the kernel that it starts. */
-    bool is_launch = node_has(node, IS_CPU_OP) && !node_has(node, COMM_SIZE) &&
-                     !node_has(node, COMM_TYPE);
+    /* Some converters give the host's call of a collective the type of the kernel that it starts.
+     */
+    bool is_launch =
+        node_has(node, IS_CPU_OP) && !node_has(node, COMM_SIZE) && !node_has(node, COMM_TYPE);
     node->type = is_launch ? NODE_COMPUTE : MAX(type, NODE_COMPUTE);
     if (node->type != NODE_COMPUTE && reader->bad_attribute)
         return node_fail(trace, node, error, "%s is not an integer", reader->bad_attribute);
@@ -253,9 +257,8 @@ static weft_status read_node(struct rank_reader *reader, struct bytes message, w
 {
     chakra_trace *trace = reader->trace;
     struct trace_node *node = &reader->node;
-    *node = (struct trace_node){.rank = node->rank,
-                                .group = WEFT_NONE,
-                                .first_dependency = trace->dependencies.count};
+    *node = (struct trace_node){
+        .rank = node->rank, .group = WEFT_NONE, .first_dependency = trace->dependencies.count};
     reader->inputs = (struct bytes){0};
     reader->skips_dimension = false;
     reader->bad_attribute = NULL;
@@ -302,7 +305,8 @@ static weft_status read_messages(struct rank_reader *reader, weft_error *error)
         TRY(read_node(reader, take_bytes(reader, &rest, take_varint(reader, &rest)), error));
     if (reader->damage)
         return weft_fail_at(error, reader->file->path, 0, 0,
-                            "the trace is damaged or cut short, at byte %td", reader->damage - start);
+                            "the trace is damaged or cut short, at byte %td",
+                            reader->damage - start);
     return WEFT_OK;
 }
 
@@ -326,8 +330,8 @@ static weft_status resolve_ids(const struct rank_reader *reader, size_t first, w
             struct trace_dependency *list = trace->dependencies.items + node->first_dependency;
             if (list[d].is_control && reader->from_pytorch)
                 continue;
-            const struct trace_node *awaited = bsearch(&(struct trace_node){list[d].id}, nodes,
-                                                       count, sizeof *nodes, compare_ids);
+            const struct trace_node *awaited =
+                bsearch(&(struct trace_node){list[d].id}, nodes, count, sizeof *nodes, compare_ids);
             if (!awaited)
                 return node_fail(trace, node, error,
                                  "it depends on node %" PRIu64 ", which is not in this file",

@@ -27,8 +27,8 @@ bool chakra_is_trace(const char *word);
 weft_status chakra_read(const char *word, const weft_context *context, struct job *job,
                         weft_error *error);
 
-/** Reads distinct working endpoints. If the file has a column of jobs, there must be `jobs` of them,
- * which fill as many `lists`, and `by_job` is set. Otherwise all go in the first list. */
+/** Reads distinct working endpoints. If the file has a column of jobs, there must be `jobs` of
+ * them, which fill as many `lists`, and `by_job` is set. Otherwise all go in the first list. */
 weft_status placement_read(const char *path, const weft_network *network,
                            const weft_context *context, size_t jobs, endpoint_list *lists,
                            bool *by_job, weft_error *error);

@@ -44,7 +44,8 @@ static weft_status read_cell(struct placement_reader *reader, size_t column, wef
                         name);
     if (reader->listed[next.vertex])
         return csv_fail(csv, column, error,
-                        "'%s' is listed twice" REMEDY "give each rank an endpoint of its own", name);
+                        "'%s' is listed twice" REMEDY "give each rank an endpoint of its own",
+                        name);
     reader->listed[next.vertex] = true;
     if (reader->has_header && csv_has_column(csv, JOB))
         TRY(csv_integer(csv, JOB, 0, UINT32_MAX, &next.job, error));
