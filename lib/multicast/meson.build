@@ -29,6 +29,8 @@ library_sources += files(
   'schemes/tier_tree.c',
   'schemes/tiers.c',
   'schemes/token_tree.c',
+  'schemes/tour.c',
+  'schemes/tour_paths.c',
   'schemes/tree.c',
   'schemes/up_down.c',
 )

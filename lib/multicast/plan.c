@@ -12,7 +12,7 @@
 
 static const struct multicast_scheme *const schemes[] = {
     &tree_scheme,      &dual_path_scheme, &multi_path_scheme, &column_path_scheme,
-    &two_phase_scheme, &unicast_scheme,   &binomial_scheme,
+    &two_phase_scheme, &unicast_scheme,   &binomial_scheme,   &tour_scheme,
 };
 
 const struct multicast_scheme *multicast_scheme_at(size_t index)

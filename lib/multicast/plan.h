@@ -20,7 +20,7 @@ struct multicast_scheme {
     const char *switching;
     unsigned ejection; /* the fewest ejection channels that its proof needs */
     const char *const *assumes;
-    const struct path_scheme *path; /* NULL unless its worms are paths */
+    const struct path_scheme *path; /* NULL unless its worms are paths on a mesh */
     /** Adds the worms of every group in order. The table's own routes are proven free of deadlock.
      */
     weft_status (*plan)(weft_multicast *plan, weft_error *error);
@@ -30,7 +30,7 @@ struct multicast_scheme {
 
 extern const struct multicast_scheme tree_scheme, unicast_scheme, binomial_scheme;
 extern const struct multicast_scheme dual_path_scheme, multi_path_scheme, column_path_scheme,
-    two_phase_scheme;
+    two_phase_scheme, tour_scheme;
 
 /** In the order of weft_scheme_info(); NULL past the last. */
 const struct multicast_scheme *multicast_scheme_at(size_t index);

@@ -64,6 +64,10 @@ struct copy_rules {
     unsigned vcs; /* the classes, unicast's included */
     /** A worm keeps the outputs that it has won while it waits for others. */
     bool wormhole;
+    /** A worm may also leave copies with a router's hosts. It takes their channels in order of
+     * port, after any ejection channel and before its next hop. Only with a single class of
+     * ejection channel, and no tokens. */
+    bool absorbs_for_hosts;
     /** Under wormhole switching, the layouts that the routers could have, best first; none stands
      * for a single class. Unless they are guesses, a rule must name the class that its layout
      * gives, or else WEFT_ANY. */

@@ -68,6 +68,12 @@ static void test_two_phase(void)
     assert_contains(file_text(scratch_path("rtl/weft_worms.vh")), "step 2");
 }
 
+static void test_paths_on_any_network(void)
+{
+    scratch_file("ring.weft", one_way_ring);
+    assert_delivers(rooted, "ring.weft --scheme path --vcs 3 --buffer 1" SMALL);
+}
+
 #define STAR "star.weft --vcs 1 --buffer 4 --packet 3" SMALL
 
 static void write_star(const char *line)
@@ -167,6 +173,7 @@ static void test_refuses_what_it_cannot_honour(void)
     assert_rtl_refused(RTL("fat_tree(4)", "--tokens"), 2, "no tokens");
     assert_rtl_refused(RTL("mesh(3, 2)", "--scheme=binomial"), 2, "ordinary packets");
     assert_rtl_refused(RTL("mesh(3, 2)", "--router=fully-buffered"), 2, "have no Verilog for that");
+    assert_rtl_refused(RTL("fat_tree(4)", "--scheme=path"), 2, "leaves copies only at nodes");
     assert_rtl_refused(RTL("mesh(3, 3)", "--scheme=column-path", "--vcs=1"), 1, "give --vcs 2");
     assert_rtl_refused(RTL("mesh(3, 3)", "--scheme=dual-path", "--ejection=1"), 1, "can deadlock");
     assert_rtl_refused(RTL("mesh(3, 2)", "--flit-bits=3"), 2, "an address of 4 bits");
@@ -195,6 +202,7 @@ int main(int count, char **words)
     g_test_add_func("/multicast/trees-on-a-one-way-ring", test_trees_on_a_one_way_ring);
     g_test_add_func("/multicast/dual-path", test_dual_path);
     g_test_add_func("/multicast/two-phase", test_two_phase);
+    g_test_add_func("/multicast/paths-on-any-network", test_paths_on_any_network);
     g_test_add_func("/multicast/corrupted-row", test_a_corrupted_row_fails);
     g_test_add_func("/multicast/no-row", test_a_worm_without_a_row_is_dropped);
     g_test_add_func("/multicast/lone-router", test_a_lone_router);

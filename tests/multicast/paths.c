@@ -70,9 +70,57 @@ static void test_unsuitable_networks(void)
         struct outcome outcome =
             WEFT("multicast", networks[i], "--source", "0", "--to", "1", "--scheme", "dual-path");
         assert_exits(outcome, 2, "needs a 2-D mesh of nodes");
+        assert_exits(outcome, 2, "--scheme path");
     }
     struct outcome outcome = WEFT(WORKED_EXAMPLE, "column-path", "--fail", "n[3,2]:1");
     assert_exits(outcome, 1, "but it has failed");
+}
+
+/* One worm serves any group on a two-way network. */
+static void test_any_network(void)
+{
+    static const struct {
+        const char *network, *option;
+        unsigned most_startups;
+    } rows[] = {
+        {"fat_tree(8)", "--seed=1", 1},
+        {"mesh(4, 4, hosts = 2)", "--seed=1", 1},
+        {"mesh(5, 5)", "--route=adaptive", 1},
+        {"hmdce(2, 2, 1, 0)", "--seed=1", 7},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        json_t *result = WEFT_JSON(0, "multicast", rows[i].network, rows[i].option, "--source=9",
+                                   "--to", "0-7", "16-23", "--scheme=path", "-o", "paths.csv");
+        g_assert_cmpuint(number_at(result, "startups"), <=, rows[i].most_startups);
+        g_assert_cmpuint(number_at(result, "ejection"), ==, 1);
+        g_assert_cmpstr(string_at(result, "switching"), ==, "wormhole");
+        WEFT_JSON(0, "route", rows[i].network, rows[i].option, "-o", "routes.csv");
+        WEFT_JSON(0, "verify", rows[i].network, "routes.csv", "paths.csv");
+    }
+}
+
+/* The worms share no channel between routers, but each holds a host that the other needs. */
+static void test_hosts_held_in_a_cycle(void)
+{
+    scratch_file("pair.weft", "network pair {\n switch s[2]\n host h[4]\n"
+                              " for i in 0..<4 { h[i] -- s[i / 2] }\n s[0] -- s[1]\n}\n");
+    WEFT_JSON(0, "route", "pair.weft", "-o", "routes.csv");
+    static const char east[] =
+        "group,step,worm,router,in_port,in_vc,out_port,out_vc,scheme,switching,ejection,ejection_"
+        "classes\n"
+        "east,1,0,h[0],0,0,1,1,path,wormhole,1,1\n"
+        "east,1,0,s[0],1,1,2,1,,,,\neast,1,0,s[0],1,1,3,1,,,,\neast,1,0,s[1],3,1,2,1,,,,\n";
+    scratch_file("worms.csv", east);
+    WEFT_JSON(0, "verify", "pair.weft", "routes.csv", "worms.csv");
+    g_autofree char *both = g_strconcat(
+        east,
+        "west,1,0,h[2],0,0,1,1,,,,\n"
+        "west,1,0,s[1],1,1,2,1,,,,\nwest,1,0,s[1],1,1,3,1,,,,\nwest,1,0,s[0],3,1,2,1,,,,\n",
+        NULL);
+    scratch_file("worms.csv", both);
+    g_autofree char *result =
+        json_dumps(WEFT_JSON(1, "verify", "pair.weft", "routes.csv", "worms.csv"), 0);
+    assert_contains(result, "hosts count as one");
 }
 
 int main(int count, char **words)
@@ -82,5 +130,7 @@ int main(int count, char **words)
     g_test_add_func("/paths/two-phase", test_two_phase);
     g_test_add_func("/paths/counter-examples", test_counter_examples);
     g_test_add_func("/paths/unsuitable-networks", test_unsuitable_networks);
+    g_test_add_func("/paths/any-network", test_any_network);
+    g_test_add_func("/paths/hosts-held-in-a-cycle", test_hosts_held_in_a_cycle);
     return g_test_run();
 }

@@ -85,7 +85,7 @@ static void assert_sound(struct findings found)
 
 static bool suits_any_network(const char *scheme)
 {
-    return g_strv_contains((const char *[]){"tree", "unicast", "binomial", NULL}, scheme);
+    return g_strv_contains((const char *[]){"tree", "unicast", "binomial", "path", NULL}, scheme);
 }
 
 /* A scheme for meshes may refuse, unless it is `bound` to succeed. */
@@ -178,6 +178,17 @@ static void test_fabrics(void)
     }
 }
 
+/* Nodes that have hosts, a host on two routers, and a one-way link. */
+static void test_mixed_network(void)
+{
+    g_autoptr(weft_network) network = open_network(scratch_file(
+        "mixed.weft", "network mixed {\n node n[4]\n switch s\n host h[9]\n"
+                      " for i in 0..<3 { n[i] -- n[i + 1] }\n n[3] -> s\n s -- n[0]\n"
+                      " for i in 0..<6 { h[i] -- n[i / 2] }\n for i in 5..<9 { h[i] -- s }\n}\n"));
+    g_autoptr(weft_table) table = route(network, NULL);
+    check_schemes(table, 1, 60, false);
+}
+
 static void assert_dual_path_rejected(size_t ejection, size_t vcs)
 {
     g_autoptr(weft_network) network = open_network("mesh(6, 6)");
@@ -206,6 +217,7 @@ int main(int count, char **words)
     g_test_add_func("/properties/meshes", test_meshes);
     g_test_add_func("/properties/damaged-networks", test_damaged_networks);
     g_test_add_func("/properties/fabrics", test_fabrics);
+    g_test_add_func("/properties/mixed-network", test_mixed_network);
     g_test_add_func("/properties/unsafe-dual-path", test_unsafe_dual_path);
     return g_test_run();
 }

@@ -73,8 +73,8 @@ static void test_round_trips(void)
         const char *call, *routing;
         unsigned schemes;
     } cases[] = {
-        {"mesh(5, 4)", NULL, 7},  {"mesh(4, 4)", "adaptive", 7},       {"torus(4, 5)", NULL, 7},
-        {"fat_tree(4)", NULL, 4}, {"leaf_spine(4, 3, 3, 2)", NULL, 4}, {"kautz(2, 3)", NULL, 3},
+        {"mesh(5, 4)", NULL, 8},  {"mesh(4, 4)", "adaptive", 8},       {"torus(4, 5)", NULL, 8},
+        {"fat_tree(4)", NULL, 5}, {"leaf_spine(4, 3, 3, 2)", NULL, 5}, {"kautz(2, 3)", NULL, 4},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(weft_network) network = open_network(cases[i].call);

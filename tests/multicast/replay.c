@@ -123,6 +123,14 @@ static long eject(struct replayer *r, long held, uint32_t vertex)
     return channel;
 }
 
+static bool leads_to_host(const struct replayer *r, uint32_t vertex, unsigned port)
+{
+    int channel = GPOINTER_TO_INT(g_hash_table_lookup(r->channels, port_key(vertex, port)));
+    g_assert_cmpint(channel, >, 0);
+    return weft_vertex_kind(r->network, weft_network_channel(r->network, channel - 1).to) ==
+           WEFT_HOST;
+}
+
 static void receive(struct packet *packet, uint32_t vertex)
 {
     struct arrival arrival = {vertex, packet->worm.step};
@@ -153,12 +161,18 @@ static void forward(struct replayer *r, struct packet *packet, uint32_t vertex, 
         receive(packet, vertex);
         held = eject(r, held, vertex);
     }
-    for (guint i = 0; i < outputs->len; i++) {
-        weft_choice out = g_array_index(outputs, weft_choice, i);
-        long next = out.port ? wait_for(r, held, vertex, out) : -1;
-        bool again = next >= 0 && packet->taken[next] == packet->worm.worm + 1;
-        r->result.exact &= !again;
-        if (next < 0 || again)
+    /* Hosts first, in the file's order. Under wormhole switching each is held for the next. */
+    unsigned onward = 0;
+    for (guint i = 0; i < 2 * outputs->len; i++) {
+        weft_choice out = g_array_index(outputs, weft_choice, i % outputs->len);
+        if (!out.port || leads_to_host(r, vertex, out.port) != (i < outputs->len))
+            continue;
+        long next = wait_for(r, held, vertex, out);
+        held = r->ejection ? next : held;
+        onward += i >= outputs->len;
+        bool again = packet->taken[next] == packet->worm.worm + 1;
+        r->result.exact &= !again && (!r->ejection || onward <= 1);
+        if (again)
             continue;
         packet->taken[next] = packet->worm.worm + 1;
         packet->hops++;

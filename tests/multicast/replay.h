@@ -26,7 +26,8 @@ struct ejection {
 };
 
 /** The same for wormhole routers, where a worm that delivers on its way holds an ejection channel
- * while it waits for its next hop. */
+ * and then the channel to each host, while it waits for its next hop. It is not exact if it
+ * branches between routers. */
 struct replay replay_ejecting(const weft_network *network, const weft_table *table,
                               const weft_groups *groups, const char *csv,
                               const struct ejection *ejection);

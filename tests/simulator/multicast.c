@@ -276,6 +276,9 @@ static void test_proven_plans_drain(void)
         {"mesh(5, 4)", "column-path"},
         {"mesh(5, 4)", "two-phase"},
         {"fat_tree(4)", "tree", .tokens = true},
+        {"fat_tree(4)", "path"},
+        {"mesh(3, 3, hosts = 2)", "path"},
+        {"kautz(2, 3)", "path"},
     };
     for (size_t i = 0; i < 3 * G_N_ELEMENTS(wormholes); i++) {
         struct design design = wormholes[i / 3];
@@ -345,16 +348,18 @@ static void test_all_schemes(void)
     size_t count = 0, i;
     while (weft_scheme_info(count).name)
         count++;
-    g_assert_cmpuint(json_array_size(schemes), ==, 3);
-    g_assert_cmpuint(json_array_size(skipped), ==, count - 3);
+    g_assert_cmpuint(json_array_size(schemes), ==, 4);
+    g_assert_cmpuint(json_array_size(skipped), ==, count - 4);
     assert_contains(string_at(skipped, "0.reason"), "mesh");
     json_array_foreach (schemes, i, entry) {
         double steps = number_at(entry, "steps");
+        /* A path worm takes the channels to its three hosts in three cycles. */
+        bool path = g_str_equal(string_at(entry, "scheme"), "path");
         g_assert_cmpfloat(number_at(entry, "latency"), ==,
                           number_at(entry, "startups") * STARTUP + steps * trip(1) +
-                              (steps - 1) * RECEIVE);
+                              (steps - 1) * RECEIVE + (path ? 2 : 0));
         g_assert_cmpint(number_at(entry, "gates.multicast_gates") > 0, ==,
-                        g_str_equal(string_at(entry, "scheme"), "tree"));
+                        path || g_str_equal(string_at(entry, "scheme"), "tree"));
     }
 }
 

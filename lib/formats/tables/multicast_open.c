@@ -98,7 +98,8 @@ static weft_status read_routers(const csv_reader *reader, struct stated_routers 
         TRY(csv_integer(reader, EJECTION_CLASSES, 1, MAX(ejection, 1), &classes, error));
     struct stated_routers row = {multicast_scheme_at(scheme), weft_switching_info(switching).name,
                                  classes ? MAX(ejection, 1) : ejection, classes};
-    if (classes && (!row.scheme || !row.scheme->path || classes > row.scheme->path->most_ejection))
+    bool paths = row.scheme && row.scheme->kind == PATH_WORMS;
+    if (classes && (!paths || classes > (row.scheme->path ? row.scheme->path->most_ejection : 1)))
         return csv_fail(reader, EJECTION_CLASSES, error,
                         "this row names no path scheme that has %u ejection classes",
                         row.ejection_classes);

@@ -21,6 +21,26 @@ static weft_status check_members(const weft_multicast *plan, weft_error *error)
     return WEFT_OK;
 }
 
+/* Under wormhole switching a router feeds two outputs at once only if one is its own endpoint's. A
+ * worm's hops from one input are consecutive. */
+static weft_status check_paths(const weft_multicast *plan, weft_error *error)
+{
+    const weft_network *network = plan->network;
+    for (size_t w = 0; plan->scheme->kind == PATH_WORMS && w < plan->worms.count; w++) {
+        const weft_worm *worm = &plan->worms.items[w];
+        for (size_t i = 1; i < worm->hop_count; i++) {
+            if (worm->hops[i].after == worm->hops[i - 1].after)
+                return weft_fail(
+                    error, WEFT_UNSUPPORTED,
+                    "group '%s' leaves a copy with a host of %s on its way, but in the Verilog a "
+                    "path worm leaves copies only at nodes" REMEDY "use --scheme tree",
+                    worm_group(plan, worm)->name,
+                    weft_vertex_name(network, network->channels[worm->hops[i].hop.channel].from));
+        }
+    }
+    return WEFT_OK;
+}
+
 weft_status check_plan_has_verilog(const weft_multicast *plan, weft_error *error)
 {
     if (plan->scheme->kind == UNICAST_WORMS)
@@ -38,6 +58,7 @@ weft_status check_plan_has_verilog(const weft_multicast *plan, weft_error *error
     if (!plan->worms.count)
         return weft_fail(error, WEFT_INVALID,
                          "no group has a member besides its source" REMEDY "leave out --groups");
+    TRY(check_paths(plan, error));
     return check_members(plan, error);
 }
 

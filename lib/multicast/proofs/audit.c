@@ -82,6 +82,10 @@ static weft_status add_scheme_layout(struct table_audit *audit,
 {
     path_planner planner = {0};
     struct ejection_layout layout;
+    if (!scheme->path) {
+        TRY(single_class_layout(audit->table->network, &audit->memory, &layout, error));
+        return vector_push(&audit->layouts, layout) ? WEFT_OK : weft_out_of_memory(error);
+    }
     weft_status status =
         path_find_bearings(&planner, audit->table->network, scheme, &audit->memory, error);
     if (status != WEFT_OK)
@@ -157,6 +161,8 @@ static weft_status prove(struct table_audit *audit, const struct stated_routers 
         .wormhole = switching == WORMHOLE || routers->ejection_classes,
         .token_parents = audit->copies.token_parents.items,
     };
+    rules.absorbs_for_hosts =
+        routers->ejection_classes && routers->scheme == &tour_scheme && !rules.token_parents;
     if (routers->ejection_classes)
         TRY(add_scheme_layout(audit, routers->scheme, routers->ejection_classes, error));
     rules.layouts_are_guesses = !audit->layouts.count;

@@ -152,7 +152,7 @@ static weft_status report(weft_multicast *plan, const struct ring_search *search
     }
     plan_refuse(plan,
                 "trees can deadlock under wormhole switching: at '%s', %s" REMEDY
-                "try --switching cut-through, or --tokens on a tree of switches",
+                "try --switching cut-through, --scheme path, or --tokens on a tree of switches",
                 weft_vertex_name(plan->network, search->first->vertex), text->str);
     plan_refute(plan, cycle, search->length);
     return WEFT_OK;
@@ -219,6 +219,6 @@ weft_status refuse_wormhole_trees(weft_multicast *plan, weft_error *error)
         "trees are not proven free of deadlock under wormhole switching: a worm holds one branch "
         "while it waits for another, which the proof does not cover. No counter-example was found "
         "at any one router, but the search does not try waits among several" REMEDY
-        "try --switching cut-through");
+        "try --switching cut-through, or --scheme path");
     return WEFT_OK;
 }

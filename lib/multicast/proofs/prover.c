@@ -4,7 +4,11 @@
  *
  * Under wormhole switching the same holds of worms that never branch, once the graph also has the
  * ejection channels that they hold on their way. A worm that holds a token always finishes, as
- * wormhole.c shows, so its waits are left out. */
+ * wormhole.c shows, so its waits are left out.
+ *
+ * Where worms leave copies with hosts, the channels to a router's hosts and its ejection channels
+ * count as one. They are taken in order, so a chain of waits among them ends at a packet that
+ * drains, or at a worm that waits for its next hop. */
 #include "multicast/proofs/prover.h"
 
 #include "base/context.h"
@@ -92,7 +96,8 @@ static weft_resource resource_of(const multicast_prover *p, uint32_t number)
 }
 
 /* A hop waits for the hops that can follow it, and last for the ejection channel of its class at
- * its far end. That in turn waits for the hops by which a worm goes on after delivering. */
+ * its far end, if a packet can leave there. That in turn waits for the hops by which a worm goes on
+ * after delivering. */
 static uint32_t next_resource(const void *data, uint32_t resource, uint32_t *position)
 {
     const multicast_prover *p = data;
@@ -113,6 +118,8 @@ static uint32_t next_resource(const void *data, uint32_t resource, uint32_t *pos
     if (next != WEFT_NONE)
         return next;
     *position = UINT32_MAX;
+    if (resource % vcs >= unicast_vcs(p->table) && !p->worms.ejects[resource])
+        return WEFT_NONE;
     return p->hops + network->channels[channel].to * p->classes + class_after(p, channel);
 }
 
@@ -157,9 +164,10 @@ static void name_group(void *data, const struct copy_rule *rule)
     if (!place-- || (rule->out_port && next.channel == WEFT_NONE))
         return;
     uint32_t wanted = p->cycle.items[(place + 1) % p->cycle.count];
-    if (!rule->out_port ? wanted >= p->hops
-                        : wanted == hop_number(p->graph, next) &&
-                              !dependencies_allow(p->table->proof.dependencies, held, next))
+    if (rule_absorbs(p->rules, p->table->network, rule, next)
+            ? wanted >= p->hops
+            : wanted == hop_number(p->graph, next) &&
+                  !dependencies_allow(p->table->proof.dependencies, held, next))
         p->proof->cycle_groups[place] = names_at(p->rules->groups, rule->group);
 }
 
@@ -200,6 +208,9 @@ static void judge(const multicast_prover *p)
     else if (has_cycle && rules->layouts_are_guesses && p->classes > 1)
         conclude(proof, WEFT_UNPROVEN,
                  "each way tried of sharing out the ejection channels has a cycle");
+    else if (has_cycle && proof->layout && p->worms.absorbed_for_hosts)
+        conclude(proof, WEFT_UNPROVEN,
+                 "there is a cycle if the channels to each router's hosts count as one");
     else if (has_cycle)
         conclude(proof, WEFT_REFUTED,
                  proof->layout

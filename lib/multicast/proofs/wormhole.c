@@ -46,6 +46,7 @@ weft_status wormhole_check_init(struct wormhole_check *check, const struct copy_
     *check =
         (struct wormhole_check){.rules = rules, unicast_vcs, graph, memory, .group = WEFT_NONE};
     check->inputs = pool_new(memory, struct worm_input, count);
+    check->ejects = pool_new(memory, bool, hop_count(graph));
     check->claims = pool_new(memory, struct token_claim, rules->token_parents ? count : 0);
     return memory->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
@@ -129,24 +130,28 @@ void wormhole_check_rule(struct wormhole_check *check, const struct copy_rule *r
         check->token = WEFT_NONE;
     }
     bool injected = held.channel == WEFT_NONE, has_token = rule->token != WEFT_NONE;
+    bool absorbs = rule_absorbs(check->rules, graph->network, rule, next);
     struct worm_input *input =
         &check->inputs[injected ? hop_count(graph) + rule->vertex : hop_number(graph, held)];
     if (input->serial != check->serial)
         *input = (struct worm_input){check->serial, rule->token, WEFT_NONE};
     if (input->token != rule->token)
         blame(check, rule, "has copies with and without its token", "which it must take first");
-    if (input->forwards && rule->out_port && !has_token)
+    if (input->forwards && !absorbs && !has_token)
         blame(check, rule, "branches", "where a worm holds one output while it waits for another");
     if (check->rules->token_parents)
         check_token(check, rule, held, next);
     if (!rule->out_port && !injected)
         check_ejection_class(check, rule, held);
 
-    input->forwards |= rule->out_port != 0;
-    input->delivers |= !rule->out_port;
-    if (next.channel != WEFT_NONE)
+    input->forwards |= !absorbs;
+    input->delivers |= absorbs && (rule->out_port || !injected);
+    check->absorbed_for_hosts |= absorbs && rule->out_port;
+    if (absorbs && !injected)
+        check->ejects[hop_number(graph, held)] = true;
+    if (!absorbs && next.channel != WEFT_NONE)
         input->next = hop_number(graph, next);
-    if (injected || has_token || !input->delivers || input->next == WEFT_NONE)
+    if (has_token || !input->delivers || input->next == WEFT_NONE)
         return;
     struct passing_delivery delivery = {held.channel, input->next, rule->group};
     check->memory->failed |= !vector_push(&check->deliveries, delivery);

@@ -5,7 +5,8 @@
 #include "multicast/rules.h"
 #include "routing/proof/dependencies.h"
 
-/** A worm of `group` that arrives on `channel`, leaves a copy, and goes on by hop number `next`. */
+/** A worm of `group` that arrives on `channel`, leaves a copy, and goes on by hop number `next`.
+ * The channel is WEFT_NONE at its source. */
 struct passing_delivery {
     uint32_t channel, next, group;
 };
@@ -20,9 +21,21 @@ static inline uint32_t hop_count(const dependencies *graph)
     return graph->network->channel_count * graph->vcs;
 }
 
+/** Whether a rule leaves a copy at its router, by an ejection channel or by one that counts as
+ * such. */
+static inline bool rule_absorbs(const struct copy_rules *rules, const weft_network *network,
+                                const struct copy_rule *rule, weft_hop next)
+{
+    return !rule->out_port ||
+           (rules->absorbs_for_hosts && next.channel != WEFT_NONE &&
+            is_router(network, rule->vertex) && !joins_routers(network, next.channel));
+}
+
 struct wormhole_check {
     const char *fault; /* the first condition that a rule breaks, as a sentence; or NULL */
     VECTOR(struct passing_delivery) deliveries; /* the caller's to free */
+    bool *ejects;                               /* by hop: some worm leaves a copy at its far end */
+    bool absorbed_for_hosts;
 
     const struct copy_rules *rules;
     unsigned unicast_vcs;

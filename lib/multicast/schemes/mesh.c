@@ -24,7 +24,8 @@ weft_status mesh_recognise(const weft_network *network, const char *scheme, pool
     const char *fault = objection(network, &mesh->grid);
     if (fault)
         return weft_fail(error, WEFT_UNSUPPORTED,
-                         "%s needs a 2-D mesh of nodes, but %s %s" REMEDY "try --scheme tree",
+                         "%s needs a 2-D mesh of nodes, but %s %s" REMEDY
+                         "try --scheme path or --scheme tree",
                          scheme, network->name, fault);
     mesh->width = (int32_t)mesh->grid.sides[0].length;
     mesh->height = (int32_t)mesh->grid.sides[1].length;

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "multicast/schemes/paths.h"
 
-/* Each turn is a worm of its own, since none branches. A start waits for nothing, so one stands for
- * them all. */
+/* Each turn is a worm of its own, since none branches, and so is each end. A start waits for
+ * nothing, so one stands for them all. */
 static weft_status visit_turns(const void *source, copy_rule_visitor *visit, void *data,
                                weft_error *error G_GNUC_UNUSED)
 {
@@ -18,6 +18,8 @@ static weft_status visit_turns(const void *source, copy_rule_visitor *visit, voi
         if (!worm)
             visit(data,
                   &(struct copy_rule){0, 1, worm++, c->from, 0, 0, c->from_port, vc, WEFT_NONE});
+        visit(data,
+              &(struct copy_rule){0, 1, worm++, c->to, c->to_port, vc, 0, WEFT_ANY, WEFT_NONE});
         FOR_EACH_OUTPUT (out, network, c->to) {
             enum path_turn turn =
                 planner->path->turns[planner->bearings[in]][planner->bearings[out]];

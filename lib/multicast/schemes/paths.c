@@ -48,7 +48,7 @@ void worm_move(path_planner *planner, struct mesh_point neighbour)
         planner->cut_off = true;
         plan_refuse(plan,
                     "%s needs the link from '%s' to '%s' for group '%s', but it has failed" REMEDY
-                    "try --scheme tree",
+                    "try --scheme path or --scheme tree",
                     plan->scheme->name, weft_vertex_name(plan->network, from),
                     weft_vertex_name(plan->network, to),
                     weft_groups_at(plan->groups, planner->group)->name);
@@ -98,14 +98,21 @@ static void list_stops(path_planner *planner, const weft_group *group)
     qsort(planner->stops, planner->stop_count, sizeof *planner->stops, compare_stops);
 }
 
-static weft_status plan_group(path_planner *planner, uint32_t index, weft_error *error)
+weft_status path_require_source(const weft_multicast *plan, const weft_group *group,
+                                weft_error *error)
 {
-    const weft_group *group = weft_groups_at(planner->plan->groups, index);
     if (is_shared(group))
         return weft_fail(error, WEFT_UNSUPPORTED,
                          "%s needs a source, but group '%s' is shared" REMEDY
                          "make a group for each source, or try --scheme tree",
-                         planner->plan->scheme->name, group->name);
+                         plan->scheme->name, group->name);
+    return WEFT_OK;
+}
+
+static weft_status plan_group(path_planner *planner, uint32_t index, weft_error *error)
+{
+    const weft_group *group = weft_groups_at(planner->plan->groups, index);
+    TRY(path_require_source(planner->plan, group, error));
     planner->group = index;
     planner->source = mesh_point(&planner->mesh, group->source);
     if (!planner->plan->network->vertices[group->source].failed)
@@ -146,6 +153,13 @@ weft_status path_layout(const path_planner *planner, unsigned classes, pool *own
         class_of[c] = planner->path->ejection[classes - 1][planner->bearings[c]];
     *layout = (struct ejection_layout){classes, class_of};
     return WEFT_OK;
+}
+
+weft_status single_class_layout(const weft_network *network, pool *owner,
+                                struct ejection_layout *layout, weft_error *error)
+{
+    *layout = (struct ejection_layout){1, pool_new(owner, uint8_t, network->channel_count)};
+    return owner->failed ? weft_out_of_memory(error) : WEFT_OK;
 }
 
 weft_status plan_paths(weft_multicast *plan, weft_error *error)

@@ -77,6 +77,14 @@ weft_status path_find_bearings(path_planner *planner, const weft_network *networ
 weft_status path_layout(const path_planner *planner, unsigned classes, pool *owner,
                         struct ejection_layout *layout, weft_error *error);
 
+/** The layout in which every packet may take any ejection channel. */
+weft_status single_class_layout(const weft_network *network, pool *owner,
+                                struct ejection_layout *layout, weft_error *error);
+
+/** WEFT_UNSUPPORTED for a shared group. */
+weft_status path_require_source(const weft_multicast *plan, const weft_group *group,
+                                weft_error *error);
+
 /** A worm is begun, moved from neighbour to neighbour, and ended. What follows its last delivery is
  * dropped, and so is all that lies beyond a failed link, which makes the plan unsafe. */
 void worm_begin(path_planner *planner, struct mesh_point start);

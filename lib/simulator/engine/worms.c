@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/search.h"
 
-/* By worm, in order of vertex, input and output. */
+/* By worm, in order of vertex and input. */
 struct worm_tables {
     ADJACENCY(struct worm_row) rows;
     const weft_worm *first_worm;
@@ -18,6 +18,25 @@ static void add_row(void *data, const weft_multicast_row *row)
         (struct worm_row){row->vertex, row->in_port, row->in_vc, row->out_port, row->out_vc});
 }
 
+static uint64_t input_key(const struct worm_row *row)
+{
+    return (uint64_t)row->vertex << 32 | (uint64_t)row->in_port << 16 | row->in_vc;
+}
+
+/* A path worm asks for its outputs in the order of its rows, and must have its hosts' before it
+ * asks for the next router. */
+static void put_next_hops_last(const weft_network *network, struct worm_row *rows, size_t count)
+{
+    for (size_t i = 0; i + 1 < count; i++) {
+        struct worm_row row = rows[i];
+        if (row.out_port && input_key(&row) == input_key(&rows[i + 1]) &&
+            joins_routers(network, channel_from_port(network, row.vertex, row.out_port))) {
+            rows[i] = rows[i + 1];
+            rows[i + 1] = row;
+        }
+    }
+}
+
 weft_status worms_index(weft_simulator *simulator, weft_error *error)
 {
     const weft_multicast *plan = simulator->plan;
@@ -27,13 +46,13 @@ weft_status worms_index(weft_simulator *simulator, weft_error *error)
     tables->first_worm = plan->worms.items;
     BUILD_ADJACENCY (&tables->rows, plan->worms.count, result_pool(simulator))
         TRY(plan_visit_rows(plan, tables->rows.items, add_row, tables, error));
+    if (result_pool(simulator)->failed)
+        return weft_out_of_memory(error);
+    for (size_t w = 0; plan->scheme->kind == PATH_WORMS && w < plan->worms.count; w++)
+        put_next_hops_last(plan->network, tables->rows.items + tables->rows.first[w],
+                           adjacency_count(&tables->rows, w));
     simulator->worms = tables;
-    return result_pool(simulator)->failed ? weft_out_of_memory(error) : WEFT_OK;
-}
-
-static uint64_t input_key(const struct worm_row *row)
-{
-    return (uint64_t)row->vertex << 32 | (uint64_t)row->in_port << 16 | row->in_vc;
+    return WEFT_OK;
 }
 
 static int compare_inputs(const void *left, const void *right)

@@ -41,7 +41,7 @@ static void bid_for_vc(struct run *run, const struct fork *fork, struct branch *
         run->simulator->setup.speculative && run_open_vcs(run, branch->output, open, 1);
 }
 
-/* A path worm takes its ejection channel before it asks to go on, as its proof assumes. */
+/* A path worm takes its outputs one by one, with the next hop last, as its proof assumes. */
 static void bid_for_vcs(struct run *run, struct fork *fork)
 {
     const weft_multicast *plan = run->simulator->plan;
