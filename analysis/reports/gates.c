@@ -59,7 +59,7 @@ static void report_parts(weft_report *section, const weft_gate_part *parts, size
     for (size_t i = 0; i < count; i++)
         report_name(REPORT_NUMBER(all, (double)parts[i].gates, "parts.NAME", "",
                                   "The gates of one part, such as `buffers`. `links` are registers "
-                                  "that stand for the cables' delays",
+                                  "that stand for the cables' delays, and serialisers",
                                   ESTIMATED, .detail = true, .quiet = true, .share = true),
                     parts[i].name, parts[i].name);
 }
@@ -126,7 +126,7 @@ static void report_total(weft_report *section, const weft_gates *gates)
     report_parts(section, gates->parts, gates->part_count);
     weft_report *links = report_find(section, "parts.links");
     if (links && links->number > 0)
-        report_remark(links, ", in registers that stand for the cables' delays");
+        report_remark(links, ", in registers for the cables' delays and in serialisers");
     REPORT_NUMBER(section, (double)gates->sram_bits, "sram_bits", "and SRAM",
                   "In a cluster, the buffers", "bits of buffers, which are not among the gates",
                   .digits = 3, .detail = true, .quiet = true);

@@ -85,6 +85,20 @@ static void test_link_stages(void)
     g_assert_cmpfloat(number_at(WEFT_JSON(0, "gates", far), "parts.links"), >, 1e5 * gates);
 }
 
+/* At a quarter of the rate a flit is 4 beats of 16 bits, of which each end stores 3. */
+static void test_serialisers(void)
+{
+    const char *pair = scratch_file("pair.weft", "cable slow { bandwidth = 16 Gb/s }\n"
+                                                 "network pair() { node p[2]\n"
+                                                 "p[0] -- p[1] : slow }");
+    double stored = 2 * 2 * 3 * 16;
+    double gates = number_at(WEFT_JSON(0, "gates", pair, "--clock=1GHz"), "parts.links");
+    g_assert_cmpfloat(gates, >, 4 * stored);
+    g_assert_cmpfloat(gates, <, 8 * stored);
+    g_assert_cmpfloat(number_at(WEFT_JSON(0, "gates", pair, "--clock=250MHz"), "parts.links"), ==,
+                      0);
+}
+
 static void test_sums(void)
 {
     static const char *const calls[] = {"mesh(3, 5)",  "torus(4, 4)", "fat_tree(4)",
@@ -288,6 +302,7 @@ int main(int count, char **words)
     g_test_add_func("/gates/range-is-stated", test_range_is_stated);
     g_test_add_func("/gates/extra-cost", test_extra_cost);
     g_test_add_func("/gates/link-stages", test_link_stages);
+    g_test_add_func("/gates/serialisers", test_serialisers);
     g_test_add_func("/gates/routing-follows-the-table", test_routing_follows_the_table);
     g_test_add_func("/gates/vcs", test_vcs);
     g_test_add_func("/gates/order-of-filling", test_order_of_filling);

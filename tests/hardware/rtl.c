@@ -29,6 +29,22 @@ static const char descriptions[] =
     "    switch s[2]\n"
     "    h[0] -- s[0]; h[1] -- s[0] : near; h[2] -- s[1] : near; h[3] -- s[1]\n"
     "    s[0] -- s[1] : far\n"
+    "}\n"
+    "cable third { bandwidth = 32 Gb/s, latency = 2 ns }\n"
+    "cable odd { bandwidth = 37 Gb/s }\n"
+    "cable nearly { bandwidth = 70 Gb/s, latency = 3 ns }\n"
+    "cable trickle { bandwidth = 5 Gb/s }\n"
+    "network slow() {\n"
+    "    host h[4]\n"
+    "    switch s[2]\n"
+    "    h[0] -- s[0]; h[1] -- s[0] : odd; h[2] -- s[1] : third; h[3] -- s[1] : nearly\n"
+    "    s[0] -- s[1] : odd\n"
+    "}\n"
+    "network slowest() { node n[2]; n[0] -- n[1] : trickle }\n"
+    "cable d2d { bandwidth = 16 Gb/s, latency = 4 ns }\n"
+    "network chiplets() {\n"
+    "    use die[x in 0..<2] = mesh(2, 2)\n"
+    "    die[0].n[1,0].plus[0] -- die[1].n[0,0].minus[0] : d2d\n"
     "}\n";
 
 /* y has two LIDs, and the switches have addresses that no packet carries. */
@@ -48,8 +64,8 @@ static const char hostile[] = "\"*/ module\" \"`define A\"\n"
 
 static void write_networks(void)
 {
-    static const char *const names[] = {"dual_homed", "served", "back_to_back",
-                                        "circle",     "alone",  "uneven"};
+    static const char *const names[] = {"dual_homed", "served", "back_to_back", "circle",  "alone",
+                                        "uneven",     "slow",   "slowest",      "chiplets"};
     scratch_file("all.weft", descriptions);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *name = g_strconcat(names[i], ".weft", NULL);
@@ -82,6 +98,9 @@ static const struct design {
     {"long-cables", "uneven.weft --technology ideal --vcs 1 --buffer 16", 16},
     {"buffers-by-channel", "uneven.weft --technology ideal --vcs 1 --flit-bits 256", 16, true},
     {"cluster", "uneven.weft --flit-bits 256 --packet 2", 16, true},
+    {"slow-links", "slow.weft --technology chip --clock 6GHz --vcs 2" SMALL, 16, true},
+    {"slow-crosspoints", "slow.weft --router fully-buffered --clock 6GHz --vcs 1" SMALL, 16},
+    {"one-wire", "slowest.weft --clock 8GHz --vcs 1 --buffer 2 --flit-bits 4", 4, true},
     {"hostile-names", "hostile.edges --vcs 1" SMALL, 16, true},
     {"one-endpoint", "alone.weft --vcs 1 --buffer 1 --flit-bits 1", 1},
     {"host-to-host", "back_to_back.weft --vcs 2" SMALL, 2, true},
@@ -114,6 +133,9 @@ static void test_one_router(void)
         assert_bench_passes(run_bench(NULL));
     }
     assert_lint_clean(NULL);
+    write_networks();
+    write_rtl("slowest.weft --only 'n[0]' --clock 1GHz --vcs 1" SMALL);
+    assert_bench_passes(run_bench(NULL));
     write_rtl("'mesh(3)' --only 'n[1]' --vcs 1 --routing table" SMALL);
     edit_rtl("weft_routing.v", "= {2'd1,", "= {2'd2,");
     assert_bench_fails(run_bench(NULL), "astray");
@@ -210,6 +232,8 @@ static const struct race {
     {"crossbar", "'crossbar(4)' --vcs 4 --buffer 8", 4},
     {"long-cables", "uneven.weft --technology ideal --vcs 2 --buffer 16", 4},
     {"buffers-by-channel", "uneven.weft --technology ideal --vcs 1", 4},
+    {"slow-links", "slow.weft --technology chip --clock 1.5GHz --vcs 3 --buffer 2", 4},
+    {"chiplets", "chiplets.weft --clock 1GHz --vcs 1", 8},
 };
 
 static void test_same_cycles(const void *data)
@@ -254,6 +278,9 @@ static void test_size_limit(void)
     struct outcome outcome =
         WEFT("rtl", "mesh(2, 2)", "--buffer", "1000000", "--flit-bits", "4096", "-o", "rtl");
     assert_exits(outcome, 2, "the limit is 2^31");
+    write_networks();
+    assert_rtl_refused(WEFT("rtl", "slowest.weft", "--clock", "2000GHz", "-o", "rtl"), 2,
+                       "25600 cycles for each flit");
 }
 
 int main(int count, char **words)

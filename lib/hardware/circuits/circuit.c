@@ -5,6 +5,8 @@
 #include "multicast/plan.h"
 #include "routing/switching.h"
 
+#include <math.h>
+
 static void take_plan(weft_router_options *options, struct router_needs *needs)
 {
     const weft_multicast_verdict *verdict = weft_multicast_get_verdict(options->multicast);
@@ -76,14 +78,19 @@ weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *g
     return replication_check(circuit->replication, options, &circuit->spec, error);
 }
 
-unsigned circuit_buffer(const struct circuit *circuit, uint32_t vertex, bool endpoint, bool inward,
-                        uint32_t index)
+struct link_figures circuit_link(const struct circuit *circuit, uint32_t vertex, bool endpoint,
+                                 bool inward, uint32_t index)
 {
     const weft_network *network = circuit->network;
     bool own = has_own_endpoint(network, vertex);
     if (own && !index)
-        return (inward == endpoint ? link_of_ejection : link_of_injection)(&circuit->spec).buffer;
+        return (inward == endpoint ? link_of_ejection : link_of_injection)(&circuit->spec);
     uint32_t channel = inward ? network->in_channels[network->in_first[vertex] + index - own]
                               : network->out_first[vertex] + index - own;
-    return link_of_channel(network, &circuit->spec, channel).buffer;
+    return link_of_channel(network, &circuit->spec, channel);
+}
+
+unsigned circuit_lane_bits(const struct circuit *circuit, struct link_figures link)
+{
+    return (unsigned)ceil(circuit->spec.flit_bits / floor(link.period / CYCLE_TICKS));
 }

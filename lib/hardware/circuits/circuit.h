@@ -98,9 +98,25 @@ static inline uint32_t circuit_output_at(const weft_network *network, uint32_t v
            has_own_endpoint(network, vertex);
 }
 
-/** The flits in each VC's buffer at the far end of one of a router's inputs or outputs. With
- * `endpoint`, of an endpoint's, of which a node has one each way. */
-unsigned circuit_buffer(const struct circuit *circuit, uint32_t vertex, bool endpoint, bool inward,
-                        uint32_t index);
+/** The link at one of a router's inputs or outputs. With `endpoint`, at an endpoint's, of which a
+ * node has one each way. */
+struct link_figures circuit_link(const struct circuit *circuit, uint32_t vertex, bool endpoint,
+                                 bool inward, uint32_t index);
+
+/** The flits in each VC's buffer at the far end of that link. */
+static inline unsigned circuit_buffer(const struct circuit *circuit, uint32_t vertex, bool endpoint,
+                                      bool inward, uint32_t index)
+{
+    return circuit_link(circuit, vertex, endpoint, inward, index).buffer;
+}
+
+/** Such a link has a serialiser. */
+static inline bool link_is_slow(struct link_figures link)
+{
+    return link.period > CYCLE_TICKS;
+}
+
+/** A link's data wires: the fewest that carry a flit in the whole cycles of its period. */
+unsigned circuit_lane_bits(const struct circuit *circuit, struct link_figures link);
 
 #endif

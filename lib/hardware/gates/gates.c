@@ -95,7 +95,8 @@ static void average_routers(const struct counted_router *routers, struct priced_
         sizes->routing_ns = fmax(sizes->routing_ns, router->logic->delay_ns);
         mean->port_gates += router->surroundings->port_gates / kind->count;
         mean->port_flip_flops += router->surroundings->port_flip_flops / kind->count;
-        mean->link_stages += router->surroundings->link_stages / kind->count;
+        mean->link_gates += router->surroundings->link_gates / kind->count;
+        mean->link_flip_flops += router->surroundings->link_flip_flops / kind->count;
     }
     sizes->buffer_flits = (double)flits / ((double)kind->count * kind->inputs);
     double nearest = INFINITY;

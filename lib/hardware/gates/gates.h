@@ -39,8 +39,8 @@ weft_status price_vertex_routing(const weft_table *table, uint32_t vertex,
                                  weft_routing_logic *logic, weft_error *error);
 
 /** Adds to shares[v] what router v is charged with: the ports of its own endpoint and of the hosts
- * on it, and the stages of the links that leave it or those hosts. A host on several routers counts
- * at the first. `logic` is by vertex. O(vertices + channels). */
+ * on it, and the stages and serialisers of the links that leave it or those hosts. A host on
+ * several routers counts at the first. `logic` is by vertex. O(vertices + channels). */
 void price_surroundings(const struct circuit *circuit, const weft_routing_logic *logic,
                         bool has_sram, struct link_hardware *shares);
 

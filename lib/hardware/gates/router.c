@@ -138,12 +138,9 @@ static struct area port_area(const struct router_sizes *router)
     return (struct area){router->surroundings.port_gates, router->surroundings.port_flip_flops};
 }
 
-/* A stage holds a flit, and a valid bit and a credit for each VC, which are reset. */
 static struct area link_area(const struct router_sizes *router)
 {
-    double stages = router->surroundings.link_stages;
-    double kept = stages * (stored_bits(router) + 2 * router->vcs);
-    return (struct area){kept * FLIP_FLOP + stages * 2 * router->vcs * AND2, kept};
+    return (struct area){router->surroundings.link_gates, router->surroundings.link_flip_flops};
 }
 
 static bool has_multicast(const struct router_sizes *router)

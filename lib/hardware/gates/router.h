@@ -9,7 +9,7 @@
 /** A router's share of the hardware between the routers. */
 struct link_hardware {
     double port_gates, port_flip_flops, port_sram_bits; /* of endpoints' ports */
-    double link_stages;
+    double link_gates, link_flip_flops;
 };
 
 /** Counts, held as reals so that their products cannot wrap round. */

@@ -33,6 +33,45 @@ static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t li
     }
 }
 
+/* weft_pacer counts in the largest part of a cycle that divides the period. */
+static double pacer_states(double period)
+{
+    double unit = CYCLE_TICKS;
+    while (fmod(period, unit) > 0)
+        unit /= 2;
+    return period / unit;
+}
+
+/* A pacer at the sender and one in the serialiser, and a shift register at each end. If the beats
+ * fill the period, the first goes straight out and is not stored. */
+static void add_serialiser(const struct circuit *circuit, struct link_figures link,
+                           struct link_hardware *share)
+{
+    double width = circuit->spec.flit_bits, vcs = circuit->spec.vcs;
+    double lane = circuit_lane_bits(circuit, link), beats = ceil(width / lane);
+    bool at_once = beats * CYCLE_TICKS == link.period;
+    double shifted = at_once ? width - lane + (beats - 1) * lane : width + (beats - 1) * lane;
+    double states = pacer_states(link.period);
+    share->link_gates += shifted * FLIP_FLOP + width * (at_once ? MUX2 : 2 * MUX2) +
+                         register_gates(vcs + 1) + 2 * vcs * AND2 +
+                         2 * up_down_counter_gates(states);
+    share->link_flip_flops += shifted + vcs + 1 + 2 * ceil_log2(states);
+}
+
+/* A stage holds a beat and a tail mark, and a valid bit and a credit for each VC, which are reset.
+ * Between chips the delay is the cable's own. */
+static void add_link(const struct circuit *circuit, struct link_figures link,
+                     struct link_hardware *share)
+{
+    double stages = technology_of(&circuit->spec)->separate_chips ? 0 : link.delay - 1;
+    double vcs = circuit->spec.vcs;
+    double kept = stages * (circuit_lane_bits(circuit, link) + 1 + 2 * vcs);
+    share->link_gates += kept * FLIP_FLOP + stages * 2 * vcs * AND2;
+    share->link_flip_flops += kept;
+    if (link_is_slow(link))
+        add_serialiser(circuit, link, share);
+}
+
 /* The router that a vertex's hardware is counted with, or `otherwise`. */
 static uint32_t owner_of(const weft_network *network, uint32_t vertex, uint32_t otherwise)
 {
@@ -54,16 +93,13 @@ void price_surroundings(const struct circuit *circuit, const weft_routing_logic 
                         bool has_sram, struct link_hardware *shares)
 {
     const weft_network *network = circuit->network;
-    bool delay_is_registers = !technology_of(&circuit->spec)->separate_chips;
     uint32_t first = 0;
     while (first < network->vertex_count && !circuit_has_router(network, first))
         first++;
     for (uint32_t v = 0; first < network->vertex_count && v < network->vertex_count; v++) {
         struct link_hardware *share = &shares[owner_of(network, v, first)];
         FOR_EACH_OUTPUT (channel, network, v)
-            share->link_stages += delay_is_registers
-                                      ? link_of_channel(network, &circuit->spec, channel).delay - 1
-                                      : 0;
+            add_link(circuit, link_of_channel(network, &circuit->spec, channel), share);
         if (!is_endpoint(network, v))
             continue;
         bool host = !is_router(network, v);

@@ -12,6 +12,7 @@ module weft_crosspoint_column #(
     parameter CLASSES = 1,
     parameter DEPTH = 4,
     parameter CROSSPOINT_DEPTH = 4,
+    parameter PERIOD = 65536,  // of a flit on the link, in 65536ths of a cycle
     parameter WIDTH = 32,
     parameter CLASS_BITS = 1
 ) (
@@ -44,9 +45,20 @@ module weft_crosspoint_column #(
     wire [FLIT-1:0]         flit;
     wire                    tail = flit[WIDTH];
     wire                    starting = !(|can_move);
+    wire                    link_free;
 
     genvar b, c, v;
     generate
+        if (PERIOD == 65536) begin : full_rate
+            assign link_free = 1'b1;
+        end else begin : slow
+            wire unused_closing, unused_ending;
+            weft_pacer #(.PERIOD(PERIOD)) pacer (
+                .clock(clock), .reset(reset), .send(|sending), .free(link_free),
+                .closing(unused_closing), .ending(unused_ending)
+            );
+        end
+
         // Stage 3: a row writes into its crosspoint.
         for (b = 0; b < BUFFERS; b = b + 1) begin : crosspoints
             localparam ROW = b / VCS;
@@ -96,8 +108,8 @@ module weft_crosspoint_column #(
                 holder <= source;
             end
 
-            assign can_move[v] = room && busy && |(holder & filled);
-            assign can_start[v] = room && !busy && anyone_waiting[v%CLASSES];
+            assign can_move[v] = link_free && room && busy && |(holder & filled);
+            assign can_start[v] = link_free && room && !busy && anyone_waiting[v%CLASSES];
             assign sources[v*BUFFERS+:BUFFERS] = source & {BUFFERS{sending[v]}};
         end
     endgenerate

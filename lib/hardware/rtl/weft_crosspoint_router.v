@@ -22,6 +22,8 @@ module weft_crosspoint_router #(
     parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
     parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
     parameter CROSSPOINT_DEPTH = 4,  // flits for each VC at each crosspoint
+    // The time that a flit takes on each output's link, in 65536ths of a cycle; 32 bits each.
+    parameter [32*OUTPUTS-1:0] OUT_PERIODS = {OUTPUTS{32'd65536}},
     parameter WIDTH = 32,
     parameter ADDRESS_BITS = 4,
     parameter PORT_BITS = OUTPUTS > 1 ? $clog2(OUTPUTS) : 1,
@@ -79,6 +81,7 @@ module weft_crosspoint_router #(
 
         for (o = 0; o < OUTPUTS; o = o + 1) begin : columns
             weft_crosspoint_column #(
+                .PERIOD(OUT_PERIODS[32*o +: 32]),
                 .INPUTS(INPUTS), .VCS(VCS), .CLASSES(LOCAL != 0 && o == 0 ? 1 : CLASSES),
                 .DEPTH(OUT_DEPTHS[32*o +: 32]), .CROSSPOINT_DEPTH(CROSSPOINT_DEPTH), .WIDTH(WIDTH),
                 .CLASS_BITS(CLASS_BITS)

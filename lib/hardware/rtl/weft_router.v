@@ -17,6 +17,8 @@ module weft_router #(
     // Each input's flits for a VC, and those at the far end of each output; 32 bits each.
     parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
     parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
+    // The time that a flit takes on each output's link, in 65536ths of a cycle; 32 bits each.
+    parameter [32*OUTPUTS-1:0] OUT_PERIODS = {OUTPUTS{32'd65536}},
     parameter WIDTH = 64,
     parameter ADDRESS_BITS = 6,
     parameter PORT_BITS = OUTPUTS > 1 ? $clog2(OUTPUTS) : 1,
@@ -80,10 +82,22 @@ module weft_router #(
         for (o = 0; o < OUTPUTS; o = o + 1) begin : outputs
             wire [INPUT_VCS-1:0] bidders;
             wire [INPUTS-1:0]    switch_request, switch_grant;
+            wire [VCS-1:0]       has_credit;
+
+            // While a slow link is busy, nothing bids for it.
+            if (OUT_PERIODS[32*o +: 32] == 65536) begin : full_rate
+                assign vc_has_credit[o*VCS +: VCS] = has_credit;
+            end else begin : slow
+                wire free, unused_closing, unused_ending;
+                weft_pacer #(.PERIOD(OUT_PERIODS[32*o +: 32])) pacer (
+                    .clock(clock), .reset(reset), .send(|switch_grant), .free(free),
+                    .closing(unused_closing), .ending(unused_ending));
+                assign vc_has_credit[o*VCS +: VCS] = free ? has_credit : {VCS{1'b0}};
+            end
 
             weft_output_port #(.INPUTS(INPUTS), .VCS(VCS), .DEPTH(OUT_DEPTHS[32*o +: 32]), .WIDTH(WIDTH)) port (
                 .clock(clock), .reset(reset),
-                .vc_free(vc_free[o*VCS +: VCS]), .vc_has_credit(vc_has_credit[o*VCS +: VCS]),
+                .vc_free(vc_free[o*VCS +: VCS]), .vc_has_credit(has_credit),
                 .vc_request({VCS{bidders}} & vc_bidders),
                 .vc_grant(vc_grants[o*VCS*INPUT_VCS +: VCS*INPUT_VCS]),
                 .switch_request(switch_request), .switch_offers(switch_offers),

@@ -15,6 +15,7 @@ module weft_router_bench #(
     parameter [32*INPUTS-1:0] IN_DEPTHS = {INPUTS{32'd0 + DEPTH}},
     parameter [32*OUTPUTS-1:0] OUT_DEPTHS = {OUTPUTS{32'd0 + DEPTH}},
     parameter LONGEST = 0,
+    parameter PAUSE = 0,  // the most cycles between two flits on a slow output
     parameter CAPACITY = 1
 ) (
     output wire                     clock,
@@ -39,7 +40,7 @@ module weft_router_bench #(
 
     weft_scoreboard #(
         .SOURCES(SOURCES), .SINKS(SINKS), .WIDTH(WIDTH), .ADDRESS_BITS(ADDRESS_BITS),
-        .DEPTH(DEPTH), .CROSSING(32), .CAPACITY(CAPACITY), .LONGEST(LONGEST)
+        .DEPTH(DEPTH), .CROSSING(32 + PAUSE), .CAPACITY(CAPACITY), .LONGEST(LONGEST)
     ) board (
         .clock(clock), .reset(reset),
         .tx_valid(tx_valid), .tx_last(tx_last), .tx_data(tx_data), .tx_ready(tx_ready),

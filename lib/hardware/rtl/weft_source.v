@@ -9,6 +9,7 @@ module weft_source #(
     parameter CLASSES = 1,  // 1 lets a packet take any VC
     parameter DEPTH = 8,
     parameter [32*LINKS-1:0] DEPTHS = {LINKS{32'd0 + DEPTH}},  // for each link, 32 bits each
+    parameter [32*LINKS-1:0] PERIODS = {LINKS{32'd65536}},     // of a flit, in 65536ths of a cycle
     parameter WIDTH = 64,
     parameter PACKET = 0,   // for cut-through: a packet starts only with room for this many flits
     parameter PORT_BITS = LINKS > 1 ? $clog2(LINKS) : 1,
@@ -33,8 +34,8 @@ module weft_source #(
 
     reg              sending;
     reg  [COUNT-1:0] held;
-    wire [COUNT-1:0] allowed, has_credit, room, pick;
-    wire [COUNT-1:0] choice = sending ? held & has_credit : pick;
+    wire [COUNT-1:0] allowed, has_credit, room, pick, link_free, candidates;
+    wire [COUNT-1:0] choice = (sending ? held & has_credit : pick) & link_free;
     wire [COUNT-1:0] sent = tx_valid ? choice : {COUNT{1'b0}};
     assign tx_ready = |choice && !reset;
 
@@ -55,10 +56,32 @@ module weft_source #(
                     .available(has_credit[n]), .room(room[n]));
             end
         end
+
+        for (n = 0; n < LINKS; n = n + 1) begin : links
+            if (PERIODS[32*n +: 32] == 65536) begin : full_rate
+                assign link_free[n*VCS +: VCS] = {VCS{1'b1}};
+            end else begin : slow
+                wire free, unused_closing, unused_ending;
+                weft_pacer #(.PERIOD(PERIODS[32*n +: 32])) pacer (
+                    .clock(clock), .reset(reset), .send(|sent[n*VCS +: VCS]), .free(free),
+                    .closing(unused_closing), .ending(unused_ending));
+                assign link_free[n*VCS +: VCS] = {VCS{free}};
+            end
+        end
+
+        if (PERIODS == {LINKS{32'd65536}}) begin : never_waits
+            assign candidates = allowed & room;
+        end else begin : may_wait
+            // A head that waits for its link keeps the VC that it picked first.
+            reg waited;
+            always @(posedge clock)
+                waited <= !reset && tx_valid && !tx_ready && !sending;
+            assign candidates = waited && |(held & allowed) ? held : allowed & room;
+        end
     endgenerate
 
     weft_arbiter #(.COUNT(COUNT)) chooser (
-        .clock(clock), .reset(reset), .request(allowed & room),
+        .clock(clock), .reset(reset), .request(candidates),
         .advance(tx_valid && tx_ready && !sending), .grant(pick));
 
     always @(posedge clock) begin

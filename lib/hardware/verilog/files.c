@@ -81,6 +81,11 @@ static void retire_module(weft_output *output, const char *folder, const struct 
         "65ffd39fad2d02ccb077515a6b01b4e0be2407c8", /* 0.1 weft_router */
         "86fb805687ef60b4649ca0ce1b16f23145cf1731", /* 0.1 weft_sink */
         "d3cae54961d95331ead17f7e4c6883be228afcec", /* 0.1 weft_source */
+        "1c02115bb1e61b07d9f8cff75d4e515aeed481a6", /* 0.2 weft_crosspoint_column */
+        "c559924ec915a004fbf74374c0100cb5ed8b0eed", /* 0.2 weft_crosspoint_router */
+        "13181d1f8973725f8e1503b5605703ef1ecf1a4e", /* 0.2 weft_multicast_router */
+        "4244ec883718ee7c73b27759e80fce5881f1d8a8", /* 0.2 weft_router */
+        "1b25a2b24bfea6ea18d8aa146120dade4b16454e", /* 0.2 weft_source */
         NULL,
     };
     g_autofree char *path = g_strconcat(folder, "/", file->name, ".v", NULL), *text = NULL;

@@ -94,15 +94,16 @@ static uint64_t bound_crossing(const struct verilog *job)
 {
     const struct circuit *circuit = &job->circuit;
     uint64_t channels = circuit->table->proof.verdict.max_hops + UINT64_C(2);
-    uint64_t longest = job->most_stages, total = 0, branches = 0;
+    uint64_t longest = job->most_stages + job->most_pause, total = 0, branches = 0;
     for (uint32_t c = 0; c < circuit->network->channel_count; c++)
-        total += job->stages[c];
+        total += job->stages[c] + job->most_pause;
     for (uint32_t v = 0; v < circuit->network->vertex_count; v++)
         branches = MAX(branches, circuit_outputs(circuit->network, v));
     uint64_t cycles = (channels + 1) * ROUTER_CYCLES + 2 * MIN(channels * longest, total);
     if (circuit->plan)
         cycles += circuit->plan->verdict.longest *
-                  (ROUTER_CYCLES + 2 * longest + branches * (circuit->room + BRANCH_CYCLES));
+                  (ROUTER_CYCLES + 2 * longest +
+                   branches * (circuit->room * (job->most_pause + 1) + BRANCH_CYCLES));
     return MIN(cycles, INT32_MAX / 8);
 }
 

@@ -68,6 +68,20 @@ void verilog_write_depths(const struct circuit *circuit, const char *name, uint3
                 links ? ", " : "})");
 }
 
+void verilog_write_periods(const struct circuit *circuit, const char *name, uint32_t vertex,
+                           bool endpoint, uint32_t links, FILE *stream)
+{
+    bool any_slow = false;
+    for (uint32_t i = 0; i < links; i++)
+        any_slow |= link_is_slow(circuit_link(circuit, vertex, endpoint, false, i));
+    if (!any_slow)
+        return;
+    fprintf(stream, ",\n        .%s({", name);
+    while (links-- > 0)
+        fprintf(stream, "32'd%.0f%s", circuit_link(circuit, vertex, endpoint, false, links).period,
+                links ? ", " : "})");
+}
+
 void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stream)
 {
     const struct circuit *circuit = &job->circuit;
@@ -93,6 +107,7 @@ void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stre
             circuit->spec.flit_bits, circuit->address_bits, has_own_endpoint(network, vertex));
     verilog_write_depths(circuit, "IN_DEPTHS", vertex, false, true, inputs, stream);
     verilog_write_depths(circuit, "OUT_DEPTHS", vertex, false, false, outputs, stream);
+    verilog_write_periods(circuit, "OUT_PERIODS", vertex, false, outputs, stream);
     if (circuit->plan)
         worm_circuits_write_parameters(job, vertex, stream);
     if (circuit->design == &crosspoint_hardware)

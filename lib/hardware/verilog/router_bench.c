@@ -160,7 +160,7 @@ static void write_router_top(FILE *stream, const struct verilog *job, const stru
             has_own_endpoint(circuit->network, s->vertex), circuit->spec.classes);
     verilog_write_depths(circuit, "IN_DEPTHS", s->vertex, false, true, inputs, stream);
     verilog_write_depths(circuit, "OUT_DEPTHS", s->vertex, false, false, outputs, stream);
-    fputs(",\n", stream);
+    fprintf(stream, ",\n        .PAUSE(%u),\n", job->most_pause);
     bench_write_sizes(stream, circuit);
     fprintf(stream, "    ) bench (\n%s", ports);
     write_turns(stream, job, s);

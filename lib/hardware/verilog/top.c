@@ -1,6 +1,7 @@
 /* The module weft_network: routers, endpoints and the links between them.
  *
  * The wires of channel 7 are channel7_valid and so on, and after its delay stages delayed7_valid.
+ * A slow one has narrower wires in between: serial7_valid, and after the stages far7_valid.
  * Those between node 3 and its own endpoint are inject3_valid and eject3_valid. */
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
@@ -46,6 +47,12 @@ static uint32_t side_count(const struct top *top, struct vertex_side side)
     return (side.own != NULL) + (side.channels ? degree : 0);
 }
 
+static bool is_delayed(const struct top *top, uint32_t channel)
+{
+    return top->job->stages[channel] ||
+           link_is_slow(link_of_channel(top->network, top->spec, channel));
+}
+
 static struct link_name side_link(const struct top *top, struct vertex_side side, uint32_t index)
 {
     const weft_network *network = top->network;
@@ -54,16 +61,21 @@ static struct link_name side_link(const struct top *top, struct vertex_side side
     if (!side.inward)
         return (struct link_name){"channel", network->out_first[side.vertex] + index};
     uint32_t channel = network->in_channels[network->in_first[side.vertex] + index];
-    return (struct link_name){top->job->stages[channel] ? "delayed" : "channel", channel};
+    return (struct link_name){is_delayed(top, channel) ? "delayed" : "channel", channel};
 }
 
-static void declare(const struct top *top, struct link_name link)
+static void declare_wires(const struct top *top, struct link_name link, unsigned width)
 {
     const char *name = link.prefix;
     uint32_t n = link.number;
     fprintf(top->stream,
             "    wire [%u:0] %s%u_valid, %s%u_credit; wire %s%u_tail; wire [%u:0] %s%u_data;\n",
-            top->spec->vcs - 1, name, n, name, n, name, n, top->spec->flit_bits - 1, name, n);
+            top->spec->vcs - 1, name, n, name, n, name, n, width - 1, name, n);
+}
+
+static void declare(const struct top *top, struct link_name link)
+{
+    declare_wires(top, link, top->spec->flit_bits);
 }
 
 static void connect(const struct top *top, struct vertex_side side)
@@ -97,20 +109,55 @@ static void tie_off(const struct top *top, struct vertex_side side)
     }
 }
 
-static void write_channel(const struct top *top, uint32_t c)
+static void write_stages(const struct top *top, uint32_t c, unsigned width, const char *from,
+                         const char *to)
 {
-    declare(top, (struct link_name){"channel", c});
-    if (!top->job->stages[c])
-        return;
-    declare(top, (struct link_name){"delayed", c});
     fprintf(top->stream,
             "    weft_link #(.STAGES(%u), .VCS(%u), .WIDTH(%u)) link%u (.clock(clock), "
             ".reset(reset)",
-            top->job->stages[c], top->spec->vcs, top->spec->flit_bits, c);
+            top->job->stages[c], top->spec->vcs, width, c);
     for (size_t s = 0; s < G_N_ELEMENTS(signals); s++)
-        fprintf(top->stream, ",\n        .in_%s(channel%u_%s), .out_%s(delayed%u_%s)", signals[s],
-                c, signals[s], signals[s], c, signals[s]);
+        fprintf(top->stream, ",\n        .in_%s(%s%u_%s), .out_%s(%s%u_%s)", signals[s], from, c,
+                signals[s], signals[s], to, c, signals[s]);
     fputs(");\n", top->stream);
+}
+
+static void write_slow_channel(const struct top *top, uint32_t c, struct link_figures link)
+{
+    unsigned lane = circuit_lane_bits(&top->job->circuit, link), width = top->spec->flit_bits;
+    const char *far = top->job->stages[c] ? "far" : "serial";
+    declare_wires(top, (struct link_name){"serial", c}, lane);
+    fprintf(top->stream,
+            "    weft_serialiser #(.PERIOD(%.0f), .VCS(%u), .WIDTH(%u), .LANE(%u)) serialiser%u (\n"
+            "        .clock(clock), .reset(reset)",
+            link.period, top->spec->vcs, width, lane, c);
+    for (size_t s = 0; !g_str_equal(signals[s], "credit"); s++)
+        fprintf(top->stream, ",\n        .in_%s(channel%u_%s), .out_%s(serial%u_%s)", signals[s], c,
+                signals[s], signals[s], c, signals[s]);
+    fprintf(top->stream, ");\n    assign channel%u_credit = serial%u_credit;\n", c, c);
+    if (top->job->stages[c]) {
+        declare_wires(top, (struct link_name){far, c}, lane);
+        write_stages(top, c, lane, "serial", far);
+    }
+    fprintf(top->stream,
+            "    weft_deserialiser #(.WIDTH(%u), .LANE(%u)) deserialiser%u (\n"
+            "        .clock(clock), .in_data(%s%u_data), .out_data(delayed%u_data));\n"
+            "    assign delayed%u_valid = %s%u_valid, delayed%u_tail = %s%u_tail;\n"
+            "    assign %s%u_credit = delayed%u_credit;\n",
+            width, lane, c, far, c, c, c, far, c, c, far, c, far, c, c);
+}
+
+static void write_channel(const struct top *top, uint32_t c)
+{
+    declare(top, (struct link_name){"channel", c});
+    if (!is_delayed(top, c))
+        return;
+    declare(top, (struct link_name){"delayed", c});
+    struct link_figures link = link_of_channel(top->network, top->spec, c);
+    if (link_is_slow(link))
+        write_slow_channel(top, c, link);
+    else
+        write_stages(top, c, top->spec->flit_bits, "channel", "delayed");
 }
 
 static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t endpoint)
@@ -155,6 +202,7 @@ static void write_source(const struct top *top, uint32_t e, struct vertex_side s
             links, top->spec->vcs, classes, top->spec->buffer_flits, width, top->job->circuit.room);
     verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, false, links,
                          top->stream);
+    verilog_write_periods(&top->job->circuit, "PERIODS", side.vertex, true, links, top->stream);
     fprintf(
         top->stream,
         ") source%u (\n"
@@ -260,6 +308,9 @@ weft_status verilog_write_top(const struct verilog *job, weft_error *error)
     if (job->options.barrier)
         barrier_write_instance(top.stream);
     fputs("endmodule\n\n`default_nettype wire\n", top.stream);
+    if (job->most_pause)
+        TRY(verilog_copy(job, (const char *[]){"weft_serialiser.v", "weft_deserialiser.v", NULL},
+                         error));
     const char *link = job->most_stages ? "weft_link.v" : NULL;
     const char *const modules[] = {"weft_source.v",
                                    "weft_sink.v",

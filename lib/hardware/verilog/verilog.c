@@ -5,8 +5,12 @@
 #include "hardware/circuits/barrier.h"
 #include "hardware/circuits/worm_circuit.h"
 
+#include <math.h>
+
 enum {
-    MAX_LINK_STAGES = 1 << 18
+    MAX_LINK_STAGES = 1 << 18,
+    /* In cycles. Its ticks must fit in Verilog's integers. */
+    MAX_PERIOD = 1 << 14,
 };
 
 /* Verilog works out widths and indices in 32-bit signed integers. */
@@ -71,6 +75,26 @@ static weft_status count_stages(struct verilog *job, weft_error *error)
         job->most_stages = MAX(job->most_stages, job->stages[c]);
     }
     return WEFT_OK;
+}
+
+static weft_status time_slow_links(struct verilog *job, weft_error *error)
+{
+    const weft_network *network = job->circuit.network;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (job->options.only != WEFT_NONE && job->options.only != network->channels[c].from)
+            continue;
+        double cycles = ceil(link_of_channel(network, &job->circuit.spec, c).period / CYCLE_TICKS);
+        if (cycles > MAX_PERIOD) {
+            error_set(error, WEFT_LIMIT,
+                      "takes %g cycles for each flit, and the limit is %d" REMEDY
+                      "give it more bandwidth, or slow the clock",
+                      cycles, MAX_PERIOD);
+            return blame_channel(network, c, WEFT_LIMIT, error);
+        }
+        job->most_pause = MAX(job->most_pause, (uint32_t)cycles - 1);
+    }
+    return job->most_pause ? verilog_copy(job, (const char *[]){"weft_pacer.v", NULL}, error)
+                           : WEFT_OK;
 }
 
 static weft_status write_routers(const struct verilog *job, const struct circuit *unicast,
@@ -143,6 +167,7 @@ weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *opti
     job.compiled = compiled;
     if (job.options.only == WEFT_NONE)
         TRY(count_stages(&job, error));
+    TRY(time_slow_links(&job, error));
     if (job.options.barrier)
         TRY(barrier_write(&job, error));
     TRY(write_routers(&job, &unicast, error));

@@ -17,6 +17,8 @@ struct verilog {
      * delay in cycles, less one. Credits pass through as many. NULL for a lone router. */
     uint32_t *stages;
     uint32_t most_stages;
+    /* The most cycles beyond one that a flit takes to enter a link, rounded up. */
+    uint32_t most_pause;
     /* With multicast, by vertex, in order of input port, worm, class and output port. */
     ADJACENCY(weft_multicast_row) worm_rows;
     pool *memory;
@@ -53,6 +55,10 @@ unsigned verilog_stream_bits(const struct circuit *circuit);
  * circuit_buffer() gives them. */
 void verilog_write_depths(const struct circuit *circuit, const char *name, uint32_t vertex,
                           bool endpoint, bool inward, uint32_t links, FILE *stream);
+
+/** Likewise the periods of its first `links` outward, where any of those is slow. */
+void verilog_write_periods(const struct circuit *circuit, const char *name, uint32_t vertex,
+                           bool endpoint, uint32_t links, FILE *stream);
 
 /** A module `weft_router_V` for a router V: the router with its routing circuits. */
 void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stream);
