@@ -58,9 +58,10 @@ weft_status scenario_open_traffic(const weft_request *call, scenario *scene, wef
         return open_groups(call, scene->network, &scene->groups, error);
     size_t usual = MIN(weft_network_counts(scene->network)->endpoints, MOST_DEFAULT_GROUPS);
     scene->groups = weft_groups_create(scene->network);
-    return weft_groups_add_random(scene->groups, option_integer(call, "multicast-groups", usual),
-                                  option_integer(call, "multicast-size", 0), call->context.seed,
-                                  error);
+    size_t least = option_integer(call, "multicast-size", 0);
+    return weft_groups_add_mixed(scene->groups, option_integer(call, "multicast-groups", usual),
+                                 least, option_integer(call, "multicast-largest", least),
+                                 call->context.seed, error);
 }
 
 /* Too few physical VCs are refused, as for unicast. Only --unsafe makes them the plan's budget. */

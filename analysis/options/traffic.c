@@ -56,6 +56,8 @@ const struct option exchange_options[] = {
 const struct option multicast_traffic_options[] = {
     {"multicast-size", WEFT_OPTION_INTEGER, "K", "Multicast to random groups of K members", 1,
      1 << 26},
+    {"multicast-largest", WEFT_OPTION_INTEGER, "K",
+     "Mix the groups' sizes, evenly from --multicast-size up to K", 1, 1 << 26},
     {"multicast-groups", WEFT_OPTION_INTEGER, "N",
      "How many to draw (default: one from each endpoint, up to 1024)", 1, 1 << 24},
     {"multicast-rate", WEFT_OPTION_REAL, "R",
@@ -133,6 +135,10 @@ weft_status check_multicast_options(const weft_request *call, weft_error *error)
         return weft_fail(error, WEFT_INVALID,
                          "--groups names the groups itself" REMEDY
                          "leave out --multicast-size and --multicast-groups");
+    if (option_text(call, "multicast-largest") && !option_text(call, "multicast-size"))
+        return weft_fail(error, WEFT_INVALID,
+                         "--multicast-largest concerns random groups" REMEDY
+                         "give the smallest with --multicast-size K, and no --groups");
     const struct option *lists[] = {multicast_traffic_options, multicast_cost_options,
                                     scheme_options};
     for (size_t i = 0; !has_multicasts(call) && i < G_N_ELEMENTS(lists); i++) {

@@ -103,6 +103,26 @@ static void test_bad_groups(void)
     g_assert_null(weft_groups_at(groups, 1));
 }
 
+/* Each of five sizes is expected 200 times, with a standard deviation of 12.6. */
+static void test_mixed_sizes(void)
+{
+    g_autoptr(weft_network) network = open_network("ring(8)");
+    g_autoptr(weft_groups) groups = weft_groups_create(network);
+    assert_fails(weft_groups_add_mixed(groups, 1, 3, 2, 1, &error), WEFT_INVALID, "below");
+    assert_fails(weft_groups_add_mixed(groups, 1, 3, 8, 1, &error), WEFT_INVALID, "not 8");
+    assert_fails(weft_groups_add_mixed(groups, 1, 0, 7, 1, &error), WEFT_INVALID, "not 0");
+    assert_ok(weft_groups_add_mixed(groups, 1000, 3, 7, 1, &error));
+    unsigned counts[9] = {0};
+    for (size_t g = 0; g < 1000; g++)
+        counts[weft_groups_at(groups, g)->member_count]++;
+    for (size_t size = 0; size < G_N_ELEMENTS(counts); size++) {
+        if (size < 3 || size > 7)
+            g_assert_cmpuint(counts[size], ==, 0);
+        else
+            g_assert_cmpfloat_with_epsilon(counts[size], 200, 50);
+    }
+}
+
 int main(int count, char **words)
 {
     test_init(&count, &words);
@@ -111,5 +131,6 @@ int main(int count, char **words)
     g_test_add_func("/groups/names-stay-text", test_names_stay_text);
     g_test_add_func("/groups/located-faults", test_located_faults);
     g_test_add_func("/groups/bad-groups", test_bad_groups);
+    g_test_add_func("/groups/mixed-sizes", test_mixed_sizes);
     return g_test_run();
 }

@@ -340,6 +340,20 @@ static void test_command_options(void)
         WEFT("simulate", "ring(4)", "--multicast-size", "2", "--startup", "2 weeks").err, "200ns");
 }
 
+/* Every host is two channels from every other, and `unicast` sends a packet to each member. */
+static void test_mixed_sizes(void)
+{
+    scratch_file("star.weft",
+                 "network star { switch s\n host h[8]\n for i in 0..<8 { h[i] -- s } }\n");
+    json_t *result =
+        WEFT_JSON(0, "simulate", "star.weft", "--multicast-size=2", "--multicast-largest=6",
+                  "--multicast-groups=100", "--scheme=unicast", "--load=0", "--startup=5");
+    g_assert_cmpfloat(number_at(result, "multicast.startups"), ==, 6);
+    g_assert_cmpfloat_with_epsilon(number_at(result, "multicast.channels"), 100 * 4 * 2, 100);
+    g_assert_cmpfloat(number_at(result, "points.0.multicast.count"), ==, 100);
+    assert_exits(WEFT("simulate", "star.weft", "--multicast-largest=6"), 2, "--multicast-size");
+}
+
 static void test_all_schemes(void)
 {
     json_t *result = WEFT_JSON(0, "multicast", "fat_tree(8)", "--source", "0", "--to", "1", "2",
@@ -402,5 +416,6 @@ int main(int count, char **words)
     g_test_add_func("/multicast/command-options", test_command_options);
     g_test_add_func("/multicast/all-schemes", test_all_schemes);
     g_test_add_func("/multicast/gates", test_gates);
+    g_test_add_func("/multicast/mixed-sizes", test_mixed_sizes);
     return g_test_run();
 }

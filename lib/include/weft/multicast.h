@@ -35,6 +35,10 @@ WEFT_API weft_status weft_groups_add_broadcast(weft_groups *groups, const char *
 WEFT_API weft_status weft_groups_add_random(weft_groups *groups, size_t count, size_t size,
                                             uint64_t seed, weft_error *error);
 
+/** The same with sizes drawn from `least` to `most`, each equally likely. */
+WEFT_API weft_status weft_groups_add_mixed(weft_groups *groups, size_t count, size_t least,
+                                           size_t most, uint64_t seed, weft_error *error);
+
 /** A group, valid until the next is added; NULL past the last. */
 WEFT_API const weft_group *weft_groups_at(const weft_groups *groups, size_t index);
 
