@@ -78,6 +78,18 @@ static weft_status synthesize(weft_request *call, const weft_table *table,
     return WEFT_OK;
 }
 
+static weft_status find_lone_router(weft_request *call, const weft_network *network,
+                                    weft_rtl_options *options, weft_error *error)
+{
+    const char *name = option_text(call, "only"), *port = options->hardware->port;
+    if (!name)
+        return WEFT_OK;
+    if (port && g_ascii_strcasecmp(port, weft_port_info(0).name))
+        return weft_fail(error, WEFT_INVALID,
+                         "a lone router has no endpoint ports" REMEDY "leave out --only or --port");
+    return weft_vertex_find(network, name, &options->only, error);
+}
+
 static weft_status run(weft_request *call, weft_error *error)
 {
     const char *folder = option_text(call, "output");
@@ -96,8 +108,7 @@ static weft_status run(weft_request *call, weft_error *error)
     options.context = &call->context;
     options.hardware = &hardware;
     options.unsafe = option_flag(call, "unsafe");
-    if (option_text(call, "only"))
-        TRY(weft_vertex_find(network, option_text(call, "only"), &options.only, error));
+    TRY(find_lone_router(call, network, &options, error));
     TRY(check_further_members(call, "members", error));
     if (option_flag(call, "barrier"))
         TRY(plan_collective(call, network, "barrier", NULL, &barrier, error));
@@ -132,8 +143,8 @@ const struct command rtl_command = {
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
     .result = "[network], [hardware], [proof], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, allocator_options, circuit_options, shuffle_options,
-                rtl_options, unsafe_options, synthesis_options, group_options, scheme_options,
-                collective_options, engine_options, table_options, bandwidth_options,
-                network_options},
+                port_options, rtl_options, unsafe_options, synthesis_options, group_options,
+                scheme_options, collective_options, engine_options, table_options,
+                bandwidth_options, network_options},
     .run = run,
 };

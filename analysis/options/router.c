@@ -73,6 +73,12 @@ const struct option circuit_options[] = {
     {0},
 };
 
+const struct option port_options[] = {
+    {"port", WEFT_OPTION_TEXT, "NAME", "The port at which each endpoint sends and receives",
+     .choices = weft_port_info, FIELD(weft_router_options, port)},
+    {0},
+};
+
 const struct option synthesis_options[] = {
     {"synthesize", WEFT_OPTION_FLAG, NULL, "Also measure each kind of router with Yosys"},
     {"liberty", WEFT_OPTION_TEXT, "FILE", "The cells to synthesise to (default: the gate model's)"},
@@ -149,7 +155,7 @@ weft_status read_router_options(const weft_request *call, weft_router_options *o
     options->context = &call->context;
     const struct option *groups[] = {router_options,   vc_options,        delay_options,
                                      pipeline_options, allocator_options, circuit_options,
-                                     shuffle_options};
+                                     shuffle_options,  port_options};
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         options_fill(call, groups[i], options);
     const char *clock = option_text(call, "clock");

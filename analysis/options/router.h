@@ -10,6 +10,7 @@ extern const struct option delay_options[];  /* --router-delay */
 extern const struct option pipeline_options[],
     allocator_options[];                        /* --switching, --lookahead, --unsafe, ... */
 extern const struct option circuit_options[];   /* --routing */
+extern const struct option port_options[];      /* --port */
 extern const struct option shuffle_options[];   /* --senders, where it counts a unit's inputs */
 extern const struct option synthesis_options[]; /* --synthesize, --liberty */
 extern const struct option link_options[]; /* --link-gbps, --link-length, --equal, --budget, ... */

@@ -66,6 +66,9 @@ void barrier_write_ports(const weft_network *network, FILE *stream);
 /** An instance of `weft_barrier_network`, for a module that has those ports. */
 void barrier_write_instance(FILE *stream);
 
+/** Connects those ports of an instance to nets of the same names, after a comma. */
+void barrier_write_connections(FILE *stream);
+
 /** How weft_barrier.h starts, by which a later design knows it. */
 #define BARRIER_DRIVER_MARK "/* The barrier unit's registers, from Weft."
 

@@ -1,6 +1,7 @@
 #include "hardware/circuits/circuit.h"
 
 #include "base/error.h"
+#include "base/lookup.h"
 #include "hardware/gates/router.h"
 #include "multicast/plan.h"
 #include "routing/switching.h"
@@ -44,6 +45,65 @@ static weft_status take_groups(weft_router_options *options, struct router_needs
     return WEFT_OK;
 }
 
+enum {
+    FLIT_PORT,
+    AXI_STREAM_PORT,
+    PORT_COUNT
+};
+
+weft_info weft_port_info(size_t index)
+{
+    static const weft_info ports[PORT_COUNT] = {
+        [FLIT_PORT] = {"flit", "Flits by valid and ready, with the address in the first"},
+        [AXI_STREAM_PORT] = {"axi-stream", "Whole frames, in order for each pair of endpoints"},
+    };
+    return index < PORT_COUNT ? ports[index] : (weft_info){0};
+}
+
+static weft_status choose_port(struct circuit *circuit, weft_error *error)
+{
+    size_t port = FLIT_PORT;
+    if (circuit->options.port)
+        TRY(info_find(weft_port_info, "port", circuit->options.port, &port, error));
+    unsigned bits = circuit->spec.flit_bits;
+    circuit->is_framed = port == AXI_STREAM_PORT;
+    circuit->flit_bits = bits + (circuit->is_framed ? bits / 8 : 0);
+    if (circuit->is_framed && bits % 8)
+        return weft_fail(error, WEFT_INVALID,
+                         "AXI-Stream carries whole bytes, and a flit has %u bits" REMEDY
+                         "give --flit-bits %u",
+                         bits, bits / 8 * 8 + 8);
+    return WEFT_OK;
+}
+
+/* A default number of VCs is rounded down to whole planes. */
+static weft_status divide_into_planes(struct circuit *circuit, weft_error *error)
+{
+    weft_router_spec *spec = &circuit->spec;
+    circuit->route_classes = spec->classes;
+    circuit->planes = 1;
+    if (!circuit_has_planes(circuit))
+        return WEFT_OK;
+    const char *asked = "--port axi-stream";
+    if (spec->replication || circuit->options.multicast || spec->design == SHUFFLE)
+        return weft_fail(error, WEFT_UNSUPPORTED, "%s does not go with %s", asked,
+                         spec->design == SHUFFLE ? "the shuffle unit" : "multicast");
+    if (spec->flit_bits < 2 * circuit->address_bits)
+        return weft_fail(error, WEFT_INVALID,
+                         "with %s a head flit must hold two addresses of %u bits" REMEDY
+                         "give --flit-bits %u or more",
+                         asked, circuit->address_bits, (2 * circuit->address_bits + 7) / 8 * 8);
+    unsigned whole = spec->vcs - spec->vcs % spec->classes;
+    if (circuit->options.vcs && whole != spec->vcs)
+        return weft_fail(error, WEFT_INVALID,
+                         "with %s the VCs must be a multiple of the %u classes" REMEDY
+                         "give --vcs %u or %u",
+                         asked, spec->classes, whole, whole + spec->classes);
+    spec->vcs = whole;
+    circuit->planes = whole / circuit->route_classes;
+    return WEFT_OK;
+}
+
 weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *given,
                          weft_error *error)
 {
@@ -72,6 +132,8 @@ weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *g
                          circuit->spec.vcs);
     TRY(check_vc_classes(circuit->table ? circuit->table->proof.verdict.vcs : 0, &circuit->spec,
                          error));
+    TRY(choose_port(circuit, error));
+    TRY(divide_into_planes(circuit, error));
     if (!circuit->spec.replication)
         return WEFT_OK;
     TRY(replication_find(circuit->spec.replication, &circuit->replication, error));
@@ -92,5 +154,5 @@ struct link_figures circuit_link(const struct circuit *circuit, uint32_t vertex,
 
 unsigned circuit_lane_bits(const struct circuit *circuit, struct link_figures link)
 {
-    return (unsigned)ceil(circuit->spec.flit_bits / floor(link.period / CYCLE_TICKS));
+    return (unsigned)ceil(circuit->flit_bits / floor(link.period / CYCLE_TICKS));
 }

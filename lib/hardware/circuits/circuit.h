@@ -1,7 +1,10 @@
 /* A network as it would be built: the sizes that the Verilog writers and the gate model share.
  *
  * A vertex's hardware has only its working channels. Its inputs and its outputs are each numbered
- * from 0 in order of port, a node's own endpoint first. */
+ * from 0 in order of port, a node's own endpoint first.
+ *
+ * Packets that must keep their order travel in planes. A plane is a copy of the routing's VC
+ * classes that a packet never leaves, so the routing's proof holds for each. */
 #ifndef WEFT_HARDWARE_CIRCUITS_CIRCUIT_H
 #define WEFT_HARDWARE_CIRCUITS_CIRCUIT_H
 
@@ -22,7 +25,23 @@ struct circuit {
     const struct weft_multicast *plan; /* or NULL; see worm_circuit.h */
     size_t room; /* under cut-through, the flits that a VC must have room for; else 0 */
     const struct hardware_design *design;
+    bool is_framed;         /* its endpoints have AXI-Stream ports */
+    unsigned flit_bits;     /* the spec's, and with those ports a bit of tkeep for each byte */
+    unsigned route_classes; /* in one plane */
+    unsigned planes;
 };
+
+/** Endpoints then get whole packets, and a node's own links keep to the classes as others do. */
+static inline bool circuit_has_planes(const struct circuit *circuit)
+{
+    return circuit->is_framed;
+}
+
+/** Those that the routers tell apart. */
+static inline unsigned circuit_classes(const struct circuit *circuit)
+{
+    return circuit->planes * circuit->route_classes;
+}
 
 /** A design of router that can be built. designs.c lists them. */
 struct hardware_design {

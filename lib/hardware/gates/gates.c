@@ -236,8 +236,8 @@ static struct router_sizes common_sizes(const struct circuit *circuit, unsigned 
     const weft_router_spec *spec = &circuit->spec;
     return (struct router_sizes){
         .vcs = spec->vcs,
-        .classes = spec->classes,
-        .flit_bits = spec->flit_bits,
+        .classes = circuit_classes(circuit),
+        .flit_bits = circuit->flit_bits,
         .has_sram = technology_of(spec)->separate_chips && !(without & WITHOUT_SRAM),
         .replication = circuit->replication,
         .groups = circuit->options.multicast_groups,

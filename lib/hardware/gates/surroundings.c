@@ -8,7 +8,7 @@ static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t 
 {
     if (!links)
         return;
-    double vcs = circuit->spec.vcs, flit = circuit->spec.flit_bits + 1.0;
+    double vcs = circuit->spec.vcs, flit = circuit->flit_bits + 1.0;
     share->port_gates += flit * FLIP_FLOP + register_gates(1) + arbiter_gates(links * vcs);
     share->port_flip_flops += flit;
     for (uint32_t link = 0; link < links; link++) {
@@ -22,7 +22,7 @@ static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t 
 static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t links, bool has_sram,
                      struct link_hardware *share)
 {
-    double vcs = circuit->spec.vcs, bits = circuit->spec.flit_bits + 1.0 + ceil_log2(links * vcs);
+    double vcs = circuit->spec.vcs, bits = circuit->flit_bits + 1.0 + ceil_log2(links * vcs);
     share->port_gates += arbiter_gates(links) + select_gates(links, bits);
     for (uint32_t link = 0; link < links; link++) {
         struct queue_size queue = {vcs * circuit_buffer(circuit, vertex, true, true, link), bits,
@@ -31,6 +31,29 @@ static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t li
         share->port_flip_flops += queue_flip_flops(queue) + vcs;
         share->port_sram_bits += queue_sram_bits(queue);
     }
+}
+
+/* weft_packet_sink has a queue for each VC, and remembers the one whose packet has begun. */
+static void add_packet_sink(const struct circuit *circuit, uint32_t vertex, uint32_t links,
+                            bool has_sram, struct link_hardware *share)
+{
+    double vcs = circuit->spec.vcs, bits = circuit->flit_bits + 1.0;
+    share->port_gates += arbiter_gates(links * vcs) + select_gates(links * vcs, bits);
+    for (uint32_t link = 0; link < links; link++) {
+        struct queue_size queue = {circuit_buffer(circuit, vertex, true, true, link), bits,
+                                   has_sram};
+        share->port_gates += vcs * (queue_gates(queue) + 2 * FLIP_FLOP + MUX2 + 3 * AND2);
+        share->port_flip_flops += vcs * (queue_flip_flops(queue) + 3);
+        share->port_sram_bits += vcs * queue_sram_bits(queue);
+    }
+}
+
+/* weft_framer and weft_deframer: four flags, the sender's number, the head and its check. */
+static void add_framers(const struct circuit *circuit, struct link_hardware *share)
+{
+    double bits = circuit->address_bits;
+    share->port_gates += register_gates(4 + bits) + bits * (MUX2 + 2 * AND2) + 8 * AND2;
+    share->port_flip_flops += 4 + bits;
 }
 
 /* weft_pacer counts in the largest part of a cycle that divides the period. */
@@ -47,7 +70,7 @@ static double pacer_states(double period)
 static void add_serialiser(const struct circuit *circuit, struct link_figures link,
                            struct link_hardware *share)
 {
-    double width = circuit->spec.flit_bits, vcs = circuit->spec.vcs;
+    double width = circuit->flit_bits, vcs = circuit->spec.vcs;
     double lane = circuit_lane_bits(circuit, link), beats = ceil(width / lane);
     bool at_once = beats * CYCLE_TICKS == link.period;
     double shifted = at_once ? width - lane + (beats - 1) * lane : width + (beats - 1) * lane;
@@ -104,7 +127,10 @@ void price_surroundings(const struct circuit *circuit, const weft_routing_logic 
             continue;
         bool host = !is_router(network, v);
         add_source(circuit, v, host ? out_degree(network, v) : 1, share);
-        add_sink(circuit, v, host ? in_degree(network, v) : 1, has_sram, share);
+        (circuit_has_planes(circuit) ? add_packet_sink : add_sink)(
+            circuit, v, host ? in_degree(network, v) : 1, has_sram, share);
+        if (circuit->is_framed)
+            add_framers(circuit, share);
         share->port_gates += host ? logic[v].gates : 0;
     }
 }

@@ -13,8 +13,7 @@
     weft_barrier_network network (
 `else
     weft_network network (
-        .tx_valid({ENDPOINTS{1'b0}}), .tx_last({ENDPOINTS{1'b0}}),
-        .tx_data({ENDPOINTS{{WIDTH{1'b0}}}}), .rx_ready({ENDPOINTS{1'b1}}),
+        `WEFT_IDLE_PORTS
 `endif
         .clock(clock), .reset(reset),
         .barrier_write(write), .barrier_address(address),

@@ -1,6 +1,7 @@
 /* Writes test/weft_barrier_tb.v: this network's facts, and then rtl/weft_barrier_tb.vh. */
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
+#include "hardware/verilog/ports.h"
 
 #include <inttypes.h>
 
@@ -71,10 +72,9 @@ weft_status barrier_write_bench(const struct verilog *job, const struct barrier_
     TRY(verilog_open(job, "test/weft_barrier_tb.v", &stream, error));
     fprintf(stream,
             "module weft_barrier_tb;\n"
-            "    localparam ENDPOINTS = %u, WIDTH = %u, MASK_ADDRESS_BITS = %u;\n"
+            "    localparam ENDPOINTS = %u, MASK_ADDRESS_BITS = %u;\n"
             "    localparam ROUND_TRIP = %" PRIu64 ";  // no barrier takes more cycles\n",
-            network->endpoint_limit, (unsigned)job->circuit.spec.flit_bits,
-            barrier_address_bits(network),
+            network->endpoint_limit, barrier_address_bits(network),
             MAX(round_trip(job, masks->plan), round_trip(job, plan)));
     for (const struct barrier_name *word = barrier_registers; word->name; word++)
         fprintf(stream, "    localparam [1:0] %s = %u;\n", word->name, word->number);
@@ -85,6 +85,8 @@ weft_status barrier_write_bench(const struct verilog *job, const struct barrier_
     write_endpoints("MEMBERS", network, masks, stream);
     write_endpoints("SECOND_MEMBERS", network, &second, stream);
     write_second_tree(masks, &second, stream);
+    fputs("`define WEFT_IDLE_PORTS", stream);
+    ports_write_idle(&job->circuit, stream);
     fputs(verilog_source("weft_barrier_tb"), stream);
     return WEFT_OK;
 }

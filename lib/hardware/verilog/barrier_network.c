@@ -17,17 +17,23 @@ void barrier_write_ports(const weft_network *network, FILE *stream)
             barrier_address_bits(network) - 1);
 }
 
-void barrier_write_instance(FILE *stream)
+void barrier_write_connections(FILE *stream)
 {
-    fputs("\n    weft_barrier_network barrier (\n"
-          "        .clock(clock), .reset(reset),\n"
+    fputs(",\n"
           "        .barrier_write(barrier_write), .barrier_address(barrier_address),\n"
           "        .barrier_write_data(barrier_write_data), "
           ".barrier_read_data(barrier_read_data),\n"
           "        .barrier_mask_write(barrier_mask_write), "
           ".barrier_mask_address(barrier_mask_address),\n"
-          "        .barrier_mask_data(barrier_mask_data));\n",
+          "        .barrier_mask_data(barrier_mask_data)",
           stream);
+}
+
+void barrier_write_instance(FILE *stream)
+{
+    fputs("\n    weft_barrier_network barrier (\n        .clock(clock), .reset(reset)", stream);
+    barrier_write_connections(stream);
+    fputs(");\n", stream);
 }
 
 static bool takes_part(const weft_network *network, uint32_t vertex)

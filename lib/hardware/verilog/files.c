@@ -104,8 +104,8 @@ static weft_status retire_files(weft_output *output, const char *folder, void *d
                                 weft_error *error G_GNUC_UNUSED)
 {
     static const char *const generated[] = {
-        "weft_network.v", "weft_routers.v",         "weft_routing.v",
-        "weft_worms.vh",  "weft_barrier_network.v", "test/weft_barrier_tb.v",
+        "weft_network.v",         "weft_routers.v",         "weft_routing.v",       "weft_worms.vh",
+        "weft_barrier_network.v", "test/weft_barrier_tb.v", "weft_named_network.v",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(generated); i++)
         retire_generated(output, folder, generated[i], GENERATED_MARK);

@@ -1,6 +1,7 @@
 /* The test bench of a whole network. */
 #include "base/error.h"
 #include "hardware/circuits/worm_circuit.h"
+#include "hardware/verilog/ports.h"
 #include "hardware/verilog/test_bench.h"
 
 #include <inttypes.h>
@@ -14,21 +15,14 @@ enum {
     WORM_REPEATS = 4,
     /* From a branch's tail to the next branch's head. */
     BRANCH_CYCLES = 4,
-    BITS_IN_A_WORD = 64,
 };
 
 static void write_mask(FILE *stream, const char *name, const struct circuit *circuit,
                        bool (*holds)(const struct circuit *circuit, uint32_t endpoint))
 {
-    fprintf(stream, "        .%s({", name);
-    for (uint32_t left = circuit->network->endpoint_limit; left > 0;) {
-        unsigned bits = (left - 1) % BITS_IN_A_WORD + 1;
-        uint64_t word = 0;
-        for (unsigned i = 0; i < bits; i++)
-            word = word << 1 | holds(circuit, --left);
-        fprintf(stream, "%u'h%" PRIx64 "%s", bits, word, left ? ",\n            " : "");
-    }
-    fputs("}),\n", stream);
+    fprintf(stream, "        .%s(", name);
+    bench_write_endpoints(stream, circuit, circuit->network->endpoint_limit, holds);
+    fputs("),\n", stream);
 }
 
 /* Who gets a worm is found from the groups and the worms' hops, and not from the rows that the
@@ -134,5 +128,26 @@ weft_status verilog_write_network_bench(const struct verilog *job, weft_error *e
     bench_write_sizes(stream, &job->circuit);
     fputs("    ) bench ();\nendmodule\n", stream);
     bench_append_modules(stream, "weft_network_bench");
+    return WEFT_OK;
+}
+
+weft_status verilog_write_port_bench(const struct verilog *job, weft_error *error)
+{
+    const struct circuit *circuit = &job->circuit;
+    FILE *stream;
+    TRY(verilog_open(job, "test/weft_network_tb.v", &stream, error));
+    fputs("module weft_network_tb;\n", stream);
+    ports_write_tested(circuit, stream);
+    fputs("    weft_port_bench #(\n", stream);
+    write_mask(stream, "SENDERS", circuit, bench_is_working);
+    write_mask(stream, "RECEIVERS", circuit, bench_is_working);
+    write_mask(stream, "LOOPED", circuit, bench_is_looped);
+    fprintf(stream,
+            "        .ENDPOINTS(%u), .WIDTH(%u), .ADDRESS_BITS(%u), .DEPTH(%u), .CROSSING(%" PRIu64
+            ")\n    ) bench (\n",
+            circuit->network->endpoint_limit, circuit->spec.flit_bits, circuit->address_bits,
+            circuit->spec.buffer_flits, bound_crossing(job));
+    ports_connect_bench(stream);
+    fprintf(stream, ");\nendmodule\n\n%s", verilog_source("weft_port_bench"));
     return WEFT_OK;
 }

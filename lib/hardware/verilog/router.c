@@ -9,8 +9,7 @@ static void write_ports(const struct circuit *circuit, const char *side, uint32_
     size_t vcs = count * circuit->spec.vcs;
     fprintf(stream, "    %s wire [%zu:0] %s_valid,\n", forward, vcs - 1, side);
     fprintf(stream, "    %s wire [%u:0] %s_tail,\n", forward, count - 1, side);
-    fprintf(stream, "    %s wire [%u:0] %s_data,\n", forward, count * circuit->spec.flit_bits - 1,
-            side);
+    fprintf(stream, "    %s wire [%u:0] %s_data,\n", forward, count * circuit->flit_bits - 1, side);
     fprintf(stream, "    %s wire [%zu:0] %s_credit%s\n", back, vcs - 1, side, in ? "," : "");
 }
 
@@ -33,12 +32,28 @@ static char *slice(const char *name, uint32_t index, unsigned bits)
     return g_strdup_printf("%s[%u +: %u]", name, index * bits, bits);
 }
 
+/* Puts a weft_plane between the router's classes and these, which become the routing circuit's. */
+static void write_plane(const struct circuit *circuit, uint32_t input, char **in_class,
+                        char **out_class, FILE *stream)
+{
+    g_autofree char *from = *in_class, *to = *out_class;
+    *in_class = g_strdup_printf("inner_class_%u", input);
+    *out_class = g_strdup_printf("inner_next_class_%u", input);
+    fprintf(stream,
+            "    wire [%u:0] %s, %s;\n"
+            "    weft_plane #(.CLASSES(%u), .ROUTE_CLASSES(%u)) plane_%u (\n"
+            "        .in_class(%s), .route_in_class(%s),\n"
+            "        .route_out_class(%s), .out_class(%s));\n",
+            index_bits(circuit->route_classes) - 1, *in_class, *out_class, circuit_classes(circuit),
+            circuit->route_classes, input, from, *in_class, *out_class, to);
+}
+
 static void write_routing(const struct verilog *job, uint32_t vertex, FILE *stream)
 {
     const struct circuit *circuit = &job->circuit;
     uint32_t inputs = circuit_inputs(circuit->network, vertex);
     unsigned port_bits = index_bits(circuit_outputs(circuit->network, vertex));
-    unsigned class_bits = index_bits(circuit->spec.classes);
+    unsigned class_bits = index_bits(circuit_classes(circuit));
     fprintf(stream,
             "    wire [%u:0] route_address;\n    wire [%u:0] route_class, route_next_class;\n"
             "    wire [%u:0] route_output;\n\n",
@@ -51,6 +66,8 @@ static void write_routing(const struct verilog *job, uint32_t vertex, FILE *stre
         g_autofree char *in_class = slice("route_class", input, class_bits);
         g_autofree char *output = slice("route_output", input, port_bits);
         g_autofree char *out_class = slice("route_next_class", input, class_bits);
+        if (circuit->planes > 1)
+            write_plane(circuit, input, &in_class, &out_class, stream);
         routing_circuit_instantiate(
             job->compiled, vertex, circuit_input_port(circuit->network, vertex, input),
             &(struct routing_wires){name, address, in_class, output, out_class}, stream);
@@ -103,8 +120,9 @@ void verilog_write_router(const struct verilog *job, uint32_t vertex, FILE *stre
             "        .INPUTS(%u), .OUTPUTS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%u),\n"
             "        .ADDRESS_BITS(%u), .LOCAL(%d)",
             circuit->plan ? "weft_multicast_router" : circuit->design->module, inputs, outputs,
-            circuit->spec.vcs, circuit->spec.classes, circuit->spec.buffer_flits,
-            circuit->spec.flit_bits, circuit->address_bits, has_own_endpoint(network, vertex));
+            circuit->spec.vcs, circuit_classes(circuit), circuit->spec.buffer_flits,
+            circuit->flit_bits, circuit->address_bits,
+            has_own_endpoint(network, vertex) && !circuit_has_planes(circuit));
     verilog_write_depths(circuit, "IN_DEPTHS", vertex, false, true, inputs, stream);
     verilog_write_depths(circuit, "OUT_DEPTHS", vertex, false, false, outputs, stream);
     verilog_write_periods(circuit, "OUT_PERIODS", vertex, false, outputs, stream);

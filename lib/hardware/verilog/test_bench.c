@@ -1,5 +1,22 @@
 #include "hardware/verilog/test_bench.h"
 
+#include <inttypes.h>
+
+void bench_write_endpoints(FILE *stream, const struct circuit *circuit, size_t count,
+                           bool (*holds)(const struct circuit *circuit, uint32_t endpoint))
+{
+    putc('{', stream);
+    for (size_t left = count; left > 0;) {
+        unsigned bits = (left - 1) % BITS_IN_A_WORD + 1;
+        uint64_t word = 0;
+        for (unsigned i = 0; i < bits; i++) {
+            left--;
+            word = word << 1 | (left < circuit->network->endpoint_limit && holds(circuit, left));
+        }
+        fprintf(stream, "%u'h%" PRIx64 "%s", bits, word, left ? ",\n            " : "}");
+    }
+}
+
 void bench_append_modules(FILE *stream, const char *bench)
 {
     fprintf(stream, "\n%s\n%s", verilog_source(bench), verilog_source("weft_scoreboard"));

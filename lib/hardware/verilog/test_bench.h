@@ -6,6 +6,15 @@
 
 #include "hardware/verilog/verilog.h"
 
+/** Tools limit a number's length. */
+enum {
+    BITS_IN_A_WORD = 64
+};
+
+/** A constant of `count` bits, with those of the endpoints that `holds` picks. */
+void bench_write_endpoints(FILE *stream, const struct circuit *circuit, size_t count,
+                           bool (*holds)(const struct circuit *circuit, uint32_t endpoint));
+
 /** The last parameters of a bench's module. */
 void bench_write_sizes(FILE *stream, const struct circuit *circuit);
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
 #include "hardware/circuits/worm_circuit.h"
+#include "hardware/verilog/ports.h"
 
 struct top {
     const struct verilog *job;
@@ -75,7 +76,7 @@ static void declare_wires(const struct top *top, struct link_name link, unsigned
 
 static void declare(const struct top *top, struct link_name link)
 {
-    declare_wires(top, link, top->spec->flit_bits);
+    declare_wires(top, link, top->job->circuit.flit_bits);
 }
 
 static void connect(const struct top *top, struct vertex_side side)
@@ -124,7 +125,8 @@ static void write_stages(const struct top *top, uint32_t c, unsigned width, cons
 
 static void write_slow_channel(const struct top *top, uint32_t c, struct link_figures link)
 {
-    unsigned lane = circuit_lane_bits(&top->job->circuit, link), width = top->spec->flit_bits;
+    unsigned lane = circuit_lane_bits(&top->job->circuit, link),
+             width = top->job->circuit.flit_bits;
     const char *far = top->job->stages[c] ? "far" : "serial";
     declare_wires(top, (struct link_name){"serial", c}, lane);
     fprintf(top->stream,
@@ -157,16 +159,17 @@ static void write_channel(const struct top *top, uint32_t c)
     if (link_is_slow(link))
         write_slow_channel(top, c, link);
     else
-        write_stages(top, c, top->spec->flit_bits, "channel", "delayed");
+        write_stages(top, c, top->job->circuit.flit_bits, "channel", "delayed");
 }
 
 static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t endpoint)
 {
     const struct circuit *circuit = &top->job->circuit;
     g_autofree char *name = g_strdup_printf("route%u", endpoint);
-    g_autofree char *address = g_strdup_printf(
-        "tx_data[%zu +: %u]", (size_t)endpoint * top->spec->flit_bits, endpoint_bits(top->network));
-    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->spec.classes));
+    g_autofree char *address =
+        g_strdup_printf("tx_data[%zu +: %u]", (size_t)endpoint * top->job->circuit.flit_bits,
+                        endpoint_bits(top->network));
+    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->route_classes));
     g_autofree char *output = g_strconcat(name, "_output", NULL);
     g_autofree char *out_class = g_strconcat(name, "_class", NULL);
     routing_circuit_instantiate(top->job->compiled, vertex, 0,
@@ -174,9 +177,22 @@ static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t 
                                 top->stream);
 }
 
+static void write_first_plane(const struct top *top, uint32_t e)
+{
+    const struct circuit *circuit = &top->job->circuit;
+    fprintf(
+        top->stream,
+        "    wire [%u:0] first%u_class;\n"
+        "    weft_first_plane #(.PLANES(%u), .ROUTE_CLASSES(%u), .ADDRESS_BITS(%u), .SELF(%u))\n"
+        "        first%u (.address(tx_data[%zu +: %u]), .route_class(route%u_class), "
+        ".out_class(first%u_class));\n",
+        index_bits(circuit_classes(circuit)) - 1, e, circuit->planes, circuit->route_classes,
+        circuit->address_bits, e, e, (size_t)e * circuit->flit_bits, circuit->address_bits, e, e);
+}
+
 static void write_source(const struct top *top, uint32_t e, struct vertex_side side)
 {
-    size_t width = top->spec->flit_bits;
+    size_t width = top->job->circuit.flit_bits;
     uint32_t links = side_count(top, side);
     if (!links) {
         fprintf(top->stream,
@@ -185,7 +201,8 @@ static void write_source(const struct top *top, uint32_t e, struct vertex_side s
                 e, e, e, e, e * width, width);
         return;
     }
-    unsigned classes = side.own ? 1 : top->job->circuit.spec.classes;
+    bool has_planes = circuit_has_planes(&top->job->circuit);
+    unsigned classes = side.own && !has_planes ? 1 : top->job->circuit.route_classes;
     bool routes = !side.own && top->job->circuit.table->function->has_rules[side.vertex];
     const char *value = routes ? "" : " = 0";
     fprintf(top->stream, "    wire [%u:0] route%u_output%s; wire [%u:0] route%u_class%s;\n",
@@ -196,10 +213,13 @@ static void write_source(const struct top *top, uint32_t e, struct vertex_side s
     if (worms)
         worm_circuits_write_host(top->job, side.vertex, top->stream);
     const char *way = worms ? "way" : "route";
+    if (has_planes)
+        write_first_plane(top, e);
     fprintf(top->stream,
             "    weft_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%zu), "
             ".PACKET(%zu)",
-            links, top->spec->vcs, classes, top->spec->buffer_flits, width, top->job->circuit.room);
+            links, top->spec->vcs, classes * top->job->circuit.planes, top->spec->buffer_flits,
+            width, top->job->circuit.room);
     verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, false, links,
                          top->stream);
     verilog_write_periods(&top->job->circuit, "PERIODS", side.vertex, true, links, top->stream);
@@ -209,14 +229,14 @@ static void write_source(const struct top *top, uint32_t e, struct vertex_side s
         "        .clock(clock), .reset(reset), .tx_valid(tx_valid[%u]), .tx_last(tx_last[%u]),\n"
         "        .tx_data(tx_data[%zu +: %zu]), .tx_ready(tx_ready[%u]),\n"
         "        .route_output(%s%u_output), .route_next_class(%s%u_class)",
-        e, e, e, e * width, width, e, way, e, way, e);
+        e, e, e, e * width, width, e, way, e, has_planes ? "first" : way, e);
     connect(top, side);
     fputs(");\n", top->stream);
 }
 
 static void write_sink(const struct top *top, uint32_t e, struct vertex_side side)
 {
-    size_t width = top->spec->flit_bits;
+    size_t width = top->job->circuit.flit_bits;
     unsigned bits = top->stream_bits;
     uint32_t links = side_count(top, side);
     if (!links) {
@@ -238,6 +258,30 @@ static void write_sink(const struct top *top, uint32_t e, struct vertex_side sid
         "        .rx_data(rx_data[%zu +: %zu]), .rx_stream(rx_stream[%u +: %u]), "
         ".rx_ready(rx_ready[%u])",
         e, e, e, e * width, width, e * bits, bits, e);
+    connect(top, side);
+    fputs(");\n", top->stream);
+}
+
+static void write_packet_sink(const struct top *top, uint32_t e, struct vertex_side side)
+{
+    size_t width = top->job->circuit.flit_bits;
+    uint32_t links = side_count(top, side);
+    if (!links) {
+        fprintf(top->stream,
+                "    assign {rx_valid[%u], rx_last[%u], rx_data[%zu +: %zu]} = 0;\n"
+                "    wire unused_rx%u = rx_ready[%u];\n",
+                e, e, e * width, width, e, e);
+        return;
+    }
+    fprintf(top->stream, "    weft_packet_sink #(.LINKS(%u), .VCS(%u), .DEPTH(%u), .WIDTH(%zu)",
+            links, top->spec->vcs, top->spec->buffer_flits, width);
+    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, true, links, top->stream);
+    fprintf(
+        top->stream,
+        ") sink%u (\n"
+        "        .clock(clock), .reset(reset), .rx_valid(rx_valid[%u]), .rx_last(rx_last[%u]),\n"
+        "        .rx_data(rx_data[%zu +: %zu]), .rx_ready(rx_ready[%u])",
+        e, e, e, e * width, width, e);
     connect(top, side);
     fputs(");\n", top->stream);
 }
@@ -270,29 +314,11 @@ static void write_vertex(const struct top *top, uint32_t v)
     }
     if (endpoint < network->endpoint_limit) {
         write_source(top, endpoint, (struct vertex_side){v, false, in.own, host});
-        write_sink(top, endpoint, (struct vertex_side){v, true, out.own, host});
+        (circuit_has_planes(&top->job->circuit) ? write_packet_sink : write_sink)(
+            top, endpoint, (struct vertex_side){v, true, out.own, host});
+        if (top->job->circuit.is_framed)
+            ports_write_framers(&top->job->circuit, endpoint, top->stream);
     }
-}
-
-static void write_ports(const struct top *top)
-{
-    size_t count = top->network->endpoint_limit, width = top->spec->flit_bits;
-    fprintf(
-        top->stream,
-        "// Endpoint e has bit e of each flag, and bits [e*%zu +: %zu] of the data. A flit moves "
-        "when valid\n// and ready are both high. The lowest %u bits of a packet's first flit "
-        "are its destination.\n"
-        "`default_nettype none\n\nmodule weft_network (\n"
-        "    input  wire clock,\n    input  wire reset,\n"
-        "    input  wire [%zu:0] tx_valid, tx_last,\n    input  wire [%zu:0] tx_data,\n"
-        "    output wire [%zu:0] tx_ready,\n"
-        "    output wire [%zu:0] rx_valid, rx_last,\n    output wire [%zu:0] rx_data,\n"
-        "    output wire [%zu:0] rx_stream,\n    input  wire [%zu:0] rx_ready",
-        width, width, top->job->circuit.address_bits, count - 1, count * width - 1, count - 1,
-        count - 1, count * width - 1, count * top->stream_bits - 1, count - 1);
-    if (top->job->options.barrier)
-        barrier_write_ports(top->network, top->stream);
-    fputs("\n);\n", top->stream);
 }
 
 weft_status verilog_write_top(const struct verilog *job, weft_error *error)
@@ -300,7 +326,7 @@ weft_status verilog_write_top(const struct verilog *job, weft_error *error)
     const struct circuit *circuit = &job->circuit;
     struct top top = {job, circuit->network, &circuit->spec, verilog_stream_bits(circuit)};
     TRY(verilog_open(job, "weft_network.v", &top.stream, error));
-    write_ports(&top);
+    ports_write_top(job, top.stream);
     for (uint32_t c = 0; c < top.network->channel_count; c++)
         write_channel(&top, c);
     for (uint32_t v = 0; v < top.network->vertex_count; v++)
@@ -311,9 +337,14 @@ weft_status verilog_write_top(const struct verilog *job, weft_error *error)
     if (job->most_pause)
         TRY(verilog_copy(job, (const char *[]){"weft_serialiser.v", "weft_deserialiser.v", NULL},
                          error));
+    if (circuit->is_framed)
+        TRY(verilog_copy(job, (const char *[]){"weft_framer.v", "weft_deframer.v", NULL}, error));
+    if (circuit_has_planes(circuit))
+        TRY(verilog_copy(job, (const char *[]){"weft_first_plane.v", NULL}, error));
     const char *link = job->most_stages ? "weft_link.v" : NULL;
     const char *const modules[] = {"weft_source.v",
-                                   "weft_sink.v",
+                                   circuit_has_planes(circuit) ? "weft_packet_sink.v"
+                                                               : "weft_sink.v",
                                    "weft_fifo.v",
                                    "weft_arbiter.v",
                                    "weft_select.v",

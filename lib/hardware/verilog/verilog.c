@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
 #include "hardware/circuits/worm_circuit.h"
+#include "hardware/verilog/ports.h"
 
 #include <math.h>
 
@@ -23,7 +24,7 @@ static weft_status check_size(const struct circuit *circuit, weft_error *error)
         for (uint32_t input = 0; input < circuit_inputs(network, v); input++)
             flits += circuit_buffer(circuit, v, false, true, input) +
                      crosspoints * circuit_outputs(network, v);
-        double bits = flits * spec->vcs * spec->flit_bits;
+        double bits = flits * spec->vcs * circuit->flit_bits;
         if (circuit_has_router(network, v) && bits > INT32_MAX)
             return weft_fail(error, WEFT_LIMIT,
                              "the router of %s would buffer %.3g bits, and the limit is 2^31" REMEDY
@@ -116,6 +117,8 @@ static weft_status write_routers(const struct verilog *job, const struct circuit
     fputs("\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n", stream);
     if (job->circuit.plan)
         return verilog_write_worms(job, error);
+    if (has_routers && job->circuit.planes > 1)
+        TRY(verilog_copy(job, (const char *[]){"weft_plane.v", NULL}, error));
     /* Hosts that are cabled to each other need no router, and its module would be a second top. */
     return has_routers ? verilog_copy(job, job->circuit.design->files, error) : WEFT_OK;
 }
@@ -172,7 +175,10 @@ weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *opti
         TRY(barrier_write(&job, error));
     TRY(write_routers(&job, &unicast, error));
     if (job.options.only != WEFT_NONE)
-        return verilog_write_router_bench(&job, error);
+        return circuit_has_planes(&job.circuit) ? WEFT_OK : verilog_write_router_bench(&job, error);
     TRY(verilog_write_top(&job, error));
-    return verilog_write_network_bench(&job, error);
+    if (!circuit_has_planes(&job.circuit))
+        return verilog_write_network_bench(&job, error);
+    TRY(ports_write_named(&job, error));
+    return verilog_write_port_bench(&job, error);
 }

@@ -72,4 +72,7 @@ weft_status verilog_write_shuffle(const struct verilog *job, weft_error *error);
 weft_status verilog_write_network_bench(const struct verilog *job, weft_error *error);
 weft_status verilog_write_router_bench(const struct verilog *job, weft_error *error);
 
+/** That of a network with planes. */
+weft_status verilog_write_port_bench(const struct verilog *job, weft_error *error);
+
 #endif

@@ -14,6 +14,9 @@ typedef weft_router_options weft_hardware_options;
 /** The designs of router that can be built. */
 WEFT_API weft_info weft_hardware_router_info(size_t index);
 
+/** The ports that endpoints can have. */
+WEFT_API weft_info weft_port_info(size_t index);
+
 /** The ways in which a router can copy multicast packets. */
 WEFT_API weft_info weft_replication_info(size_t index);
 

@@ -82,6 +82,10 @@ typedef struct weft_router_options {
     size_t iterations;
     /** The steps that a router's stages take in a cycle, in whole hundredths. 0 is 1. */
     double speedup;
+
+    /** For gate counts and Verilog, the endpoints' port: one of weft_port_info(). NULL is "flit".
+     */
+    const char *port;
 } weft_router_options;
 
 #define WEFT_ROUTER_OPTIONS_INIT                                                                   \

@@ -10,7 +10,8 @@
 typedef struct weft_rtl_options {
     const weft_context *context;
     const weft_hardware_options *hardware;
-    /** The one router to write, without the network around it; or WEFT_NONE. */
+    /** The one router to write, without the network around it; or WEFT_NONE. It gets a test bench
+     * only with the default port. */
     uint32_t only;
     /** Accepts a table that is not proven safe. */
     bool unsafe;
