@@ -66,7 +66,7 @@ const struct command gates_command = {
     .example = "'mesh(8, 8)' --vcs 2 --buffer 4 --flit-bits 32",
     .result = "[network], [gate count], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, allocator_options, circuit_options, shuffle_options,
-                port_options, gates_options, synthesis_options, engine_options, table_options,
-                bandwidth_options, network_options},
+                port_options, protocol_options, gates_options, synthesis_options, engine_options,
+                table_options, bandwidth_options, network_options},
     .run = run_gates,
 };

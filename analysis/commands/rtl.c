@@ -84,9 +84,10 @@ static weft_status find_lone_router(weft_request *call, const weft_network *netw
     const char *name = option_text(call, "only"), *port = options->hardware->port;
     if (!name)
         return WEFT_OK;
-    if (port && g_ascii_strcasecmp(port, weft_port_info(0).name))
+    if (option_text(call, "protocol") || (port && g_ascii_strcasecmp(port, weft_port_info(0).name)))
         return weft_fail(error, WEFT_INVALID,
-                         "a lone router has no endpoint ports" REMEDY "leave out --only or --port");
+                         "a lone router has no endpoint ports" REMEDY
+                         "leave out --only, or --port and --protocol");
     return weft_vertex_find(network, name, &options->only, error);
 }
 
@@ -143,8 +144,8 @@ const struct command rtl_command = {
     .example = "'mesh(4, 4)' --vcs 2 --buffer 4 --flit-bits 32 -o rtl",
     .result = "[network], [hardware], [proof], and `engine`, `safe` and `more_vcs` of [routing]",
     .options = {router_options, vc_options, allocator_options, circuit_options, shuffle_options,
-                port_options, rtl_options, unsafe_options, synthesis_options, group_options,
-                scheme_options, collective_options, engine_options, table_options,
+                port_options, protocol_options, rtl_options, unsafe_options, synthesis_options,
+                group_options, scheme_options, collective_options, engine_options, table_options,
                 bandwidth_options, network_options},
     .run = run,
 };

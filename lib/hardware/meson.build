@@ -51,6 +51,8 @@ verilog_modules = files(
   'rtl/weft_crosspoint_row.v',
   'rtl/weft_deframer.v',
   'rtl/weft_deserialiser.v',
+  'rtl/weft_dual_sink.v',
+  'rtl/weft_dual_source.v',
   'rtl/weft_fifo.v',
   'rtl/weft_first_plane.v',
   'rtl/weft_flit_buffer.v',

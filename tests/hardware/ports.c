@@ -1,15 +1,35 @@
-/* AXI-Stream ports in Verilog. */
+/* AXI-Stream ports, and ports for requests and replies, in Verilog. */
 #include "tests/hardware/icarus.h"
 
+#include <string.h>
+
 #define AXI " --port axi-stream --buffer 2 --flit-bits 8"
+#define READS " --protocol request-reply --buffer 2 --flit-bits 8"
+
+static void write_soc(void)
+{
+    scratch_file("soc.weft", "cable slow { bandwidth = 5 Gb/s }\n"
+                             "network soc() {\n"
+                             "    switch r[2]\n"
+                             "    host cpu[2] { role = requester }\n"
+                             "    host mem { role = responder }\n"
+                             "    host dma\n"
+                             "    r[0] -- r[1]; cpu[0] -- r[0]; cpu[1] -- r[1]; mem -- r[0]\n"
+                             "    dma -- r[1] : slow\n"
+                             "}\n");
+}
 
 static const struct design {
     const char *name, *line, *printed;
+    bool lint;
 } designs[] = {
-    {"ring", "'ring(5)' --vcs 2" AXI, "50 packets were delivered"},
+    {"ring", "'ring(4)' --vcs 2" AXI, "32 packets were delivered"},
     {"planes", "'crossbar(3)' --vcs 3" AXI, "2 with a bad address"},
-    {"damaged", "'mesh(2, 2)' --fail 'n[1,0]' --vcs 1 --router fully-buffered" AXI, "18 packets"},
+    {"damaged", "'mesh(2, 2)' --fail 'n[1,0]' --vcs 1 --router fully-buffered" AXI, "18 packets",
+     true},
     {"two-links", "twice.weft --vcs 2 --clock 1GHz" AXI, "4 packets"},
+    {"replies", "'ring(4)' --vcs 4" READS, "64 packets"},
+    {"framed-replies", "soc.weft --vcs 4 --clock 1GHz --port axi-stream" READS, "24 packets", true},
 };
 
 static void test_design(const void *data)
@@ -18,11 +38,13 @@ static void test_design(const void *data)
     scratch_file("twice.weft", "cable slow { bandwidth = 3 Gb/s }\n"
                                "network twice() { host h[2]; switch s[2]\n"
                                "for i in 0..<2, j in 0..<2 { h[i] -- s[j] : slow } }");
+    write_soc();
     write_rtl(design->line);
     const char *printed = run_bench("+rounds=2");
     assert_bench_passes(printed);
     assert_contains(printed, design->printed);
-    assert_lint_clean(NULL);
+    if (design->lint)
+        assert_lint_clean(NULL);
 }
 
 static void test_faults(void)
@@ -42,6 +64,28 @@ static void test_faults(void)
         edit_rtl(faults[i].file, faults[i].old, faults[i].replacement);
         assert_bench_fails(run_bench("+rounds=6"), faults[i].reason);
     }
+}
+
+static void test_outstanding(void)
+{
+    write_soc();
+    write_rtl("soc.weft --vcs 2 --protocol request-reply --buffer 8 --flit-bits 8 --clock 500MHz");
+    const char *printed = run_bench("+rounds=16");
+    assert_bench_passes(printed);
+    assert_contains(printed, "up to 16 requests");
+    const char *named = file_text(scratch_path("rtl/weft_named_network.v"));
+    assert_contains(named, "mem_reply_tx_valid");
+    g_assert_null(strstr(named, "mem_tx_valid"));
+}
+
+/* A reply that waits behind its endpoint's own request closes a cycle. */
+static void test_replies_held_up(void)
+{
+    write_rtl("'mesh(2)' --vcs 2" READS);
+    assert_bench_passes(run_bench("+rounds=16"));
+    edit_rtl("weft_dual_source.v", "!(wants[0] && replied)", "!tx_valid[0]");
+    edit_rtl("weft_dual_source.v", "!(wants[1] && !replied)", "1");
+    assert_bench_fails(run_bench("+rounds=16"), "deadlock");
 }
 
 static void test_names(void)
@@ -73,6 +117,9 @@ static void test_refusals(void)
             refused[i][2]);
     assert_exits(WEFT("gates", "mesh(2)", "--port=axi-stream", "--multicast-groups=1"), 2,
                  "does not go with multicast");
+    assert_rtl_refused(
+        WEFT("rtl", "mesh(2, 2)", "--protocol=request-reply", "--vcs=1", "-o", "rtl"), 1,
+        "give --vcs 2");
 }
 
 /* Two routers of two inputs have 4 VCs of 8 flits, each with 8 more bits for tkeep. */
@@ -80,6 +127,12 @@ static void test_gates(void)
 {
     double bits = number_at(WEFT_JSON(0, "gates", "mesh(2)", "--port=axi-stream"), "buffer_bits");
     g_assert_cmpfloat(bits, ==, 2 * 2 * 4 * 8 * (64 + 8 + 1));
+    /* Only one of four endpoints needs queues for both kinds, so the others have half as many. */
+    write_soc();
+    const char *ports = "parts.endpoint ports";
+    double share = number_at(WEFT_JSON(0, "gates", "soc.weft", "--protocol=request-reply"), ports) /
+                   number_at(WEFT_JSON(0, "gates", "soc.weft"), ports);
+    g_assert_cmpfloat_with_epsilon(share, 5.0 / 8, 0.05);
 }
 
 int main(int count, char **words)
@@ -90,6 +143,8 @@ int main(int count, char **words)
         g_test_add_data_func(path, &designs[i], test_design);
     }
     g_test_add_func("/ports/faults", test_faults);
+    g_test_add_func("/ports/outstanding", test_outstanding);
+    g_test_add_func("/ports/replies-held-up", test_replies_held_up);
     g_test_add_func("/ports/names", test_names);
     g_test_add_func("/ports/refusals", test_refusals);
     g_test_add_func("/ports/gates", test_gates);

@@ -395,7 +395,9 @@ static void test_refusals(void)
     g_autoptr(weft_table) table = NULL;
     g_autoptr(weft_gates) gates = NULL;
     assert_ok(weft_route_with_protocol(network, NULL, NULL, NULL, &table, &error));
-    assert_fails(weft_estimate_gates(table, NULL, &gates, &error), WEFT_UNSUPPORTED, "replies");
+    weft_router_options one_vc = WEFT_ROUTER_OPTIONS_INIT;
+    one_vc.vcs = 1;
+    assert_fails(weft_estimate_gates(table, &one_vc, &gates, &error), WEFT_INFEASIBLE, "replies");
 }
 
 /* Rows that differ only in their VCs must not share a table. */

@@ -4,6 +4,7 @@
 #include "base/lookup.h"
 #include "hardware/gates/router.h"
 #include "multicast/plan.h"
+#include "routing/protocol/protocol.h"
 #include "routing/switching.h"
 
 #include <math.h>
@@ -80,11 +81,11 @@ static weft_status choose_port(struct circuit *circuit, weft_error *error)
 static weft_status divide_into_planes(struct circuit *circuit, weft_error *error)
 {
     weft_router_spec *spec = &circuit->spec;
-    circuit->route_classes = spec->classes;
+    circuit->route_classes = spec->classes / circuit_kinds(circuit);
     circuit->planes = 1;
     if (!circuit_has_planes(circuit))
         return WEFT_OK;
-    const char *asked = "--port axi-stream";
+    const char *asked = circuit->with_protocol ? "--protocol" : "--port axi-stream";
     if (spec->replication || circuit->options.multicast || spec->design == SHUFFLE)
         return weft_fail(error, WEFT_UNSUPPORTED, "%s does not go with %s", asked,
                          spec->design == SHUFFLE ? "the shuffle unit" : "multicast");
@@ -93,6 +94,11 @@ static weft_status divide_into_planes(struct circuit *circuit, weft_error *error
                          "with %s a head flit must hold two addresses of %u bits" REMEDY
                          "give --flit-bits %u or more",
                          asked, circuit->address_bits, (2 * circuit->address_bits + 7) / 8 * 8);
+    if (spec->vcs < spec->classes)
+        return weft_fail(error, WEFT_INFEASIBLE,
+                         "in hardware, requests and replies each have %u VC classes of their own, "
+                         "and the routers have %u VCs" REMEDY "give --vcs %u",
+                         circuit->route_classes, spec->vcs, spec->classes);
     unsigned whole = spec->vcs - spec->vcs % spec->classes;
     if (circuit->options.vcs && whole != spec->vcs)
         return weft_fail(error, WEFT_INVALID,
@@ -100,8 +106,16 @@ static weft_status divide_into_planes(struct circuit *circuit, weft_error *error
                          "give --vcs %u or %u",
                          asked, spec->classes, whole, whole + spec->classes);
     spec->vcs = whole;
-    circuit->planes = whole / circuit->route_classes;
+    circuit->planes = circuit->is_framed ? whole / circuit->route_classes : circuit_kinds(circuit);
     return WEFT_OK;
+}
+
+weft_status circuit_start(struct circuit *circuit, const weft_table *table, const char *refusal,
+                          weft_error *error)
+{
+    *circuit = (struct circuit){table_without_protocol(table), table->network,
+                                .with_protocol = table->protocol ? table : NULL};
+    return table_require_plain(circuit->table, refusal, error);
 }
 
 weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *given,
@@ -123,6 +137,7 @@ weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *g
         take_plan(options, &needs);
     else
         TRY(take_groups(options, &needs, error));
+    needs.classes = MAX(needs.classes, 1) * circuit_kinds(circuit);
     if (circuit->for_verilog && needs.copying != COPY_NOTHING)
         needs.copying = COPY_ANY_WORMS;
     TRY(router_spec_fill(circuit->network, options, &needs, &circuit->spec, error));
@@ -130,9 +145,10 @@ weft_status circuit_fill(struct circuit *circuit, const weft_hardware_options *g
     if (circuit->spec.vcs > MAX_VCS)
         return weft_fail(error, WEFT_LIMIT, "a port can have %d VCs, not %u", MAX_VCS,
                          circuit->spec.vcs);
-    TRY(check_vc_classes(circuit->table ? circuit->table->proof.verdict.vcs : 0, &circuit->spec,
-                         error));
     TRY(choose_port(circuit, error));
+    if (!circuit->with_protocol)
+        TRY(check_vc_classes(circuit->table ? circuit->table->proof.verdict.vcs : 0, &circuit->spec,
+                             error));
     TRY(divide_into_planes(circuit, error));
     if (!circuit->spec.replication)
         return WEFT_OK;
@@ -150,6 +166,14 @@ struct link_figures circuit_link(const struct circuit *circuit, uint32_t vertex,
     uint32_t channel = inward ? network->in_channels[network->in_first[vertex] + index - own]
                               : network->out_first[vertex] + index - own;
     return link_of_channel(network, &circuit->spec, channel);
+}
+
+double circuit_slowest_period(const struct circuit *circuit, uint32_t vertex, uint32_t links)
+{
+    double period = CYCLE_TICKS;
+    for (uint32_t link = 0; link < links; link++)
+        period = fmax(period, circuit_link(circuit, vertex, true, false, link).period);
+    return period;
 }
 
 unsigned circuit_lane_bits(const struct circuit *circuit, struct link_figures link)

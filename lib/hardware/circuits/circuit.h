@@ -3,12 +3,13 @@
  * A vertex's hardware has only its working channels. Its inputs and its outputs are each numbered
  * from 0 in order of port, a node's own endpoint first.
  *
- * Packets that must keep their order travel in planes. A plane is a copy of the routing's VC
- * classes that a packet never leaves, so the routing's proof holds for each. */
+ * Packets that must keep their order, and requests and replies, travel in planes. A plane is a copy
+ * of the routing's VC classes that a packet never leaves, so the routing's proof holds for each. */
 #ifndef WEFT_HARDWARE_CIRCUITS_CIRCUIT_H
 #define WEFT_HARDWARE_CIRCUITS_CIRCUIT_H
 
 #include "router/links.h"
+#include "routing/protocol/messages.h"
 #include "routing/table.h"
 
 #include <weft/hardware.h>
@@ -28,13 +29,34 @@ struct circuit {
     bool is_framed;         /* its endpoints have AXI-Stream ports */
     unsigned flit_bits;     /* the spec's, and with those ports a bit of tkeep for each byte */
     unsigned route_classes; /* in one plane */
-    unsigned planes;
+    unsigned planes;        /* which belong to the kinds of message in turn */
+    /* NULL, or the table with a protocol whose routes are `table`. Set before circuit_fill(). */
+    const weft_table *with_protocol;
 };
+
+/** A circuit that has yet to be filled in, of a table that may have a protocol but no detours. */
+weft_status circuit_start(struct circuit *circuit, const weft_table *table, const char *refusal,
+                          weft_error *error);
+
+/** REQUESTS and REPLIES. Without a protocol every packet is of the first kind. */
+static inline unsigned circuit_kinds(const struct circuit *circuit)
+{
+    return circuit->with_protocol ? 2 : 1;
+}
+
+/** Whether a vertex has a port at which it sends, or else receives, a kind of message. */
+static inline bool circuit_has_port(const struct circuit *circuit, uint32_t vertex, unsigned kind,
+                                    bool sending)
+{
+    if (!circuit->with_protocol)
+        return is_endpoint(circuit->network, vertex);
+    return (sending == (kind == REQUESTS) ? is_requester : is_responder)(circuit->network, vertex);
+}
 
 /** Endpoints then get whole packets, and a node's own links keep to the classes as others do. */
 static inline bool circuit_has_planes(const struct circuit *circuit)
 {
-    return circuit->is_framed;
+    return circuit->is_framed || circuit->with_protocol;
 }
 
 /** Those that the routers tell apart. */
@@ -128,6 +150,10 @@ static inline unsigned circuit_buffer(const struct circuit *circuit, uint32_t ve
 {
     return circuit_link(circuit, vertex, endpoint, inward, index).buffer;
 }
+
+/** The longest period among an endpoint's `links` outward. Its two kinds of message keep to that.
+ */
+double circuit_slowest_period(const struct circuit *circuit, uint32_t vertex, uint32_t links);
 
 /** Such a link has a serialiser. */
 static inline bool link_is_slow(struct link_figures link)

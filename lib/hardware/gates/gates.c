@@ -282,9 +282,9 @@ weft_status gates_estimate(const struct circuit *circuit, unsigned without, weft
 weft_status weft_estimate_gates(const weft_table *table, const weft_hardware_options *options,
                                 weft_gates **gates, weft_error *error)
 {
-    TRY(table_require_plain(table, "the gate model cannot", error));
     struct circuit circuit;
-    TRY(circuit_init(&circuit, table, options, error));
+    TRY(circuit_start(&circuit, table, "the gate model cannot", error));
+    TRY(circuit_fill(&circuit, options, error));
     warn_of_narrow_flits(&circuit);
     return gates_estimate(&circuit, 0, gates, error);
 }

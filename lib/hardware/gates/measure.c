@@ -27,10 +27,10 @@ weft_status measure_hardware(synthesiser *tool, const weft_table *table,
 weft_status weft_synthesize_gates(const weft_table *table, const weft_hardware_options *options,
                                   const char *liberty, weft_gates **gates, weft_error *error)
 {
-    TRY(table_require_plain(table, "the gate model cannot", error));
     struct circuit circuit;
     g_autoptr(weft_gates) made = NULL;
-    TRY(circuit_init(&circuit, table, options, error));
+    TRY(circuit_start(&circuit, table, "the gate model cannot", error));
+    TRY(circuit_fill(&circuit, options, error));
     TRY(gates_estimate(&circuit, WITHOUT_SRAM, &made, error));
     if (made->replication)
         return weft_fail(error, WEFT_UNSUPPORTED,

@@ -2,13 +2,18 @@
 
 #include "router/technologies.h"
 
+static double vcs_of_a_kind(const struct circuit *circuit)
+{
+    return (double)circuit->spec.vcs / circuit_kinds(circuit);
+}
+
 /* Each link has an output register, and each of its VCs a count of credits and a turn. */
 static void add_source(const struct circuit *circuit, uint32_t vertex, uint32_t links,
                        struct link_hardware *share)
 {
     if (!links)
         return;
-    double vcs = circuit->spec.vcs, flit = circuit->flit_bits + 1.0;
+    double vcs = vcs_of_a_kind(circuit), flit = circuit->flit_bits + 1.0;
     share->port_gates += flit * FLIP_FLOP + register_gates(1) + arbiter_gates(links * vcs);
     share->port_flip_flops += flit;
     for (uint32_t link = 0; link < links; link++) {
@@ -37,7 +42,7 @@ static void add_sink(const struct circuit *circuit, uint32_t vertex, uint32_t li
 static void add_packet_sink(const struct circuit *circuit, uint32_t vertex, uint32_t links,
                             bool has_sram, struct link_hardware *share)
 {
-    double vcs = circuit->spec.vcs, bits = circuit->flit_bits + 1.0;
+    double vcs = vcs_of_a_kind(circuit), bits = circuit->flit_bits + 1.0;
     share->port_gates += arbiter_gates(links * vcs) + select_gates(links * vcs, bits);
     for (uint32_t link = 0; link < links; link++) {
         struct queue_size queue = {circuit_buffer(circuit, vertex, true, true, link), bits,
@@ -48,12 +53,39 @@ static void add_packet_sink(const struct circuit *circuit, uint32_t vertex, uint
     }
 }
 
-/* weft_framer and weft_deframer: four flags, the sender's number, the head and its check. */
-static void add_framers(const struct circuit *circuit, struct link_hardware *share)
+/* weft_framer has three flags, the head and its check. weft_deframer has a flag and the sender. */
+static void add_framer(const struct circuit *circuit, bool sending, struct link_hardware *share)
 {
-    double bits = circuit->address_bits;
-    share->port_gates += register_gates(4 + bits) + bits * (MUX2 + 2 * AND2) + 8 * AND2;
-    share->port_flip_flops += 4 + bits;
+    double bits = circuit->address_bits, kept = sending ? 3 : 1 + bits;
+    share->port_gates += register_gates(kept) + 4 * AND2 + (sending ? bits * (MUX2 + 2 * AND2) : 0);
+    share->port_flip_flops += kept;
+}
+
+/* A source and a sink for each kind of message that it sends or receives. Two sources share their
+ * links through a multiplexer. */
+static void add_endpoint(const struct circuit *circuit, uint32_t vertex, double routing_gates,
+                         bool has_sram, struct link_hardware *share)
+{
+    const weft_network *network = circuit->network;
+    bool host = !is_router(network, vertex);
+    unsigned sources = 0;
+    for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++) {
+        bool sends = circuit_has_port(circuit, vertex, kind, true);
+        bool receives = circuit_has_port(circuit, vertex, kind, false);
+        sources += sends;
+        if (sends)
+            add_source(circuit, vertex, host ? out_degree(network, vertex) : 1, share);
+        if (receives)
+            (circuit_has_planes(circuit) ? add_packet_sink : add_sink)(
+                circuit, vertex, host ? in_degree(network, vertex) : 1, has_sram, share);
+        if (sends && circuit->is_framed)
+            add_framer(circuit, true, share);
+        if (receives && circuit->is_framed)
+            add_framer(circuit, false, share);
+    }
+    share->port_gates += host ? sources * routing_gates : 0;
+    if (sources > 1)
+        share->port_gates += (circuit->flit_bits + 1) * MUX2 + register_gates(1) + 8 * AND2;
 }
 
 /* weft_pacer counts in the largest part of a cycle that divides the period. */
@@ -123,14 +155,7 @@ void price_surroundings(const struct circuit *circuit, const weft_routing_logic 
         struct link_hardware *share = &shares[owner_of(network, v, first)];
         FOR_EACH_OUTPUT (channel, network, v)
             add_link(circuit, link_of_channel(network, &circuit->spec, channel), share);
-        if (!is_endpoint(network, v))
-            continue;
-        bool host = !is_router(network, v);
-        add_source(circuit, v, host ? out_degree(network, v) : 1, share);
-        (circuit_has_planes(circuit) ? add_packet_sink : add_sink)(
-            circuit, v, host ? in_degree(network, v) : 1, has_sram, share);
-        if (circuit->is_framed)
-            add_framers(circuit, share);
-        share->port_gates += host ? logic[v].gates : 0;
+        if (is_endpoint(network, v))
+            add_endpoint(circuit, v, (double)logic[v].gates, has_sram, share);
     }
 }

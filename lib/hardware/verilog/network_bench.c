@@ -139,8 +139,10 @@ weft_status verilog_write_port_bench(const struct verilog *job, weft_error *erro
     fputs("module weft_network_tb;\n", stream);
     ports_write_tested(circuit, stream);
     fputs("    weft_port_bench #(\n", stream);
-    write_mask(stream, "SENDERS", circuit, bench_is_working);
-    write_mask(stream, "RECEIVERS", circuit, bench_is_working);
+    write_mask(stream, "SENDERS", circuit, bench_is_requester);
+    write_mask(stream, "RECEIVERS", circuit, bench_is_responder);
+    fprintf(stream, "        .FRAMED(%d), .KINDS(%u),\n", circuit->is_framed,
+            circuit_kinds(circuit));
     write_mask(stream, "LOOPED", circuit, bench_is_looped);
     fprintf(stream,
             "        .ENDPOINTS(%u), .WIDTH(%u), .ADDRESS_BITS(%u), .DEPTH(%u), .CROSSING(%" PRIu64

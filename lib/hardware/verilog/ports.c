@@ -70,17 +70,51 @@ static size_t vector_bits(const struct circuit *circuit, const struct signal *si
     return circuit->network->endpoint_limit * signal_bits(circuit, signal);
 }
 
-static void write_slice(const struct circuit *circuit, const char *vector,
-                        const struct signal *signal, size_t index, FILE *stream)
+/* One endpoint's signals for one kind of message. Ports are numbered kind by kind. */
+struct port {
+    uint32_t endpoint;
+    const char *prefix;
+    bool has[2]; /* by whether a signal is for sending */
+};
+
+static size_t port_count(const struct circuit *circuit)
 {
-    size_t bits = signal_bits(circuit, signal);
-    fprintf(stream, "%s[%zu +: %zu]", vector, index * bits, bits);
+    return (size_t)circuit_kinds(circuit) * circuit->network->endpoint_limit;
 }
 
-static void declare_vectors(const struct circuit *circuit, const struct signal *list, FILE *stream)
+static struct port port_of(const struct circuit *circuit, uint32_t endpoint, unsigned kind)
 {
-    FOR_EACH_SIGNAL (s, list)
-        fprintf(stream, "    wire [%zu:0] %s;\n", vector_bits(circuit, s) - 1, s->name);
+    uint32_t vertex = circuit->network->addresses[endpoint].vertex;
+    return (struct port){endpoint,
+                         ports_prefix(kind),
+                         {circuit_has_port(circuit, vertex, kind, false),
+                          circuit_has_port(circuit, vertex, kind, true)}};
+}
+
+static struct port port_at(const struct circuit *circuit, size_t number)
+{
+    uint32_t count = circuit->network->endpoint_limit;
+    return port_of(circuit, number % count, number / count);
+}
+
+static void write_slice(const struct circuit *circuit, struct port port,
+                        const struct signal *signal, FILE *stream)
+{
+    size_t bits = signal_bits(circuit, signal);
+    fprintf(stream, "%s%s[%zu +: %zu]", port.prefix, signal->name, port.endpoint * bits, bits);
+}
+
+/* For one kind: the flits behind the AXI-Stream ports, and the endpoints that may get them. */
+static void declare_flits(const struct circuit *circuit, unsigned kind, FILE *stream)
+{
+    size_t addresses = (size_t)1 << circuit->address_bits;
+    FOR_EACH_SIGNAL (s, flit_signals)
+        fprintf(stream, "    wire [%zu:0] %s%s;\n", vector_bits(circuit, s) - 1, ports_prefix(kind),
+                s->name);
+    fprintf(stream, "    localparam [%zu:0] %sreceivers = ", addresses - 1, ports_prefix(kind));
+    bench_write_endpoints(stream, circuit, addresses,
+                          kind == REPLIES ? bench_is_requester : bench_is_responder);
+    fputs(";\n", stream);
 }
 
 static void start_module(const char *name, FILE *stream)
@@ -109,59 +143,80 @@ void ports_write_top(const struct verilog *job, FILE *stream)
                 circuit->address_bits);
     putc('\n', stream);
     start_module("weft_network", stream);
-    FOR_EACH_SIGNAL (s, signals_of(circuit)) {
-        if (g_str_equal(s->name, "rx_ready") && !circuit_has_planes(circuit))
-            fprintf(stream, ",\n    output wire [%zu:0] rx_stream",
-                    (size_t)circuit->network->endpoint_limit * verilog_stream_bits(circuit) - 1);
-        fprintf(stream, ",\n    %s wire [%zu:0] %s", s->is_input ? "input " : "output",
-                vector_bits(circuit, s) - 1, s->name);
+    for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++) {
+        FOR_EACH_SIGNAL (s, signals_of(circuit)) {
+            if (g_str_equal(s->name, "rx_ready") && !circuit_has_planes(circuit))
+                fprintf(stream, ",\n    output wire [%zu:0] rx_stream",
+                        (size_t)circuit->network->endpoint_limit * verilog_stream_bits(circuit) -
+                            1);
+            fprintf(stream, ",\n    %s wire [%zu:0] %s%s", s->is_input ? "input " : "output",
+                    vector_bits(circuit, s) - 1, ports_prefix(kind), s->name);
+        }
     }
     end_ports(job, stream);
-    if (!circuit->is_framed)
-        return;
-    declare_vectors(circuit, flit_signals, stream);
-    fprintf(stream,
-            "    localparam [%zu:0] DESTINATIONS = ", ((size_t)1 << circuit->address_bits) - 1);
-    bench_write_endpoints(stream, circuit, (size_t)1 << circuit->address_bits, bench_is_working);
-    fputs(";\n", stream);
+    for (unsigned kind = 0; circuit->is_framed && kind < circuit_kinds(circuit); kind++)
+        declare_flits(circuit, kind, stream);
 }
 
-/* The signals of one direction, at an endpoint that lacks it. */
-static void tie_off(const struct circuit *circuit, uint32_t endpoint, bool sending, FILE *stream)
+void ports_connect(const struct circuit *circuit, uint32_t endpoint, bool sending, FILE *stream)
 {
-    const struct signal *lists[] = {axi_signals, flit_signals};
-    for (size_t inner = 0; inner < G_N_ELEMENTS(lists); inner++) {
-        FOR_EACH_SIGNAL (s, lists[inner]) {
-            bool drives = s->is_input == inner;
-            if (is_sending(s) != sending)
-                continue;
-            if (drives)
-                fputs("    assign ", stream);
-            else
-                fprintf(stream, "    wire unused%u_%s = ^", endpoint, s->name);
-            write_slice(circuit, s->name, s, endpoint, stream);
-            fputs(drives ? " = 0;\n" : ";\n", stream);
+    FOR_EACH_SIGNAL (s, flit_signals) {
+        if (is_sending(s) != sending)
+            continue;
+        fprintf(stream, ",\n        .%s({", s->name);
+        for (unsigned kind = circuit_kinds(circuit); kind-- > 0;) {
+            write_slice(circuit, port_of(circuit, endpoint, kind), s, stream);
+            fputs(kind ? ", " : "})", stream);
         }
     }
 }
 
-static void write_framer(const struct circuit *circuit, uint32_t endpoint, bool sending,
+/* Stands in for absent logic on the network's side of some signals, or else on the endpoint's. */
+static void tie_off(const struct circuit *circuit, struct port port, const struct signal *list,
+                    bool sending, bool as_network, FILE *stream)
+{
+    FOR_EACH_SIGNAL (s, list) {
+        bool drives = s->is_input != as_network;
+        if (is_sending(s) != sending)
+            continue;
+        if (drives)
+            fputs("    assign ", stream);
+        else
+            fprintf(stream, "    wire unused%u_%s%s = ^", port.endpoint, port.prefix, s->name);
+        write_slice(circuit, port, s, stream);
+        fputs(drives ? " = 0;\n" : ";\n", stream);
+    }
+}
+
+void ports_tie_off(const struct circuit *circuit, uint32_t endpoint, bool sending, FILE *stream)
+{
+    for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++)
+        tie_off(circuit, port_of(circuit, endpoint, kind), flit_signals, sending, true, stream);
+}
+
+static void write_framer(const struct circuit *circuit, struct port port, bool sending,
                          FILE *stream)
 {
+    if (!port.has[sending]) {
+        tie_off(circuit, port, axi_signals, sending, true, stream);
+        tie_off(circuit, port, flit_signals, sending, false, stream);
+        return;
+    }
     const char *name = sending ? "framer" : "deframer";
     fprintf(stream, "    weft_%s #(.WIDTH(%u), .ADDRESS_BITS(%u)", name, circuit->spec.flit_bits,
             circuit->address_bits);
     if (sending)
-        fprintf(stream, ", .SELF(%u), .DESTINATIONS(DESTINATIONS), .LOOPED(%d)", endpoint,
-                bench_is_looped(circuit, endpoint));
-    fprintf(stream, ") %s%u (\n        .clock(clock), .reset(reset)", name, endpoint);
+        fprintf(stream, ", .SELF(%u), .DESTINATIONS(%sreceivers), .LOOPED(%d)", port.endpoint,
+                port.prefix, bench_is_looped(circuit, port.endpoint));
+    fprintf(stream, ") %s%s%u (\n        .clock(clock), .reset(reset)", port.prefix, name,
+            port.endpoint);
     const struct signal *lists[] = {axi_signals, flit_signals};
     for (size_t inner = 0; inner < G_N_ELEMENTS(lists); inner++) {
         FOR_EACH_SIGNAL (s, lists[inner]) {
             if (is_sending(s) != sending)
                 continue;
             fprintf(stream, ",\n        .%s(", s->name + (inner ? 0 : strlen("s_axis_")));
-            write_slice(circuit, s->name, s, endpoint, stream);
+            write_slice(circuit, port, s, stream);
             putc(')', stream);
         }
     }
@@ -170,16 +225,20 @@ static void write_framer(const struct circuit *circuit, uint32_t endpoint, bool 
 
 void ports_write_framers(const struct circuit *circuit, uint32_t endpoint, FILE *stream)
 {
-    bool works = bench_is_working(circuit, endpoint);
-    (works ? write_framer : tie_off)(circuit, endpoint, true, stream);
-    (works ? write_framer : tie_off)(circuit, endpoint, false, stream);
+    for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++) {
+        write_framer(circuit, port_of(circuit, endpoint, kind), true, stream);
+        write_framer(circuit, port_of(circuit, endpoint, kind), false, stream);
+    }
 }
 
 void ports_write_idle(const struct circuit *circuit, FILE *stream)
 {
-    FOR_EACH_SIGNAL (s, signals_of(circuit)) {
-        if (s->is_input)
-            fprintf(stream, " .%s(%zu'd0),", s->name, vector_bits(circuit, s));
+    for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++) {
+        FOR_EACH_SIGNAL (s, signals_of(circuit)) {
+            if (s->is_input)
+                fprintf(stream, " .%s%s(%zu'd0),", ports_prefix(kind), s->name,
+                        vector_bits(circuit, s));
+        }
     }
     putc('\n', stream);
 }
@@ -206,7 +265,8 @@ static GStrv name_endpoints(const weft_network *network)
             g_string_prepend_c(name, 'e');
         if (!g_str_has_suffix(name->str, "_"))
             g_string_append_c(name, '_');
-        while (g_hash_table_contains(taken, name->str))
+        /* Such an ending would run into the prefix of another endpoint's replies. */
+        while (g_hash_table_contains(taken, name->str) || g_str_has_suffix(name->str, "_reply_"))
             g_string_append_printf(name, "e%u_", e);
         g_hash_table_add(taken, names[e] = g_string_free(name, false));
     }
@@ -223,26 +283,32 @@ static void write_named_ports(const struct circuit *circuit, char *const *names,
         verilog_quote(stream, weft_vertex_name(network, network->addresses[e].vertex));
         fprintf(stream, ", endpoint %u", e);
         const char *comma = "";
-        FOR_EACH_SIGNAL (s, signals_of(circuit)) {
-            fprintf(stream, "%s\n    %s wire ", comma, s->is_input ? "input " : "output");
-            if (s->width != FLAG)
-                fprintf(stream, "[%zu:0] ", signal_bits(circuit, s) - 1);
-            fprintf(stream, "%s%s", names[e], s->name);
-            comma = ",";
+        for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++) {
+            struct port port = port_of(circuit, e, kind);
+            FOR_EACH_SIGNAL (s, signals_of(circuit)) {
+                if (!port.has[is_sending(s)])
+                    continue;
+                fprintf(stream, "%s\n    %s wire ", comma, s->is_input ? "input " : "output");
+                if (s->width != FLAG)
+                    fprintf(stream, "[%zu:0] ", signal_bits(circuit, s) - 1);
+                fprintf(stream, "%s%s%s", names[e], port.prefix, s->name);
+                comma = ",";
+            }
         }
     }
 }
 
 /* A concatenation over the endpoints. Those without the port have a wire in its place. */
-static void connect_named(const struct circuit *circuit, char *const *names,
+static void connect_named(const struct circuit *circuit, char *const *names, unsigned kind,
                           const struct signal *signal, FILE *stream)
 {
-    fprintf(stream, ",\n        .%s({", signal->name);
+    fprintf(stream, ",\n        .%s%s({", ports_prefix(kind), signal->name);
     for (uint32_t e = circuit->network->endpoint_limit; e-- > 0;) {
-        if (bench_is_working(circuit, e))
-            fprintf(stream, "\n            %s%s", names[e], signal->name);
+        struct port port = port_of(circuit, e, kind);
+        if (port.has[is_sending(signal)])
+            fprintf(stream, "\n            %s%s%s", names[e], port.prefix, signal->name);
         else
-            fprintf(stream, "\n            %s_unused%u", signal->name, e);
+            fprintf(stream, "\n            %s%s_unused%u", port.prefix, signal->name, e);
         fputs(e ? "," : "})", stream);
     }
 }
@@ -257,16 +323,19 @@ weft_status ports_write_named(const struct verilog *job, weft_error *error)
     start_module("weft_named_network", stream);
     write_named_ports(circuit, names, stream);
     end_ports(job, stream);
-    for (uint32_t e = 0; e < circuit->network->endpoint_limit; e++) {
+    for (size_t p = 0; p < port_count(circuit); p++) {
+        struct port port = port_at(circuit, p);
         FOR_EACH_SIGNAL (s, signals_of(circuit)) {
-            if (!bench_is_working(circuit, e))
-                fprintf(stream, "    wire [%zu:0] %s_unused%u%s;\n", signal_bits(circuit, s) - 1,
-                        s->name, e, s->is_input ? " = 0" : "");
+            if (!port.has[is_sending(s)])
+                fprintf(stream, "    wire [%zu:0] %s%s_unused%u%s;\n", signal_bits(circuit, s) - 1,
+                        port.prefix, s->name, port.endpoint, s->is_input ? " = 0" : "");
         }
     }
     fputs("    weft_network network (\n        .clock(clock), .reset(reset)", stream);
-    FOR_EACH_SIGNAL (s, signals_of(circuit))
-        connect_named(circuit, names, s, stream);
+    for (unsigned kind = 0; kind < circuit_kinds(circuit); kind++) {
+        FOR_EACH_SIGNAL (s, signals_of(circuit))
+            connect_named(circuit, names, kind, s, stream);
+    }
     if (job->options.barrier)
         barrier_write_connections(stream);
     fputs(");\nendmodule\n\n`default_nettype wire\n", stream);
@@ -278,15 +347,16 @@ void ports_write_tested(const struct circuit *circuit, FILE *stream)
     g_auto(GStrv) names = name_endpoints(circuit->network);
     fputs("    wire clock, reset;\n", stream);
     FOR_EACH_SIGNAL (s, axi_signals)
-        fprintf(stream, "    tri0 [%zu:0] %s;\n", vector_bits(circuit, s) - 1, s->in_bench);
+        fprintf(stream, "    tri0 [%zu:0] %s;\n", port_count(circuit) * signal_bits(circuit, s) - 1,
+                s->in_bench);
     fputs("\n    weft_named_network network (\n        .clock(clock), .reset(reset)", stream);
-    for (uint32_t e = 0; e < circuit->network->endpoint_limit; e++) {
+    for (size_t p = 0; p < port_count(circuit); p++) {
+        struct port port = port_at(circuit, p);
         FOR_EACH_SIGNAL (s, signals_of(circuit)) {
-            if (!bench_is_working(circuit, e))
-                continue;
-            fprintf(stream, ",\n        .%s%s(", names[e], s->name);
-            write_slice(circuit, s->in_bench, s, e, stream);
-            putc(')', stream);
+            size_t bits = signal_bits(circuit, s);
+            if (port.has[is_sending(s)])
+                fprintf(stream, ",\n        .%s%s%s(%s[%zu +: %zu])", names[port.endpoint],
+                        port.prefix, s->name, s->in_bench, p * bits, bits);
         }
     }
     fputs(");\n\n", stream);

@@ -8,6 +8,19 @@
 /** The header of weft_network. After it the vectors `tx_` and `rx_` exist, as ports or as wires. */
 void ports_write_top(const struct verilog *job, FILE *stream);
 
+/** What stands before the name of each signal for a kind of message. */
+static inline const char *ports_prefix(unsigned kind)
+{
+    return kind == REPLIES ? "reply_" : "";
+}
+
+/** Connects an instance's `tx_` ports, or else its `rx_` ports, to one endpoint's part of those
+ * vectors, after a comma. With two kinds of message each port has both, the replies' above. */
+void ports_connect(const struct circuit *circuit, uint32_t endpoint, bool sending, FILE *stream);
+
+/** In place of such an instance, at an endpoint that has no link. */
+void ports_tie_off(const struct circuit *circuit, uint32_t endpoint, bool sending, FILE *stream);
+
 /** What joins one endpoint's AXI-Stream signals to those vectors. */
 void ports_write_framers(const struct circuit *circuit, uint32_t endpoint, FILE *stream);
 

@@ -52,6 +52,18 @@ bool bench_is_working(const struct circuit *circuit, uint32_t endpoint)
     return !circuit->network->addresses[endpoint].failed;
 }
 
+bool bench_is_requester(const struct circuit *circuit, uint32_t endpoint)
+{
+    return bench_is_working(circuit, endpoint) &&
+           circuit_has_port(circuit, circuit->network->addresses[endpoint].vertex, REQUESTS, true);
+}
+
+bool bench_is_responder(const struct circuit *circuit, uint32_t endpoint)
+{
+    return bench_is_working(circuit, endpoint) &&
+           circuit_has_port(circuit, circuit->network->addresses[endpoint].vertex, REQUESTS, false);
+}
+
 bool bench_is_looped(const struct circuit *circuit, uint32_t endpoint)
 {
     const weft_network *network = circuit->network;

@@ -28,6 +28,10 @@ weft_hop bench_hop_after(const struct circuit *circuit, uint32_t vertex, weft_ho
 
 bool bench_is_working(const struct circuit *circuit, uint32_t endpoint);
 
+/** Without a protocol, both hold for every working endpoint. */
+bool bench_is_requester(const struct circuit *circuit, uint32_t endpoint);
+bool bench_is_responder(const struct circuit *circuit, uint32_t endpoint);
+
 /** A node can send to itself, and so can a host whose router hands the packet straight back. */
 bool bench_is_looped(const struct circuit *circuit, uint32_t endpoint);
 

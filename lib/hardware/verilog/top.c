@@ -162,126 +162,144 @@ static void write_channel(const struct top *top, uint32_t c)
         write_stages(top, c, top->job->circuit.flit_bits, "channel", "delayed");
 }
 
-static void write_host_routing(const struct top *top, uint32_t vertex, uint32_t endpoint)
+/* The wires route7_output and route7_class, for the head that endpoint 7 offers. */
+static void write_route(const struct top *top, uint32_t e, unsigned kind, struct vertex_side side,
+                        unsigned classes)
 {
     const struct circuit *circuit = &top->job->circuit;
-    g_autofree char *name = g_strdup_printf("route%u", endpoint);
-    g_autofree char *address =
-        g_strdup_printf("tx_data[%zu +: %u]", (size_t)endpoint * top->job->circuit.flit_bits,
-                        endpoint_bits(top->network));
-    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(circuit->route_classes));
+    bool routes = !side.own && circuit->table->function->has_rules[side.vertex];
+    g_autofree char *name = g_strdup_printf("%sroute%u", ports_prefix(kind), e);
     g_autofree char *output = g_strconcat(name, "_output", NULL);
     g_autofree char *out_class = g_strconcat(name, "_class", NULL);
-    routing_circuit_instantiate(top->job->compiled, vertex, 0,
+    const char *value = routes ? "" : " = 0";
+    fprintf(top->stream, "    wire [%u:0] %s%s; wire [%u:0] %s%s;\n",
+            index_bits(side_count(top, side)) - 1, output, value, index_bits(classes) - 1,
+            out_class, value);
+    if (!routes)
+        return;
+    g_autofree char *address =
+        g_strdup_printf("%stx_data[%zu +: %u]", ports_prefix(kind), (size_t)e * circuit->flit_bits,
+                        endpoint_bits(top->network));
+    g_autofree char *in_class = g_strdup_printf("%u'd0", index_bits(classes));
+    routing_circuit_instantiate(top->job->compiled, side.vertex, 0,
                                 &(struct routing_wires){name, address, in_class, output, out_class},
                                 top->stream);
 }
 
-static void write_first_plane(const struct top *top, uint32_t e)
+/* Those, and first7_class, which is the class among those of the packet's kind. */
+static void write_first_plane(const struct top *top, uint32_t e, unsigned kind,
+                              struct vertex_side side)
 {
     const struct circuit *circuit = &top->job->circuit;
+    const char *prefix = ports_prefix(kind);
+    unsigned planes = circuit->planes / circuit_kinds(circuit);
+    write_route(top, e, kind, side, circuit->route_classes);
     fprintf(
         top->stream,
-        "    wire [%u:0] first%u_class;\n"
+        "    wire [%u:0] %sfirst%u_class;\n"
         "    weft_first_plane #(.PLANES(%u), .ROUTE_CLASSES(%u), .ADDRESS_BITS(%u), .SELF(%u))\n"
-        "        first%u (.address(tx_data[%zu +: %u]), .route_class(route%u_class), "
-        ".out_class(first%u_class));\n",
-        index_bits(circuit_classes(circuit)) - 1, e, circuit->planes, circuit->route_classes,
-        circuit->address_bits, e, e, (size_t)e * circuit->flit_bits, circuit->address_bits, e, e);
+        "        %sfirst%u (.address(%stx_data[%zu +: %u]), .route_class(%sroute%u_class), "
+        ".out_class(%sfirst%u_class));\n",
+        index_bits((uint64_t)planes * circuit->route_classes) - 1, prefix, e, planes,
+        circuit->route_classes, circuit->address_bits, e, prefix, e, prefix,
+        (size_t)e * circuit->flit_bits, circuit->address_bits, prefix, e, prefix, e);
 }
 
 static void write_source(const struct top *top, uint32_t e, struct vertex_side side)
 {
-    size_t width = top->job->circuit.flit_bits;
+    const struct circuit *circuit = &top->job->circuit;
     uint32_t links = side_count(top, side);
-    if (!links) {
-        fprintf(top->stream,
-                "    assign tx_ready[%u] = 1'b0;\n"
-                "    wire unused_tx%u = ^{tx_valid[%u], tx_last[%u], tx_data[%zu +: %zu]};\n",
-                e, e, e, e, e * width, width);
-        return;
-    }
-    bool has_planes = circuit_has_planes(&top->job->circuit);
-    unsigned classes = side.own && !has_planes ? 1 : top->job->circuit.route_classes;
-    bool routes = !side.own && top->job->circuit.table->function->has_rules[side.vertex];
-    const char *value = routes ? "" : " = 0";
-    fprintf(top->stream, "    wire [%u:0] route%u_output%s; wire [%u:0] route%u_class%s;\n",
-            index_bits(links) - 1, e, value, index_bits(classes) - 1, e, value);
-    if (routes)
-        write_host_routing(top, side.vertex, e);
-    bool worms = top->job->circuit.plan && !side.own;
+    bool has_planes = circuit_has_planes(circuit), worms = circuit->plan && !side.own;
+    unsigned classes = side.own && !has_planes ? 1 : circuit_classes(circuit);
+    if (has_planes)
+        write_first_plane(top, e, REQUESTS, side);
+    else
+        write_route(top, e, REQUESTS, side, classes);
     if (worms)
         worm_circuits_write_host(top->job, side.vertex, top->stream);
     const char *way = worms ? "way" : "route";
-    if (has_planes)
-        write_first_plane(top, e);
     fprintf(top->stream,
-            "    weft_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%zu), "
+            "    weft_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%u), "
             ".PACKET(%zu)",
-            links, top->spec->vcs, classes * top->job->circuit.planes, top->spec->buffer_flits,
-            width, top->job->circuit.room);
-    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, false, links,
-                         top->stream);
-    verilog_write_periods(&top->job->circuit, "PERIODS", side.vertex, true, links, top->stream);
-    fprintf(
-        top->stream,
-        ") source%u (\n"
-        "        .clock(clock), .reset(reset), .tx_valid(tx_valid[%u]), .tx_last(tx_last[%u]),\n"
-        "        .tx_data(tx_data[%zu +: %zu]), .tx_ready(tx_ready[%u]),\n"
-        "        .route_output(%s%u_output), .route_next_class(%s%u_class)",
-        e, e, e, e * width, width, e, way, e, has_planes ? "first" : way, e);
-    connect(top, side);
-    fputs(");\n", top->stream);
+            links, top->spec->vcs, classes, top->spec->buffer_flits, circuit->flit_bits,
+            circuit->room);
+    verilog_write_depths(circuit, "DEPTHS", side.vertex, true, false, links, top->stream);
+    verilog_write_periods(circuit, "PERIODS", side.vertex, true, links, top->stream);
+    fprintf(top->stream,
+            ") source%u (\n        .clock(clock), .reset(reset),\n"
+            "        .route_output(%s%u_output), .route_next_class(%s%u_class)",
+            e, way, e, has_planes ? "first" : way, e);
+}
+
+static void write_dual_parameters(const struct top *top, struct vertex_side side)
+{
+    const struct circuit *circuit = &top->job->circuit;
+    fprintf(top->stream, ", .KINDS(2'b%d%d), .ROUTE_CLASSES(%u)",
+            circuit_has_port(circuit, side.vertex, REPLIES, !side.inward),
+            circuit_has_port(circuit, side.vertex, REQUESTS, !side.inward), circuit->route_classes);
+}
+
+static void write_dual_source(const struct top *top, uint32_t e, struct vertex_side side)
+{
+    const struct circuit *circuit = &top->job->circuit;
+    uint32_t links = side_count(top, side);
+    write_first_plane(top, e, REQUESTS, side);
+    write_first_plane(top, e, REPLIES, side);
+    fprintf(top->stream,
+            "    weft_dual_source #(.LINKS(%u), .VCS(%u), .CLASSES(%u), .DEPTH(%u), .WIDTH(%u),\n"
+            "        .PERIOD(%.0f)",
+            links, top->spec->vcs, circuit_classes(circuit) / 2, top->spec->buffer_flits,
+            circuit->flit_bits, circuit_slowest_period(circuit, side.vertex, links));
+    write_dual_parameters(top, side);
+    verilog_write_depths(circuit, "DEPTHS", side.vertex, true, false, links, top->stream);
+    fprintf(top->stream,
+            ") source%u (\n        .clock(clock), .reset(reset),\n"
+            "        .route_output({reply_route%u_output, route%u_output}),\n"
+            "        .route_next_class({reply_first%u_class, first%u_class})",
+            e, e, e, e, e);
+}
+
+static const char *sink_module(const struct circuit *circuit)
+{
+    if (circuit->with_protocol)
+        return "weft_dual_sink";
+    return circuit->is_framed ? "weft_packet_sink" : "weft_sink";
 }
 
 static void write_sink(const struct top *top, uint32_t e, struct vertex_side side)
 {
-    size_t width = top->job->circuit.flit_bits;
-    unsigned bits = top->stream_bits;
+    const struct circuit *circuit = &top->job->circuit;
     uint32_t links = side_count(top, side);
-    if (!links) {
-        fprintf(
-            top->stream,
-            "    assign {rx_valid[%u], rx_last[%u], rx_data[%zu +: %zu], rx_stream[%u +: %u]} = "
-            "0;\n    wire unused_rx%u = rx_ready[%u];\n",
-            e, e, e * width, width, e * bits, bits, e, e);
-        return;
-    }
-    fprintf(top->stream,
-            "    weft_sink #(.LINKS(%u), .VCS(%u), .DEPTH(%u), .WIDTH(%zu), .STREAM_BITS(%u)",
-            links, top->spec->vcs, top->spec->buffer_flits, width, bits);
-    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, true, links, top->stream);
-    fprintf(
-        top->stream,
-        ") sink%u (\n"
-        "        .clock(clock), .reset(reset), .rx_valid(rx_valid[%u]), .rx_last(rx_last[%u]),\n"
-        "        .rx_data(rx_data[%zu +: %zu]), .rx_stream(rx_stream[%u +: %u]), "
-        ".rx_ready(rx_ready[%u])",
-        e, e, e, e * width, width, e * bits, bits, e);
-    connect(top, side);
-    fputs(");\n", top->stream);
+    fprintf(top->stream, "    %s #(.LINKS(%u), .VCS(%u), .DEPTH(%u), .WIDTH(%u)",
+            sink_module(circuit), links, top->spec->vcs, top->spec->buffer_flits,
+            circuit->flit_bits);
+    if (circuit->with_protocol)
+        write_dual_parameters(top, side);
+    if (!circuit_has_planes(circuit))
+        fprintf(top->stream, ", .STREAM_BITS(%u)", top->stream_bits);
+    verilog_write_depths(circuit, "DEPTHS", side.vertex, true, true, links, top->stream);
+    fprintf(top->stream, ") sink%u (\n        .clock(clock), .reset(reset)", e);
+    if (!circuit_has_planes(circuit))
+        fprintf(top->stream, ", .rx_stream(rx_stream[%u +: %u])", e * top->stream_bits,
+                top->stream_bits);
 }
 
-static void write_packet_sink(const struct top *top, uint32_t e, struct vertex_side side)
+/* Its source or its sink. The functions above leave the instance open. */
+static void write_endpoint_side(const struct top *top, uint32_t e, struct vertex_side side)
 {
-    size_t width = top->job->circuit.flit_bits;
-    uint32_t links = side_count(top, side);
-    if (!links) {
-        fprintf(top->stream,
-                "    assign {rx_valid[%u], rx_last[%u], rx_data[%zu +: %zu]} = 0;\n"
-                "    wire unused_rx%u = rx_ready[%u];\n",
-                e, e, e * width, width, e, e);
+    const struct circuit *circuit = &top->job->circuit;
+    if (!side_count(top, side)) {
+        ports_tie_off(circuit, e, !side.inward, top->stream);
+        if (side.inward && !circuit_has_planes(circuit))
+            fprintf(top->stream, "    assign rx_stream[%u +: %u] = 0;\n", e * top->stream_bits,
+                    top->stream_bits);
         return;
     }
-    fprintf(top->stream, "    weft_packet_sink #(.LINKS(%u), .VCS(%u), .DEPTH(%u), .WIDTH(%zu)",
-            links, top->spec->vcs, top->spec->buffer_flits, width);
-    verilog_write_depths(&top->job->circuit, "DEPTHS", side.vertex, true, true, links, top->stream);
-    fprintf(
-        top->stream,
-        ") sink%u (\n"
-        "        .clock(clock), .reset(reset), .rx_valid(rx_valid[%u]), .rx_last(rx_last[%u]),\n"
-        "        .rx_data(rx_data[%zu +: %zu]), .rx_ready(rx_ready[%u])",
-        e, e, e, e * width, width, e);
+    if (side.inward)
+        write_sink(top, e, side);
+    else
+        (circuit->with_protocol ? write_dual_source : write_source)(top, e, side);
+    ports_connect(circuit, e, !side.inward, top->stream);
     connect(top, side);
     fputs(");\n", top->stream);
 }
@@ -313,9 +331,8 @@ static void write_vertex(const struct top *top, uint32_t v)
         tie_off(top, out);
     }
     if (endpoint < network->endpoint_limit) {
-        write_source(top, endpoint, (struct vertex_side){v, false, in.own, host});
-        (circuit_has_planes(&top->job->circuit) ? write_packet_sink : write_sink)(
-            top, endpoint, (struct vertex_side){v, true, out.own, host});
+        write_endpoint_side(top, endpoint, (struct vertex_side){v, false, in.own, host});
+        write_endpoint_side(top, endpoint, (struct vertex_side){v, true, out.own, host});
         if (top->job->circuit.is_framed)
             ports_write_framers(&top->job->circuit, endpoint, top->stream);
     }
@@ -341,6 +358,9 @@ weft_status verilog_write_top(const struct verilog *job, weft_error *error)
         TRY(verilog_copy(job, (const char *[]){"weft_framer.v", "weft_deframer.v", NULL}, error));
     if (circuit_has_planes(circuit))
         TRY(verilog_copy(job, (const char *[]){"weft_first_plane.v", NULL}, error));
+    if (circuit->with_protocol)
+        TRY(verilog_copy(job, (const char *[]){"weft_dual_source.v", "weft_dual_sink.v", NULL},
+                         error));
     const char *link = job->most_stages ? "weft_link.v" : NULL;
     const char *const modules[] = {"weft_source.v",
                                    circuit_has_planes(circuit) ? "weft_packet_sink.v"

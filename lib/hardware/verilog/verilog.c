@@ -39,7 +39,8 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
     const struct circuit *circuit = &job->circuit;
     const weft_network *network = circuit->network;
     uint32_t only = job->options.only;
-    if (!circuit->table->proof.verdict.safe && !job->options.unsafe)
+    const weft_table *proven = circuit->with_protocol ? circuit->with_protocol : circuit->table;
+    if (!proven->proof.verdict.safe && !job->options.unsafe)
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "the routing is not proven safe" REMEDY
@@ -126,6 +127,7 @@ static weft_status write_routers(const struct verilog *job, const struct circuit
 static weft_status start_job(struct verilog *job, const weft_table *table,
                              const weft_rtl_options *options, weft_error *error)
 {
+    TRY(circuit_start(&job->circuit, table, "Verilog cannot", error));
     job->options = options ? *options : (weft_rtl_options)WEFT_RTL_OPTIONS_INIT;
     weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;
     if (job->options.hardware)
@@ -135,7 +137,7 @@ static weft_status start_job(struct verilog *job, const weft_table *table,
         routers.multicast = job->options.multicast;
     if (routers.multicast)
         TRY(check_plan_has_verilog(routers.multicast, error));
-    job->circuit = (struct circuit){table, table->network, .for_verilog = true};
+    job->circuit.for_verilog = true;
     TRY(circuit_fill(&job->circuit, &routers, error));
     return routers.multicast ? circuit_add_plan(&job->circuit, error) : WEFT_OK;
 }
@@ -143,7 +145,6 @@ static weft_status start_job(struct verilog *job, const weft_table *table,
 weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *options,
                               weft_router_spec *spec, weft_error *error)
 {
-    TRY(table_require_plain(table, "Verilog cannot", error));
     struct verilog job = {0};
     TRY(start_job(&job, table, options, error));
     *spec = job.circuit.spec;
@@ -153,7 +154,6 @@ weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *o
 weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *options,
                            const char *folder, weft_output *output, weft_error *error)
 {
-    TRY(table_require_plain(table, "Verilog cannot", error));
     g_auto(pool) scratch = {0};
     struct verilog job = {.memory = &scratch, .folder = folder, .output = output};
     TRY(start_job(&job, table, options, error));
@@ -164,6 +164,7 @@ weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *opti
     if (job.circuit.design == &shuffle_hardware)
         return verilog_write_shuffle(&job, error);
     struct circuit unicast = job.circuit;
+    unicast.spec.classes = job.circuit.route_classes;
     unicast.address_bits = endpoint_bits(table->network);
     g_autoptr(compiled_route) compiled = NULL;
     TRY(choose_routing_form(&unicast, &compiled, error));

@@ -25,8 +25,8 @@ typedef struct weft_protocol_options {
  * requesters to responders and back. A simulator of it answers every request.
  *
  * If `vcs` leaves the replies too few classes, the verdict has the cycle. If the routes themselves
- * need more, that is WEFT_INFEASIBLE. Certificates, repair, multicast, InfiniBand's formats, gates
- * and Verilog refuse the table with WEFT_UNSUPPORTED. O(addresses * vertices). */
+ * need more, that is WEFT_INFEASIBLE. Certificates, repair, multicast and InfiniBand's formats
+ * refuse the table with WEFT_UNSUPPORTED. O(addresses * vertices). */
 WEFT_API weft_status weft_add_protocol(const weft_table *base, const weft_protocol_options *options,
                                        weft_table **table, weft_error *error);
 

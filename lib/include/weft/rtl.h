@@ -11,7 +11,7 @@ typedef struct weft_rtl_options {
     const weft_context *context;
     const weft_hardware_options *hardware;
     /** The one router to write, without the network around it; or WEFT_NONE. It gets a test bench
-     * only with the default port. */
+     * only with the default port and no protocol. */
     uint32_t only;
     /** Accepts a table that is not proven safe. */
     bool unsafe;
