@@ -276,6 +276,9 @@ static void test_proven_plans_drain(void)
         {"mesh(5, 4)", "column-path"},
         {"mesh(5, 4)", "two-phase"},
         {"fat_tree(4)", "tree", .tokens = true},
+        {"fat_tree(4)", "path"},
+        {"mesh(3, 3, hosts = 2)", "path"},
+        {"kautz(2, 3)", "path"},
     };
     for (size_t i = 0; i < 3 * G_N_ELEMENTS(wormholes); i++) {
         struct design design = wormholes[i / 3];
@@ -337,6 +340,20 @@ static void test_command_options(void)
         WEFT("simulate", "ring(4)", "--multicast-size", "2", "--startup", "2 weeks").err, "200ns");
 }
 
+/* Every host is two channels from every other, and `unicast` sends a packet to each member. */
+static void test_mixed_sizes(void)
+{
+    scratch_file("star.weft",
+                 "network star { switch s\n host h[8]\n for i in 0..<8 { h[i] -- s } }\n");
+    json_t *result =
+        WEFT_JSON(0, "simulate", "star.weft", "--multicast-size=2", "--multicast-largest=6",
+                  "--multicast-groups=100", "--scheme=unicast", "--load=0", "--startup=5");
+    g_assert_cmpfloat(number_at(result, "multicast.startups"), ==, 6);
+    g_assert_cmpfloat_with_epsilon(number_at(result, "multicast.channels"), 100 * 4 * 2, 100);
+    g_assert_cmpfloat(number_at(result, "points.0.multicast.count"), ==, 100);
+    assert_exits(WEFT("simulate", "star.weft", "--multicast-largest=6"), 2, "--multicast-size");
+}
+
 static void test_all_schemes(void)
 {
     json_t *result = WEFT_JSON(0, "multicast", "fat_tree(8)", "--source", "0", "--to", "1", "2",
@@ -345,16 +362,18 @@ static void test_all_schemes(void)
     size_t count = 0, i;
     while (weft_scheme_info(count).name)
         count++;
-    g_assert_cmpuint(json_array_size(schemes), ==, 3);
-    g_assert_cmpuint(json_array_size(skipped), ==, count - 3);
+    g_assert_cmpuint(json_array_size(schemes), ==, 4);
+    g_assert_cmpuint(json_array_size(skipped), ==, count - 4);
     assert_contains(string_at(skipped, "0.reason"), "mesh");
     json_array_foreach (schemes, i, entry) {
         double steps = number_at(entry, "steps");
+        /* A path worm takes the channels to its three hosts in three cycles. */
+        bool path = g_str_equal(string_at(entry, "scheme"), "path");
         g_assert_cmpfloat(number_at(entry, "latency"), ==,
                           number_at(entry, "startups") * STARTUP + steps * trip(1) +
-                              (steps - 1) * RECEIVE);
+                              (steps - 1) * RECEIVE + (path ? 2 : 0));
         g_assert_cmpint(number_at(entry, "gates.multicast_gates") > 0, ==,
-                        g_str_equal(string_at(entry, "scheme"), "tree"));
+                        path || g_str_equal(string_at(entry, "scheme"), "tree"));
     }
 }
 
@@ -397,5 +416,6 @@ int main(int count, char **words)
     g_test_add_func("/multicast/command-options", test_command_options);
     g_test_add_func("/multicast/all-schemes", test_all_schemes);
     g_test_add_func("/multicast/gates", test_gates);
+    g_test_add_func("/multicast/mixed-sizes", test_mixed_sizes);
     return g_test_run();
 }

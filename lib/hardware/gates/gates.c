@@ -95,7 +95,8 @@ static void average_routers(const struct counted_router *routers, struct priced_
         sizes->routing_ns = fmax(sizes->routing_ns, router->logic->delay_ns);
         mean->port_gates += router->surroundings->port_gates / kind->count;
         mean->port_flip_flops += router->surroundings->port_flip_flops / kind->count;
-        mean->link_stages += router->surroundings->link_stages / kind->count;
+        mean->link_gates += router->surroundings->link_gates / kind->count;
+        mean->link_flip_flops += router->surroundings->link_flip_flops / kind->count;
     }
     sizes->buffer_flits = (double)flits / ((double)kind->count * kind->inputs);
     double nearest = INFINITY;
@@ -235,8 +236,8 @@ static struct router_sizes common_sizes(const struct circuit *circuit, unsigned 
     const weft_router_spec *spec = &circuit->spec;
     return (struct router_sizes){
         .vcs = spec->vcs,
-        .classes = spec->classes,
-        .flit_bits = spec->flit_bits,
+        .classes = circuit_classes(circuit),
+        .flit_bits = circuit->flit_bits,
         .has_sram = technology_of(spec)->separate_chips && !(without & WITHOUT_SRAM),
         .replication = circuit->replication,
         .groups = circuit->options.multicast_groups,
@@ -281,9 +282,9 @@ weft_status gates_estimate(const struct circuit *circuit, unsigned without, weft
 weft_status weft_estimate_gates(const weft_table *table, const weft_hardware_options *options,
                                 weft_gates **gates, weft_error *error)
 {
-    TRY(table_require_plain(table, "the gate model cannot", error));
     struct circuit circuit;
-    TRY(circuit_init(&circuit, table, options, error));
+    TRY(circuit_start(&circuit, table, "the gate model cannot", error));
+    TRY(circuit_fill(&circuit, options, error));
     warn_of_narrow_flits(&circuit);
     return gates_estimate(&circuit, 0, gates, error);
 }

@@ -6,6 +6,15 @@
 
 #include "hardware/verilog/verilog.h"
 
+/** Tools limit a number's length. */
+enum {
+    BITS_IN_A_WORD = 64
+};
+
+/** A constant of `count` bits, with those of the endpoints that `holds` picks. */
+void bench_write_endpoints(FILE *stream, const struct circuit *circuit, size_t count,
+                           bool (*holds)(const struct circuit *circuit, uint32_t endpoint));
+
 /** The last parameters of a bench's module. */
 void bench_write_sizes(FILE *stream, const struct circuit *circuit);
 
@@ -18,6 +27,10 @@ weft_hop bench_hop_after(const struct circuit *circuit, uint32_t vertex, weft_ho
                          uint32_t address);
 
 bool bench_is_working(const struct circuit *circuit, uint32_t endpoint);
+
+/** Without a protocol, both hold for every working endpoint. */
+bool bench_is_requester(const struct circuit *circuit, uint32_t endpoint);
+bool bench_is_responder(const struct circuit *circuit, uint32_t endpoint);
 
 /** A node can send to itself, and so can a host whose router hands the packet straight back. */
 bool bench_is_looped(const struct circuit *circuit, uint32_t endpoint);

@@ -4,9 +4,14 @@
 #include "base/error.h"
 #include "hardware/circuits/barrier.h"
 #include "hardware/circuits/worm_circuit.h"
+#include "hardware/verilog/ports.h"
+
+#include <math.h>
 
 enum {
-    MAX_LINK_STAGES = 1 << 18
+    MAX_LINK_STAGES = 1 << 18,
+    /* In cycles. Its ticks must fit in Verilog's integers. */
+    MAX_PERIOD = 1 << 14,
 };
 
 /* Verilog works out widths and indices in 32-bit signed integers. */
@@ -19,7 +24,7 @@ static weft_status check_size(const struct circuit *circuit, weft_error *error)
         for (uint32_t input = 0; input < circuit_inputs(network, v); input++)
             flits += circuit_buffer(circuit, v, false, true, input) +
                      crosspoints * circuit_outputs(network, v);
-        double bits = flits * spec->vcs * spec->flit_bits;
+        double bits = flits * spec->vcs * circuit->flit_bits;
         if (circuit_has_router(network, v) && bits > INT32_MAX)
             return weft_fail(error, WEFT_LIMIT,
                              "the router of %s would buffer %.3g bits, and the limit is 2^31" REMEDY
@@ -34,7 +39,8 @@ static weft_status check_job(const struct verilog *job, weft_error *error)
     const struct circuit *circuit = &job->circuit;
     const weft_network *network = circuit->network;
     uint32_t only = job->options.only;
-    if (!circuit->table->proof.verdict.safe && !job->options.unsafe)
+    const weft_table *proven = circuit->with_protocol ? circuit->with_protocol : circuit->table;
+    if (!proven->proof.verdict.safe && !job->options.unsafe)
         return weft_fail(
             error, WEFT_INFEASIBLE,
             "the routing is not proven safe" REMEDY
@@ -73,6 +79,26 @@ static weft_status count_stages(struct verilog *job, weft_error *error)
     return WEFT_OK;
 }
 
+static weft_status time_slow_links(struct verilog *job, weft_error *error)
+{
+    const weft_network *network = job->circuit.network;
+    for (uint32_t c = 0; c < network->channel_count; c++) {
+        if (job->options.only != WEFT_NONE && job->options.only != network->channels[c].from)
+            continue;
+        double cycles = ceil(link_of_channel(network, &job->circuit.spec, c).period / CYCLE_TICKS);
+        if (cycles > MAX_PERIOD) {
+            error_set(error, WEFT_LIMIT,
+                      "takes %g cycles for each flit, and the limit is %d" REMEDY
+                      "give it more bandwidth, or slow the clock",
+                      cycles, MAX_PERIOD);
+            return blame_channel(network, c, WEFT_LIMIT, error);
+        }
+        job->most_pause = MAX(job->most_pause, (uint32_t)cycles - 1);
+    }
+    return job->most_pause ? verilog_copy(job, (const char *[]){"weft_pacer.v", NULL}, error)
+                           : WEFT_OK;
+}
+
 static weft_status write_routers(const struct verilog *job, const struct circuit *unicast,
                                  weft_error *error)
 {
@@ -92,6 +118,8 @@ static weft_status write_routers(const struct verilog *job, const struct circuit
     fputs("\n`default_nettype wire\n/* verilator lint_on DECLFILENAME */\n", stream);
     if (job->circuit.plan)
         return verilog_write_worms(job, error);
+    if (has_routers && job->circuit.planes > 1)
+        TRY(verilog_copy(job, (const char *[]){"weft_plane.v", NULL}, error));
     /* Hosts that are cabled to each other need no router, and its module would be a second top. */
     return has_routers ? verilog_copy(job, job->circuit.design->files, error) : WEFT_OK;
 }
@@ -99,6 +127,7 @@ static weft_status write_routers(const struct verilog *job, const struct circuit
 static weft_status start_job(struct verilog *job, const weft_table *table,
                              const weft_rtl_options *options, weft_error *error)
 {
+    TRY(circuit_start(&job->circuit, table, "Verilog cannot", error));
     job->options = options ? *options : (weft_rtl_options)WEFT_RTL_OPTIONS_INIT;
     weft_router_options routers = WEFT_ROUTER_OPTIONS_INIT;
     if (job->options.hardware)
@@ -108,7 +137,7 @@ static weft_status start_job(struct verilog *job, const weft_table *table,
         routers.multicast = job->options.multicast;
     if (routers.multicast)
         TRY(check_plan_has_verilog(routers.multicast, error));
-    job->circuit = (struct circuit){table, table->network, .for_verilog = true};
+    job->circuit.for_verilog = true;
     TRY(circuit_fill(&job->circuit, &routers, error));
     return routers.multicast ? circuit_add_plan(&job->circuit, error) : WEFT_OK;
 }
@@ -116,7 +145,6 @@ static weft_status start_job(struct verilog *job, const weft_table *table,
 weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *options,
                               weft_router_spec *spec, weft_error *error)
 {
-    TRY(table_require_plain(table, "Verilog cannot", error));
     struct verilog job = {0};
     TRY(start_job(&job, table, options, error));
     *spec = job.circuit.spec;
@@ -126,7 +154,6 @@ weft_status weft_rtl_get_spec(const weft_table *table, const weft_rtl_options *o
 weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *options,
                            const char *folder, weft_output *output, weft_error *error)
 {
-    TRY(table_require_plain(table, "Verilog cannot", error));
     g_auto(pool) scratch = {0};
     struct verilog job = {.memory = &scratch, .folder = folder, .output = output};
     TRY(start_job(&job, table, options, error));
@@ -137,17 +164,22 @@ weft_status weft_rtl_write(const weft_table *table, const weft_rtl_options *opti
     if (job.circuit.design == &shuffle_hardware)
         return verilog_write_shuffle(&job, error);
     struct circuit unicast = job.circuit;
+    unicast.spec.classes = job.circuit.route_classes;
     unicast.address_bits = endpoint_bits(table->network);
     g_autoptr(compiled_route) compiled = NULL;
     TRY(choose_routing_form(&unicast, &compiled, error));
     job.compiled = compiled;
     if (job.options.only == WEFT_NONE)
         TRY(count_stages(&job, error));
+    TRY(time_slow_links(&job, error));
     if (job.options.barrier)
         TRY(barrier_write(&job, error));
     TRY(write_routers(&job, &unicast, error));
     if (job.options.only != WEFT_NONE)
-        return verilog_write_router_bench(&job, error);
+        return circuit_has_planes(&job.circuit) ? WEFT_OK : verilog_write_router_bench(&job, error);
     TRY(verilog_write_top(&job, error));
-    return verilog_write_network_bench(&job, error);
+    if (!circuit_has_planes(&job.circuit))
+        return verilog_write_network_bench(&job, error);
+    TRY(ports_write_named(&job, error));
+    return verilog_write_port_bench(&job, error);
 }
