@@ -49,7 +49,7 @@ void simulation_clear(simulation *run)
     g_free(run->step.transfers.items);
     g_free(run->tasks.items);
     g_free(run->strands.items);
-    g_free(run->naps.items);
+    g_free(run->skips.items);
     g_free(run->events.items);
     g_free(run->launching.items);
     g_free(run->computing.items);
@@ -64,8 +64,8 @@ static void reset(simulation *run)
         run->marks[run->flows.used[i]].claim = 0;
     sharing_reset(&run->flows);
     drop_strands(run);
-    run->tasks.count = run->naps.count = run->events.count = run->launching.count = 0;
-    run->free_strand = run->free_nap = WEFT_NONE;
+    run->tasks.count = run->skips.count = run->events.count = run->launching.count = 0;
+    run->free_strand = run->free_skip = WEFT_NONE;
     run->now = run->latest = run->last_launch = 0;
     run->share_count = run->polled_work = run->paths.work = run->tasks_ended = run->shortcuts = 0;
     run->grain = 1;
@@ -149,7 +149,7 @@ static weft_status start_task(simulation *run, uint32_t number, double time, wef
     }
     bool collective = task->kind == TASK_COLLECTIVE;
     run->tasks.items[number].repeats = collective ? MAX(task->repeats, 1) : 1;
-    return collective && nap_task(run, number) ? WEFT_OK : strands_start(run, number, error);
+    return collective && skip_task(run, number) ? WEFT_OK : strands_start(run, number, error);
 }
 
 static void end_task(simulation *run, uint32_t number)
@@ -195,8 +195,8 @@ static weft_status handle_event(simulation *run, weft_error *error)
     case STRAND_LAUNCHES:
         run->exhausted |= !vector_push(&run->launching, subject);
         break;
-    case NAP_ENDS:
-        nap_end(run, subject, event.key);
+    case SKIP_ENDS:
+        skip_end(run, subject, event.key);
         break;
     }
     return WEFT_OK;

@@ -3,8 +3,8 @@
  * A task that communicates runs as strands: one for a message, and one for each of a schedule's.
  * A strand waits for the overhead, launches its step's flows, and goes on when all have arrived.
  *
- * Whatever repeats while it has its channels to itself takes a nap: it claims the channels, and no
- * flows stand for it until the nap ends. A launch on a claimed channel first wakes the sleeper at
+ * Whatever repeats while it has its channels to itself is skipped: it claims the channels, and no
+ * flows stand for it until the skip ends. A launch on a claimed channel first resumes it at
  * the start of its current repetition. That is in the past, so its events come first in the queue,
  * and they can touch nothing but the channels that it had claimed. */
 #ifndef WEFT_WORKLOAD_FLOWS_SIMULATION_H
@@ -84,13 +84,13 @@ struct strand {
     uint32_t parent;
     uint32_t size, returned, first_returned; /* at the root */
     bool disturbed;                          /* at the root: it met a flow from outside */
-    bool asleep;
-    uint32_t next; /* among those that returned, in a nap, or in the free list */
+    bool skipping;
+    uint32_t next; /* among those that returned, in a skip, or in the free list */
 };
 
-struct nap {
-    uint32_t task;         /* that sleeps as a whole, or WEFT_NONE */
-    uint32_t first_strand; /* of the cohort that sleeps otherwise; in a free slot, the next free */
+struct skip {
+    uint32_t task;         /* that is skipped as a whole, or WEFT_NONE */
+    uint32_t first_strand; /* of the cohort that skips otherwise; in a free slot, the next free */
     double start, period, end; /* `end` is NAN in a free slot */
     uint64_t periods;
 };
@@ -98,7 +98,7 @@ struct nap {
 struct channel_mark {
     uint64_t batch; /* of the last launch on it */
     uint32_t strand;
-    uint32_t claim; /* a nap's number plus 1, or 0 */
+    uint32_t claim; /* a skip's number plus 1, or 0 */
 };
 
 enum event_kind {
@@ -107,7 +107,7 @@ enum event_kind {
     TASK_ENDS,
     STRAND_LAUNCHES,
     STRAND_ARRIVES,
-    NAP_ENDS,
+    SKIP_ENDS,
 };
 
 /** What the progress of a run is a part of. */
@@ -135,11 +135,11 @@ typedef struct simulation {
     struct job_run *jobs;
     VECTOR(struct task_run) tasks;
     VECTOR(struct strand) strands;
-    VECTOR(struct nap) naps;
-    uint32_t free_strand, free_nap;
+    VECTOR(struct skip) skips;
+    uint32_t free_strand, free_skip;
     VECTOR(struct heap_entry) events;
     VECTOR(uint32_t) launching, computing;
-    double now, latest, last_launch; /* `now` is behind `latest` while a sleeper catches up */
+    double now, latest, last_launch; /* `now` is behind `latest` while a resumed skip catches up */
     uint64_t batch, share_count, polled_work;
     size_t tasks_ended;
     uint32_t grain; /* the most steps that one launch may stand for */
@@ -192,27 +192,27 @@ weft_status strands_start(simulation *run, uint32_t task, weft_error *error);
 /** Goes on after the messages of a launch have all arrived. */
 weft_status strand_advance(simulation *run, uint32_t number, weft_error *error);
 
-/** Launches the strands in `launching`, unless they can sleep or must wait for a sleeper. */
+/** Launches the strands in `launching`, unless they are skipped or wait for a resumed skip. */
 void strands_launch(simulation *run);
 
 /** Adds the bytes of this many launches to the channels. */
 void strand_count_bytes(simulation *run, const struct strand *strand, double launches);
 
-/* naps.c */
+/* skips.c */
 
 /** Whether all that is left of a collective could be slept through. */
-bool nap_task(simulation *run, uint32_t task);
+bool skip_task(simulation *run, uint32_t task);
 
-/** Takes out of `launching` the cohorts that are back where they were, and lets them sleep. */
-void nap_cohorts(simulation *run);
+/** Takes out of `launching` the cohorts that are back where they were, and skips their repeats. */
+void skip_cohorts(simulation *run);
 
 /** Notes that a strand is about to start a flow on a channel. */
 void cohort_meet(simulation *run, uint32_t strand, uint32_t channel);
 
-/** Wakes whatever has claimed a channel of those in `launching`. Returns whether there was any. */
-bool naps_interrupt(simulation *run);
+/** Resumes whatever has claimed a channel of those in `launching`. Returns whether any had. */
+bool skips_interrupt(simulation *run);
 
-/** Ends a nap, unless it has been interrupted since it was to end at this time. */
-void nap_end(simulation *run, uint32_t number, double time);
+/** Ends a skip, unless it has been interrupted since it was to end at this time. */
+void skip_end(simulation *run, uint32_t number, double time);
 
 #endif

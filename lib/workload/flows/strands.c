@@ -46,7 +46,7 @@ static void end_strand(simulation *run, uint32_t number)
     task->repeats -= task->merged;
     if (task->repeats == 0)
         simulation_post(run, run->now, TASK_ENDS, strand->task);
-    else if (!nap_task(run, strand->task))
+    else if (!skip_task(run, strand->task))
         simulation_post(run, run->now, TASK_RESUMES, strand->task);
 }
 
@@ -272,8 +272,8 @@ static void launch(simulation *run, uint32_t number)
 
 void strands_launch(simulation *run)
 {
-    nap_cohorts(run);
-    bool waits = naps_interrupt(run);
+    skip_cohorts(run);
+    bool waits = skips_interrupt(run);
     run->batch++;
     run->last_launch = run->now;
     for (size_t i = 0; i < run->launching.count; i++) {

@@ -8,39 +8,39 @@ static bool is_free(const simulation *run, uint32_t channel)
     return !run->flows.channels[channel].flows && !run->marks[channel].claim;
 }
 
-/* Sets the claims on a nap's channels. */
-static void claim(simulation *run, const struct nap *nap, uint32_t value)
+/* Sets the claims on a skip's channels. */
+static void claim(simulation *run, const struct skip *skip, uint32_t value)
 {
-    if (nap->task != WEFT_NONE) {
-        const struct collective_plan *plan = plan_of(run, nap->task);
+    if (skip->task != WEFT_NONE) {
+        const struct collective_plan *plan = plan_of(run, skip->task);
         for (uint32_t i = 0; i < plan->use_count; i++) {
             sharing_use(&run->flows, plan->uses[i].channel);
             run->marks[plan->uses[i].channel].claim = value;
         }
     }
-    for (uint32_t s = nap->first_strand; s != WEFT_NONE; s = run->strands.items[s].next) {
+    for (uint32_t s = skip->first_strand; s != WEFT_NONE; s = run->strands.items[s].next) {
         const share_list *shares = &run->strands.items[s].shares;
         for (size_t i = 0; i < shares->count; i++)
             run->marks[shares->items[i].channel].claim = value;
     }
 }
 
-static void begin_nap(simulation *run, struct nap nap)
+static void begin_skip(simulation *run, struct skip skip)
 {
-    nap.start = run->now;
-    nap.end = nap.start + nap.period * (double)nap.periods;
-    uint32_t number = run->free_nap;
+    skip.start = run->now;
+    skip.end = skip.start + skip.period * (double)skip.periods;
+    uint32_t number = run->free_skip;
     if (number != WEFT_NONE) {
-        run->free_nap = run->naps.items[number].first_strand;
-        run->naps.items[number] = nap;
-    } else if (vector_push(&run->naps, nap)) {
-        number = run->naps.count - 1;
+        run->free_skip = run->skips.items[number].first_strand;
+        run->skips.items[number] = skip;
+    } else if (vector_push(&run->skips, skip)) {
+        number = run->skips.count - 1;
     } else {
         run->exhausted = true;
         return;
     }
-    claim(run, &nap, number + 1);
-    simulation_post(run, nap.end, NAP_ENDS, number);
+    claim(run, &skip, number + 1);
+    simulation_post(run, skip.end, SKIP_ENDS, number);
 }
 
 static void resume_task(simulation *run, uint32_t task, uint64_t periods, double time)
@@ -57,31 +57,31 @@ static void resume_task(simulation *run, uint32_t task, uint64_t periods, double
     simulation_post(run, time, run->tasks.items[task].repeats ? TASK_RESUMES : TASK_ENDS, task);
 }
 
-/* The sleeper goes on from the end of this many periods. */
-static void wake(simulation *run, uint32_t number, uint64_t periods)
+/* What was skipped goes on from the end of this many periods. */
+static void resume_after(simulation *run, uint32_t number, uint64_t periods)
 {
-    struct nap *nap = &run->naps.items[number];
-    double time = nap->start + nap->period * (double)periods;
-    claim(run, nap, 0);
-    if (nap->task != WEFT_NONE)
-        resume_task(run, nap->task, periods, time);
-    for (uint32_t s = nap->first_strand; s != WEFT_NONE; s = run->strands.items[s].next) {
+    struct skip *skip = &run->skips.items[number];
+    double time = skip->start + skip->period * (double)periods;
+    claim(run, skip, 0);
+    if (skip->task != WEFT_NONE)
+        resume_task(run, skip->task, periods, time);
+    for (uint32_t s = skip->first_strand; s != WEFT_NONE; s = run->strands.items[s].next) {
         struct strand *strand = &run->strands.items[s];
         strand_count_bytes(run, strand, (double)periods);
         strand->repeats_left -= periods * strand->merged;
         simulation_post(run, time, STRAND_LAUNCHES, s);
     }
-    *nap = (struct nap){.first_strand = run->free_nap, .end = NAN};
-    run->free_nap = number;
+    *skip = (struct skip){.first_strand = run->free_skip, .end = NAN};
+    run->free_skip = number;
 }
 
-void nap_end(simulation *run, uint32_t number, double time)
+void skip_end(simulation *run, uint32_t number, double time)
 {
-    if (run->naps.items[number].end == time)
-        wake(run, number, run->naps.items[number].periods);
+    if (run->skips.items[number].end == time)
+        resume_after(run, number, run->skips.items[number].periods);
 }
 
-bool naps_interrupt(simulation *run)
+bool skips_interrupt(simulation *run)
 {
     bool any = false;
     for (size_t k = 0; k < run->launching.count; k++) {
@@ -90,16 +90,16 @@ bool naps_interrupt(simulation *run)
             uint32_t claimed = run->marks[shares->items[i].channel].claim;
             if (!claimed)
                 continue;
-            const struct nap *nap = &run->naps.items[claimed - 1];
-            double past = fmax((run->now - nap->start) / nap->period, 0);
-            wake(run, claimed - 1, (uint64_t)fmin(past, (double)nap->periods));
+            const struct skip *skip = &run->skips.items[claimed - 1];
+            double past = fmax((run->now - skip->start) / skip->period, 0);
+            resume_after(run, claimed - 1, (uint64_t)fmin(past, (double)skip->periods));
             any = true;
         }
     }
     return any;
 }
 
-bool nap_task(simulation *run, uint32_t task)
+bool skip_task(simulation *run, uint32_t task)
 {
     const struct collective_plan *plan = plan_of(run, task);
     if (!plan->uses)
@@ -109,8 +109,8 @@ bool nap_task(simulation *run, uint32_t task)
         if (!is_free(run, plan->uses[i].channel))
             return false;
     }
-    begin_nap(run, (struct nap){task, WEFT_NONE, .period = plan->seconds,
-                                .periods = run->tasks.items[task].repeats});
+    begin_skip(run, (struct skip){task, WEFT_NONE, .period = plan->seconds,
+                                  .periods = run->tasks.items[task].repeats});
     return true;
 }
 
@@ -146,36 +146,36 @@ void cohort_meet(simulation *run, uint32_t strand, uint32_t channel)
     }
 }
 
-/* It sleeps until the last launch of the first step to run out. */
-static void try_nap(simulation *run, const struct strand *root)
+/* It skips until the last launch of the first step to run out. */
+static void try_skip(simulation *run, const struct strand *root)
 {
     struct strand *strands = run->strands.items;
-    struct nap nap = {WEFT_NONE, root->first_returned, .period = run->now - root->launched,
-                      .periods = UINT64_MAX};
-    for (uint32_t s = nap.first_strand; s != WEFT_NONE; s = strands[s].next) {
-        nap.periods = MIN(nap.periods, strands[s].repeats_left / strands[s].merged - 1);
-        for (size_t i = 0; nap.periods && i < strands[s].shares.count; i++) {
+    struct skip skip = {WEFT_NONE, root->first_returned, .period = run->now - root->launched,
+                        .periods = UINT64_MAX};
+    for (uint32_t s = skip.first_strand; s != WEFT_NONE; s = strands[s].next) {
+        skip.periods = MIN(skip.periods, strands[s].repeats_left / strands[s].merged - 1);
+        for (size_t i = 0; skip.periods && i < strands[s].shares.count; i++) {
             if (!is_free(run, strands[s].shares.items[i].channel))
                 return;
         }
     }
-    if (!nap.periods)
+    if (!skip.periods)
         return;
-    begin_nap(run, nap);
-    for (uint32_t s = nap.first_strand; s != WEFT_NONE; s = strands[s].next) {
+    begin_skip(run, skip);
+    for (uint32_t s = skip.first_strand; s != WEFT_NONE; s = strands[s].next) {
         strands[s].batch = 0;
-        strands[s].asleep = true;
+        strands[s].skipping = true;
     }
 }
 
-void nap_cohorts(simulation *run)
+void skip_cohorts(simulation *run)
 {
     struct strand *strands = run->strands.items;
     uint32_t *launching = run->launching.items;
     size_t count = run->launching.count;
     for (size_t i = 0; i < count; i++) {
         struct strand *strand = &strands[launching[i]];
-        strand->asleep = false;
+        strand->skipping = false;
         struct strand *root = cohort_root(run, launching[i], strand->batch);
         if (root) {
             root->returned = 0;
@@ -189,11 +189,11 @@ void nap_cohorts(simulation *run)
         strands[launching[i]].next = root->first_returned;
         root->first_returned = launching[i];
         if (++root->returned == root->size)
-            try_nap(run, root);
+            try_skip(run, root);
     }
     run->launching.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!strands[launching[i]].asleep)
+        if (!strands[launching[i]].skipping)
             launching[run->launching.count++] = launching[i];
     }
 }
