@@ -19,6 +19,12 @@ static inline uint64_t random_next(struct random *random)
     return z ^ (z >> 31);
 }
 
+/** Uniform in [0, 1). The signed conversion is the faster one. */
+static inline double random_fraction(struct random *random)
+{
+    return (double)(int64_t)(random_next(random) >> 11) * 0x1p-53;
+}
+
 /** A generator of its own for one chunk or trial of the work. */
 struct random random_stream(uint64_t seed, uint64_t stream);
 

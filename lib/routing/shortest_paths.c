@@ -72,16 +72,11 @@ static double advance(path_search *search, bool backward)
     return joined;
 }
 
-static double draw(struct random *random)
-{
-    return (double)(random_next(random) >> 11) * 0x1p-53;
-}
-
 /* Puts the flow on the vertices where the searches met: on all, or with `random` on one. */
 static void place_flow(path_search *search, bool backward, double joined, struct random *random)
 {
     struct half_search *half = &search->halves[backward], *other = &search->halves[!backward];
-    double left = random ? draw(random) : 1;
+    double left = random ? random_fraction(random) : 1;
     uint32_t chosen = 0;
     for (uint32_t k = half->frontier; k < half->count && (!random || left >= 0); k++) {
         uint32_t vertex = half->queue[k];
@@ -122,7 +117,7 @@ static void follow_back(path_search *search, bool backward, struct random *rando
         bool is_first = far->depth != depth;
         seen = is_first ? part : seen + part;
         depth = far->depth;
-        if (!is_first && draw(random) * seen >= part)
+        if (!is_first && random_fraction(random) * seen >= part)
             continue;
         if (!is_first)
             half->vertices[taker].flow = 0;

@@ -6,10 +6,6 @@
 #include "routing/dense/forest.h"
 #include "routing/proof/checker.h"
 
-enum {
-    KEPT_LOSSES = 100
-};
-
 struct route_totals {
     uint64_t unreachable, other_unreachable, switch_unreachable;
     uint32_t max_hops, last_vc;

@@ -6,6 +6,10 @@
 #include "routing/function.h"
 #include "routing/proof/dependencies.h"
 
+enum {
+    KEPT_LOSSES = 100 /* the lost pairs that a verdict lists */
+};
+
 typedef struct routing_proof {
     weft_verdict verdict;
     /* Of the routes that `deadlock_free` covers. If that is proven they are acyclic: where the

@@ -4,10 +4,6 @@
 #include "routing/protocol/messages.h"
 #include "routing/trace.h"
 
-enum {
-    KEPT_LOSSES = 100
-};
-
 /* An endpoint with both roles hears from every other. */
 static const source_list *senders_to(const message_survey *survey, uint32_t vertex)
 {

@@ -122,7 +122,7 @@ struct way way_from_ports(struct run *run, host_ports *ports, struct packet *pac
     const weft_simulator *simulator = run->simulator;
     size_t count = host_ports_find(ports, packet->source, packet->message.destination);
     const struct port_route *route = ports->routes;
-    double mark = count > 1 ? draw_fraction(&run->random) : 0;
+    double mark = count > 1 ? random_fraction(&run->random) : 0;
     for (; route + 1 < ports->routes + count && mark >= route->share; route++)
         mark -= route->share;
     packet->address = route->address;

@@ -10,12 +10,6 @@
 /** A cycle that does not come. */
 #define NEVER UINT64_MAX
 
-/** Uniform in [0, 1). The signed conversion is the faster one. */
-static inline double draw_fraction(struct random *random)
-{
-    return (double)(int64_t)(random_next(random) >> 11) * 0x1p-53;
-}
-
 /** Endpoints go by number, which is their address. */
 struct message {
     uint64_t created; /* its latency counts from here, however long it waits to be sent */

@@ -43,7 +43,7 @@ static uint64_t after_idling(struct generator *generator, uint64_t start)
 {
     if (generator->idle_scale == 0)
         return start;
-    double idle = log(1 - draw_fraction(&generator->random)) * generator->idle_scale;
+    double idle = log(1 - random_fraction(&generator->random)) * generator->idle_scale;
     return idle < (double)LAST_CYCLE ? start + (uint64_t)(int64_t)idle : NEVER;
 }
 
@@ -51,8 +51,8 @@ static uint64_t after_idling(struct generator *generator, uint64_t start)
  * 1 / burst. `end` is the beat after one's last flit. */
 static uint64_t after_packet(const struct offer *offer, struct generator *generator, uint64_t end)
 {
-    return draw_fraction(&generator->random) * offer->burst < 1 ? after_idling(generator, end)
-                                                                : end;
+    return random_fraction(&generator->random) * offer->burst < 1 ? after_idling(generator, end)
+                                                                  : end;
 }
 
 static uint64_t next_creation(const struct offer *offer, struct generator *generator,
@@ -72,7 +72,7 @@ static struct packet_kind draw_packet(const struct offer *offer, uint32_t endpoi
         return draw->own;
     if (count) {
         draw += draw_index(random, count);
-        kind = draw_fraction(random) < draw->keep ? draw->own : draw->alias;
+        kind = random_fraction(random) < draw->keep ? draw->own : draw->alias;
     }
     if (kind.destination != SPREAD)
         return kind;
@@ -142,7 +142,7 @@ static uint64_t first_creation(const struct offer *offer, struct generator *gene
     }
     double mean_idle = offer->burst * mean_flits * (1 / MIN(rate, 1) - 1);
     generator->idle_scale = idle_scale(1 / (1 + mean_idle));
-    if (draw_fraction(&generator->random) >= rate)
+    if (random_fraction(&generator->random) >= rate)
         return after_idling(generator, 1);
     uint32_t flits = (uint32_t)lround(mean_flits);
     uint32_t flits_gone = draw_index(&generator->random, flits);

@@ -59,7 +59,7 @@ static void draw_time(const struct multicast_injector *injector, uint32_t endpoi
     const multicast_demand *all = injector->demand;
     size_t first = all->sendable.first[endpoint], last = all->sendable.first[endpoint + 1];
     if (all->rate > 0 && last > first)
-        next->time -= log(1 - draw_fraction(&next->random)) /
+        next->time -= log(1 - random_fraction(&next->random)) /
                       (all->rate * all->sendable.items[last - 1].weight);
     else
         next->time = next->count < last - first ? (double)injector->start : INFINITY;
@@ -83,7 +83,7 @@ static uint32_t draw_group(const multicast_demand *all, uint32_t endpoint,
     size_t last = all->sendable.first[endpoint + 1] - all->sendable.first[endpoint] - 1;
     if (all->rate == 0)
         return groups[processor->schedule.count].group;
-    double mark = draw_fraction(&processor->choices) * groups[last].weight;
+    double mark = random_fraction(&processor->choices) * groups[last].weight;
     return groups[lower_bound(&mark, groups, last, sizeof *groups, compare_mark)].group;
 }
 
