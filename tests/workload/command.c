@@ -28,6 +28,19 @@ static void test_collective(void)
     assert_contains(text, "congestion control");
 }
 
+/* A ring sends nearly 2 GB over the slow link, which takes 1.56 s. As a leaf of every tree, its
+ * host sends 1 GB, in 0.8 s. */
+static void test_slow_host(void)
+{
+    g_autoptr(GString) cables = g_string_new("from,to,gbps,from_kind,to_kind\n");
+    for (int host = 0; host < 40; host++)
+        g_string_append_printf(cables, "h%d,s,%d,host,switch\n", host, host ? 100 : 10);
+    scratch_file("slow.csv", cables->str);
+    json_t *result = WEFT_JSON(0, "workload", "slow.csv", "allreduce(1 GB)", "--effort", "0");
+    assert_near(number_at(result, "jobs.0.bound_seconds"), 0.8);
+    g_assert_cmpfloat(number_at(result, "seconds"), <, 1.1 * 0.8);
+}
+
 static const char *limit_of(json_t *result)
 {
     return string_at(result, "jobs.0.limit");
@@ -190,6 +203,7 @@ int main(int count, char **words)
 {
     test_init(&count, &words);
     g_test_add_func("/workload-command/collective", test_collective);
+    g_test_add_func("/workload-command/slow-host", test_slow_host);
     g_test_add_func("/workload-command/limits", test_limits);
     g_test_add_func("/workload-command/sharing-and-flows", test_sharing_and_flows);
     g_test_add_func("/workload-command/training", test_training);

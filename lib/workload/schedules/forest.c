@@ -111,16 +111,23 @@ static double find_neighbours(const weft_network *network, const struct collecti
     return fits ? search.work : NAN;
 }
 
-/* Where each member has one way out, a ring already uses all that they have. */
+/* Where each member has one way out, and all are as fast, a ring already uses all that they have.
+ * If some are slower, trees can spare those the work of passing data on. */
 bool forest_is_worth_trying(const struct schedule_setting *setting,
                             const struct collective_call *call)
 {
     const weft_network *network = setting->regions->network;
     bool has_choice = false;
-    for (uint32_t place = 0; place < call->members; place++)
+    double slowest = INFINITY, fastest = 0;
+    for (uint32_t place = 0; place < call->members; place++) {
         has_choice |= out_degree(network, call->vertices[place]) > 1;
+        FOR_EACH_OUTPUT (c, network, call->vertices[place]) {
+            slowest = fmin(slowest, channel_gbps(network, c));
+            fastest = fmax(fastest, channel_gbps(network, c));
+        }
+    }
     double limit = share_of(call, TRIAL_WORK);
-    return (has_choice || call->members <= 32) &&
+    return (has_choice || slowest < fastest || call->members <= 32) &&
            !(find_neighbours(network, call, call->vertices, limit, NULL) > limit);
 }
 
